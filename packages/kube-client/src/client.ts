@@ -10,6 +10,7 @@ import { Exchange } from "./exchange.js";
 import { jsonEqual, parseJson, stringifyJson } from "./json.js";
 import type { KubeObject, ObjectLike, ResourceType } from "./objects.js";
 import { ResourceClient } from "./resource-client.js";
+import { warningsIn } from "./warnings.js";
 
 export interface ClientOptions {
   /** Deadline of each request, retries included. Default 30,000. */
@@ -29,6 +30,8 @@ export interface Request extends Cancellable {
   contentType?: string;
   accept?: string;
   timeoutMs?: number | undefined;
+  /** Called with each warning of a server that accepts the request, such as `unknown field "spec.replica"`. */
+  onWarning?: ((text: string) => void) | undefined;
 }
 
 /** What every fedkit package takes to reach a cluster. */
@@ -134,7 +137,10 @@ export class KubeClient {
         () => exchange.send(channel.pool, this.#message(request, channel.credentials)),
         (failure) => exchange.abort(failure),
       );
-      if (statusCode < 300) return text;
+      if (statusCode < 300) {
+        if (request.onWarning) for (const warning of warningsIn(headers.warning)) request.onWarning(warning);
+        return text;
+      }
       const refusal = new ApiError(statusCode, jsonOrText(withoutToken(text, channel.credentials)));
 
       if (statusCode === 401 && attempt === 1) {

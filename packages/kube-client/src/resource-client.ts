@@ -22,6 +22,8 @@ export interface WriteOptions extends CallOptions {
   dryRun?: boolean | undefined;
   /** Such as `status`. */
   subresource?: string | undefined;
+  /** Called with each warning of a server that accepts the write, such as `unknown field "spec.replica"`. */
+  onWarning?: ((text: string) => void) | undefined;
 }
 
 export interface PatchOptions extends WriteOptions {
@@ -33,7 +35,7 @@ export interface PatchOptions extends WriteOptions {
   force?: boolean;
 }
 
-export interface DeleteOptions extends Omit<WriteOptions, "subresource"> {
+export interface DeleteOptions extends Omit<WriteOptions, "subresource" | "onWarning"> {
   /** Default "Background". Some kinds' own default, a Job's for one, leaves their pods behind. */
   propagationPolicy?: "Background" | "Foreground" | "Orphan" | undefined;
   gracePeriodSeconds?: number | undefined;
@@ -208,10 +210,13 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
     return this.#client.text({ ...request, method: "DELETE", body, signal, timeoutMs });
   }
 
-  async #object(request: Request, { signal, timeoutMs, dryRun }: WriteOptions): Promise<Stored<T>> {
+  async #object(
+    request: Request,
+    { signal, timeoutMs, dryRun, onWarning }: WriteOptions,
+  ): Promise<Stored<T>> {
     const { method, path, body, contentType } = request;
     const query = dryRun ? { dryRun: "All", ...request.query } : request.query;
-    const message = { method, path, query, body, contentType, signal, timeoutMs };
+    const message = { method, path, query, body, contentType, signal, timeoutMs, onWarning };
     return this.#checked(await this.#client.request(message));
   }
 

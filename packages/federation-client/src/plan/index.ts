@@ -1,5 +1,6 @@
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";
 export { withCondition } from "./conditions.js";
+export { copyNameOf, federatedNameOf, locateCopies } from "./copy-name.js";
 export { hasSameContent, planCopy, planRemoval, type CopyInput, type Step } from "./decide.js";
 export { planDns, wantsDns, type DnsInput, type DnsPlan, type DnsRecord } from "./dns.js";
 export { RenderError, type ClusterStatus } from "./failure.js";
