@@ -5,6 +5,7 @@ export {
   type ClusterCondition,
   type KubeFedCluster,
 } from "./api/cluster.js";
+export { builtInTypeOf } from "./api/built-in-kinds.js";
 export type { KubeFedConfig } from "./api/config.js";
 export { coreCrds, defaultFederatedCrds, federatedCrd, type TargetTraits } from "./api/crds.js";
 export { parseDuration } from "./api/duration.js";
@@ -45,6 +46,7 @@ export type {
   PreferenceStatus,
   ReplicaSchedulingPreference,
 } from "./api/preference.js";
+export { InputProblems } from "./api/input-problems.js";
 export { policyJsonSchema, type Policy, type PolicyRule } from "./api/policy.js";
 export { builtInTypes, dnsEndpoints, kubefedTypes, qualifiedName } from "./api/resource-types.js";
 export type { Scope, UpdateStrategy } from "./api/schema.js";

@@ -1,4 +1,10 @@
-import { convertFromHost, federate, federateManifests } from "@fedkit/federation-client/admin";
+import { InputProblems } from "@fedkit/federation-client";
+import {
+  checkManifests,
+  convertFromHost,
+  federate,
+  federateManifests,
+} from "@fedkit/federation-client/admin";
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
@@ -24,6 +30,9 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
   if (flags.filename) {
     if (type) throw new InputError("-f takes no type or name. Give one or the other.");
     const { manifests, policy } = await readInput(flags);
+    const findings = checkManifests(manifests);
+    printWarnings(findings);
+    if (findings.problems.length > 0) throw new InputProblems(findings.problems);
     const converted = federateManifests(manifests, { policy });
     printDocuments(converted.objects);
     printWarnings(converted);

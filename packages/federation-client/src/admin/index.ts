@@ -8,6 +8,7 @@ export { readConfigFile, readEnableDirective } from "./files.js";
 export { install, type InstallOptions } from "./install.js";
 export { join, type JoinOptions } from "./join.js";
 export { readManifests, readPolicy, type ManifestOptions } from "./manifests.js";
+export { checkManifests } from "../plan/check-manifests.js";
 export { federateManifests } from "../plan/manifests.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./object-report.js";
 export type { Pinned, Workload } from "./occupancy.js";

@@ -1,3 +1,4 @@
+export { checkManifests, type ManifestFindings } from "./check-manifests.js";
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";
 export { withCondition } from "./conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./copy-name.js";
