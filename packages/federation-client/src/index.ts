@@ -48,6 +48,7 @@ export type {
 } from "./api/preference.js";
 export { InputProblems } from "./api/input-problems.js";
 export { policyJsonSchema, type Policy, type PolicyRule } from "./api/policy.js";
+export { problemsOf } from "./api/problems-of.js";
 export { builtInTypes, dnsEndpoints, kubefedTypes, qualifiedName } from "./api/resource-types.js";
 export type { Scope, UpdateStrategy } from "./api/schema.js";
 export type { FederatedServiceStatus } from "./api/service-status.js";

@@ -65,4 +65,5 @@ export { compileSelector, formatSelector, type LabelSelector, type Labels } from
 export { WatchCache, type CacheChange, type WatchCacheOptions } from "./watch-cache.js";
 export { readTextFiles, readYamlFile, type TextFile } from "./yaml/files.js";
 export { formatYaml } from "./yaml/format.js";
+export { maxBytes as maxInputBytes } from "./yaml/limits.js";
 export { lineInYaml, parseYaml, type YamlOptions } from "./yaml/parse.js";

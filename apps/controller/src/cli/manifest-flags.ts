@@ -1,4 +1,11 @@
-import { readManifests, readPolicy, type RolloutOptions } from "@fedkit/federation-client/admin";
+import { InputProblems, problemsOf } from "@fedkit/federation-client";
+import {
+  checkManifests,
+  readKustomization,
+  readManifests,
+  readPolicy,
+  type RolloutOptions,
+} from "@fedkit/federation-client/admin";
 import { InputError, type KubeObject } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Command } from "commander";
@@ -6,6 +13,7 @@ import { openHost, type HostFlags } from "./host.js";
 
 export interface InputFlags {
   filename?: string[];
+  kustomize?: string;
   recursive?: boolean;
   policy?: string;
 }
@@ -27,6 +35,7 @@ export function withInputOptions(command: Command): Command {
       "a file, a folder, or - for standard input; can be repeated",
       (path, earlier?: string[]) => [...(earlier ?? []), path],
     )
+    .option("-k, --kustomize <folder>", "a kustomization, in place of -f; needs kubectl or kustomize")
     .option("-R, --recursive", "read subfolders too")
     .option(...policyOption);
 }
@@ -39,16 +48,33 @@ export function withRolloutOptions(command: Command): Command {
     .option("--prune", "delete what the set made earlier and the input no longer has");
 }
 
-export async function readInput({
-  filename,
-  recursive,
-  policy,
-}: InputFlags): Promise<Pick<RolloutOptions, "policy"> & { manifests: KubeObject[] }> {
-  if (!filename) throw new InputError("Name the manifests with -f.");
-  return {
-    policy: policy === undefined ? undefined : await readPolicy(policy),
-    manifests: await readManifests(filename, { recursive, except: policy }),
-  };
+function readObjects({ filename, kustomize, recursive, policy }: InputFlags): Promise<KubeObject[]> {
+  if (kustomize === undefined) {
+    if (!filename) throw new InputError("Name the manifests with -f, or a kustomization with -k.");
+    return readManifests(filename, { recursive, except: policy });
+  }
+  if (filename ?? recursive) throw new InputError("-k can't go with -f or -R. Give one or the other.");
+  if (!kustomize) throw new InputError("-k needs the name of a folder.");
+  return readKustomization(kustomize);
+}
+
+/** Throws one error for the problems of the policy and of the manifests. */
+export async function readInput(
+  flags: InputFlags,
+): Promise<Pick<RolloutOptions, "policy"> & { manifests: KubeObject[] }> {
+  // One after the other, since either may be standard input.
+  const [policy] = await Promise.allSettled([
+    flags.policy === undefined ? undefined : readPolicy(flags.policy),
+  ]);
+  const [manifests] = await Promise.allSettled([readObjects(flags)]);
+  if (policy.status === "fulfilled" && manifests.status === "fulfilled")
+    return { policy: policy.value, manifests: manifests.value };
+  throw new InputProblems([
+    ...(policy.status === "rejected" ? problemsOf(policy.reason) : []),
+    ...(manifests.status === "rejected"
+      ? problemsOf(manifests.reason)
+      : checkManifests(manifests.value).problems),
+  ]);
 }
 
 export async function openRollout(

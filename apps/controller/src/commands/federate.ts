@@ -27,8 +27,9 @@ const commaList = (text: string, earlier: string[] = []) => [
 ];
 
 async function run(type: string | undefined, name: string | undefined, flags: Flags, signal: AbortSignal) {
-  if (flags.filename) {
-    if (type) throw new InputError("-f takes no type or name. Give one or the other.");
+  if (flags.filename ?? flags.kustomize !== undefined) {
+    if (type)
+      throw new InputError(`${flags.filename ? "-f" : "-k"} takes no type or name. Give one or the other.`);
     const { manifests, policy } = await readInput(flags);
     const findings = checkManifests(manifests);
     printWarnings(findings);
@@ -38,7 +39,7 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
     printWarnings(converted);
     return;
   }
-  if (flags.policy) throw new InputError("--policy goes with -f.");
+  if (flags.policy) throw new InputError("--policy goes with -f or -k.");
   if (!type || !name)
     throw new InputError('Name an object, as in "fedkit federate deployment web", or a file with -f.');
   if (flags.output && flags.enableType)
@@ -57,7 +58,7 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
 export function federateCommand(program: Command, signal: AbortSignal): void {
   withInputOptions(namespacedCommand(program, "federate [type] [name]"))
     .description(
-      "Make federated objects from one on the host, or with -f print those of manifests, which needs no cluster",
+      "Make federated objects from one on the host, or with -f or -k print those of manifests, which needs no cluster",
     )
     .addOption(new Option("-o, --output <format>", "print them, and write nothing").choices(["yaml"]))
     .option("-t, --enable-type", "first enable the types that are not enabled")

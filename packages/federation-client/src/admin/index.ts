@@ -7,6 +7,7 @@ export { convertFromHost, federate, type Conversion, type FederateOptions } from
 export { readConfigFile, readEnableDirective } from "./files.js";
 export { install, type InstallOptions } from "./install.js";
 export { join, type JoinOptions } from "./join.js";
+export { readKustomization } from "./kustomize.js";
 export { readManifests, readPolicy, type ManifestOptions } from "./manifests.js";
 export { checkManifests } from "../plan/check-manifests.js";
 export { federateManifests } from "../plan/manifests.js";
