@@ -4,6 +4,7 @@ import {
   convertFromHost,
   federate,
   federateManifests,
+  withPrerequisites,
 } from "@fedkit/federation-client/admin";
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
@@ -14,6 +15,7 @@ import { printChanges, printDocuments, printWarnings } from "../cli/output.js";
 interface Flags extends HostFlags, InputFlags {
   output?: "yaml";
   enableType?: boolean;
+  complete?: boolean;
   contents?: boolean;
   skipApiResources?: string[];
 }
@@ -26,20 +28,30 @@ const commaList = (text: string, earlier: string[] = []) => [
     .filter(Boolean),
 ];
 
+async function printConverted(flags: Flags) {
+  const { manifests, policy } = await readInput(flags);
+  const findings = checkManifests(manifests);
+  printWarnings(findings);
+  if (findings.problems.length > 0) throw new InputProblems(findings.problems);
+  const converted = federateManifests(manifests, { policy });
+  const { complete, namespace, kubefedNamespace: systemNamespace } = flags;
+  printDocuments(
+    complete
+      ? withPrerequisites(converted.objects, { manifests, namespace, systemNamespace })
+      : converted.objects,
+  );
+  printWarnings(converted);
+}
+
 async function run(type: string | undefined, name: string | undefined, flags: Flags, signal: AbortSignal) {
   if (flags.filename ?? flags.kustomize !== undefined) {
     if (type)
       throw new InputError(`${flags.filename ? "-f" : "-k"} takes no type or name. Give one or the other.`);
-    const { manifests, policy } = await readInput(flags);
-    const findings = checkManifests(manifests);
-    printWarnings(findings);
-    if (findings.problems.length > 0) throw new InputProblems(findings.problems);
-    const converted = federateManifests(manifests, { policy });
-    printDocuments(converted.objects);
-    printWarnings(converted);
+    await printConverted(flags);
     return;
   }
   if (flags.policy) throw new InputError("--policy goes with -f or -k.");
+  if (flags.complete) throw new InputError("--complete goes with -f or -k.");
   if (!type || !name)
     throw new InputError('Name an object, as in "fedkit federate deployment web", or a file with -f.');
   if (flags.output && flags.enableType)
@@ -61,6 +73,7 @@ export function federateCommand(program: Command, signal: AbortSignal): void {
       "Make federated objects from one on the host, or with -f or -k print those of manifests, which needs no cluster",
     )
     .addOption(new Option("-o, --output <format>", "print them, and write nothing").choices(["yaml"]))
+    .option("--complete", "with -f or -k, also print the namespaces and types that the host needs")
     .option("-t, --enable-type", "first enable the types that are not enabled")
     .option("-c, --contents", "for a namespace, also federate what is in it")
     .option("-s, --skip-api-resources <list>", "types or groups to leave out of the contents", commaList)

@@ -11,6 +11,7 @@ export { readKustomization } from "./kustomize.js";
 export { readManifests, readPolicy, type ManifestOptions } from "./manifests.js";
 export { checkManifests } from "../plan/check-manifests.js";
 export { federateManifests } from "../plan/manifests.js";
+export { withPrerequisites } from "../plan/prerequisites.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./object-report.js";
 export type { Pinned, Workload } from "./occupancy.js";
 export { orphaning, type OrphaningOptions } from "./orphaning.js";

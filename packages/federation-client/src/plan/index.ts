@@ -20,6 +20,7 @@ export { federateManifests, type ManifestConversion } from "./manifests.js";
 export { applyOverrides } from "./patch.js";
 export { selectClusters, type ClusterLabels } from "./placement.js";
 export { explainPlacement } from "./placement-reasons.js";
+export { withPrerequisites, type PrerequisiteOptions } from "./prerequisites.js";
 export { redact } from "./redact.js";
 export { inputsVersionOf, renderHashes, type RenderSource } from "./render-inputs.js";
 export { copyRefOf, renderCopy, type RenderInput } from "./render.js";
