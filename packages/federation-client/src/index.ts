@@ -8,6 +8,7 @@ export {
 export { builtInTypeOf } from "./api/built-in-kinds.js";
 export type { KubeFedConfig } from "./api/config.js";
 export { coreCrds, defaultFederatedCrds, federatedCrd, type TargetTraits } from "./api/crds.js";
+export { InputProblems, problemsOf } from "./api/input-problems.js";
 export { parseDuration } from "./api/duration.js";
 export {
   defaultTypes,
@@ -46,9 +47,7 @@ export type {
   PreferenceStatus,
   ReplicaSchedulingPreference,
 } from "./api/preference.js";
-export { InputProblems } from "./api/input-problems.js";
 export { policyJsonSchema, type Policy, type PolicyRule } from "./api/policy.js";
-export { problemsOf } from "./api/problems-of.js";
 export { builtInTypes, dnsEndpoints, kubefedTypes, qualifiedName } from "./api/resource-types.js";
 export type { Scope, UpdateStrategy } from "./api/schema.js";
 export type { FederatedServiceStatus } from "./api/service-status.js";
@@ -66,5 +65,11 @@ export { FederationClient, type FederationOptions } from "./client/federation-cl
 export { leaderLocks } from "./client/leadership.js";
 export { memberAccess, readMemberToken, resourceFor } from "./client/member-access.js";
 export { routesOf, waitUntilReachable, type ProbeOptions, type Route } from "./client/reachability.js";
-export { sendCopy } from "./client/send-copy.js";
+export {
+  checkReplacement,
+  isDroppedField,
+  isInvalid,
+  sendCopy,
+  type SendOptions,
+} from "./client/send-copy.js";
 export { addressesOf } from "./plan/health/addresses.js";

@@ -173,7 +173,13 @@ export class KubeClient {
       "content-type": body === undefined ? undefined : contentType,
       ...credentials.headers,
     };
-    return { method, path, headers, body: body === undefined ? null : stringifyJson(body) };
+    const json = body === undefined ? null : stringifyJson(body);
+    return {
+      method,
+      path,
+      headers,
+      body: json && contentType.endsWith("yaml") ? escapedForYaml(json) : json,
+    };
   }
 
   #parse(text: string): unknown {
@@ -183,6 +189,14 @@ export class KubeClient {
       throw new ConnectionError(`${this.server} did not answer with JSON. Is it a Kubernetes API server?`);
     }
   }
+}
+
+/** JSON may hold these characters as they are. A YAML parser refuses them, or takes them for line breaks. */
+function escapedForYaml(json: string): string {
+  return json.replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 function jsonOrText(text: string): unknown {

@@ -22,6 +22,10 @@ export interface WriteOptions extends CallOptions {
   dryRun?: boolean | undefined;
   /** Such as `status`. */
   subresource?: string | undefined;
+  /** Whose fields these are. Default: the user agent. A patch of the type "apply" needs it. */
+  fieldManager?: string;
+  /** What the server does about an unknown field. Default "Warn". */
+  fieldValidation?: "Ignore" | "Warn" | "Strict";
   /** Called with each warning of a server that accepts the write, such as `unknown field "spec.replica"`. */
   onWarning?: ((text: string) => void) | undefined;
 }
@@ -29,13 +33,11 @@ export interface WriteOptions extends CallOptions {
 export interface PatchOptions extends WriteOptions {
   /** Default "merge". */
   type?: keyof typeof patchTypes;
-  /** Whose fields these are. The type "apply" needs it. */
-  fieldManager?: string;
   /** Lets an apply take fields from other managers. */
   force?: boolean;
 }
 
-export interface DeleteOptions extends Omit<WriteOptions, "subresource" | "onWarning"> {
+export interface DeleteOptions extends Pick<WriteOptions, "signal" | "timeoutMs" | "dryRun"> {
   /** Default "Background". Some kinds' own default, a Job's for one, leaves their pods behind. */
   propagationPolicy?: "Background" | "Foreground" | "Orphan" | undefined;
   gracePeriodSeconds?: number | undefined;
@@ -153,12 +155,11 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
 
   async patch(ref: ObjectRef, patch: unknown, options: PatchOptions = {}): Promise<Stored<T>> {
     const path = objectPath(this.type, ref, options.subresource);
-    const { fieldManager, force } = options;
     return this.#object(
       {
         method: "PATCH",
         path,
-        query: { fieldManager, force },
+        query: { force: options.force },
         body: patch,
         contentType: patchTypes[options.type ?? "merge"],
       },
@@ -210,12 +211,10 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
     return this.#client.text({ ...request, method: "DELETE", body, signal, timeoutMs });
   }
 
-  async #object(
-    request: Request,
-    { signal, timeoutMs, dryRun, onWarning }: WriteOptions,
-  ): Promise<Stored<T>> {
+  async #object(request: Request, options: WriteOptions): Promise<Stored<T>> {
+    const { signal, timeoutMs, dryRun, fieldManager, fieldValidation, onWarning } = options;
     const { method, path, body, contentType } = request;
-    const query = dryRun ? { dryRun: "All", ...request.query } : request.query;
+    const query = { dryRun: dryRun ? "All" : undefined, fieldManager, fieldValidation, ...request.query };
     const message = { method, path, query, body, contentType, signal, timeoutMs, onWarning };
     return this.#checked(await this.#client.request(message));
   }

@@ -25,6 +25,7 @@ function crdFor({ group, version, kind, plural, namespaced }: ResourceType): Cus
       clusterName: text("The member that holds the copy."),
       version: text("gen:<generation> or rv:<resourceVersion> of the copy, as last written."),
       uid: text("The copy's UID. (fedkit only)"),
+      fieldsVersion: text("Hash of the fields that were applied to the copy. (fedkit only)"),
     },
   };
   const status: JsonSchema = {

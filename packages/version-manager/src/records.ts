@@ -7,6 +7,8 @@ export interface ClusterVersion {
   version: string;
   /** The copy's UID. Without it, a re-created copy at the same generation passes as current. */
   uid?: string | undefined;
+  /** A digest of the fields that were applied. While it holds, a newer version is only someone else's fields. */
+  fieldsVersion?: string | undefined;
 }
 
 export interface VersionStatus extends Hashes {

@@ -21,6 +21,7 @@ export interface InputFlags {
 export interface RolloutFlags extends HostFlags, InputFlags {
   name?: string;
   prune?: boolean;
+  takeOver?: boolean;
 }
 
 export const policyOption = [
@@ -45,8 +46,11 @@ export function withRolloutOptions(command: Command): Command {
     .allowExcessArguments(false)
     .option("-n, --namespace <name>", "for objects that name none (default: the context's, else default)")
     .option("--name <set>", "marks what is created as part of this set, for --prune")
-    .option("--prune", "delete what the set made earlier and the input no longer has");
+    .option("--prune", "delete what the set made earlier and the input no longer has")
+    .option("--take-over", "move the input's objects into the set, from another set or from none");
 }
+
+export const namesInput = ({ filename, kustomize }: InputFlags) => (filename ?? kustomize) !== undefined;
 
 function readObjects({ filename, kustomize, recursive, policy }: InputFlags): Promise<KubeObject[]> {
   if (kustomize === undefined) {
@@ -83,5 +87,6 @@ export async function openRollout(
 ): Promise<{ host: KubeConfig; options: RolloutOptions }> {
   const input = await readInput(flags);
   const { host, options, namespace } = await openHost(flags, signal);
-  return { host, options: { ...options, ...input, namespace, name: flags.name, prune: flags.prune } };
+  const { name, prune, takeOver } = flags;
+  return { host, options: { ...options, ...input, namespace, name, prune, takeOver } };
 }

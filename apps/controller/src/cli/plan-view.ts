@@ -7,6 +7,7 @@ const colours: Partial<Record<string, Colour>> = {
   "-": "red",
   create: "green",
   delete: "red",
+  recreate: "red",
   fail: "red",
 };
 

@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { InputProblems } from "@fedkit/federation-client";
+import { RefusalError } from "@fedkit/federation-client/admin";
 import { ConnectionError, KubeError, messageOf } from "@fedkit/kube-client";
 import { MissingBinariesError } from "@fedkit/local-clusters";
 import { CancelledError, WaitTimeoutError } from "@fedkit/wait-utils";
@@ -6,6 +8,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { applyCommand } from "../commands/apply.js";
 import { controllerCommand } from "../commands/controller.js";
+import { deleteCommand } from "../commands/delete.js";
 import { demoCommand } from "../commands/demo.js";
 import { disableCommand } from "../commands/disable.js";
 import { drainCommands } from "../commands/drain.js";
@@ -29,6 +32,7 @@ const commands = [
   unjoinCommand,
   planCommand,
   applyCommand,
+  deleteCommand,
   statusCommand,
   enableCommand,
   disableCommand,
@@ -44,6 +48,8 @@ const commands = [
 
 /** kubefedctl's, which scripts test for. */
 const failureCode = 255;
+/** A member would refuse a write. "plan" exits with the same. */
+const refusalCode = 2;
 const interruptedCode = 130;
 
 /** The first Ctrl-C or SIGTERM asks the command to wind up. A second one ends the process. */
@@ -79,10 +85,10 @@ export async function runCli(args: readonly string[]): Promise<number> {
     if (error instanceof CancelledError) return interruptedCode;
     if (![KubeError, WaitTimeoutError, MissingBinariesError].some((expected) => error instanceof expected))
       throw error;
-    printError(
-      messageOf(error) +
-        (error instanceof ConnectionError ? ". Run the command again once the cluster answers." : ""),
-    );
-    return failureCode;
+    const advice =
+      error instanceof ConnectionError ? ". Run the command again once the cluster answers." : "";
+    for (const line of error instanceof InputProblems ? error.problems : [messageOf(error) + advice])
+      printError(line);
+    return error instanceof RefusalError ? refusalCode : failureCode;
   }
 }

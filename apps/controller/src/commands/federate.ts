@@ -1,6 +1,4 @@
-import { InputProblems } from "@fedkit/federation-client";
 import {
-  checkManifests,
   convertFromHost,
   federate,
   federateManifests,
@@ -9,7 +7,7 @@ import {
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
-import { readInput, withInputOptions, type InputFlags } from "../cli/manifest-flags.js";
+import { namesInput, readInput, withInputOptions, type InputFlags } from "../cli/manifest-flags.js";
 import { printChanges, printDocuments, printWarnings } from "../cli/output.js";
 
 interface Flags extends HostFlags, InputFlags {
@@ -30,9 +28,6 @@ const commaList = (text: string, earlier: string[] = []) => [
 
 async function printConverted(flags: Flags) {
   const { manifests, policy } = await readInput(flags);
-  const findings = checkManifests(manifests);
-  printWarnings(findings);
-  if (findings.problems.length > 0) throw new InputProblems(findings.problems);
   const converted = federateManifests(manifests, { policy });
   const { complete, namespace, kubefedNamespace: systemNamespace } = flags;
   printDocuments(
@@ -44,7 +39,7 @@ async function printConverted(flags: Flags) {
 }
 
 async function run(type: string | undefined, name: string | undefined, flags: Flags, signal: AbortSignal) {
-  if (flags.filename ?? flags.kustomize !== undefined) {
+  if (namesInput(flags)) {
     if (type)
       throw new InputError(`${flags.filename ? "-f" : "-k"} takes no type or name. Give one or the other.`);
     await printConverted(flags);

@@ -7,6 +7,13 @@ import manifest from "../../package.json" with { type: "json" };
 import { policyOption } from "../cli/manifest-flags.js";
 import { plain, print, printDocuments, printWarnings } from "../cli/output.js";
 
+/** Helm 4 discards a plugin's stderr. */
+async function tellTerminal(messages: readonly string[]) {
+  if (!process.env.HELM_PLUGIN_DIR || messages.length === 0) return;
+  const text = messages.map((message) => `fedkit: ${plain(message)}\n`).join("");
+  await writeFile("/dev/tty", text).catch(() => undefined);
+}
+
 async function postRender({ policy }: { policy?: string }) {
   try {
     const manifests = await readManifests("-", { mayBeEmpty: true });
@@ -16,10 +23,9 @@ async function postRender({ policy }: { policy?: string }) {
     });
     printDocuments(converted.objects);
     printWarnings(converted);
+    await tellTerminal(converted.warnings.map((warning) => `warning: ${warning}`));
   } catch (error) {
-    // Helm 4 discards a plugin's stderr.
-    if (process.env.HELM_PLUGIN_DIR)
-      await writeFile("/dev/tty", `fedkit: ${plain(messageOf(error))}\n`).catch(() => undefined);
+    await tellTerminal([messageOf(error)]);
     throw error;
   }
 }

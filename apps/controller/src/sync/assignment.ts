@@ -1,5 +1,5 @@
 import type { FederatedObject } from "@fedkit/federation-client";
-import type { ClusterLabels, ClusterStatus, Intent } from "@fedkit/federation-client/plan";
+import type { ClusterLabels, ClusterStatus, Intent, JobRun } from "@fedkit/federation-client/plan";
 import type { Stored } from "@fedkit/kube-client";
 import type { ClusterVersion, Hashes } from "@fedkit/version-manager";
 
@@ -24,7 +24,10 @@ export interface Assignment {
 
 /** One member's answer. */
 export type Outcome =
-  | { state: "current"; version: ClusterVersion; resourceVersion: string }
+  /** `conflict` says what keeps changing the copy. */
+  | { state: "current"; version: ClusterVersion; resourceVersion: string; conflict?: string | undefined }
+  /** The Job has run, and its member has deleted it. */
+  | { state: "finished"; run: JobRun }
   /** Confirmed: the member holds no managed copy. */
   | { state: "gone" }
   | { state: "blocked" | "failed"; status: ClusterStatus; message: string | undefined };

@@ -1,11 +1,23 @@
 import {
+  checkReplacement,
+  isDroppedField,
+  isInvalid,
   isManaged,
   managedLabel,
   resourceFor,
   sendCopy,
   type FederatedType,
 } from "@fedkit/federation-client";
-import { copyRefOf, planRemoval, redact, type Step } from "@fedkit/federation-client/plan";
+import {
+  changesUndone,
+  fieldsVersionOf,
+  locateCopies,
+  planRemoval,
+  recreationPolicyFor,
+  redact,
+  type Step,
+  type UndoneChange,
+} from "@fedkit/federation-client/plan";
 import {
   ApiError,
   ConnectionError,
@@ -14,6 +26,7 @@ import {
   isNotFound,
   keyOf,
   type DeleteOptions,
+  type KubeObject,
   type ObjectRef,
   type Stored,
 } from "@fedkit/kube-client";
@@ -27,6 +40,7 @@ type Write = Extract<Step, { action: keyof typeof operations }>;
 const operations = {
   create: "Creation",
   update: "Update",
+  recreate: "Update",
   delete: "Deletion",
   unlabel: "LabelRemoval",
 } as const;
@@ -43,7 +57,14 @@ export interface Result {
   outcome: Outcome;
   /** Whether the member's object changed. */
   wrote: boolean;
+  /** The copy, if it is current. */
+  copy?: Stored;
+  /** What others had changed, as far as the write shows it. */
+  undone?: UndoneChange[];
 }
+
+/** The member took a write, but left something out of it. */
+class FieldsDropped extends KubeError {}
 
 /** Carries out decisions in one member. */
 export class CopyWriter {
@@ -86,7 +107,8 @@ export class CopyWriter {
       if (step.action === "none") return { outcome: { state: "gone" }, wrote };
       if (step.action === "wait")
         return { outcome: { state: "blocked", status: step.status, message: step.message }, wrote };
-      if (step.action === "keep") return { outcome: this.#current(copy), wrote };
+      if (step.action === "finished") return { outcome: { state: "finished", run: step.run }, wrote };
+      if (step.action === "keep") return { ...this.#current(copy), wrote };
       // A create can be refused for a clash of ports, say, with the very object that is to be adopted.
       const refusedForGood = step.action === "create" && refusal?.step.action === "create";
       if (refusal && (refusedForGood || attempt > mostTries))
@@ -100,7 +122,7 @@ export class CopyWriter {
       try {
         const written = await this.#write(step, ref, copy, deleteOptions);
         wrote ||= written?.metadata.resourceVersion !== copy?.metadata.resourceVersion;
-        if (written) return { outcome: this.#current(written), wrote };
+        if (written) return { ...this.#current(written), wrote, undone: changesUndone(copy, written) };
         refusal = undefined;
       } catch (error) {
         if (!(error instanceof KubeError)) throw error;
@@ -126,7 +148,7 @@ export class CopyWriter {
         isHostNamespace: copy?.metadata.uid === hostNamespaceUid,
       });
     const options = intent.goal === "delete" ? intent.options : {};
-    return this.converge(copyRefOf(this.#type, object.metadata), known, decide, options);
+    return this.converge(locateCopies(this.#type, object), known, decide, options);
   }
 
   /** Resolves with the copy after a create or update. */
@@ -136,36 +158,19 @@ export class CopyWriter {
     copy: Stored | undefined,
     deleteOptions: DeleteOptions,
   ): Promise<Stored | undefined> {
-    const { client, copies, cluster, scope } = this.#member;
-    const { signal } = scope;
-    const { uid, resourceVersion } = copy?.metadata ?? {};
+    const { copies, cluster, scope } = this.#member;
     const stopTimer = this.#context.metrics.writeSeconds.startTimer({
-      action: step.action === "unlabel" ? "update" : step.action,
+      action: operations[step.action] === "Update" || step.action === "unlabel" ? "update" : step.action,
     });
     this.#context.log.debug({ cluster, key: keyOf(ref), action: step.action }, "writing a copy");
     try {
-      if ("desired" in step) {
-        const resource = resourceFor(client, this.#type.target, step.desired);
-        const written = await sendCopy(resource, step.desired, { strategy: step.strategy, signal });
-        if (step.action === "create") this.#context.rush.noteStep();
-        if (resource.type.version === this.#type.target.version && isManaged(written))
-          copies.remember(written);
-        return written;
-      }
-      if (step.action === "unlabel") {
-        await copies.resource.patch(
-          ref,
-          { metadata: { resourceVersion, labels: { [managedLabel]: null } } },
-          { signal },
-        );
-      } else {
-        // The version guards against an opt-out label that the cache has not seen yet.
-        const given = deleteOptions.preconditions;
-        const preconditions = {
-          uid: given?.uid ?? uid,
-          resourceVersion: given?.resourceVersion ?? resourceVersion,
-        };
-        await copies.resource.delete(ref, { ...deleteOptions, preconditions, signal });
+      if ("desired" in step) return await this.#send(step, copy);
+      if (!copy) return undefined;
+      if (step.action === "recreate") await this.#makeRoomFor(step.replacement, copy);
+      else if (step.action === "delete") await this.#delete(copy, deleteOptions);
+      else {
+        const metadata = { resourceVersion: copy.metadata.resourceVersion, labels: { [managedLabel]: null } };
+        await copies.resource.patch(ref, { metadata }, { signal: scope.signal });
       }
       return undefined;
     } finally {
@@ -173,27 +178,69 @@ export class CopyWriter {
     }
   }
 
-  #current(copy: Stored | undefined): Outcome {
+  /** Resolves with nothing if the copy had to be deleted, to be made again. */
+  async #send(
+    { action, desired, strategy, replacement }: Extract<Step, { desired: unknown }>,
+    copy: Stored | undefined,
+  ): Promise<Stored | undefined> {
+    const { client, copies, scope } = this.#member;
+    const resource = resourceFor(client, this.#type.target, desired);
+    const dropped: string[] = [];
+    const onWarning = (warning: string) => isDroppedField(warning) && dropped.push(warning);
+    let written: Stored;
+    try {
+      written = await sendCopy(resource, desired, { strategy, copy, onWarning, signal: scope.signal });
+    } catch (error) {
+      if (!copy || !replacement || !isInvalid(error)) throw error;
+      await this.#makeRoomFor(replacement, copy);
+      return undefined;
+    }
+    if (action === "create") this.#context.rush.noteStep();
+    if (resource.type.version === this.#type.target.version && isManaged(written)) copies.remember(written);
+    if (dropped.length > 0) throw new FieldsDropped(dropped.join(", "));
+    return written;
+  }
+
+  async #makeRoomFor(replacement: KubeObject, copy: Stored) {
+    const { client, cluster, scope } = this.#member;
+    await checkReplacement(resourceFor(client, this.#type.target, replacement), replacement, {
+      signal: scope.signal,
+    });
+    await this.#delete(copy, { propagationPolicy: recreationPolicyFor(copy) });
+    this.#context.log.info({ cluster, key: keyOf(copy.metadata) }, "copy deleted, to be made again");
+  }
+
+  /** The version guards against an opt-out label that the cache has not seen yet. */
+  #delete({ metadata }: Stored, { preconditions: given, ...options }: DeleteOptions) {
+    const { copies, scope } = this.#member;
+    const preconditions = {
+      uid: given?.uid ?? metadata.uid,
+      resourceVersion: given?.resourceVersion ?? metadata.resourceVersion,
+    };
+    return copies.resource.delete(metadata, { ...options, preconditions, signal: scope.signal });
+  }
+
+  #current(copy: Stored | undefined): Pick<Result, "outcome" | "copy"> {
     if (!copy) throw new Error("A missing copy can't be current");
     const { uid, resourceVersion } = copy.metadata;
-    return {
-      state: "current",
-      version: { clusterName: this.#member.cluster, version: versionOf(copy), uid },
-      resourceVersion,
-    };
+    const fieldsVersion = fieldsVersionOf(copy);
+    const version = { clusterName: this.#member.cluster, version: versionOf(copy), uid, fieldsVersion };
+    return { outcome: { state: "current", version, resourceVersion }, copy };
   }
 
   #failure({ step, copy, error }: Refusal): Outcome {
     const timedOut = error instanceof ConnectionError && error.timedOut;
+    const failed = `${operations[step.action]}${timedOut ? "TimedOut" : "Failed"}` as const;
     const message = redact(
       error.message,
       this.#type.target,
       copy,
       "desired" in step ? step.desired : undefined,
+      "replacement" in step ? step.replacement : undefined,
     );
     return {
       state: "failed",
-      status: `${operations[step.action]}${timedOut ? "TimedOut" : "Failed"}`,
+      status: error instanceof FieldsDropped ? "FieldsDropped" : failed,
       message: message.slice(0, longestMessage),
     };
   }

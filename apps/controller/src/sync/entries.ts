@@ -4,10 +4,20 @@ import {
   type FederatedStatus,
   type MemberHealth,
 } from "@fedkit/federation-client";
-import { healthOfMember, type ReadinessInput } from "@fedkit/federation-client/plan";
+import { finishedJob, healthOfMember, type ReadinessInput } from "@fedkit/federation-client/plan";
 import { isJsonObject } from "@fedkit/kube-client";
-import { isSelected, touchesCopies, type Assignment } from "./assignment.js";
+import { isSelected, touchesCopies, type Assignment, type Outcome } from "./assignment.js";
 import type { Board } from "./type-sync.js";
+
+function problemIn(outcome: Outcome): Pick<ClusterEntry, "status" | "message"> {
+  if ("status" in outcome) return { status: outcome.status, message: outcome.message };
+  if (outcome.state === "current" && outcome.conflict)
+    return { status: "FieldConflict", message: outcome.conflict };
+  const isUnknown = outcome.state === "finished" && outcome.run.result === "Unknown";
+  return isUnknown
+    ? { message: "The Job ended while no controller was watching, and left no sign of failure" }
+    : {};
+}
 
 /** What status should say of each cluster that holds a copy or should, from its lane's answer and its cache. */
 export function entriesFor(
@@ -36,9 +46,7 @@ export function entriesFor(
       return stillTrue?.clusters?.find((entry) => entry.name === name) ?? { name, status: "InProgress" };
     const remote = collects && selected ? view.copy(name, key)?.status : undefined;
     const remoteStatus = isJsonObject(remote) ? remote : undefined;
-    return outcome.state === "current"
-      ? { name, remoteStatus }
-      : { name, status: outcome.status, message: outcome.message, remoteStatus };
+    return { name, ...problemIn(outcome), remoteStatus };
   }
 
   function healthFor(entry: ClusterEntry): MemberHealth {
@@ -49,6 +57,7 @@ export function entriesFor(
     const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
     if (last) return entry.status ? { ...last, ready: false, message: undefined } : last;
 
+    if (outcome?.state === "finished") return healthOfMember(entry, finishedJob(outcome.run), readiness);
     const copy = view.copy(name, key);
     // The cache can lag behind a write that was made in another API version.
     const written =

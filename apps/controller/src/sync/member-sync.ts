@@ -1,13 +1,23 @@
-import { copyRefOf, planCopy, type Step } from "@fedkit/federation-client/plan";
+import {
+  jobRunOf,
+  locateCopies,
+  needsManagedFields,
+  planCopy,
+  resultOfJob,
+  type CopyInput,
+  type Step,
+} from "@fedkit/federation-client/plan";
 import { ApiError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Hashes } from "@fedkit/version-manager";
-import { tokenBucket, type Priority, type RateLimiter } from "@fedkit/wait-utils";
+import type { Priority } from "@fedkit/wait-utils";
 import type { LaneEntrance } from "../members/lane.js";
 import { TryAgain } from "../runtime/queue.js";
 import type { MemberView } from "../types/type-view.js";
 import { isSelected, touchesCopies, type Assignment, type Outcome } from "./assignment.js";
 import { CopyWriter, type Result } from "./copy-writer.js";
+import { lookUpResult } from "./job-runs.js";
 import { priorityInSweep } from "./priorities.js";
+import { Repairs } from "./repairs.js";
 import { Strays, type OwedDeletion } from "./strays.js";
 import type { Board } from "./type-sync.js";
 
@@ -16,8 +26,7 @@ interface Answer {
   outcome: Outcome;
   /** The copy as last known to be current, which the version record may not say yet. */
   verified: (Extract<Outcome, { state: "current" }> & { hashes: Hashes }) | undefined;
-  /** Slows a fight with another controller over one copy. */
-  repairs?: { pace: RateLimiter; notBefore: number } | undefined;
+  repairs: Repairs | undefined;
 }
 
 /** An object that isn't ours has no label, so no watch reports its going. */
@@ -77,6 +86,17 @@ export class MemberSync {
     this.#answers.delete(key);
   }
 
+  #repairsOf(key: string, { id }: Assignment): Repairs | undefined {
+    const answer = this.#answers.get(key);
+    return answer?.assignmentId === id ? answer.repairs : undefined;
+  }
+
+  /** No event marks that. */
+  #awaitEndOfFight(key: string, assignment: Assignment) {
+    const fight = this.#repairsOf(key, assignment)?.fight;
+    if (fight) this.#enter(key, "background", Math.max(1, fight.untilMs - performance.now()));
+  }
+
   #cached(key: string) {
     return this.#board.parts.view.copy(this.member.cluster, key);
   }
@@ -86,6 +106,7 @@ export class MemberSync {
     const outcome = this.outcome(key, assignment);
     return (
       outcome?.state === "current" &&
+      outcome.conflict === this.#repairsOf(key, assignment)?.fight?.message &&
       outcome.resourceVersion === this.#cached(key)?.metadata.resourceVersion &&
       !this.#cacheProblem()
     );
@@ -106,11 +127,10 @@ export class MemberSync {
       return;
     }
     this.#strays.owed.delete(key);
+    this.#awaitEndOfFight(key, assignment);
     if (!touchesCopies(assignment) || this.#isStillCurrent(key, assignment)) return;
 
-    const previous = this.#answers.get(key);
-    const repairs = previous?.assignmentId === assignment.id ? previous.repairs : undefined;
-    const pauseMs = (repairs?.notBefore ?? 0) - performance.now();
+    const pauseMs = this.#repairsOf(key, assignment)?.pauseMs ?? 0;
     if (pauseMs > 0) {
       this.#enter(key, priority, pauseMs);
       return;
@@ -124,17 +144,19 @@ export class MemberSync {
     else if (result) this.#answer(key, assignment, result, priority);
   }
 
-  #answer(key: string, assignment: Assignment, { outcome, wrote }: Result, priority: Priority) {
+  #answer(key: string, assignment: Assignment, result: Result, priority: Priority) {
+    const { wrote, undone = [] } = result;
     const previous = this.#answers.get(key);
     const repeated = previous?.assignmentId === assignment.id;
-    let repairs = repeated ? previous.repairs : undefined;
-    if (repeated && wrote) {
-      const pace = repairs?.pace ?? tokenBucket({ perSecond: 0.2, burst: 100 });
-      repairs = { pace, notBefore: performance.now() + pace.delay(key) };
-    }
+    let repairs = this.#repairsOf(key, assignment);
+    if (repeated && wrote) (repairs ??= new Repairs()).add(undone);
+    const fight = result.outcome.state === "current" ? repairs?.fight : undefined;
+    const outcome = fight ? { ...result.outcome, conflict: fight.message } : result.outcome;
     const kept = outcome.state === "gone" ? undefined : previous?.verified;
     const verified = outcome.state === "current" ? { hashes: assignment.hashes, ...outcome } : kept;
     this.#answers.set(key, { assignmentId: assignment.id, outcome, verified, repairs });
+
+    this.#awaitEndOfFight(key, assignment);
 
     const isNews = !repeated || !jsonEqual(previous.outcome, outcome);
     const latest = this.#board.assignment(key);
@@ -157,12 +179,12 @@ export class MemberSync {
     if (unwatched) this.#enter(key, "background", unwatchedRecheckMs);
   }
 
-  async #keepCopy(key: string, assignment: Assignment) {
+  async #keepCopy(key: string, assignment: Assignment): Promise<Result | undefined> {
     const { cluster, copies } = this.member;
     const problem = this.#cacheProblem();
     if (problem)
       return {
-        outcome: { state: "blocked", status: "CachedRetrievalFailed", message: problem } as const,
+        outcome: { state: "blocked", status: "CachedRetrievalFailed", message: problem },
         wrote: false,
       };
     if (!copies.synced) return undefined;
@@ -174,29 +196,45 @@ export class MemberSync {
     const verified = jsonEqual(answer?.verified?.hashes, hashes) ? answer?.verified : undefined;
     const recorded = verified?.version ?? this.#board.versions.get(object, hashes).get(cluster);
 
-    const decide = (copy: Stored | undefined): Step => {
-      // This also accepts what a member's webhooks made of our write.
-      if (copy && copy.metadata.resourceVersion === verified?.resourceVersion) return { action: "keep" };
-      const isHostNamespace = copy !== undefined && copy.metadata.uid === hostNamespaceUid;
-      return planCopy({
-        type: view.type,
-        object,
-        cluster,
-        clusterLabels: assignment.clusters.find(({ name }) => name === cluster)?.labels,
-        copy,
-        recorded,
-        adoptResources,
-        templateAnnotations,
-        isHostNamespace,
-      });
-    };
+    const { jobRuns } = this.#board;
+    const inputFor = (copy: Stored | undefined): CopyInput => ({
+      type: view.type,
+      object,
+      cluster,
+      clusterLabels: assignment.clusters.find(({ name }) => name === cluster)?.labels,
+      copy,
+      recorded,
+      run: jobRuns?.get(object, cluster),
+      adoptResources,
+      templateAnnotations,
+      isHostNamespace: copy !== undefined && copy.metadata.uid === hostNamespaceUid,
+    });
+    // This also accepts what a member's webhooks made of our write.
+    const decide = (copy: Stored | undefined): Step =>
+      copy && copy.metadata.resourceVersion === verified?.resourceVersion
+        ? { action: "keep" }
+        : planCopy(inputFor(copy));
+
     const cached = this.#cached(key);
-    const metStranger = !cached && answer?.outcome.state === "blocked";
-    return this.#writer.converge(
-      copyRefOf(view.type, object.metadata),
-      metStranger ? "read" : cached,
-      decide,
-    );
+    // The cache has neither objects that lack our label, nor who wrote which field.
+    const mustRead = cached
+      ? needsManagedFields(inputFor(cached)) ||
+        (this.#repairsOf(key, assignment) && decide(cached).action === "update")
+      : answer?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
+    const ref = locateCopies(view.type, object);
+    const result = await this.#writer.converge(ref, mustRead ? "read" : cached, decide);
+
+    const { outcome, copy } = result;
+    if (outcome.state === "current" && copy) {
+      if (!copy.metadata.managedFields) outcome.version.fieldsVersion = recorded?.fieldsVersion;
+      jobRuns?.set(object, cluster, jobRunOf(inputFor(copy), copy));
+    } else if (outcome.state === "finished" && !outcome.run.result) {
+      const ending =
+        (cached && resultOfJob(cached)) ?? (await lookUpResult(this.member, ref.namespace, outcome.run));
+      outcome.run = { ...outcome.run, ...ending };
+      jobRuns?.set(object, cluster, outcome.run);
+    }
+    return result;
   }
 
   async #removeCopy(key: string, assignment: Assignment) {

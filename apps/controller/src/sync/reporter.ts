@@ -69,6 +69,7 @@ export class Reporter {
   forget(object: Stored<FederatedObject>): void {
     this.#status.forget(object);
     this.#board.versions.forget(object);
+    this.#board.jobRuns?.forget(object);
   }
 
   #isInRush(key: string): boolean {
@@ -114,6 +115,8 @@ export class Reporter {
   async #recordVersions(key: string, assignment: Assignment) {
     const { intent, object, hashes } = assignment;
     if (intent.goal !== "propagate") return;
+    const { view, scope } = this.#board.parts;
+    await this.#board.jobRuns?.store(view.objects.get(key) ?? object, intent.selected, scope);
     const recorded = this.#board.versions.get(object, hashes);
     const versions = intent.selected.flatMap((cluster) => {
       const outcome = this.#board.outcome(cluster, key, assignment);
@@ -122,11 +125,7 @@ export class Reporter {
       const entry = recorded.get(cluster);
       return entry?.version === outcome.version.version && entry.uid === undefined ? [] : [outcome.version];
     });
-    await this.#board.versions.update(
-      object,
-      { hashes, selected: intent.selected, versions },
-      this.#board.parts.scope,
-    );
+    await this.#board.versions.update(object, { hashes, selected: intent.selected, versions }, scope);
   }
 
   async #writeStatus(key: string, assignment: Assignment) {

@@ -1,5 +1,11 @@
 import { isNamespaceType, type FederatedObject } from "@fedkit/federation-client";
-import { inputsVersionOf, renderHashes, type HealthRules, type Intent } from "@fedkit/federation-client/plan";
+import {
+  inputsVersionOf,
+  isJobType,
+  renderHashes,
+  type HealthRules,
+  type Intent,
+} from "@fedkit/federation-client/plan";
 import { isConflict, jsonEqual, messageOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { VersionManager } from "@fedkit/version-manager";
 import { abortable, type Priority, type WorkQueue } from "@fedkit/wait-utils";
@@ -13,6 +19,7 @@ import type { TypeView } from "../types/type-view.js";
 import { isSelected, type Assignment, type Outcome } from "./assignment.js";
 import { claimPatch, namedHolders, outranClaim } from "./claim.js";
 import { intentFor } from "./intents.js";
+import { JobRuns } from "./job-runs.js";
 import { MemberSync } from "./member-sync.js";
 import { priorityInSweep, priorityOf } from "./priorities.js";
 import { Reporter } from "./reporter.js";
@@ -35,6 +42,8 @@ export interface SyncParts {
 export interface Board {
   readonly parts: SyncParts;
   readonly versions: VersionManager;
+  /** Present for Jobs. */
+  readonly jobRuns: JobRuns | undefined;
   /** `undefined` while the cached object is newer than its assignment. */
   assignment(key: string): Assignment | undefined;
   outcome(cluster: string, key: string, assignment: Assignment): Outcome | undefined;
@@ -47,6 +56,7 @@ const claimsAtOnce = 16;
 export class TypeSync implements Board {
   readonly parts: SyncParts;
   readonly versions: VersionManager;
+  readonly jobRuns: JobRuns | undefined;
   readonly #assignments = new Map<string, Assignment>();
   readonly #members = new Map<string, MemberSync>();
   readonly #queue: WorkQueue;
@@ -62,6 +72,7 @@ export class TypeSync implements Board {
       namespaced: federated.namespaced,
       namespace: watchedNamespace(context),
     });
+    this.jobRuns = isJobType(target) ? new JobRuns(view) : undefined;
     const handle = (key: string, priority: Priority) => this.#reconcile(key, priority);
     this.#queue = startQueue(scope, context, {
       name: federated.kind.toLowerCase(),
@@ -89,7 +100,10 @@ export class TypeSync implements Board {
       const priority = priorityOf(change);
       if (priority !== "background" || !view.objects.isEchoing) this.#queue.add(change.key, priority);
     });
-    view.copyChanges.subscribe(scope, ({ cluster, key }) => this.#members.get(cluster)?.copyChanged(key));
+    view.copyChanges.subscribe(scope, ({ cluster, key, lastState }) => {
+      if (lastState) this.jobRuns?.noteRemoval(key, cluster, lastState);
+      this.#members.get(cluster)?.copyChanged(key);
+    });
     view.cacheChanges.subscribe(scope, (cluster) => this.#members.get(cluster)?.addAll(this.#assignments));
     view.clusterChanges.subscribe(scope, (cluster) => {
       this.#follow(cluster);

@@ -4,7 +4,7 @@ import {
   type FederatedObject,
   type FederatedType,
 } from "@fedkit/federation-client";
-import { copyRefOf } from "@fedkit/federation-client/plan";
+import { federatedNameOf, locateCopies } from "@fedkit/federation-client/plan";
 import { keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { Members, Session } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";
@@ -28,7 +28,9 @@ export class TypeView {
   readonly clusterChanges = new Topic<string>();
   /** A member's cache has been filled, is failing, or has recovered. */
   readonly cacheChanges = new Topic<string>();
-  readonly copyChanges = new Topic<{ cluster: string; key: string }>();
+  readonly copyChanges = new Topic<{ cluster: string; key: string; lastState: Stored | undefined }>();
+  /** The keys of the copies whose names no federated object can have, by their federated objects' keys. */
+  readonly #copyKeys = new Map<string, string>();
   readonly #scope: Scope;
   readonly #context: Context;
 
@@ -45,13 +47,26 @@ export class TypeView {
 
   /** The cached copy of the federated object with this key. */
   copy(cluster: string, key: string): Stored | undefined {
-    const copyKey = keyOf(copyRefOf(this.type, refOf(key)));
-    return this.keyFor(copyKey) === key ? this.members.get(cluster)?.copies.get(copyKey) : undefined;
+    const copies = this.members.get(cluster)?.copies;
+    if (isNamespaceType(this.type)) {
+      const { namespace, name } = refOf(key);
+      return namespace === name ? copies?.get(name) : undefined;
+    }
+    const object = this.objects.get(key);
+    return copies?.get(object ? locateCopies(this.type, object) : (this.#copyKeys.get(key) ?? key));
   }
 
   /** The key of the federated object that a copy comes from. A FederatedNamespace lives inside its namespace. */
   keyFor(copyKey: string): string {
-    return isNamespaceType(this.type) ? `${copyKey}/${copyKey}` : copyKey;
+    if (isNamespaceType(this.type)) return `${copyKey}/${copyKey}`;
+    const { namespace, name } = refOf(copyKey);
+    const key = keyOf({ namespace, name: federatedNameOf(name) });
+    if (key === copyKey) return key;
+    // A hand-written object may have a name that only looks derived.
+    const namesake = this.objects.get(copyKey);
+    if (namesake && locateCopies(this.type, namesake).name === name) return copyKey;
+    this.#copyKeys.set(key, copyKey);
+    return key;
   }
 
   #follow(cluster: string, session: Session | undefined) {
@@ -70,8 +85,8 @@ export class TypeView {
     const context = { ...this.#context, log: this.#context.log.child({ cluster }) };
     const selection = { namespace: watchedNamespace(context), labelSelector: `${managedLabel}=true` };
     const copies = new Watch(scope, context, client.resource(this.type.target), selection);
-    copies.changes.subscribe(scope, ({ key }) =>
-      this.copyChanges.publish({ cluster, key: this.keyFor(key) }),
+    copies.changes.subscribe(scope, ({ key, lastState }) =>
+      this.copyChanges.publish({ cluster, key: this.keyFor(key), lastState }),
     );
     copies.stateChanges.subscribe(scope, () => this.cacheChanges.publish(cluster));
     return { ...session, scope, copies };

@@ -1,8 +1,11 @@
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import { clusterSchema, isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
+import { annotations } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
+import { copyNameOf } from "../plan/copy-name.js";
 import { wantsDns } from "../plan/dns.js";
+import { jobRunsOf } from "../plan/job-runs.js";
 import { namedStrategy, sendsAnnotations } from "../plan/render-inputs.js";
 import { readRecord } from "../plan/scheduling/record.js";
 import type { InventoryItem } from "./inventory.js";
@@ -52,6 +55,12 @@ const objectChecks: Checks<InventoryItem> = {
   "KubeFed would ignore its overrideRules": ({ object }) => object.spec.overrideRules?.length,
   "KubeFed would replace its copies, and wipe the fields that members have set": (item) =>
     namedStrategy(item) !== "Replace",
+  "KubeFed would give its copies its own name, in place of theirs": ({ object }) =>
+    copyNameOf(object) !== object.metadata.name,
+  "KubeFed would run this Job again each time that a member deletes it": ({ object }) =>
+    Object.keys(jobRunsOf(object)).length > 0,
+  "KubeFed would no longer make a copy again when an immutable field changes": ({ object }) =>
+    object.metadata.annotations?.[annotations.recreate] === "true",
   "KubeFed would no longer keep its DNS records current": ({ object }) => wantsDns(object),
   "An override is wrong for one cluster, and KubeFed may fail all of them": (item) =>
     hasEntry(item, "ApplyOverridesFailed"),

@@ -10,12 +10,10 @@ import {
   type Connectable,
   type Discovery,
   type KubeClient,
-  type Stored,
 } from "@fedkit/kube-client";
 import { federatedTypeFor, resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { dnsSubdomain } from "../api/schema.js";
 import { FederationClient } from "../client/federation-client.js";
 import { federateObject } from "../plan/federate.js";
 import { belongsToHost } from "../plan/manifests.js";
@@ -62,7 +60,7 @@ export async function convertFromHost(host: Connectable, options: FederateOption
   const sources = [{ type: target, object: await federation.host.resource(target).get(options, { signal }) }];
   if (options.contents) {
     const types = typesToTake(discovery, options.skip ?? []).map(asEnabled);
-    sources.push(...(await contentsOf(federation.host, types, warnings, options)));
+    sources.push(...(await contentsOf(federation.host, types, options)));
     for (const failure of discovery.failures)
       warnings.push(`${failure} can't be read, so its objects are left out.`);
   }
@@ -91,21 +89,10 @@ function typesToTake(discovery: Discovery, skip: readonly string[]): ApiResource
   );
 }
 
-async function contentsOf(
-  host: KubeClient,
-  types: ApiResource[],
-  warnings: string[],
-  options: FederateOptions,
-) {
-  const contents = await listContents(host, options.name, types, options).catch((cause: unknown) => {
+function contentsOf(host: KubeClient, types: ApiResource[], options: FederateOptions) {
+  return listContents(host, options.name, types, options).catch((cause: unknown) => {
     if (!(cause instanceof InputError)) throw cause;
     throw new InputError(`${cause.message}. --skip-api-resources leaves a type out.`, { cause });
-  });
-  return contents.filter(({ object: { kind, metadata } }: { object: Stored }) => {
-    const canBeNamed = dnsSubdomain.safeParse(metadata.name).success;
-    if (!canBeNamed)
-      warnings.push(`${kind} ${metadata.name} is left out, as a federated object can't have its name.`);
-    return canBeNamed;
   });
 }
 

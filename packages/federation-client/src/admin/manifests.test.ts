@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { problemsOf } from "../api/problems-of.js";
+import { problemsOf } from "../api/input-problems.js";
 import { readManifests } from "./manifests.js";
 
 async function folderWith(files: Record<string, string | Buffer>) {

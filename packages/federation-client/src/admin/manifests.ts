@@ -9,7 +9,7 @@ import {
   type KubeObject,
 } from "@fedkit/kube-client";
 import { policySchema, type Policy } from "../api/policy.js";
-import { problemsOf } from "../api/problems-of.js";
+import { problemsOf } from "../api/input-problems.js";
 import { objectsOrProblems, parseManifests, type ParsedManifests } from "./parse-manifests.js";
 
 export interface ManifestOptions {

@@ -2,6 +2,7 @@ import { clientFor, discover, findResource, type Connectable } from "@fedkit/kub
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
+import { federatedNameOf } from "../plan/copy-name.js";
 
 export interface OrphaningOptions extends Cancellable {
   /** The federated type, by any name that kubectl takes. */
@@ -17,16 +18,18 @@ export interface OrphaningOptions extends Cancellable {
 /** Reads or sets whether a federated object's copies outlive it. */
 export async function orphaning(
   host: Connectable,
-  { type: typeName, enabled, dryRun, signal, ...ref }: OrphaningOptions,
+  { type: typeName, enabled, dryRun, signal, namespace, name }: OrphaningOptions,
 ): Promise<{ enabled: boolean; warnings: string[] }> {
   const client = clientFor(host);
   const type = findResource(await discover(client, { signal }), typeName);
   const objects = client.resource(type);
-  const isEnabled =
-    (await objects.get(ref, { signal })).metadata.annotations?.[annotations.orphan] === "true";
+  const stored =
+    (await objects.find({ namespace, name: federatedNameOf(name) }, { signal })) ??
+    (await objects.get({ namespace, name }, { signal }));
+  const isEnabled = stored.metadata.annotations?.[annotations.orphan] === "true";
   if (enabled === !isEnabled && !dryRun) {
     await objects.patch(
-      ref,
+      stored.metadata,
       { metadata: { annotations: { [annotations.orphan]: enabled ? "true" : null } } },
       { signal },
     );

@@ -2,8 +2,7 @@ import { basename, dirname } from "node:path";
 import { isJsonObject, parseYaml, valueAt, type KubeObject, type TextFile } from "@fedkit/kube-client";
 import * as z from "zod";
 import { builtInKinds } from "../api/built-in-kinds.js";
-import { InputProblems } from "../api/input-problems.js";
-import { problemsOf } from "../api/problems-of.js";
+import { InputProblems, problemsOf } from "../api/input-problems.js";
 import { validate } from "../api/schema.js";
 import { checkManifests } from "../plan/check-manifests.js";
 

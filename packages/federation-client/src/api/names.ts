@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "@fedkit/kube-client";
+import { keyOf, type ObjectMeta } from "@fedkit/kube-client";
 
 export const defaultSystemNamespace = "kube-federation-system";
 /** The only KubeFedConfig that counts. */
@@ -9,6 +9,9 @@ export const managedLabel = "kubefed.io/managed";
 
 /** On a federated object or a preference: the set that `apply` made it for. */
 export const setLabel = "fedkit.io/set";
+
+/** Helm's annotation. With the value `keep`, an object outlives its release, or its set. */
+export const resourcePolicy = "helm.sh/resource-policy";
 
 export const annotations = {
   /** On a federated object: `true` keeps its copies when it is deleted. */
@@ -23,6 +26,14 @@ export const annotations = {
   split: "fedkit.io/split",
   /** On a federated object: `Replace` or `ServerSideApply`, in place of its type's strategy. */
   updateStrategy: "fedkit.io/update-strategy",
+  /** On a federated object: `true` lets a copy be deleted and made again when an immutable field changes. */
+  recreate: "fedkit.io/recreate",
+  /** On a FederatedJob: its runs in members that delete a finished Job, as JSON. */
+  runs: "fedkit.io/runs",
+  /** On a federated object: `apply` was given a policy. */
+  hadPolicy: "fedkit.io/had-policy",
+  /** On a plain object on the host: Helm keeps it there for a chart's `lookup` to find. */
+  hostCopy: "fedkit.io/host-copy",
   /** Beside the set label: the set and the object, each as `namespace/name`. */
   madeBy: "fedkit.io/made-by",
   /** On a federated object from Helm: what its conversion lost. */
@@ -35,8 +46,10 @@ export const annotations = {
   drained: "fedkit.io/drained",
   /** On a copy: the annotation keys that came from the host. On the host: those that came from `apply`. */
   ownedAnnotations: "fedkit.io/owned-annotations",
-  /** On the host's own Namespace: the label keys that came from its FederatedNamespace. */
+  /** On a Namespace: the label keys that came from its FederatedNamespace. */
   ownedLabels: "fedkit.io/owned-labels",
+  /** On a ServiceAccount: the names in `imagePullSecrets` that came from the host. */
+  ownedPullSecrets: "fedkit.io/owned-pull-secrets",
   /** On a member's system namespace: `join` made it, so `unjoin` may remove it. */
   createdByJoin: "fedkit.io/created-by-join",
 } as const;
@@ -48,6 +61,19 @@ export const finalizers = {
 
 export function isManaged({ metadata }: { metadata: ObjectMeta }): boolean {
   return metadata.labels?.[managedLabel] === "true";
+}
+
+export function isHostCopy({ metadata }: { metadata: ObjectMeta }): boolean {
+  return metadata.annotations?.[annotations.hostCopy] === "true";
+}
+
+export function isKept({ metadata }: { metadata: ObjectMeta }): boolean {
+  return metadata.annotations?.[resourcePolicy]?.trim().toLowerCase() === "keep";
+}
+
+/** As `Deployment shop/web`, for messages. */
+export function describeObject({ kind = "", metadata }: { kind?: string; metadata: ObjectMeta }): string {
+  return `${kind} ${keyOf({ namespace: metadata.namespace, name: metadata.name ?? metadata.generateName ?? "" })}`;
 }
 
 /** The names in one of our list annotations. */

@@ -77,7 +77,25 @@ const rule = z.strictObject({
   replicas: replicas
     .optional()
     .describe("Divides the replicas among clusters. Replaces that of earlier rules."),
-  updateStrategy: updateStrategy.optional(),
+  updateStrategy: updateStrategy.optional().describe("Default ServerSideApply."),
+  skip: z.boolean().optional().describe("Leaves the object out, as if the input lacked it."),
+  retainReplicas: z.boolean().optional().describe("Leaves the replicas of existing copies to the members."),
+  recreate: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether a copy is deleted and made again when an immutable field changes. Default: finished Jobs are.",
+    ),
+  hooks: z
+    .enum(["Host", "Members"])
+    .optional()
+    .describe("Where Helm 4 runs a hook. Default Host, with a warning."),
+  keepOnHost: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether Helm also stores a Secret or ConfigMap on the host, for a chart's lookup. Default true.",
+    ),
 });
 
 export const policySchema = z

@@ -2,7 +2,8 @@ import { KubeError, keyOf, type KubeClient, type ObjectRef, type Stored } from "
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
-import { isManaged } from "../api/names.js";
+import { isManaged, managedLabel } from "../api/names.js";
+import { federatedNameOf, isDerivedName } from "../plan/copy-name.js";
 import { hasSameContent } from "../plan/decide.js";
 import { RenderError } from "../plan/failure.js";
 import { redact } from "../plan/redact.js";
@@ -38,7 +39,12 @@ export class Copies {
 
   async find(ref: ObjectRef, cluster: string, options?: Cancellable): Promise<Stored | undefined> {
     const member = await this.#federation.member(cluster, options);
-    return member.resource(this.#type.target).find(copyRefOf(this.#type, ref), options);
+    const copies = member.resource(this.#type.target);
+    const named = await copies.find(copyRefOf(this.#type, ref), options);
+    if (!isDerivedName(ref.name)) return named;
+    // The federated object may have gone, so only the copies can say which name this was derived from.
+    const managed = await copies.list({ ...options, namespace: ref.namespace, labelSelector: managedLabel });
+    return managed.find(({ metadata }) => federatedNameOf(metadata.name) === ref.name) ?? named;
   }
 
   /** Resolves with each cluster's copy. */

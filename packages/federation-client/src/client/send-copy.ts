@@ -1,52 +1,73 @@
-import type { KubeObject, ResourceClient, Stored, WriteOptions } from "@fedkit/kube-client";
+import {
+  ApiError,
+  isAlreadyExists,
+  type KubeObject,
+  type ResourceClient,
+  type Stored,
+  type WriteOptions,
+} from "@fedkit/kube-client";
+import { isHostCopy, isManaged } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
-import { fieldManager, handedOver, needsHandover } from "../plan/managed-fields.js";
+import { fieldManagers, handedOver, needsHandover } from "../plan/managed-fields.js";
 
-function setManagers(
-  resource: ResourceClient,
-  { metadata }: Stored,
-  resourceVersion: string | undefined,
-  managers: object[],
-  options: WriteOptions,
-) {
-  return resource.patch(metadata, { metadata: { resourceVersion, managedFields: managers } }, options);
+export interface SendOptions extends WriteOptions {
+  strategy: UpdateStrategy;
+  /** What the member holds. Passing it with its `managedFields` saves a read. */
+  copy?: Stored | undefined;
 }
+
+/** No object has this version. An apply with it creates a missing object, and can't take over one that is there. */
+const onlyIfAbsent = "1";
 
 /** Writes what `renderCopy` made: a new copy, or an update if it has a resourceVersion. */
 export async function sendCopy(
   resource: ResourceClient,
   desired: KubeObject,
-  { strategy, ...options }: WriteOptions & { strategy: UpdateStrategy },
+  { strategy, copy: known, ...options }: SendOptions,
 ): Promise<Stored> {
   const { name = "", namespace, resourceVersion } = desired.metadata;
-  const applies = strategy === "ServerSideApply";
-  if (!resourceVersion) {
-    // An apply would take over an object that is not ours, where a create fails.
-    const created = await resource.create(desired, options);
-    if (!applies || options.dryRun) return created;
-    // If this fails, the first update does it.
-    return setManagers(
-      resource,
-      created,
-      created.metadata.resourceVersion,
-      handedOver(created),
-      options,
-    ).catch(() => created);
-  }
-  if (!applies) return resource.replace(desired, options);
-
   const ref = { namespace, name };
+  const replacing = { ...options, fieldManager: fieldManagers.Replace };
+  if (strategy === "Replace")
+    return resourceVersion ? resource.replace(desired, replacing) : resource.create(desired, replacing);
+
+  // Helm 4 refuses to change a field that it shares with another manager.
+  const fieldManager = isHostCopy(desired) ? "helm" : fieldManagers.ServerSideApply;
   const apply = (version: string, dryRun = options.dryRun) =>
     resource.patch(
       ref,
       { ...desired, metadata: { ...desired.metadata, resourceVersion: version } },
       { ...options, dryRun, type: "apply", fieldManager, force: true },
     );
-  // Caches leave managedFields out.
-  const copy = await resource.get(ref, options);
-  if (options.dryRun || !needsHandover(copy)) return apply(resourceVersion);
-  const managers = handedOver(copy, await apply(resourceVersion, true));
-  return apply(
-    (await setManagers(resource, copy, resourceVersion, managers, options)).metadata.resourceVersion,
-  );
+  if (!resourceVersion) return apply(onlyIfAbsent);
+  if (options.dryRun || isHostCopy(desired)) return apply(resourceVersion);
+
+  const copy = known?.metadata.managedFields ? known : await resource.get(ref, options);
+  if (isManaged(copy) && !needsHandover(copy)) return apply(resourceVersion);
+  const managedFields = handedOver(copy, await apply(resourceVersion, true));
+  const ours = await resource.patch(ref, { metadata: { resourceVersion, managedFields } }, replacing);
+  return apply(ours.metadata.resourceVersion);
+}
+
+/** Whether a member's warning says that it left a field out. Generators put an empty creationTimestamp everywhere. */
+export function isDroppedField(warning: string): boolean {
+  return warning.startsWith("unknown field") && !warning.endsWith('creationTimestamp"');
+}
+
+export const isInvalid = (error: unknown) => error instanceof ApiError && error.reason === "Invalid";
+
+/**
+ * Rejects unless the member would take `replacement` once the present copy had gone. A server checks a new object
+ * before it looks for the name, so a typo is found while the copy is still there.
+ */
+export async function checkReplacement(
+  resource: ResourceClient,
+  replacement: KubeObject,
+  options: Pick<WriteOptions, "signal" | "timeoutMs">,
+): Promise<void> {
+  await resource
+    .create(replacement, { ...options, dryRun: true, fieldValidation: "Strict" })
+    .catch((error: unknown) => {
+      if (!isAlreadyExists(error)) throw error;
+    });
 }

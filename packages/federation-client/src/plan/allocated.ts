@@ -1,5 +1,5 @@
 import { valueAt, type JsonObject, type ResourceType } from "@fedkit/kube-client";
-import { generatedJobLabels } from "./kinds.js";
+import { generatedJobLabels, isHeadless, isTokenSecret } from "./kinds.js";
 
 /** A field that a cluster fills in, if the author has not. */
 interface Allocated {
@@ -18,13 +18,14 @@ const allocated: Record<string, (template: JsonObject) => Allocated[]> = {
   "Namespace.": () => [{ path: ["spec", "finalizers"] }],
   "ServiceAccount.": () => [{ path: ["secrets"], portable: true }],
   "Service.": (service) => [
-    ...(valueAt(service, "spec", "clusterIP") === "None"
-      ? []
-      : [{ path: ["spec", "clusterIP"] }, { path: ["spec", "clusterIPs"] }]),
+    ...(isHeadless(service) ? [] : [{ path: ["spec", "clusterIP"] }, { path: ["spec", "clusterIPs"] }]),
     { path: ["spec", "ports", "nodePort"], portable: true, named: true },
     { path: ["spec", "healthCheckNodePort"], portable: true },
   ],
   "PersistentVolumeClaim.": () => [{ path: ["spec", "volumeName"], portable: true }],
+  "PersistentVolume.": () =>
+    ["uid", "resourceVersion"].map((field) => ({ path: ["spec", "claimRef", field] })),
+  "Secret.": (secret) => (isTokenSecret(secret) ? [{ path: ["data"], portable: true }] : []),
   "Pod.": () => [{ path: ["spec", "nodeName"], portable: true }],
   "Job.batch": (job) =>
     valueAt(job, "spec", "manualSelector")

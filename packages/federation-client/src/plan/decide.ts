@@ -1,14 +1,28 @@
-import { jsonEqual, type KubeObject } from "@fedkit/kube-client";
-import { versionOf, type ClusterVersion } from "@fedkit/version-manager";
-import { isManaged, managedLabel } from "../api/names.js";
+import { jsonEqual, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { hashJson, versionOf, type ClusterVersion } from "@fedkit/version-manager";
+import { annotations, isHostCopy, isManaged, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
-import { strategyOf } from "./render-inputs.js";
+import { deletesItself, isJobType, resultOfJob, type JobRun } from "./job-runs.js";
+import { rulesFor } from "./kinds.js";
+import { fieldsVersionOf } from "./managed-fields.js";
+import { openFields } from "./member-fields.js";
+import { namedStrategy, strategyOf } from "./render-inputs.js";
 import { renderCopy, withoutServerFields, type RenderInput } from "./render.js";
 
 /** The one thing to do in one member. */
 export type Step =
-  | { action: "create" | "update"; desired: KubeObject; strategy: UpdateStrategy }
+  | {
+      action: "create" | "update";
+      desired: KubeObject;
+      strategy: UpdateStrategy;
+      /** What may take the copy's place, if the member refuses to change an immutable field. */
+      replacement?: KubeObject | undefined;
+    }
+  /** No update can make the change. The copy is deleted, provided that the member would take `replacement`. */
+  | { action: "recreate"; replacement: KubeObject }
+  /** The Job has run, and its member has deleted it. */
+  | { action: "finished"; run: JobRun }
   | { action: "delete" | "unlabel" }
   /** The copy is current. */
   | { action: "keep" }
@@ -19,6 +33,8 @@ export type Step =
 export interface CopyInput extends RenderInput {
   /** What was last written there, if it was rendered under the current hashes. */
   recorded?: Omit<ClusterVersion, "clusterName"> | undefined;
+  /** The Job's latest run there. */
+  run?: JobRun | undefined;
   adoptResources: boolean;
 }
 
@@ -26,7 +42,7 @@ export interface CopyInput extends RenderInput {
 export function planCopy(input: CopyInput): Step {
   const { copy } = input;
   if (copy && !isManaged(copy)) {
-    if (!input.adoptResources && !input.isHostNamespace) {
+    if (!input.adoptResources && !input.isHostNamespace && !isHostCopy(copy)) {
       return {
         action: "wait",
         status: "AlreadyExists",
@@ -41,19 +57,65 @@ export function planCopy(input: CopyInput): Step {
       };
     }
   }
-  if (copy?.metadata.deletionTimestamp) return waitForRemoval(copy);
   try {
-    const desired = renderCopy(input);
-    const strategy = strategyOf(input);
-    if (!copy) return { action: "create", desired, strategy };
-    // An apply also settles who owns each field, so equal content does not excuse it.
-    const isSame = () => strategy === "Replace" && hasSameContent(desired, copy);
-    const current = isManaged(copy) && (isAsRecorded(desired, copy, input) || isSame());
-    return current ? { action: "keep" } : { action: "update", desired, strategy };
+    if (copy && !copy.metadata.deletionTimestamp) return planUpdate(input, copy);
+    const { run } = input;
+    const hasEnded = !copy || resultOfJob(copy) !== undefined;
+    if (run && hasEnded && run.specVersion === specVersionOf(input)) return { action: "finished", run };
+    return copy
+      ? waitForRemoval(copy)
+      : { action: "create", desired: renderCopy(input), strategy: strategyOf(input) };
   } catch (error) {
     if (!(error instanceof RenderError)) throw error;
     return { action: "wait", status: error.status, message: error.message };
   }
+}
+
+function planUpdate(input: CopyInput, copy: KubeObject): Step {
+  const desired = renderCopy(input);
+  const strategy = strategyOf(input);
+  // An apply also settles who owns each field, so equal content does not excuse it.
+  const isSame = () =>
+    strategy === "Replace" ? hasSameContent(desired, copy) : hasOurFieldsIntact(copy, input);
+  if (isManaged(copy) && (isAsRecorded(desired, copy, input) || isSame())) return { action: "keep" };
+
+  const replacement = mayRecreate(input, copy) ? renderCopy({ ...input, copy: undefined }) : undefined;
+  const ignored = rulesFor(input.type.target).ignoredChange?.(desired, copy);
+  if (!ignored) return { action: "update", desired, strategy, ...(replacement && { replacement }) };
+  return replacement
+    ? { action: "recreate", replacement }
+    : { action: "wait", status: "UpdateFailed", message: ignored };
+}
+
+/** A finished Job needs no permission, unless it is as KubeFed had it: with no strategy named. */
+function mayRecreate({ type, object }: CopyInput, copy: KubeObject): boolean {
+  if (!isManaged(copy) || rulesFor(type.target).holdsData) return false;
+  const marks = object.metadata.annotations ?? {};
+  if (annotations.recreate in marks) return marks[annotations.recreate] === "true";
+  return annotations.updateStrategy in marks && isJobType(type.target) && resultOfJob(copy) !== undefined;
+}
+
+/** Whether `planCopy` has to know who wrote the copy's fields. A copy from a cache doesn't tell. */
+export function needsManagedFields(input: CopyInput): boolean {
+  const { copy, object } = input;
+  if (!copy || hasRecordedVersion(copy, input)) return false;
+  if (namedStrategy(input) !== "Replace" || rulesFor(input.type.target).share) return true;
+  return openFields(input, object.spec.template ?? {}, copy).length > 0;
+}
+
+const specVersionOf = (input: RenderInput) =>
+  hashJson(renderCopy({ ...input, copy: undefined }).spec ?? null);
+
+/** What to remember of a current copy, if it is a Job that its member will delete. */
+export function jobRunOf(input: RenderInput, job: KubeObject): JobRun | undefined {
+  if (!deletesItself(job)) return undefined;
+  return { uid: job.metadata.uid ?? "", specVersion: specVersionOf(input), ...resultOfJob(job) };
+}
+
+/** How to delete a copy that is to be made again. A StatefulSet may be set to take its volume claims with it. */
+export function recreationPolicyFor(copy: KubeObject): "Orphan" | "Background" {
+  const claims = valueAt(copy, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted");
+  return claims === "Delete" ? "Orphan" : "Background";
 }
 
 /** For a cluster that should hold no copy of ours. */
@@ -63,7 +125,8 @@ export function planRemoval(
   const { copy } = input;
   if (!copy || !isManaged(copy)) return { action: "none" };
   const terminating = copy.metadata.deletionTimestamp !== undefined;
-  if (input.orphan || input.isHostNamespace) return { action: terminating ? "none" : "unlabel" };
+  if (input.orphan || input.isHostNamespace || isHostCopy(copy))
+    return { action: terminating ? "none" : "unlabel" };
   return terminating ? waitForRemoval(copy) : { action: "delete" };
 }
 
@@ -72,14 +135,18 @@ function waitForRemoval({ metadata: { finalizers } }: KubeObject): Step {
   return { action: "wait", status: "WaitingForRemoval", message };
 }
 
+function hasRecordedVersion(copy: KubeObject, { recorded }: CopyInput): boolean {
+  return recorded?.version === versionOf(copy) && (recorded.uid ?? copy.metadata.uid) === copy.metadata.uid;
+}
+
 function isAsRecorded(desired: KubeObject, copy: KubeObject, input: CopyInput): boolean {
-  const { recorded } = input;
-  if (recorded?.version !== versionOf(copy) || (recorded.uid ?? copy.metadata.uid) !== copy.metadata.uid)
-    return false;
+  if (!hasRecordedVersion(copy, input)) return false;
   // A generation doesn't move when metadata does.
-  return (
-    recorded.version.startsWith("rv:") || hasSameKeys(desired, copy, strategyOf(input) === "ServerSideApply")
-  );
+  return !copy.metadata.generation || hasSameKeys(desired, copy, strategyOf(input) === "ServerSideApply");
+}
+
+function hasOurFieldsIntact(copy: KubeObject, { recorded }: CopyInput): boolean {
+  return recorded?.fieldsVersion !== undefined && recorded.fieldsVersion === fieldsVersionOf(copy);
 }
 
 /** A key of our own that the copy lacks is no reason to write: KubeFed's copies have none. */

@@ -10,8 +10,9 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import type { FederatedObject } from "../api/federated.js";
-import { annotations, managedLabel } from "../api/names.js";
+import { annotations, managedLabel, resourcePolicy } from "../api/names.js";
 import { allocatedFieldsOf } from "./allocated.js";
+import { federatedNameOf } from "./copy-name.js";
 import { rulesFor } from "./kinds.js";
 
 /** Records of how the object got into one cluster. */
@@ -19,7 +20,7 @@ const bookkeeping = /^(kubectl\.kubernetes\.io\/last-applied-configuration$|meta
 
 /** Settings for us, and marks for the tool that owns the federated object. */
 const forTheHost =
-  /^(fedkit\.io\/(dns|dns-ttl|update-strategy)$|kubefed\.io\/(orphan|deleteoption)$|helm\.sh\/resource-policy$|postrenderer\.helm\.sh\/)/;
+  /^(fedkit\.io\/(dns|dns-ttl|recreate|update-strategy)$|kubefed\.io\/(orphan|deleteoption)$|helm\.sh\/resource-policy$|postrenderer\.helm\.sh\/)/;
 
 function keeping(map: Record<string, string> | undefined, keeps: (key: string) => boolean) {
   const kept = Object.entries(map ?? {}).filter(([key]) => keeps(key));
@@ -50,14 +51,19 @@ export function federateObject(
   const type = { kind, group: parseApiVersion(apiVersion)?.group ?? "" };
   const wasStored = Boolean(metadata.uid ?? metadata.resourceVersion ?? metadata.creationTimestamp);
   const { memberAnnotations } = rulesFor(type);
+  const ownName = federatedNameOf(name);
+  const isForCopies = (key: string) =>
+    key === resourcePolicy ||
+    !(bookkeeping.test(key) || forTheHost.test(key) || memberAnnotations?.test(key));
   const kept = {
+    ...(ownName !== name && { name }),
     labels: keeping(labels, (key) => key !== managedLabel),
-    annotations: keeping(
-      given,
-      (key) => !bookkeeping.test(key) && !forTheHost.test(key) && !memberAnnotations?.test(key),
-    ),
+    annotations: keeping(given, isForCopies),
   };
-  const template: JsonObject = { ...body, ...((kept.labels ?? kept.annotations) && { metadata: kept }) };
+  const template: JsonObject = {
+    ...body,
+    ...((kept.name ?? kept.labels ?? kept.annotations) && { metadata: kept }),
+  };
 
   const lost = Object.entries(wasStored ? {} : otherMetadata)
     .filter(([, value]: [string, unknown]) => value && !jsonEqual(value, []))
@@ -78,7 +84,7 @@ export function federateObject(
   const object = {
     apiVersion: apiVersionOf(federated),
     kind: federated.kind,
-    metadata: { name, ...(namespace && { namespace }), ...(marks && { annotations: marks }) },
+    metadata: { name: ownName, ...(namespace && { namespace }), ...(marks && { annotations: marks }) },
     spec: { placement: { clusterSelector: { matchLabels: {} } }, template },
   };
   const warning = `${kind} ${keyOf({ namespace: home, name })} loses ${lost.join(", ")}, which is each cluster's own.`;

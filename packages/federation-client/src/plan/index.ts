@@ -2,10 +2,20 @@ export { checkManifests, type ManifestFindings } from "./check-manifests.js";
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";
 export { withCondition } from "./conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./copy-name.js";
-export { hasSameContent, planCopy, planRemoval, type CopyInput, type Step } from "./decide.js";
+export {
+  hasSameContent,
+  jobRunOf,
+  needsManagedFields,
+  planCopy,
+  planRemoval,
+  recreationPolicyFor,
+  type CopyInput,
+  type Step,
+} from "./decide.js";
 export { planDns, wantsDns, type DnsInput, type DnsPlan, type DnsRecord } from "./dns.js";
 export { RenderError, type ClusterStatus } from "./failure.js";
 export { federateObject } from "./federate.js";
+export { fightIn, withRepair, type Fight, type Repair } from "./fights.js";
 export { hasAddresses } from "./health/addresses.js";
 export {
   isMereProgress,
@@ -16,6 +26,16 @@ export {
 } from "./health/readiness.js";
 export { healthOfCopy, type CopyHealth, type HealthRules } from "./health/rules.js";
 export { isReservedNamespace, planIntent, type Intent, type IntentInput, type Problem } from "./intent.js";
+export {
+  finishedJob,
+  isJobType,
+  jobRunsOf,
+  resultInEvents,
+  resultOfJob,
+  type JobResult,
+  type JobRun,
+} from "./job-runs.js";
+export { changesUndone, fieldsVersionOf, type UndoneChange } from "./managed-fields.js";
 export { federateManifests, type ManifestConversion } from "./manifests.js";
 export { applyOverrides } from "./patch.js";
 export { selectClusters, type ClusterLabels } from "./placement.js";

@@ -1,16 +1,32 @@
-import { InputError, keyOf, parseApiVersion, type KubeObject } from "@fedkit/kube-client";
+import { InputError, parseApiVersion, type KubeObject } from "@fedkit/kube-client";
 import type { FederatedType } from "../api/federated-type.js";
-import { annotations } from "../api/names.js";
+import { InputProblems, collecting } from "../api/input-problems.js";
+import { annotations, describeObject, resourcePolicy } from "../api/names.js";
 import type { Policy } from "../api/policy.js";
-import { dnsSubdomain } from "../api/schema.js";
+import { checkManifests } from "./check-manifests.js";
+import { allowsName } from "./copy-name.js";
 import { federateObject } from "./federate.js";
+import {
+  annotated,
+  asHooks,
+  homeOf,
+  hookEventsOf,
+  hostCopyOf,
+  isInstallOrUpgrade,
+  isLookedUp,
+  isTestEvent,
+  withName,
+} from "./helm.js";
+import { rulesFor } from "./kinds.js";
 import { PolicyMatcher } from "./policy.js";
 
 export interface ManifestConversion {
   policy?: Policy | undefined;
   /** The host's type for an object, where a host is at hand. Default: `Federated<Kind>` in `types.kubefed.io`. */
   typeOf?: (object: KubeObject) => FederatedType | undefined;
-  /** Leaves Helm's hooks as they are, and notes each loss on its object, since Helm shows no warning. */
+  /** Gives an object its namespace. It is not called for one that is left out. */
+  locate?: (object: KubeObject) => KubeObject;
+  /** Converts for Helm, which runs hooks, reads the host with `lookup`, and shows no warning. */
   forHelm?: boolean | undefined;
 }
 
@@ -35,54 +51,132 @@ export function belongsToHost({ apiVersion = "", kind = "", spec }: Partial<Kube
   return isFederated || (parseApiVersion(apiVersion)?.group.endsWith(".kubefed.io") ?? false);
 }
 
-export const hookOf = ({ metadata }: KubeObject) => metadata.annotations?.["helm.sh/hook"];
+const kindOf = ({ apiVersion = "", kind = "" }: KubeObject) => ({
+  kind,
+  group: parseApiVersion(apiVersion)?.group ?? "",
+});
 
-function convert(source: KubeObject, { typeOf, forHelm }: ManifestConversion) {
-  const { name = "", namespace } = source.metadata;
-  const named = `${source.kind ?? ""} ${keyOf({ namespace, name })}`;
-  if (!dnsSubdomain.safeParse(name).success) {
-    throw new InputError(
-      `${named} can't be federated: a federated object's name must be lower-case letters, digits, "-" and ".".`,
-    );
+/** Turns one manifest after another into objects for the host, and gathers what the user should know. */
+class Converter {
+  readonly warnings: string[] = [];
+  /** The warnings that have no object of their own to be noted on. */
+  readonly aboutHooks: string[] = [];
+  readonly matcher: PolicyMatcher;
+  readonly #options: ManifestConversion;
+
+  constructor(options: ManifestConversion) {
+    this.#options = options;
+    this.matcher = new PolicyMatcher(options.policy ?? { rules: [] });
   }
-  const type = typeOf?.(source);
-  const { object, warnings } = federateObject(source, type?.federated);
-  const { group = "", version } = parseApiVersion(source.apiVersion ?? "") ?? {};
-  // A copy written in another version than its author's would lose that version's fields.
-  const goesWithoutSaying =
-    settledGroups.includes(group) && version === "v1" && (type?.target.version ?? "v1") === "v1";
-  if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
-  if (hookOf(source)) warnings.push(`${named} is a Helm hook, and becomes an ordinary object.`);
-  if (forHelm && warnings.length > 0) {
+
+  convert(given: KubeObject): KubeObject[] {
+    const events = hookEventsOf(given);
+    const { forHelm, locate = (object) => object } = this.#options;
+    if (events.length > 0 && forHelm) return this.#helmHook(given, events);
+    if (events.length > 0 && !events.some(isInstallOrUpgrade)) {
+      const what = events.every(isTestEvent) ? "a Helm test" : `a Helm hook for ${events.join(" and ")}`;
+      this.warnings.push(`${describeObject(given)} is ${what}, and is left out.`);
+      return [];
+    }
+    const source = locate(withName(given));
+    if (belongsToHost(source)) return [source];
+    if (events.length > 0)
+      this.warnings.push(`${describeObject(source)} is a Helm hook, and becomes an ordinary object.`);
+    return [...this.#besideIt(source), ...this.#federate(source)];
+  }
+
+  #helmHook(given: KubeObject, events: string[]): KubeObject[] {
+    if (belongsToHost(given) || events.every(isTestEvent)) return [given];
+    const source = withName(given);
+    const { hooks } = this.matcher.settingsFor(source);
+    const warn = (effect: string) => this.aboutHooks.push(`The hook ${describeObject(source)} ${effect}.`);
+    if (hooks !== "Members") {
+      if (!hooks)
+        warn('goes to the host, not to the members. A policy chooses with "hooks: Members" or "hooks: Host"');
+      return [given];
+    }
+    const deleteEvents = events.filter((event) => event.endsWith("-delete"));
+    if (deleteEvents.length > 0)
+      warn(`does not run at ${deleteEvents.join(" or ")}, since Helm would not wait for the members`);
+    if (events.every((event) => deleteEvents.includes(event) || isTestEvent(event))) return [];
+
+    // Helm deletes a hook before it runs it again, and leaves it behind at the end.
+    if (rulesFor(kindOf(source)).holdsData) {
+      const kept = annotated(source, { [resourcePolicy]: "keep" });
+      return [...this.#besideIt(kept), ...this.#federate(kept)];
+    }
+    const [federated, ...preference] = this.#federate(source);
+    return [...this.#besideIt(source), ...asHooks(source, federated), ...preference];
+  }
+
+  /** The plain object that the host needs too, if any. */
+  #besideIt(source: KubeObject): KubeObject[] {
+    const { policy, forHelm } = this.#options;
+    if (source.apiVersion === "v1" && source.kind === "Namespace")
+      return policy || forHelm ? [homeOf(source)] : [];
+    const isWanted = forHelm && isLookedUp(source) && (this.matcher.settingsFor(source).keepOnHost ?? true);
+    return isWanted ? [hostCopyOf(source)] : [];
+  }
+
+  #federate(source: KubeObject): [KubeObject, ...KubeObject[]] {
+    const { typeOf, forHelm } = this.#options;
+    if (!allowsName(kindOf(source), source.metadata.name ?? "")) {
+      throw new InputError(
+        `${describeObject(source)} can't be federated: Kubernetes does not allow that name for its kind.`,
+      );
+    }
+    const type = typeOf?.(source);
+    const { object, warnings } = federateObject(source, type?.federated);
+    const { group = "", version } = parseApiVersion(source.apiVersion ?? "") ?? {};
+    // A copy written in another version than its author's would lose that version's fields.
+    const goesWithoutSaying =
+      settledGroups.includes(group) && version === "v1" && (type?.target.version ?? "v1") === "v1";
+    if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
     object.metadata.annotations = {
+      [annotations.updateStrategy]: "ServerSideApply",
       ...object.metadata.annotations,
-      [annotations.notCarried]: warnings.join(" "),
     };
+    this.warnings.push(...warnings);
+    const [placed, preference] = this.matcher.apply(source, forHelm ? noting(object, warnings) : object);
+    return preference ? [placed, preference] : [placed];
   }
-  return { object, warnings };
+}
+
+/** "fedkit status" shows the note. */
+function noting<T extends KubeObject>(object: T, warnings: readonly string[]): T {
+  const notes = [object.metadata.annotations?.[annotations.notCarried] ?? [], warnings].flat();
+  return notes.length > 0 ? annotated(object, { [annotations.notCarried]: notes.join(" ") }) : object;
+}
+
+/** As `federateManifests`, but it converts what it can and returns the problems of the rest. */
+export function convertManifests(
+  manifests: readonly KubeObject[],
+  options: ManifestConversion,
+): { objects: KubeObject[]; warnings: string[]; problems: string[] } {
+  const converter = new Converter(options);
+  const { matcher, warnings, aboutHooks } = converter;
+  const wanted = manifests.filter((source) => !matcher.skips(source));
+  const { problems, warnings: doubts } = checkManifests(wanted);
+  const objects = wanted.flatMap((source) => collecting(problems, () => converter.convert(source)) ?? []);
+  problems.push(...matcher.unusedRules());
+
+  const bearer = objects.find((object) => belongsToHost(object) && hookEventsOf(object).length === 0);
+  return {
+    objects: objects.map((object) => (object === bearer ? noting(object, aboutHooks) : object)),
+    warnings: [...doubts, ...warnings, ...aboutHooks],
+    problems,
+  };
 }
 
 /**
- * The host's objects that put these manifests in the fleet, in their order. It needs no cluster. Without a policy, and
- * outside Helm, there is one for each manifest.
+ * The host's objects that put these manifests in the fleet, in their order. It needs no cluster. Throws an
+ * `InputProblems` that names all that is wrong.
  */
 export function federateManifests(
   manifests: readonly KubeObject[],
   options: ManifestConversion = {},
 ): { objects: KubeObject[]; warnings: string[] } {
-  const { policy, forHelm } = options;
-  const matcher = new PolicyMatcher(policy ?? { rules: [] });
-  const warnings: string[] = [];
-  const objects = manifests.flatMap((source): KubeObject[] => {
-    if (belongsToHost(source) || (forHelm && hookOf(source))) return [source];
-    const converted = convert(source, options);
-    warnings.push(...converted.warnings);
-    const [object, preference] = matcher.apply(source, converted.object);
-    // A FederatedNamespace lives inside its namespace.
-    const needsHome = source.apiVersion === "v1" && source.kind === "Namespace" && (policy ?? forHelm);
-    const home = { apiVersion: "v1", kind: "Namespace", metadata: { name: source.metadata.name } };
-    return [...(needsHome ? [home] : []), object, ...(preference ? [preference] : [])];
-  });
-  matcher.checkAllUsed();
-  return { objects, warnings };
+  const { problems, ...converted } = convertManifests(manifests, options);
+  if (problems.length > 0) throw new InputProblems(problems);
+  return converted;
 }

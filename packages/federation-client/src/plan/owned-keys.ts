@@ -2,7 +2,7 @@ import type { KubeObject } from "@fedkit/kube-client";
 import { annotations, listedIn } from "../api/names.js";
 
 const trackedIn = { annotations: annotations.ownedAnnotations, labels: annotations.ownedLabels };
-const trackingKeys: string[] = Object.values(trackedIn);
+const trackingKeys: string[] = [...Object.values(trackedIn), annotations.ownedPullSecrets];
 
 /**
  * Treats `desired`'s labels or annotations as ours and merges them, in place, with those that the member added. Our

@@ -1,6 +1,6 @@
-import { InputError, compileSelector, keyOf, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client";
 import type { FederatedObject, Override, OverrideRule } from "../api/federated.js";
-import { annotations } from "../api/names.js";
+import { annotations, describeObject } from "../api/names.js";
 import type { Policy, PolicyRule } from "../api/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/preference.js";
 import { RenderError } from "./failure.js";
@@ -19,7 +19,7 @@ function matcherFor({ match: { kind, name, labels } = {} }: PolicyRule): (object
   const [kinds, names, hasLabels] = [anyOf(kind), anyOf(name), compileSelector({ matchLabels: labels })];
   return (object) =>
     kinds.test(object.kind ?? "") &&
-    names.test(object.metadata.name ?? "") &&
+    names.test(object.metadata.name ?? object.metadata.generateName ?? "") &&
     hasLabels(object.metadata.labels);
 }
 
@@ -65,14 +65,28 @@ export class PolicyMatcher {
     });
   }
 
+  /** Each key as the last rule that matches has set it. */
+  settingsFor(source: KubeObject): PolicyRule {
+    return this.#matching(source).reduce<PolicyRule>((settings, { rule }) => {
+      const given = Object.entries(rule).filter(([, value]: [string, unknown]) => value !== undefined);
+      return { ...settings, ...Object.fromEntries(given) };
+    }, {});
+  }
+
+  skips(source: KubeObject): boolean {
+    const rules = this.#rules.filter(({ rule, matches }) => rule.skip !== undefined && matches(source));
+    const skips = rules.at(-1)?.rule.skip === true;
+    // The other rules for a skipped object are no typos.
+    if (skips) this.#matching(source);
+    return skips;
+  }
+
   /** `object`, the plain conversion of `source`, as the rules want it; then its preference, if they ask for one. */
   apply(source: KubeObject, object: FederatedObject): [FederatedObject, ReplicaSchedulingPreference?] {
-    const matching = this.#rules.filter(({ matches }) => matches(source));
-    for (const entry of matching) entry.isUsed = true;
-    const lastWith = (field: keyof PolicyRule) => matching.findLast(({ rule }) => rule[field] !== undefined);
-    const { placement = object.spec.placement } = lastWith("placement")?.rule ?? {};
-    const { updateStrategy } = lastWith("updateStrategy")?.rule ?? {};
-    const scheduling = lastWith("replicas");
+    const matching = this.#matching(source);
+    const { placement = object.spec.placement, ...settings } = this.settingsFor(source);
+    const { updateStrategy, recreate, retainReplicas } = settings;
+    const scheduling = matching.findLast(({ rule }) => rule.replicas);
 
     const entries = matching.flatMap(({ rule }) => rule.overrides ?? []);
     const named = entries.filter(({ clusterName }) => clusterName);
@@ -84,15 +98,18 @@ export class PolicyMatcher {
     ];
     const overrides = staysInRules ? [] : byCluster(named);
 
-    const marks = updateStrategy && {
-      annotations: { ...object.metadata.annotations, [annotations.updateStrategy]: updateStrategy },
+    const marks = {
+      ...object.metadata.annotations,
+      ...(updateStrategy && { [annotations.updateStrategy]: updateStrategy }),
+      ...(recreate !== undefined && { [annotations.recreate]: String(recreate) }),
     };
     const result = {
       ...object,
-      metadata: { ...object.metadata, ...marks },
+      metadata: { ...object.metadata, annotations: marks },
       spec: {
         ...object.spec,
         placement,
+        ...(retainReplicas && !scheduling && hasReplicas(source) && { retainReplicas }),
         ...(overrides.length > 0 && { overrides }),
         ...(overrideRules.length > 0 && { overrideRules }),
       },
@@ -104,12 +121,16 @@ export class PolicyMatcher {
   }
 
   /** A rule with a misspelt name would otherwise send its objects everywhere. */
-  checkAllUsed(): void {
-    const unused = this.#rules.filter(({ rule, isUsed }) => !isUsed && !rule.optional);
-    if (unused.length === 0) return;
-    throw new InputError(
-      `${unused.map(({ place }) => `${place} matches no object.`).join(" ")} Correct it, or give it "optional: true".`,
-    );
+  unusedRules(): string[] {
+    return this.#rules
+      .filter(({ rule, isUsed }) => !isUsed && !rule.optional)
+      .map(({ place }) => `${place} matches no object. Correct it, or give it "optional: true".`);
+  }
+
+  #matching(source: KubeObject) {
+    const matching = this.#rules.filter(({ matches }) => matches(source));
+    for (const entry of matching) entry.isUsed = true;
+    return matching;
   }
 }
 
@@ -130,13 +151,14 @@ function checkPatches(source: KubeObject, matching: readonly { rule: PolicyRule;
       const next = attempt(patched);
       if (!(next instanceof RenderError)) patched = next;
       else if (attempt(plain) instanceof RenderError)
-        throw new InputError(`${place} does not fit ${describe(source)}. ${next.message}.`);
+        throw new InputError(`${place} does not fit ${describeObject(source)}. ${next.message}.`);
     }
   }
 }
 
-const describe = ({ kind = "", metadata: { name = "", namespace } }: KubeObject) =>
-  `${kind} ${keyOf({ namespace, name })}`;
+const hasReplicas = (source: KubeObject) =>
+  asCount(valueAt(source, "spec", "replicas")) !== undefined ||
+  ["Deployment", "ReplicaSet", "StatefulSet"].includes(source.kind ?? "");
 
 /** The object leaves `placement.clusters` and `overrides` to the scheduler, and runs nothing until that has set them. */
 function scheduled(
@@ -148,10 +170,8 @@ function scheduled(
   const { placement = {}, template = {}, ...rest } = object.spec;
   const own = asCount(valueAt(source, "spec", "replicas"));
   const refuse = (why: string) =>
-    new InputError(`${place} divides the replicas of ${describe(source)}, ${why}.`);
-  if (own === undefined && !["Deployment", "ReplicaSet", "StatefulSet"].includes(source.kind ?? "")) {
-    throw refuse("which has no spec.replicas. Narrow its match");
-  }
+    new InputError(`${place} divides the replicas of ${describeObject(source)}, ${why}.`);
+  if (!hasReplicas(source)) throw refuse("which has no spec.replicas. Narrow its match");
   if (placement.clusters)
     throw refuse(
       "whose placement names clusters. Give it a clusterSelector, and name them in replicas.clusters",

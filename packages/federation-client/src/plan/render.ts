@@ -10,11 +10,13 @@ import {
   type ObjectMeta,
   type ObjectRef,
 } from "@fedkit/kube-client";
-import type { FederatedType } from "../api/federated-type.js";
+import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { Patch } from "../api/federated.js";
-import { managedLabel } from "../api/names.js";
+import { isHostCopy, managedLabel } from "../api/names.js";
+import { locateCopies } from "./copy-name.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
-import { retainReplicas, rulesFor } from "./kinds.js";
+import { rulesFor } from "./kinds.js";
+import { keepMemberFields } from "./member-fields.js";
 import { patchesFor, rulePatchesFor } from "./overrides.js";
 import { mergeOwned } from "./owned-keys.js";
 import { keysOf, patchInPlace } from "./patch.js";
@@ -47,7 +49,7 @@ export function withoutServerFields(metadata: object): ObjectMeta {
   );
 }
 
-/** Where a federated object's copies are in their members. */
+/** Where the copies of this name are in their members. Given the federated object, use `locateCopies`. */
 export function copyRefOf(
   { target }: FederatedType,
   { name = "", namespace }: Partial<ObjectRef>,
@@ -64,13 +66,11 @@ export function renderCopy(input: RenderInput): KubeObject {
     ...patchesFor(object.spec.overrides, input.cluster),
   ];
   // A replace must repeat the member's own metadata. An apply leaves it alone.
-  const replaced = strategyOf(input) === "Replace" ? copy : undefined;
+  const applies = strategyOf(input) === "ServerSideApply";
+  const replaced = applies ? undefined : copy;
 
   const base = fromTemplate(input);
-  if (copy) {
-    for (const retain of rules.retain ?? []) retain(base, copy);
-    if (object.spec.retainReplicas) retainReplicas(base, copy);
-  }
+  if (copy) keepMemberFields(input, base, copy);
   if (replaced?.metadata.finalizers) base.metadata.finalizers = [...replaced.metadata.finalizers];
   const { patched, withdrawn } = override(base, patches);
   const desired = checked(patched, input, "ApplyOverridesFailed");
@@ -81,7 +81,11 @@ export function renderCopy(input: RenderInput): KubeObject {
   );
   metadata.annotations = Object.fromEntries(sent);
   mergeOwned("annotations", desired, replaced, withdrawn);
-  if (input.isHostNamespace) mergeOwned("labels", desired, replaced);
+  if (isNamespaceType(type))
+    mergeOwned("labels", desired, keepsLabels(desired, input) ? replaced : undefined);
+  rules.share?.(desired, copy, applies);
+  if (applies) rules.beforeApply?.(desired);
+  if (copy && isHostCopy(copy)) keepHelmMarks(desired, copy);
   if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
   metadata.labels = { ...metadata.labels, [managedLabel]: "true" };
 
@@ -93,6 +97,22 @@ export function renderCopy(input: RenderInput): KubeObject {
   return desired;
 }
 
+/** A FederatedNamespace that sets no label only places things. It says nothing about the Namespace itself. */
+function keepsLabels({ metadata: { labels = {} } }: KubeObject, { isHostNamespace }: RenderInput): boolean {
+  return (
+    isHostNamespace === true || Object.keys(labels).every((key) => key === "kubernetes.io/metadata.name")
+  );
+}
+
+/** Where the host is a member too, the copy is also an object of the Helm release, and must remain one. */
+function keepHelmMarks({ metadata }: KubeObject, copy: KubeObject) {
+  const marks = Object.entries(copy.metadata.annotations ?? {}).filter(([key]) =>
+    /^(meta\.helm\.sh\/|fedkit\.io\/host-copy$)/.test(key),
+  );
+  metadata.annotations = { ...metadata.annotations, ...Object.fromEntries(marks) };
+  metadata.labels = { ...metadata.labels, "app.kubernetes.io/managed-by": "Helm" };
+}
+
 function fromTemplate(input: RenderSource): KubeObject {
   const { type, object } = input;
   const template: unknown = cloneJson(object.spec.template ?? {});
@@ -102,7 +122,7 @@ function fromTemplate(input: RenderSource): KubeObject {
   }
   const { annotations, finalizers, namespace, ...kept } = given;
   template.kind = type.target.kind;
-  template.metadata = Object.assign(kept, copyRefOf(type, object.metadata), {
+  template.metadata = Object.assign(kept, locateCopies(type, object), {
     annotations: sendsAnnotations(input) ? annotations : {},
   });
   return checked(template, input, "ComputeResourceFailed");
@@ -124,7 +144,7 @@ function override(base: JsonObject, patches: readonly Patch[]) {
 
 /** Neither template nor overrides may aim the write at another object or type. */
 function checked(candidate: JsonObject, { type, object }: RenderSource, status: ClusterStatus): KubeObject {
-  const { name, namespace } = copyRefOf(type, object.metadata);
+  const { name, namespace } = locateCopies(type, object);
   const { metadata, kind, apiVersion: given, ...body } = candidate;
   if (
     !isJsonObject(metadata) ||

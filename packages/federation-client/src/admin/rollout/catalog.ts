@@ -17,10 +17,12 @@ import type { FederationClient } from "../../client/federation-client.js";
 export const isCrd = (object: KubeObject): object is KubeObject & CustomResourceDefinition =>
   object.kind === "CustomResourceDefinition" && object.apiVersion === "apiextensions.k8s.io/v1";
 
-function typesIn({ spec, metadata }: CustomResourceDefinition): ResourceType[] {
+/** The served versions, with the stored one first. */
+export function typesIn({ spec, metadata }: CustomResourceDefinition): ResourceType[] {
   try {
     const { group, names, scope } = spec;
     return spec.versions
+      .filter(({ served }) => served)
       .toSorted((a, b) => Number(b.storage) - Number(a.storage))
       .map(({ name: version }) => ({
         group,
@@ -42,6 +44,8 @@ export class Catalog {
   readonly enabled: FederatedType[];
   /** The types that `federatedFor` has been asked for, and that are not enabled. */
   readonly missing = new Map<string, FederatedType>();
+  /** The enabled types whose version the input's CRDs no longer serve, each with the one that takes its place. */
+  readonly retargeted: FederatedType[] = [];
   readonly #types = new Map<string, ResourceType[]>();
 
   static async read(
@@ -62,12 +66,16 @@ export class Catalog {
     crds: CustomResourceDefinition[],
   ) {
     this.configs = configs;
-    this.enabled = configs.map(resolveTypeConfig);
-    for (const type of [
-      ...resources,
-      ...crds.flatMap(typesIn),
-      ...this.enabled.map(({ target }) => target),
-    ]) {
+    const defined = crds.flatMap(typesIn);
+    const versionsOf = (name: string) => defined.filter((type) => qualifiedName(type) === name);
+    this.enabled = configs.map(resolveTypeConfig).map((type) => {
+      const [target, ...others] = versionsOf(type.name);
+      if (!target || [target, ...others].some(({ version }) => version === type.target.version)) return type;
+      this.retargeted.push({ ...type, target });
+      return { ...type, target };
+    });
+    const served = resources.filter((type) => versionsOf(qualifiedName(type)).length === 0);
+    for (const type of [...served, ...defined, ...this.enabled.map(({ target }) => target)]) {
       const key = `${type.kind}.${type.group}`;
       this.#types.set(key, [...(this.#types.get(key) ?? []), type]);
     }
@@ -89,7 +97,16 @@ export class Catalog {
     const name = qualifiedName(target);
     const known = this.enabled.find((type) => type.name === name) ?? this.missing.get(name);
     if (known) return known;
-    const type = federatedTypeFor(this.#types.get(`${target.kind}.${target.group}`)?.[0] ?? target);
+    const preferred = this.#types.get(`${target.kind}.${target.group}`)?.[0] ?? target;
+    const usual = federatedTypeFor(preferred);
+    // Two groups can have a kind of the same name, as Knative's Service shows.
+    const isTaken = [...this.enabled, ...this.missing.values()].some(
+      ({ federated: { group, kind, plural } }) =>
+        group === usual.federated.group &&
+        (kind === usual.federated.kind || plural === usual.federated.plural),
+    );
+    const federatedGroup = `${target.group || "core"}.${usual.federated.group}`;
+    const type = isTaken ? federatedTypeFor(preferred, { federatedGroup }) : usual;
     this.missing.set(name, type);
     return type;
   }

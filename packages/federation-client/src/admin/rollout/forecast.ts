@@ -15,7 +15,7 @@ import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { planIntent, type Intent } from "../../plan/intent.js";
 import type { ClusterLabels } from "../../plan/placement.js";
-import { changeOf, idOf, isOfType, type Rollout } from "./host-edits.js";
+import { changeOf, idOf, isOfType, type Host, type Rollout } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** A federated object whose copies the rollout may change, as it will be afterwards. */
@@ -27,6 +27,8 @@ export interface Affected {
   preference: ReplicaSchedulingPreference | undefined;
   /** The clusters that may hold a copy now. */
   holders: string[];
+  /** The clusters whose copy the controller has reported as current, if nothing that bears on it changes. */
+  settledIn: string[];
 }
 
 export interface Forecast {
@@ -37,13 +39,14 @@ export interface Forecast {
 
 /** Which objects the edits bear on. It reads from the host alone. */
 export async function forecast(
-  { federation, settings, catalog, edits }: Rollout,
+  { federation, settings, catalog, edits }: Host & Pick<Rollout, "edits">,
   { signal }: Cancellable,
 ): Promise<Forecast> {
   const { host, systemNamespace } = federation;
   const edited = new Map(edits.map((edit) => [idOf(edit.type, edit.ref), edit]));
-  const changed = (type: ResourceType | undefined) =>
-    edits.filter((edit) => type && isOfType(type)(edit) && changeOf(edit).action !== "unchanged");
+  const changes = edits.filter((edit) => changeOf(edit).action !== "unchanged");
+  const changedIds = new Set(changes.map(({ type, ref }) => idOf(type, ref)));
+  const changed = (type: ResourceType | undefined) => (type ? changes.filter(isOfType(type)) : []);
 
   /** What will be there, given what is. A pruned object is there with a deletion mark. */
   async function after<T>(
@@ -111,11 +114,17 @@ export async function forecast(
         ...listedIn(object, annotations.holders),
         ...(object.status?.clusters ?? []).map((entry) => entry.name),
       ];
+      const isAtRest =
+        !everywhere &&
+        object.status?.observedGeneration === object.metadata.generation &&
+        [type.federated, kubefedTypes.preferences].every((each) => !changedIds.has(idOf(each, ref)));
+      const current = isAtRest ? object.status?.clusters?.filter(({ status }) => !status) : undefined;
       return [
         {
           type,
           ref,
           object,
+          settledIn: current?.map((entry) => entry.name) ?? [],
           holders: [...new Set(holders)],
           preference: governs ? preference : undefined,
           namespace: namespaces?.get(keyOf({ namespace, name: namespace ?? "" })),

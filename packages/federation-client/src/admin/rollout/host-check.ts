@@ -1,16 +1,20 @@
 import {
   ApiError,
   InputError,
-  customResourceDefinitions,
   isNotFound,
   keyOf,
   type KubeObject,
   type ResourceClient,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederatedType } from "../../api/federated-type.js";
 import { federatedSchema } from "../../api/federated.js";
+import { InputProblems, problemsOf } from "../../api/input-problems.js";
+import { kubefedTypes } from "../../api/resource-types.js";
 import { validate } from "../../api/schema.js";
+import type { Change } from "../changes.js";
 import { droppedField } from "../files.js";
+import { storeCrd } from "./host-crds.js";
 import { changeOf, type Edit, type Rollout } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
@@ -47,23 +51,38 @@ async function dryRun(
   }
 }
 
-/** Throws an `InputError` if the host would refuse any of it, or drop a field. */
-export async function checkWithHost(
-  { federation: { host }, catalog, crds, edits }: Rollout,
-  options: Cancellable,
-): Promise<void> {
-  await inParallel(edits, async (edit) => {
+/**
+ * Throws an `InputProblems` with the rollout's own problems, and all that the host would refuse or drop. Otherwise it
+ * resolves with the CRDs and type configs that have to be stored first.
+ */
+export async function checkWithHost(rollout: Rollout, { signal }: Cancellable): Promise<Change[]> {
+  const { federation, catalog, crds, edits } = rollout;
+  const { host } = federation;
+  const problems: string[] = [];
+  const note = (error: unknown): undefined => {
+    problems.push(...problemsOf(error));
+  };
+  async function check(edit: Edit) {
     const { type, next } = edit;
     if (!next || changeOf(edit).action === "unchanged") return;
     if (catalog.federatedTypeOf(next)) validate(federatedSchema, next, `${type.kind} ${keyOf(edit.ref)}`);
-    await dryRun(host.resource(type), edit, next, options);
+    await dryRun(host.resource(type), edit, next, { signal });
+  }
+  await inParallel(edits, (edit) => check(edit).catch(note));
+  const definitions = await inParallel(crds, (crd) =>
+    storeCrd(host, crd, { dryRun: true, signal }).catch(note),
+  );
+  if (rollout.problems.length + problems.length > 0)
+    throw new InputProblems([...rollout.problems, ...problems.sort()]);
+
+  const typeConfig = (action: Change["action"], { name }: FederatedType): Change => ({
+    action,
+    type: kubefedTypes.typeConfigs,
+    ...federation.systemRef(name),
   });
-  await inParallel(crds, async (crd) => {
-    const [resource, ref] = [host.resource(customResourceDefinitions), { name: crd.metadata.name ?? "" }];
-    const edit = { type: customResourceDefinitions, ref, stored: await resource.find(ref, options) };
-    await dryRun(resource, edit, crd, options).catch((error: unknown) => {
-      // The server itself leaves out a CRD's empty fields.
-      if (!(error instanceof InputError) || error.cause) throw error;
-    });
-  });
+  return [
+    ...definitions.flatMap((change) => change ?? []),
+    ...[...catalog.missing.values()].map((type) => typeConfig("created", type)),
+    ...catalog.retargeted.map((type) => typeConfig("updated", type)),
+  ];
 }

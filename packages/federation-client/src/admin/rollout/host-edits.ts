@@ -2,27 +2,31 @@ import {
   InputError,
   jsonEqual,
   keyOf,
-  unlessNotFound,
+  type CustomResourceDefinition,
   type KubeObject,
   type ObjectRef,
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import { isNamespaceType } from "../../api/federated-type.js";
+import { defaultTypes, isNamespaceType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
-import { setLabel } from "../../api/names.js";
+import { annotations } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import { dnsLabel, validate } from "../../api/schema.js";
 import type { Settings } from "../../api/settings.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { belongsToHost, federateManifests, hookOf } from "../../plan/manifests.js";
+import { annotated } from "../../plan/helm.js";
+import { belongsToHost, convertManifests } from "../../plan/manifests.js";
+import { PolicyMatcher } from "../../plan/policy.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { Catalog, isCrd } from "./catalog.js";
 import { inParallel } from "./in-parallel.js";
-import { isInSet, keepingSplit, merged, setOf, type SetName } from "./merge.js";
+import { keepingSplit, merged } from "./merge.js";
+import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
+import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "./sets.js";
 
 export interface RolloutOptions extends AdminOptions {
   manifests: readonly KubeObject[];
@@ -33,6 +37,8 @@ export interface RolloutOptions extends AdminOptions {
   name?: string | undefined;
   /** Deletes the set's members that are no longer in the input. */
   prune?: boolean | undefined;
+  /** Makes the input's objects members of the set, even those that are in another set or in none. */
+  takeOver?: boolean | undefined;
 }
 
 /** One object on the host, before and after. `next` is absent if it is pruned. */
@@ -45,95 +51,103 @@ export interface Edit {
   rebase?: (stored: Stored | undefined) => KubeObject;
 }
 
-export interface Rollout {
+export interface Host {
   federation: FederationClient;
   settings: Settings;
   catalog: Catalog;
+}
+
+export interface Rollout extends Host {
   /** The input's CRDs, which the host needs too. */
-  crds: KubeObject[];
+  crds: (KubeObject & CustomResourceDefinition)[];
   edits: Edit[];
+  set: SetName | undefined;
+  hasPolicy: boolean;
   warnings: string[];
+  /** What is wrong with the input. `checkWithHost` adds to them, and throws. */
+  problems: string[];
 }
 
 export const idOf = (type: Pick<ResourceType, "plural" | "group">, ref: ObjectRef) =>
   `${qualifiedName(type)} ${keyOf(ref)}`;
 export const isOfType = (type: ResourceType) => (edit: Edit) =>
   qualifiedName(edit.type) === qualifiedName(type);
-const isControlPlanes = ({ group }: ResourceType) => group === kubefedTypes.clusters.group;
+export const isControlPlanes = ({ group }: ResourceType) => group === kubefedTypes.clusters.group;
 
 export function changeOf({ type, ref, stored, next }: Edit): Change {
   const action = !next ? "deleted" : !stored ? "created" : jsonEqual(next, stored) ? "unchanged" : "updated";
   return { action, type, ...ref };
 }
 
-/** The input as objects for the host, each in its namespace. */
-function wantedObjects(
-  { federation, catalog, warnings }: Omit<Rollout, "edits">,
-  options: RolloutOptions,
-): KubeObject[] {
-  const sources = options.manifests.flatMap((source) => {
-    const { kind = "", metadata } = source;
-    if (/^test(-success)?$/.test(hookOf(source) ?? "")) {
-      warnings.push(`${kind} ${metadata.name ?? ""} is a Helm test, and is left out.`);
-      return [];
-    }
-    const type = catalog.typeOf(source);
-    const isInsideItself = kind === "FederatedNamespace";
-    const fallback = isControlPlanes(type)
-      ? federation.systemNamespace
-      : isInsideItself
-        ? metadata.name
-        : (options.namespace ?? "default");
-    const namespace = type.namespaced ? [metadata.namespace, fallback].find(Boolean) : undefined;
-    if (namespace) validate(dnsLabel, namespace, `Namespace "${namespace}"`);
-    if (
-      belongsToHost(source) &&
-      kind.startsWith("Federated") &&
-      !isControlPlanes(type) &&
-      !catalog.federatedTypeOf(source)
-    ) {
-      throw new InputError(`${kind} is not enabled. Run "fedkit enable" for its type.`);
-    }
-    return { ...source, metadata: { ...metadata, namespace } };
-  });
-  const converted = federateManifests(sources, {
-    policy: options.policy,
-    typeOf: (source) => catalog.federatedFor(source),
-  });
-  warnings.push(...converted.warnings);
-  return converted.objects.filter(({ kind }) => kind !== "Namespace");
+export async function readHost(
+  federation: FederationClient,
+  manifests: readonly KubeObject[],
+  { signal }: AdminOptions,
+): Promise<Host> {
+  const settings = await federation.settings({ signal });
+  return { federation, settings, catalog: await Catalog.read(federation, manifests, { signal }) };
 }
 
-async function prunable(
-  { federation, catalog, warnings, settings }: Omit<Rollout, "edits">,
-  set: SetName,
-  kept: Set<string>,
-  { signal }: AdminOptions,
-) {
-  const selection = {
-    namespace: settings.scope === "Namespaced" ? federation.systemNamespace : undefined,
-    labelSelector: `${setLabel}=${set.name}`,
-    signal,
-  };
-  const types = [kubefedTypes.preferences, ...catalog.enabled.map(({ federated }) => federated)].filter(
-    ({ namespaced }) => namespaced || !selection.namespace,
-  );
-  const lists = await inParallel(types, async (type) => {
-    const members = (await unlessNotFound(federation.host.resource(type).list(selection))) ?? [];
-    return members.flatMap((stored): Edit[] => {
-      const { namespace, name, deletionTimestamp } = stored.metadata;
-      if (!isInSet(stored, set) || kept.has(idOf(type, stored.metadata)) || deletionTimestamp) return [];
-      if (stored.kind !== "FederatedNamespace") return [{ type, ref: { namespace, name }, stored }];
-      warnings.push(`FederatedNamespace ${name} has left the input, but a namespace is never pruned.`);
-      return [];
-    });
+/** The object with its namespace, if its type has one. Throws an `InputError` for a type that the host lacks. */
+export function locate({ federation, catalog }: Host, source: KubeObject, usual = "default"): KubeObject {
+  const { kind = "", metadata } = source;
+  const type = catalog.typeOf(source);
+  const home = kind === "FederatedNamespace" ? metadata.name : usual;
+  const fallback = isControlPlanes(type) ? federation.systemNamespace : home;
+  const namespace = type.namespaced ? [metadata.namespace, fallback].find(Boolean) : undefined;
+  if (namespace) validate(dnsLabel, namespace, `Namespace "${namespace}"`);
+  const isFederated = belongsToHost(source) && kind.startsWith("Federated") && !isControlPlanes(type);
+  if (isFederated && !catalog.federatedTypeOf(source))
+    throw new InputError(`${kind} is not enabled. Run "fedkit enable" for its type.`);
+  return { ...source, metadata: { ...metadata, namespace } };
+}
+
+/** The input as objects for the host, by `idOf`. */
+function wantedObjects(host: Host, options: RolloutOptions) {
+  const { catalog } = host;
+  const { objects, warnings, problems } = convertManifests(options.manifests, {
+    policy: options.policy,
+    locate: (source) => locate(host, source, options.namespace),
+    typeOf: (source) => catalog.federatedFor(source),
   });
-  return lists.flat();
+  const wanted = new Map<string, { type: ResourceType; ref: ObjectRef; object: KubeObject }>();
+  for (const given of objects.filter(({ kind }) => kind !== "Namespace")) {
+    const federated = catalog.federatedTypeOf(given)?.federated;
+    const object =
+      federated && options.policy ? annotated(given, { [annotations.hadPolicy]: "true" }) : given;
+    const type = federated ?? catalog.typeOf(object);
+    const ref = { namespace: object.metadata.namespace, name: object.metadata.name ?? "" };
+    if (wanted.has(idOf(type, ref))) problems.push(`The input gives ${describeFederated(object)} twice.`);
+    wanted.set(idOf(type, ref), { type, ref, object });
+  }
+  for (const { name, federated } of catalog.missing.values()) {
+    if (federated.group === defaultTypes.namespaces.federated.group) continue;
+    warnings.push(
+      `Another type has the kind ${federated.kind}, so ${name} is federated in the group ${federated.group}. If the controller runs from its chart, add that to federatedGroups.`,
+    );
+  }
+  return { wanted, warnings, problems };
+}
+
+/** The set's members that have left the input, less those that must stay. */
+async function prunable(
+  host: Host,
+  set: SetName,
+  wanted: ReadonlyMap<string, unknown>,
+  warnings: string[],
+  options: AdminOptions,
+) {
+  const left = (await membersOf(host, set, options)).filter(
+    ({ type, stored: { metadata } }) => !wanted.has(idOf(type, metadata)) && !metadata.deletionTimestamp,
+  );
+  const whyNamespace = (stored: Stored) =>
+    isFederatedNamespace(stored) ? "a namespace is never pruned" : undefined;
+  return sparing(left.map(removalOf), (stored) => whyNamespace(stored) ?? whyKept(stored), warnings);
 }
 
 /** Where a namespace has no FederatedNamespace, nothing in it would be placed. */
 async function namespaceEdits(
-  { federation, catalog, settings }: Omit<Rollout, "edits">,
+  { federation, catalog, settings }: Host,
   edits: Edit[],
   { signal }: AdminOptions,
 ): Promise<Edit[]> {
@@ -161,7 +175,11 @@ async function namespaceEdits(
       needed.push({
         type: type.federated,
         ref,
-        next: { kind: type.federated.kind, metadata: ref, spec: { placement: { clusterSelector: {} } } },
+        next: {
+          kind: type.federated.kind,
+          metadata: { ...ref, annotations: { [annotations.updateStrategy]: "ServerSideApply" } },
+          spec: { placement: { clusterSelector: {} } },
+        },
       });
     const found = await Promise.all(
       needed.map((edit) => federation.host.resource(edit.type).find(edit.ref, { signal })),
@@ -176,29 +194,19 @@ export async function prepareRollout(
   federation: FederationClient,
   options: RolloutOptions,
 ): Promise<Rollout> {
-  const { signal, name, manifests } = options;
-  if (options.prune && !name)
+  const { signal, policy, takeOver } = options;
+  const set = setNamedIn(options);
+  if (options.prune && !set)
     throw new InputError("--prune needs --name, which says whose objects it may delete.");
-  const set =
-    name === undefined
-      ? undefined
-      : {
-          name: validate(dnsLabel, name, `The set name "${name}"`),
-          namespace: options.namespace ?? "default",
-        };
-  const settings = await federation.settings({ signal });
-  const catalog = await Catalog.read(federation, manifests, { signal });
-  const base = { federation, settings, catalog, crds: manifests.filter(isCrd), warnings: [] as string[] };
+  if (takeOver && !set)
+    throw new InputError("--take-over needs --name, which says what set takes the objects.");
+  const matcher = new PolicyMatcher(policy ?? { rules: [] });
+  const crds = options.manifests.filter(isCrd).filter((crd) => !matcher.skips(crd));
+  const host = await readHost(federation, crds, options);
+  const { catalog, settings } = host;
 
-  const wanted = new Map<string, { type: ResourceType; ref: ObjectRef; object: KubeObject }>();
-  for (const object of wantedObjects(base, options)) {
-    const type = catalog.federatedTypeOf(object)?.federated ?? catalog.typeOf(object);
-    const ref = { namespace: object.metadata.namespace, name: object.metadata.name ?? "" };
-    if (wanted.has(idOf(type, ref)))
-      throw new InputError(`The input gives ${type.kind} ${keyOf(ref)} twice.`);
-    wanted.set(idOf(type, ref), { type, ref, object });
-  }
-  const pruned = set && options.prune ? await prunable(base, set, new Set(wanted.keys()), options) : [];
+  const { wanted, warnings, problems } = wantedObjects(host, options);
+  const pruned = set && options.prune ? await prunable(host, set, wanted, warnings, options) : [];
   const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
 
   async function governingPath(object: KubeObject, ref: ObjectRef): Promise<string | undefined> {
@@ -217,23 +225,28 @@ export async function prepareRollout(
 
   const edits = await inParallel([...wanted.values()], async ({ type, ref, object }): Promise<Edit> => {
     const stored = await federation.host.resource(type).find(ref, { signal });
-    const named = `${type.kind} ${keyOf(ref)}`;
-    const joins = isControlPlanes(type) ? undefined : set;
+    const named = describeFederated(object);
+    const home = isControlPlanes(type) ? undefined : set;
     if (stored?.metadata.deletionTimestamp)
-      throw new InputError(`${named} is being deleted. Wait until it is gone.`);
-    if (stored && joins && !isInSet(stored, joins)) {
-      if (setOf(stored))
-        throw new InputError(`${named} belongs to the set ${setOf(stored) ?? ""}, not ${keyOf(joins)}.`);
-      base.warnings.push(`${named} was not made by this set, so --prune will never delete it.`);
+      problems.push(`${named} is being deleted. Wait until it is gone.`);
+    if (stored && home && !takeOver && !isInSet(stored, home)) {
+      const other = setOf(stored);
+      if (other)
+        problems.push(`${named} belongs to the set ${other}, not ${keyOf(home)}. --take-over moves it.`);
+      else
+        warnings.push(
+          `${named} was not made by this set, so the set will never delete it. --take-over changes that.`,
+        );
     }
     const replicasPath = stored && (await governingPath(object, ref));
     const rebase = (latest: Stored | undefined) => {
-      const next = merged(object, latest, joins);
+      const next = merged(object, latest, latest && !takeOver ? undefined : home);
       return latest && replicasPath
         ? keepingSplit(next as FederatedObject, latest as FederatedObject, replicasPath)
         : next;
     };
     return { type, ref, stored, next: rebase(stored), rebase };
   });
-  return { ...base, edits: [...(await namespaceEdits(base, edits, options)), ...edits, ...pruned] };
+  const all = [...(await namespaceEdits(host, edits, options)), ...edits, ...pruned];
+  return { ...host, crds, edits: all, set, hasPolicy: policy !== undefined, warnings, problems };
 }

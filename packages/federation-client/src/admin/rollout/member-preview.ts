@@ -3,30 +3,33 @@ import {
   InputError,
   KubeClient,
   KubeError,
+  customResourceDefinitions,
   discover,
-  isNotFound,
+  keyOf,
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady } from "../../api/cluster.js";
-import { isNamespaceType } from "../../api/federated-type.js";
-import { memberAccess, readMemberToken, resourceFor } from "../../client/member-access.js";
-import { sendCopy } from "../../client/send-copy.js";
-import { planCopy, planRemoval } from "../../plan/decide.js";
-import { diffCopies } from "../../plan/diff.js";
+import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
 import { isManaged } from "../../api/names.js";
+import { memberAccess, readMemberToken, resourceFor } from "../../client/member-access.js";
+import { locateCopies } from "../../plan/copy-name.js";
+import { planCopy, planRemoval, type CopyInput } from "../../plan/decide.js";
+import { diffCopies } from "../../plan/diff.js";
 import type { Intent } from "../../plan/intent.js";
+import { jobRunsOf } from "../../plan/job-runs.js";
 import { redact } from "../../plan/redact.js";
-import { copyRefOf } from "../../plan/render.js";
 import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
 import { contentTypesOf, listContents } from "../namespace-contents.js";
 import { clusterProblem } from "../object-report.js";
+import { asTried, dryRunWrite, type Write } from "./dry-run.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { Rollout } from "./host-edits.js";
+import { changesDefinition, editThatMayCure } from "./refusals.js";
 
 export interface CopyChange {
   /** "release" leaves the object, without our label. "fail" is a write that the member would refuse. */
-  action: "create" | "update" | "adopt" | "delete" | "release" | "fail" | "unknown";
+  action: "create" | "update" | "recreate" | "adopt" | "delete" | "release" | "fail" | "unknown";
   kind: string;
   namespace?: string | undefined;
   name: string;
@@ -36,6 +39,8 @@ export interface CopyChange {
   /** What a Namespace's deletion takes with it, each as `Kind/name`. */
   contents?: string[];
   message?: string | undefined;
+  /** Marks a "fail" that is no fault of the input: the copy is terminating, or someone has opted it out. */
+  isOnHold?: boolean;
 }
 
 type Outcome = Omit<CopyChange, "kind" | "namespace" | "name">;
@@ -45,10 +50,13 @@ export class MemberPreview {
   readonly name: string;
   /** Why nothing is known of it. */
   problem: string | undefined;
+  /** What it says about writes that it would take. */
+  readonly warnings: string[] = [];
   readonly #cluster: Forecast["clusters"][number];
   readonly #rollout: Rollout;
   readonly #options: Cancellable & { timeoutMs: number };
   #client: KubeClient | undefined;
+  #connecting: Promise<void> | undefined;
 
   constructor(cluster: Forecast["clusters"][number], rollout: Rollout, { signal }: Cancellable) {
     this.name = cluster.name;
@@ -57,7 +65,12 @@ export class MemberPreview {
     this.#options = { signal, timeoutMs: 10_000 };
   }
 
-  async connect(): Promise<void> {
+  /** The first question does this too. */
+  connect(): Promise<void> {
+    return (this.#connecting ??= this.#connect());
+  }
+
+  async #connect() {
     const { object } = this.#cluster;
     // The controller writes nothing to a cluster that it has found not ready.
     if (object.status && !isClusterReady(object)) this.problem = clusterProblem(object);
@@ -72,11 +85,12 @@ export class MemberPreview {
   }
 
   /** `undefined` if the member does not answer. */
-  async read({ type, ref }: Affected): Promise<{ copy: Stored | undefined } | undefined> {
+  async read({ type, object }: Affected): Promise<{ copy: Stored | undefined } | undefined> {
+    await this.connect();
     const client = this.#client;
     if (!client) return undefined;
     return this.#unlessLost(async () => ({
-      copy: await client.resource(type.target).find(copyRefOf(type, ref), this.#options),
+      copy: await client.resource(type.target).find(locateCopies(type, object), this.#options),
     }));
   }
 
@@ -85,7 +99,8 @@ export class MemberPreview {
     intent: Intent,
     replicasPath = "/spec/replicas",
   ): Promise<CopyChange | undefined> {
-    const { type, ref } = affected;
+    const { type, object } = affected;
+    await this.connect();
     const client = this.#client;
     const found =
       client &&
@@ -93,20 +108,21 @@ export class MemberPreview {
         outcome: await this.#outcome(client, affected, intent, replicasPath),
       })));
     const outcome = found ? found.outcome : { action: "unknown" as const };
-    return outcome && { ...outcome, kind: type.target.kind, ...copyRefOf(type, ref) };
+    return outcome && { ...outcome, kind: type.target.kind, ...locateCopies(type, object) };
   }
 
   async #outcome(
     client: KubeClient,
-    { type, object, ref }: Affected,
+    affected: Affected,
     intent: Intent,
     replicasPath: string,
   ): Promise<Outcome | undefined> {
+    const { type, object, ref } = affected;
     const { federation, settings } = this.#rollout;
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
     let copy: Stored | undefined;
     try {
-      copy = await client.resource(type.target).find(copyRefOf(type, ref), this.#options);
+      copy = await client.resource(type.target).find(locateCopies(type, object), this.#options);
     } catch (error) {
       if (error instanceof ApiError) return { action: "unknown", message: error.message };
       throw error;
@@ -130,45 +146,105 @@ export class MemberPreview {
       };
     }
 
-    const source = { type, object, templateAnnotations: settings.templateAnnotations };
-    const { name: cluster, labels: clusterLabels } = this.#cluster;
-    const step = planCopy({
-      ...source,
-      cluster,
-      clusterLabels,
+    const input: CopyInput = {
+      type,
+      object,
       copy,
       isHostNamespace,
+      cluster: this.name,
+      clusterLabels: this.#cluster.labels,
+      run: jobRunsOf(object)[this.name],
+      templateAnnotations: settings.templateAnnotations,
       adoptResources: settings.adoptResources,
-    });
-    if (step.action === "wait") return { action: "fail", message: step.message ?? step.status };
-    if (!("desired" in step)) return undefined;
-    const action = !copy ? "create" : isManaged(copy) ? "update" : "adopt";
-    const resource = resourceFor(client, type.target, step.desired);
-    try {
-      const result = await sendCopy(resource, step.desired, {
-        ...this.#options,
-        strategy: step.strategy,
-        dryRun: true,
-      });
-      const before =
-        copy && copy.apiVersion !== result.apiVersion
-          ? await resource.get(copy.metadata, this.#options)
-          : copy;
-      // A new copy is shown as it is sent, without the member's defaults.
-      const diff = diffCopies(type.target, before, copy ? result : step.desired);
-      return diff.length > 0 ? { action, diff, replicas: moving(result) } : undefined;
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      if (copy || !isNotFound(error))
-        return { action: "fail", message: redact(error.message, type.target, step.desired, copy) };
-      const message = "Not checked, as its namespace or type is not there yet";
-      return {
-        action,
-        diff: diffCopies(type.target, undefined, step.desired),
-        replicas: moving(step.desired),
-        message,
-      };
+    };
+    const step = planCopy(input);
+    if (step.action === "wait") {
+      const isOnHold = ["ManagedLabelFalse", "WaitingForRemoval"].includes(step.status);
+      return this.#failure(affected, step.message ?? step.status, isOnHold);
     }
+    if (step.action !== "recreate" && !("desired" in step)) return undefined;
+    return this.#write(client, affected, input, step, moving);
+  }
+
+  async #write(
+    member: KubeClient,
+    affected: Affected,
+    input: CopyInput,
+    step: Write,
+    moving: (next: object) => Outcome["replicas"],
+  ): Promise<Outcome | undefined> {
+    const { type, ref } = affected;
+    const { edits } = this.#rollout;
+    const copy = input.copy as Stored | undefined;
+    const sent = "desired" in step ? step.desired : step.replacement;
+    const action = !copy ? "create" : isManaged(copy) ? "update" : "adopt";
+    const hide = (text: string) => redact(text, type.target, sent, copy);
+    const unchecked = (why: string): Outcome => ({
+      action,
+      diff: diffCopies(type.target, copy, sent),
+      replicas: moving(sent),
+      message: `Not checked, as ${why}`,
+    });
+
+    const tried = await dryRunWrite({ member, type, step: asTried(step, input), copy }, this.#options);
+    switch (tried.verdict) {
+      case "noNamespace":
+        return unchecked("its namespace is not there yet");
+      case "noType":
+        if (await this.#isDefinedByFleet(type)) return unchecked("its type is not there yet");
+        return this.#failure(affected, `It does not serve ${sent.kind ?? ""} in ${sent.apiVersion ?? ""}`);
+      case "refused": {
+        const { error, message } = tried;
+        if (error && [409, 429, 503, 504].includes(error.code))
+          return { action: "unknown", message: hide(message) };
+        if (changesDefinition(edits, type)) return unchecked("its CRD changes too");
+        const cure = error && editThatMayCure(error, type, ref.namespace, edits);
+        if (!cure) return this.#failure(affected, hide(message));
+        this.#warn(
+          affected,
+          `It is refused until ${cure.type.kind} ${keyOf(cure.ref)} has changed, at least: ${hide(message)}`,
+        );
+        return unchecked("the cluster's rules change too");
+      }
+      case "recreated":
+        return {
+          action: "recreate",
+          diff: diffCopies(type.target, copy, tried.result),
+          replicas: moving(tried.result),
+        };
+      case "accepted": {
+        const { result, warnings } = tried;
+        const resource = resourceFor(member, type.target, sent);
+        const before =
+          copy && copy.apiVersion !== result.apiVersion
+            ? await resource.get(copy.metadata, this.#options)
+            : copy;
+        // A new copy is shown as it is sent, without the member's defaults.
+        const diff = diffCopies(type.target, before, copy ? result : sent);
+        if (diff.length === 0) return undefined;
+        for (const warning of warnings) this.#warn(affected, hide(warning));
+        return { action, diff, replicas: moving(result) };
+      }
+    }
+  }
+
+  /** The controller sends no write for a copy that it has settled, so nothing can fail. */
+  #failure(affected: Affected, message: string, isOnHold = false): Outcome | undefined {
+    if (isOnHold || !affected.settledIn.includes(this.name))
+      return { action: "fail", message, ...(isOnHold && { isOnHold }) };
+    this.#warn(affected, `A change to it would be refused: ${message}`);
+    return undefined;
+  }
+
+  #warn({ type, object }: Affected, text: string) {
+    this.warnings.push(`${type.target.kind} ${keyOf(locateCopies(type, object))}: ${text}`);
+  }
+
+  async #isDefinedByFleet(type: FederatedType): Promise<boolean> {
+    const { federation, catalog, edits } = this.#rollout;
+    if (changesDefinition(edits, type)) return true;
+    const crds = catalog.enabled.find(({ target }) => target.kind === customResourceDefinitions.kind);
+    return Boolean(crds && (await federation.resource(crds).find({ name: type.name }, this.#options)));
   }
 
   async #contentsOf(client: KubeClient, namespace: string): Promise<Pick<Outcome, "contents" | "message">> {

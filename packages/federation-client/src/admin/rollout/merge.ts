@@ -1,38 +1,28 @@
-import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
+import type { KubeObject, Stored } from "@fedkit/kube-client";
 import type { FederatedObject } from "../../api/federated.js";
 import { annotations, setLabel } from "../../api/names.js";
 import { mergeOwned } from "../../plan/owned-keys.js";
 import { assignedTo, withAssignments } from "../../plan/scheduling/assignments.js";
-
-/** A set belongs to the namespace that it was applied in, so that staging and production can share a name. */
-export interface SetName {
-  name: string;
-  namespace: string;
-}
-
-/** It names the object too, so that a hand-made clone is not taken for a member. */
-const markOf = (set: SetName, { metadata: { namespace, name = "" } }: KubeObject) =>
-  `${keyOf(set)} ${keyOf({ namespace, name })}`;
-
-export const isInSet = (object: KubeObject, set: SetName) =>
-  object.metadata.annotations?.[annotations.madeBy] === markOf(set, object);
-
-/** The set that made the object, as `namespace/name`. */
-export function setOf(object: KubeObject): string | undefined {
-  const [set, key] = object.metadata.annotations?.[annotations.madeBy]?.split(" ") ?? [];
-  return key === keyOf({ name: "", ...object.metadata }) ? set : undefined;
-}
+import { markOf, type SetName } from "./sets.js";
 
 /** What an exported object may carry, and only the controller or an apply may set. */
 const notTheAuthors: string[] = [
   annotations.holders,
   annotations.split,
+  annotations.runs,
   annotations.madeBy,
   "kubectl.kubernetes.io/last-applied-configuration",
 ];
 
-/** The object to store: the author's spec, with whatever others have put in the stored one's metadata. */
-export function merged(wanted: KubeObject, stored: Stored | undefined, set: SetName | undefined): KubeObject {
+/**
+ * The object to store: the author's spec, with whatever others have put in the stored one's metadata. It joins the set
+ * `joins`, or else stays in the one that it is in.
+ */
+export function merged(
+  wanted: KubeObject,
+  stored: Stored | undefined,
+  joins: SetName | undefined,
+): KubeObject {
   const { apiVersion, kind, spec = stored?.spec, metadata } = wanted;
   const authored = Object.entries(metadata.annotations ?? {}).filter(([key]) => !notTheAuthors.includes(key));
   const { name, namespace, labels = stored?.metadata.labels } = metadata;
@@ -44,10 +34,10 @@ export function merged(wanted: KubeObject, stored: Stored | undefined, set: SetN
     metadata: { ...stored?.metadata, name, namespace, labels, annotations: Object.fromEntries(authored) },
   };
   mergeOwned("annotations", next, stored);
-  const inSet = stored ? stored.metadata.labels?.[setLabel] : set?.name;
+  const inSet = joins?.name ?? stored?.metadata.labels?.[setLabel];
   if (inSet) next.metadata.labels = { ...labels, [setLabel]: inSet };
-  if (set && !stored)
-    next.metadata.annotations = { ...next.metadata.annotations, [annotations.madeBy]: markOf(set, next) };
+  if (joins)
+    next.metadata.annotations = { ...next.metadata.annotations, [annotations.madeBy]: markOf(joins, next) };
   for (const field of ["labels", "annotations"] as const) {
     if (Object.keys(next.metadata[field] ?? {}).length === 0) next.metadata[field] = undefined;
   }

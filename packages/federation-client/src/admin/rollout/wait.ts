@@ -25,7 +25,7 @@ export interface WaitingOptions extends Cancellable {
 const unreported = "The controller has not reported on the latest change";
 
 export async function waitForRollout(
-  { federation, edits }: Rollout,
+  { federation, edits }: Pick<Rollout, "federation" | "edits">,
   future: Forecast,
   options: WaitingOptions,
 ): Promise<void> {

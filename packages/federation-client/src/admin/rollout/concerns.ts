@@ -1,0 +1,92 @@
+import { jsonEqual, keyOf, type KubeObject } from "@fedkit/kube-client";
+import type { FederatedObject } from "../../api/federated.js";
+import { annotations, isKept } from "../../api/names.js";
+import { locateCopies } from "../../plan/copy-name.js";
+import { rulesFor } from "../../plan/kinds.js";
+import { losersOf, type Affected, type Forecast } from "./forecast.js";
+import { idOf, type Rollout } from "./host-edits.js";
+import { describeFederated } from "./removals.js";
+
+/** A copy that would be deleted from a member. */
+export interface Deletion {
+  cluster: string;
+  kind: string;
+  namespace?: string | undefined;
+  name: string;
+  /** Whether data goes with it, or its author has marked it to be kept. */
+  holdsData: boolean;
+}
+
+/** Something that is valid, and more likely a slip than a wish. */
+export interface Concern {
+  reason: "NoClusters" | "PolicyLeftOut" | "StillInUse";
+  message: string;
+  /** Whether it would delete every copy of an object that is still in the input. */
+  deletesCopies?: boolean;
+}
+
+export function deletionsIn(future: Forecast): Deletion[] {
+  return future.affected.flatMap((affected) => {
+    const { type, object } = affected;
+    const intent = future.intentOf(affected);
+    const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));
+    const losers = intent.goal === "orphan" ? [] : losersOf(affected, intent);
+    return losers.map((cluster) => ({
+      cluster,
+      kind: type.target.kind,
+      ...locateCopies(type, object),
+      holdsData,
+    }));
+  });
+}
+
+/** The first few, and how many more there are. */
+export function listSome(names: readonly string[]): string {
+  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+}
+
+function placementConcern(rollout: Rollout, future: Forecast): Concern[] {
+  const edited = new Set(rollout.edits.map(({ type, ref }) => idOf(type, ref)));
+  const goesNowhere = (affected: Affected) => {
+    const intent = future.intentOf(affected);
+    const isDeliberate = affected.preference ?? affected.object.spec.placement?.clusters?.length === 0;
+    return intent.goal === "propagate" && intent.selected.length === 0 && !isDeliberate;
+  };
+  const unplaced = future.affected.filter(
+    (each) => edited.has(idOf(each.type.federated, each.ref)) && goesNowhere(each),
+  );
+  if (unplaced.length === 0) return [];
+  const names = listSome(unplaced.map(({ object }) => describeFederated(object)));
+  return [
+    {
+      reason: "NoClusters",
+      message: `The placement selects no cluster for ${names}. Check it against the clusters' labels and the FederatedNamespace.`,
+      deletesCopies: unplaced.some(({ holders }) => holders.length > 0),
+    },
+  ];
+}
+
+/** An object from format 1 has no mark, so what a policy did to it has to tell. */
+function losesPolicy(stored: KubeObject, next: KubeObject): boolean {
+  const hadPolicy = ({ metadata }: KubeObject) => metadata.annotations?.[annotations.hadPolicy] === "true";
+  const shapeOf = (object: KubeObject) => {
+    const { placement, overrides, overrideRules } = (object as FederatedObject).spec;
+    return [placement, overrides, overrideRules];
+  };
+  const isFromManifest = annotations.updateStrategy in (next.metadata.annotations ?? {});
+  return hadPolicy(stored) || (isFromManifest && !jsonEqual(shapeOf(stored), shapeOf(next)));
+}
+
+function policyConcern({ edits, hasPolicy, set }: Rollout): Concern[] {
+  const names = edits.flatMap(({ stored, next }) =>
+    !hasPolicy && stored && next && losesPolicy(stored, next) ? describeFederated(stored) : [],
+  );
+  if (names.length === 0) return [];
+  const subject = set ? `The set ${keyOf(set)} had a policy` : "There was a policy";
+  const message = `${subject}, and this time there is none. So ${listSome(names)} will go to every cluster, with no overrides. Pass --policy to keep it.`;
+  return [{ reason: "PolicyLeftOut", message }];
+}
+
+export function concernsAbout(rollout: Rollout, future: Forecast): Concern[] {
+  return [...placementConcern(rollout, future), ...policyConcern(rollout)];
+}

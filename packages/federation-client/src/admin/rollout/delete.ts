@@ -1,0 +1,174 @@
+import {
+  InputError,
+  keyOf,
+  unlessNotFound,
+  type Connectable,
+  type KubeObject,
+  type Stored,
+} from "@fedkit/kube-client";
+import { collecting, InputProblems } from "../../api/input-problems.js";
+import { describeObject } from "../../api/names.js";
+import type { Policy } from "../../api/policy.js";
+import { kubefedTypes } from "../../api/resource-types.js";
+import { FederationClient } from "../../client/federation-client.js";
+import { federatedNameOf } from "../../plan/copy-name.js";
+import { hookEventsOf, isInstallOrUpgrade, withName } from "../../plan/helm.js";
+import { isReservedNamespace } from "../../plan/intent.js";
+import { belongsToHost } from "../../plan/manifests.js";
+import { PolicyMatcher } from "../../plan/policy.js";
+import type { AdminResult, Change } from "../changes.js";
+import { deletionsIn, listSome, type Concern } from "./concerns.js";
+import { forecast } from "./forecast.js";
+import { idOf, isControlPlanes, locate, readHost, type Edit, type Host } from "./host-edits.js";
+import { writeEdits, type WritingOptions } from "./host-writes.js";
+import { inParallel } from "./in-parallel.js";
+import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
+import { passReview, type ReviewOptions } from "./review.js";
+import { isInSet, membersOf, setNamedIn, type SetName } from "./sets.js";
+import { waitForRollout, type WaitingOptions } from "./wait.js";
+
+export interface DeleteOptions extends WritingOptions, ReviewOptions, WaitingOptions {
+  /** Deletes the federated objects of these. With `name`, they must all be in that set. */
+  manifests?: readonly KubeObject[] | undefined;
+  /** What it skips is not deleted. */
+  policy?: Policy | undefined;
+  /** Without `manifests`, deletes this whole set. */
+  name?: string | undefined;
+  /** For objects that name none, and that of the set. Default `default`. */
+  namespace?: string | undefined;
+  /** By default it is an error if there is nothing to delete, since that is most often a wrong namespace. */
+  ignoreNotFound?: boolean | undefined;
+  /** Whether to wait until the copies are gone, which also keeps the order of deletion. Default true. */
+  wait?: boolean | undefined;
+}
+
+/** The object that `apply` stored for a manifest, and its preference. */
+async function storedFor(host: Host, given: KubeObject, options: DeleteOptions): Promise<Edit[]> {
+  const { federation, catalog } = host;
+  const { signal } = options;
+  const source = collecting([], () => locate(host, withName(given), options.namespace));
+  if (!source) return [];
+  const { name = "", namespace } = source.metadata;
+  const type = belongsToHost(source) ? catalog.typeOf(source) : catalog.federatedFor(source).federated;
+  if (isControlPlanes(type))
+    throw new InputError(
+      `${describeObject(source)} is part of fedkit's set-up. Use "unjoin" or "disable" for that.`,
+    );
+
+  const ref = belongsToHost(source)
+    ? { namespace, name }
+    : { namespace: type.kind === "FederatedNamespace" ? name : namespace, name: federatedNameOf(name) };
+  const stored = await federation.host.resource(type).find(ref, { signal });
+  if (!stored) return [];
+  const preference = ref.namespace ? await federation.preferences.find(ref, { signal }) : undefined;
+  const governing = preference?.spec?.targetKind === stored.kind ? [preference as Stored] : [];
+  return [{ type, stored }, ...governing.map((stored) => ({ type: kubefedTypes.preferences, stored }))].map(
+    removalOf,
+  );
+}
+
+async function removalsFor(host: Host, set: SetName | undefined, options: DeleteOptions, warnings: string[]) {
+  const matcher = new PolicyMatcher(options.policy ?? { rules: [] });
+  const wasApplied = (source: KubeObject) =>
+    !matcher.skips(source) &&
+    (hookEventsOf(source).length === 0 || hookEventsOf(source).some(isInstallOrUpgrade));
+  const lists = await inParallel(options.manifests?.filter(wasApplied) ?? [], async (source) => {
+    const found = await storedFor(host, source, options);
+    if (found.length === 0) warnings.push(`${describeObject(source)} is not in the fleet.`);
+    return found;
+  });
+  const removals = [...new Map(lists.flat().map((edit) => [idOf(edit.type, edit.ref), edit])).values()];
+  const outsiders = removals.flatMap(({ stored }) =>
+    set && stored && !isInSet(stored, set)
+      ? `${describeFederated(stored)} is not in the set ${keyOf(set)}.`
+      : [],
+  );
+  if (outsiders.length > 0) throw new InputProblems(outsiders);
+  return removals;
+}
+
+/** For each Namespace and CRD, the federated objects that stay on the host and whose copies would go with it. */
+async function dependentsOf(
+  { federation, catalog }: Host,
+  removals: readonly Edit[],
+  { signal }: DeleteOptions,
+) {
+  const going = new Set(removals.map(({ type, ref }) => idOf(type, ref)));
+  const dependents = new Map<Stored, string[]>();
+  for (const { stored, ref } of removals.filter(isContainer)) {
+    if (!stored) continue;
+    const namespace = isFederatedNamespace(stored) ? ref.name : undefined;
+    const types = catalog.enabled.filter(({ name, target }) =>
+      namespace ? target.namespaced : name === ref.name,
+    );
+    const lists = await inParallel(types, async ({ federated }) => {
+      const objects =
+        (await unlessNotFound(federation.host.resource(federated).list({ namespace, signal }))) ?? [];
+      return objects.filter(
+        ({ metadata }) => !metadata.deletionTimestamp && !going.has(idOf(federated, metadata)),
+      );
+    });
+    if (lists.flat().length > 0) dependents.set(stored, lists.flat().map(describeFederated));
+  }
+  return dependents;
+}
+
+const isContainer = ({ type }: Edit) => /^Federated(Namespace|CustomResourceDefinition)$/.test(type.kind);
+
+/** Custom objects go while their operator still runs, since it has to release their finalizers. */
+function phaseOf(edit: Edit, { catalog }: Host): number {
+  const group = (edit.stored && catalog.federatedTypeOf(edit.stored))?.target.group ?? "";
+  if (group.includes(".") && !group.endsWith(".k8s.io")) return 0;
+  return isContainer(edit) ? 2 : 1;
+}
+
+/**
+ * Deletes what `apply` stored, and so its copies. Given manifests it does as `kubectl delete`. Given only a set it does
+ * as `helm uninstall`, and also spares a Namespace or CRD that other federated objects need.
+ */
+export async function deleteApplied(connection: Connectable, options: DeleteOptions): Promise<AdminResult> {
+  const { manifests, dryRun, wait = true } = options;
+  const federation = new FederationClient(connection, options);
+  const set = setNamedIn(options);
+  const host = await readHost(federation, [], options);
+  const warnings: string[] = [];
+
+  let found: Edit[];
+  if (manifests) found = await removalsFor(host, set, options, warnings);
+  else if (set) found = (await membersOf(host, set, options)).map(removalOf);
+  else throw new InputError("Name the manifests with -f, or a set with --name.");
+  if (found.length === 0 && !options.ignoreNotFound) {
+    const what =
+      set && !manifests ? `There is no set ${keyOf(set)}` : "None of these objects is in the fleet";
+    throw new InputError(`${what}. Check -n, or pass --ignore-not-found.`);
+  }
+
+  const whyReserved = (stored: Stored) =>
+    isFederatedNamespace(stored) && isReservedNamespace(stored.metadata.name, federation.systemNamespace)
+      ? "it places all that is in a namespace of the system"
+      : undefined;
+  let edits = sparing(
+    found,
+    (stored) => whyReserved(stored) ?? (manifests ? undefined : whyKept(stored)),
+    warnings,
+  );
+  const dependents = await dependentsOf(host, edits, options);
+  const needed = (stored: Stored) =>
+    dependents.has(stored) ? `it is still needed by ${listSome(dependents.get(stored) ?? [])}` : undefined;
+  if (!manifests) edits = sparing(edits, needed, warnings);
+  const concerns = [...(manifests ? dependents : [])].map(([stored, names]): Concern => ({
+    reason: "StillInUse",
+    message: `${describeFederated(stored)} takes the copies of ${listSome(names)} with it.`,
+  }));
+
+  const future = await forecast({ ...host, edits }, options);
+  await passReview({ refusals: [], deletions: deletionsIn(future), concerns, warnings }, options);
+  const changes: Change[] = [];
+  for (const phase of [0, 1, 2]) {
+    const batch = edits.filter((edit) => phaseOf(edit, host) === phase);
+    changes.push(...(await writeEdits(federation, batch, options)));
+    if (wait && !dryRun && batch.length > 0)
+      await waitForRollout({ federation, edits: batch }, future, options);
+  }
+  return { changes, warnings: [...warnings, ...concerns.map(({ message }) => message)] };
+}

@@ -1,0 +1,80 @@
+// The host needs the input's CRDs too, since a type is enabled from what the host serves.
+import {
+  ApiError,
+  InputError,
+  customResourceDefinitions,
+  jsonEqual,
+  valueAt,
+  waitUntilServed,
+  type CustomResourceDefinition,
+  type KubeClient,
+  type KubeObject,
+  type Stored,
+} from "@fedkit/kube-client";
+import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
+import { isManaged } from "../../api/names.js";
+import { setField } from "../../plan/field-path.js";
+import type { Change } from "../changes.js";
+import { typesIn } from "./catalog.js";
+
+type Crd = KubeObject & CustomResourceDefinition;
+
+const versionsOf = ({ spec }: CustomResourceDefinition) => spec.versions.map(({ name }) => name);
+const caBundle = ["spec", "conversion", "webhook", "clientConfig", "caBundle"];
+
+function updated(stored: Stored<Crd>, wanted: Crd): Crd {
+  const next = structuredClone({ ...stored, spec: wanted.spec });
+  const injected = valueAt(stored, ...caBundle);
+  if (injected && valueAt(next, ...caBundle.slice(0, -1))) setField(next, caBundle, injected);
+  return next;
+}
+
+/** A server keeps every version that it has ever stored in. With no object of the type, the host need not. */
+async function canForgetVersions(
+  host: KubeClient,
+  stored: Stored<Crd>,
+  wanted: Crd,
+  { signal }: Cancellable,
+) {
+  const used = (valueAt(stored, "status", "storedVersions") ?? []) as string[];
+  const storage = stored.spec.versions.find((version) => version.storage)?.name ?? "";
+  const [type] = typesIn(stored);
+  if (!type || used.every((name) => versionsOf(wanted).includes(name))) return undefined;
+  const { value } = await host.resource(type).pages({ pageSize: 1, signal }).next();
+  return jsonEqual(valueAt(value, "items"), []) && versionsOf(wanted).includes(storage)
+    ? [storage]
+    : undefined;
+}
+
+/** Creates or updates one CRD on the host. A dry run throws an `InputError` if the host would refuse. */
+export async function storeCrd(
+  host: KubeClient,
+  wanted: Crd,
+  { dryRun, signal }: Cancellable & { dryRun?: boolean | undefined },
+): Promise<Change> {
+  const crds = host.resource<Crd>(customResourceDefinitions);
+  const { name, labels, annotations } = wanted.metadata;
+
+  async function attempt(): Promise<Change["action"]> {
+    let stored = await crds.find({ name }, { signal });
+    if (!stored) {
+      await crds.create({ metadata: { name, labels, annotations }, spec: wanted.spec }, { dryRun, signal });
+      return "created";
+    }
+    // A host that is also a member gets it from the controller.
+    if (isManaged(stored) && jsonEqual(versionsOf(stored), versionsOf(wanted))) return "unchanged";
+    const storedVersions = await canForgetVersions(host, stored, wanted, { signal });
+    if (storedVersions && dryRun) return "updated";
+    if (storedVersions)
+      stored = await crds.patch({ name }, { status: { storedVersions } }, { subresource: "status", signal });
+    const result = await crds.replace(updated(stored, wanted), { dryRun, signal });
+    return jsonEqual(result.spec, stored.spec) ? "unchanged" : "updated";
+  }
+
+  const action = await retryOnConflict(attempt, { signal }).catch((cause: unknown) => {
+    if (!dryRun || !(cause instanceof ApiError)) throw cause;
+    throw new InputError(`The host refuses CustomResourceDefinition ${name}: ${cause.message}`, { cause });
+  });
+  if (!dryRun) await waitUntilServed(host, name, { signal });
+  return { action, type: customResourceDefinitions, name };
+}

@@ -1,0 +1,39 @@
+import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
+import { retryOnConflict } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import type { AdminOptions, Change } from "../changes.js";
+import { changeOf, type Edit } from "./host-edits.js";
+import { inParallel } from "./in-parallel.js";
+
+export interface WritingOptions extends AdminOptions {
+  onChange?: ((change: Change) => void) | undefined;
+}
+
+async function write({ host }: FederationClient, edit: Edit, { signal }: AdminOptions) {
+  const { type, ref, next, stored, rebase } = edit;
+  const resource = host.resource(type);
+  if (!next)
+    await unlessNotFound(resource.delete(ref, { preconditions: { uid: stored?.metadata.uid }, signal }));
+  else if (!stored || !rebase) await resource.create(next, { signal });
+  else {
+    const attempt = async (count: number) => {
+      const latest = count === 1 ? stored : await resource.get(ref, { signal });
+      const wanted = rebase(latest);
+      if (!jsonEqual(wanted, latest)) await resource.replace(wanted, { signal });
+    };
+    await retryOnConflict(attempt, { signal, attempts: 10 });
+  }
+}
+
+/** Makes the edits on the host, a few at a time, unless it is a dry run. */
+export function writeEdits(
+  federation: FederationClient,
+  edits: readonly Edit[],
+  options: WritingOptions,
+): Promise<Change[]> {
+  return inParallel(edits, async (edit) => {
+    if (!options.dryRun) await write(federation, edit, options);
+    options.onChange?.(changeOf(edit));
+    return changeOf(edit);
+  });
+}

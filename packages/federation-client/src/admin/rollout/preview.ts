@@ -1,0 +1,103 @@
+import { keyOf } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import { isNamespaceType, typeConfigFor } from "../../api/federated-type.js";
+import type { SchedulingPaths } from "../../api/type-config.js";
+import { replicaCountOf } from "../../plan/scheduling/measure.js";
+import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
+import { planSchedule } from "../../plan/scheduling/schedule.js";
+import { losersOf, type Affected, type Forecast } from "./forecast.js";
+import type { Rollout } from "./host-edits.js";
+import { inParallel } from "./in-parallel.js";
+import { MemberPreview, type CopyChange } from "./member-preview.js";
+import { describeFederated } from "./removals.js";
+
+export interface ClusterPlan {
+  name: string;
+  /** Why it could not be asked. */
+  unknown?: string | undefined;
+  changes: CopyChange[];
+}
+
+export interface PreviewOptions extends Cancellable {
+  /** Asks only about writes that the input calls for. It leaves out deletions, and drift that nobody has noticed. */
+  changedOnly?: boolean;
+}
+
+/** What would become of the copies in each joined cluster. */
+export async function previewMembers(
+  rollout: Rollout,
+  future: Forecast,
+  options: PreviewOptions,
+): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
+  const { settings, catalog } = rollout;
+  const warnings: string[] = [];
+  const members = future.clusters.map((cluster) => new MemberPreview(cluster, rollout, options));
+
+  async function scheduled(affected: Affected, paths: SchedulingPaths | undefined): Promise<Affected> {
+    const { preference, object, namespace, ref } = affected;
+    if (!preference || object.metadata.deletionTimestamp) return affected;
+    if (!paths) {
+      warnings.push(`The preference ${keyOf(ref)} has no effect, since its type is not scheduled.`);
+      return affected;
+    }
+    const readings = await Promise.all(
+      members.map(async (member) => [member.name, await member.read(affected)] as const),
+    );
+    const counts = new Map(
+      readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
+    );
+    const { scope, scheduler } = settings;
+    const schedule = planSchedule({
+      preference,
+      object,
+      namespace,
+      paths,
+      counts,
+      scope,
+      clusters: future.clusters,
+      settings: scheduler,
+      failoverBrake: true,
+      nowMs: Date.now(),
+    });
+    for (const { message } of [...schedule.failures, ...schedule.warnings])
+      warnings.push(`The preference ${keyOf(ref)}: ${message}.`);
+    return schedule.update ? { ...affected, object: schedule.update, settledIn: [] } : affected;
+  }
+
+  if (!options.changedOnly) await Promise.all(members.map((member) => member.connect()));
+  const rows = await inParallel(future.affected, async (unscheduled) => {
+    const { type, ref } = unscheduled;
+    const config = catalog.configs.find(({ metadata }) => metadata.name === type.name) ?? typeConfigFor(type);
+    const paths = settings.scheduler.enabled ? schedulingPathsOf(config, settings.scheduler.mode) : undefined;
+    const affected = await scheduled(unscheduled, paths);
+    const intent = future.intentOf(affected);
+    const problems = [
+      ("problem" in intent && intent.problem) || [],
+      "warnings" in intent ? intent.warnings : [],
+    ].flat();
+    for (const { message } of problems) warnings.push(`${describeFederated(affected.object)}: ${message}.`);
+    const selected = intent.goal === "propagate" ? intent.selected : [];
+    const concerned = options.changedOnly
+      ? selected.filter((name) => !affected.settledIn.includes(name))
+      : [...selected, ...losersOf(affected, intent)];
+    const changes = await Promise.all(
+      members.map(async (member) =>
+        concerned.includes(member.name) ? member.preview(affected, intent, paths?.replicasPath) : undefined,
+      ),
+    );
+    return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };
+  });
+  rows.sort((a, b) => (a.order < b.order ? -1 : 1));
+
+  const saidBy = new Map<string, string[]>();
+  for (const { name, warnings: said } of members)
+    for (const text of said) saidBy.set(text, [...(saidBy.get(text) ?? []), name]);
+  return {
+    clusters: members.map(({ name, problem }, index) => ({
+      name,
+      unknown: problem,
+      changes: rows.flatMap(({ changes }) => changes[index] ?? []),
+    })),
+    warnings: [...warnings, ...[...saidBy].map(([text, names]) => `${text} (in ${names.join(", ")})`)].sort(),
+  };
+}

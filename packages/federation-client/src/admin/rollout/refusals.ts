@@ -1,0 +1,42 @@
+// A dry run asks the member as it is now, and the same input may be about to change that.
+import type { ApiError } from "@fedkit/kube-client";
+import type { FederatedType } from "../../api/federated-type.js";
+import { changeOf, type Edit } from "./host-edits.js";
+
+/** Changing or deleting one of these can let in what is refused today. */
+const gates =
+  /^Federated(ResourceQuota|LimitRange|ValidatingAdmissionPolicy(Binding)?|(Validating|Mutating)WebhookConfiguration)$/;
+/** A Pod is refused while one of these is missing. */
+const podNeeds = /^Federated(ServiceAccount|PriorityClass|RuntimeClass|LimitRange|Namespace)$/;
+
+/** Whether a refusal comes from the cluster's rules, not from the object alone. A server says so only in words. */
+export function isByAdmission({ code, message }: ApiError): boolean {
+  return code === 403 || /admission webhook|calling webhook|ValidatingAdmissionPolicy/.test(message);
+}
+
+export function changesDefinition(edits: readonly Edit[], { name }: FederatedType): boolean {
+  return edits.some(
+    (edit) =>
+      edit.type.kind === "FederatedCustomResourceDefinition" &&
+      edit.ref.name === name &&
+      changeOf(edit).action !== "unchanged",
+  );
+}
+
+/** The edit after which the member may well take the object that it refuses now. */
+export function editThatMayCure(
+  error: ApiError,
+  type: FederatedType,
+  namespace: string | undefined,
+  edits: readonly Edit[],
+): Edit | undefined {
+  const isClash = isByAdmission(error) || error.message.includes("already allocated");
+  return edits.find((edit) => {
+    const { action } = changeOf(edit);
+    const { kind } = edit.type;
+    if (action === "deleted" && kind === type.federated.kind) return isClash;
+    if (action === "unchanged" || !isByAdmission(error) || (edit.ref.namespace ?? namespace) !== namespace)
+      return false;
+    return (action !== "created" && gates.test(kind)) || (type.name === "pods" && podNeeds.test(kind));
+  });
+}

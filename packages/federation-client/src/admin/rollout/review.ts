@@ -1,0 +1,58 @@
+import { InputError, keyOf } from "@fedkit/kube-client";
+import type { Concern, Deletion } from "./concerns.js";
+import type { CopyChange } from "./member-preview.js";
+
+/** A deletion in a member that takes data with it. */
+export type DataLoss = Omit<Deletion, "holdsData">;
+
+/** A write that a member would refuse, or would take only in part. */
+export type Refusal = Pick<CopyChange, "kind" | "namespace" | "name" | "message"> & { cluster: string };
+
+/** All that is worth knowing before the first write. */
+export interface Review {
+  refusals: Refusal[];
+  deletions: Deletion[];
+  concerns: Concern[];
+  warnings: string[];
+}
+
+export interface ReviewOptions {
+  /** Asked before any write, if data would be deleted from a member. Without it, that is refused. */
+  confirm?: ((losses: DataLoss[]) => boolean | Promise<boolean>) | undefined;
+  /** Called before any write, and in a dry run. It decides whether to go on, in place of `confirm` and of the defaults. */
+  review?: ((review: Review) => boolean | Promise<boolean>) | undefined;
+}
+
+export const describeRefusal = (refusal: Refusal): string =>
+  `${refusal.cluster} refuses ${refusal.kind} ${keyOf(refusal)}: ${refusal.message ?? ""}`;
+
+export class RefusalError extends InputError {
+  override readonly name = "RefusalError";
+  readonly refusals: readonly Refusal[];
+
+  constructor(message: string, refusals: readonly Refusal[]) {
+    super(message);
+    this.refusals = refusals;
+  }
+}
+
+/** Throws unless the writes may go ahead. */
+export async function passReview(
+  review: Review,
+  { confirm, review: decide, dryRun }: ReviewOptions & { dryRun?: boolean | undefined },
+): Promise<void> {
+  const { refusals, deletions } = review;
+  if (decide) {
+    if (await decide(review)) return;
+    const message = "Nothing was changed.";
+    throw refusals.length > 0 ? new RefusalError(message, refusals) : new InputError(message);
+  }
+  if (refusals.length > 0)
+    throw new RefusalError(
+      `Nothing was changed, since ${refusals.map(describeRefusal).join("; ")}`,
+      refusals,
+    );
+  const losses = deletions.flatMap(({ holdsData, ...loss }) => (holdsData ? loss : []));
+  if (losses.length > 0 && !dryRun && !(await confirm?.(losses)))
+    throw new InputError("Nothing was changed, since it would delete data from a member.");
+}

@@ -1,0 +1,50 @@
+import { keyOf, unlessNotFound, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import { annotations, setLabel } from "../../api/names.js";
+import { kubefedTypes } from "../../api/resource-types.js";
+import { dnsLabel, validate } from "../../api/schema.js";
+import type { Host } from "./host-edits.js";
+import { inParallel } from "./in-parallel.js";
+
+/** A set belongs to the namespace that it was applied in, so that staging and production can share a name. */
+export interface SetName {
+  name: string;
+  namespace: string;
+}
+
+export function setNamedIn({ name, namespace = "default" }: Partial<SetName>): SetName | undefined {
+  return name === undefined
+    ? undefined
+    : { name: validate(dnsLabel, name, `The set name "${name}"`), namespace };
+}
+
+/** It names the object too, so that a hand-made clone is not taken for a member. */
+export const markOf = (set: SetName, { metadata: { namespace, name = "" } }: KubeObject) =>
+  `${keyOf(set)} ${keyOf({ namespace, name })}`;
+
+export const isInSet = (object: KubeObject, set: SetName) =>
+  object.metadata.annotations?.[annotations.madeBy] === markOf(set, object);
+
+/** The set that made the object, as `namespace/name`. */
+export function setOf(object: KubeObject): string | undefined {
+  const [set, key] = object.metadata.annotations?.[annotations.madeBy]?.split(" ") ?? [];
+  return key === keyOf({ name: "", ...object.metadata }) ? set : undefined;
+}
+
+/** The set's federated objects and preferences, in any namespace. */
+export async function membersOf(
+  { federation, catalog, settings }: Host,
+  set: SetName,
+  { signal }: Cancellable,
+): Promise<{ type: ResourceType; stored: Stored }[]> {
+  const namespace = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const selection = { namespace, labelSelector: `${setLabel}=${set.name}`, signal };
+  const types = [kubefedTypes.preferences, ...catalog.enabled.map(({ federated }) => federated)].filter(
+    ({ namespaced }) => namespaced || !namespace,
+  );
+  const lists = await inParallel(types, async (type) => {
+    const labelled = (await unlessNotFound(federation.host.resource(type).list(selection))) ?? [];
+    return labelled.filter((stored) => isInSet(stored, set)).map((stored) => ({ type, stored }));
+  });
+  return lists.flat();
+}

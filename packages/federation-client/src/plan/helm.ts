@@ -1,0 +1,68 @@
+import type { KubeObject } from "@fedkit/kube-client";
+import { annotations, isKept, resourcePolicy } from "../api/names.js";
+
+const hook = "helm.sh/hook";
+const deletePolicy = "helm.sh/hook-delete-policy";
+
+const listAt = ({ metadata }: KubeObject, key: string) =>
+  metadata.annotations?.[key]?.split(",").map((word) => word.trim().toLowerCase()) ?? [];
+
+/** The events at which Helm runs an object. None for an ordinary one. */
+export const hookEventsOf = (object: KubeObject) => listAt(object, hook).filter(Boolean);
+export const isTestEvent = (event: string) => event.startsWith("test");
+export const isInstallOrUpgrade = (event: string) => /-(install|upgrade)$/.test(event);
+
+export function annotated<T extends KubeObject>(object: T, marks: Record<string, string>): T {
+  return {
+    ...object,
+    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...marks } },
+  };
+}
+
+/** The annotations that tell Helm itself what to do with an object. */
+function helmMarksOf({ metadata }: KubeObject): Record<string, string> {
+  const marks = Object.entries(metadata.annotations ?? {});
+  return Object.fromEntries(marks.filter(([key]) => /^(postrenderer\.)?helm\.sh\//.test(key)));
+}
+
+/**
+ * Makes the federated object a hook, so that Helm creates it at the same events as its source. Helm takes such a hook
+ * for finished as soon as it exists, and so must not delete it on success. An empty twin removes it with the release.
+ */
+export function asHooks(source: KubeObject, federated: KubeObject): KubeObject[] {
+  const events = hookEventsOf(source).filter((event) => !event.endsWith("-delete") && !isTestEvent(event));
+  const runs = annotated(federated, {
+    ...helmMarksOf(source),
+    [hook]: events.join(","),
+    [deletePolicy]: "before-hook-creation",
+  });
+  if (!listAt(source, deletePolicy).includes("hook-succeeded")) return [runs];
+  const cleanUp = { [hook]: "post-delete", [deletePolicy]: "before-hook-creation,hook-succeeded" };
+  return [runs, annotated({ ...runs, spec: { placement: { clusters: [] } } }, cleanUp)];
+}
+
+/** The plain Namespace that a FederatedNamespace lives in. Its deletion would take that along. */
+export function homeOf(namespace: KubeObject): KubeObject {
+  const marks = isKept(namespace) && { annotations: { [resourcePolicy]: "keep" } };
+  return { apiVersion: "v1", kind: "Namespace", metadata: { name: namespace.metadata.name, ...marks } };
+}
+
+/** Charts read these back with `lookup`, to keep a password or an identifier that they once generated. */
+export function isLookedUp({ apiVersion, kind, type, data, stringData, binaryData }: KubeObject): boolean {
+  const holdsValues = [data, stringData, binaryData].some((values) => Object.keys(values ?? {}).length > 0);
+  const isToken = type === "kubernetes.io/service-account-token";
+  return apiVersion === "v1" && (kind === "Secret" || kind === "ConfigMap") && holdsValues && !isToken;
+}
+
+/** A chart's `lookup` reads the host. Labels and others' annotations are left out, so that nothing there acts on it. */
+export function hostCopyOf(source: KubeObject): KubeObject {
+  const { name, namespace } = source.metadata;
+  const marks = { ...helmMarksOf(source), [annotations.hostCopy]: "true" };
+  return { ...source, metadata: { name, ...(namespace && { namespace }), annotations: marks } };
+}
+
+/** A federated object needs a name, where a hook may leave that to the server. */
+export function withName(object: KubeObject): KubeObject {
+  const { name, generateName, ...metadata } = object.metadata;
+  return name ? object : { ...object, metadata: { ...metadata, name: `${String(generateName)}hook` } };
+}

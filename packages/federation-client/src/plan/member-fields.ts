@@ -1,0 +1,34 @@
+import type { JsonObject, KubeObject } from "@fedkit/kube-client";
+import { fieldAt, removeField, setField, type FieldPath } from "./field-path.js";
+import { rulesFor } from "./kinds.js";
+import { isOurField } from "./managed-fields.js";
+import { strategyOf, type RenderSource } from "./render-inputs.js";
+import { always } from "./retention.js";
+
+/** "Cg==" is a line break in base64, which generators put where a CA bundle will be injected. */
+const isPlaceholder = (value: unknown) => [undefined, null, "", "Cg=="].some((blank) => value === blank);
+
+/** The fields that the copy has a value for and the template leaves open. Who wrote them decides whether they stay. */
+export function openFields({ type }: RenderSource, template: JsonObject, copy: KubeObject): FieldPath[] {
+  return (rulesFor(type.target).filledByMember?.(template, copy) ?? []).filter(
+    (path) => isPlaceholder(fieldAt(template, path)) && !isPlaceholder(fieldAt(copy, path)),
+  );
+}
+
+/** Changes `desired` in place, so that sending it leaves alone what the member has chosen or filled in. */
+export function keepMemberFields(source: RenderSource, desired: KubeObject, copy: KubeObject): void {
+  const { retain = [], retainsOnApply } = rulesFor(source.type.target);
+  const applies = strategyOf(source) === "ServerSideApply";
+  for (const path of openFields(source, desired, copy)) {
+    if (isOurField(copy, path)) continue;
+    if (applies) removeField(desired, path);
+    else setField(desired, path, fieldAt(copy, path));
+  }
+  if (!applies || retainsOnApply) for (const rule of retain) rule(desired, copy);
+
+  if (!source.object.spec.retainReplicas) return;
+  const replicas = ["spec", "replicas"];
+  // Leaving out a field that is still ours would reset it.
+  if (applies && isOurField(copy, replicas) === false) removeField(desired, replicas);
+  else always(...replicas)(desired, copy);
+}
