@@ -5,6 +5,7 @@ export class Call {
   readonly #signal: AbortSignal | undefined;
   readonly #deadline: NodeJS.Timeout | undefined;
   readonly #cancel = () => this.#cutShort(new CancelledError(this.#signal?.reason));
+  #isTimed = true;
   #failure: Error | undefined;
   #reject: ((failure: Error) => void) | undefined;
   #stopWork: ((failure?: Error) => void) | undefined;
@@ -12,7 +13,11 @@ export class Call {
   /** `onTimeout` gives the error to fail with. */
   constructor(signal: AbortSignal | undefined, timeoutMs: number, onTimeout: () => Error) {
     this.#signal = signal;
-    if (Number.isFinite(timeoutMs)) this.#deadline = setTimeout(() => this.#cutShort(onTimeout()), timeoutMs);
+    if (Number.isFinite(timeoutMs)) {
+      this.#deadline = setTimeout(() => {
+        if (this.#isTimed) this.#cutShort(onTimeout());
+      }, timeoutMs);
+    }
     if (signal?.aborted) this.#cancel();
     else signal?.addEventListener("abort", this.#cancel);
   }
@@ -30,6 +35,15 @@ export class Call {
       this.#stopWork = stop;
       start().then(resolve, reject);
     });
+  }
+
+  /** A step that may take any time. The deadline starts over after it. */
+  async untimedStep<T>(start: () => Promise<T>): Promise<T> {
+    this.#isTimed = false;
+    const result = await this.step(start);
+    this.#isTimed = true;
+    this.#deadline?.refresh();
+    return result;
   }
 
   pause(durationMs: number): Promise<void> {

@@ -1,5 +1,6 @@
 import { X509Certificate } from "node:crypto";
-import { rootCertificates, type DetailedPeerCertificate } from "node:tls";
+import type { DetailedPeerCertificate } from "node:tls";
+import { certificatesIn, systemRoots } from "./system-roots.js";
 
 /**
  * Whether the peer's chain led to a trusted root when its own certificate was new. OpenSSL can't be asked: it reports
@@ -9,8 +10,14 @@ export function wasTrustedWhenIssued(
   peer: DetailedPeerCertificate,
   authorities: string | undefined,
 ): boolean {
-  const pems = authorities?.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
-  const roots = (authorities === undefined ? rootCertificates : pems).map((pem) => new X509Certificate(pem));
+  const roots = (authorities ? certificatesIn(authorities) : systemRoots()).flatMap((pem) => {
+    try {
+      return new X509Certificate(pem);
+    } catch {
+      // One damaged file among the system's must not end all trust.
+      return [];
+    }
+  });
 
   const links = new Set<DetailedPeerCertificate>();
   for (

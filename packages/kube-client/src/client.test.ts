@@ -13,6 +13,17 @@ it("waits out a 429 and tries again", async () => {
   expect(answers).toEqual([]);
 });
 
+it("repeats a read after a dropped connection, but not a write", async () => {
+  const seen = [];
+  const server = await serve(({ method }, response) =>
+    seen.push(method) === 2 ? response.end("ok") : response.destroy(),
+  );
+  const client = new KubeClient({ server });
+  expect(await client.text({ path: "/" })).toBe("ok");
+  await expect(client.text({ method: "POST", path: "/", body: {} })).rejects.toThrow("Can't reach");
+  expect(seen).toEqual(["GET", "GET", "POST"]);
+});
+
 it("reads credentials once for concurrent calls, and again after a 401", async () => {
   let valid = "first";
   const server = await serve(({ headers }, response) =>

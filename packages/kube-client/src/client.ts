@@ -4,12 +4,13 @@ import type { KubeConfig } from "@kubernetes/client-node";
 import type { Dispatcher } from "undici";
 import { accessOf, type ClusterAccess, type Credentials } from "./access.js";
 import { Call } from "./call.js";
-import { Connection } from "./connection.js";
-import { ApiError, ConnectionError, KubeError, messageOf } from "./errors.js";
-import { Exchange } from "./exchange.js";
+import { Connection, type Channel } from "./connection.js";
+import { ApiError, ConnectionError, IncompleteAnswerError, KubeError, messageOf } from "./errors.js";
+import { Exchange, type Reply } from "./exchange.js";
 import { jsonEqual, parseJson, stringifyJson } from "./json.js";
 import type { KubeObject, ObjectLike, ResourceType } from "./objects.js";
 import { ResourceClient } from "./resource-client.js";
+import { pauseAfterFailure, pauseAfterRefusal } from "./retry-policy.js";
 import { warningsIn } from "./warnings.js";
 
 export interface ClientOptions {
@@ -41,19 +42,20 @@ export function clientFor(cluster: Connectable): KubeClient {
   return "resource" in cluster ? cluster : new KubeClient(cluster);
 }
 
-const maxThrottledTries = 10;
 /** A shorter one would blank out ordinary words. */
 const shortestToken = 8;
 
 /** Raw-JSON requests to one cluster. Idle connections don't keep a process alive. */
 export class KubeClient {
+  readonly #access: ClusterAccess;
   readonly #connection: Connection;
   readonly #pathPrefix: string;
   readonly #options: ClientOptions;
   readonly #limiter: RateLimiter | undefined;
 
   constructor(cluster: KubeConfig | ClusterAccess, options: ClientOptions = {}) {
-    this.#connection = new Connection("getCurrentCluster" in cluster ? accessOf(cluster) : cluster);
+    this.#access = "getCurrentCluster" in cluster ? accessOf(cluster) : cluster;
+    this.#connection = new Connection(this.#access);
     this.#pathPrefix = this.#connection.server.pathname.replace(/\/$/, "");
     this.#options = options;
     this.#limiter = options.rateLimit && tokenBucket(options.rateLimit);
@@ -115,7 +117,7 @@ export class KubeClient {
     const timeoutMs = request.timeoutMs ?? this.#options.timeoutMs ?? 30_000;
     return new Call(request.signal, timeoutMs, () => {
       this.#connection.distrustIdle();
-      return new ConnectionError(`${this.server} did not answer within ${timeoutMs / 1000} s`, {
+      return new ConnectionError(`${this.#destination} did not answer within ${timeoutMs / 1000} s`, {
         timedOut: true,
       });
     });
@@ -124,36 +126,67 @@ export class KubeClient {
   #explain(cause: unknown, { failure }: Call): Error {
     if (failure instanceof CancelledError) return failure;
     if (cause instanceof KubeError) return cause;
-    return failure ?? new ConnectionError(`Can't reach ${this.server}: ${messageOf(cause)}`, { cause });
+    return failure ?? new ConnectionError(`Can't reach ${this.#destination}: ${messageOf(cause)}`, { cause });
+  }
+
+  /** A proxy is named, since one from the environment is easily forgotten. */
+  get #destination(): string {
+    const { proxy } = this.#connection;
+    return proxy ? `${this.server} through the proxy ${proxy.host}` : this.server;
+  }
+
+  #openChannel(call: Call, rejected?: Channel): Promise<Channel> {
+    const open = () => this.#connection.open(rejected);
+    return this.#access.waitsForLogin ? call.untimedStep(open) : call.step(open);
   }
 
   async #send(request: Request, call: Call, stream?: Writable): Promise<string> {
+    let hasRenewed = false;
     for (let attempt = 1; ; attempt++) {
       const queuedMs = this.#limiter?.delay(undefined);
       if (queuedMs) await call.pause(queuedMs);
-      const channel = await call.step(() => this.#connection.channel());
+      const channel = this.#connection.current ?? (await this.#openChannel(call));
       const exchange = new Exchange(stream);
-      const { statusCode, headers, text } = await call.step(
-        () => exchange.send(channel.pool, this.#message(request, channel.credentials)),
-        (failure) => exchange.abort(failure),
-      );
+      let reply: Reply;
+      try {
+        reply = await call.step(
+          () =>
+            exchange.send(channel.pool, this.#message(request, channel.credentials, stream !== undefined)),
+          (failure) => exchange.abort(failure),
+        );
+      } catch (cause) {
+        if (exchange.hasReplyBegun) throw this.#incomplete(cause);
+        const pauseMs = pauseAfterFailure(cause, request.method ?? "GET", attempt);
+        if (pauseMs === undefined) throw cause;
+        await call.pause(pauseMs);
+        continue;
+      }
+
+      const { statusCode, headers, text } = reply;
       if (statusCode < 300) {
         if (request.onWarning) for (const warning of warningsIn(headers.warning)) request.onWarning(warning);
         return text;
       }
       const refusal = new ApiError(statusCode, jsonOrText(withoutToken(text, channel.credentials)));
 
-      if (statusCode === 401 && attempt === 1) {
-        const renewed = await call.step(() => this.#connection.channel(channel));
+      if (statusCode === 401 && !hasRenewed) {
+        hasRenewed = true;
+        const renewed = await this.#openChannel(call, channel);
         if (!jsonEqual(renewed.credentials, channel.credentials)) continue;
       }
-      if (statusCode !== 429 || attempt >= maxThrottledTries) throw refusal;
-      const pauseSeconds = Math.min(60, Number(headers["retry-after"]) || 1);
-      await call.pause(jitter(pauseSeconds * 1000, 0.2)).catch(() => Promise.reject(refusal));
+      const pauseMs = pauseAfterRefusal(reply, attempt);
+      if (pauseMs === undefined) throw refusal;
+      await call.pause(jitter(pauseMs, 0.2)).catch(() => Promise.reject(refusal));
     }
   }
 
-  #message(request: Request, credentials: Credentials): Dispatcher.DispatchOptions {
+  #incomplete(cause: unknown): IncompleteAnswerError {
+    const timedOut = cause instanceof ConnectionError && cause.timedOut;
+    const problem = timedOut ? "did not end in time" : `can't be read: ${messageOf(cause)}`;
+    return new IncompleteAnswerError(`The answer of ${this.#destination} ${problem}`, { cause, timedOut });
+  }
+
+  #message(request: Request, credentials: Credentials, isStream: boolean): Dispatcher.DispatchOptions {
     const {
       method = "GET",
       body,
@@ -169,6 +202,8 @@ export class KubeClient {
     }
     const headers = {
       accept,
+      // An API server compresses only large answers.
+      "accept-encoding": isStream || this.#access.disableCompression ? undefined : "gzip",
       "user-agent": this.#options.userAgent ?? "fedkit",
       "content-type": body === undefined ? undefined : contentType,
       ...credentials.headers,

@@ -1,35 +1,10 @@
 import { createServer as createHttpServer } from "node:http";
 import { createServer as createHttpsServer } from "node:https";
 import { createServer } from "node:net";
-import { generate } from "selfsigned";
 import { describe, expect, it } from "vitest";
+import { issue } from "../test/certificates.js";
 import { listen, splice } from "../test/servers.js";
 import { KubeClient } from "./index.js";
-
-const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
-
-async function issue(name, { by, expired, ip = "127.0.0.1" } = {}) {
-  const extensions = by
-    ? [
-        {
-          name: "subjectAltName",
-          altNames: [
-            { type: 7, ip },
-            { type: 2, value: name },
-          ],
-        },
-      ]
-    : [{ name: "basicConstraints", cA: true }];
-  const { cert, private: key } = await generate([{ name: "commonName", value: name }], {
-    keyType: "ec",
-    algorithm: "sha256",
-    ca: by,
-    extensions,
-    notBeforeDate: daysAgo(by ? 10 : 20),
-    notAfterDate: daysAgo(expired ? 5 : -5),
-  });
-  return { cert, key };
-}
 
 const authority = await issue("authority");
 const impostor = await issue("authority");
@@ -125,4 +100,20 @@ it("connects anew when the client certificate changes", async () => {
   const credentials = () => ({ ca: authority.cert, ...identities.shift() });
   const client = new KubeClient({ server: `127.0.0.1:${await listen(server)}`, credentials });
   expect(await client.text({ path: "/" })).toBe("renewed");
+});
+
+it("trusts an intermediate authority when a check is skipped", async () => {
+  const intermediate = await issue("intermediate", { by: authority, isAuthority: true });
+  const certificate = await issue("api.test", { by: intermediate, expired: true });
+  const access = { skipTlsChecks: ["ValidityPeriod"], credentials: () => ({ ca: intermediate.cert }) };
+  expect(await call(certificate, access)).toBe("ok");
+});
+
+it("names the proxy when it fails, but not its password", async () => {
+  const address = `127.0.0.1:${await listen(proxies.http())}`;
+  const { message } = await call(certificates.good, { proxyUrl: `http://me:hunter2@${address}` }).catch(
+    (error) => error,
+  );
+  expect(message).toContain(`through the proxy ${address}`);
+  expect(message).not.toContain("hunter2");
 });

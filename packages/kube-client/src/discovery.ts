@@ -19,19 +19,28 @@ export interface Discovery {
   failures: string[];
 }
 
+/** Go writes an empty list as null, and servers in other languages write any absent field so. */
 interface ResourceList {
-  resources?: {
-    name: string;
-    singularName?: string;
-    kind: string;
-    namespaced: boolean;
-    shortNames?: string[];
-    verbs?: string[];
-  }[];
+  resources?:
+    | {
+        name: string;
+        singularName?: string | null;
+        kind: string;
+        namespaced?: boolean | null;
+        shortNames?: string[] | null;
+        verbs?: string[] | null;
+      }[]
+    | null;
 }
 
 interface GroupList {
-  groups?: { name: string; versions: { version: string }[]; preferredVersion?: { version: string } }[];
+  groups?:
+    | {
+        name: string;
+        versions?: { version: string }[] | null;
+        preferredVersion?: { version?: string } | null;
+      }[]
+    | null;
 }
 
 /** The types of one group version; none if it is not served. */
@@ -45,20 +54,27 @@ export async function discoverGroupVersion(
     (await unlessNotFound(clientFor(cluster).request<ResourceList>({ path, signal })))?.resources ?? [];
   return entries
     .filter(({ name }) => !name.includes("/"))
-    .map(({ name: plural, singularName = "", kind, namespaced, shortNames = [], verbs = [] }) => {
-      const nested = entries.filter(({ name }) => name.startsWith(`${plural}/`));
-      const subresources = nested.map(({ name }) => name.slice(plural.length + 1));
-      const singular = singularName || kind.toLowerCase();
-      return { group, version, kind, plural, namespaced, singular, shortNames, verbs, subresources };
-    });
+    .map(({ name: plural, singularName, kind, namespaced, shortNames, verbs }) => ({
+      group,
+      version,
+      kind,
+      plural,
+      namespaced: namespaced ?? false,
+      singular: [singularName].find(Boolean) ?? kind.toLowerCase(),
+      shortNames: shortNames ?? [],
+      verbs: verbs ?? [],
+      subresources: entries
+        .filter(({ name }) => name.startsWith(`${plural}/`))
+        .map(({ name }) => name.slice(plural.length + 1)),
+    }));
 }
 
 export async function discover(cluster: Connectable, { signal }: Cancellable = {}): Promise<Discovery> {
   const client = clientFor(cluster);
-  const { groups = [] } = await client.request<GroupList>({ path: "/apis", signal });
-  const groupVersions = groups.flatMap(({ name: group, versions, preferredVersion }) => {
-    const ordered = new Set([preferredVersion ?? [], versions].flat().map(({ version }) => version));
-    return [...ordered].map((version) => ({ group, version }));
+  const { groups } = await client.request<GroupList>({ path: "/apis", signal });
+  const groupVersions = (groups ?? []).flatMap(({ name: group, versions, preferredVersion }) => {
+    const ordered = new Set([preferredVersion, ...(versions ?? [])].map((entry) => entry?.version));
+    return [...ordered].flatMap((version) => (version ? { group, version } : []));
   });
 
   const failures: string[] = [];

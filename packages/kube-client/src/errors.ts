@@ -21,6 +21,12 @@ export class ConnectionError extends KubeError {
   }
 }
 
+/** Credentials could not be had, so nothing was sent. */
+export class CredentialsError extends ConnectionError {}
+
+/** An answer began, but was cut off or did not end in time. A request for less may succeed. */
+export class IncompleteAnswerError extends ConnectionError {}
+
 const reasonOfCode: Record<number, string> = {
   400: "BadRequest",
   401: "Unauthorized",

@@ -1,4 +1,6 @@
 import type { Writable } from "node:stream";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 import type { Dispatcher } from "undici";
 
 type Controller = Dispatcher.DispatchController;
@@ -9,6 +11,11 @@ export interface Reply {
   /** Empty if the body goes to a stream. */
   text: string;
 }
+
+/** A small reply can unpack to any size. */
+const maxUnpackedBytes = 256 * 2 ** 20;
+
+const unpack = (body: Buffer) => promisify(gunzip)(body, { maxOutputLength: maxUnpackedBytes });
 
 /** One HTTP request and its reply. It makes no stream of its own, which for a small reply is most of the cost. */
 export class Exchange implements Dispatcher.DispatchHandler {
@@ -23,6 +30,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
   /** With a `stream`, a success resolves at once, and its body goes there. */
   constructor(stream?: Writable) {
     this.#stream = stream;
+  }
+
+  /** Whether the server has started to reply. */
+  get hasReplyBegun(): boolean {
+    return this.#reply.statusCode >= 200;
   }
 
   send(pool: Dispatcher, options: Dispatcher.DispatchOptions): Promise<Reply> {
@@ -60,15 +72,27 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseEnd(): void {
     this.#isOver = true;
     this.#sink?.end();
-    this.#reply.text = Buffer.concat(this.#chunks).toString();
-    // undici frees the connection in an immediate. A request that followed any sooner would open another.
-    queueMicrotask(() => setImmediate(() => this.#promised?.resolve(this.#reply)));
+    const body = Buffer.concat(this.#chunks);
+    if (this.#reply.headers["content-encoding"] !== "gzip" || body.length === 0) {
+      this.#finish(body);
+      return;
+    }
+    unpack(body).then(
+      (unpacked) => this.#finish(unpacked),
+      (error: unknown) => this.#promised?.reject(error as Error),
+    );
   }
 
   onResponseError(_controller: Controller, error: Error): void {
     this.#isOver = true;
     this.#sink?.destroy(error);
     this.#promised?.reject(error);
+  }
+
+  #finish(body: Buffer) {
+    this.#reply.text = body.toString();
+    // undici frees the connection in an immediate. A request that followed any sooner would open another.
+    queueMicrotask(() => setImmediate(() => this.#promised?.resolve(this.#reply)));
   }
 
   get #sink(): Writable | undefined {

@@ -1,4 +1,10 @@
-export { accessOf, type ClusterAccess, type Credentials, type TlsCheck } from "./access.js";
+export {
+  accessOf,
+  type ClusterAccess,
+  type CredentialRequest,
+  type Credentials,
+  type TlsCheck,
+} from "./access.js";
 export { KubeClient, clientFor, type ClientOptions, type Connectable, type Request } from "./client.js";
 export {
   customResourceDefinitions,
@@ -18,6 +24,7 @@ export {
 export {
   ApiError,
   ConnectionError,
+  CredentialsError,
   InputError,
   KubeError,
   isAlreadyExists,

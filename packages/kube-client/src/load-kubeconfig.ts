@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve, sep } from "node:path";
 import { KubeConfig } from "@kubernetes/client-node";
-import type { FullUser } from "./access.js";
+import type { FullCluster, FullUser } from "./access.js";
 import { InputError, messageOf } from "./errors.js";
 import { isJsonObject, stringifyJson, valueAt } from "./json.js";
-import { readYamlFile } from "./yaml/files.js";
+import { readTextFiles } from "./yaml/files.js";
+import { parseYaml, type YamlOptions } from "./yaml/parse.js";
 
 export interface LoadOptions {
   /** Default: the files in `$KUBECONFIG`, then `~/.kube/config`, then the pod's service account. */
@@ -60,17 +61,26 @@ function checkContext(config: KubeConfig, source: string) {
 }
 
 async function loadFile(path: string): Promise<KubeConfig> {
-  const [document = {}, ...others] = await readYamlFile(path, { what: "kubeconfig", scalars: "text" });
+  const files = await readTextFiles([path], "kubeconfig");
+  const documents = (scalars: YamlOptions["scalars"]) =>
+    files.flatMap(({ text, what }) => parseYaml(text, { what, scalars, duplicateKeys: "lastWins" }));
+  // kubectl reads the first document alone.
+  // A name such as `123` must stay text, while a cluster's switches and extensions keep their types.
+  const [document = {}] = documents("text");
+  const [typed] = documents("kubectl");
   if (!isJsonObject(document) || (document.kind ?? "Config") !== "Config") {
     throw new InputError(`${path} is not a kubeconfig. Name the file that kubectl uses.`);
   }
-  if (others.length > 0) throw new InputError(`Kubeconfig ${path} holds several YAML documents. Keep one.`);
 
   const config = new KubeConfig();
   const folder = dirname(resolve(path));
   try {
     config.loadFromString(stringifyJson(document), { onInvalidEntry: "filter" });
     config.makePathsAbsolute(folder);
+    config.clusters = config.clusters.map((cluster) => {
+      const index = (document.clusters as unknown[]).findIndex(isNamed(cluster.name));
+      return completeCluster(cluster, (valueAt(typed, "clusters") as unknown[])[index]);
+    });
     config.users = config.users.map((user) => completeUser(user, document.users as unknown[], folder));
   } catch (cause) {
     throw new InputError(`Kubeconfig ${path} is malformed (${messageOf(cause)}). Check it with kubectl.`, {
@@ -80,20 +90,36 @@ async function loadFile(path: string): Promise<KubeConfig> {
   return config;
 }
 
+const isNamed = (name: string) => (entry: unknown) => valueAt(entry, "name") === name;
+
+function completeCluster(cluster: FullCluster, entry: unknown): FullCluster {
+  const field = (name: string) => valueAt(entry, "cluster", name);
+  const extension = [field("extensions")].flat().find(isNamed("client.authentication.k8s.io/exec"));
+  return {
+    ...cluster,
+    skipTLSVerify: field("insecure-skip-tls-verify") === true,
+    disableCompression: field("disable-compression") === true,
+    execConfig: valueAt(extension, "extension"),
+  };
+}
+
 function completeUser(user: FullUser, entries: unknown[], folder: string): FullUser {
-  const entry = entries.find((candidate) => valueAt(candidate, "name") === user.name);
+  const entry = entries.find(isNamed(user.name));
   const raw = (valueAt(entry, "user") ?? {}) as {
     tokenFile?: string;
     "as-groups"?: string[];
     "as-uid"?: string;
+    "as-user-extra"?: Record<string, string[]>;
     exec?: { command?: string };
   };
   const command = raw.exec?.command;
+  const isPath = command && ["/", sep].some((separator) => command.includes(separator));
   return {
     ...user,
     tokenFile: raw.tokenFile && resolve(folder, raw.tokenFile),
     impersonateGroups: raw["as-groups"],
     impersonateUid: raw["as-uid"],
-    exec: command?.includes("/") ? { ...raw.exec, command: resolve(folder, command) } : raw.exec,
+    impersonateExtra: raw["as-user-extra"],
+    exec: isPath ? { ...raw.exec, command: resolve(folder, command) } : raw.exec,
   };
 }

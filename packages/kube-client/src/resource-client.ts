@@ -1,6 +1,6 @@
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import type { KubeClient, Request } from "./client.js";
-import { ApiError, ConnectionError, InputError, unlessNotFound } from "./errors.js";
+import { ApiError, ConnectionError, IncompleteAnswerError, InputError, unlessNotFound } from "./errors.js";
 import { jsonEqual, valueAt } from "./json.js";
 import {
   apiVersionOf,
@@ -49,7 +49,7 @@ export interface ListOptions extends CallOptions {
   namespace?: string | undefined;
   labelSelector?: string | LabelSelector | undefined;
   fieldSelector?: string | undefined;
-  /** Objects per request. Default 500. */
+  /** Objects per request. Default 500. A page that does not arrive whole is asked for again, smaller. */
   pageSize?: number | undefined;
 }
 
@@ -104,14 +104,26 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
 
   /** One consistent listing, a page at a time. */
   async *pages(options: ListOptions = {}): AsyncGenerator<{ items: Stored<T>[]; resourceVersion: string }> {
-    const { namespace, pageSize: limit = 500, signal, timeoutMs } = options;
+    const { namespace, signal, timeoutMs } = options;
     const path = collectionPath(this.type, namespace);
+    let limit = options.pageSize ?? 500;
     let next: string | undefined;
+    const readPage = async (): Promise<unknown> => {
+      try {
+        const query = { ...selectors(options), limit, continue: next };
+        return await this.#client.request({ path, query, signal, timeoutMs });
+      } catch (error) {
+        if (!(error instanceof IncompleteAnswerError) || limit <= 1) throw error;
+        limit = Math.ceil(limit / 5);
+        return readPage();
+      }
+    };
     do {
-      const query = { ...selectors(options), limit, continue: next };
-      const page = await this.#client.request({ path, query, signal, timeoutMs });
+      const page = await readPage();
       const items = valueAt(page, "items");
-      if (items !== null && !Array.isArray(items)) throw this.#unexpected("a list");
+      // Go writes an empty list as null, or leaves it out.
+      const isEmpty = items === null || (!items && valueAt(page, "kind") === `${this.type.kind}List`);
+      if (!isEmpty && !Array.isArray(items)) throw this.#unexpected("a list");
       const metadata = valueAt(page, "metadata") as
         { resourceVersion?: string; continue?: string } | undefined;
       yield {

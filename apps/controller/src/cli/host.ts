@@ -1,6 +1,14 @@
 import { defaultSystemNamespace } from "@fedkit/federation-client";
 import type { AdminOptions } from "@fedkit/federation-client/admin";
-import { ApiError, InputError, KubeClient, KubeError, loadKubeConfig } from "@fedkit/kube-client";
+import {
+  ApiError,
+  CredentialsError,
+  InputError,
+  KubeClient,
+  KubeError,
+  accessOf,
+  loadKubeConfig,
+} from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Command } from "commander";
 
@@ -41,18 +49,26 @@ export async function connect(
   signal: AbortSignal,
 ): Promise<KubeConfig> {
   const config = await loadKubeConfig({ path, context });
+  // A plugin may wait for a login in a browser, with or without a terminal. Later clients reuse its credentials.
+  const client = new KubeClient({ ...accessOf(config), waitsForLogin: true });
   try {
-    await new KubeClient(config).request({ path: "/api", timeoutMs: 15_000, signal });
+    await client.request({ path: "/api", timeoutMs: 15_000, signal });
     return config;
   } catch (cause) {
     if (!(cause instanceof KubeError)) throw cause;
-    const refused = cause instanceof ApiError && [401, 403].includes(cause.code);
+    const refused =
+      cause instanceof ApiError ? [401, 403].includes(cause.code) : cause instanceof CredentialsError;
     const fix = refused
       ? "Renew its credentials."
       : "Check its server address, and that the cluster is running.";
-    throw new InputError(`Context "${config.currentContext}" can't be used: ${cause.message}. ${fix}`, {
-      cause,
-    });
+    throw new InputError(
+      `Context "${config.currentContext}" can't be used: ${cause.message.replace(/\.$/, "")}. ${fix}`,
+      {
+        cause,
+      },
+    );
+  } finally {
+    await client.close();
   }
 }
 

@@ -1,0 +1,24 @@
+import { createSecureContext, type SecureContext } from "node:tls";
+import type { Credentials } from "./access.js";
+import { systemRoots } from "./system-roots.js";
+
+/** Parsing the system's roots takes tens of milliseconds, so clusters that need nothing else share the result. */
+const systemContexts = new WeakMap<string[], SecureContext>();
+
+/** As in Go, any certificate among the trusted ones ends a chain, even an intermediate or the server's own. */
+const contextTrusting = (ca: string | string[], identity: Pick<Credentials, "cert" | "key"> = {}) =>
+  createSecureContext({ ca, ...identity, allowPartialTrustChain: true });
+
+export function serverContext({ ca, cert, key }: Credentials): SecureContext {
+  if (ca) return contextTrusting(ca, { cert, key });
+  const roots = systemRoots();
+  if (cert) return contextTrusting(roots, { cert, key });
+  const shared = systemContexts.get(roots) ?? contextTrusting(roots);
+  systemContexts.set(roots, shared);
+  return shared;
+}
+
+/** kubectl checks an HTTPS proxy against the cluster's CA, so that is trusted beside the system's roots. */
+export function proxyContext({ ca, cert, key }: Credentials): SecureContext {
+  return ca ? contextTrusting([ca, ...systemRoots()], { cert, key }) : serverContext({ cert, key });
+}
