@@ -4,6 +4,9 @@ import { ApiError, InputError, KubeClient, KubeError, valueAt } from "@fedkit/ku
 import type { Context } from "../runtime/context.js";
 import type { Scope } from "../runtime/scope.js";
 
+/** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
+const unhealthyCodes = [429, 500, 503];
+
 /** The way to one member, for as long as its spec stays the same. */
 export class Link {
   /** Or why the spec allows none. */
@@ -43,6 +46,7 @@ export class Link {
       return await this.#ask(this.client);
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
+      if (error instanceof ApiError && unhealthyCodes.includes(error.code)) return { state: "unhealthy" };
       return { state: "unreachable", cause: error.message };
     }
   }

@@ -9,6 +9,9 @@ import { monitorHealth } from "./health.js";
 import { Lane } from "./lane.js";
 import { Link } from "./link.js";
 
+/** The one annotation that `memberAccess` reads. A change of any other must not reconnect. */
+const serverNameAnnotation = "fedkit.io/tls-server-name";
+
 /** One stretch of time in which a member is ready. */
 export interface Session {
   cluster: string;
@@ -59,8 +62,13 @@ export class Members {
     if (cluster) this.#members.set(name, slot);
     else this.#members.delete(name);
 
+    const serverName = cluster?.metadata.annotations?.[serverNameAnnotation];
     const access = cluster && {
-      metadata: { namespace: cluster.metadata.namespace, uid: cluster.metadata.uid },
+      metadata: {
+        namespace: cluster.metadata.namespace,
+        uid: cluster.metadata.uid,
+        annotations: serverName ? { [serverNameAnnotation]: serverName } : undefined,
+      },
       spec: cluster.spec,
     };
     slot.fill(access, (scope, registered) => {

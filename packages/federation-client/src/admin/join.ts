@@ -1,12 +1,21 @@
-import { InputError, KubeClient, accessOf, type ClusterAccess, type Connectable } from "@fedkit/kube-client";
+import {
+  InputError,
+  KubeClient,
+  accessOf,
+  type ClusterAccess,
+  type Connectable,
+  type ObjectMeta,
+} from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { clusterSchema, type KubeFedCluster } from "../api/cluster.js";
 import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate } from "../api/schema.js";
 import { FederationClient } from "../client/federation-client.js";
+import { serverNameAnnotation } from "../client/member-access.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { accountFor, ensureAccount, waitWhileTerminating } from "./member-account.js";
 import { ensureToken } from "./member-token.js";
+import { firstWorking } from "./member-trial.js";
 
 export interface JoinOptions extends AdminOptions {
   clusterName: string;
@@ -27,7 +36,7 @@ export interface JoinOptions extends AdminOptions {
   rotateToken?: boolean | undefined;
 }
 
-/** Registers a member with the host. If a step fails, what was created is removed again. */
+/** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
 export async function join(host: Connectable, options: JoinOptions): Promise<AdminResult> {
   const { clusterName, clusterRole, signal } = options;
   const federation = new FederationClient(host, options);
@@ -47,7 +56,8 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
     proxyURL: access.proxyUrl ?? "",
   };
   validate(clusterSchema, { spec }, `The address of cluster "${clusterName}"`);
-  checkNoClash(joined, spec, options);
+  const metadata = withServerName(federation.systemRef(clusterName), access.serverName);
+  checkNoClash(joined, { metadata, spec }, options);
 
   const hasAccount = await member.resource(builtInTypes.serviceAccounts).find(account, { signal });
   if (options.errorOnExisting && (hasAccount ?? existing)) {
@@ -65,11 +75,6 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
   await waitWhileTerminating(member, account.namespace, { signal });
 
   const changes = new ChangeSet(options);
-  if (access.serverName) {
-    changes.warnings.push(
-      `A KubeFedCluster can't hold tls-server-name, so the member's certificate must be valid for ${member.server}.`,
-    );
-  }
   const replacedTokens = await changes.allOrNothing(async () => {
     await ensureAccount(
       member,
@@ -78,34 +83,44 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
       changes,
     );
     const issued = await ensureToken(member, account, changes, options);
+    // The token's Secret holds a CA too, but a public endpoint's certificate is not signed by that one.
+    const { ca } = (await access.credentials?.({ signal })) ?? {};
+    const caBundles = ca ? [Buffer.from(ca).toString("base64")] : [existing?.spec.caBundle, undefined];
+    const candidates = [...new Set(caBundles)].map((caBundle) => ({ metadata, spec: { ...spec, caBundle } }));
+    const cluster = await firstWorking(candidates, Buffer.from(issued.token, "base64").toString(), options);
+
     const data = { token: issued.token };
     await changes.ensure(
       federation.host.resource(builtInTypes.secrets),
       { metadata: federation.systemRef(secretName), data },
       (stored) => ({ ...stored, data: { ...(stored.data as object | undefined), ...data } }),
     );
-    const { ca } = (await access.credentials?.()) ?? {};
-    spec.caBundle = ca ? Buffer.from(ca).toString("base64") : issued.ca;
-    await changes.ensure(
-      federation.clusters,
-      { metadata: federation.systemRef(clusterName), spec },
-      (stored) => ({ ...stored, spec }),
-    );
+    await changes.ensure(federation.clusters, cluster, (stored) => ({
+      ...stored,
+      metadata: withServerName(stored.metadata, access.serverName),
+      spec: cluster.spec,
+    }));
     return issued.replaced;
   });
   for (const token of replacedTokens) await changes.remove(member.resource(builtInTypes.secrets), token);
   return changes.result;
 }
 
+function withServerName<Meta extends ObjectMeta>(metadata: Meta, serverName: string | undefined): Meta {
+  const { [serverNameAnnotation]: stored, ...others } = metadata.annotations ?? {};
+  if (serverName) return { ...metadata, annotations: { ...others, [serverNameAnnotation]: serverName } };
+  return stored === undefined ? metadata : { ...metadata, annotations: others };
+}
+
 function checkNoClash(
   joined: KubeFedCluster[],
-  wanted: KubeFedCluster["spec"],
+  { metadata: wantedMetadata, spec: wanted }: KubeFedCluster,
   { clusterName, errorOnExisting }: JoinOptions,
 ) {
   const bare = (endpoint: string) => endpoint.replace(/^https:\/\/|(:443)?\/?$/g, "");
   const override = "or pass --error-on-existing=false";
   for (const {
-    metadata: { name = "" },
+    metadata: { name = "", annotations },
     spec,
   } of joined) {
     const sameAddress =
@@ -121,7 +136,12 @@ function checkNoClash(
         `Cluster "${name}" is already joined at another address. Check --cluster-context, ${override} to move it.`,
       );
     }
-    if (name !== clusterName && sameAddress) {
+    // A gateway can tell several clusters at one address apart by the server name.
+    const [serverName, wantedName] = [annotations, wantedMetadata.annotations].map(
+      (notes) => notes?.[serverNameAnnotation],
+    );
+    const namesDiffer = serverName && wantedName && serverName !== wantedName;
+    if (name !== clusterName && sameAddress && !namesDiffer) {
       throw new InputError(
         `That cluster is already joined as "${name}". Check --cluster-context, ${override} to join it twice.`,
       );

@@ -19,13 +19,13 @@ export async function tokenSecretsOf(
     .map(({ metadata }) => ({ namespace, name: metadata.name }));
 }
 
-/** The account's token and its cluster's CA, both in base64, and the Secrets that a rotation has replaced. */
+/** The account's token in base64, and the Secrets that a rotation has replaced. */
 export async function ensureToken(
   member: KubeClient,
   account: ObjectRef,
   changes: ChangeSet,
   { rotateToken, dryRun, signal }: AdminOptions & { rotateToken?: boolean | undefined },
-): Promise<{ token: string; ca?: string | undefined; replaced: ObjectRef[] }> {
+): Promise<{ token: string; replaced: ObjectRef[] }> {
   const secrets = member.resource(builtInTypes.secrets);
   const existing = await tokenSecretsOf(member, account);
   // A token is signed over its Secret's name, so a new one needs a new name.
@@ -39,15 +39,15 @@ export async function ensureToken(
   });
   if (dryRun && !existing.includes(ref)) return { token: "", replaced };
 
-  const field = (secret: KubeObject, key: string) => valueAt(secret, "data", key) as string | undefined;
+  const tokenIn = (secret: KubeObject) => valueAt(secret, "data", "token") as string | undefined;
   const secret = await waitFor(
     (signal) => secrets.get(ref, { signal }),
-    (candidate) => Boolean(field(candidate, "token")),
+    (candidate) => Boolean(tokenIn(candidate)),
     {
       description: `${member.server} to issue a token in Secret ${ref.name}`,
       describe: () => "no token. Check that the member's kube-controller-manager runs",
       signal,
     },
   );
-  return { token: field(secret, "token") ?? "", ca: field(secret, "ca.crt"), replaced };
+  return { token: tokenIn(secret) ?? "", replaced };
 }

@@ -14,6 +14,9 @@ import {
 import type { KubeFedCluster } from "../api/cluster.js";
 import { builtInTypes } from "../api/resource-types.js";
 
+/** On a KubeFedCluster: the kubeconfig's `tls-server-name`, for which KubeFed's spec has no field. */
+export const serverNameAnnotation = "fedkit.io/tls-server-name";
+
 /** The member's bearer token. An `InputError` means that the Secret is at fault, not the host. */
 export async function readMemberToken(
   host: KubeClient,
@@ -32,7 +35,10 @@ export async function readMemberToken(
 }
 
 /** How to reach a member. Throws an `InputError` for a `caBundle` that holds no certificate. */
-export function memberAccess({ spec }: KubeFedCluster, token: () => string | Promise<string>): ClusterAccess {
+export function memberAccess(
+  { metadata, spec }: KubeFedCluster,
+  token: () => string | Promise<string>,
+): ClusterAccess {
   const ca = spec.caBundle ? Buffer.from(spec.caBundle, "base64").toString() : undefined;
   try {
     if (ca) new X509Certificate(ca);
@@ -41,6 +47,7 @@ export function memberAccess({ spec }: KubeFedCluster, token: () => string | Pro
   }
   return {
     server: spec.apiEndpoint,
+    serverName: metadata.annotations?.[serverNameAnnotation],
     proxyUrl: spec.proxyURL,
     skipTlsChecks: spec.disabledTLSValidations,
     credentials: async () => ({ ca, headers: { authorization: `Bearer ${await token()}` } }),
