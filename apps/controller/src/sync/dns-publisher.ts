@@ -26,6 +26,7 @@ import {
 import { hashJson } from "@fedkit/version-manager";
 import { watchedNamespace } from "../runtime/context.js";
 import { Watch } from "../runtime/watch.js";
+import { withLabelsOf } from "./dns-labels.js";
 import type { SyncParts } from "./type-sync.js";
 
 type DnsEndpoint = KubeObject & { spec?: { endpoints?: DnsRecord[] } };
@@ -120,11 +121,11 @@ export class DnsPublisher {
       })),
       previous: stored?.spec?.endpoints ?? [],
     });
-    const metadata = {
+    const metadata = withLabelsOf(object, {
       ...stored?.metadata,
       ...ref,
       ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
-    };
+    });
     const wanted = { ...stored, metadata, spec: { endpoints: records } };
     if (stored ? !jsonEqual(wanted, stored) : records.length > 0) {
       endpoints.remember(await endpoints.resource[stored ? "replace" : "create"](wanted, scope));

@@ -1,0 +1,24 @@
+import { annotations, listedIn, managedLabel, type FederatedObject } from "@fedkit/federation-client";
+import { isJsonObject, valueAt, type ObjectMeta } from "@fedkit/kube-client";
+
+const unlessEmpty = (entries: [string, string][]) =>
+  entries.length > 0 ? Object.fromEntries(entries) : undefined;
+
+/**
+ * A DNSEndpoint's metadata with the labels of its object, which external-dns's `--label-filter` matches. The object's
+ * own labels win over its template's. Their keys are recorded, so that labels which others added are never removed.
+ */
+export function withLabelsOf(object: FederatedObject, metadata: ObjectMeta): ObjectMeta {
+  const templateLabels = valueAt(object, "spec", "template", "metadata", "labels");
+  const carried = Object.entries({
+    ...(isJsonObject(templateLabels) && templateLabels),
+    ...object.metadata.labels,
+  }).filter((entry): entry is [string, string] => entry[0] !== managedLabel && typeof entry[1] === "string");
+
+  const owned = listedIn({ metadata }, annotations.ownedLabels);
+  const others = Object.entries(metadata.labels ?? {}).filter(([key]) => !owned.includes(key));
+  const notes = Object.entries(metadata.annotations ?? {}).filter(([key]) => key !== annotations.ownedLabels);
+  const keys = carried.map(([key]) => key).sort();
+  if (keys.length > 0) notes.push([annotations.ownedLabels, keys.join()]);
+  return { ...metadata, labels: unlessEmpty([...others, ...carried]), annotations: unlessEmpty(notes) };
+}
