@@ -1,8 +1,8 @@
-import { copyFile, readdir } from "node:fs/promises";
+import { copyFile, readdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { findProgram, startFleet } from "@fedkit/local-clusters";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { manifestIn, newFolder, projectWith, root, run } from "./workspace.js";
+import { manifestIn, newFolder, pnpmProjectWith, projectWith, root, run } from "./workspace.js";
 
 const libraries = await readdir(join(root, "packages"));
 const packed = {};
@@ -49,10 +49,43 @@ describe.each([
   afterAll(() => fleet?.stop());
 
   it.concurrent.for(libraries)("%s works alone in an empty project", async (name, { expect }) => {
-    const peers = Object.keys(packed[name].peerDependencies ?? {}).map((peer) => `${peer}@${clientNode}`);
+    // Version 1 is what comes unasked.
+    const peers = clientNode === "2" && packed[name].peerDependencies ? ["@kubernetes/client-node@2"] : [];
     const project = await projectWith(...tarballsFor(name), ...peers);
     await copyFile(join(import.meta.dirname, "uses", `${name}.js`), join(project, "use.js"));
     await expect(run(project, [program, "use.js"], { KUBECONFIG: fleet.kubeconfigPath })).resolves.toBe("");
+  });
+});
+
+describe.each([
+  { manager: "npm", install: (tarballs, ...specs) => projectWith(...Object.values(tarballs), ...specs) },
+  { manager: "pnpm", install: pnpmProjectWith },
+])("under $manager", ({ install }) => {
+  const tarballs = Object.fromEntries(libraries.map((name) => [packed[name].name, packed[name].tarball]));
+  const entries = libraries.flatMap((name) =>
+    Object.keys(packed[name].exports)
+      .filter((path) => !path.endsWith(".json"))
+      .map((path) => packed[name].name + path.slice(1)),
+  );
+  const importAll = entries.map((entry) => `import "${entry}";`).join("");
+  const evaluate = async (project, node, script) =>
+    run(project, [await findProgram("node", `nodejs=${node}`), "--input-type=module", "--eval", script]);
+
+  it("the tarballs and nothing else load on every Node", async () => {
+    const project = await install(tarballs);
+    for (const node of ["20", "22", "24"]) expect(await evaluate(project, node, importAll)).toBe("");
+  });
+
+  it("a project that has client-node 2 gets KubeConfigs of that version", async () => {
+    const project = await install(tarballs, "@kubernetes/client-node@2");
+    const config =
+      "{ current-context: a, contexts: [{ name: a, context: { cluster: a } }], clusters: [{ name: a, cluster: { server: a } }] }";
+    await writeFile(join(project, "config"), config);
+    const script = `${importAll}
+      import { loadKubeConfig } from "@fedkit/kube-client";
+      import { KubeConfig } from "@kubernetes/client-node";
+      console.log((await loadKubeConfig({ path: "config" })) instanceof KubeConfig);`;
+    for (const node of ["22", "24"]) expect(await evaluate(project, node, script)).toBe("true\n");
   });
 });
 

@@ -34,6 +34,18 @@ export async function projectWith(...specs) {
   return folder;
 }
 
+/** As `projectWith`, under pnpm, which finds a tarball's unpublished siblings only through overrides. */
+export async function pnpmProjectWith(tarballsByName, ...specs) {
+  const folder = await newFolder();
+  const links = Object.fromEntries(
+    Object.entries(tarballsByName).map(([name, path]) => [name, `file:${path}`]),
+  );
+  const manifest = { private: true, type: "module", dependencies: links, pnpm: { overrides: links } };
+  await writeFile(join(folder, "package.json"), JSON.stringify(manifest));
+  await run(folder, ["pnpm", specs.length > 0 ? "add" : "install", "--prefer-offline", ...specs]);
+  return folder;
+}
+
 /** A new repository that holds the working tree, with nothing installed or built. */
 export async function copyOfRepository() {
   const folder = await newFolder();
