@@ -101,6 +101,9 @@ importers:
       '@fedkit/controller':
         specifier: workspace:^
         version: link:../controller
+      '@fedkit/controller-fetcher':
+        specifier: workspace:^
+        version: link:../../packages/controller-fetcher
       '@fedkit/crd-fixtures':
         specifier: workspace:^
         version: link:../../packages/crd-fixtures
@@ -113,6 +116,9 @@ importers:
       '@fedkit/local-clusters':
         specifier: workspace:^
         version: link:../../packages/local-clusters
+      '@fedkit/replica-planner':
+        specifier: workspace:^
+        version: link:../../packages/replica-planner
       '@fedkit/version-manager':
         specifier: workspace:^
         version: link:../../packages/version-manager
@@ -125,6 +131,9 @@ importers:
       publint:
         specifier: 0.3.25
         version: 0.3.25
+      selfsigned:
+        specifier: ^5.5.0
+        version: 5.5.0
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

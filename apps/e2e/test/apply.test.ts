@@ -4,7 +4,7 @@ import { formatYaml, parseYaml } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { eventually } from "../testbed/observe.js";
 import { planning, whatHappened } from "../testbed/planning.js";
-import { on, workload } from "../testbed/samples.js";
+import { manifest, on, workload } from "../testbed/samples.js";
 import { Subject, Testbed } from "../testbed/testbed.js";
 
 // As on a host that was taken over.
@@ -20,12 +20,6 @@ const claims = {
   namespaced: true,
 };
 
-const manifest = (kind, name, body = {}, apiVersion = "v1") => ({
-  apiVersion,
-  kind,
-  ...body,
-  metadata: { name, ...body.metadata },
-});
 const deployment = (name, options) => manifest("Deployment", name, workload(name, options), "apps/v1");
 const subject = (type, namespace, name) => new Subject(bed, type, { namespace, name });
 

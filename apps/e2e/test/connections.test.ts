@@ -2,17 +2,14 @@ import { once } from "node:events";
 import { chmod } from "node:fs/promises";
 import { createServer as createHttpServer } from "node:http";
 import { createServer as createHttpsServer, request } from "node:https";
-import { createRequire } from "node:module";
 import { connect } from "node:net";
 import { pipeline } from "node:stream";
 import { builtInTypes, defaultTypes, dnsEndpoints } from "@fedkit/federation-client";
+import { generate } from "selfsigned";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { ControllerRun, Run } from "../testbed/binary.js";
 import { conditionOf, eventually } from "../testbed/observe.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
-
-const kubeClientManifest = createRequire(import.meta.url).resolve("@fedkit/kube-client/package.json");
-const { generate } = createRequire(kubeClientManifest)("selfsigned");
 
 const bed = await Testbed.bare(["a"]);
 const { federation } = bed;

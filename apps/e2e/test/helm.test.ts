@@ -1,51 +1,60 @@
 import { join } from "node:path";
 import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { formatYaml } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { binary } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";
 import { eventually, settled } from "../testbed/observe.js";
-import { job, workload } from "../testbed/samples.js";
+import { job, manifest, workload } from "../testbed/samples.js";
 import { Subject, Testbed } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated();
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
-const { configMaps, deployments, jobs, services } = defaultTypes;
+const { configMaps, deployments, jobs, secrets, services } = defaultTypes;
+
+/** Helm of that version, and a function that installs or upgrades a chart through fedkit. */
+async function helmWithFedkit(version, chart, namespace, policy) {
+  const helm = await helmFor(bed, version);
+  const folder = await bed.folder({ "fedkit.yaml": policy });
+  let renderer = [
+    "--post-renderer",
+    process.execPath,
+    ...[binary, "post-render"].map((arg) => `--post-renderer-args=${arg}`),
+  ];
+  if (version.startsWith("4")) {
+    await bed.succeed("helm-plugin", join(folder, "plugin"));
+    await helm("plugin", "install", join(folder, "plugin"));
+    renderer = ["--post-renderer", "fedkit"];
+  }
+  renderer.push(`--post-renderer-args=--policy=${join(folder, "fedkit.yaml")}`);
+  const release = (...args) =>
+    helm("upgrade", "--install", "app", chart, "-n", namespace, ...renderer, "--wait", ...args);
+  return { helm, release };
+}
+
+const chartOf = (...templates) =>
+  bed.folder({
+    "Chart.yaml": "{ apiVersion: v2, name: app, version: 1.0.0 }",
+    "templates/all.yaml": templates
+      .map((each) => (typeof each === "string" ? each : formatYaml(each)))
+      .join("\n---\n"),
+  });
+const generatedPassword = `{{- $old := lookup "v1" "Secret" .Release.Namespace "db" }}
+apiVersion: v1
+kind: Secret
+metadata: { name: db, labels: { app: db } }
+data:
+  password: {{ dig "data" "password" (randAlphaNum 16 | b64enc) $old }}
+  note: {{ .Values.note | default "first" | b64enc }}`;
 
 it.for(["3.19.0", "4.2.0"])(
   "Helm %s installs, upgrades, rolls back and uninstalls an unmodified chart",
   async (version) => {
-    const [helm, namespace] = [await helmFor(bed, version), await bed.namespace()];
-    const folder = await bed.folder({
-      "fedkit.yaml": "rules: [{ match: { kind: Deployment }, replicas: { rebalance: true } }]",
-    });
-    const chart = join(folder, "app");
+    const namespace = await bed.namespace();
+    const chart = join(await bed.folder(), "app");
+    const policy = "rules: [{ match: { kind: Deployment }, replicas: { rebalance: true } }]";
+    const { helm, release } = await helmWithFedkit(version, chart, namespace, policy);
     await helm("create", chart);
-    let renderer = [
-      "--post-renderer",
-      process.execPath,
-      "--post-renderer-args",
-      binary,
-      "--post-renderer-args",
-      "post-render",
-    ];
-    if (version.startsWith("4")) {
-      await bed.succeed("helm-plugin", join(folder, "plugin"));
-      await helm("plugin", "install", join(folder, "plugin"));
-      renderer = ["--post-renderer", "fedkit"];
-    }
-    const release = (...args) =>
-      helm(
-        "upgrade",
-        "--install",
-        "app",
-        chart,
-        "-n",
-        namespace,
-        ...renderer,
-        `--post-renderer-args=--policy=${join(folder, "fedkit.yaml")}`,
-        "--wait",
-        ...args,
-      );
     const app = new Subject(bed, deployments, { namespace, name: "app" });
     const running = () =>
       Promise.all(
@@ -69,6 +78,67 @@ it.for(["3.19.0", "4.2.0"])(
       await new Subject(bed, type, app.ref).goneFrom(...bed.members);
   },
 );
+
+it.for(["3.19.0", "4.2.0"])(
+  "Helm %s keeps a looked-up password, and a Namespace that is marked so",
+  async (version) => {
+    const [namespace, data] = [await bed.namespace(), bed.uniqueName()];
+    const marks = { annotations: { "helm.sh/resource-policy": "keep" } };
+    const chart = await chartOf(generatedPassword, manifest("Namespace", data, { metadata: marks }));
+    const { helm, release } = await helmWithFedkit(version, chart, namespace, "rules: []");
+    const secret = new Subject(bed, secrets, { namespace, name: "db" });
+
+    await release();
+    const { password } = (await secret.matching("b")).b.data;
+    await release("--set=note=second");
+    expect((await secret.matching("b")).b.data).toEqual({ password, note: btoa("second") });
+
+    await helm("uninstall", "app", "-n", namespace);
+    await secret.goneFrom(...bed.members);
+    expect(await bed.host.resource(secrets.target).find(secret.ref)).toBeUndefined();
+    for (const client of [bed.host, bed.clients.a])
+      expect((await client.resource(builtInTypes.namespaces).get({ name: data })).status.phase).toBe(
+        "Active",
+      );
+  },
+);
+
+it("Helm 4 starts hooks in the members at their events, and takes them away with the release", async () => {
+  const namespace = await bed.namespace();
+  const hook = (metadata, event) => {
+    const annotations = { "helm.sh/hook": event, "helm.sh/hook-delete-policy": "hook-succeeded" };
+    return { apiVersion: "batch/v1", kind: "Job", metadata: { ...metadata, annotations }, ...job() };
+  };
+  const chart = await chartOf(
+    hook({ generateName: "setup-" }, "pre-install"),
+    hook({ name: "migrate" }, "pre-upgrade"),
+    hook({ name: "wipe" }, "pre-delete"),
+    manifest("ConfigMap", "app"),
+  );
+  const { helm, release } = await helmWithFedkit("4.2.0", chart, namespace, "rules: [{ hooks: Members }]");
+  const jobsIn = async (client) =>
+    Object.fromEntries(
+      (await client.resource(jobs.target).list({ namespace })).map(({ metadata }) => [
+        metadata.name,
+        metadata.uid,
+      ]),
+    );
+  const started = () => jobsIn(bed.clients.a);
+
+  await release();
+  await eventually(started).toEqual({ "setup-hook": expect.any(String) });
+  expect(await bed.succeed("status", "-n", namespace)).toMatch(/wipe does not run at pre-delete/);
+  await release();
+  await eventually(started).toHaveProperty("migrate");
+  const first = await started();
+  await release();
+  await eventually(started).toEqual({ ...first, migrate: expect.not.stringMatching(first.migrate) });
+  await eventually(started).toHaveProperty("migrate");
+  expect(await jobsIn(bed.host)).toEqual({});
+
+  await helm("uninstall", "app", "-n", namespace);
+  await eventually(started).toEqual({});
+});
 
 describe("server-side apply", async () => {
   const namespace = await bed.namespace();
@@ -157,4 +227,30 @@ describe("server-side apply", async () => {
     await subject.propagated();
     expect((await subject.copy("a")).spec).toEqual(spec);
   });
+});
+
+// Last, since the host stays a member.
+it("Helm 4 and fedkit share a Secret on a host that is also a member", async () => {
+  await bed.succeed("join", "host");
+  await bed.federation.waitForCluster("host");
+  const namespace = await bed.namespace();
+  const { helm, release } = await helmWithFedkit(
+    "4.2.0",
+    await chartOf(generatedPassword),
+    namespace,
+    "rules: []",
+  );
+  const secret = new Subject(bed, secrets, { namespace, name: "db" });
+
+  await release();
+  const { password } = (await secret.copy("a")).data;
+  for (const note of ["second", "third"]) {
+    await release(`--set=note=${note}`);
+    await eventually(() => secret.copy("host")).toMatchObject({
+      metadata: { labels: { app: "db" } },
+      data: { password, note: btoa(note) },
+    });
+  }
+  await helm("uninstall", "app", "-n", namespace);
+  await secret.goneFrom("host", ...bed.members);
 });

@@ -125,7 +125,9 @@ export async function restore(bed, { federated, copies, version }) {
   const clusterVersions = [];
   for (const [clusterName, copy] of Object.entries(copies)) {
     const resource = bed.clients[clusterName].resource(target);
-    const created = await resource.create(copy);
+    let created = await resource.create(copy);
+    const { managedFields } = copy.metadata;
+    if (managedFields) created = await resource.patch(created.metadata, { metadata: { managedFields } });
     clusterVersions.push({ clusterName, version: versionOf(created) });
   }
   const records = bed.host.resource(propagatedVersions);

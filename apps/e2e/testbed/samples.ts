@@ -16,4 +16,10 @@ export function workload(app, { replicas = 0, ...container } = {}) {
 export const job = () => ({
   spec: { template: { spec: { ...podTemplate("job").spec, restartPolicy: "Never" } } },
 });
+export const manifest = (kind, name, body = {}, apiVersion = "v1") => ({
+  apiVersion,
+  kind,
+  ...body,
+  metadata: { name, ...body.metadata },
+});
 export const backend = (name) => ({ service: { name, port: { number: 80 } } });

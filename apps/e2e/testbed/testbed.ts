@@ -30,11 +30,11 @@ export class Testbed {
   controller;
   #names = 0;
 
-  /** Plain clusters, with nothing installed. */
-  static async bare(members = ["a", "b"], fleetOptions = {}) {
+  /** Plain clusters, with nothing installed. Those in `outsiders` are never joined. */
+  static async bare(members = ["a", "b"], { outsiders = [], ...fleetOptions } = {}) {
     const bed = new Testbed();
     bed.members = members;
-    bed.fleet = await startFleet({ clusters: ["host", ...members], ...fleetOptions });
+    bed.fleet = await startFleet({ clusters: ["host", ...members, ...outsiders], ...fleetOptions });
     afterAll(async () => {
       await bed.controller?.stop("SIGKILL");
       await bed.fleet.stop();

@@ -12,7 +12,8 @@ export interface ReviewFlags {
 
 function printDeletions(deletions: readonly Deletion[]) {
   const clusters = new Map<string, Deletion[]>();
-  for (const deletion of deletions) {
+  // What holds data comes last, next to the question.
+  for (const deletion of deletions.toSorted((a, b) => Number(a.holdsData) - Number(b.holdsData))) {
     const copy = `${deletion.kind} ${keyOf(deletion)}`;
     clusters.set(copy, [...(clusters.get(copy) ?? []), deletion]);
   }

@@ -7,9 +7,8 @@ import manifest from "../../package.json" with { type: "json" };
 import { policyOption } from "../cli/manifest-flags.js";
 import { plain, print, printDocuments, printWarnings } from "../cli/output.js";
 
-/** Helm 4 discards a plugin's stderr. */
 async function tellTerminal(messages: readonly string[]) {
-  if (!process.env.HELM_PLUGIN_DIR || messages.length === 0) return;
+  if (process.stderr.isTTY || messages.length === 0) return;
   const text = messages.map((message) => `fedkit: ${plain(message)}\n`).join("");
   await writeFile("/dev/tty", text).catch(() => undefined);
 }
@@ -23,9 +22,10 @@ async function postRender({ policy }: { policy?: string }) {
     });
     printDocuments(converted.objects);
     printWarnings(converted);
+    // Helm shows no warning of a post-renderer's, and Helm 4 no error either.
     await tellTerminal(converted.warnings.map((warning) => `warning: ${warning}`));
   } catch (error) {
-    await tellTerminal([messageOf(error)]);
+    if (process.env.HELM_PLUGIN_DIR) await tellTerminal([messageOf(error)]);
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { isClusterReady, type KubeFedCluster } from "@fedkit/federation-client";
+import { annotations, isClusterReady, type KubeFedCluster } from "@fedkit/federation-client";
 import type { ClusterLabels } from "@fedkit/federation-client/plan";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
@@ -8,9 +8,6 @@ import { Watch } from "../runtime/watch.js";
 import { monitorHealth } from "./health.js";
 import { Lane } from "./lane.js";
 import { Link } from "./link.js";
-
-/** The one annotation that `memberAccess` reads. A change of any other must not reconnect. */
-const serverNameAnnotation = "fedkit.io/tls-server-name";
 
 /** One stretch of time in which a member is ready. */
 export interface Session {
@@ -62,12 +59,13 @@ export class Members {
     if (cluster) this.#members.set(name, slot);
     else this.#members.delete(name);
 
-    const serverName = cluster?.metadata.annotations?.[serverNameAnnotation];
+    // It is the one annotation that `memberAccess` reads. A change of any other must not reconnect.
+    const serverName = cluster?.metadata.annotations?.[annotations.tlsServerName];
     const access = cluster && {
       metadata: {
         namespace: cluster.metadata.namespace,
         uid: cluster.metadata.uid,
-        annotations: serverName ? { [serverNameAnnotation]: serverName } : undefined,
+        annotations: serverName ? { [annotations.tlsServerName]: serverName } : undefined,
       },
       spec: cluster.spec,
     };

@@ -35,6 +35,8 @@ const clusterChecks: Checks<KubeFedCluster> = {
     spec.proxyURL && spec.caBundle && spec.disabledTLSValidations?.length,
   "KubeFed would reach it by plain http, since it has no scheme and no caBundle": ({ spec }) =>
     !spec.apiEndpoint.includes("://") && !spec.caBundle && !spec.disabledTLSValidations?.length,
+  "KubeFed would ignore its tls-server-name": ({ metadata }) =>
+    metadata.annotations?.[annotations.tlsServerName],
   [refused]: ({ spec }) => !clusterSchema.safeParse({ spec }).success,
 };
 

@@ -8,8 +8,8 @@ import {
   type KubeObject,
   type ObjectMeta,
 } from "@fedkit/kube-client";
+import { isKept, resourcePolicy } from "../api/names.js";
 
-const policy = "helm.sh/resource-policy";
 const neededKinds = [
   "KubeFedConfig",
   "FederatedTypeConfig",
@@ -18,10 +18,8 @@ const neededKinds = [
   "Namespace",
 ];
 
-export const isKept = ({ metadata }: { metadata: ObjectMeta }) => metadata.annotations?.[policy] === "keep";
-
 export function kept<T extends { metadata: ObjectMeta }>(object: T): T {
-  const annotations = { ...object.metadata.annotations, [policy]: "keep" };
+  const annotations = { ...object.metadata.annotations, [resourcePolicy]: "keep" };
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
 

@@ -8,10 +8,10 @@ import {
 } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { clusterSchema, type KubeFedCluster } from "../api/cluster.js";
+import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate } from "../api/schema.js";
 import { FederationClient } from "../client/federation-client.js";
-import { serverNameAnnotation } from "../client/member-access.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { accountFor, ensureAccount, waitWhileTerminating } from "./member-account.js";
 import { ensureToken } from "./member-token.js";
@@ -107,8 +107,8 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
 }
 
 function withServerName<Meta extends ObjectMeta>(metadata: Meta, serverName: string | undefined): Meta {
-  const { [serverNameAnnotation]: stored, ...others } = metadata.annotations ?? {};
-  if (serverName) return { ...metadata, annotations: { ...others, [serverNameAnnotation]: serverName } };
+  const { [annotations.tlsServerName]: stored, ...others } = metadata.annotations ?? {};
+  if (serverName) return { ...metadata, annotations: { ...others, [annotations.tlsServerName]: serverName } };
   return stored === undefined ? metadata : { ...metadata, annotations: others };
 }
 
@@ -120,7 +120,7 @@ function checkNoClash(
   const bare = (endpoint: string) => endpoint.replace(/^https:\/\/|(:443)?\/?$/g, "");
   const override = "or pass --error-on-existing=false";
   for (const {
-    metadata: { name = "", annotations },
+    metadata: { name = "", annotations: marks },
     spec,
   } of joined) {
     const sameAddress =
@@ -137,8 +137,8 @@ function checkNoClash(
       );
     }
     // A gateway can tell several clusters at one address apart by the server name.
-    const [serverName, wantedName] = [annotations, wantedMetadata.annotations].map(
-      (notes) => notes?.[serverNameAnnotation],
+    const [serverName, wantedName] = [marks, wantedMetadata.annotations].map(
+      (notes) => notes?.[annotations.tlsServerName],
     );
     const namesDiffer = serverName && wantedName && serverName !== wantedName;
     if (name !== clusterName && sameAddress && !namesDiffer) {

@@ -2,7 +2,8 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { builtInTypes } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
 import type { ChangeSet } from "./changes.js";
-import { isKept, kept, withFleetKept } from "./helm-release.js";
+import { isKept } from "../api/names.js";
+import { kept, withFleetKept } from "./helm-release.js";
 import type { Survey } from "./survey.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */

@@ -44,9 +44,11 @@ export const annotations = {
   dnsTtl: "fedkit.io/dns-ttl",
   /** On a KubeFedCluster: scheduled replicas move away, unless it is `false`. */
   drained: "fedkit.io/drained",
+  /** On a KubeFedCluster: the kubeconfig's `tls-server-name`, for which KubeFed's spec has no field. */
+  tlsServerName: "fedkit.io/tls-server-name",
   /** On a copy: the annotation keys that came from the host. On the host: those that came from `apply`. */
   ownedAnnotations: "fedkit.io/owned-annotations",
-  /** On a Namespace: the label keys that came from its FederatedNamespace. */
+  /** On a Namespace or a DNSEndpoint: the label keys that came from its federated object. */
   ownedLabels: "fedkit.io/owned-labels",
   /** On a ServiceAccount: the names in `imagePullSecrets` that came from the host. */
   ownedPullSecrets: "fedkit.io/owned-pull-secrets",

@@ -12,10 +12,8 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import type { KubeFedCluster } from "../api/cluster.js";
+import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
-
-/** On a KubeFedCluster: the kubeconfig's `tls-server-name`, for which KubeFed's spec has no field. */
-export const serverNameAnnotation = "fedkit.io/tls-server-name";
 
 /** The member's bearer token. An `InputError` means that the Secret is at fault, not the host. */
 export async function readMemberToken(
@@ -47,7 +45,7 @@ export function memberAccess(
   }
   return {
     server: spec.apiEndpoint,
-    serverName: metadata.annotations?.[serverNameAnnotation],
+    serverName: metadata.annotations?.[annotations.tlsServerName],
     proxyUrl: spec.proxyURL,
     skipTlsChecks: spec.disabledTLSValidations,
     credentials: async () => ({ ca, headers: { authorization: `Bearer ${await token()}` } }),

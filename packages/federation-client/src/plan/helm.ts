@@ -12,6 +12,12 @@ export const hookEventsOf = (object: KubeObject) => listAt(object, hook).filter(
 export const isTestEvent = (event: string) => event.startsWith("test");
 export const isInstallOrUpgrade = (event: string) => /-(install|upgrade)$/.test(event);
 
+/** Helm 4 notes the file on each object that it passes to a post-renderer. */
+export const showsHooksArePassed = (object: KubeObject) =>
+  Object.keys(object.metadata.annotations ?? {}).some(
+    (key) => key === hook || key.startsWith("postrenderer.helm.sh/"),
+  );
+
 export function annotated<T extends KubeObject>(object: T, marks: Record<string, string>): T {
   return {
     ...object,

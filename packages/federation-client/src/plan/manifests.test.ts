@@ -128,7 +128,7 @@ describe("a manifest", () => {
 
   it("keeps its API version where there is a choice", () => {
     const versionOf = (apiVersion) =>
-      federateManifests([{ ...map, apiVersion }]).objects[0].spec.template.apiVersion;
+      federateManifests([{ ...map, kind: "Widget", apiVersion }]).objects[0].spec.template.apiVersion;
     expect(["apps/v1", "autoscaling/v1", "example.com/v1"].map(versionOf)).toEqual([
       undefined,
       "autoscaling/v1",
@@ -139,19 +139,51 @@ describe("a manifest", () => {
   it("gives its federated object the annotations that are meant for the host", () => {
     const marks = { "fedkit.io/dns": "true", "helm.sh/resource-policy": "keep" };
     const [{ metadata, spec }] = federateManifests([annotated(marks)]).objects;
-    expect([metadata.annotations, spec.template.metadata]).toEqual([marks, undefined]);
+    expect(metadata.annotations).toMatchObject(marks);
+    expect(spec.template.metadata.annotations).toEqual({ "helm.sh/resource-policy": "keep" });
   });
 
-  it("stays a hook under Helm, where a loss is noted on the object", () => {
-    const hook = annotated({ "helm.sh/hook": "pre-install" });
-    expect(federateManifests([hook]).warnings).toContainEqual(expect.stringContaining("Helm hook"));
-    expect(federateManifests([hook, annotated()], { forHelm: true }).objects).toMatchObject([
-      hook,
-      {
-        metadata: {
-          annotations: { "fedkit.io/not-carried": expect.stringContaining("metadata.finalizers") },
-        },
-      },
-    ]);
+  it("is applied on the server unless the policy or the manifest says otherwise", () => {
+    const strategyOf = (rules, annotations?) =>
+      convert(rules, annotated(annotations))[0].metadata.annotations["fedkit.io/update-strategy"];
+    expect([
+      strategyOf([]),
+      strategyOf([{ updateStrategy: "Replace" }]),
+      strategyOf([], { "fedkit.io/update-strategy": "Replace" }),
+    ]).toEqual(["ServerSideApply", "Replace", "Replace"]);
   });
+
+  it("has its losses noted on its federated object under Helm", () => {
+    const { objects } = federateManifests([annotated()], { forHelm: true });
+    expect(objects.at(-1).metadata.annotations["fedkit.io/not-carried"]).toContain("metadata.finalizers");
+  });
+
+  it("that a policy skips is not even checked", () => {
+    const broken = { ...deployment, spec: { replicas: "4" } };
+    const rules = [
+      { match: { name: "web" }, placement: only("a") },
+      { match: { kind: "Deployment" }, skip: true },
+    ];
+    expect(convert(rules, broken, map).map(({ kind }) => kind)).toEqual(["FederatedConfigMap"]);
+  });
+
+  it("gets retainReplicas only if it has replicas", () => {
+    expect(
+      convert([{ retainReplicas: true }], deployment, map).map(({ spec }) => spec.retainReplicas),
+    ).toEqual([true, undefined]);
+  });
+});
+
+it("reports every problem of an input", () => {
+  const manifests = [
+    { ...deployment, spec: { replicas: "4" } },
+    { ...map, metadata: { name: "A:b" } },
+  ];
+  expect(() => convert([{ match: { name: "none" } }], ...manifests)).toThrow(
+    expect.objectContaining({
+      problems: [/spec\.replicas/, /A:b can't be federated/, /matches no object/].map((text) =>
+        expect.stringMatching(text),
+      ),
+    }),
+  );
 });

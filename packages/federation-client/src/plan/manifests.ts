@@ -15,6 +15,7 @@ import {
   isInstallOrUpgrade,
   isLookedUp,
   isTestEvent,
+  showsHooksArePassed,
   withName,
 } from "./helm.js";
 import { rulesFor } from "./kinds.js";
@@ -100,6 +101,10 @@ class Converter {
       warn(`does not run at ${deleteEvents.join(" or ")}, since Helm would not wait for the members`);
     if (events.every((event) => deleteEvents.includes(event) || isTestEvent(event))) return [];
 
+    if (source.kind === "Job" || source.kind === "Pod")
+      this.warnings.push(
+        `Helm starts the hook ${describeObject(source)} in the members, and does not wait for it.`,
+      );
     // Helm deletes a hook before it runs it again, and leaves it behind at the end.
     if (rulesFor(kindOf(source)).holdsData) {
       const kept = annotated(source, { [resourcePolicy]: "keep" });
@@ -159,6 +164,12 @@ export function convertManifests(
   const { problems, warnings: doubts } = checkManifests(wanted);
   const objects = wanted.flatMap((source) => collecting(problems, () => converter.convert(source)) ?? []);
   problems.push(...matcher.unusedRules());
+  const needsHooks = options.policy?.rules.some(({ hooks, optional }) => hooks === "Members" && !optional);
+  if (options.forHelm && needsHooks && !manifests.some(showsHooksArePassed)) {
+    problems.push(
+      'The policy has "hooks: Members", but Helm 3 passes no hook to a post-renderer. Use Helm 4, or pipe "helm template" into "fedkit apply".',
+    );
+  }
 
   const bearer = objects.find((object) => belongsToHost(object) && hookEventsOf(object).length === 0);
   return {
