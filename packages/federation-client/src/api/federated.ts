@@ -70,6 +70,8 @@ const memberHealth = z.object({
   name: z.string(),
   ready: z.boolean().describe("Whether the copy is current and healthy."),
   message: z.string().optional().describe("Why a current copy is not healthy."),
+  reason: z.string().optional().describe("The same in one word, where Kubernetes has one."),
+  failed: z.boolean().optional().describe("Whether waiting is unlikely to help."),
   replicas: int64.optional(),
   readyReplicas: int64.optional(),
   addresses: z.array(address).optional().describe("The copy's status.loadBalancer.ingress."),

@@ -17,6 +17,9 @@ export { RenderError, type ClusterStatus } from "./failure.js";
 export { federateObject } from "./federate.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./fights.js";
 export { hasAddresses } from "./health/addresses.js";
+export { failureAtEdit, isStillInherited, type InheritedFailure } from "./health/inherited-failure.js";
+export type { PodCause } from "./health/pod-cause.js";
+export { schedulingDeadlineOf } from "./health/pod-rule.js";
 export {
   isMereProgress,
   healthOfMember,
@@ -25,6 +28,14 @@ export {
   type Split,
 } from "./health/readiness.js";
 export { healthOfCopy, type CopyHealth, type HealthRules } from "./health/rules.js";
+export {
+  causeInWorkload,
+  needsEvents,
+  podOwnerOf,
+  recallPodCause,
+  withPodCause,
+  type PodOwner,
+} from "./health/workload-pods.js";
 export { isReservedNamespace, planIntent, type Intent, type IntentInput, type Problem } from "./intent.js";
 export {
   finishedJob,

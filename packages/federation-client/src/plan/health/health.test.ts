@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { addressesOf, defaultTypes } from "../../index.js";
-import { healthOfCopy, isMereProgress, healthOfMember, withReadiness } from "../index.js";
+import {
+  failureAtEdit,
+  isStillInherited,
+  healthOfCopy,
+  isMereProgress,
+  healthOfMember,
+  withReadiness,
+} from "../index.js";
 
 const targetOf = (name) => ({ plural: name.split(".")[0], group: name.split(".").slice(1).join(".") });
 const copy = (spec, status) => ({ metadata: { generation: 2 }, spec, status });
@@ -85,6 +92,143 @@ describe.for(
     expect(healthOfCopy(copy(spec, status), { target: targetOf(name) }).problem).toEqual(
       problem && expect.stringMatching(problem),
     );
+  });
+});
+
+const waiting = (reason) => ({ containerStatuses: [{ name: "app", state: { waiting: { reason } } }] });
+const unschedulable = { phase: "Pending", ...having("PodScheduled", "False", { reason: "Unschedulable" }) };
+const timedOut = having("Progressing", "False", { reason: "ProgressDeadlineExceeded" });
+const onDelete = { ...three, updateStrategy: { type: "OnDelete" } };
+const daemons = seen({ desiredNumberScheduled: 2, currentNumberScheduled: 2, numberAvailable: 2 });
+const crds = "customresourcedefinitions.apiextensions.k8s.io";
+const stateOf = ({ problem, failed }) => (failed ? "Failed" : problem ? "InProgress" : "Current");
+
+describe("beside kstatus", () => {
+  const check = ([state, name, spec, status]) =>
+    expect(stateOf(healthOfCopy(copy(spec, status), { target: targetOf(name) }))).toBe(state);
+
+  it.for([
+    ["Failed", "widgets.example.com", {}, having("Stalled", "True")],
+    ["Current", "widgets.example.com", {}, having("Stalled", "False")],
+    ["InProgress", "widgets.example.com", {}, having("Reconciling", "True")],
+    ["InProgress", "widgets.example.com", {}, { observedGeneration: -1 }],
+    ["InProgress", "widgets.example.com", {}, { observedGeneration: 3 }],
+    ["InProgress", "widgets.example.com", {}, { observedGeneration: 1, ...having("Stalled", "True") }],
+    ["Failed", "deployments.apps", three, { ...running, ...having("Stalled", "True") }],
+    ["Failed", "deployments.apps", three, { ...running, availableReplicas: 2, ...timedOut }],
+    ["InProgress", "deployments.apps", three, { observedGeneration: 1, ...timedOut }],
+    ["InProgress", "deployments.apps", { replicas: 2 }, running],
+    ["InProgress", "deployments.apps", three, { ...running, ...having("Available", "False") }],
+    [
+      "InProgress",
+      "deployments.apps",
+      three,
+      { ...running, ...having("Progressing", "True", { reason: "ReplicaSetUpdated" }) },
+    ],
+    [
+      "Current",
+      "deployments.apps",
+      three,
+      { ...running, ...having("Progressing", "True", { reason: "NewReplicaSetAvailable" }) },
+    ],
+    ["Current", "replicasets.apps", three, { ...running, fullyLabeledReplicas: 3 }],
+    ["InProgress", "replicasets.apps", three, { ...running, fullyLabeledReplicas: 2 }],
+    ["InProgress", "replicasets.apps", { replicas: 2 }, { ...running, fullyLabeledReplicas: 3 }],
+    [
+      "InProgress",
+      "replicasets.apps",
+      three,
+      { ...running, fullyLabeledReplicas: 3, ...having("ReplicaFailure", "True") },
+    ],
+    [
+      "Current",
+      "statefulsets.apps",
+      onDelete,
+      { ...running, updatedReplicas: 0, currentRevision: "1", updateRevision: "2" },
+    ],
+    ["InProgress", "statefulsets.apps", three, { ...running, currentRevision: "1", updateRevision: "2" }],
+    ["InProgress", "statefulsets.apps", { replicas: 2 }, running],
+    ["InProgress", "daemonsets.apps", onDelete, daemons],
+    ["Current", "daemonsets.apps", onDelete, { ...daemons, updatedNumberScheduled: 2 }],
+    ["Failed", "jobs.batch", {}, having("Failed", "True")],
+    ["Current", "poddisruptionbudgets.policy", {}, seen(having("DisruptionAllowed", "False"))],
+    ["InProgress", "poddisruptionbudgets.policy", {}, { observedGeneration: 1 }],
+    ["Current", "cronjobs.batch", {}, {}],
+    ["Current", crds, {}, having("Established", "True")],
+    ["InProgress", crds, {}, {}],
+    ["InProgress", crds, {}, having("Established", "False", { reason: "Installing" })],
+    ["Failed", crds, {}, having("Established", "False", { reason: "NotAccepted" })],
+    ["Failed", crds, {}, having("NamesAccepted", "False", { reason: "KindConflict" })],
+    ["InProgress", "pods", {}, {}],
+    ["InProgress", "pods", {}, { phase: "Pending", ...waiting("ImagePullBackOff") }],
+    ["InProgress", "pods", {}, { phase: "Running" }],
+    ["Current", "pods", {}, { phase: "Running", ...having("Ready", "True") }],
+    ["Current", "pods", {}, { phase: "Succeeded", ...having("Ready", "False") }],
+    ["Failed", "pods", {}, { phase: "Running", ...waiting("CrashLoopBackOff") }],
+    ["Failed", "pods", {}, unschedulable],
+  ])("agrees on %s for %s with the spec %j and the status %j", check);
+
+  it.for([
+    ["InProgress", "jobs.batch", {}, { startTime: "2026-01-01T00:00:00Z", active: 1 }],
+    ["InProgress", "jobs.batch", { suspend: true }, having("Suspended", "True")],
+    ["Failed", "jobs.batch", {}, having("FailureTarget", "True")],
+    ["Failed", "pods", {}, { phase: "Failed" }],
+    ["InProgress", "statefulsets.apps", onDelete, { ...running, availableReplicas: 2 }],
+    ["InProgress", "apiservices.apiregistration.k8s.io", {}, having("Available", "False")],
+    ["InProgress", "widgets.example.com", {}, having("Stalled", "True", { observedGeneration: 1 })],
+  ])("says %s where kstatus does not, for %s with the spec %j and the status %j", check);
+
+  it("gives a new Pod 15 seconds to be scheduled", () => {
+    const pod = { metadata: { creationTimestamp: "1970-01-01T00:00:10Z" }, status: unschedulable };
+    const at = (nowMs) => stateOf(healthOfCopy(pod, { target: targetOf("pods") }, Infinity, nowMs));
+    expect([at(24_999), at(25_000)]).toEqual(["InProgress", "Failed"]);
+  });
+});
+
+describe("Stalled", () => {
+  const late = copy(three, { ...running, availableReplicas: 1, ...timedOut });
+  const stalledIn = (...args) => statusOf(...args).conditions.find(({ type }) => type === "Stalled");
+
+  it("names each member that has failed, and no other", () => {
+    expect(stalledIn({ a: short, b: late })).toMatchObject({
+      status: "True",
+      message: "b: 1 of 3 replicas are ready: ProgressDeadlineExceeded",
+    });
+    expect(stalledIn({ a: short })).toBeUndefined();
+  });
+
+  it.for([[split({ a: 3, b: 1 })], [split({ a: 3, b: 0 })], ["pending"]])(
+    "spares a member whose missing replicas may run elsewhere, case %#",
+    ([split]) => expect(stalledIn({ a: healthy, b: late }, { split })).toBeUndefined(),
+  );
+
+  it("ignores the failure of a copy that is not current", () => {
+    const input = { object: { metadata: {}, spec: {} }, rules: defaultTypes.deployments };
+    expect(healthOfMember({ name: "a", status: "UpdateFailed" }, late, input).failed).toBeUndefined();
+  });
+
+  it("judges a Job by its conditions alone", () => {
+    const job = (type) => ({ metadata: {}, status: having(type, "True", { message: "Failed twice" }) });
+    const type = defaultTypes.jobs;
+    expect(stalledIn({ a: job("Failed") }, { type }).message).toBe("a: Failed twice");
+    expect(statusOf({ a: job("Complete") }, { type }).conditions).toMatchObject([{ status: "True" }]);
+  });
+
+  it("does not count a passed deadline from before an edit, until it has passed again", () => {
+    const rules = defaultTypes.deployments;
+    const inherited = failureAtEdit(late, rules, 0);
+    const again = copy(three, having("Progressing", "False", { ...timedOut.conditions[0], message: "new" }));
+    expect(isStillInherited(inherited, late, rules, 599_999)).toBe(true);
+    expect(isStillInherited(inherited, late, rules, 600_000)).toBe(false);
+    expect(isStillInherited(inherited, again, rules, 1)).toBe(false);
+    expect(failureAtEdit(short, rules, 0)).toBeUndefined();
+  });
+
+  it("doubts a Stalled condition after an edit only if nothing says which generation it is about", () => {
+    const doubts = (status) =>
+      failureAtEdit(copy({}, status), { target: targetOf("widgets.example.com") }, 0);
+    expect(doubts(having("Stalled", "True"))).toMatchObject({ untilMs: 60_000 });
+    expect(doubts(seen(having("Stalled", "True")))).toBeUndefined();
   });
 });
 

@@ -1,5 +1,11 @@
 import { jsonEqual, type KubeObject } from "@fedkit/kube-client";
-import type { ClusterEntry, FederatedObject, FederatedStatus, MemberHealth } from "../../api/federated.js";
+import type {
+  ClusterEntry,
+  Condition,
+  FederatedObject,
+  FederatedStatus,
+  MemberHealth,
+} from "../../api/federated.js";
 import type { ClusterShare } from "../../api/preference.js";
 import { withCondition } from "../conditions.js";
 import type { Intent, Problem } from "../intent.js";
@@ -21,9 +27,12 @@ export interface ReadinessInput {
   rules: HealthRules;
   /** Absent if no preference governs the object. */
   split?: Split | "pending" | undefined;
+  /** Default: the present. */
+  nowMs?: number | undefined;
 }
 
-const longestMessage = 1024;
+export const longestMessage = 1024;
+const longestReason = 64;
 
 /** How many replicas a cluster must have ready, if that is known to be fewer than its copy may ask for. */
 function shareOf(cluster: string, { object, rules, split }: ReadinessInput): number {
@@ -46,12 +55,21 @@ export function healthOfMember(
   input: ReadinessInput,
 ): MemberHealth {
   if (!copy) return { name, ready: false, replicas: askedOf(name, input) };
-  const { problem, ...counts } = healthOfCopy(copy, input.rules, shareOf(name, input));
+  const { problem, reason, failed, ...counts } = healthOfCopy(
+    copy,
+    input.rules,
+    shareOf(name, input),
+    input.nowMs,
+  );
   const addresses = hasAddresses(input.rules.target) ? loadBalancerOf(copy) : [];
   return {
     name,
     ready: !status && !problem,
-    message: status ? undefined : problem?.slice(0, longestMessage),
+    ...(!status && {
+      message: problem?.slice(0, longestMessage),
+      reason: reason?.slice(0, longestReason),
+      failed,
+    }),
     ...counts,
     addresses: addresses.length > 0 ? addresses : undefined,
   };
@@ -91,7 +109,26 @@ function problemOf(
   };
 }
 
-/** Adds the selected members' health, and what follows from it: the `Ready` condition, the addresses and the summary. */
+/** `Stalled` is there only while it is true, as kstatus has it. Helm 4 and Flux end a wait on it. */
+function withStalled(
+  conditions: Condition[],
+  counted: MemberHealth[],
+  input: ReadinessInput & { nowMs: number },
+): Condition[] {
+  // Until the replicas are divided, a member that has failed may yet be given none.
+  const failed = input.split === "pending" ? [] : counted.filter(({ failed }) => failed);
+  if (failed.length === 0) return conditions.filter(({ type }) => type !== "Stalled");
+  const message = failed
+    .map(
+      ({ name, message = "", reason = "" }) =>
+        `${name}: ${message.includes(reason) ? "" : `${reason}: `}${message}`,
+    )
+    .join("; ")
+    .slice(0, longestMessage);
+  return withCondition(conditions, { type: "Stalled", status: "True", reason: "CopyFailed", message }, input);
+}
+
+/** Adds the selected members' health, and what follows from it: `Ready`, `Stalled`, the addresses and the summary. */
 export function withReadiness(
   status: FederatedStatus,
   health: MemberHealth[],
@@ -103,13 +140,10 @@ export function withReadiness(
   const ingress = unionOfAddresses(health);
   const total = (field: "replicas" | "readyReplicas") =>
     counted.reduce((sum, entry) => sum + (entry[field] ?? 0), 0);
+  const ready = { type: "Ready", status: problem ? "False" : "True", ...problem };
   return {
     ...status,
-    conditions: withCondition(
-      status.conditions,
-      { type: "Ready", status: problem ? "False" : "True", ...problem },
-      input,
-    ),
+    conditions: withStalled(withCondition(status.conditions, ready, input), counted, input),
     health: health.length > 0 ? health : undefined,
     loadBalancer: hasAddresses(input.rules.target) ? { ...(ingress.length > 0 && { ingress }) } : undefined,
     summary: {
