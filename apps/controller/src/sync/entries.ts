@@ -55,7 +55,8 @@ export function entriesFor(
     // An address must not drop out of DNS merely because its member is slow to list.
     const isListing = !outcome && view.members.get(name)?.copies.synced === false;
     const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
-    if (last) return entry.status ? { ...last, ready: false, message: undefined } : last;
+    const unknown = { ready: false, message: undefined, reason: undefined, failed: undefined };
+    if (last) return entry.status ? { ...last, ...unknown } : last;
 
     if (outcome?.state === "finished") return healthOfMember(entry, finishedJob(outcome.run), readiness);
     const copy = view.copy(name, key);

@@ -6,11 +6,12 @@ import {
   withReadiness,
   type Problem,
 } from "@fedkit/federation-client/plan";
-import type { Stored } from "@fedkit/kube-client";
+import { keyOf, type Stored } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
 import { startQueue } from "../runtime/queue.js";
 import { StatusWriter } from "../runtime/status-writer.js";
 import { touchesCopies, type Assignment } from "./assignment.js";
+import { Diagnostics } from "./diagnostics.js";
 import { DnsPublisher } from "./dns-publisher.js";
 import { entriesFor } from "./entries.js";
 import type { Board } from "./type-sync.js";
@@ -42,6 +43,7 @@ export class Reporter {
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<FederatedObject>;
   readonly #dns: DnsPublisher | undefined;
+  readonly #diagnostics: Diagnostics;
 
   constructor(board: Board) {
     const { scope, context, view, scheduler } = board.parts;
@@ -53,6 +55,9 @@ export class Reporter {
       givesWay: () => context.rush.isOn,
       handle: (key, priority) => this.#report(key, priority),
     });
+    this.#diagnostics = new Diagnostics(board.parts, (key, delayMs) =>
+      this.#queue.addAfter(key, delayMs, "background"),
+    );
     if (hasAddresses(view.type.target))
       this.#dns = new DnsPublisher(board.parts, (key) => this.#queue.add(key));
     scheduler?.splitChanges.subscribe(scope, (key) => {
@@ -68,6 +73,7 @@ export class Reporter {
 
   forget(object: Stored<FederatedObject>): void {
     this.#status.forget(object);
+    this.#diagnostics.forget(keyOf(object.metadata));
     this.#board.versions.forget(object);
     this.#board.jobRuns?.forget(object);
   }
@@ -147,7 +153,8 @@ export class Reporter {
       intent.goal === "ignore"
         ? { ...previous, observedGeneration: generation }
         : planStatus({ previous, generation, clusters, problem, warnings, wrote, nowMs });
-    const planned = withReadiness(propagation, health, { nowMs, ...readiness });
+    const diagnosed = health.map((each) => this.#diagnostics.refine(each, { key, object, previous, nowMs }));
+    const planned = withReadiness(propagation, diagnosed, { nowMs, ...readiness });
     const { status, failure } = (await this.#dns?.publish(object, intent, planned)) ?? { status: planned };
 
     const pauseMs = (assignment.reportedAt ?? -Infinity) + progressPeriodMs - performance.now();
