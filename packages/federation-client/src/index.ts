@@ -72,4 +72,5 @@ export {
   sendCopy,
   type SendOptions,
 } from "./client/send-copy.js";
+export { StalledError } from "./client/stalled.js";
 export { addressesOf } from "./plan/health/addresses.js";

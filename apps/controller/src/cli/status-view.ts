@@ -1,4 +1,9 @@
-import type { ObjectReport, StatusQuery, StatusReport } from "@fedkit/federation-client/admin";
+import type {
+  ObjectReport,
+  PlacementReport,
+  StatusQuery,
+  StatusReport,
+} from "@fedkit/federation-client/admin";
 import { keyOf } from "@fedkit/kube-client";
 import { formatTable, paint, type Cell } from "./table.js";
 
@@ -8,18 +13,32 @@ const yesOrNo = (ready: boolean | undefined): Cell =>
   ready === undefined ? undefined : { text: ready ? "yes" : "no", colour: ready ? "green" : "red" };
 const cause = ({ reason, message }: ObjectReport) => message ?? reason;
 
+const readiness = (ready: boolean) =>
+  paint(ready ? { text: "ready", colour: "green" } : { text: "not ready", colour: "red" });
+const replicasIn = (placement: PlacementReport | undefined) =>
+  placement?.replicas === undefined ? undefined : `${placement.readyReplicas ?? 0}/${placement.replicas}`;
+const tally = (objects: ObjectReport[]) =>
+  `${objects.filter(({ ready }) => ready).length} of ${objects.length} federated objects are ready.`;
+/** So that a table that is cut short keeps the rows that matter. */
+const unreadyFirst = (objects: ObjectReport[]) =>
+  objects.length > mostRows ? objects.toSorted((a, b) => Number(a.ready) - Number(b.ready)) : objects;
+
+function tableOf(objects: ObjectReport[], columnsOf: (object: ObjectReport) => Record<string, Cell>): string {
+  const rows = objects
+    .slice(0, mostRows)
+    .map((object) => ({ KIND: object.kind, NAME: keyOf(object), ...columnsOf(object) }));
+  const more = objects.length - rows.length;
+  return formatTable(rows) + (more > 0 ? `\n... and ${more} more, which -o json lists` : "");
+}
+
 function objectTable(objects: ObjectReport[]): string {
-  const rows = objects.slice(0, mostRows).map((object) => ({
-    KIND: object.kind,
-    NAME: keyOf(object),
+  return tableOf(objects, (object) => ({
     READY: yesOrNo(object.ready),
     CLUSTERS: object.summary?.clusters,
     REPLICAS: object.summary?.replicas,
     ADDRESSES: object.summary?.addresses,
     WHY: cause(object) ?? object.warnings.join("; "),
   }));
-  const more = objects.length - rows.length;
-  return formatTable(rows) + (more > 0 ? `\n... and ${more} more, which -o json lists` : "");
 }
 
 function fleetView({ clusters, objects }: StatusReport): string[] {
@@ -33,22 +52,19 @@ function fleetView({ clusters, objects }: StatusReport): string[] {
   const amiss = [...unready, ...objects.filter(({ ready, warnings }) => ready && warnings.length > 0)];
   return [
     clusters.length > 0 ? formatTable(clusterRows) : 'No cluster is joined. "fedkit join" adds one.',
-    `${objects.length - unready.length} of ${objects.length} federated objects are ready.`,
+    tally(objects),
     ...(amiss.length > 0 ? [objectTable(amiss)] : []),
   ];
 }
 
 function objectView(object: ObjectReport): string[] {
-  const state = paint(
-    object.ready ? { text: "ready", colour: "green" } : { text: "not ready", colour: "red" },
-  );
+  const state = readiness(object.ready);
   const rows = (object.clusters ?? []).map((cluster) => ({
     CLUSTER: cluster.name,
     PLACED: cluster.placed ? "yes" : "no",
     WHY: cluster.why,
     READY: yesOrNo(cluster.ready),
-    REPLICAS:
-      cluster.replicas === undefined ? undefined : `${cluster.readyReplicas ?? 0}/${cluster.replicas}`,
+    REPLICAS: replicasIn(cluster),
     ADDRESS: cluster.addresses.join(","),
     MESSAGE: cluster.message,
   }));
@@ -59,11 +75,47 @@ function objectView(object: ObjectReport): string[] {
   return [lines.join("\n"), ...(rows.length > 0 ? [formatTable(rows)] : [])];
 }
 
+function stateIn(placement: PlacementReport | undefined, detail = ""): Cell {
+  if (!placement?.state) return undefined;
+  const { state, ready, failed } = placement;
+  return { text: `${state} ${detail}`, colour: ready ? "green" : failed ? "red" : "yellow" };
+}
+
+function clusterView({ clusters, objects }: StatusReport): string[] {
+  const headings = clusters.map(({ name, ready, drained, message }) => {
+    const notes = `${drained ? " (drained)" : ""}${message ? `: ${paint(message)}` : "."}`;
+    return `Cluster ${paint(name)} is ${readiness(ready)}${notes}`;
+  });
+  if (objects.length === 0) return [...headings, "No federated object is placed in it."];
+  const table = tableOf(unreadyFirst(objects), ({ clusters: [placement] = [], warnings }) => ({
+    STATE: stateIn(placement),
+    REPLICAS: replicasIn(placement),
+    ADDRESSES: placement?.addresses.join(","),
+    PLACEMENT: placement?.why,
+    // The heading says once why the cluster is down.
+    WHY: placement?.state === "ClusterNotReady" ? undefined : (placement?.message ?? warnings.join("; ")),
+  }));
+  return [...headings, table, tally(objects)];
+}
+
+function setView({ objects }: StatusReport): string[] {
+  const grid = tableOf(unreadyFirst(objects), ({ ready, clusters = [] }) => ({
+    READY: yesOrNo(ready),
+    // The space keeps a name such as "1" in its place among the keys, and a cluster that holds nothing has a column too.
+    ...Object.fromEntries(clusters.map((each) => [`${each.name} `, stateIn(each, replicasIn(each)) ?? "-"])),
+  }));
+  const amiss = objects.filter(({ ready, warnings }) => !ready || warnings.length > 0);
+  const causes = tableOf(amiss, (object) => ({ WHY: cause(object) ?? object.warnings.join("; ") }));
+  return [grid, tally(objects), ...(amiss.length > 0 ? [causes] : [])];
+}
+
 export function formatStatus(
   report: StatusReport,
-  { type, name }: Pick<StatusQuery, "type" | "name"> = {},
+  { type, name, set, cluster }: Pick<StatusQuery, "type" | "name" | "set" | "cluster"> = {},
 ): string {
+  if (cluster !== undefined) return clusterView(report).join("\n\n");
   if (name) return report.objects.flatMap(objectView).join("\n\n");
+  if (set !== undefined) return setView(report).join("\n\n");
   if (type) return report.objects.length > 0 ? objectTable(report.objects) : "There is no such object.";
   return fleetView(report).join("\n\n");
 }

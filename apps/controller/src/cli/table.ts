@@ -18,7 +18,7 @@ export function paint(cell: Cell): string {
 export function formatTable(rows: Record<string, Cell>[]): string {
   const head = Object.keys(rows[0] ?? {}).filter((name) => rows.some((row) => paint(row[name])));
   const table = new Table({
-    head,
+    head: head.map(plain),
     chars: { ...noLines, middle: "  " },
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
   });

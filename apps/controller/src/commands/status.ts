@@ -1,5 +1,12 @@
-import { status, watchStatus, type StatusQuery, type StatusReport } from "@fedkit/federation-client/admin";
-import { InputError } from "@fedkit/kube-client";
+import { StalledError } from "@fedkit/federation-client";
+import {
+  status,
+  watchStatus,
+  type ObjectReport,
+  type StatusQuery,
+  type StatusReport,
+} from "@fedkit/federation-client/admin";
+import { InputError, keyOf } from "@fedkit/kube-client";
 import { CancelledError } from "@fedkit/wait-utils";
 import { Option, type Command } from "commander";
 import { durationMs } from "../cli/flag-values.js";
@@ -9,16 +16,25 @@ import { formatStatus } from "../cli/status-view.js";
 
 interface Flags extends HostFlags {
   allNamespaces?: boolean;
+  cluster?: string;
+  name?: string;
   output?: "json" | "yaml";
   watch?: boolean;
   wait?: boolean;
   timeout?: number;
 }
 
+function failureIn(object: ObjectReport): StalledError["failures"] {
+  const { kind, failed, reason = "", message = reason } = object;
+  return failed ? [{ kind, key: keyOf(object), message }] : [];
+}
+
 async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, signal: AbortSignal) {
   const { host, options, namespace: fallback } = await openHost(flags, signal);
-  const namespace = flags.allNamespaces ? undefined : target.type ? fallback : flags.namespace;
-  const query = { ...options, ...target, namespace };
+  const { cluster, name: set } = flags;
+  const isInOneNamespace = target.type !== undefined || set !== undefined;
+  const namespace = flags.allNamespaces ? undefined : isInOneNamespace ? fallback : flags.namespace;
+  const query = { ...options, ...target, namespace, cluster, set };
   const show = (report: StatusReport) => {
     if (flags.output) printData(report, flags.output);
     else print(formatStatus(report, query) + (flags.watch ? "\n" : ""));
@@ -35,7 +51,7 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
   try {
     for await (last of watchStatus(host, { ...query, signal: limit })) {
       if (flags.watch) show(last);
-      if (flags.wait && last.ready) break;
+      if (flags.wait && (last.ready || last.failed)) break;
     }
   } catch (error) {
     if (!(error instanceof CancelledError) || signal.aborted) throw error;
@@ -43,6 +59,7 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
   if (last && !flags.watch) show(last);
   const waited = `${(timeoutMs ?? 0) / 1000} s`;
   if (!last) throw new InputError(`The host gave no status within ${waited}.`);
+  if (flags.wait && last.failed) throw new StalledError(last.objects.flatMap(failureIn));
   if (flags.wait && !last.ready) throw new InputError(`Not ready after ${waited}.`);
 }
 
@@ -50,13 +67,23 @@ export function statusCommand(program: Command, signal: AbortSignal): void {
   readingCommand(program, "status [type] [name]")
     .allowExcessArguments(false)
     .description(
-      "Show the fleet's clusters and what is not ready, the objects of a type, or one object by cluster",
+      "Show the fleet's clusters and what is not ready, or the objects of one type, name, set or cluster",
     )
-    .option("-n, --namespace <name>", "default: all for the fleet; with a type, the context's, else default")
+    .option(
+      "-n, --namespace <name>",
+      "default: all for the fleet; with a type or a set, the context's, else default",
+    )
     .option("-A, --all-namespaces", "look in every namespace")
+    .option("--cluster <name>", "show all that this member should hold")
+    .addOption(
+      new Option(
+        "--name <set>",
+        "show the set that was applied under this name in -n, as objects by cluster",
+      ).conflicts("allNamespaces"),
+    )
     .addOption(new Option("-o, --output <format>", "print data in place of tables").choices(["json", "yaml"]))
     .option("-w, --watch", "print again at each change")
-    .option("--wait", "exit once everything shown is ready")
+    .option("--wait", "exit once everything shown is ready, or something has failed")
     .option(
       "--timeout <duration>",
       "when to stop watching, or to fail a wait (default for a wait: 5m)",

@@ -1,15 +1,24 @@
+import { setMaxListeners } from "node:events";
 import { WatchCache, type ObjectLike, type ResourceClient, type Stored } from "@fedkit/kube-client";
-import { poll, type Cancellable } from "@fedkit/wait-utils";
+import { childController, poll, type Cancellable } from "@fedkit/wait-utils";
 
 interface Selection {
   namespace?: string | undefined;
   fieldSelector?: string | undefined;
+  labelSelector?: string | undefined;
 }
 
 export type Lister = <T extends ObjectLike>(
   resource: ResourceClient<T>,
   selection: Selection,
 ) => Promise<Stored<T>[]>;
+
+/** As `childController`, for a signal that a request or a watch of every type may listen to at once. */
+export function readingController(parent: AbortSignal | undefined): AbortController {
+  const controller = childController(parent);
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
 
 export function directLister({ signal }: Cancellable): Lister {
   return (resource, selection) => resource.list({ ...selection, signal });

@@ -1,10 +1,13 @@
 import type { Stored } from "@fedkit/kube-client";
 import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/cluster.js";
 import type { FederatedObject, FederatedStatus } from "../api/federated.js";
-import { annotations } from "../api/names.js";
+import { annotations, listedIn } from "../api/names.js";
+import { isReady } from "../client/federated-resource.js";
+import { failureOf } from "../client/stalled.js";
+import { copyNameOf } from "../plan/copy-name.js";
 import { addressesIn } from "../plan/health/addresses.js";
 import type { IntentInput } from "../plan/intent.js";
-import type { ClusterLabels } from "../plan/placement.js";
+import { selectClusters, type ClusterLabels } from "../plan/placement.js";
 import { explainPlacement } from "../plan/placement-reasons.js";
 
 export interface ClusterReport {
@@ -24,6 +27,10 @@ export interface PlacementReport {
   replicas?: number | undefined;
   readyReplicas?: number | undefined;
   addresses: string[];
+  /** `Ready`, or else one word for what is wrong. Absent if the cluster neither holds a copy nor should. */
+  state?: string | undefined;
+  /** Whether the copy has failed in a way that waiting is unlikely to cure. */
+  failed?: boolean | undefined;
   /** What is wrong, in the member's own words where it gave any. */
   message?: string | undefined;
 }
@@ -31,14 +38,19 @@ export interface PlacementReport {
 export interface ObjectReport {
   kind: string;
   namespace?: string | undefined;
+  /** The name of its copies. */
   name: string;
+  /** The federated object's own name, if that differs. */
+  federatedName?: string | undefined;
   ready: boolean;
+  /** Whether a copy has failed in a way that waiting is unlikely to cure. */
+  failed?: boolean | undefined;
   reason?: string | undefined;
   message?: string | undefined;
   summary?: FederatedStatus["summary"];
   /** What is amiss without making it unready. */
   warnings: string[];
-  /** Every joined cluster. Only a report on one object has them. */
+  /** Every joined cluster, or the one that was asked for. Only a report on one object, set or cluster has them. */
   clusters?: PlacementReport[];
 }
 
@@ -48,23 +60,28 @@ export function clusterProblem(cluster: KubeFedCluster): string | undefined {
     : (readyCondition(cluster)?.message ?? "It has not been checked yet");
 }
 
-export function reportOn({ kind, metadata, status }: Stored<FederatedObject>): ObjectReport {
+const unreported = { reason: "Pending", message: "The controller has not reported on the latest change" };
+
+export function reportOn(object: Stored<FederatedObject>): ObjectReport {
+  const { kind, metadata, status } = object;
   const conditions = status?.observedGeneration === metadata.generation ? (status?.conditions ?? []) : [];
   const condition = conditions.find(({ type }) => type === "Ready");
-  const { reason, message } = condition ?? {
-    reason: "Pending",
-    message: "The controller has not reported on the latest change",
-  };
+  const { reason, message } = condition ?? unreported;
   const warnings = conditions
-    .filter(({ type, status }) => type !== "Ready" && (type !== "Propagation" || status === "True"))
+    .filter(
+      ({ type, status }) =>
+        !["Ready", "Stalled"].includes(type) && (type !== "Propagation" || status === "True"),
+    )
     .flatMap((other) => other.message ?? [])
     .concat(metadata.annotations?.[annotations.notCarried] ?? []);
-  const { namespace, name } = metadata;
+  const name = copyNameOf(object);
   return {
     kind,
-    namespace,
+    namespace: metadata.namespace,
     name,
+    ...(name !== metadata.name && { federatedName: metadata.name }),
     ready: condition?.status === "True",
+    ...(failureOf(object) && { failed: true }),
     reason,
     message,
     summary: status?.summary,
@@ -72,27 +89,86 @@ export function reportOn({ kind, metadata, status }: Stored<FederatedObject>): O
   };
 }
 
-export function placementsOf(
-  input: Omit<IntentInput, "clusters"> & {
-    clusters: readonly (ClusterLabels & { object: KubeFedCluster })[];
-  },
+type JoinedCluster = ClusterLabels & { object: KubeFedCluster };
+export type PlacementInput = Omit<IntentInput, "clusters"> & { clusters: readonly JoinedCluster[] };
+type CopyState = Pick<PlacementReport, "ready" | "state" | "message" | "failed">;
+
+/** The state of the copy in a cluster that should hold one. */
+function stateOfCopy(object: FederatedObject, { name, object: cluster }: JoinedCluster): CopyState {
+  const { metadata, status } = object;
+  const entry = status?.clusters?.find((each) => each.name === name);
+  const clusterDown = clusterProblem(cluster);
+  if (clusterDown) return { state: "ClusterNotReady", message: `ClusterNotReady: ${clusterDown}` };
+  if (!entry || status?.observedGeneration !== metadata.generation)
+    return { state: unreported.reason, message: unreported.message };
+  if (entry.status)
+    return { state: entry.status, message: [entry.status, entry.message].filter(Boolean).join(": ") };
+
+  const health = status?.health?.find((each) => each.name === name);
+  // KubeFed's CRDs prune each member's health, which leaves only the verdict on all of them.
+  if (health?.ready ?? isReady(object)) return { state: "Ready", ready: true };
+  if (!health)
+    return { state: "Unknown", message: 'Some copy is not ready. After "fedkit install", status says which' };
+  // The previous release's CRDs prune `failed`, and the condition then tells.
+  const stalled = failureOf(object);
+  const failed = stalled !== undefined && (health.failed ?? `; ${stalled}`.includes(`; ${name}: `));
+  return {
+    state: health.reason ?? (failed ? "Failed" : "NotReady"),
+    message: health.message,
+    ...(failed && { failed }),
+  };
+}
+
+/** The state of a cluster that gets no copy: none, unless it still has one or is kept from getting one. */
+function stateOfOutsider({ object, clusters }: PlacementInput, name: string, why: string): CopyState {
+  const entry = object.status?.clusters?.find((each) => each.name === name);
+  if (entry?.status)
+    return { state: entry.status, message: [entry.status, entry.message].filter(Boolean).join(": ") };
+  if (entry) return { state: unreported.reason, message: unreported.message };
+  const reason = object.status?.conditions?.find(({ type }) => type === "Propagation")?.reason;
+  const isKeptOut =
+    reason === "NamespaceNotFederated" &&
+    object.status?.observedGeneration === object.metadata.generation &&
+    selectClusters(object.spec.placement, clusters).includes(name);
+  return isKeptOut || listedIn(object, annotations.holders).includes(name)
+    ? { state: reason ?? unreported.reason, message: why }
+    : {};
+}
+
+export function placementIn(
+  cluster: JoinedCluster,
+  input: PlacementInput,
   shares: readonly { name: string; message: string }[] = [],
-): PlacementReport[] {
-  return input.clusters.map(({ name, object: cluster }) => {
-    const entry = input.object.status?.clusters?.find((each) => each.name === name);
-    const { placed, why } = explainPlacement(input, name);
-    const share = placed ? shares.find((each) => each.name === name) : undefined;
-    const health = input.object.status?.health?.find((each) => each.name === name);
-    const { ready, replicas, readyReplicas, addresses, message } = health ?? {};
-    return {
-      name,
-      placed,
-      why: share ? `Scheduled: ${share.message}` : why,
-      ready: placed ? ready === true && isClusterReady(cluster) : undefined,
-      replicas,
-      readyReplicas,
-      addresses: addressesIn(addresses),
-      message: entry?.status ? [entry.status, entry.message].filter(Boolean).join(": ") : message,
-    };
-  });
+): PlacementReport {
+  const { name } = cluster;
+  const { placed, why } = explainPlacement(input, name);
+  const share = placed ? shares.find((each) => each.name === name) : undefined;
+  const { replicas, readyReplicas, addresses } =
+    input.object.status?.health?.find((each) => each.name === name) ?? {};
+  const copy = placed ? stateOfCopy(input.object, cluster) : stateOfOutsider(input, name, why);
+  return {
+    name,
+    placed,
+    why: share ? `Scheduled: ${share.message}` : why,
+    ready: placed ? false : undefined,
+    replicas,
+    readyReplicas,
+    addresses: addressesIn(addresses),
+    ...copy,
+  };
+}
+
+/** The object as one cluster has it, whatever the others do. `undefined` if it does not concern that cluster. */
+export function narrowedTo(report: ObjectReport, placement: PlacementReport): ObjectReport | undefined {
+  const { state, ready = false, failed, message } = placement;
+  if (!state) return undefined;
+  return {
+    ...report,
+    ready,
+    failed,
+    reason: ready ? undefined : state,
+    message,
+    summary: undefined,
+    clusters: [placement],
+  };
 }

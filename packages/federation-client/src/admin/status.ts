@@ -6,43 +6,55 @@ import {
   findResource,
   jsonEqual,
   keyOf,
-  unlessNotFound,
   type Connectable,
+  type Stored,
 } from "@fedkit/kube-client";
-import { childController, sleep } from "@fedkit/wait-utils";
-import { isClusterReady, isDrained } from "../api/cluster.js";
-import { isNamespaceType, resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
+import { sleep } from "@fedkit/wait-utils";
+import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
+import { resolveTypeConfig } from "../api/federated-type.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { FederationClient } from "../client/federation-client.js";
 import { currentLeader } from "../client/leadership.js";
 import type { AdminOptions } from "./changes.js";
-import { directLister, watchingLister, type Lister } from "./lister.js";
-import {
-  clusterProblem,
-  placementsOf,
-  reportOn,
-  type ClusterReport,
-  type ObjectReport,
-} from "./object-report.js";
+import { directLister, readingController, watchingLister, type Lister } from "./lister.js";
+import { clusterProblem, reportOn, type ClusterReport, type ObjectReport } from "./object-report.js";
+import { detailReader } from "./status-details.js";
+import { isForbidden, selectObjects, selectionOf } from "./status-selection.js";
 
 export interface StatusQuery extends Omit<AdminOptions, "dryRun"> {
   /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
   type?: string | undefined;
+  /** The name of the copies, or of the federated object. */
   name?: string | undefined;
-  /** Default: every namespace, and the cluster-scoped objects. */
+  /**
+   * Default: every namespace, and the cluster-scoped objects. With `set` it is the namespace that the set was applied
+   * in, and defaults to `default`.
+   */
   namespace?: string | undefined;
+  /** Only the objects that `apply` made under this name, wherever they are. */
+  set?: string | undefined;
+  /** Only what this member holds or should hold. Each object's `ready`, `failed` and `message` are then its copy's. */
+  cluster?: string | undefined;
 }
 
 export interface StatusReport {
-  /** Whether every object is ready. For the whole fleet, every cluster that is not drained must be too. */
+  /** Whether every object is ready. For the whole fleet, every cluster that is not drained must be too, and so must a cluster that was asked for. */
   ready: boolean;
+  /** Whether some object has failed, so that there is no point in waiting. */
+  failed?: boolean | undefined;
   clusters: ClusterReport[];
   objects: ObjectReport[];
   warnings: string[];
 }
 
-const isForbidden = (error: unknown) => error instanceof ApiError && error.code === 403;
+function clusterNamed(name: string, joined: Stored<KubeFedCluster>[]): Stored<KubeFedCluster> {
+  const cluster = joined.find(({ metadata }) => metadata.name === name);
+  if (cluster) return cluster;
+  const names = joined.map(({ metadata }) => metadata.name).join(", ");
+  throw new InputError(
+    `No cluster "${name}" is joined. ${names ? `Choose one of: ${names}` : "Join it first"}.`,
+  );
+}
 
 /** The type config name or federated CRD name that a user's word stands for. */
 async function resolveTypeName({ host }: FederationClient, { type, signal }: StatusQuery) {
@@ -60,72 +72,50 @@ async function reporterFor(
   const { systemNamespace } = federation;
   const { scope } = await federation.settings({ signal });
   const typeName = await resolveTypeName(federation, query);
-  const namespace = query.namespace ?? (scope === "Namespaced" ? systemNamespace : undefined);
-  const named = (name: string | undefined) => name && `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`;
-
-  const objectsOf = async (type: FederatedType, namespace: string | undefined, name: string | undefined) =>
-    (await unlessNotFound(
-      list<FederatedObject>(federation.resource(type), { namespace, fieldSelector: named(name) }),
-    )) ?? [];
+  const selection = selectionOf(query, scope === "Namespaced" ? systemNamespace : undefined);
+  const isDetailed = [query.name, query.set, query.cluster].some((given) => given !== undefined);
 
   return async () => {
-    const [clusters, configs] = await Promise.all([
+    const [joined, configs] = await Promise.all([
       list(federation.clusters, { namespace: systemNamespace }),
       list(federation.typeConfigs, { namespace: systemNamespace }),
     ]);
-    clusters.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+    joined.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+    const clusters = query.cluster === undefined ? joined : [clusterNamed(query.cluster, joined)];
     const enabled = configs.map(resolveTypeConfig);
     const types = enabled.filter(({ name, federated }) =>
-      typeName ? [name, qualifiedName(federated)].includes(typeName) : federated.namespaced || !namespace,
+      typeName
+        ? [name, qualifiedName(federated)].includes(typeName)
+        : federated.namespaced || !selection.namespace,
     );
     if (typeName && types.length === 0)
       throw new InputError(`Type ${typeName} is not enabled. "kubectl get ftc -A" lists those that are.`);
 
-    async function inDetail(type: FederatedType, object: FederatedObject & { kind: string }) {
-      const { namespace: within, name } = object.metadata;
-      const [federatedNamespace] = await Promise.all(
-        enabled.filter(isNamespaceType).map((each) => objectsOf(each, within, within)),
-      ).then((lists) => lists.flat());
-      const preferences = within
-        ? await list(federation.preferences, { namespace: within, fieldSelector: named(name) })
-        : [];
-      return placementsOf(
-        {
-          type,
-          object,
-          scope,
-          systemNamespace,
-          namespace: federatedNamespace,
-          clusters: clusters.map((cluster) => ({ ...cluster.metadata, object: cluster })),
-        },
-        preferences.find(({ spec }) => spec?.targetKind === object.kind)?.status?.clusters,
-      );
-    }
-
-    const warnings: string[] = [];
-    async function reportsOn(type: FederatedType): Promise<ObjectReport[]> {
-      // A FederatedNamespace is always inside itself.
-      const objects = await objectsOf(
-        type,
-        isNamespaceType(type) ? (query.name ?? namespace) : namespace,
-        query.name,
-      ).catch((error: unknown) => {
-        if (typeName || !isForbidden(error)) throw error;
-        warnings.push(`You may not list ${type.federated.plural}, so they are left out.`);
-        return [];
-      });
-      if (!query.name) return objects.map(reportOn);
-      return Promise.all(
-        objects.map(async (object) => ({ ...reportOn(object), clusters: await inDetail(type, object) })),
-      );
-    }
+    const source = { federation, list, types, mayOmitTypes: !typeName };
+    const { found, warnings } = await selectObjects(source, selection);
+    // One list serves every namespace, where the user may read them all.
+    const namespace = selection.set || query.name ? "each" : { only: selection.namespace };
+    const detailed = detailReader({
+      federation,
+      list,
+      enabled,
+      scope,
+      joined,
+      namespace,
+      cluster: query.cluster,
+    });
+    const reports = isDetailed
+      ? await Promise.all(found.map(detailed))
+      : found.map(({ object }) => reportOn(object));
     const sortKey = (report: ObjectReport) => `${keyOf(report)} ${report.kind}`;
-    const objects = (await Promise.all(types.map(reportsOn)))
-      .flat()
+    const objects = reports
+      .flatMap((report) => report ?? [])
       .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
-    if (query.name && objects.length === 0) {
-      const where = namespace && types[0]?.target.namespaced ? ` in namespace "${namespace}". Check -n` : "";
-      throw new InputError(`There is no ${types[0]?.federated.kind ?? "object"} "${query.name}"${where}.`);
+    if (objects.length === 0 && (query.name || selection.set)) {
+      const what = query.name ? `"${query.name}"` : `the set "${query.set ?? ""}"`;
+      throw new InputError(
+        `Nothing of ${what} is placed in cluster "${query.cluster ?? ""}". Leave out --cluster to see why.`,
+      );
     }
 
     const leads = await currentLeader(federation, { signal }).catch((error: unknown) => {
@@ -133,11 +123,14 @@ async function reporterFor(
       return "unknown";
     });
     if (!leads) warnings.push("No fedkit controller is leading, so this may be out of date.");
-    const isWholeFleet = !typeName && !query.namespace;
+    const isWholeFleet = !typeName && !query.namespace && !selection.set;
+    const areClustersReady =
+      query.cluster === undefined
+        ? !isWholeFleet || clusters.every((each) => isClusterReady(each) || isDrained(each))
+        : clusters.every(isClusterReady);
     return {
-      ready:
-        objects.every(({ ready }) => ready) &&
-        (!isWholeFleet || clusters.every((each) => isClusterReady(each) || isDrained(each))),
+      ready: objects.every(({ ready }) => ready) && areClustersReady,
+      ...(objects.some(({ failed }) => failed) && { failed: true }),
       clusters: clusters.map((cluster) => ({
         name: cluster.metadata.name,
         ready: isClusterReady(cluster),
@@ -153,14 +146,25 @@ async function reporterFor(
 
 /** The health of the fleet, or of some of its objects. It reads from the host alone. */
 export async function status(host: Connectable, query: StatusQuery = {}): Promise<StatusReport> {
-  return (await reporterFor(host, query, directLister(query)))();
+  const reading = readingController(query.signal);
+  const { signal } = reading;
+  try {
+    const report = await reporterFor(host, { ...query, signal }, directLister({ signal }));
+    return await report();
+  } finally {
+    reading.abort();
+  }
 }
 
 /** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
 export async function* watchStatus(host: Connectable, query: StatusQuery = {}): AsyncGenerator<StatusReport> {
-  const watching = childController(query.signal);
+  const watching = readingController(query.signal);
   try {
-    const report = await reporterFor(host, query, watchingLister(watching.signal));
+    const report = await reporterFor(
+      host,
+      { ...query, signal: watching.signal },
+      watchingLister(watching.signal),
+    );
     let last = await report();
     yield last;
     for (;;) {

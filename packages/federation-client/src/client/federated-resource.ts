@@ -13,9 +13,11 @@ import { waitFor, type WaitOptions } from "@fedkit/wait-utils";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations } from "../api/names.js";
+import { copyNameOf } from "../plan/copy-name.js";
 import { addressesOf } from "../plan/health/addresses.js";
 import { Copies } from "./copies.js";
 import type { FederationClient } from "./federation-client.js";
+import { StalledError, failureOf } from "./stalled.js";
 
 export type WaitLimits = Pick<WaitOptions, "signal" | "timeoutMs" | "intervalMs">;
 
@@ -77,8 +79,16 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
     });
   }
 
+  /** Rejects with a `StalledError` as soon as a copy of the current generation has failed. */
   waitUntilReady(ref: ObjectRef, limits?: WaitLimits): Promise<Stored<FederatedObject<Template>>> {
-    return waitFor((signal) => this.get(ref, { signal }), isReady, {
+    const read = async (signal: AbortSignal) => {
+      const object = await this.get(ref, { signal });
+      const message = failureOf(object);
+      if (!message) return object;
+      const key = keyOf({ namespace: ref.namespace, name: copyNameOf(object) });
+      throw new StalledError([{ kind: this.type.kind, key, message }]);
+    };
+    return waitFor(read, isReady, {
       description: `${this.type.kind} ${keyOf(ref)} to be ready`,
       describe: describeStatus,
       ...limits,

@@ -1,18 +1,23 @@
 import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
-import { childController, waitFor, type Cancellable } from "@fedkit/wait-utils";
+import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import type { FederatedObject } from "../../api/federated.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
-import { directLister, watchingLister, type Lister } from "../lister.js";
+import { StalledError, failureOf } from "../../client/stalled.js";
+import { copyNameOf } from "../../plan/copy-name.js";
+import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
 import { reportOn } from "../object-report.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { idOf, type Rollout } from "./host-edits.js";
 
 export interface Progress {
   kind: string;
+  /** The namespace, and the name that its copies have. */
   key: string;
   /** Absent once it is ready, or gone if it was pruned. */
   waitingFor?: string | undefined;
+  /** Whether a copy has failed, which ends the wait. */
+  failed?: boolean | undefined;
 }
 
 export interface WaitingOptions extends Cancellable {
@@ -24,6 +29,7 @@ export interface WaitingOptions extends Cancellable {
 
 const unreported = "The controller has not reported on the latest change";
 
+/** Rejects with a `StalledError` as soon as a copy of what was applied has failed. */
 export async function waitForRollout(
   { federation, edits }: Pick<Rollout, "federation" | "edits">,
   future: Forecast,
@@ -35,16 +41,12 @@ export async function waitForRollout(
     ({ type, ref }) => ids.has(idOf(type.federated, ref)) || ids.has(idOf(kubefedTypes.preferences, ref)),
   );
 
-  function waitingFor(
+  /** A change to a preference, a namespace or a cluster moves no generation of the object's own. */
+  function unheededChange(
     affected: Affected,
-    object: Stored<FederatedObject> | undefined,
+    object: Stored<FederatedObject>,
     preference: Stored<ReplicaSchedulingPreference> | undefined,
   ) {
-    if (affected.object.metadata.deletionTimestamp) return object && "It is being deleted";
-    if (!object) return "It does not exist";
-    const { ready, message } = reportOn(object);
-    if (!ready) return message ?? unreported;
-    // A change to a preference, a namespace or a cluster moves no generation of the object's own.
     if (affected.preference)
       return (preference?.status?.observedGeneration ?? Infinity) < (preference?.metadata.generation ?? 0)
         ? unreported
@@ -54,6 +56,20 @@ export async function waitForRollout(
     return intent.goal === "propagate" && !jsonEqual(placed, intent.selected)
       ? "Its placement is changing"
       : undefined;
+  }
+
+  function stateOf(
+    affected: Affected,
+    object: Stored<FederatedObject> | undefined,
+    preference: Stored<ReplicaSchedulingPreference> | undefined,
+  ): Pick<Progress, "waitingFor" | "failed"> {
+    if (affected.object.metadata.deletionTimestamp) return { waitingFor: object && "It is being deleted" };
+    if (!object) return { waitingFor: "It does not exist" };
+    const change = unheededChange(affected, object, preference);
+    const failure = change ? undefined : failureOf(object);
+    if (failure) return { waitingFor: failure, failed: true };
+    const { ready, message } = reportOn(object);
+    return { waitingFor: ready ? change : (message ?? unreported) };
   }
 
   async function look(list: Lister): Promise<Progress[]> {
@@ -80,21 +96,26 @@ export async function waitForRollout(
       const object = await find<FederatedObject>(type.federated, ref);
       objects.push({
         kind: type.federated.kind,
-        key: keyOf(ref),
-        waitingFor: waitingFor(affected, object, preference),
+        key: keyOf({ namespace: ref.namespace, name: copyNameOf(affected.object) }),
+        ...stateOf(affected, object, preference),
       });
     }
     return objects;
   }
 
-  const watching = childController(options.signal);
+  const watching = readingController(options.signal);
   const watched = watchingLister(watching.signal);
   const pending = (objects: Progress[]) => objects.filter((object) => object.waitingFor);
   const check = async (signal: AbortSignal) => {
     const seen = await look(watched);
     // Caches can disagree for a moment, so the host has the last word.
-    const objects = pending(seen).length > 0 ? seen : await look(directLister({ signal }));
+    const isOver = pending(seen).length === 0 || seen.some(({ failed }) => failed);
+    const objects = isOver ? await look(directLister({ signal })) : seen;
     onProgress?.(objects);
+    const failures = objects.flatMap(({ kind, key, failed, waitingFor: message = "" }) =>
+      failed ? { kind, key, message } : [],
+    );
+    if (failures.length > 0) throw new StalledError(failures);
     return pending(objects);
   };
   await waitFor(check, ({ length }) => length === 0, {
