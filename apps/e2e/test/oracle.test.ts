@@ -1,7 +1,7 @@
 // The same input goes to a fleet and, with kubectl, to a cluster outside it. Both run Kubernetes' own controllers.
 import { builtInTypeOf, builtInTypes, defaultTypes } from "@fedkit/federation-client";
 import { customResourceDefinitions } from "@fedkit/kube-client";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { conditionOf, entryOf, eventually, settled, stays } from "../testbed/observe.js";
 import { endJob, heldBy } from "../testbed/oracle.js";
 import { planning } from "../testbed/planning.js";
@@ -106,14 +106,13 @@ describe("a product equals what kubectl makes of it", () => {
   }
 
   const inBoth = (work) => Promise.all(["a", "oracle"].map((name) => work(bed.clients[name])));
-  const sameAsOracle = (flags) =>
-    expect
-      .poll(
-        async () =>
-          expect(await heldBy(bed, "a", ...flags)).toEqual(await heldBy(bed, "oracle", ...flags)) ?? true,
-        { timeout: 60_000 },
-      )
-      .toBe(true);
+  async function sameAsOracle(flags) {
+    const read = () => Promise.all(["a", "oracle"].map((cluster) => heldBy(bed, cluster, ...flags)));
+    await vi.waitFor(async () => {
+      const [copies, originals] = await read();
+      expect(copies).toEqual(originals);
+    }, { timeout: 60_000, interval: 250 });
+  }
   async function release(number) {
     const flags = await input(product(number));
     await bed.kubectl("--context=oracle", "apply", "--server-side", ...flags);

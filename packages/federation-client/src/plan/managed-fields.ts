@@ -27,7 +27,7 @@ function ourUpdatesOf(copy: KubeObject): Manager[] {
   const wroteLabel = (entry: Manager) => owns(entry, ["metadata", "labels", managedLabel]);
   const isNamedByUs = (entry: Manager) => isOurApply(entry) || entry.manager === fieldManagers.Replace;
   // Format 1 replaced copies as "fedkit".
-  const predatesOurNames = !managersOf(copy).some((entry) => wroteLabel(entry) && isNamedByUs(entry));
+  const predatesOurNames = managersOf(copy).some((entry) => wroteLabel(entry) && !isNamedByUs(entry));
   return managersOf(copy).filter(
     (entry) =>
       entry.operation === "Update" &&

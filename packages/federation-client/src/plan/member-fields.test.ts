@@ -63,8 +63,9 @@ describe("a replace keeps", () => {
   });
 
   it("nothing that we wrote and the author has taken out", () => {
+    const label = { "f:metadata": { "f:labels": { "f:kubefed.io/managed": {} } } };
     const held = (manager) => ({
-      metadata: writtenBy(manager, { "f:spec": { "f:ingressClassName": {} } }),
+      metadata: writtenBy(manager, { "f:spec": { "f:ingressClassName": {} }, ...(manager === "fedkit" && label) }),
       spec: { ingressClassName: "old" },
     });
     const classAfter = (manager) =>
