@@ -202,7 +202,9 @@ describe("recovery", () => {
     const editAt = await writtenAt(edited, "blue");
     const repairsAt = await Promise.all(backlog.map((subject) => writtenAt(subject, "red")));
     expect(repairsAt.filter((at) => at < editAt).length).toBeLessThan(backlog.length / 2);
-    expect((await listings()) - listedBefore).toBe(1);
+    // A machine that stalls can cost the controller its lead, and each new term lists again.
+    const terms = bed.controller.logs.filter(({ msg }) => msg === "leading").length;
+    expect((await listings()) - listedBefore).toBe(terms);
     await Promise.all(backlog.map((subject) => subject.delete().then(subject.gone)));
   });
 

@@ -103,6 +103,26 @@ it.for(["3.19.0", "4.2.0"])(
   },
 );
 
+it.for(["3.19.0", "4.2.0"])(
+  "Helm %s gets its types from --prepare, and status tells of a hook on the host",
+  async (version) => {
+    const namespace = bed.uniqueName();
+    const chart = await chartOf(
+      manifest("Role", "app:reader", {}, "rbac.authorization.k8s.io/v1"),
+      manifest("Secret", "setup", { metadata: { annotations: { "helm.sh/hook": "pre-install" } } }),
+    );
+    const { helm, release } = await helmWithFedkit(version, chart, namespace, "rules: []");
+    const rendered = await bed.file("chart.yaml", await helm("template", "app", chart));
+    await bed.succeed("apply", "-f", rendered, "-n", namespace, "--prepare");
+    await release();
+    await bed.succeed("status", "role", "app:reader", "-n", namespace, "--wait");
+    const { stdout, stderr } = await bed.fedkit("status", "-n", namespace);
+    expect((stdout + stderr).match(/hook.*/g)).toEqual([
+      expect.stringMatching(/(?=.*Secret setup).*the host, not/),
+    ]);
+  },
+);
+
 it("Helm 4 starts hooks in the members at their events, and takes them away with the release", async () => {
   const namespace = await bed.namespace();
   const hook = (metadata, event) => {

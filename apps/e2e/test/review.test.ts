@@ -1,7 +1,8 @@
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { builtInTypeOf, builtInTypes, defaultTypes } from "@fedkit/federation-client";
 import { RefusalError, apply } from "@fedkit/federation-client/admin";
 import { crdNamed } from "@fedkit/crd-fixtures";
 import { describe, expect, it } from "vitest";
+import { entryOf, eventually } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";
 import { manifest, on } from "../testbed/samples.js";
 import { Subject, Testbed } from "../testbed/testbed.js";
@@ -93,6 +94,39 @@ describe("before it writes, apply", () => {
     expect(await shop.apply(objects.slice(0, 2), [{ match: { kind: "Wombat" }, skip: true }])).toMatchObject({
       code: 0,
     });
+  });
+
+  it("makes no copy again to get round a member's rule against updates", async () => {
+    const shop = inNamespace("frozen");
+    const admission = (kind) =>
+      bed.clients.a.resource(builtInTypeOf("admissionregistration.k8s.io/v1", kind));
+    const rule = {
+      apiGroups: [""],
+      apiVersions: ["v1"],
+      operations: ["UPDATE"],
+      resources: ["configmaps"],
+      resourceNames: ["frozen"],
+    };
+    const metadata = { name: "freeze" };
+    await admission("ValidatingAdmissionPolicy").create({
+      metadata,
+      spec: { matchConstraints: { resourceRules: [rule] }, validations: [{ expression: "false" }] },
+    });
+    await admission("ValidatingAdmissionPolicyBinding").create({
+      metadata,
+      spec: { policyName: "freeze", validationActions: ["Deny"] },
+    });
+    await shop.apply([map("frozen")], undefined, "--wait");
+    const edit = [[map("frozen", { data: { a: "1" } })], [{ recreate: true }]];
+    await eventually(() => shop.plan(...edit)).toMatchObject({ code: 2 });
+
+    const before = await shop.subject("frozen").copy("a");
+    await shop.apply(...edit, "--force");
+    await eventually(async () => entryOf(await shop.subject("frozen").get(), "a").status).toBe(
+      "UpdateFailed",
+    );
+    expect(await shop.subject("frozen").copy("a")).toEqual(before);
+    await shop.subject("frozen").delete();
   });
 
   it("finds another group for a kind whose name is taken", async () => {

@@ -22,6 +22,7 @@ export interface RolloutFlags extends HostFlags, InputFlags {
   name?: string;
   prune?: boolean;
   takeOver?: boolean;
+  prepare?: boolean;
 }
 
 export const policyOption = [
@@ -47,7 +48,8 @@ export function withRolloutOptions(command: Command): Command {
     .option("-n, --namespace <name>", "for objects that name none (default: the context's, else default)")
     .option("--name <set>", "marks what is created as part of this set, for --prune")
     .option("--prune", "delete what the set made earlier and the input no longer has")
-    .option("--take-over", "move the input's objects into the set, from another set or from none");
+    .option("--take-over", "move the input's objects into the set, from another set or from none")
+    .option("--prepare", "only enable the input's types and federate its namespaces, as Helm needs");
 }
 
 export const namesInput = ({ filename, kustomize }: InputFlags) => (filename ?? kustomize) !== undefined;
@@ -87,6 +89,6 @@ export async function openRollout(
 ): Promise<{ host: KubeConfig; options: RolloutOptions }> {
   const input = await readInput(flags);
   const { host, options, namespace } = await openHost(flags, signal);
-  const { name, prune, takeOver } = flags;
-  return { host, options: { ...options, ...input, namespace, name, prune, takeOver } };
+  const { name, prune, takeOver, prepare: prepareOnly } = flags;
+  return { host, options: { ...options, ...input, namespace, name, prune, takeOver, prepareOnly } };
 }

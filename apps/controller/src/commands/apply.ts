@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { durationMs } from "../cli/flag-values.js";
 import { hostCommand } from "../cli/host.js";
 import { openRollout, withRolloutOptions, type RolloutFlags } from "../cli/manifest-flags.js";
-import { describeChange, print } from "../cli/output.js";
+import { describeChange, plain, print } from "../cli/output.js";
 import { progressPrinter } from "../cli/progress.js";
 import { decide, type ReviewFlags } from "../cli/review.js";
 
@@ -30,7 +30,12 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
       });
       if (result.refusals.length > 0)
         throw new RefusalError("Some of the input will not arrive, as shown above.", result.refusals);
-      if (!flags.wait || flags.dryRun) return;
+      if (!flags.wait || flags.dryRun) {
+        const [first, ...others] = result.unchecked;
+        const more = others.length > 0 ? ` and ${others.length} more` : "";
+        if (first) print(plain(`${first}${more} could not be checked in advance. --wait tells how it goes.`));
+        return;
+      }
       await result.waitUntilReady({ timeoutMs: flags.timeout, onProgress: progressPrinter() });
       print("Everything is ready.");
     });

@@ -40,6 +40,20 @@ export class JobRuns {
     this.set(object, cluster, result && { ...run, ...result });
   }
 
+  /** The run with its result. `lastCopy` is the Job, if it is still terminating. */
+  async ended(
+    object: Stored<FederatedObject>,
+    member: MemberView,
+    run: JobRun,
+    lastCopy: Stored | undefined,
+  ): Promise<JobRun> {
+    if (run.result) return run;
+    const result =
+      (lastCopy && resultOfJob(lastCopy)) ?? (await lookUpResult(member, object.metadata.namespace, run));
+    this.set(object, member.cluster, { ...run, ...result });
+    return { ...run, ...result };
+  }
+
   async store(
     object: Stored<FederatedObject>,
     selected: readonly string[],
@@ -68,7 +82,7 @@ export class JobRuns {
 }
 
 /** How a Job ended that went while nobody was watching. */
-export async function lookUpResult(
+async function lookUpResult(
   { client, scope: { signal } }: MemberView,
   namespace: string | undefined,
   { uid }: JobRun,

@@ -3,7 +3,6 @@ import {
   locateCopies,
   needsManagedFields,
   planCopy,
-  resultOfJob,
   type CopyInput,
   type Step,
 } from "@fedkit/federation-client/plan";
@@ -15,7 +14,6 @@ import { TryAgain } from "../runtime/queue.js";
 import type { MemberView } from "../types/type-view.js";
 import { isSelected, touchesCopies, type Assignment, type Outcome } from "./assignment.js";
 import { CopyWriter, type Result } from "./copy-writer.js";
-import { lookUpResult } from "./job-runs.js";
 import { priorityInSweep } from "./priorities.js";
 import { Repairs } from "./repairs.js";
 import { Strays, type OwedDeletion } from "./strays.js";
@@ -155,7 +153,6 @@ export class MemberSync {
     const kept = outcome.state === "gone" ? undefined : previous?.verified;
     const verified = outcome.state === "current" ? { hashes: assignment.hashes, ...outcome } : kept;
     this.#answers.set(key, { assignmentId: assignment.id, outcome, verified, repairs });
-
     this.#awaitEndOfFight(key, assignment);
 
     const isNews = !repeated || !jsonEqual(previous.outcome, outcome);
@@ -221,20 +218,23 @@ export class MemberSync {
       ? needsManagedFields(inputFor(cached)) ||
         (this.#repairsOf(key, assignment) && decide(cached).action === "update")
       : answer?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
-    const ref = locateCopies(view.type, object);
-    const result = await this.#writer.converge(ref, mustRead ? "read" : cached, decide);
+    const result = await this.#writer.converge(
+      locateCopies(view.type, object),
+      mustRead ? "read" : cached,
+      decide,
+    );
 
     const { outcome, copy } = result;
-    if (outcome.state === "current" && copy) {
-      if (!copy.metadata.managedFields) outcome.version.fieldsVersion = recorded?.fieldsVersion;
-      jobRuns?.set(object, cluster, jobRunOf(inputFor(copy), copy));
-    } else if (outcome.state === "finished" && !outcome.run.result) {
-      const ending =
-        (cached && resultOfJob(cached)) ?? (await lookUpResult(this.member, ref.namespace, outcome.run));
-      outcome.run = { ...outcome.run, ...ending };
-      jobRuns?.set(object, cluster, outcome.run);
-    }
-    return result;
+    if (outcome.state === "finished" && jobRuns)
+      return {
+        ...result,
+        outcome: { ...outcome, run: await jobRuns.ended(object, this.member, outcome.run, cached) },
+      };
+    if (outcome.state !== "current" || !copy) return result;
+    jobRuns?.set(object, cluster, jobRunOf(inputFor(copy), copy));
+    // A cached copy that is as recorded still has the recorded fields.
+    const { fieldsVersion } = copy.metadata.managedFields ? outcome.version : (recorded ?? {});
+    return { ...result, outcome: { ...outcome, version: { ...outcome.version, fieldsVersion } } };
   }
 
   async #removeCopy(key: string, assignment: Assignment) {

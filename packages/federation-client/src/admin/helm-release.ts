@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import {
   formatYaml,
+  maxInputBytes,
   parseJson,
   parseYaml,
   stringifyJson,
@@ -23,14 +24,25 @@ export function kept<T extends { metadata: ObjectMeta }>(object: T): T {
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
+interface Release {
+  manifest?: string;
+  hooks?: { kind: string; name: string; events: string[] }[] | null;
+  /** Only Helm 4 writes it. */
+  apply_method?: string;
+}
+
+export function readRelease(secret: KubeObject): Release {
+  // Helm encodes once, and the Secret once more.
+  const packed = Buffer.from(atob(String(valueAt(secret, "data", "release"))), "base64");
+  return parseJson(gunzipSync(packed, { maxOutputLength: maxInputBytes }).toString()) as Release;
+}
+
 /**
  * A Helm release's Secret, changed so that an uninstall leaves what the fleet needs. An uninstall reads the policy
  * from this stored manifest, not from the live objects.
  */
 export function withFleetKept<T extends KubeObject>(secret: T): T {
-  // Helm encodes once, and the Secret once more.
-  const packed = Buffer.from(atob(String(valueAt(secret, "data", "release"))), "base64");
-  const release = parseJson(gunzipSync(packed).toString()) as { manifest?: string };
+  const release = readRelease(secret);
   const documents = (release.manifest ?? "").split(/^(?=---)/m);
   const manifest = documents
     .map((text) => {

@@ -16,6 +16,7 @@ import { qualifiedName } from "../api/resource-types.js";
 import { FederationClient } from "../client/federation-client.js";
 import { currentLeader } from "../client/leadership.js";
 import type { AdminOptions } from "./changes.js";
+import { hookWarner } from "./helm-hooks.js";
 import { directLister, readingController, watchingLister, type Lister } from "./lister.js";
 import { clusterProblem, reportOn, type ClusterReport, type ObjectReport } from "./object-report.js";
 import { detailReader } from "./status-details.js";
@@ -74,6 +75,7 @@ async function reporterFor(
   const typeName = await resolveTypeName(federation, query);
   const selection = selectionOf(query, scope === "Namespaced" ? systemNamespace : undefined);
   const isDetailed = [query.name, query.set, query.cluster].some((given) => given !== undefined);
+  const hookWarnings = hookWarner(federation, list);
 
   return async () => {
     const [joined, configs] = await Promise.all([
@@ -93,6 +95,7 @@ async function reporterFor(
 
     const source = { federation, list, types, mayOmitTypes: !typeName };
     const { found, warnings } = await selectObjects(source, selection);
+    warnings.push(...(await hookWarnings(found.map(({ object }) => object))));
     // One list serves every namespace, where the user may read them all.
     const namespace = selection.set || query.name ? "each" : { only: selection.namespace };
     const detailed = detailReader({

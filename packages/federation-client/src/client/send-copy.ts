@@ -54,7 +54,15 @@ export function isDroppedField(warning: string): boolean {
   return warning.startsWith("unknown field") && !warning.endsWith('creationTimestamp"');
 }
 
-export const isInvalid = (error: unknown) => error instanceof ApiError && error.reason === "Invalid";
+/** Whether a refusal comes from the cluster's rules, not from the object alone. A server says so only in words. */
+export function isByAdmission({ code, message }: ApiError): boolean {
+  return code === 403 || /admission webhook|calling webhook|ValidatingAdmissionPolicy/.test(message);
+}
+
+/** Whether the server's own validation refused. A cluster's rule against updates must not be got round by a deletion. */
+export function isInvalid(error: unknown): boolean {
+  return error instanceof ApiError && error.reason === "Invalid" && !isByAdmission(error);
+}
 
 /**
  * Rejects unless the member would take `replacement` once the present copy had gone. A server checks a new object

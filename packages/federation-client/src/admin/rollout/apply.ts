@@ -18,6 +18,7 @@ export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOpti
 export interface ApplyResult extends AdminResult {
   /** What was stored although a member refuses it, which only `review` can allow. */
   refusals: Refusal[];
+  unchecked: Review["unchecked"];
   /** Resolves once what was applied is ready and what was pruned is gone. */
   waitUntilReady(options?: WaitingOptions): Promise<void>;
 }
@@ -43,6 +44,9 @@ async function reviewOf(rollout: Rollout, future: Forecast, options: ApplyOption
       .map(({ cluster, kind, namespace, name, message }) => ({ cluster, kind, namespace, name, message })),
     deletions: deletionsIn(future),
     concerns: concernsAbout(rollout, future),
+    unchecked: [
+      ...new Set(changes.flatMap((change) => (change.isUnchecked ? `${change.kind} ${keyOf(change)}` : []))),
+    ],
     warnings: [...rollout.warnings, ...warnings, ...unasked, ...notes],
   };
 }
@@ -89,6 +93,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     changes,
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
     refusals: review.refusals,
+    unchecked: review.unchecked,
     waitUntilReady: (waiting) => waitForRollout(rollout, future, { signal: options.signal, ...waiting }),
   };
 }

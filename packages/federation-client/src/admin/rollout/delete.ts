@@ -162,7 +162,10 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
   }));
 
   const future = await forecast({ ...host, edits }, options);
-  await passReview({ refusals: [], deletions: deletionsIn(future), concerns, warnings }, options);
+  await passReview(
+    { refusals: [], unchecked: [], deletions: deletionsIn(future), concerns, warnings },
+    options,
+  );
   const changes: Change[] = [];
   for (const phase of [0, 1, 2]) {
     const batch = edits.filter((edit) => phaseOf(edit, host) === phase);

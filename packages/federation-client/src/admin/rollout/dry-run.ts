@@ -10,12 +10,17 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederatedType } from "../../api/federated-type.js";
 import { annotations, isManaged } from "../../api/names.js";
 import { resourceFor } from "../../client/member-access.js";
-import { checkReplacement, isDroppedField, isInvalid, sendCopy } from "../../client/send-copy.js";
+import {
+  checkReplacement,
+  isByAdmission,
+  isDroppedField,
+  isInvalid,
+  sendCopy,
+} from "../../client/send-copy.js";
 import type { CopyInput, Step } from "../../plan/decide.js";
 import { annotated } from "../../plan/helm.js";
 import { needsHandover } from "../../plan/managed-fields.js";
 import { renderCopy } from "../../plan/render.js";
-import { isByAdmission } from "./refusals.js";
 
 export type Write = Extract<Step, { action: "create" | "update" | "recreate" }>;
 

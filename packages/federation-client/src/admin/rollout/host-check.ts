@@ -12,11 +12,25 @@ import { federatedSchema } from "../../api/federated.js";
 import { InputProblems, problemsOf } from "../../api/input-problems.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { validate } from "../../api/schema.js";
+import { isInvalid } from "../../client/send-copy.js";
 import type { Change } from "../changes.js";
 import { droppedField } from "../files.js";
 import { storeCrd } from "./host-crds.js";
 import { changeOf, type Edit, type Rollout } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
+
+/** An object whose namespace is yet to be made is tried in the one that is always there. */
+async function createAnywhere(resource: ResourceClient, object: KubeObject, signal: AbortSignal | undefined) {
+  try {
+    return await resource.create(object, { dryRun: true, signal });
+  } catch (error) {
+    if (!isNotFound(error) || !object.metadata.namespace) throw error;
+    const elsewhere = { ...object, metadata: { ...object.metadata, namespace: "default" } };
+    return resource.create(elsewhere, { dryRun: true, signal }).catch((refusal: unknown) => {
+      throw isInvalid(refusal) ? refusal : error;
+    });
+  }
+}
 
 async function dryRun(
   resource: ResourceClient,
@@ -36,7 +50,7 @@ async function dryRun(
           ],
           { type: "json", dryRun: true, signal },
         )
-      : await resource.create(next, { dryRun: true, signal });
+      : await createAnywhere(resource, next, signal);
     const dropped = droppedField(next.spec, checked.spec, "spec");
     if (dropped)
       throw new InputError(

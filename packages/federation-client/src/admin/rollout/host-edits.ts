@@ -39,6 +39,8 @@ export interface RolloutOptions extends AdminOptions {
   prune?: boolean | undefined;
   /** Makes the input's objects members of the set, even those that are in another set or in none. */
   takeOver?: boolean | undefined;
+  /** Stores only what the input needs beforehand, its types and namespaces, so that Helm can install it. */
+  prepareOnly?: boolean | undefined;
 }
 
 /** One object on the host, before and after. `next` is absent if it is pruned. */
@@ -200,6 +202,8 @@ export async function prepareRollout(
     throw new InputError("--prune needs --name, which says whose objects it may delete.");
   if (takeOver && !set)
     throw new InputError("--take-over needs --name, which says what set takes the objects.");
+  if (options.prepareOnly && set)
+    throw new InputError("--prepare stores no object of the input, so it can't go with --name.");
   const matcher = new PolicyMatcher(policy ?? { rules: [] });
   const crds = options.manifests.filter(isCrd).filter((crd) => !matcher.skips(crd));
   const host = await readHost(federation, crds, options);
@@ -247,6 +251,11 @@ export async function prepareRollout(
     };
     return { type, ref, stored, next: rebase(stored), rebase };
   });
-  const all = [...(await namespaceEdits(host, edits, options)), ...edits, ...pruned];
-  return { ...host, crds, edits: all, set, hasPolicy: policy !== undefined, warnings, problems };
+  const homes = await namespaceEdits(host, edits, options);
+  const isDescribed = ({ ref: { name } }: Edit) =>
+    edits.some(({ type, ref }) => type.kind === "FederatedNamespace" && ref.name === name);
+  const all = options.prepareOnly
+    ? homes.filter((edit) => !isDescribed(edit))
+    : [...homes, ...edits, ...pruned];
+  return { ...host, crds, edits: all, set, hasPolicy: policy !== undefined, warnings: options.prepareOnly ? [] : warnings, problems };
 }

@@ -41,6 +41,8 @@ export interface CopyChange {
   message?: string | undefined;
   /** Marks a "fail" that is no fault of the input: the copy is terminating, or someone has opted it out. */
   isOnHold?: boolean;
+  /** Marks a write that the member could not judge, since the same input changes its type or the cluster's rules. */
+  isUnchecked?: boolean;
 }
 
 type Outcome = Omit<CopyChange, "kind" | "namespace" | "name">;
@@ -179,17 +181,19 @@ export class MemberPreview {
     const sent = "desired" in step ? step.desired : step.replacement;
     const action = !copy ? "create" : isManaged(copy) ? "update" : "adopt";
     const hide = (text: string) => redact(text, type.target, sent, copy);
-    const unchecked = (why: string): Outcome => ({
+    const unchecked = (why: string, isUnchecked = true): Outcome => ({
       action,
       diff: diffCopies(type.target, copy, sent),
       replicas: moving(sent),
       message: `Not checked, as ${why}`,
+      ...(isUnchecked && { isUnchecked }),
     });
 
     const tried = await dryRunWrite({ member, type, step: asTried(step, input), copy }, this.#options);
     switch (tried.verdict) {
       case "noNamespace":
-        return unchecked("its namespace is not there yet");
+        // The object itself has been checked, in another namespace.
+        return unchecked("its namespace is not there yet", false);
       case "noType":
         if (await this.#isDefinedByFleet(type)) return unchecked("its type is not there yet");
         return this.#failure(affected, `It does not serve ${sent.kind ?? ""} in ${sent.apiVersion ?? ""}`);

@@ -1,6 +1,7 @@
 // A dry run asks the member as it is now, and the same input may be about to change that.
 import type { ApiError } from "@fedkit/kube-client";
 import type { FederatedType } from "../../api/federated-type.js";
+import { isByAdmission } from "../../client/send-copy.js";
 import { changeOf, type Edit } from "./host-edits.js";
 
 /** Changing or deleting one of these can let in what is refused today. */
@@ -8,11 +9,6 @@ const gates =
   /^Federated(ResourceQuota|LimitRange|ValidatingAdmissionPolicy(Binding)?|(Validating|Mutating)WebhookConfiguration)$/;
 /** A Pod is refused while one of these is missing. */
 const podNeeds = /^Federated(ServiceAccount|PriorityClass|RuntimeClass|LimitRange|Namespace)$/;
-
-/** Whether a refusal comes from the cluster's rules, not from the object alone. A server says so only in words. */
-export function isByAdmission({ code, message }: ApiError): boolean {
-  return code === 403 || /admission webhook|calling webhook|ValidatingAdmissionPolicy/.test(message);
-}
 
 export function changesDefinition(edits: readonly Edit[], { name }: FederatedType): boolean {
   return edits.some(

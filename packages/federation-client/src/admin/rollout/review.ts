@@ -13,6 +13,8 @@ export interface Review {
   refusals: Refusal[];
   deletions: Deletion[];
   concerns: Concern[];
+  /** Each as `Kind namespace/name`: what no member can judge until the rest of the input has arrived. */
+  unchecked: string[];
   warnings: string[];
 }
 
