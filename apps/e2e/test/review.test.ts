@@ -96,7 +96,8 @@ describe("before it writes, apply", () => {
     });
   });
 
-  it("makes no copy again to get round a member's rule against updates", async () => {
+  it("makes no copy again to get round a member's rule against updates", async ({ skip }) => {
+    skip(!(await bed.hasAdmissionPolicies()));
     const shop = inNamespace("frozen");
     const admission = (kind) =>
       bed.clients.a.resource(builtInTypeOf("admissionregistration.k8s.io/v1", kind));

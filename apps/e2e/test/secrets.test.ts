@@ -82,7 +82,8 @@ describe("secret values", async () => {
     await expectNoLeak(plans);
   });
 
-  it("stay out of refusals that quote the old and the new Secret", async () => {
+  it("stay out of refusals that quote the old and the new Secret", async ({ skip }) => {
+    skip(!(await bed.hasAdmissionPolicies()));
     const template = { metadata: { labels: { guarded: "yes" } }, stringData: { key: marker() } };
     const [edited, moved] = [await create("edited", template), await create("moved", template)];
     await Promise.all([edited.propagated(), moved.propagated()]);

@@ -5,13 +5,14 @@ import { promisify } from "node:util";
 import { crdNamed, createCrd } from "@fedkit/crd-fixtures";
 import {
   FederationClient,
+  builtInTypeOf,
   builtInTypes,
   configName,
   defaultTypes,
   dnsEndpoints,
   isNamespaceType,
 } from "@fedkit/federation-client";
-import { KubeClient, loadKubeConfig } from "@fedkit/kube-client";
+import { KubeClient, isServed, loadKubeConfig } from "@fedkit/kube-client";
 import { startFleet } from "@fedkit/local-clusters";
 import { poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, expect, onTestFinished } from "vitest";
@@ -77,6 +78,11 @@ export class Testbed {
   async kubectl(...args) {
     const env = { ...process.env, ...this.env, KUBECACHEDIR: await this.folder() };
     return (await promisify(execFile)(join(this.fleet.binDir, "kubectl"), args, { env })).stdout;
+  }
+
+  /** They came in Kubernetes 1.30. */
+  hasAdmissionPolicies() {
+    return isServed(this.host, builtInTypeOf("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"));
   }
 
   addDnsEndpointCrd() {

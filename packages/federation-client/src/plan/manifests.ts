@@ -72,7 +72,7 @@ class Converter {
 
   convert(given: KubeObject): KubeObject[] {
     const events = hookEventsOf(given);
-    const { forHelm, locate = (object) => object } = this.#options;
+    const { forHelm, locate = (object: KubeObject) => object } = this.#options;
     if (events.length > 0 && forHelm) return this.#helmHook(given, events);
     if (events.length > 0 && !events.some(isInstallOrUpgrade)) {
       const what = events.every(isTestEvent) ? "a Helm test" : `a Helm hook for ${events.join(" and ")}`;

@@ -15,7 +15,8 @@ import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { planIntent, type Intent } from "../../plan/intent.js";
 import type { ClusterLabels } from "../../plan/placement.js";
-import { changeOf, idOf, isOfType, type Host, type Rollout } from "./host-edits.js";
+import { changeOf, idOf, isOfType, type Rollout } from "./host-edits.js";
+import type { Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 
 /** A federated object whose copies the rollout may change, as it will be afterwards. */

@@ -40,8 +40,8 @@ async function canForgetVersions(
   const storage = stored.spec.versions.find((version) => version.storage)?.name ?? "";
   const [type] = typesIn(stored);
   if (!type || used.every((name) => versionsOf(wanted).includes(name))) return undefined;
-  const { value } = await host.resource(type).pages({ pageSize: 1, signal }).next();
-  return jsonEqual(valueAt(value, "items"), []) && versionsOf(wanted).includes(storage)
+  const page = await host.resource(type).pages({ pageSize: 1, signal }).next();
+  return jsonEqual(valueAt(page, "value", "items"), []) && versionsOf(wanted).includes(storage)
     ? [storage]
     : undefined;
 }

@@ -14,15 +14,14 @@ import { annotations } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
-import { dnsLabel, validate } from "../../api/schema.js";
-import type { Settings } from "../../api/settings.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { annotated } from "../../plan/helm.js";
-import { belongsToHost, convertManifests } from "../../plan/manifests.js";
+import { convertManifests } from "../../plan/manifests.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { AdminOptions, Change } from "../changes.js";
-import { Catalog, isCrd } from "./catalog.js";
+import { isCrd } from "./catalog.js";
+import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 import { keepingSplit, merged } from "./merge.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
@@ -53,12 +52,6 @@ export interface Edit {
   rebase?: (stored: Stored | undefined) => KubeObject;
 }
 
-export interface Host {
-  federation: FederationClient;
-  settings: Settings;
-  catalog: Catalog;
-}
-
 export interface Rollout extends Host {
   /** The input's CRDs, which the host needs too. */
   crds: (KubeObject & CustomResourceDefinition)[];
@@ -74,34 +67,9 @@ export const idOf = (type: Pick<ResourceType, "plural" | "group">, ref: ObjectRe
   `${qualifiedName(type)} ${keyOf(ref)}`;
 export const isOfType = (type: ResourceType) => (edit: Edit) =>
   qualifiedName(edit.type) === qualifiedName(type);
-export const isControlPlanes = ({ group }: ResourceType) => group === kubefedTypes.clusters.group;
-
 export function changeOf({ type, ref, stored, next }: Edit): Change {
   const action = !next ? "deleted" : !stored ? "created" : jsonEqual(next, stored) ? "unchanged" : "updated";
   return { action, type, ...ref };
-}
-
-export async function readHost(
-  federation: FederationClient,
-  manifests: readonly KubeObject[],
-  { signal }: AdminOptions,
-): Promise<Host> {
-  const settings = await federation.settings({ signal });
-  return { federation, settings, catalog: await Catalog.read(federation, manifests, { signal }) };
-}
-
-/** The object with its namespace, if its type has one. Throws an `InputError` for a type that the host lacks. */
-export function locate({ federation, catalog }: Host, source: KubeObject, usual = "default"): KubeObject {
-  const { kind = "", metadata } = source;
-  const type = catalog.typeOf(source);
-  const home = kind === "FederatedNamespace" ? metadata.name : usual;
-  const fallback = isControlPlanes(type) ? federation.systemNamespace : home;
-  const namespace = type.namespaced ? [metadata.namespace, fallback].find(Boolean) : undefined;
-  if (namespace) validate(dnsLabel, namespace, `Namespace "${namespace}"`);
-  const isFederated = belongsToHost(source) && kind.startsWith("Federated") && !isControlPlanes(type);
-  if (isFederated && !catalog.federatedTypeOf(source))
-    throw new InputError(`${kind} is not enabled. Run "fedkit enable" for its type.`);
-  return { ...source, metadata: { ...metadata, namespace } };
 }
 
 /** The input as objects for the host, by `idOf`. */
@@ -257,5 +225,13 @@ export async function prepareRollout(
   const all = options.prepareOnly
     ? homes.filter((edit) => !isDescribed(edit))
     : [...homes, ...edits, ...pruned];
-  return { ...host, crds, edits: all, set, hasPolicy: policy !== undefined, warnings: options.prepareOnly ? [] : warnings, problems };
+  return {
+    ...host,
+    crds,
+    edits: all,
+    set,
+    hasPolicy: policy !== undefined,
+    warnings: options.prepareOnly ? [] : warnings,
+    problems,
+  };
 }

@@ -3,29 +3,24 @@ import {
   InputError,
   KubeClient,
   KubeError,
-  customResourceDefinitions,
   discover,
   keyOf,
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady } from "../../api/cluster.js";
-import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
-import { isManaged } from "../../api/names.js";
-import { memberAccess, readMemberToken, resourceFor } from "../../client/member-access.js";
+import { isNamespaceType } from "../../api/federated-type.js";
+import { memberAccess, readMemberToken } from "../../client/member-access.js";
 import { locateCopies } from "../../plan/copy-name.js";
-import { planCopy, planRemoval, type CopyInput } from "../../plan/decide.js";
-import { diffCopies } from "../../plan/diff.js";
+import { planCopy, planRemoval } from "../../plan/decide.js";
 import type { Intent } from "../../plan/intent.js";
 import { jobRunsOf } from "../../plan/job-runs.js";
-import { redact } from "../../plan/redact.js";
 import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
 import { contentTypesOf, listContents } from "../namespace-contents.js";
 import { clusterProblem } from "../object-report.js";
-import { asTried, dryRunWrite, type Write } from "./dry-run.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { Rollout } from "./host-edits.js";
-import { changesDefinition, editThatMayCure } from "./refusals.js";
+import { previewWrite } from "./write-preview.js";
 
 export interface CopyChange {
   /** "release" leaves the object, without our label. "fail" is a write that the member would refuse. */
@@ -148,7 +143,7 @@ export class MemberPreview {
       };
     }
 
-    const input: CopyInput = {
+    const input = {
       type,
       object,
       copy,
@@ -165,71 +160,14 @@ export class MemberPreview {
       return this.#failure(affected, step.message ?? step.status, isOnHold);
     }
     if (step.action !== "recreate" && !("desired" in step)) return undefined;
-    return this.#write(client, affected, input, step, moving);
-  }
-
-  async #write(
-    member: KubeClient,
-    affected: Affected,
-    input: CopyInput,
-    step: Write,
-    moving: (next: object) => Outcome["replicas"],
-  ): Promise<Outcome | undefined> {
-    const { type, ref } = affected;
-    const { edits } = this.#rollout;
-    const copy = input.copy as Stored | undefined;
-    const sent = "desired" in step ? step.desired : step.replacement;
-    const action = !copy ? "create" : isManaged(copy) ? "update" : "adopt";
-    const hide = (text: string) => redact(text, type.target, sent, copy);
-    const unchecked = (why: string, isUnchecked = true): Outcome => ({
-      action,
-      diff: diffCopies(type.target, copy, sent),
-      replicas: moving(sent),
-      message: `Not checked, as ${why}`,
-      ...(isUnchecked && { isUnchecked }),
-    });
-
-    const tried = await dryRunWrite({ member, type, step: asTried(step, input), copy }, this.#options);
-    switch (tried.verdict) {
-      case "noNamespace":
-        // The object itself has been checked, in another namespace.
-        return unchecked("its namespace is not there yet", false);
-      case "noType":
-        if (await this.#isDefinedByFleet(type)) return unchecked("its type is not there yet");
-        return this.#failure(affected, `It does not serve ${sent.kind ?? ""} in ${sent.apiVersion ?? ""}`);
-      case "refused": {
-        const { error, message } = tried;
-        if (error && [409, 429, 503, 504].includes(error.code))
-          return { action: "unknown", message: hide(message) };
-        if (changesDefinition(edits, type)) return unchecked("its CRD changes too");
-        const cure = error && editThatMayCure(error, type, ref.namespace, edits);
-        if (!cure) return this.#failure(affected, hide(message));
-        this.#warn(
-          affected,
-          `It is refused until ${cure.type.kind} ${keyOf(cure.ref)} has changed, at least: ${hide(message)}`,
-        );
-        return unchecked("the cluster's rules change too");
-      }
-      case "recreated":
-        return {
-          action: "recreate",
-          diff: diffCopies(type.target, copy, tried.result),
-          replicas: moving(tried.result),
-        };
-      case "accepted": {
-        const { result, warnings } = tried;
-        const resource = resourceFor(member, type.target, sent);
-        const before =
-          copy && copy.apiVersion !== result.apiVersion
-            ? await resource.get(copy.metadata, this.#options)
-            : copy;
-        // A new copy is shown as it is sent, without the member's defaults.
-        const diff = diffCopies(type.target, before, copy ? result : sent);
-        if (diff.length === 0) return undefined;
-        for (const warning of warnings) this.#warn(affected, hide(warning));
-        return { action, diff, replicas: moving(result) };
-      }
-    }
+    const {
+      change,
+      result,
+      warnings = [],
+    } = await previewWrite(this.#rollout, { member: client, input, step }, this.#options);
+    for (const warning of warnings) this.#warn(affected, warning);
+    if (change?.action === "fail") return this.#failure(affected, change.message ?? "");
+    return change && { ...change, replicas: result && moving(result) };
   }
 
   /** The controller sends no write for a copy that it has settled, so nothing can fail. */
@@ -242,13 +180,6 @@ export class MemberPreview {
 
   #warn({ type, object }: Affected, text: string) {
     this.warnings.push(`${type.target.kind} ${keyOf(locateCopies(type, object))}: ${text}`);
-  }
-
-  async #isDefinedByFleet(type: FederatedType): Promise<boolean> {
-    const { federation, catalog, edits } = this.#rollout;
-    if (changesDefinition(edits, type)) return true;
-    const crds = catalog.enabled.find(({ target }) => target.kind === customResourceDefinitions.kind);
-    return Boolean(crds && (await federation.resource(crds).find({ name: type.name }, this.#options)));
   }
 
   async #contentsOf(client: KubeClient, namespace: string): Promise<Pick<Outcome, "contents" | "message">> {

@@ -3,7 +3,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations, setLabel } from "../../api/names.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { dnsLabel, validate } from "../../api/schema.js";
-import type { Host } from "./host-edits.js";
+import type { Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 
 /** A set belongs to the namespace that it was applied in, so that staging and production can share a name. */
