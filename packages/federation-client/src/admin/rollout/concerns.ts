@@ -4,7 +4,7 @@ import { annotations, isKept } from "../../api/names.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { rulesFor } from "../../plan/kinds.js";
 import { losersOf, type Affected, type Forecast } from "./forecast.js";
-import { idOf, type Rollout } from "./host-edits.js";
+import { bearingOf, type Rollout } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
 
 /** A copy that would be deleted from a member. */
@@ -46,14 +46,14 @@ export function listSome(names: readonly string[]): string {
 }
 
 function placementConcern(rollout: Rollout, future: Forecast): Concern[] {
-  const edited = new Set(rollout.edits.map(({ type, ref }) => idOf(type, ref)));
+  const isInInput = bearingOf(rollout.edits);
   const goesNowhere = (affected: Affected) => {
     const intent = future.intentOf(affected);
     const isDeliberate = affected.preference ?? affected.object.spec.placement?.clusters?.length === 0;
     return intent.goal === "propagate" && intent.selected.length === 0 && !isDeliberate;
   };
   const unplaced = future.affected.filter(
-    (each) => edited.has(idOf(each.type.federated, each.ref)) && goesNowhere(each),
+    (each) => isInInput(each.type.federated, each.ref) && goesNowhere(each),
   );
   if (unplaced.length === 0) return [];
   const names = listSome(unplaced.map(({ object }) => describeFederated(object)));

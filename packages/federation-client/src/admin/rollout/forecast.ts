@@ -15,7 +15,7 @@ import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { planIntent, type Intent } from "../../plan/intent.js";
 import type { ClusterLabels } from "../../plan/placement.js";
-import { changeOf, idOf, isOfType, type Rollout } from "./host-edits.js";
+import { bearingOf, changeOf, isOfType, type Rollout } from "./host-edits.js";
 import type { Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 
@@ -44,9 +44,8 @@ export async function forecast(
   { signal }: Cancellable,
 ): Promise<Forecast> {
   const { host, systemNamespace } = federation;
-  const edited = new Map(edits.map((edit) => [idOf(edit.type, edit.ref), edit]));
   const changes = edits.filter((edit) => changeOf(edit).action !== "unchanged");
-  const changedIds = new Set(changes.map(({ type, ref }) => idOf(type, ref)));
+  const [isInInput, isChanged] = [bearingOf(edits), bearingOf(changes)];
   const changed = (type: ResourceType | undefined) => (type ? changes.filter(isOfType(type)) : []);
 
   /** What will be there, given what is. A pruned object is there with a deletion mark. */
@@ -104,10 +103,7 @@ export async function forecast(
     return [...objects].flatMap(([key, object]): Affected[] => {
       const { namespace, name } = object.metadata;
       const ref = { namespace, name };
-      const isInInput = [type.federated, kubefedTypes.preferences].some((each) =>
-        edited.has(idOf(each, ref)),
-      );
-      if (!isInInput && !everywhere && !shaken.has(namespace ?? "")) return [];
+      if (!isInInput(type.federated, ref) && !everywhere && !shaken.has(namespace ?? "")) return [];
       const preference = preferences.get(key);
       const governs =
         preference?.spec?.targetKind === type.federated.kind && !preference.metadata.deletionTimestamp;
@@ -118,7 +114,7 @@ export async function forecast(
       const isAtRest =
         !everywhere &&
         object.status?.observedGeneration === object.metadata.generation &&
-        [type.federated, kubefedTypes.preferences].every((each) => !changedIds.has(idOf(each, ref)));
+        !isChanged(type.federated, ref);
       const current = isAtRest ? object.status?.clusters?.filter(({ status }) => !status) : undefined;
       return [
         {

@@ -2,6 +2,7 @@ import {
   InputError,
   jsonEqual,
   keyOf,
+  valueAt,
   type CustomResourceDefinition,
   type KubeObject,
   type ObjectRef,
@@ -67,6 +68,17 @@ export const idOf = (type: Pick<ResourceType, "plural" | "group">, ref: ObjectRe
   `${qualifiedName(type)} ${keyOf(ref)}`;
 export const isOfType = (type: ResourceType) => (edit: Edit) =>
   qualifiedName(edit.type) === qualifiedName(type);
+/** Tells whether one of the edits is to a federated object, or to the preference that governs it. */
+export function bearingOf(edits: readonly Edit[]): (federated: ResourceType, ref: ObjectRef) => boolean {
+  const ids = new Set(
+    edits.flatMap(({ type, ref, stored, next }) => [
+      idOf(type, ref),
+      ...[stored, next].map((object) => `${String(valueAt(object, "spec", "targetKind"))} ${keyOf(ref)}`),
+    ]),
+  );
+  return (federated, ref) => ids.has(idOf(federated, ref)) || ids.has(`${federated.kind} ${keyOf(ref)}`);
+}
+
 export function changeOf({ type, ref, stored, next }: Edit): Change {
   const action = !next ? "deleted" : !stored ? "created" : jsonEqual(next, stored) ? "unchanged" : "updated";
   return { action, type, ...ref };

@@ -8,7 +8,7 @@ import { copyNameOf } from "../../plan/copy-name.js";
 import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
 import { reportOn } from "../object-report.js";
 import type { Affected, Forecast } from "./forecast.js";
-import { idOf, type Rollout } from "./host-edits.js";
+import { bearingOf, type Rollout } from "./host-edits.js";
 
 export interface Progress {
   kind: string;
@@ -36,10 +36,8 @@ export async function waitForRollout(
   options: WaitingOptions,
 ): Promise<void> {
   const { timeoutMs = 300_000, onProgress } = options;
-  const ids = new Set(edits.map(({ type, ref }) => idOf(type, ref)));
-  const awaited = future.affected.filter(
-    ({ type, ref }) => ids.has(idOf(type.federated, ref)) || ids.has(idOf(kubefedTypes.preferences, ref)),
-  );
+  const isEdited = bearingOf(edits);
+  const awaited = future.affected.filter(({ type, ref }) => isEdited(type.federated, ref));
 
   /** A change to a preference, a namespace or a cluster moves no generation of the object's own. */
   function unheededChange(
