@@ -108,10 +108,13 @@ describe("a product equals what kubectl makes of it", () => {
   const inBoth = (work) => Promise.all(["a", "oracle"].map((name) => work(bed.clients[name])));
   async function sameAsOracle(flags) {
     const read = () => Promise.all(["a", "oracle"].map((cluster) => heldBy(bed, cluster, ...flags)));
-    await vi.waitFor(async () => {
-      const [copies, originals] = await read();
-      expect(copies).toEqual(originals);
-    }, { timeout: 60_000, interval: 250 });
+    await vi.waitFor(
+      async () => {
+        const [copies, originals] = await read();
+        expect(copies).toEqual(originals);
+      },
+      { timeout: 60_000, interval: 250 },
+    );
   }
   async function release(number) {
     const flags = await input(product(number));

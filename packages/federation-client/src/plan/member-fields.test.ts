@@ -65,7 +65,10 @@ describe("a replace keeps", () => {
   it("nothing that we wrote and the author has taken out", () => {
     const label = { "f:metadata": { "f:labels": { "f:kubefed.io/managed": {} } } };
     const held = (manager) => ({
-      metadata: writtenBy(manager, { "f:spec": { "f:ingressClassName": {} }, ...(manager === "fedkit" && label) }),
+      metadata: writtenBy(manager, {
+        "f:spec": { "f:ingressClassName": {} },
+        ...(manager === "fedkit" && label),
+      }),
       spec: { ingressClassName: "old" },
     });
     const classAfter = (manager) =>
