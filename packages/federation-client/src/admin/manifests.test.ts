@@ -24,6 +24,7 @@ it("reports every bad file and object together", async () => {
       "{apiVersion: v1, kind: svc, metadata: {}}",
       '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: "4"}}',
     ].join("\n---\n"),
+    "fedkit.yaml": "rules: []",
   });
   expect(await problemsIn([folder, join(folder, "missing")])).toEqual(
     matching(
@@ -32,6 +33,7 @@ it("reports every bad file and object together", async () => {
       /^Object 1 in .*c.yaml is not valid: kind: must be written Deployment\.$/,
       /^Object 2 .* must be written Service/,
       /^Object 2 .* needs a metadata.name\.$/,
+      /fedkit.yaml is a policy\. Give it with --policy/,
       /missing can't be read/,
       /Deployment web, spec.replicas must be a whole number/,
     ),

@@ -78,6 +78,11 @@ function nameProblems(document: unknown, where: string): string[] {
   ];
 }
 
+const isPolicy = (document: unknown) =>
+  Array.isArray(valueAt(document, "rules")) &&
+  valueAt(document, "kind") === undefined &&
+  valueAt(document, "metadata") === undefined;
+
 function shapeProblems(document: unknown, where: string): readonly string[] {
   try {
     validate(manifestSchema, document, where);
@@ -97,6 +102,8 @@ export function parseManifests({ text, what }: TextFile, path = "-"): ParsedMani
       return [
         `${where} is a Kustomization. Build it with "-k ${path === "-" ? "<folder>" : dirname(path)}".`,
       ];
+    if (isPolicy(document))
+      return [`${where} is a policy. Give it with --policy, or move it out of the input.`];
     const found = [...shapeProblems(document, where), ...nameProblems(document, where)];
     if (found.length === 0) objects.push(withoutNulls(document as KubeObject));
     return found;
