@@ -164,7 +164,7 @@ export class KubeClient {
 
       const { statusCode, headers, text } = reply;
       if (statusCode < 300) {
-        if (request.onWarning) for (const warning of warningsIn(headers.warning)) request.onWarning(warning);
+        if (headers.warning) for (const warning of warningsIn(headers.warning)) request.onWarning?.(warning);
         return text;
       }
       const refusal = new ApiError(statusCode, jsonOrText(withoutToken(text, channel.credentials)));

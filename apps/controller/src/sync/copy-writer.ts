@@ -108,7 +108,7 @@ export class CopyWriter {
       if (step.action === "wait")
         return { outcome: { state: "blocked", status: step.status, message: step.message }, wrote };
       if (step.action === "finished") return { outcome: { state: "finished", run: step.run }, wrote };
-      if (step.action === "keep") return { ...this.#current(copy), wrote };
+      if (step.action === "keep") return { wrote, ...this.#current(copy) };
       // A create can be refused for a clash of ports, say, with the very object that is to be adopted.
       const refusedForGood = step.action === "create" && refusal?.step.action === "create";
       if (refusal && (refusedForGood || attempt > mostTries))
@@ -122,7 +122,7 @@ export class CopyWriter {
       try {
         const written = await this.#write(step, ref, copy, deleteOptions);
         wrote ||= written?.metadata.resourceVersion !== copy?.metadata.resourceVersion;
-        if (written) return { ...this.#current(written), wrote, undone: changesUndone(copy, written) };
+        if (written) return { wrote, undone: changesUndone(copy, written), ...this.#current(written) };
         refusal = undefined;
       } catch (error) {
         if (!(error instanceof KubeError)) throw error;
@@ -217,7 +217,7 @@ export class CopyWriter {
       uid: given?.uid ?? metadata.uid,
       resourceVersion: given?.resourceVersion ?? metadata.resourceVersion,
     };
-    return copies.resource.delete(metadata, { ...options, preconditions, signal: scope.signal });
+    return copies.resource.delete(metadata, { preconditions, ...options, signal: scope.signal });
   }
 
   #current(copy: Stored | undefined): Pick<Result, "outcome" | "copy"> {

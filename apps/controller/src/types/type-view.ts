@@ -53,7 +53,10 @@ export class TypeView {
       return namespace === name ? copies?.get(name) : undefined;
     }
     const object = this.objects.get(key);
-    return copies?.get(object ? locateCopies(this.type, object) : (this.#copyKeys.get(key) ?? key));
+    if (!object) return copies?.get(this.#copyKeys.get(key) ?? key);
+    const ref = locateCopies(this.type, object);
+    // Building the same key again would cost more than the lookup.
+    return copies?.get(ref.name === object.metadata.name ? key : ref);
   }
 
   /** The key of the federated object that a copy comes from. A FederatedNamespace lives inside its namespace. */

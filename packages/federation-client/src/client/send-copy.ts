@@ -10,7 +10,7 @@ import { isHostCopy, isManaged } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { fieldManagers, handedOver, needsHandover } from "../plan/managed-fields.js";
 
-export interface SendOptions extends WriteOptions {
+export interface SendOptions extends Omit<WriteOptions, "fieldManager"> {
   strategy: UpdateStrategy;
   /** What the member holds. Passing it with its `managedFields` saves a read. */
   copy?: Stored | undefined;
@@ -27,7 +27,7 @@ export async function sendCopy(
 ): Promise<Stored> {
   const { name = "", namespace, resourceVersion } = desired.metadata;
   const ref = { namespace, name };
-  const replacing = { ...options, fieldManager: fieldManagers.Replace };
+  const replacing = { fieldManager: fieldManagers.Replace, ...options };
   if (strategy === "Replace")
     return resourceVersion ? resource.replace(desired, replacing) : resource.create(desired, replacing);
 
@@ -37,7 +37,7 @@ export async function sendCopy(
     resource.patch(
       ref,
       { ...desired, metadata: { ...desired.metadata, resourceVersion: version } },
-      { ...options, dryRun, type: "apply", fieldManager, force: true },
+      { type: "apply", fieldManager, force: true, ...options, dryRun },
     );
   if (!resourceVersion) return apply(onlyIfAbsent);
   if (options.dryRun || isHostCopy(desired)) return apply(resourceVersion);

@@ -1,4 +1,5 @@
-import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
+import { itemsAt } from "../field-path.js";
 import { asCount, valueAtPointer } from "../scheduling/paths.js";
 
 export const countAt = (copy: KubeObject, pointer: string, fallback = 0) =>
@@ -10,11 +11,8 @@ export function textAt(root: unknown, ...path: string[]): string {
   return typeof value === "string" ? value : "";
 }
 
-export const objectsAt = (root: unknown, ...path: string[]): JsonObject[] =>
-  [valueAt(root, ...path)].flat().filter(isJsonObject);
-
 export function conditionOf(copy: KubeObject, type: string): JsonObject | undefined {
-  return objectsAt(copy, "status", "conditions").find((each) => each.type === type);
+  return itemsAt(copy, "status", "conditions").find((each) => each.type === type);
 }
 
 /** A condition in the member's own words. */

@@ -1,6 +1,7 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
+import { itemsAt } from "../field-path.js";
 import { asCount } from "../scheduling/paths.js";
-import { conditionOf, objectsAt, textAt, wordsOf } from "./copy-status.js";
+import { conditionOf, textAt, wordsOf } from "./copy-status.js";
 
 /** Why a pod does not run. It stays the same while the kubelet goes round its retries, so it is fit to store. */
 export interface PodCause {
@@ -45,10 +46,10 @@ function unreadyContainers(pod: KubeObject): Container[] {
     ["container", "containers", "containerStatuses"],
   ] as const;
   return kinds.flatMap(([kind, specs, statuses]) =>
-    objectsAt(pod, "status", statuses)
+    itemsAt(pod, "status", statuses)
       .filter(({ ready }) => ready !== true)
       .map((status) => {
-        const spec = objectsAt(pod, "spec", specs).find(({ name }) => name === status.name);
+        const spec = itemsAt(pod, "spec", specs).find(({ name }) => name === status.name);
         return { title: `${kind} ${textAt(status, "name")}`, image: textAt(spec ?? status, "image"), status };
       }),
   );

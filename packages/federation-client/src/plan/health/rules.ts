@@ -1,8 +1,9 @@
 import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client";
 import { qualifiedName } from "../../api/resource-types.js";
 import type { SchedulingPaths } from "../../api/type-config.js";
+import { itemsAt } from "../field-path.js";
 import { loadBalancerOf } from "./addresses.js";
-import { conditionOf, countAt, isOutdated, objectsAt, textAt, wordsOf } from "./copy-status.js";
+import { conditionOf, countAt, isOutdated, textAt, wordsOf } from "./copy-status.js";
 import { pod } from "./pod-rule.js";
 import { firstOf, unseen, type CopyHealth, type Rule } from "./verdict.js";
 import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-rules.js";
@@ -72,17 +73,17 @@ function otherKind(copy: KubeObject, share: number, paths: SchedulingPaths | und
     replicas: countAt(copy, paths.replicasPath),
     readyReplicas: countAt(copy, paths.readyReplicasPath),
   };
-  if (conditionOf(copy, "Ready")) return { ...counts, problem: conditionProblem(copy, "Ready") };
+  if (conditionOf(copy, "Ready")) return { problem: conditionProblem(copy, "Ready"), ...counts };
   const isShort = counts && counts.readyReplicas < Math.min(counts.replicas, share);
   return {
-    ...counts,
     problem: firstOf(isShort && `${counts.readyReplicas} of ${counts.replicas} replicas are ready`),
+    ...counts,
   };
 }
 
 /** What kstatus's two conditions say, on any kind. The first that is true decides. */
 function standardConditions(copy: KubeObject): CopyHealth | undefined {
-  const condition = objectsAt(copy, "status", "conditions").find(
+  const condition = itemsAt(copy, "status", "conditions").find(
     ({ type, status }) => status === "True" && (type === "Reconciling" || type === "Stalled"),
   );
   if (!condition) return undefined;
@@ -104,11 +105,12 @@ export function healthOfCopy(
   const health = rule ? rule(copy, { share, nowMs }) : otherKind(copy, share, paths);
   const { replicas, readyReplicas } = health;
   const counts = replicas === undefined ? {} : { replicas, readyReplicas };
-  if (copy.metadata.deletionTimestamp) return { ...counts, problem: "It is terminating" };
-  if (isOutdated(copy.status, copy)) return { ...counts, problem: unseen };
+  if (copy.metadata.deletionTimestamp) return { problem: "It is terminating", ...counts };
+  if (isOutdated(copy.status, copy)) return { problem: unseen, ...counts };
 
-  const verdict = { ...counts, ...(standardConditions(copy) ?? health) };
+  const standard = standardConditions(copy);
+  const verdict = standard ? { ...counts, ...standard } : health;
   if (!conditionType) return verdict;
   const problem = conditionProblem(copy, conditionType);
-  return problem && verdict.failed ? verdict : { ...counts, problem };
+  return problem && verdict.failed ? verdict : { problem, ...counts };
 }
