@@ -1,7 +1,8 @@
 // The same input goes to a fleet and, with kubectl, to a cluster outside it. Both run Kubernetes' own controllers.
 import { builtInTypeOf, builtInTypes, defaultTypes } from "@fedkit/federation-client";
 import { customResourceDefinitions } from "@fedkit/kube-client";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { FaultyProxy } from "../testbed/faulty-proxy.js";
 import { conditionOf, entryOf, eventually, settled, stays } from "../testbed/observe.js";
 import { endJob, heldBy } from "../testbed/oracle.js";
 import { planning } from "../testbed/planning.js";
@@ -332,6 +333,32 @@ describe("what kubectl has no answer to", async () => {
     expect(
       await member.resource(customResourceDefinitions).find({ name: "boxs.example.com" }),
     ).toBeUndefined();
+  });
+
+  it("a copy that was written in another API version is ready once a late watch shows it", async () => {
+    const proxy = await FaultyProxy.before(bed.fleet.cluster("a"));
+    const route = (apiEndpoint) =>
+      bed.federation.clusters.patch(bed.federation.systemRef("a"), { spec: { apiEndpoint } });
+    onTestFinished(() => route(bed.fleet.cluster("a").server).finally(() => proxy.close()));
+    const paths = [];
+    proxy.onRequest = ({ url }) => paths.push(url);
+    await route(proxy.url);
+
+    const objects = (version, a) => [
+      crd("Crate", { v1: ["a"], v2: ["a"] }),
+      manifest("Crate", "one", { spec: { a } }, `example.com/${version}`),
+    ];
+    await applied(objects("v2", "1"), undefined, "--name=crates", "--wait");
+    await eventually(() => paths).toContainEqual(expect.stringMatching(/v2\/crates\?.*watch=true/));
+    const crate = subject(await bed.federation.type("crates.example.com"), namespace, "one");
+
+    const catchUp = proxy.delayWatches();
+    await applied(objects("v1", "2"), undefined, "--name=crates");
+    await crate.propagated();
+    // Longer than any report that the write itself has queued.
+    await stays(async () => (await readiness(crate)).status, "False", 5000);
+    catchUp();
+    await crate.resource.waitUntilReady(crate.ref);
   });
 
   it("a misspelt field is shown by plan and apply, even in a new namespace, and by status", async () => {

@@ -68,6 +68,8 @@ export class MemberSync {
     if (!verified) this.#enter(key, "background");
     else if (verified.resourceVersion !== this.#cached(key)?.metadata.resourceVersion)
       this.#enter(key, "urgent");
+    // The cache has only now caught up with our write or read, and health is judged from the cache.
+    else this.#board.answered(key, verified, "normal");
   }
 
   finishDeletion(key: string, deletion: OwedDeletion): void {
