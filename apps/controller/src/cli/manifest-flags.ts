@@ -18,7 +18,7 @@ export interface InputFlags {
   policy?: string;
 }
 
-export interface RolloutFlags extends HostFlags, InputFlags {
+export interface ProposalFlags extends HostFlags, InputFlags {
   name?: string;
   prune?: boolean;
   takeOver?: boolean;
@@ -42,7 +42,7 @@ export function withInputOptions(command: Command): Command {
     .option(...policyOption);
 }
 
-export function withRolloutOptions(command: Command): Command {
+export function withProposalOptions(command: Command): Command {
   return withInputOptions(command)
     .allowExcessArguments(false)
     .option("-n, --namespace <name>", "for objects that name none (default: the context's, else default)")
@@ -83,8 +83,8 @@ export async function readInput(
   ]);
 }
 
-export async function openRollout(
-  flags: RolloutFlags,
+export async function openProposal(
+  flags: ProposalFlags,
   signal: AbortSignal,
 ): Promise<{ host: KubeConfig; options: RolloutOptions }> {
   const input = await readInput(flags);

@@ -2,18 +2,18 @@ import { RefusalError, apply } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
 import { durationMs } from "../cli/flag-values.js";
 import { hostCommand } from "../cli/host.js";
-import { openRollout, withRolloutOptions, type RolloutFlags } from "../cli/manifest-flags.js";
+import { openProposal, withProposalOptions, type ProposalFlags } from "../cli/manifest-flags.js";
 import { describeChange, plain, print } from "../cli/output.js";
 import { progressPrinter } from "../cli/progress.js";
 import { decide, type ReviewFlags } from "../cli/review.js";
 
-interface Flags extends RolloutFlags, ReviewFlags {
+interface Flags extends ProposalFlags, ReviewFlags {
   wait?: boolean;
   timeout?: number;
 }
 
 export function applyCommand(program: Command, signal: AbortSignal): void {
-  withRolloutOptions(hostCommand(program, "apply"))
+  withProposalOptions(hostCommand(program, "apply"))
     .description(
       "Federate manifests and store them on the host, enabling their types. Exits with 2 if a member refuses",
     )
@@ -22,7 +22,7 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
     .option("-y, --yes", "don't ask, even before deleting data from a member")
     .option("--force", "store the input even if a member would refuse some of it")
     .action(async (flags: Flags) => {
-      const { host, options } = await openRollout(flags, signal);
+      const { host, options } = await openProposal(flags, signal);
       const result = await apply(host, {
         ...options,
         review: (review) => decide(review, flags, signal),

@@ -1,7 +1,7 @@
 import { plan, type Plan } from "@fedkit/federation-client/admin";
 import { Option, type Command } from "commander";
 import { readingCommand } from "../cli/host.js";
-import { openRollout, withRolloutOptions, type RolloutFlags } from "../cli/manifest-flags.js";
+import { openProposal, withProposalOptions, type ProposalFlags } from "../cli/manifest-flags.js";
 import { print, printData, printWarnings } from "../cli/output.js";
 import { formatPlan } from "../cli/plan-view.js";
 
@@ -12,13 +12,13 @@ function exitCodeFor({ host, clusters }: Plan): number {
 }
 
 export function planCommand(program: Command, signal: AbortSignal): void {
-  withRolloutOptions(readingCommand(program, "plan"))
+  withProposalOptions(readingCommand(program, "plan"))
     .description(
       "Show what apply would change in each cluster. Exits with 1 if anything would, and 2 if a member would refuse",
     )
     .addOption(new Option("-o, --output <format>", "print data in place of text").choices(["json", "yaml"]))
-    .action(async (flags: RolloutFlags & { output?: "json" | "yaml" }) => {
-      const { host, options } = await openRollout(flags, signal);
+    .action(async (flags: ProposalFlags & { output?: "json" | "yaml" }) => {
+      const { host, options } = await openProposal(flags, signal);
       const result = await plan(host, options);
       if (flags.output) printData(result, flags.output);
       else print(formatPlan(result));

@@ -16,13 +16,13 @@ export type { ClusterReport, ObjectReport, PlacementReport } from "./object-repo
 export type { Pinned, Workload } from "./occupancy.js";
 export { orphaning, type OrphaningOptions } from "./orphaning.js";
 export { rollback, type RollbackResult } from "./rollback.js";
-export { apply, type ApplyOptions, type ApplyResult } from "./rollout/apply.js";
-export type { Concern, Deletion } from "./rollout/concerns.js";
-export { deleteApplied, type DeleteOptions } from "./rollout/delete.js";
-export type { RolloutOptions } from "./rollout/host-edits.js";
-export type { CopyChange } from "./rollout/member-preview.js";
-export { plan, type Plan } from "./rollout/plan.js";
-export type { ClusterPlan } from "./rollout/preview.js";
+export { apply, type ApplyOptions, type ApplyResult } from "./apply/apply.js";
+export type { Concern, Deletion } from "./apply/concerns.js";
+export { deleteApplied, type DeleteOptions } from "./apply/delete.js";
+export type { RolloutOptions } from "./apply/host-edits.js";
+export type { CopyChange } from "./apply/member-preview.js";
+export { plan, type Plan } from "./apply/plan.js";
+export type { ClusterPlan } from "./apply/preview.js";
 export {
   RefusalError,
   describeRefusal,
@@ -30,7 +30,7 @@ export {
   type Refusal,
   type Review,
   type ReviewOptions,
-} from "./rollout/review.js";
-export type { Progress, WaitingOptions } from "./rollout/wait.js";
+} from "./apply/review.js";
+export type { Progress, WaitingOptions } from "./apply/wait.js";
 export { status, watchStatus, type StatusQuery, type StatusReport } from "./status.js";
 export { unjoin, type UnjoinOptions } from "./unjoin.js";

@@ -16,7 +16,7 @@ import { dnsLabel, validate, type Scope } from "../api/schema.js";
 import { withDefaults } from "../api/settings.js";
 import { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
-import { findObstacles } from "./obstacles.js";
+import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { scopeOf, surveyHost, type Survey } from "./survey.js";
 import { upgradeCrd } from "./upgrade-crd.js";
 
@@ -40,9 +40,9 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
     );
   }
   const changes = new ChangeSet(options);
-  for (const obstacle of await findObstacles(federation, survey, options)) {
-    if (options.takeOver) await obstacle.clear(changes);
-    else changes.warnings.push(`${obstacle.description}. "fedkit install --take-over" deals with it.`);
+  for (const blocker of await findTakeoverBlockers(federation, survey, options)) {
+    if (options.takeOver) await blocker.clear(changes);
+    else changes.warnings.push(`${blocker.description}. "fedkit install --take-over" deals with it.`);
   }
 
   await changes.ensure(federation.host.resource(builtInTypes.namespaces), {

@@ -6,7 +6,7 @@ import { dnsLabel, validate } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { federatedNameOf } from "../plan/copy-name.js";
 import type { Lister } from "./lister.js";
-import { isInSet, setOf, type SetName } from "./rollout/sets.js";
+import { isInSet, setOf, type SetName } from "./apply/sets.js";
 
 /** Which federated objects a status report is about. */
 export interface Selection {

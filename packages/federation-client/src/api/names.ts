@@ -20,6 +20,8 @@ export const annotations = {
   deleteOptions: "kubefed.io/deleteoption",
   /** On a federated object: the clusters that may hold a copy, separated by commas. */
   holders: "fedkit.io/holders",
+  /** Beside it: when the newest of those clusters was joined, if that was after the object was made. */
+  holdersJoined: "fedkit.io/holders-joined",
   /** On a federated object: `Propagate` sends its template's annotations, whatever the config says. */
   templateAnnotations: "fedkit.io/template-annotations",
   /** On a federated object: what the scheduler must remember of its split, as JSON. */
@@ -46,6 +48,11 @@ export const annotations = {
   drained: "fedkit.io/drained",
   /** On a KubeFedCluster: the kubeconfig's `tls-server-name`, for which KubeFed's spec has no field. */
   tlsServerName: "fedkit.io/tls-server-name",
+  /**
+   * On a KubeFedCluster whose member another host joined first, and on the copies made there: this host's name. A
+   * copy is ours only if it has the same value as its cluster, or both have none.
+   */
+  host: "fedkit.io/host",
   /** On a copy: the annotation keys that came from the host. On the host: those that came from `apply`. */
   ownedAnnotations: "fedkit.io/owned-annotations",
   /** On a Namespace or a DNSEndpoint: the label keys that came from its federated object. */

@@ -26,7 +26,7 @@ import { inParallel } from "./in-parallel.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
 import { passReview, type ReviewOptions } from "./review.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "./sets.js";
-import { waitForRollout, type WaitingOptions } from "./wait.js";
+import { waitForEdits, type WaitingOptions } from "./wait.js";
 
 export interface DeleteOptions extends WritingOptions, ReviewOptions, WaitingOptions {
   /** Deletes the federated objects of these. With `name`, they must all be in that set. */
@@ -172,7 +172,7 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     const batch = edits.filter((edit) => phaseOf(edit, host) === phase);
     changes.push(...(await writeEdits(federation, batch, options)));
     if (wait && !dryRun && batch.length > 0)
-      await waitForRollout({ federation, edits: batch }, future, options);
+      await waitForEdits({ federation, edits: batch }, future, options);
   }
   return { changes, warnings: [...warnings, ...concerns.map(({ message }) => message)] };
 }

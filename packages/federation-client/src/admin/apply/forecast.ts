@@ -15,11 +15,11 @@ import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { planIntent, type Intent } from "../../plan/intent.js";
 import type { ClusterLabels } from "../../plan/placement.js";
-import { bearingOf, changeOf, isOfType, type Rollout } from "./host-edits.js";
+import { bearingOf, changeOf, isOfType, type Proposal } from "./host-edits.js";
 import type { Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 
-/** A federated object whose copies the rollout may change, as it will be afterwards. */
+/** A federated object whose copies the proposal may change, as it will be afterwards. */
 export interface Affected {
   type: FederatedType;
   ref: ObjectRef;
@@ -40,7 +40,7 @@ export interface Forecast {
 
 /** Which objects the edits bear on. It reads from the host alone. */
 export async function forecast(
-  { federation, settings, catalog, edits }: Host & Pick<Rollout, "edits">,
+  { federation, settings, catalog, edits }: Host & Pick<Proposal, "edits">,
   { signal }: Cancellable,
 ): Promise<Forecast> {
   const { host, systemNamespace } = federation;

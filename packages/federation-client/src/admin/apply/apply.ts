@@ -7,11 +7,11 @@ import { concernsAbout, deletionsIn } from "./concerns.js";
 import { forecast, type Forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
-import { isOfType, prepareRollout, type Edit, type Rollout, type RolloutOptions } from "./host-edits.js";
+import { isOfType, prepareProposal, type Edit, type Proposal, type RolloutOptions } from "./host-edits.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
 import { previewMembers } from "./preview.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
-import { waitForRollout, type WaitingOptions } from "./wait.js";
+import { waitForEdits, type WaitingOptions } from "./wait.js";
 
 export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOptions {}
 
@@ -23,8 +23,8 @@ export interface ApplyResult extends AdminResult {
   waitUntilReady(options?: WaitingOptions): Promise<void>;
 }
 
-async function reviewOf(rollout: Rollout, future: Forecast, options: ApplyOptions): Promise<Review> {
-  const { clusters, warnings } = await previewMembers(rollout, future, { ...options, changedOnly: true });
+async function reviewOf(proposal: Proposal, future: Forecast, options: ApplyOptions): Promise<Review> {
+  const { clusters, warnings } = await previewMembers(proposal, future, { ...options, changedOnly: true });
   const changes = clusters.flatMap(({ name: cluster, changes }) =>
     changes.map((change) => ({ cluster, ...change })),
   );
@@ -43,15 +43,15 @@ async function reviewOf(rollout: Rollout, future: Forecast, options: ApplyOption
       .filter(({ action, isOnHold }) => action === "fail" && !isOnHold)
       .map(({ cluster, kind, namespace, name, message }) => ({ cluster, kind, namespace, name, message })),
     deletions: deletionsIn(future),
-    concerns: concernsAbout(rollout, future),
+    concerns: concernsAbout(proposal, future),
     unchecked: [
       ...new Set(changes.flatMap((change) => (change.isUnchecked ? `${change.kind} ${keyOf(change)}` : []))),
     ],
-    warnings: [...rollout.warnings, ...warnings, ...unasked, ...notes],
+    warnings: [...proposal.warnings, ...warnings, ...unasked, ...notes],
   };
 }
 
-async function prepareTypes({ federation: { host }, catalog, crds }: Rollout, options: ApplyOptions) {
+async function prepareTypes({ federation: { host }, catalog, crds }: Proposal, options: ApplyOptions) {
   const changes: Change[] = [];
   for (const crd of crds) changes.push(await storeCrd(host, crd, options));
   for (const { name, target, federated } of [...catalog.missing.values(), ...catalog.retargeted]) {
@@ -77,16 +77,16 @@ function phaseOf(edit: Edit): number {
  */
 export async function apply(host: Connectable, options: ApplyOptions): Promise<ApplyResult> {
   const federation = new FederationClient(host, options);
-  const rollout = await prepareRollout(federation, options);
-  const preparations = await checkWithHost(rollout, options);
-  const future = await forecast(rollout, options);
-  const review = await reviewOf(rollout, future, options);
+  const proposal = await prepareProposal(federation, options);
+  const preparations = await checkWithHost(proposal, options);
+  const future = await forecast(proposal, options);
+  const review = await reviewOf(proposal, future, options);
   await passReview(review, options);
 
-  const changes = options.dryRun ? preparations : await prepareTypes(rollout, options);
+  const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
   for (const change of changes) options.onChange?.(change);
   for (const phase of [0, 1, 2, 3]) {
-    const edits = rollout.edits.filter((edit) => phaseOf(edit) === phase);
+    const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
     changes.push(...(await writeEdits(federation, edits, options)));
   }
   return {
@@ -94,6 +94,6 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
     refusals: review.refusals,
     unchecked: review.unchecked,
-    waitUntilReady: (waiting) => waitForRollout(rollout, future, { signal: options.signal, ...waiting }),
+    waitUntilReady: (waiting) => waitForEdits(proposal, future, { signal: options.signal, ...waiting }),
   };
 }

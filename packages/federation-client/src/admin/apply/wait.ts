@@ -8,7 +8,7 @@ import { copyNameOf } from "../../plan/copy-name.js";
 import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
 import { reportOn } from "../object-report.js";
 import type { Affected, Forecast } from "./forecast.js";
-import { bearingOf, type Rollout } from "./host-edits.js";
+import { bearingOf, type Proposal } from "./host-edits.js";
 
 export interface Progress {
   kind: string;
@@ -30,8 +30,8 @@ export interface WaitingOptions extends Cancellable {
 const unreported = "The controller has not reported on the latest change";
 
 /** Rejects with a `StalledError` as soon as a copy of what was applied has failed. */
-export async function waitForRollout(
-  { federation, edits }: Pick<Rollout, "federation" | "edits">,
+export async function waitForEdits(
+  { federation, edits }: Pick<Proposal, "federation" | "edits">,
   future: Forecast,
   options: WaitingOptions,
 ): Promise<void> {

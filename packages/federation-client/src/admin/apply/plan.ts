@@ -4,7 +4,7 @@ import type { Change } from "../changes.js";
 import { concernsAbout } from "./concerns.js";
 import { forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
-import { changeOf, prepareRollout, type RolloutOptions } from "./host-edits.js";
+import { changeOf, prepareProposal, type RolloutOptions } from "./host-edits.js";
 import { previewMembers, type ClusterPlan } from "./preview.js";
 
 export interface Plan {
@@ -17,16 +17,16 @@ export interface Plan {
 /** What `apply` would do, by the controller's own decisions and the members' dry runs. It writes nothing. */
 export async function plan(host: Connectable, options: RolloutOptions): Promise<Plan> {
   const federation = new FederationClient(host, options);
-  const rollout = await prepareRollout(federation, options);
-  const preparations = await checkWithHost(rollout, options);
-  const future = await forecast(rollout, options);
-  const { clusters, warnings } = await previewMembers(rollout, future, options);
-  const concerns = concernsAbout(rollout, future).map(({ message }) => message);
+  const proposal = await prepareProposal(federation, options);
+  const preparations = await checkWithHost(proposal, options);
+  const future = await forecast(proposal, options);
+  const { clusters, warnings } = await previewMembers(proposal, future, options);
+  const concerns = concernsAbout(proposal, future).map(({ message }) => message);
   return {
-    host: [...preparations, ...rollout.edits.map(changeOf)]
+    host: [...preparations, ...proposal.edits.map(changeOf)]
       .filter(({ action }) => action !== "unchanged")
       .map(({ type, ...change }) => ({ ...change, kind: type.kind })),
     clusters,
-    warnings: [...rollout.warnings, ...warnings, ...concerns].sort(),
+    warnings: [...proposal.warnings, ...warnings, ...concerns].sort(),
   };
 }

@@ -6,7 +6,7 @@ import { replicaCountOf } from "../../plan/scheduling/measure.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
 import { losersOf, type Affected, type Forecast } from "./forecast.js";
-import type { Rollout } from "./host-edits.js";
+import type { Proposal } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 import { MemberPreview, type CopyChange } from "./member-preview.js";
 import { describeFederated } from "./removals.js";
@@ -25,13 +25,13 @@ export interface PreviewOptions extends Cancellable {
 
 /** What would become of the copies in each joined cluster. */
 export async function previewMembers(
-  rollout: Rollout,
+  proposal: Proposal,
   future: Forecast,
   options: PreviewOptions,
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
-  const { settings, catalog } = rollout;
+  const { settings, catalog } = proposal;
   const warnings: string[] = [];
-  const members = future.clusters.map((cluster) => new MemberPreview(cluster, rollout, options));
+  const members = future.clusters.map((cluster) => new MemberPreview(cluster, proposal, options));
 
   async function scheduled(affected: Affected, paths: SchedulingPaths | undefined): Promise<Affected> {
     const { preference, object, namespace, ref } = affected;

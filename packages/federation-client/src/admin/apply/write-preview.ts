@@ -6,7 +6,7 @@ import type { CopyInput } from "../../plan/decide.js";
 import { diffCopies } from "../../plan/diff.js";
 import { redact } from "../../plan/redact.js";
 import { asTried, dryRunWrite, type Write } from "./dry-run.js";
-import type { Rollout } from "./host-edits.js";
+import type { Proposal } from "./host-edits.js";
 import type { CopyChange } from "./member-preview.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
@@ -19,7 +19,7 @@ export interface WritePreview {
 }
 
 async function isDefinedByFleet(
-  { federation, catalog, edits }: Rollout,
+  { federation, catalog, edits }: Proposal,
   { type }: CopyInput,
   options: Cancellable,
 ) {
@@ -28,9 +28,9 @@ async function isDefinedByFleet(
   return Boolean(crds && (await federation.resource(crds).find({ name: type.name }, options)));
 }
 
-/** What one write would come to, going by the member's dry run and by what else the rollout changes. */
+/** What one write would come to, going by the member's dry run and by what else the proposal changes. */
 export async function previewWrite(
-  rollout: Rollout,
+  proposal: Proposal,
   {
     member,
     input,
@@ -53,7 +53,7 @@ export async function previewWrite(
     case "noNamespace":
       return asSent({ message: "Checked only in part, as its namespace is not there yet" });
     case "noType":
-      if (await isDefinedByFleet(rollout, input, options)) return unchecked("its type is not there yet");
+      if (await isDefinedByFleet(proposal, input, options)) return unchecked("its type is not there yet");
       return {
         change: {
           action: "fail",
@@ -65,8 +65,8 @@ export async function previewWrite(
       const message = hide(tried.message);
       if (error && [409, 429, 503, 504].includes(error.code))
         return { change: { action: "unknown", message } };
-      if (changesDefinition(rollout.edits, type)) return unchecked("its CRD changes too");
-      const cure = error && editThatMayCure(error, type, object.metadata.namespace, rollout.edits);
+      if (changesDefinition(proposal.edits, type)) return unchecked("its CRD changes too");
+      const cure = error && editThatMayCure(error, type, object.metadata.namespace, proposal.edits);
       if (!cure) return { change: { action: "fail", message } };
       const warning = `It is refused now, which the change to ${cure.type.kind} ${keyOf(cure.ref)} may cure: ${message}`;
       return { ...unchecked("the cluster's rules change too"), warnings: [warning] };

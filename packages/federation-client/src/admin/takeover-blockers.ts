@@ -7,7 +7,7 @@ import { kept, withFleetKept } from "./helm-release.js";
 import type { Survey } from "./survey.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */
-export interface Obstacle {
+export interface TakeoverBlocker {
   description: string;
   clear(changes: ChangeSet): Promise<void>;
 }
@@ -15,28 +15,28 @@ export interface Obstacle {
 async function webhooksOf(
   { host, systemNamespace }: FederationClient,
   options: Cancellable,
-): Promise<Obstacle[]> {
+): Promise<TakeoverBlocker[]> {
   const suspects = [
     { type: builtInTypes.validatingWebhooks, base: "validations.core.kubefed.io" },
     { type: builtInTypes.mutatingWebhooks, base: "mutation.core.kubefed.io" },
   ].flatMap(({ type, base }) => [base, `${base}-${systemNamespace}`].map((name) => ({ type, name })));
 
-  const obstacles: Obstacle[] = [];
+  const blockers: TakeoverBlocker[] = [];
   for (const { type, name } of suspects) {
     if (!(await host.resource(type).find({ name }, options))) continue;
-    obstacles.push({
+    blockers.push({
       description: `${type.kind} ${name} will refuse every write to clusters, types and the config once KubeFed's webhook stops`,
       clear: (changes) => changes.remove(host.resource(type), { name }),
     });
   }
-  return obstacles;
+  return blockers;
 }
 
 async function helmReleasesOf(
   federation: FederationClient,
   survey: Survey,
   { signal }: Cancellable,
-): Promise<Obstacle[]> {
+): Promise<TakeoverBlocker[]> {
   const owned = [
     ...(survey.config ? [{ type: federation.configs.type, object: survey.config }] : []),
     ...survey.typeConfigs.map((object) => ({ type: federation.typeConfigs.type, object })),
@@ -48,14 +48,14 @@ async function helmReleasesOf(
   });
 
   const secrets = federation.host.resource(builtInTypes.secrets);
-  const obstacles: Obstacle[] = [];
+  const blockers: TakeoverBlocker[] = [];
   for (const { release, namespace } of new Map(owned.map((item) => [item.release, item])).values()) {
     const labelSelector = { matchLabels: { owner: "helm", name: release } };
     const revisions = await secrets.list({ namespace, labelSelector, signal });
     const unsafe = revisions.filter((secret) => withFleetKept(secret) !== secret);
     const exposed = owned.filter((item) => item.release === release && !isKept(item.object));
     if (unsafe.length + exposed.length === 0) continue;
-    obstacles.push({
+    blockers.push({
       description: `Uninstalling Helm release ${release} would delete the KubeFedConfig and type configs that it made`,
       async clear(changes) {
         for (const { metadata } of unsafe) await changes.edit(secrets, metadata, withFleetKept);
@@ -64,14 +64,14 @@ async function helmReleasesOf(
       },
     });
   }
-  return obstacles;
+  return blockers;
 }
 
 /** The webhooks come first, since they can refuse the writes that clear the rest. */
-export async function findObstacles(
+export async function findTakeoverBlockers(
   federation: FederationClient,
   survey: Survey,
   options: Cancellable,
-): Promise<Obstacle[]> {
+): Promise<TakeoverBlocker[]> {
   return [...(await webhooksOf(federation, options)), ...(await helmReleasesOf(federation, survey, options))];
 }

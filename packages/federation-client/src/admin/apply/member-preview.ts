@@ -19,7 +19,7 @@ import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
 import { contentTypesOf, listContents } from "../namespace-contents.js";
 import { clusterProblem } from "../object-report.js";
 import type { Affected, Forecast } from "./forecast.js";
-import type { Rollout } from "./host-edits.js";
+import type { Proposal } from "./host-edits.js";
 import { previewWrite } from "./write-preview.js";
 
 export interface CopyChange {
@@ -50,15 +50,15 @@ export class MemberPreview {
   /** What it says about writes that it would take. */
   readonly warnings: string[] = [];
   readonly #cluster: Forecast["clusters"][number];
-  readonly #rollout: Rollout;
+  readonly #proposal: Proposal;
   readonly #options: Cancellable & { timeoutMs: number };
   #client: KubeClient | undefined;
   #connecting: Promise<void> | undefined;
 
-  constructor(cluster: Forecast["clusters"][number], rollout: Rollout, { signal }: Cancellable) {
+  constructor(cluster: Forecast["clusters"][number], proposal: Proposal, { signal }: Cancellable) {
     this.name = cluster.name;
     this.#cluster = cluster;
-    this.#rollout = rollout;
+    this.#proposal = proposal;
     this.#options = { signal, timeoutMs: 10_000 };
   }
 
@@ -73,7 +73,7 @@ export class MemberPreview {
     if (object.status && !isClusterReady(object)) this.problem = clusterProblem(object);
     else {
       await this.#unlessLost(async () => {
-        const token = await readMemberToken(this.#rollout.federation.host, object, this.#options);
+        const token = await readMemberToken(this.#proposal.federation.host, object, this.#options);
         const client = new KubeClient(memberAccess(object, () => token));
         await client.text({ path: "/api", ...this.#options, timeoutMs: 5000 });
         this.#client = client;
@@ -115,7 +115,7 @@ export class MemberPreview {
     replicasPath: string,
   ): Promise<Outcome | undefined> {
     const { type, object, ref } = affected;
-    const { federation, settings } = this.#rollout;
+    const { federation, settings } = this.#proposal;
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
     let copy: Stored | undefined;
     try {
@@ -164,7 +164,7 @@ export class MemberPreview {
       change,
       result,
       warnings = [],
-    } = await previewWrite(this.#rollout, { member: client, input, step }, this.#options);
+    } = await previewWrite(this.#proposal, { member: client, input, step }, this.#options);
     for (const warning of warnings) this.#warn(affected, warning);
     if (change?.action === "fail") return this.#failure(affected, change.message ?? "");
     return change && { ...change, replicas: result && moving(result) };

@@ -4,7 +4,7 @@ import { annotations, isKept } from "../../api/names.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { rulesFor } from "../../plan/kinds.js";
 import { losersOf, type Affected, type Forecast } from "./forecast.js";
-import { bearingOf, type Rollout } from "./host-edits.js";
+import { bearingOf, type Proposal } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
 
 /** A copy that would be deleted from a member. */
@@ -45,8 +45,8 @@ export function listSome(names: readonly string[]): string {
   return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
 }
 
-function placementConcern(rollout: Rollout, future: Forecast): Concern[] {
-  const isInInput = bearingOf(rollout.edits);
+function placementConcern(proposal: Proposal, future: Forecast): Concern[] {
+  const isInInput = bearingOf(proposal.edits);
   const goesNowhere = (affected: Affected) => {
     const intent = future.intentOf(affected);
     const isDeliberate = affected.preference ?? affected.object.spec.placement?.clusters?.length === 0;
@@ -77,7 +77,7 @@ function losesPolicy(stored: KubeObject, next: KubeObject): boolean {
   return hadPolicy(stored) || (isFromManifest && !jsonEqual(shapeOf(stored), shapeOf(next)));
 }
 
-function policyConcern({ edits, hasPolicy, set }: Rollout): Concern[] {
+function policyConcern({ edits, hasPolicy, set }: Proposal): Concern[] {
   const names = edits.flatMap(({ stored, next }) =>
     !hasPolicy && stored && next && losesPolicy(stored, next) ? describeFederated(stored) : [],
   );
@@ -87,6 +87,6 @@ function policyConcern({ edits, hasPolicy, set }: Rollout): Concern[] {
   return [{ reason: "PolicyLeftOut", message }];
 }
 
-export function concernsAbout(rollout: Rollout, future: Forecast): Concern[] {
-  return [...placementConcern(rollout, future), ...policyConcern(rollout)];
+export function concernsAbout(proposal: Proposal, future: Forecast): Concern[] {
+  return [...placementConcern(proposal, future), ...policyConcern(proposal)];
 }

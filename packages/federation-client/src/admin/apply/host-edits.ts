@@ -53,7 +53,8 @@ export interface Edit {
   rebase?: (stored: Stored | undefined) => KubeObject;
 }
 
-export interface Rollout extends Host {
+/** What an input would change on the host, before any of it is written. */
+export interface Proposal extends Host {
   /** The input's CRDs, which the host needs too. */
   crds: (KubeObject & CustomResourceDefinition)[];
   edits: Edit[];
@@ -172,10 +173,10 @@ async function namespaceEdits(
 }
 
 /** What an apply would do to the host. It only reads. */
-export async function prepareRollout(
+export async function prepareProposal(
   federation: FederationClient,
   options: RolloutOptions,
-): Promise<Rollout> {
+): Promise<Proposal> {
   const { signal, policy, takeOver } = options;
   const set = setNamedIn(options);
   if (options.prune && !set)

@@ -16,7 +16,7 @@ import { isInvalid } from "../../client/send-copy.js";
 import type { Change } from "../changes.js";
 import { droppedField } from "../files.js";
 import { storeCrd } from "./host-crds.js";
-import { changeOf, type Edit, type Rollout } from "./host-edits.js";
+import { changeOf, type Edit, type Proposal } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** An object whose namespace is yet to be made is tried in the one that is always there. */
@@ -66,11 +66,11 @@ async function dryRun(
 }
 
 /**
- * Throws an `InputProblems` with the rollout's own problems, and all that the host would refuse or drop. Otherwise it
+ * Throws an `InputProblems` with the proposal's own problems, and all that the host would refuse or drop. Otherwise it
  * resolves with the CRDs and type configs that have to be stored first.
  */
-export async function checkWithHost(rollout: Rollout, { signal }: Cancellable): Promise<Change[]> {
-  const { federation, catalog, crds, edits } = rollout;
+export async function checkWithHost(proposal: Proposal, { signal }: Cancellable): Promise<Change[]> {
+  const { federation, catalog, crds, edits } = proposal;
   const { host } = federation;
   const problems: string[] = [];
   const note = (error: unknown): undefined => {
@@ -86,8 +86,8 @@ export async function checkWithHost(rollout: Rollout, { signal }: Cancellable): 
   const definitions = await inParallel(crds, (crd) =>
     storeCrd(host, crd, { dryRun: true, signal }).catch(note),
   );
-  if (rollout.problems.length + problems.length > 0)
-    throw new InputProblems([...rollout.problems, ...problems.sort()]);
+  if (proposal.problems.length + problems.length > 0)
+    throw new InputProblems([...proposal.problems, ...problems.sort()]);
 
   const typeConfig = (action: Change["action"], { name }: FederatedType): Change => ({
     action,
