@@ -42,3 +42,32 @@ it("clones deeply, with __proto__ as an ordinary key", () => {
   expect(stringifyJson(original)).toBe(text);
   expect(stringifyJson(cloneJson(JSON.parse('{"__proto__":{"a":1}}')))).toBe('{"__proto__":{"a":1}}');
 });
+
+it.each(["1", "1234567890123456", "9223372036854775807"])(
+  "round-trips %s in lists nested 20,000 deep",
+  (core) => {
+    const text = "[".repeat(20_000) + core + "]".repeat(20_000);
+    expect(stringifyJson(parseJson(text))).toBe(text);
+  },
+);
+
+it("writes what JSON.stringify does around a bigint, with any indent", () => {
+  const odd = { gone: undefined, list: [undefined, () => {}], date: new Date(0), empty: { gone: undefined } };
+  const property = fc.property(fc.jsonValue(), fc.nat(4), (value, indent) => {
+    expect(stringifyJson([value, odd, 7n], indent)).toBe(JSON.stringify([value, odd, 7], null, indent));
+  });
+  fc.assert(property, { seed: 5, numRuns: 200 });
+});
+
+it.each(["{12345678901234567890:1}", "[012345678901234567890]", '[12345678901234567890,"'])(
+  "refuses %s",
+  (text) => {
+    expect(() => parseJson(text)).toThrow(SyntaxError);
+  },
+);
+
+it("refuses to write a circular structure", () => {
+  const list = [1n];
+  list.push(list);
+  expect(() => stringifyJson(list)).toThrow(TypeError);
+});

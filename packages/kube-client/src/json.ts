@@ -1,4 +1,4 @@
-import { parse, stringify } from "lossless-json";
+import { parseExactly, stringifyExactly } from "./json-exact.js";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -9,22 +9,17 @@ export function isJsonObject(value: unknown): value is JsonObject {
 /** A number long enough to pass 2^53. A match inside a string only costs time. */
 const longNumber = /(?:^|[:,[])\s*-?\d{16}/;
 
-function exactNumber(text: string): number | bigint {
-  const rounded = Number(text);
-  return Number.isSafeInteger(rounded) || !/^-?\d+$/.test(text) ? rounded : BigInt(text);
-}
-
 /** As `JSON.parse`, but integers beyond 2^53 become `bigint`. */
 export function parseJson(text: string): unknown {
-  return longNumber.test(text) ? parse(text, null, exactNumber) : JSON.parse(text);
+  return longNumber.test(text) ? parseExactly(text) : JSON.parse(text);
 }
 
-/** As `JSON.stringify`, but a `bigint` is written as a number. */
+/** As `JSON.stringify`, but a `bigint` is written as a number, and no value is too deep. */
 export function stringifyJson(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);
   } catch {
-    return stringify(value, null, indent) ?? "null";
+    return stringifyExactly(value, indent);
   }
 }
 
