@@ -9,8 +9,20 @@ const systemContexts = new WeakMap<string[], SecureContext>();
 const contextTrusting = (ca: string | string[], identity: Pick<Credentials, "cert" | "key"> = {}) =>
   createSecureContext({ ca, ...identity, allowPartialTrustChain: true });
 
+/** Contexts with no client certificate, oldest first. A client makes a new pool after each timeout. */
+const contextsByCa = new Map<string, SecureContext>();
+const maxSharedContexts = 256;
+
+function sharedContextTrusting(ca: string): SecureContext {
+  const context = contextsByCa.get(ca) ?? contextTrusting(ca);
+  contextsByCa.set(ca, context);
+  const [oldest = ca] = contextsByCa.keys();
+  if (contextsByCa.size > maxSharedContexts) contextsByCa.delete(oldest);
+  return context;
+}
+
 export function serverContext({ ca, cert, key }: Credentials): SecureContext {
-  if (ca) return contextTrusting(ca, { cert, key });
+  if (ca) return cert || key ? contextTrusting(ca, { cert, key }) : sharedContextTrusting(ca);
   const roots = systemRoots();
   if (cert) return contextTrusting(roots, { cert, key });
   const shared = systemContexts.get(roots) ?? contextTrusting(roots);
