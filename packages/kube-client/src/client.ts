@@ -3,12 +3,24 @@ import { CancelledError, jitter, tokenBucket, type Cancellable, type RateLimiter
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Dispatcher } from "undici";
 import { accessOf, type ClusterAccess, type Credentials } from "./access.js";
+import { parseAnswer } from "./bounded-json.js";
 import { Call } from "./call.js";
 import { Connection, type Channel } from "./connection.js";
-import { ApiError, ConnectionError, IncompleteAnswerError, KubeError, messageOf } from "./errors.js";
-import { Exchange, type Reply } from "./exchange.js";
+import {
+  ApiError,
+  ConnectionError,
+  IncompleteAnswerError,
+  KubeError,
+  LimitError,
+  messageOf,
+  notAnApiServer,
+} from "./errors.js";
+import { Exchange, type Reply, type ReplyLimits } from "./exchange.js";
 import { jsonEqual, parseJson, stringifyJson } from "./json.js";
+import type { Limits } from "./limits.js";
+import { linesOf } from "./lines.js";
 import type { KubeObject, ObjectLike, ResourceType } from "./objects.js";
+import { BufferBudget } from "./reply-buffer.js";
 import { ResourceClient } from "./resource-client.js";
 import { pauseAfterFailure, pauseAfterRefusal } from "./retry-policy.js";
 import { warningsIn } from "./warnings.js";
@@ -20,6 +32,8 @@ export interface ClientOptions {
   rateLimit?: { perSecond: number; burst: number } | undefined;
   /** Servers also name the field manager after it. Default "fedkit". */
   userAgent?: string;
+  /** Pass `defaultLimits` to bound what the server can make this client hold. Default: none. */
+  limits?: Limits | undefined;
 }
 
 export interface Request extends Cancellable {
@@ -31,6 +45,10 @@ export interface Request extends Cancellable {
   contentType?: string;
   accept?: string;
   timeoutMs?: number | undefined;
+  /** A longer reply, refusal or line of a stream is a `LimitError`. It can only lower the client's limits. */
+  maxBytes?: number | undefined;
+  /** Reads the answer, or each line of a stream, in place of `parseJson` and the limits on depth and values. */
+  parse?: ((text: string) => unknown) | undefined;
   /** Called with each warning of a server that accepts the request, such as `unknown field "spec.replica"`. */
   onWarning?: ((text: string) => void) | undefined;
 }
@@ -47,11 +65,13 @@ const shortestToken = 8;
 
 /** Raw-JSON requests to one cluster. Idle connections don't keep a process alive. */
 export class KubeClient {
+  readonly limits: Limits | undefined;
   readonly #access: ClusterAccess;
   readonly #connection: Connection;
   readonly #pathPrefix: string;
   readonly #options: ClientOptions;
   readonly #limiter: RateLimiter | undefined;
+  readonly #buffers: BufferBudget;
 
   constructor(cluster: KubeConfig | ClusterAccess, options: ClientOptions = {}) {
     this.#access = "getCurrentCluster" in cluster ? accessOf(cluster) : cluster;
@@ -59,6 +79,9 @@ export class KubeClient {
     this.#pathPrefix = this.#connection.server.pathname.replace(/\/$/, "");
     this.#options = options;
     this.#limiter = options.rateLimit && tokenBucket(options.rateLimit);
+    // The copy's identity tells this client's caches from those of others.
+    this.limits = options.limits && { ...options.limits };
+    this.#buffers = new BufferBudget(this.server, this.limits?.maxBufferedBytes ?? Infinity);
   }
 
   get server(): string {
@@ -71,7 +94,7 @@ export class KubeClient {
 
   /** The answer as JSON. `T` is taken on trust. */
   async request<T = unknown>(request: Request): Promise<T> {
-    return this.#parse(await this.text(request)) as T;
+    return this.#parse(await this.text(request), request) as T;
   }
 
   async text(request: Request): Promise<string> {
@@ -89,18 +112,13 @@ export class KubeClient {
   async *stream(request: Request & { onOpen?: (() => void) | undefined }): AsyncGenerator {
     const call = this.#begin(request);
     // Reading reports an error too, even one that came before it began.
-    const body = new PassThrough({ encoding: "utf8" }).on("error", () => undefined);
+    const body = new PassThrough().on("error", () => undefined);
     try {
       await this.#send(request, call, body);
       request.onOpen?.();
-      let partial = "";
-      for await (const chunk of body as AsyncIterable<string>) {
-        const lines = chunk.split("\n");
-        lines[0] = partial + (lines[0] ?? "");
-        partial = lines.pop() ?? "";
-        for (const line of lines) if (line.trim()) yield this.#parse(line);
+      for await (const lines of linesOf(body, this.#buffers, this.#maxBytes(request, "maxObjectBytes"))) {
+        for (const line of lines) yield this.#parse(line, request);
       }
-      if (partial.trim()) yield this.#parse(partial);
     } catch (error) {
       throw this.#explain(error, call);
     } finally {
@@ -140,13 +158,22 @@ export class KubeClient {
     return this.#access.waitsForLogin ? call.untimedStep(open) : call.step(open);
   }
 
+  #maxBytes({ maxBytes = Infinity }: Request, limit: "maxReplyBytes" | "maxObjectBytes"): number {
+    return Math.min(maxBytes, this.limits?.[limit] ?? Infinity);
+  }
+
   async #send(request: Request, call: Call, stream?: Writable): Promise<string> {
+    const replyLimits: ReplyLimits = {
+      budget: this.#buffers,
+      maxBytes: this.#maxBytes(request, "maxReplyBytes"),
+      maxRefusalBytes: this.#maxBytes(request, "maxObjectBytes"),
+    };
     let hasRenewed = false;
     for (let attempt = 1; ; attempt++) {
       const queuedMs = this.#limiter?.delay(undefined);
       if (queuedMs) await call.pause(queuedMs);
       const channel = this.#connection.current ?? (await this.#openChannel(call));
-      const exchange = new Exchange(stream);
+      const exchange = new Exchange(replyLimits, stream);
       let reply: Reply;
       try {
         reply = await call.step(
@@ -155,6 +182,7 @@ export class KubeClient {
           (failure) => exchange.abort(failure),
         );
       } catch (cause) {
+        if (cause instanceof LimitError) throw cause;
         if (exchange.hasReplyBegun) throw this.#incomplete(cause);
         const pauseMs = pauseAfterFailure(cause, request.method ?? "GET", attempt);
         if (pauseMs === undefined) throw cause;
@@ -167,7 +195,7 @@ export class KubeClient {
         if (headers.warning) for (const warning of warningsIn(headers.warning)) request.onWarning?.(warning);
         return text;
       }
-      const refusal = new ApiError(statusCode, jsonOrText(withoutToken(text, channel.credentials)));
+      const refusal = new ApiError(statusCode, this.#jsonOrText(withoutToken(text, channel.credentials)));
 
       if (statusCode === 401 && !hasRenewed) {
         hasRenewed = true;
@@ -217,11 +245,23 @@ export class KubeClient {
     };
   }
 
-  #parse(text: string): unknown {
+  #parse(text: string, { parse }: Request): unknown {
     try {
-      return parseJson(text);
+      if (parse) return parse(text);
+      return this.limits ? parseAnswer(text, this.limits, this.#buffers.server) : parseJson(text);
+    } catch (error) {
+      throw error instanceof LimitError ? error : notAnApiServer(this.server, "JSON");
+    }
+  }
+
+  /** A Status is kept in its error, so it may hold no more than an object. */
+  #jsonOrText(text: string): unknown {
+    const { limits } = this;
+    try {
+      if (!limits) return parseJson(text);
+      return parseAnswer(text, { ...limits, maxReplyValues: limits.maxObjectValues }, this.server);
     } catch {
-      throw new ConnectionError(`${this.server} did not answer with JSON. Is it a Kubernetes API server?`);
+      return text;
     }
   }
 }
@@ -232,14 +272,6 @@ function escapedForYaml(json: string): string {
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-}
-
-function jsonOrText(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
-  }
 }
 
 /** A gateway's error page may quote the request's headers. */

@@ -27,6 +27,15 @@ export class CredentialsError extends ConnectionError {}
 /** An answer began, but was cut off or did not end in time. A request for less may succeed. */
 export class IncompleteAnswerError extends ConnectionError {}
 
+/** A reply, line, list or cache is past the limit that the message names. A write may or may not have happened. */
+export class LimitError extends KubeError {
+  override readonly name = "LimitError";
+}
+
+export function notAnApiServer(server: string, expected: string): ConnectionError {
+  return new ConnectionError(`${server} did not answer with ${expected}. Is it a Kubernetes API server?`);
+}
+
 const reasonOfCode: Record<number, string> = {
   400: "BadRequest",
   401: "Unauthorized",
@@ -49,7 +58,8 @@ export class ApiError extends KubeError {
   /** `body` is a Status, or the text that something other than an API server sent. */
   constructor(code: number, body: unknown) {
     const message = isJsonObject(body) ? body.message : undefined;
-    const excerpt = typeof body === "string" ? body.trim().replace(/\s+/g, " ").slice(0, 200) : "";
+    const excerpt =
+      typeof body === "string" ? body.trim().slice(0, 65_536).replace(/\s+/g, " ").slice(0, 200) : "";
     super(typeof message === "string" ? message : `HTTP ${code}${excerpt && `: ${excerpt}`}`);
     const reason = valueAt(body, "reason");
     this.code = code;

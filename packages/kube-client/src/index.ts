@@ -27,12 +27,14 @@ export {
   CredentialsError,
   InputError,
   KubeError,
+  LimitError,
   isAlreadyExists,
   isConflict,
   isNotFound,
   messageOf,
   unlessNotFound,
 } from "./errors.js";
+export { excessOf } from "./excess.js";
 export {
   cloneJson,
   isJsonObject,
@@ -43,6 +45,7 @@ export {
   type JsonObject,
 } from "./json.js";
 export { runElection, type ElectionOptions, type ElectionState } from "./leader-election.js";
+export { defaultLimits, type Limits } from "./limits.js";
 export { loadKubeConfig, type LoadOptions } from "./load-kubeconfig.js";
 export { annotationLock, leaseLock, type Lock, type LockRecord, type LockState } from "./locks.js";
 export {

@@ -1,3 +1,4 @@
+import { excessOf } from "./excess.js";
 import { keyOf, type ObjectLike, type Stored } from "./objects.js";
 
 /** `object` is absent for a removal, and `previous` for an addition. */
@@ -9,9 +10,24 @@ export interface CacheChange<T> {
   lastState?: Stored<T>;
 }
 
+const decimal = /^(?:0|[1-9]\d*)$/;
+
 /** Within one type, etcd's resourceVersions grow. Those of other stores never count as newer. */
-function isNewer(version: string, than: string): boolean {
-  return /^\d+$/.test(version) && /^\d+$/.test(than) && BigInt(version) > BigInt(than);
+function isNewer(version: unknown, than: unknown): boolean {
+  if (typeof version !== "string" || typeof than !== "string") return false;
+  const isGreater = version.length === than.length ? version > than : version.length > than.length;
+  return isGreater && decimal.test(version) && decimal.test(than);
+}
+
+/** Whether both are one version of one object, and alike in being whole or cut down. */
+export function isSameVersion<T>(a: Stored<T> | undefined, b: Stored<T> | undefined): boolean {
+  if (!a || !b) return a === b;
+  const [first, second] = [a.metadata, b.metadata];
+  return (
+    first.resourceVersion === second.resourceVersion &&
+    first.uid === second.uid &&
+    excessOf(a) === excessOf(b)
+  );
 }
 
 /** What a list and its watch have said so far, plus our own writes that the watch has yet to report. */
@@ -65,8 +81,7 @@ export class ObjectStore<T extends ObjectLike> {
   #put(key: string, object: Stored<T> | undefined): CacheChange<T> | undefined {
     this.#aheadOfWatch.delete(key);
     const previous = this.objects.get(key);
-    const [before, after] = [previous?.metadata, object?.metadata];
-    if (before?.resourceVersion === after?.resourceVersion && before?.uid === after?.uid) return undefined;
+    if (isSameVersion(previous, object)) return undefined;
     if (object) this.objects.set(key, object);
     else this.objects.delete(key);
     return { key, object, previous };

@@ -1,7 +1,12 @@
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
+import { parseEvent, parseObject } from "./bounded-json.js";
 import type { KubeClient, Request } from "./client.js";
-import { ApiError, ConnectionError, IncompleteAnswerError, InputError, unlessNotFound } from "./errors.js";
-import { jsonEqual, valueAt } from "./json.js";
+import { ApiError, InputError, LimitError, notAnApiServer, unlessNotFound } from "./errors.js";
+import { excessOf } from "./excess.js";
+import { heapSizeOf } from "./heap-size.js";
+import { isJsonObject, jsonEqual, valueAt } from "./json.js";
+import { formatBytes, type Limits } from "./limits.js";
+import { Listing } from "./listing.js";
 import {
   apiVersionOf,
   type KubeObject,
@@ -77,6 +82,12 @@ function selectors({ labelSelector: labels, fieldSelector }: ListOptions) {
   return { labelSelector: typeof labels === "object" ? formatSelector(labels) : labels, fieldSelector };
 }
 
+/** Writing a cut-down object would erase what was cut. The status subresource takes nothing but the status. */
+function refuseIfCutDown(body: unknown, { subresource }: WriteOptions) {
+  const excess = isJsonObject(body) && subresource !== "status" ? excessOf(body) : undefined;
+  if (excess) throw new LimitError(`${excess} Only part of it was read, so it can't be written back.`);
+}
+
 /** The verbs of one resource type. Every field passes through untouched. */
 export class ResourceClient<T extends ObjectLike = KubeObject> {
   readonly type: ResourceType;
@@ -85,6 +96,11 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
   constructor(client: KubeClient, type: ResourceType) {
     this.#client = client;
     this.type = type;
+  }
+
+  /** The client's limits, if it has any. */
+  get clientLimits(): Limits | undefined {
+    return this.#client.limits;
   }
 
   async get(ref: ObjectRef, options: CallOptions & { subresource?: string } = {}): Promise<Stored<T>> {
@@ -98,40 +114,31 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
 
   async list(options?: ListOptions): Promise<Stored<T>[]> {
     const items: Stored<T>[] = [];
-    for await (const page of this.pages(options)) for (const item of page.items) items.push(item);
+    const { limits, server } = this.#client;
+    let bytes = 0;
+    for await (const page of this.pages(options)) {
+      if (limits && (bytes += heapSizeOf(page.items)) > limits.maxResultBytes) {
+        const limit = `${formatBytes(limits.maxResultBytes)} in memory`;
+        throw new LimitError(`The list of ${this.type.plural} from ${server} passes the limit of ${limit}`);
+      }
+      for (const item of page.items) items.push(item);
+    }
     return items;
   }
 
-  /** One consistent listing, a page at a time. */
+  /** One consistent listing, a page at a time. With limits, a large page comes in several parts. */
   async *pages(options: ListOptions = {}): AsyncGenerator<{ items: Stored<T>[]; resourceVersion: string }> {
-    const { namespace, signal, timeoutMs } = options;
-    const path = collectionPath(this.type, namespace);
-    let limit = options.pageSize ?? 500;
-    let next: string | undefined;
-    const readPage = async (): Promise<unknown> => {
-      try {
-        const query = { ...selectors(options), limit, continue: next };
-        return await this.#client.request({ path, query, signal, timeoutMs });
-      } catch (error) {
-        if (!(error instanceof IncompleteAnswerError) || limit <= 1) throw error;
-        limit = Math.ceil(limit / 5);
-        return readPage();
-      }
+    const { namespace, signal, timeoutMs, pageSize = 500 } = options;
+    const request = {
+      path: collectionPath(this.type, namespace),
+      query: selectors(options),
+      signal,
+      timeoutMs,
     };
-    do {
-      const page = await readPage();
-      const items = valueAt(page, "items");
-      // Go writes an empty list as null, or leaves it out.
-      const isEmpty = items === null || (!items && valueAt(page, "kind") === `${this.type.kind}List`);
-      if (!isEmpty && !Array.isArray(items)) throw this.#unexpected("a list");
-      const metadata = valueAt(page, "metadata") as
-        { resourceVersion?: string; continue?: string } | undefined;
-      yield {
-        items: ((items ?? []) as unknown[]).map((item) => this.#typed(this.#checked(item))),
-        resourceVersion: metadata?.resourceVersion ?? "",
-      };
-      next = metadata?.continue;
-    } while (next);
+    const listing = new Listing(this.#client, this.type, request, pageSize);
+    for await (const { items, resourceVersion } of listing.pages()) {
+      yield { items: items.map((item) => this.#typed(this.#checked(item))), resourceVersion };
+    }
   }
 
   /** One watch request. An `ERROR` event is thrown as an `ApiError`. For a lasting watch, see `WatchCache`. */
@@ -146,8 +153,9 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
       timeoutSeconds,
     };
     const path = collectionPath(this.type, namespace);
-    for await (const event of this.#client.stream({ path, query, signal, timeoutMs, onOpen })) {
-      const [type, object] = [valueAt(event, "type"), valueAt(event, "object")];
+    const parse = this.#withinLimits(parseEvent);
+    for await (const event of this.#client.stream({ path, query, signal, timeoutMs, onOpen, parse })) {
+      const { type, object } = isJsonObject(event) ? event : {};
       if (type === "ERROR") throw new ApiError(Number(valueAt(object, "code") ?? 500), object);
       yield { type: type as WatchEvent["type"], object: this.#checked(object) };
     }
@@ -187,6 +195,7 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
   ): Promise<Stored<T>> {
     const attempt = async () => {
       const stored = await this.get(ref, { signal: options.signal, timeoutMs: options.timeoutMs });
+      refuseIfCutDown(stored, options);
       const edited = structuredClone(stored);
       await edit(edited);
       return jsonEqual(edited, stored) ? stored : this.replace(edited, options);
@@ -196,7 +205,10 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
 
   /** Resolves once the server accepts; finalizers may keep the object for longer. */
   async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<void> {
-    await this.#delete({ path: objectPath(this.type, ref) }, options);
+    await this.#delete(
+      { path: objectPath(this.type, ref), maxBytes: this.clientLimits?.maxObjectBytes },
+      options,
+    );
   }
 
   async deleteCollection(options: DeleteOptions & ListOptions = {}): Promise<void> {
@@ -227,8 +239,16 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
     const { signal, timeoutMs, dryRun, fieldManager, fieldValidation, onWarning } = options;
     const { method, path, body, contentType } = request;
     const query = { dryRun: dryRun ? "All" : undefined, fieldManager, fieldValidation, ...request.query };
-    const message = { method, path, query, body, contentType, signal, timeoutMs, onWarning };
+    const maxBytes = this.clientLimits?.maxObjectBytes;
+    const parse = this.#withinLimits(parseObject);
+    refuseIfCutDown(body, options);
+    const message = { method, path, query, body, contentType, signal, timeoutMs, maxBytes, parse, onWarning };
     return this.#checked(await this.#client.request(message));
+  }
+
+  #withinLimits(parse: (text: string, limits: Limits) => unknown): Request["parse"] {
+    const { limits } = this.#client;
+    return limits && ((text) => parse(text, limits));
   }
 
   /** Built-in kinds leave these two fields out of list items. */
@@ -243,13 +263,7 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
   }
 
   #checked(answer: unknown): Stored<T> {
-    if (!valueAt(answer, "metadata")) throw this.#unexpected("an object");
+    if (!valueAt(answer, "metadata")) throw notAnApiServer(this.#client.server, "an object");
     return answer as Stored<T>;
-  }
-
-  #unexpected(what: string) {
-    return new ConnectionError(
-      `${this.#client.server} did not answer with ${what}. Is it a Kubernetes API server?`,
-    );
   }
 }

@@ -1,8 +1,10 @@
 import { Backoff, jitter, poll, sleep, type BackoffOptions, type Cancellable } from "@fedkit/wait-utils";
-import { ApiError, KubeError } from "./errors.js";
-import { ObjectStore, type CacheChange } from "./object-store.js";
+import { CacheBudget, Tally } from "./cache-budget.js";
+import { ApiError, KubeError, LimitError } from "./errors.js";
+import { excessOf, withExcess } from "./excess.js";
+import { ObjectStore, isSameVersion, type CacheChange } from "./object-store.js";
 import { keyOf, type KubeObject, type ObjectLike, type ObjectRef, type Stored } from "./objects.js";
-import type { ListOptions, ResourceClient } from "./resource-client.js";
+import type { ListOptions, ResourceClient, WatchEvent } from "./resource-client.js";
 
 export type { CacheChange };
 
@@ -35,15 +37,17 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   readonly #resource: ResourceClient<T>;
   readonly #options: WatchCacheOptions<T>;
   readonly #store: ObjectStore<T>;
-  readonly #trim: (object: Stored<T>) => Stored<T>;
+  readonly #budget: CacheBudget | undefined;
   #synced = false;
   #error: KubeError | undefined;
+  /** Set once a watch has passed a limit: how long others must stay open before the error is cleared. */
+  #probationMs: number | undefined;
 
   constructor(resource: ResourceClient<T>, options: WatchCacheOptions<T> = {}) {
     this.#resource = resource;
     this.#options = options;
     this.#store = new ObjectStore(options.onChange);
-    this.#trim = options.trim ?? withoutManagedFields;
+    this.#budget = resource.clientLimits && new CacheBudget(resource.clientLimits, resource.type.plural);
   }
 
   /** Whether a first list has come. Until then a missing object is unknown, not absent. */
@@ -67,7 +71,13 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
 
   /** Takes in the answer to your own write, so that reads see it before the watch does. It must match the selectors. */
   remember(object: Stored<T>): void {
-    if (this.#synced) this.#store.applyWrite(this.#trim(object));
+    if (!this.#synced) return;
+    try {
+      this.#keep(object, (kept) => this.#store.applyWrite(kept));
+    } catch (error) {
+      // The watch meets the same limit, and reports it.
+      if (!(error instanceof LimitError)) throw error;
+    }
   }
 
   async whenSynced(options: Cancellable & { timeoutMs?: number } = {}): Promise<void> {
@@ -78,6 +88,15 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
 
   /** Lists and watches until the signal aborts, whatever the server does. */
   async run({ signal }: { signal: AbortSignal }): Promise<void> {
+    const leave = this.#budget?.join();
+    try {
+      await this.#follow(signal);
+    } finally {
+      leave?.();
+    }
+  }
+
+  async #follow(signal: AbortSignal) {
     const backoff = new Backoff({ initialMs: 200, maxMs: 20_000, jitter: 0.5, ...this.#options.backoff });
     const stopped = () => signal.aborted;
     let next: "list" | "watch" = "list";
@@ -94,27 +113,54 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
         // A broken stream resumes where it was. A server that was away or refuses may have lost that history.
         if (error instanceof ApiError ? error.code !== 429 : openedAt === Infinity) next = "list";
         if (!(error instanceof ApiError && error.code === 410)) this.#setError(error);
+        if (error instanceof LimitError) {
+          if (openedAt !== Infinity) this.#probationMs = 2000 + 2 * (performance.now() - openedAt);
+          // Resuming would meet the same line again. However long this watch lasted, the backoff grows.
+          next = "list";
+          openedAt = Infinity;
+        }
       }
       if (performance.now() - openedAt >= 900) backoff.reset();
       else await sleep(backoff.next(), { signal }).catch(() => undefined);
     }
   }
 
-  async #list(signal: AbortSignal) {
+  async #readList(signal: AbortSignal) {
     const { namespace, labelSelector, fieldSelector, pageSize } = this.#options;
     const listed = new Map<string, Stored<T>>();
+    const tally = new Tally();
+    const budget = this.#budget;
     let resourceVersion = "";
-    this.#store.beginList();
-    for await (const page of this.#resource.pages({
-      namespace,
-      labelSelector,
-      fieldSelector,
-      pageSize,
-      signal,
-    })) {
-      for (const item of page.items) listed.set(keyOf(item.metadata), this.#trim(item));
-      resourceVersion = page.resourceVersion;
+    if (budget) budget.listed = tally;
+    try {
+      for await (const page of this.#resource.pages({
+        namespace,
+        labelSelector,
+        fieldSelector,
+        pageSize,
+        signal,
+      })) {
+        for (const item of page.items) {
+          const key = keyOf(item.metadata);
+          const trimmed = this.#trim(item);
+          const { object, bytes } = budget?.admit(tally, key, trimmed) ?? { object: trimmed, bytes: 0 };
+          tally.set(key, bytes);
+          // Keeping the copy that is already held spares a second one of each unchanged object.
+          const held = this.objects.get(key);
+          listed.set(key, held && isSameVersion(held, object) ? held : object);
+        }
+        resourceVersion = page.resourceVersion;
+      }
+    } finally {
+      if (budget) budget.listed = undefined;
     }
+    if (budget) budget.held = tally;
+    return { listed, resourceVersion };
+  }
+
+  async #list(signal: AbortSignal) {
+    this.#store.beginList();
+    const { listed, resourceVersion } = await this.#readList(signal);
     const first = !this.#synced;
     this.#synced = true;
     if (first) this.#error = undefined;
@@ -125,6 +171,11 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   async #watch(signal: AbortSignal, onOpen: () => void) {
     const { namespace, labelSelector, fieldSelector, watchTimeoutMs = 40_000 } = this.#options;
     const timeoutSeconds = Math.max(1, Math.round(jitter(watchTimeoutMs, 0.25) / 1000));
+    let probation: { timer: NodeJS.Timeout; endsAt: number } | undefined;
+    const recover = () => {
+      this.#probationMs = undefined;
+      this.#setError(undefined);
+    };
     const events = this.#resource.watch({
       namespace,
       labelSelector,
@@ -135,13 +186,49 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
       timeoutMs: timeoutSeconds * 1000 + Math.max(1000, watchTimeoutMs / 2),
       onOpen: () => {
         onOpen();
-        this.#setError(undefined);
+        const waitMs = this.#probationMs;
+        if (waitMs === undefined) recover();
+        else probation = { timer: setTimeout(recover, waitMs), endsAt: performance.now() + waitMs };
       },
     });
-    for await (const { type, object } of events) {
-      if (type === "BOOKMARK") this.#store.resourceVersion = object.metadata.resourceVersion;
-      else this.#store.applyEvent(this.#trim(object), { deleted: type === "DELETED" });
+    try {
+      for await (const { type, object } of events) this.#apply(type, object);
+    } finally {
+      clearTimeout(probation?.timer);
+      if (probation && this.#probationMs !== undefined) {
+        this.#probationMs = Math.max(0, probation.endsAt - performance.now());
+      }
     }
+  }
+
+  #apply(type: WatchEvent["type"], object: Stored<T>) {
+    if (type === "BOOKMARK") this.#store.resourceVersion = object.metadata.resourceVersion;
+    else if (type === "DELETED") {
+      this.#store.applyEvent(this.#trim(object), { deleted: true });
+      const key = keyOf(object.metadata);
+      if (!this.objects.has(key)) this.#budget?.held.set(key, 0);
+    } else this.#keep(object, (kept) => this.#store.applyEvent(kept, { deleted: false }));
+  }
+
+  /** Hands `store` the object as it is to be kept. Throws a `LimitError` if there is no room. */
+  #keep(arrived: Stored<T>, store: (object: Stored<T>) => void) {
+    const trimmed = this.#trim(arrived);
+    const budget = this.#budget;
+    if (!budget) {
+      store(trimmed);
+      return;
+    }
+    const key = keyOf(trimmed.metadata);
+    const { object, bytes } = budget.admit(budget.held, key, trimmed);
+    store(object);
+    if (this.objects.get(key) === object) budget.held.set(key, bytes);
+  }
+
+  /** A `trim` that builds its result afresh must not make a cut-down object look whole. */
+  #trim(object: Stored<T>): Stored<T> {
+    const trimmed = (this.#options.trim ?? withoutManagedFields)(object);
+    const excess = excessOf(object);
+    return excess && !excessOf(trimmed) ? withExcess(trimmed, excess) : trimmed;
   }
 
   #setError(error: KubeError | undefined) {

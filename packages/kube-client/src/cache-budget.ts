@@ -1,0 +1,103 @@
+import { LimitError } from "./errors.js";
+import { excessOf, withExcess } from "./excess.js";
+import { heapSizeOf } from "./heap-size.js";
+import { valueAt } from "./json.js";
+import { formatBytes, formatCount, type Limits } from "./limits.js";
+import type { ObjectLike, Stored } from "./objects.js";
+
+/** Large objects are cut down once the caches are this full, which keeps the rest of the room for ordinary ones. */
+const crowded = 0.75;
+const largeObjectBytes = 256 * 1024;
+/** What an object that was cut for want of room counts as, so that an endless run of them soon fails. */
+const cutObjectBytes = 32 * 1024;
+
+/** The estimated memory of each object in a cache, or in the list that is to replace its contents. */
+export class Tally {
+  readonly sizes = new Map<string, number>();
+  bytes = 0;
+
+  set(key: string, bytes: number): void {
+    this.bytes += bytes - (this.sizes.get(key) ?? 0);
+    if (bytes > 0) this.sizes.set(key, bytes);
+    else this.sizes.delete(key);
+  }
+}
+
+/** Each client has a `Limits` object of its own, so this groups the running caches by client. */
+const runningCaches = new WeakMap<Limits, Set<CacheBudget>>();
+
+/** One cache's part of the memory that all the caches of its client share. */
+export class CacheBudget {
+  held = new Tally();
+  /** Set while a list is under way. */
+  listed: Tally | undefined;
+  readonly #limits: Limits;
+  readonly #plural: string;
+  readonly #running: Set<CacheBudget>;
+
+  constructor(limits: Limits, plural: string) {
+    this.#limits = limits;
+    this.#plural = plural;
+    this.#running = runningCaches.get(limits) ?? new Set();
+    runningCaches.set(limits, this.#running);
+  }
+
+  /** Counts this cache against the others, until the function that it returns is called. */
+  join(): () => void {
+    this.#running.add(this);
+    return () => this.#running.delete(this);
+  }
+
+  /** The object as it can be added to `tally`, and its size. Throws a `LimitError` if there is no room. */
+  admit<T extends ObjectLike>(
+    tally: Tally,
+    key: string,
+    whole: Stored<T>,
+  ): { object: Stored<T>; bytes: number } {
+    const { maxCacheBytes, maxObjects } = this.#limits;
+    const previous = tally.sizes.get(key) ?? 0;
+    if (previous === 0 && tally.sizes.size >= maxObjects)
+      throw this.#past(`${formatCount(maxObjects)} objects`);
+
+    let [object, bytes] = [whole, heapSizeOf(whole)];
+    if (bytes <= previous) return { object, bytes };
+    const rest = tally.bytes - previous;
+    if (bytes > largeObjectBytes && !this.#fits(rest + bytes, crowded * maxCacheBytes)) {
+      object = this.#cutDown(whole);
+      bytes = Math.max(cutObjectBytes, heapSizeOf(object));
+    }
+    if (bytes > previous && !this.#fits(rest + bytes, maxCacheBytes)) {
+      throw this.#past(`${formatBytes(maxCacheBytes)} for one cluster's caches`);
+    }
+    return { object, bytes };
+  }
+
+  /** A cache with a quarter of an even share always fits, so one type that fills the room does not stop small ones. */
+  #fits(ownBytes: number, maxBytes: number): boolean {
+    if (ownBytes <= maxBytes / (4 * Math.max(1, this.#running.size))) return true;
+    let total = ownBytes;
+    for (const other of this.#running) {
+      if (other !== this) total += Math.max(other.held.bytes, other.listed?.bytes ?? 0);
+    }
+    return total <= maxBytes;
+  }
+
+  #cutDown<T extends ObjectLike>(whole: Stored<T>): Stored<T> {
+    const { apiVersion, kind } = whole;
+    const isSmall = (value: unknown) => value !== undefined && heapSizeOf(value) <= largeObjectBytes;
+    const metadata = Object.fromEntries(
+      Object.entries(whole.metadata).filter(([name, value]) => name !== "managedFields" && isSmall(value)),
+    );
+    const status = valueAt(whole, "status");
+    const limit = formatBytes(this.#limits.maxCacheBytes);
+    return withExcess(
+      { apiVersion, kind, metadata, ...(isSmall(status) && { status }) } as unknown as Stored<T>,
+      excessOf(whole) ??
+        `The object is too large for what is left of the limit of ${limit} for one cluster's caches.`,
+    );
+  }
+
+  #past(limit: string): LimitError {
+    return new LimitError(`The cache of ${this.#plural} passes the limit of ${limit}`);
+  }
+}
