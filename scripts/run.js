@@ -32,10 +32,7 @@ const tasks = {
     ["node", "packages/replica-planner/bench/planner.js"],
     ["node", "apps/e2e/bench/main.js", ...args],
   ],
-  lint: [
-    ["eslint", "--max-warnings=0", "."],
-    ["prettier", "--check", "."],
-  ],
+  lint: [["dpdm"], ["eslint", "--max-warnings=0", "."], ["prettier", "--check", "."]],
   typecheck: [["tsc"], ["node", "scripts/check-examples.js"]],
   format: [["prettier", "--write", "--log-level=warn", "."]],
   api: [bundleWithTypes, ["node", "scripts/api-reports.js", ...args]],

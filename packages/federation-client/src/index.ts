@@ -59,8 +59,9 @@ export {
   isReady,
   type FederatedDeleteOptions,
   type FederatedResource,
-  type WaitLimits,
 } from "./client/federated-resource.js";
+export type { FederationReader } from "./client/federation-reader.js";
+export type { WaitLimits } from "./client/wait-limits.js";
 export { FederationClient, type FederationOptions } from "./client/federation-client.js";
 export { leaderLocks } from "./client/leadership.js";
 export { memberAccess, readMemberToken, resourceFor } from "./client/member-access.js";

@@ -9,10 +9,10 @@ import { RenderError } from "../plan/failure.js";
 import { redact } from "../plan/redact.js";
 import { strategyOf } from "../plan/render-inputs.js";
 import { copyRefOf, renderCopy } from "../plan/render.js";
-import type { WaitLimits } from "./federated-resource.js";
-import type { FederationClient } from "./federation-client.js";
+import type { FederationReader } from "./federation-reader.js";
 import { resourceFor } from "./member-access.js";
 import { sendCopy } from "./send-copy.js";
+import type { WaitLimits } from "./wait-limits.js";
 
 export interface CopyWaitOptions extends WaitLimits {
   /** Default: every joined cluster. */
@@ -29,10 +29,10 @@ type Check = (seen: {
 
 /** The copies of one federated type, read from the members themselves. Each `ref` names the federated object. */
 export class Copies {
-  readonly #federation: FederationClient;
+  readonly #federation: FederationReader;
   readonly #type: FederatedType;
 
-  constructor(federation: FederationClient, type: FederatedType) {
+  constructor(federation: FederationReader, type: FederatedType) {
     this.#federation = federation;
     this.#type = type;
   }

@@ -9,17 +9,16 @@ import {
   type ObjectRef,
   type Stored,
 } from "@fedkit/kube-client";
-import { waitFor, type WaitOptions } from "@fedkit/wait-utils";
+import { waitFor } from "@fedkit/wait-utils";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations } from "../api/names.js";
 import { copyNameOf } from "../plan/copy-name.js";
 import { addressesOf } from "../plan/health/addresses.js";
 import { Copies } from "./copies.js";
-import type { FederationClient } from "./federation-client.js";
+import type { FederationReader } from "./federation-reader.js";
 import { StalledError, failureOf } from "./stalled.js";
-
-export type WaitLimits = Pick<WaitOptions, "signal" | "timeoutMs" | "intervalMs">;
+import type { WaitLimits } from "./wait-limits.js";
 
 export interface FederatedDeleteOptions extends DeleteOptions {
   /** `false` deletes the copies too. `true` **or unset** leaves them in their members, unmanaged. */
@@ -47,7 +46,7 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
 > {
   readonly copies: Copies;
 
-  constructor(federation: FederationClient, type: FederatedType) {
+  constructor(federation: FederationReader, type: FederatedType) {
     super(federation.host, type.federated);
     this.copies = new Copies(federation, type);
   }

@@ -16,8 +16,9 @@ import type { ReplicaSchedulingPreference } from "../api/preference.js";
 import { kubefedTypes } from "../api/resource-types.js";
 import { readSettings, type Settings } from "../api/settings.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
-import { FederatedResource, type WaitLimits } from "./federated-resource.js";
+import { FederatedResource } from "./federated-resource.js";
 import { memberAccess, readMemberToken } from "./member-access.js";
+import type { WaitLimits } from "./wait-limits.js";
 
 export interface FederationOptions {
   /** Default `kube-federation-system`. */

@@ -3,7 +3,7 @@ import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { InputError, valueAt } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import type { WaitLimits } from "./federated-resource.js";
+import type { WaitLimits } from "./wait-limits.js";
 
 export interface Route {
   /** The Host header. Absent for a rule without one, and for the default backend. */

@@ -22,6 +22,7 @@ import { PolicyMatcher } from "../../plan/policy.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { isCrd } from "./catalog.js";
+import type { Edit } from "./edit.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 import { keepingSplit, merged } from "./merge.js";
@@ -43,15 +44,7 @@ export interface RolloutOptions extends AdminOptions {
   prepareOnly?: boolean | undefined;
 }
 
-/** One object on the host, before and after. `next` is absent if it is pruned. */
-export interface Edit {
-  type: ResourceType;
-  ref: ObjectRef;
-  stored?: Stored | undefined;
-  next?: KubeObject | undefined;
-  /** Makes `next` again from a newer stored object. */
-  rebase?: (stored: Stored | undefined) => KubeObject;
-}
+export type { Edit };
 
 /** What an input would change on the host, before any of it is written. */
 export interface Proposal extends Host {

@@ -2,7 +2,7 @@ import { keyOf, valueAt, type KubeObject, type ResourceType, type Stored } from 
 import type { FederatedObject } from "../../api/federated.js";
 import { describeObject, isKept, resourcePolicy } from "../../api/names.js";
 import { copyNameOf } from "../../plan/copy-name.js";
-import type { Edit } from "./host-edits.js";
+import type { Edit } from "./edit.js";
 
 export const isFederatedNamespace = ({ kind }: KubeObject) => kind === "FederatedNamespace";
 

@@ -7,12 +7,16 @@ import { diffCopies } from "../../plan/diff.js";
 import { redact } from "../../plan/redact.js";
 import { asTried, dryRunWrite, type Write } from "./dry-run.js";
 import type { Proposal } from "./host-edits.js";
-import type { CopyChange } from "./member-preview.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
 export interface WritePreview {
   /** Absent if the write would change nothing. */
-  change?: Pick<CopyChange, "action" | "diff" | "message" | "isUnchecked">;
+  change?: {
+    action: "create" | "update" | "recreate" | "adopt" | "fail" | "unknown";
+    diff?: string[];
+    message?: string | undefined;
+    isUnchecked?: boolean;
+  };
   /** The copy as it would be. */
   result?: object;
   warnings?: string[];
