@@ -71,16 +71,34 @@ describe.each(["KubeFed", "Proportional"])("in %s mode", (mode) => {
 
   it.for([
     [{ totalReplicas: -1 }, "InvalidPreference"],
+    [{ totalReplicas: 2 ** 31 }, "InvalidPreference"],
+    [{ totalReplicas: 99999999999 }, "InvalidPreference"],
+    [{ totalReplicas: 2n ** 62n }, "InvalidPreference"],
     [{ clusters: { a: { weight: -1 } } }, "InvalidPreference"],
+    [{ clusters: { a: { minReplicas: -1 } } }, "InvalidPreference"],
+    [{ clusters: { a: { maxReplicas: -(2n ** 62n) } } }, "InvalidPreference"],
     [{ intersectWithClusterSelector: true }, "NoCandidates"],
-  ])("keeps the last split given %j", ([spec, reason]) => {
+  ])("keeps the last split given %o", ([spec, reason]) => {
     const fleet = running(["a", "b"], { totalReplicas: 4 }, mode);
     expect([fleet.edit(spec), fleet.problems]).toEqual([{ a: 2, b: 2 }, [reason]]);
   });
 
   it.for([
+    ["weight", 2n ** 53n + 1n],
+    ["minReplicas", 99999999999],
+    ["maxReplicas", 2n ** 63n - 1n],
+  ])("fails a %s of %s, and still divides the replicas", ([field, value]) => {
+    const clusters = { "*": { weight: 1, [field]: value } };
+    const fleet = new ModelFleet(["a"], { totalReplicas: 4, clusters }, mode);
+    expect(fleet.settle()).toEqual({ a: 4 });
+    expect(fleet.last.failures).toEqual([
+      { reason: "InvalidPreference", message: expect.stringContaining(`*.${field} is ${value}, and`) },
+    ]);
+  });
+
+  it.for([
     [{ clusters: { "*": {} } }, {}, "UnplacedReplicas"],
-    [{ clusters: { "*": { weight: 2n ** 62n }, z: {} } }, {}, "UnknownCluster"],
+    [{ clusters: { "*": { weight: 2 ** 52 }, z: {} } }, {}, "UnknownCluster"],
     [{}, { retainReplicas: true }, "RetainReplicasOverridden"],
     [{}, { overrides: [override("a"), override("a")] }, "InvalidOverrides"],
   ])("reports problem %#", ([spec, objectSpec, reason]) => {

@@ -21,11 +21,13 @@ function about(clusters: readonly (string | { name: string })[], sentence: (name
 export function failuresOf(
   split: readonly Assignment[],
   unplaced: number,
-  { braked, total }: Situation,
+  { braked, total, outOfRange = [] }: Situation,
 ): Problem[] {
   const down = split.filter(({ health, drained, target }) => isDown(health) && !drained && target > 0);
   const stranded = split.filter(({ leaving, target }) => leaving && target > 0);
   const causes = split.map(({ name, reason }) => `${name} (${reason})`).join(", ");
+  const [tooLarge, ...more] = outOfRange;
+  const others = more.length > 0 ? ` (and ${more.length} more like it)` : "";
   return asProblems({
     FailoverBraked:
       braked &&
@@ -37,6 +39,7 @@ export function failuresOf(
     NowhereToGo: about(stranded, (names) => `Replicas stay in ${names}, since no other cluster takes them`),
     UnplacedReplicas:
       unplaced > 0 && `${unplaced} of ${total} replicas have no place. The limits are: ${causes}`,
+    InvalidPreference: tooLarge && `${tooLarge}${others}. The split uses the limit instead`,
   });
 }
 
