@@ -8,6 +8,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
+import { redacting } from "../plan/redact.js";
 
 export interface AdminOptions extends Cancellable {
   /** Default `kube-federation-system`. */
@@ -60,9 +61,10 @@ export class ChangeSet {
       if (stored) {
         const merged = merge(stored);
         change.action = jsonEqual(merged, stored) ? "unchanged" : "updated";
-        if (change.action === "updated" && !dryRun) await resource.replace(merged, { signal });
+        if (change.action === "updated" && !dryRun)
+          await redacting(resource.replace(merged, { signal }), resource.type, merged, stored);
       } else if (!dryRun) {
-        const { metadata } = await resource.create(desired, { signal });
+        const { metadata } = await redacting(resource.create(desired, { signal }), resource.type, desired);
         this.#undo.push(() => resource.delete(metadata, { preconditions: { uid: metadata.uid } }));
       }
       return change;
@@ -81,7 +83,7 @@ export class ChangeSet {
       const stored = await resource.get({ name, namespace }, { signal });
       const merged = merge(stored);
       if (jsonEqual(merged, stored)) return "unchanged";
-      if (!dryRun) await resource.replace(merged, { signal });
+      if (!dryRun) await redacting(resource.replace(merged, { signal }), resource.type, merged, stored);
       return "updated";
     };
     const action = await unlessNotFound(retryOnConflict(attempt, { signal }));

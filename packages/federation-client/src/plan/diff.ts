@@ -2,6 +2,7 @@ import {
   formatYaml,
   isJsonObject,
   jsonEqual,
+  valueAt,
   type JsonObject,
   type KubeObject,
   type ResourceType,
@@ -9,8 +10,7 @@ import {
 import { structuredPatch } from "diff";
 import { rulesFor } from "./kinds.js";
 import { withoutServerFields } from "./render.js";
-
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+import { isPublicField, isPublicMetadata, lastApplied } from "./secret-fields.js";
 
 /** Without what servers and we keep for ourselves. kubectl's annotation repeats the object, a Secret's data included. */
 function shown({ status, metadata, ...body }: KubeObject): JsonObject {
@@ -24,35 +24,35 @@ function shown({ status, metadata, ...body }: KubeObject): JsonObject {
   };
 }
 
-function masked(
-  object: JsonObject,
-  other: JsonObject | undefined,
-  fields: readonly string[],
-  side: string,
-): JsonObject {
-  const hidden = fields.flatMap((field): (readonly [string, unknown])[] => {
-    const [values, others] = [object[field], other?.[field]];
-    if (values === undefined) return [];
-    if (!isJsonObject(values)) return [[field, "***"] as const];
-    const differs = (key: string) =>
-      isJsonObject(others) && key in others && !jsonEqual(values[key], others[key]);
-    return [
-      [
-        field,
-        Object.fromEntries(Object.keys(values).map((key) => [key, differs(key) ? `*** (${side})` : "***"])),
-      ] as const,
-    ];
+function mapFields(object: JsonObject, change: (key: string, value: unknown) => unknown): JsonObject {
+  const given = Object.entries(object).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([key, value]) => [key, change(key, value)]));
+}
+
+/** A value that differs from the other object's is marked with `side`, so that the diff shows the change. */
+function masked(object: JsonObject, other: JsonObject, maps: readonly string[], side: string): JsonObject {
+  const mask = (value: unknown, counterpart: unknown) =>
+    counterpart === undefined || jsonEqual(value, counterpart) ? "***" : `*** (${side})`;
+  return mapFields(object, (field, value) => {
+    if (isPublicField(field, value)) return value;
+    const isMetadata = field === "metadata";
+    if (!isJsonObject(value) || !(isMetadata || maps.includes(field)))
+      return mask(value, valueAt(other, field));
+    return mapFields(value, (key, item) =>
+      isMetadata && isPublicMetadata(key) ? item : mask(item, valueAt(other, field, key)),
+    );
   });
-  return { ...object, ...Object.fromEntries(hidden) };
 }
 
 /** The lines of a unified diff, with secret values masked. Empty if the two are the same. */
 export function diffCopies(type: ResourceType, before: KubeObject | undefined, after: KubeObject): string[] {
-  const { secretFields = [] } = rulesFor(type);
+  const { secretMaps } = rulesFor(type);
   const [old, next] = [before && shown(before), shown(after)];
   if (jsonEqual(old, next)) return [];
-  const oldText = old ? formatYaml(masked(old, next, secretFields, "before")) : "";
-  const newText = formatYaml(masked(next, old, secretFields, "after"));
+  const textOf = (object: JsonObject, other: JsonObject | undefined, side: string) =>
+    formatYaml(secretMaps ? masked(object, other ?? {}, secretMaps, side) : object);
+  const oldText = old ? textOf(old, next, "before") : "";
+  const newText = textOf(next, old, "after");
   const patch = structuredPatch("", "", oldText, newText, "", "", { context: 3, maxEditLength: 5000 });
   if (!patch) return ["@@ too many changes to show @@"];
   return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [

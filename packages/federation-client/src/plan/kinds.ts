@@ -27,8 +27,8 @@ export interface KindRules {
   ignoredChange?: (desired: JsonObject, copy: JsonObject) => string | undefined;
   /** Annotations that the member's controllers write. Sending them would start a fight. */
   memberAnnotations?: RegExp;
-  /** Fields whose values must never be shown. */
-  secretFields?: string[];
+  /** Marks a kind of which only the metadata and type may be shown, and the keys of these maps. */
+  secretMaps?: string[];
   /** Deleting one loses data. So it needs a confirmation, and is never done to make the object again. */
   holdsData?: true;
 }
@@ -109,7 +109,7 @@ const kinds: Record<string, KindRules> = {
     filledByMember: dataKeys,
     beforeApply: encodeStringData,
     memberAnnotations: /^kubernetes\.io\/service-account\.uid$/,
-    secretFields: ["data", "stringData"],
+    secretMaps: ["data", "stringData"],
   },
   "Namespace.": { holdsData: true },
   PersistentVolumeClaim: {

@@ -1,5 +1,8 @@
-import type { JsonObject, ResourceType } from "@fedkit/kube-client";
+import { ApiError, isJsonObject, valueAt, type JsonObject, type ResourceType } from "@fedkit/kube-client";
+import { itemsAt } from "./field-path.js";
 import { rulesFor } from "./kinds.js";
+import { keysOf } from "./patch.js";
+import { isPublicField, isPublicMetadata, lastApplied } from "./secret-fields.js";
 
 /** Shorter values would blank out ordinary words. */
 const shortestSecret = 4;
@@ -9,21 +12,79 @@ function leavesOf(value: unknown): unknown[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [value ?? ""];
 }
 
+/** kubectl's record of an object, whole and in its secret parts. */
+function recordedIn(object: unknown, secretsOf: (recorded: unknown) => unknown[]): unknown[] {
+  const text = valueAt(object, "metadata", "annotations", lastApplied);
+  if (typeof text !== "string") return [];
+  try {
+    return [text, secretsOf(JSON.parse(text))];
+  } catch {
+    return [text];
+  }
+}
+
+function secretsIn(secret: unknown): unknown[] {
+  if (!isJsonObject(secret)) return [secret];
+  const parts = Object.entries(secret).map(([field, value]) => {
+    if (field === "metadata" && isJsonObject(value))
+      return Object.entries(value).map(([key, item]) => (isPublicMetadata(key) ? [] : item));
+    // Hiding the words "true" and "false" would only garble a message.
+    return isPublicField(field, value) || (field === "immutable" && typeof value === "boolean") ? [] : value;
+  });
+  return [parts, recordedIn(secret, secretsIn)];
+}
+
+/** An override's value is as secret as the place that it is put in. */
+function secretsInFederated(object: unknown): unknown[] {
+  const { template, placement, overrides, overrideRules, ...unknownFields } = {
+    ...(valueAt(object, "spec") as JsonObject | undefined),
+  };
+  const patched = [...itemsAt({ overrides }, "overrides"), ...itemsAt({ overrideRules }, "overrideRules")]
+    .flatMap((entry) => itemsAt(entry, "clusterOverrides"))
+    .map(({ path, value }) => keysOf(String(path)).reduceRight((inner, key) => ({ [key]: inner }), value));
+  return [[template, ...patched].map(secretsIn), unknownFields, recordedIn(object, secretsInFederated)];
+}
+
+const quoted = (text: string) => JSON.stringify(text).slice(1, -1);
+/** As Go writes JSON. */
+const htmlSafe = (text: string) =>
+  text.replace(/[<>&]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+
 /**
- * A member's message, without any secret value of `objects` that it echoes, plain or in base64. Pass what the member
- * holds as well as what was sent: admission sees both.
+ * A server's message, without any secret value of `objects` that it echoes, plain or in base64. `type` is a Secret's
+ * or a FederatedSecret's, and any other leaves the message as it is. Pass what the server holds as well as what was
+ * sent: admission sees both.
  */
 export function redact(message: string, type: ResourceType, ...objects: (JsonObject | undefined)[]): string {
-  return (rulesFor(type).secretFields ?? [])
-    .flatMap((field) => objects.flatMap((object) => leavesOf(object?.[field])))
+  const kind = type.kind.replace(/^Federated/, "");
+  if (!rulesFor({ ...type, kind }).secretMaps) return message;
+  const spellings = leavesOf(objects.map(kind === type.kind ? secretsIn : secretsInFederated))
     .map(String)
     .flatMap((value) => [
       value,
       Buffer.from(value).toString("base64"),
       Buffer.from(value, "base64").toString(),
     ])
-    .flatMap((value) => [value.trim(), JSON.stringify(value).slice(1, -1)])
+    // A refused patch quotes the object's JSON, and so escapes a value twice.
+    .flatMap((value) => [
+      value.trim(),
+      ...[quoted(value), htmlSafe(quoted(value))].flatMap((json) => [json, quoted(json)]),
+    ]);
+  return [...new Set(spellings)]
     .filter((value) => value.length >= shortestSecret)
     .sort((a, b) => b.length - a.length)
     .reduce((text, value) => text.replaceAll(value, "[redacted]"), message);
+}
+
+/** Settles as `write` does. A refusal that quotes a secret value is replaced, since its details would repeat it. */
+export function redacting<T>(
+  write: Promise<T>,
+  type: ResourceType,
+  ...objects: (object | undefined)[]
+): Promise<T> {
+  return write.catch((error: unknown) => {
+    if (!(error instanceof ApiError)) throw error;
+    const message = redact(error.message, type, ...objects.map((object) => ({ ...object })));
+    throw message === error.message ? error : new ApiError(error.code, { message, reason: error.reason });
+  });
 }

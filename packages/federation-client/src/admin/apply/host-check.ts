@@ -13,6 +13,7 @@ import { InputProblems, problemsOf } from "../../api/input-problems.js";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { validate } from "../../api/schema.js";
 import { isInvalid } from "../../client/send-copy.js";
+import { redacting } from "../../plan/redact.js";
 import type { Change } from "../changes.js";
 import { droppedField } from "../files.js";
 import { storeCrd } from "./host-crds.js";
@@ -41,8 +42,8 @@ async function dryRun(
   const named = `${type.kind} ${keyOf(ref)}`;
   try {
     // A version would only make the check fail on the controller's own writes.
-    const checked = stored
-      ? await resource.patch(
+    const tried = stored
+      ? resource.patch(
           ref,
           [
             { op: "add", path: "/spec", value: next.spec },
@@ -50,7 +51,8 @@ async function dryRun(
           ],
           { type: "json", dryRun: true, signal },
         )
-      : await createAnywhere(resource, next, signal);
+      : createAnywhere(resource, next, signal);
+    const checked = await redacting(tried, type, next, stored);
     const dropped = droppedField(next.spec, checked.spec, "spec");
     if (dropped)
       throw new InputError(

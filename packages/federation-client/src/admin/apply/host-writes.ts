@@ -1,6 +1,7 @@
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
+import { redacting } from "../../plan/redact.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { changeOf, type Edit } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
@@ -32,7 +33,7 @@ export function writeEdits(
   options: WritingOptions,
 ): Promise<Change[]> {
   return inParallel(edits, async (edit) => {
-    if (!options.dryRun) await write(federation, edit, options);
+    if (!options.dryRun) await redacting(write(federation, edit, options), edit.type, edit.next, edit.stored);
     options.onChange?.(changeOf(edit));
     return changeOf(edit);
   });

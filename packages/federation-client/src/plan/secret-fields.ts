@@ -1,0 +1,27 @@
+// Lists what may be shown of a Secret. A list of what may not would miss a misspelt or misindented field.
+
+/** kubectl's annotation repeats the whole object. */
+export const lastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+
+const metadataFields = new Set([
+  "name",
+  "generateName",
+  "namespace",
+  "labels",
+  "annotations",
+  "finalizers",
+  "ownerReferences",
+  "managedFields",
+  "uid",
+  "resourceVersion",
+  "generation",
+  "selfLink",
+  "creationTimestamp",
+  "deletionTimestamp",
+  "deletionGracePeriodSeconds",
+]);
+
+export const isPublicField = (field: string, value: unknown): boolean =>
+  ["apiVersion", "kind", "type"].includes(field) && typeof value === "string";
+
+export const isPublicMetadata = (field: string): boolean => metadataFields.has(field);
