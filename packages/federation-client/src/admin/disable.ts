@@ -13,9 +13,10 @@ import { federatedTypeFor, namespacesTypeName, resolveTypeConfig } from "../api/
 import { finalizers, withFinalizer } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
-import { FederationClient } from "../client/federation-client.js";
+import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import type { TypeChoice } from "./enable.js";
+import { openFederation } from "./open-federation.js";
 import { holdsAny } from "./survey.js";
 
 export interface DisableOptions extends AdminOptions, Omit<TypeChoice, "federatedVersion"> {
@@ -36,7 +37,7 @@ function withoutFinalizer<T>(object: Stored<T>, finalizer: string): Stored<T> {
 /** Stops a type's propagation and deletes its type config. Copies and federated objects stay. */
 export async function disable(host: Connectable, options: DisableOptions): Promise<AdminResult> {
   const { signal, deleteCrd, releaseFinalizers } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const changes = new ChangeSet(options);
   const lookUp = async () => {
     const discovery = await discover(federation.host, { signal });

@@ -1,10 +1,11 @@
 import { ConnectionError, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
-import { FederationClient } from "../client/federation-client.js";
+import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { takeInventory } from "./inventory.js";
 import { pinnedTo, workloadsIn, type Pinned, type Workload } from "./occupancy.js";
+import { openFederation } from "./open-federation.js";
 
 export interface DrainOptions extends AdminOptions {
   clusterName: string;
@@ -42,7 +43,7 @@ async function mark(
  */
 export async function drain(host: Connectable, options: DrainOptions): Promise<DrainResult> {
   const { clusterName, timeoutMs = 600_000, signal, dryRun, onProgress } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const settings = await federation.settings(options);
   const { changes, warnings } = await mark(federation, true, options);
   if (!settings.scheduler.enabled)
@@ -82,5 +83,5 @@ export function undrain(
   host: Connectable,
   options: AdminOptions & { clusterName: string },
 ): Promise<AdminResult> {
-  return mark(new FederationClient(host, options), false, options);
+  return mark(openFederation(host, options), false, options);
 }

@@ -19,9 +19,11 @@ import { federatedTypeFor, resolveTypeConfig, typeConfigFor } from "../api/feder
 import { builtInTypes, qualifiedName } from "../api/resource-types.js";
 import { validate } from "../api/schema.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
-import { FederationClient } from "../client/federation-client.js";
+import type { FederationClient } from "../client/federation-client.js";
+import { allowManyListeners } from "../client/listener-limit.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { ensureCrd } from "./install.js";
+import { openFederation } from "./open-federation.js";
 
 export interface TypeChoice {
   /** A plural, singular, kind, short name or `<plural>.<group>` that the host serves. */
@@ -45,6 +47,7 @@ export async function typeManifests(
   choice: TypeChoice,
   options: Cancellable = {},
 ): Promise<TypeManifests> {
+  allowManyListeners(options.signal);
   const client = clientFor(host);
   const target = findResource(await discover(client, options), choice.name, {
     version: choice.targetVersion,
@@ -70,7 +73,7 @@ export async function enable(
   choice: TypeChoice,
   options: AdminOptions = {},
 ): Promise<AdminResult> {
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const { typeConfig, crd } = await typeManifests(federation.host, choice, options);
   await checkNoClash(federation, typeConfig, options);
 

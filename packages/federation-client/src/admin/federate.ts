@@ -14,12 +14,12 @@ import {
 import { federatedTypeFor, resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { FederationClient } from "../client/federation-client.js";
 import { federateObject } from "../plan/federate.js";
 import { belongsToHost } from "../plan/manifests.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { enable } from "./enable.js";
 import { contentTypesOf, listContents } from "./namespace-contents.js";
+import { openFederation } from "./open-federation.js";
 
 export interface FederateOptions extends AdminOptions {
   /** The source's type, by any name that kubectl takes. */
@@ -43,7 +43,7 @@ export interface Conversion {
 /** What `federate` would create. It only reads from the host. */
 export async function convertFromHost(host: Connectable, options: FederateOptions): Promise<Conversion> {
   const { signal } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const configs = await unlessNotFound(
     federation.typeConfigs.list({ namespace: federation.systemNamespace, signal }),
   );
@@ -99,7 +99,7 @@ function contentsOf(host: KubeClient, types: ApiResource[], options: FederateOpt
 /** Creates a federated object from one on the host, which stays. Everything is checked before the first write. */
 export async function federate(host: Connectable, options: FederateOptions): Promise<AdminResult> {
   const { signal } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const { items, warnings } = await convertFromHost(federation.host, options);
   const missing = new Set(items.filter(({ isEnabled }) => !isEnabled).map(({ type }) => type.name));
   if (missing.size > 0 && !options.enableTypes) {

@@ -14,8 +14,9 @@ import { configName } from "../api/names.js";
 import { builtInTypes, qualifiedName } from "../api/resource-types.js";
 import { dnsLabel, validate, type Scope } from "../api/schema.js";
 import { withDefaults } from "../api/settings.js";
-import { FederationClient } from "../client/federation-client.js";
+import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { openFederation } from "./open-federation.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { scopeOf, surveyHost, type Survey } from "./survey.js";
 import { upgradeCrd } from "./upgrade-crd.js";
@@ -29,7 +30,7 @@ export interface InstallOptions extends AdminOptions {
 
 /** Makes a cluster a host, or upgrades one of KubeFed's or fedkit's. Resolves once the types are usable. */
 export async function install(host: Connectable, options: InstallOptions = {}): Promise<AdminResult> {
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const { systemNamespace } = federation;
   validate(dnsLabel, systemNamespace, `Namespace "${systemNamespace}"`);
   const survey = await surveyHost(federation, options);

@@ -11,11 +11,11 @@ import { clusterSchema, type KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate } from "../api/schema.js";
-import { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { accountFor, ensureAccount, waitWhileTerminating } from "./member-account.js";
 import { ensureToken } from "./member-token.js";
 import { firstWorking } from "./member-trial.js";
+import { openFederation } from "./open-federation.js";
 
 export interface JoinOptions extends AdminOptions {
   clusterName: string;
@@ -39,7 +39,7 @@ export interface JoinOptions extends AdminOptions {
 /** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
 export async function join(host: Connectable, options: JoinOptions): Promise<AdminResult> {
   const { clusterName, clusterRole, signal } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const account = accountFor(clusterName, options.hostClusterName, federation.systemNamespace);
   const access = "getCurrentCluster" in options.member ? accessOf(options.member) : options.member;
   const member = new KubeClient(access);

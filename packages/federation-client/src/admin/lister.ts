@@ -1,6 +1,6 @@
-import { setMaxListeners } from "node:events";
 import { WatchCache, type ObjectLike, type ResourceClient, type Stored } from "@fedkit/kube-client";
 import { childController, poll, type Cancellable } from "@fedkit/wait-utils";
+import { allowManyListeners } from "../client/listener-limit.js";
 
 interface Selection {
   namespace?: string | undefined;
@@ -15,8 +15,9 @@ export type Lister = <T extends ObjectLike>(
 
 /** As `childController`, for a signal that a request or a watch of every type may listen to at once. */
 export function readingController(parent: AbortSignal | undefined): AbortController {
+  allowManyListeners(parent);
   const controller = childController(parent);
-  setMaxListeners(0, controller.signal);
+  allowManyListeners(controller.signal);
   return controller;
 }
 

@@ -2,6 +2,7 @@ import { clientFor, discover, findResource, type Connectable } from "@fedkit/kub
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
+import { allowManyListeners } from "../client/listener-limit.js";
 import { federatedNameOf } from "../plan/copy-name.js";
 
 export interface OrphaningOptions extends Cancellable {
@@ -20,6 +21,7 @@ export async function orphaning(
   host: Connectable,
   { type: typeName, enabled, dryRun, signal, namespace, name }: OrphaningOptions,
 ): Promise<{ enabled: boolean; warnings: string[] }> {
+  allowManyListeners(signal);
   const client = clientFor(host);
   const type = findResource(await discover(client, { signal }), typeName);
   const objects = client.resource(type);

@@ -2,11 +2,12 @@ import { InputError, type Connectable } from "@fedkit/kube-client";
 import type { KubeFedConfig } from "../api/config.js";
 import { configName } from "../api/names.js";
 import { readSettings, withDefaults, withoutWrongValues } from "../api/settings.js";
-import { FederationClient } from "../client/federation-client.js";
+import type { FederationClient } from "../client/federation-client.js";
 import { currentLeader } from "../client/leadership.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { differencesOf, type Difference } from "./differences.js";
 import { takeInventory } from "./inventory.js";
+import { openFederation } from "./open-federation.js";
 import { scopeOf, surveyHost } from "./survey.js";
 
 export interface RollbackResult extends AdminResult {
@@ -26,7 +27,7 @@ export async function rollback(
   options: AdminOptions & { acceptDifferences?: boolean | undefined } = {},
 ): Promise<RollbackResult> {
   const { signal } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const { systemNamespace: namespace } = federation;
   await checkNotLeading(federation, options);
   const survey = await surveyHost(federation, options);

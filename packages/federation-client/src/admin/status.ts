@@ -13,12 +13,13 @@ import { sleep } from "@fedkit/wait-utils";
 import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
 import { resolveTypeConfig } from "../api/federated-type.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { FederationClient } from "../client/federation-client.js";
+import type { FederationClient } from "../client/federation-client.js";
 import { currentLeader } from "../client/leadership.js";
 import type { AdminOptions } from "./changes.js";
 import { hookWarner } from "./helm-hooks.js";
 import { directLister, readingController, watchingLister, type Lister } from "./lister.js";
 import { clusterProblem, reportOn, type ClusterReport, type ObjectReport } from "./object-report.js";
+import { openFederation } from "./open-federation.js";
 import { detailReader } from "./status-details.js";
 import { isForbidden, selectObjects, selectionOf } from "./status-selection.js";
 
@@ -69,7 +70,7 @@ async function reporterFor(
   list: Lister,
 ): Promise<() => Promise<StatusReport>> {
   const { signal } = query;
-  const federation = new FederationClient(host, query);
+  const federation = openFederation(host, query);
   const { systemNamespace } = federation;
   const { scope } = await federation.settings({ signal });
   const typeName = await resolveTypeName(federation, query);

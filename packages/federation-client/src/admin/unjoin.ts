@@ -1,10 +1,10 @@
 import { KubeError, clientFor, discover, type Connectable, type KubeClient } from "@fedkit/kube-client";
 import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
-import { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./member-account.js";
 import { contentTypesOf, listContents } from "./namespace-contents.js";
+import { openFederation } from "./open-federation.js";
 
 export interface UnjoinOptions extends AdminOptions {
   clusterName: string;
@@ -19,7 +19,7 @@ export interface UnjoinOptions extends AdminOptions {
 /** Unregisters a member, then removes what `join` made in it. Its copies stay. What is gone already is no error. */
 export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<AdminResult> {
   const { clusterName, signal, force } = options;
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const { systemNamespace: namespace } = federation;
   const member = options.member && clientFor(options.member);
   const account = member && accountFor(clusterName, options.hostClusterName, namespace);

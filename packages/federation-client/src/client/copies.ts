@@ -10,6 +10,7 @@ import { redact } from "../plan/redact.js";
 import { strategyOf } from "../plan/render-inputs.js";
 import { copyRefOf, renderCopy } from "../plan/render.js";
 import type { FederationReader } from "./federation-reader.js";
+import { allowManyListeners } from "./listener-limit.js";
 import { resourceFor } from "./member-access.js";
 import { sendCopy } from "./send-copy.js";
 import type { WaitLimits } from "./wait-limits.js";
@@ -102,6 +103,7 @@ export class Copies {
 
   async #wait(ref: ObjectRef, goal: string, { clusters, ...limits }: CopyWaitOptions = {}, check: Check) {
     const names = clusters ?? (await this.#federation.clusterNames(limits));
+    allowManyListeners(limits.signal);
     const waits = names.map(async (cluster) => {
       const member = await this.#federation.member(cluster, limits);
       const look = async (signal: AbortSignal) => {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { routesOf, waitUntilReachable } from "../index.js";
 
 const rules = [
@@ -34,4 +34,18 @@ it("sends the rule's host, and accepts only 200", async () => {
   await expect(probe(1000)).rejects.toThrow("status 302");
   status = 200;
   expect((await probe()).map(({ body }) => body)).toEqual(["probe.example.com/a%20b", "probe.example.com/"]);
+});
+
+it("probes many paths under one signal without Node's warning of a leak", async () => {
+  const warn = vi.spyOn(process, "emitWarning");
+  const server = createServer((_, response) => response.end());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const paths = Array.from({ length: 20 }, (_, index) => ({ path: `/${index}` }));
+  const { signal } = new AbortController();
+  await waitUntilReachable(
+    { spec: { rules: [{ http: { paths } }] } },
+    { address: "127.0.0.1", port: server.address().port, signal },
+  );
+  expect(warn).not.toHaveBeenCalled();
 });

@@ -3,6 +3,7 @@ import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { InputError, valueAt } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
+import { allowManyListeners } from "./listener-limit.js";
 import type { WaitLimits } from "./wait-limits.js";
 
 export interface Route {
@@ -55,6 +56,7 @@ export async function waitUntilReachable(
 ): Promise<(Route & { body: string })[]> {
   const routes = routesOf(ingress);
   if (routes.length === 0) throw new InputError("The Ingress has no path and no default backend to probe.");
+  allowManyListeners(options.signal);
   const probes = routes.map(async (route) => {
     const { body } = await waitFor(
       (signal) => request(route, options, signal),

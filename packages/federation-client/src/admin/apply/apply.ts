@@ -1,8 +1,8 @@
 import { keyOf, type Connectable } from "@fedkit/kube-client";
 import { builtInTypes, kubefedTypes } from "../../api/resource-types.js";
-import { FederationClient } from "../../client/federation-client.js";
 import type { AdminResult, Change } from "../changes.js";
 import { enable } from "../enable.js";
+import { openFederation } from "../open-federation.js";
 import { concernsAbout, deletionsIn } from "./concerns.js";
 import { forecast, type Forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
@@ -76,7 +76,7 @@ function phaseOf(edit: Edit): number {
  * members have checked it all. By default a member's refusal ends it with a `RefusalError`.
  */
 export async function apply(host: Connectable, options: ApplyOptions): Promise<ApplyResult> {
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal, options);
   const future = await forecast(proposal, options);

@@ -10,13 +10,13 @@ import { collecting, InputProblems } from "../../api/input-problems.js";
 import { describeObject } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import { kubefedTypes } from "../../api/resource-types.js";
-import { FederationClient } from "../../client/federation-client.js";
 import { federatedNameOf } from "../../plan/copy-name.js";
 import { hookEventsOf, isInstallOrUpgrade, withName } from "../../plan/helm.js";
 import { isReservedNamespace } from "../../plan/intent.js";
 import { belongsToHost } from "../../plan/manifests.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import type { AdminResult, Change } from "../changes.js";
+import { openFederation } from "../open-federation.js";
 import { deletionsIn, listSome, type Concern } from "./concerns.js";
 import { forecast } from "./forecast.js";
 import { idOf, type Edit } from "./host-edits.js";
@@ -129,7 +129,7 @@ function phaseOf(edit: Edit, { catalog }: Host): number {
  */
 export async function deleteApplied(connection: Connectable, options: DeleteOptions): Promise<AdminResult> {
   const { manifests, dryRun, wait = true } = options;
-  const federation = new FederationClient(connection, options);
+  const federation = openFederation(connection, options);
   const set = setNamedIn(options);
   const host = await readHost(federation, [], options);
   const warnings: string[] = [];

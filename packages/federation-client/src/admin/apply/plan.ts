@@ -1,6 +1,6 @@
 import type { Connectable } from "@fedkit/kube-client";
-import { FederationClient } from "../../client/federation-client.js";
 import type { Change } from "../changes.js";
+import { openFederation } from "../open-federation.js";
 import { concernsAbout } from "./concerns.js";
 import { forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
@@ -16,7 +16,7 @@ export interface Plan {
 
 /** What `apply` would do, by the controller's own decisions and the members' dry runs. It writes nothing. */
 export async function plan(host: Connectable, options: RolloutOptions): Promise<Plan> {
-  const federation = new FederationClient(host, options);
+  const federation = openFederation(host, options);
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal, options);
   const future = await forecast(proposal, options);
