@@ -1,4 +1,5 @@
 import { parseDuration } from "@fedkit/federation-client";
+import type { Labels } from "@fedkit/kube-client";
 import { InvalidArgumentError } from "commander";
 
 export function positiveNumber(text: string): number {
@@ -10,4 +11,18 @@ export function durationMs(text: string): number {
   const parsed = parseDuration(text);
   if (!parsed) throw new InvalidArgumentError("Give a duration such as 30s or 5m.");
   return parsed;
+}
+
+/** Adds `a=b,c=d` to the labels of the flag's earlier uses. */
+export function labelList(text: string, earlier: Labels = {}): Labels {
+  const pairs = text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean)
+    .map((item) => {
+      const at = item.indexOf("=");
+      if (at < 0) throw new InvalidArgumentError("Give labels as key=value, separated by commas.");
+      return [item.slice(0, at), item.slice(at + 1)] as const;
+    });
+  return { ...earlier, ...Object.fromEntries(pairs) };
 }

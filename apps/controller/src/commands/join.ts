@@ -1,5 +1,6 @@
 import { join, type JoinOptions } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
+import { labelList } from "../cli/flag-values.js";
 import { connect, hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { printChanges, printWarnings } from "../cli/output.js";
 
@@ -9,7 +10,10 @@ export interface MemberFlags extends HostFlags {
 }
 
 type JoinFlags = MemberFlags &
-  Pick<JoinOptions, "secretName" | "errorOnExisting" | "clusterRole" | "rotateToken">;
+  Pick<
+    JoinOptions,
+    "secretName" | "errorOnExisting" | "clusterRole" | "rotateToken" | "labels" | "takeOver"
+  > & { label?: JoinOptions["labels"] };
 
 export function memberCommand(program: Command, name: string): Command {
   return hostCommand(program, `${name} <cluster>`)
@@ -27,6 +31,13 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
     )
     .option("--cluster-role <name>", "a ClusterRole in the member, to bind in place of admin rights")
     .option("--rotate-token", "issue a new token and revoke the old one")
+    .option(
+      "--labels <key=value,...>",
+      "labels for the KubeFedCluster, added to those that it has",
+      labelList,
+    )
+    .option("--label <key=value>", "one such label; can be repeated", labelList)
+    .option("--take-over", "take the place of the member's first host, which is gone for good")
     .action(async (clusterName: string, flags: JoinFlags) => {
       const { host, options } = await openHost(flags, signal);
       const result = await join(host, {
@@ -38,6 +49,8 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
         errorOnExisting: flags.errorOnExisting,
         clusterRole: flags.clusterRole,
         rotateToken: flags.rotateToken,
+        labels: { ...flags.labels, ...flags.label },
+        takeOver: flags.takeOver,
       });
       (flags.dryRun ? printChanges : printWarnings)(result);
     });

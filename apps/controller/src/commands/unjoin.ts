@@ -1,9 +1,15 @@
 import { unjoin } from "@fedkit/federation-client/admin";
-import { InputError } from "@fedkit/kube-client";
+import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { connect, openHost } from "../cli/host.js";
-import { printChanges, printWarnings } from "../cli/output.js";
+import { print, printChanges, printWarnings } from "../cli/output.js";
 import { memberCommand, type MemberFlags } from "./join.js";
+
+/** Placement by label depends on them, and they go with the KubeFedCluster. */
+function printLabels(labels: Labels) {
+  const list = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+  if (list.length > 0) print(`To join it again with the same labels, pass --labels ${list.join(",")}`);
+}
 
 export function unjoinCommand(program: Command, signal: AbortSignal): void {
   memberCommand(program, "unjoin")
@@ -22,7 +28,14 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
         },
       );
       const hostClusterName = flags.hostClusterName ?? host.currentContext;
-      const result = await unjoin(host, { ...options, clusterName, member, hostClusterName, force });
+      const result = await unjoin(host, {
+        ...options,
+        clusterName,
+        member,
+        hostClusterName,
+        force,
+        onUnregistered: printLabels,
+      });
       (flags.dryRun ? printChanges : printWarnings)(result);
     });
 }

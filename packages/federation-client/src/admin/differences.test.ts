@@ -31,6 +31,7 @@ it.for([
 
 it.for([
   ["drained", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/drained": "true" } } } }],
+  ["another host", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/host": "second" } } } }],
   ["plain http", { cluster: { spec: { apiEndpoint: "a.example.com" } } }],
   [
     "proxy",

@@ -37,6 +37,8 @@ const clusterChecks: Checks<KubeFedCluster> = {
     !spec.apiEndpoint.includes("://") && !spec.caBundle && !spec.disabledTLSValidations?.length,
   "KubeFed would ignore its tls-server-name": ({ metadata }) =>
     metadata.annotations?.[annotations.tlsServerName],
+  "It has another host too, and KubeFed would take that host's copies for its own": ({ metadata }) =>
+    metadata.annotations?.[annotations.host],
   [refused]: ({ spec }) => !clusterSchema.safeParse({ spec }).success,
 };
 

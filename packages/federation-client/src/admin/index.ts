@@ -33,4 +33,4 @@ export {
 } from "./apply/review.js";
 export type { Progress, WaitingOptions } from "./apply/wait.js";
 export { status, watchStatus, type StatusQuery, type StatusReport } from "./status.js";
-export { unjoin, type UnjoinOptions } from "./unjoin.js";
+export { unjoin, type UnjoinOptions, type UnjoinResult } from "./unjoin.js";

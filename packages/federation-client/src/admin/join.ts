@@ -4,7 +4,7 @@ import {
   accessOf,
   type ClusterAccess,
   type Connectable,
-  type ObjectMeta,
+  type Labels,
 } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { clusterSchema, type KubeFedCluster } from "../api/cluster.js";
@@ -12,7 +12,14 @@ import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate } from "../api/schema.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkNoClash, isSameMember } from "./cluster-clashes.js";
+import { checkLabels, withLabels } from "./cluster-labels.js";
+import { storeFormerMark } from "./former-marks.js";
+import { readIdentity } from "./host-identity.js";
+import { withNotes } from "./join-notes.js";
 import { accountFor, ensureAccount, waitWhileTerminating } from "./member-account.js";
+import { disownNamesake, readStanding, stamped } from "./member-standing.js";
+import { takeOverMember } from "./member-takeover.js";
 import { ensureToken } from "./member-token.js";
 import { firstWorking } from "./member-trial.js";
 import { openFederation } from "./open-federation.js";
@@ -34,18 +41,24 @@ export interface JoinOptions extends AdminOptions {
   clusterRole?: string | undefined;
   /** Issues a new token, and revokes the old ones once the host has it. */
   rotateToken?: boolean | undefined;
+  /** For the KubeFedCluster, which has them from its creation. A repeat adds them to those that it has. */
+  labels?: Labels | undefined;
+  /** Makes this host the one whose copies have no mark, in place of a host that is gone for good. */
+  takeOver?: boolean | undefined;
 }
 
 /** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
 export async function join(host: Connectable, options: JoinOptions): Promise<AdminResult> {
-  const { clusterName, clusterRole, signal } = options;
+  const { clusterName, clusterRole, labels = {}, signal } = options;
+  checkLabels(labels);
   const federation = openFederation(host, options);
-  const account = accountFor(clusterName, options.hostClusterName, federation.systemNamespace);
+  const usual = accountFor(clusterName, options.hostClusterName, federation.systemNamespace);
   const access = "getCurrentCluster" in options.member ? accessOf(options.member) : options.member;
   const member = new KubeClient(access);
 
   const { scope } = await federation.settings({ signal });
-  const joined = await federation.clusters.list({ namespace: federation.systemNamespace, signal });
+  const identity = await readIdentity(federation, options.hostClusterName, { signal });
+  const { joined } = identity;
   const existing = joined.find(({ metadata }) => metadata.name === clusterName);
   const secretName = options.secretName ?? existing?.spec.secretRef.name ?? `${clusterName}-credentials`;
   validate(dnsSubdomain, secretName, `Secret name "${secretName}"`);
@@ -56,11 +69,32 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
     proxyURL: access.proxyUrl ?? "",
   };
   validate(clusterSchema, { spec }, `The address of cluster "${clusterName}"`);
-  const metadata = withServerName(federation.systemRef(clusterName), access.serverName);
-  checkNoClash(joined, { metadata, spec }, options);
+  const serverName = {
+    [annotations.tlsServerName]: access.serverName === "" ? undefined : access.serverName,
+  };
+  const wanted = withNotes({ metadata: federation.systemRef(clusterName), spec }, serverName);
+  checkNoClash(joined, wanted, options);
 
-  const hasAccount = await member.resource(builtInTypes.serviceAccounts).find(account, { signal });
-  if (options.errorOnExisting && (hasAccount ?? existing)) {
+  const standing = await readStanding({
+    federation,
+    member,
+    scope,
+    usual,
+    secretName,
+    existing,
+    signal,
+    host: identity,
+    endpoint: access.server,
+    atAddress: joined.filter((cluster) => isSameMember(cluster, wanted)),
+    takeOver: options.takeOver,
+  });
+  const { account, stored: ownAccount, namesake } = standing.choice;
+  const described = (cluster: KubeFedCluster) =>
+    withNotes(
+      { ...cluster, metadata: withLabels(cluster.metadata, labels) },
+      { ...serverName, ...standing.notes },
+    );
+  if (options.errorOnExisting && (ownAccount ?? namesake ?? existing)) {
     throw new InputError(
       `Cluster "${clusterName}" is already joined, wholly or in part. Leave out --error-on-existing to reuse what is there.`,
     );
@@ -75,18 +109,23 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
   await waitWhileTerminating(member, account.namespace, { signal });
 
   const changes = new ChangeSet(options);
+  changes.warnings.push(...standing.warnings);
   const replacedTokens = await changes.allOrNothing(async () => {
     await ensureAccount(
       member,
       account,
       { scope, clusterRole, overwrite: options.errorOnExisting === false },
+      (unstamped) => stamped(unstamped, standing, existing !== undefined),
       changes,
     );
+    await disownNamesake(member, standing, identity, changes);
     const issued = await ensureToken(member, account, changes, options);
     // The token's Secret holds a CA too, but a public endpoint's certificate is not signed by that one.
     const { ca } = (await access.credentials?.({ signal })) ?? {};
     const caBundles = ca ? [Buffer.from(ca).toString("base64")] : [existing?.spec.caBundle, undefined];
-    const candidates = [...new Set(caBundles)].map((caBundle) => ({ metadata, spec: { ...spec, caBundle } }));
+    const candidates = [...new Set(caBundles)].map((caBundle) =>
+      described({ ...wanted, spec: { ...spec, caBundle } }),
+    );
     const cluster = await firstWorking(candidates, Buffer.from(issued.token, "base64").toString(), options);
 
     const data = { token: issued.token };
@@ -95,56 +134,17 @@ export async function join(host: Connectable, options: JoinOptions): Promise<Adm
       { metadata: federation.systemRef(secretName), data },
       (stored) => ({ ...stored, data: { ...(stored.data as object | undefined), ...data } }),
     );
-    await changes.ensure(federation.clusters, cluster, (stored) => ({
-      ...stored,
-      metadata: withServerName(stored.metadata, access.serverName),
-      spec: cluster.spec,
-    }));
+    await changes.ensure(federation.clusters, cluster, (stored) =>
+      described({ ...stored, spec: cluster.spec }),
+    );
     return issued.replaced;
   });
   for (const token of replacedTokens) await changes.remove(member.resource(builtInTypes.secrets), token);
-  return changes.result;
-}
-
-function withServerName<Meta extends ObjectMeta>(metadata: Meta, serverName: string | undefined): Meta {
-  const { [annotations.tlsServerName]: stored, ...others } = metadata.annotations ?? {};
-  if (serverName) return { ...metadata, annotations: { ...others, [annotations.tlsServerName]: serverName } };
-  return stored === undefined ? metadata : { ...metadata, annotations: others };
-}
-
-function checkNoClash(
-  joined: KubeFedCluster[],
-  { metadata: wantedMetadata, spec: wanted }: KubeFedCluster,
-  { clusterName, errorOnExisting }: JoinOptions,
-) {
-  const bare = (endpoint: string) => endpoint.replace(/^https:\/\/|(:443)?\/?$/g, "");
-  const override = "or pass --error-on-existing=false";
-  for (const {
-    metadata: { name = "", annotations: marks },
-    spec,
-  } of joined) {
-    const sameAddress =
-      bare(spec.apiEndpoint) === bare(wanted.apiEndpoint) && (spec.proxyURL ?? "") === wanted.proxyURL;
-    if (name !== clusterName && spec.secretRef.name === wanted.secretRef.name) {
-      throw new InputError(
-        `Cluster "${name}" keeps its token in Secret "${spec.secretRef.name}". Choose another --secret-name.`,
-      );
-    }
-    if (errorOnExisting === false) continue;
-    if (name === clusterName && !sameAddress) {
-      throw new InputError(
-        `Cluster "${name}" is already joined at another address. Check --cluster-context, ${override} to move it.`,
-      );
-    }
-    // A gateway can tell several clusters at one address apart by the server name.
-    const [serverName, wantedName] = [marks, wantedMetadata.annotations].map(
-      (notes) => notes?.[annotations.tlsServerName],
+  if (standing.takeover)
+    await takeOverMember(
+      { ...standing.takeover, federation, member, scope, hostName: identity.name, signal },
+      changes,
     );
-    const namesDiffer = serverName && wantedName && serverName !== wantedName;
-    if (name !== clusterName && sameAddress && !namesDiffer) {
-      throw new InputError(
-        `That cluster is already joined as "${name}". Check --cluster-context, ${override} to join it twice.`,
-      );
-    }
-  }
+  if (standing.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
+  return changes.result;
 }

@@ -1,8 +1,16 @@
-import { InputError, jsonEqual, type KubeClient, type ResourceType } from "@fedkit/kube-client";
+import {
+  InputError,
+  jsonEqual,
+  type KubeClient,
+  type KubeObject,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate, type Scope } from "../api/schema.js";
+import { itemsAt } from "../plan/field-path.js";
 import type { ChangeSet } from "./changes.js";
 import { tokenSecretsOf } from "./member-token.js";
 
@@ -21,6 +29,21 @@ export function accountFor(clusterName: string, hostClusterName: string, namespa
   );
 }
 
+/** The name of the role and binding that give an account its rights over objects, as kubefedctl has it. */
+export const grantNameOf = ({ name }: Account): string => `kubefed-controller-manager:${name}`;
+
+export function accountsBoundBy(binding: Stored | undefined): Account[] {
+  return itemsAt(binding, "subjects").flatMap(({ kind, name, namespace = binding?.metadata.namespace }) =>
+    kind === "ServiceAccount" ? { name: String(name), namespace: String(namespace) } : [],
+  );
+}
+
+/** Whether a binding serves an account of this name in another namespace, and so another host. */
+export function bindsAnother(binding: Stored | undefined, { name, namespace }: Account): boolean {
+  const namesakes = accountsBoundBy(binding).filter((account) => account.name === name);
+  return namesakes.length > 0 && namesakes.every((account) => account.namespace !== namespace);
+}
+
 /** A role and its binding, which share a name. */
 interface Grant {
   role: ResourceType;
@@ -33,7 +56,7 @@ interface Grant {
 function grantsFor({ namespace, name }: Account, scope: Scope): Grant[] {
   const everything = { verbs: ["*"], apiGroups: ["*"], resources: ["*"] };
   const clusterWide = { role: builtInTypes.clusterRoles, binding: builtInTypes.clusterRoleBindings };
-  const main = `kubefed-controller-manager:${name}`;
+  const main = grantNameOf({ namespace, name });
   if (scope === "Cluster") {
     return [
       {
@@ -84,14 +107,16 @@ export async function ensureAccount(
   member: KubeClient,
   account: Account,
   rights: Rights,
+  stamp: (account: KubeObject) => KubeObject,
   changes: ChangeSet,
 ): Promise<void> {
   const metadata = { name: account.namespace, annotations: { [annotations.createdByJoin]: "true" } };
   await changes.ensure(member.resource(builtInTypes.namespaces), { metadata });
-  await changes.ensure(member.resource(builtInTypes.serviceAccounts), {
-    metadata: account,
-    automountServiceAccountToken: false,
-  });
+  await changes.ensure(
+    member.resource(builtInTypes.serviceAccounts),
+    stamp({ metadata: account, automountServiceAccountToken: false }),
+    stamp,
+  );
 
   for (const [index, { role, binding, metadata, rules }] of grantsFor(account, rights.scope).entries()) {
     const bindings = member.resource(binding);
@@ -123,6 +148,7 @@ export async function removeAccount(member: KubeClient, account: Account, change
     ...grantsFor(account, "Cluster"),
     ...grantsFor(account, "Namespaced"),
   ]) {
+    if (bindsAnother(await member.resource(binding).find(metadata), account)) continue;
     for (const type of [binding, role]) await changes.remove(member.resource(type), metadata);
   }
   for (const token of await tokenSecretsOf(member, account))

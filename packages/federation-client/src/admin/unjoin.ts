@@ -1,7 +1,18 @@
-import { KubeError, clientFor, discover, type Connectable, type KubeClient } from "@fedkit/kube-client";
+import {
+  KubeError,
+  clientFor,
+  discover,
+  type Connectable,
+  type KubeClient,
+  type Labels,
+} from "@fedkit/kube-client";
 import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
+import { findAccount } from "./account-choice.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { storeFormerMark } from "./former-marks.js";
+import { readIdentity, type HostIdentity } from "./host-identity.js";
+import { markOf } from "./host-mark.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./member-account.js";
 import { contentTypesOf, listContents } from "./namespace-contents.js";
 import { openFederation } from "./open-federation.js";
@@ -14,15 +25,22 @@ export interface UnjoinOptions extends AdminOptions {
   hostClusterName: string;
   /** Turns a failed step into a warning. */
   force?: boolean | undefined;
+  /** Called with the cluster's labels once it is unregistered, so that they are known even if the member then fails. */
+  onUnregistered?: ((labels: Labels) => void) | undefined;
+}
+
+export interface UnjoinResult extends AdminResult {
+  /** The labels that the cluster had, as `join` takes them. */
+  labels: Labels;
 }
 
 /** Unregisters a member, then removes what `join` made in it. Its copies stay. What is gone already is no error. */
-export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<AdminResult> {
+export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<UnjoinResult> {
   const { clusterName, signal, force } = options;
   const federation = openFederation(host, options);
   const { systemNamespace: namespace } = federation;
   const member = options.member && clientFor(options.member);
-  const account = member && accountFor(clusterName, options.hostClusterName, namespace);
+  const usual = member && accountFor(clusterName, options.hostClusterName, namespace);
   const changes = new ChangeSet(options);
   const attempt = (step: Promise<void>) =>
     step.catch((error: unknown) => {
@@ -30,36 +48,53 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
       changes.warnings.push(`A step failed, and what it should remove may remain: ${error.message}.`);
     });
 
-  const joined = await federation.clusters.list({ namespace, signal });
+  const identity = await readIdentity(federation, options.hostClusterName, { signal });
+  const { joined } = identity;
   const cluster = joined.find(({ metadata }) => metadata.name === clusterName);
+  const labels = cluster?.metadata.labels ?? {};
   if (cluster) {
+    const mark = markOf(cluster);
+    if (mark) await attempt(storeFormerMark(federation, cluster.spec.apiEndpoint, mark, changes));
     // The Secret goes first, as only the KubeFedCluster tells a repeat its name.
     const { name } = cluster.spec.secretRef;
     const isShared = joined.some((other) => other !== cluster && other.spec.secretRef.name === name);
     if (!isShared)
       await attempt(changes.remove(federation.host.resource(builtInTypes.secrets), { namespace, name }));
     await changes.remove(federation.clusters, cluster.metadata);
+    options.onUnregistered?.(labels);
   } else changes.warnings.push(`No cluster "${clusterName}" is joined.`);
 
-  if (!member || !account) {
+  if (!member || !usual) {
     changes.warnings.push(
       "The member keeps its service account and admin role. Repeat this once it can be reached.",
     );
   } else {
-    await attempt(leaveMember(member, account, cluster !== undefined, changes, options));
+    await attempt(
+      leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, changes, options),
+    );
   }
-  return changes.result;
+  return { ...changes.result, labels };
 }
 
 async function leaveMember(
   member: KubeClient,
-  account: Account,
-  wasJoined: boolean,
+  usual: Account,
+  { host, wasJoined }: { host: HostIdentity; wasJoined: boolean },
   changes: ChangeSet,
   options: AdminOptions,
 ) {
   const { signal, dryRun } = options;
-  if (wasJoined && !(await member.resource(builtInTypes.serviceAccounts).find(account, { signal }))) {
+  // An account that names no host may be left from an `unjoin --force`.
+  const { account, stored, namesake } = await findAccount(member, usual, {
+    host,
+    mayClaim: () => true,
+    signal,
+  });
+  if (namesake) {
+    changes.warnings.push(`The service account ${usual.name} is another host's, so it stays.`);
+    return;
+  }
+  if (wasJoined && !stored) {
     changes.warnings.push(
       `The member has no service account ${account.name}. If join was given another --host-cluster-name or --cluster-context, repeat this with it.`,
     );
