@@ -10,6 +10,6 @@ export default {
   skipImports: [
     "apps/controller/src/sync/.*:apps/controller/src/sync/type-sync.ts",
     "packages/kube-client/src/(kubeconfig-credentials|exec-plugin).ts:packages/kube-client/src/access.ts",
-    "packages/kube-client/src/resource-client.ts:packages/kube-client/src/client.ts",
+    "packages/kube-client/src/(resource-client|listing).ts:packages/kube-client/src/client.ts",
   ],
 };
