@@ -1,7 +1,7 @@
 /** Parses what a server sent within limits. Malformed text throws a `SyntaxError`. */
 import { LimitError } from "./errors.js";
 import { withExcess } from "./excess.js";
-import { fieldsOf, itemsOf, spanOf, type Span } from "./json-scan.js";
+import { fieldsAt, itemsOf, spanOf, type Span } from "./json-scan.js";
 import { parseJson, type JsonObject } from "./json.js";
 import { formatCount, type Limits } from "./limits.js";
 
@@ -71,11 +71,16 @@ function parseFields(
 function objectAt(text: string, span: Span, limits: Limits): unknown {
   const excess = excessIn(span, limits.maxDepth, limits.maxObjectValues);
   if (!excess) return parseSpan(text, span);
-  const spans = fieldsOf(text, span, ["apiVersion", "kind", "metadata", "status"]);
+  const spans = fieldsAt(text, span.start, ["apiVersion", "kind", "metadata", "status"]);
   const object = parseFields(text, spans, ["apiVersion", "kind", "status"], limits);
   const metadata = spans.get("metadata");
   if (metadata) {
-    object.metadata = parseFields(text, fieldsOf(text, metadata, metadataFields), metadataFields, limits);
+    object.metadata = parseFields(
+      text,
+      fieldsAt(text, metadata.start, metadataFields),
+      metadataFields,
+      limits,
+    );
   }
   return withExcess(object, `The object ${excess}.`);
 }
@@ -89,27 +94,45 @@ export function parseObject(text: string, limits: Limits): unknown {
 export function parseEvent(text: string, limits: Limits): unknown {
   const small = parseIfSmall(text, limits.maxDepth + 1, limits.maxObjectValues);
   if (small !== undefined) return small;
-  const spans = fieldsOf(text, spanOf(text), ["type", "object"]);
+  const spans = fieldsAt(text, 0, ["type", "object"]);
   const object = spans.get("object");
   return { ...parseFields(text, spans, ["type"], limits), object: object && objectAt(text, object, limits) };
 }
 
-/** A list's page. Its `items`, if it has any, are an iterable that parses each as it is reached. */
+function* objectsIn(text: string, list: Span, limits: Limits) {
+  for (const item of itemsOf(text, list)) yield objectAt(text, item, limits);
+}
+
+/** A list's page. If its `items` are too much to parse at once, they are an iterable that parses each in turn. */
 export function parsePage(text: string, limits: Limits): unknown {
-  const page = spanOf(text);
-  if (!excessIn(page, limits.maxDepth + 2, limits.maxObjectValues)) return parseJson(text);
-  const spans = fieldsOf(text, page, ["kind", "metadata", "items"]);
+  const spans = fieldsAt(text, 0, ["kind", "metadata", "items"]);
+  const page = parseFields(text, spans, ["kind", "metadata"], limits);
   const items = spans.get("items");
-  function* objectsIn(list: Span) {
-    for (const item of itemsOf(text, list)) yield objectAt(text, item, limits);
+  if (spans.has("metadata") && !("metadata" in page)) throw new SyntaxError("Not a list's metadata");
+  if (!items) return page;
+  if (!excessIn(items, limits.maxDepth + 1, limits.maxObjectValues)) page.items = parseSpan(text, items);
+  else page.items = text[items.start] === "[" ? objectsIn(text, items, limits) : {};
+  return page;
+}
+
+/** A slice would keep all of the text in memory, so this makes a copy. */
+const clipped = (text: string) => Buffer.from(text.slice(0, 4096)).toString();
+
+/** A Status, or else the text. Callers keep errors, so of a long one only the reason and a short message remain. */
+export function parseRefusal(text: string, limits: Limits): unknown {
+  try {
+    const small = parseIfSmall(text, limits.maxDepth, limits.maxObjectValues);
+    if (small !== undefined) return small;
+    const strings = [...fieldsAt(text, 0, ["reason", "message"])].filter(
+      ([, { start }]) => text[start] === '"',
+    );
+    if (strings.length === 0) return clipped(text);
+    return Object.fromEntries(
+      strings.map(([name, span]) => [name, clipped(parseSpan(text, span) as string)]),
+    );
+  } catch {
+    return clipped(text);
   }
-  const metadata = spans.get("metadata");
-  const listFields = ["resourceVersion", "continue"];
-  return {
-    ...parseFields(text, spans, ["kind"], limits),
-    metadata: metadata && parseFields(text, fieldsOf(text, metadata, listFields), listFields, limits),
-    items: items && text[items.start] === "[" ? objectsIn(items) : undefined,
-  };
 }
 
 /** JSON of any shape. Nothing can be cut from it, so past a limit it throws a `LimitError`. */

@@ -3,7 +3,7 @@ import { CancelledError, jitter, tokenBucket, type Cancellable, type RateLimiter
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Dispatcher } from "undici";
 import { accessOf, type ClusterAccess, type Credentials } from "./access.js";
-import { parseAnswer } from "./bounded-json.js";
+import { parseAnswer, parseRefusal } from "./bounded-json.js";
 import { Call } from "./call.js";
 import { Connection, type Channel } from "./connection.js";
 import {
@@ -195,7 +195,11 @@ export class KubeClient {
         if (headers.warning) for (const warning of warningsIn(headers.warning)) request.onWarning?.(warning);
         return text;
       }
-      const refusal = new ApiError(statusCode, this.#jsonOrText(withoutToken(text, channel.credentials)));
+      const body = withoutToken(text, channel.credentials);
+      const refusal = new ApiError(
+        statusCode,
+        this.limits ? parseRefusal(body, this.limits) : jsonOrText(body),
+      );
 
       if (statusCode === 401 && !hasRenewed) {
         hasRenewed = true;
@@ -253,17 +257,6 @@ export class KubeClient {
       throw error instanceof LimitError ? error : notAnApiServer(this.server, "JSON");
     }
   }
-
-  /** A Status is kept in its error, so it may hold no more than an object. */
-  #jsonOrText(text: string): unknown {
-    const { limits } = this;
-    try {
-      if (!limits) return parseJson(text);
-      return parseAnswer(text, { ...limits, maxReplyValues: limits.maxObjectValues }, this.server);
-    } catch {
-      return text;
-    }
-  }
 }
 
 /** JSON may hold these characters as they are. A YAML parser refuses them, or takes them for line breaks. */
@@ -272,6 +265,14 @@ function escapedForYaml(json: string): string {
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return text;
+  }
 }
 
 /** A gateway's error page may quote the request's headers. */

@@ -52,6 +52,14 @@ export async function discoverGroupVersion(
   const path = groupVersionPath({ group, version });
   const entries =
     (await unlessNotFound(clientFor(cluster).request<ResourceList>({ path, signal })))?.resources ?? [];
+  const subresources = new Map<string, string[]>();
+  for (const { name } of entries) {
+    const slash = name.indexOf("/");
+    if (slash < 0) continue;
+    const names = subresources.get(name.slice(0, slash)) ?? [];
+    names.push(name.slice(slash + 1));
+    subresources.set(name.slice(0, slash), names);
+  }
   return entries
     .filter(({ name }) => !name.includes("/"))
     .map(({ name: plural, singularName, kind, namespaced, shortNames, verbs }) => ({
@@ -63,9 +71,7 @@ export async function discoverGroupVersion(
       singular: [singularName].find(Boolean) ?? kind.toLowerCase(),
       shortNames: shortNames ?? [],
       verbs: verbs ?? [],
-      subresources: entries
-        .filter(({ name }) => name.startsWith(`${plural}/`))
-        .map(({ name }) => name.slice(plural.length + 1)),
+      subresources: subresources.get(plural) ?? [],
     }));
 }
 

@@ -58,8 +58,7 @@ export class ApiError extends KubeError {
   /** `body` is a Status, or the text that something other than an API server sent. */
   constructor(code: number, body: unknown) {
     const message = isJsonObject(body) ? body.message : undefined;
-    const excerpt =
-      typeof body === "string" ? body.trim().slice(0, 65_536).replace(/\s+/g, " ").slice(0, 200) : "";
+    const excerpt = typeof body === "string" ? body.trim().replace(/\s+/g, " ").slice(0, 200) : "";
     super(typeof message === "string" ? message : `HTTP ${code}${excerpt && `: ${excerpt}`}`);
     const reason = valueAt(body, "reason");
     this.code = code;

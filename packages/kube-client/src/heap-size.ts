@@ -1,6 +1,6 @@
 import type { JsonObject } from "./json.js";
 
-const containerBytes = 56;
+const containerBytes = 64;
 const valueBytes = 16;
 const wideCharacter = /[\u0100-\uffff]/;
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { fieldsOf, itemsOf, spanOf } from "./json-scan.js";
+import { fieldsAt, itemsOf, spanOf } from "./json-scan.js";
 
 function measure(value) {
   if (typeof value !== "object" || value === null) return { depth: 0, values: 1 };
@@ -17,7 +17,7 @@ it("finds and measures the values that a parser would build", () => {
     const page = { before: items, items, after: 1 };
     const text = JSON.stringify(page, null, indent);
     expect(spanOf(text)).toMatchObject(measure(page));
-    const spans = [...itemsOf(text, fieldsOf(text, spanOf(text), ["items"]).get("items"))];
+    const spans = [...itemsOf(text, fieldsAt(text, 0, ["items"]).get("items"))];
     expect(spans.map(({ start, end }) => JSON.parse(text.slice(start, end)))).toEqual(JSON.parse(text).items);
     expect(spans).toMatchObject(items.map(measure));
   });
@@ -28,7 +28,7 @@ it("ends on any text, with a result or a SyntaxError", () => {
   const property = fc.property(fc.string({ unit: fc.constantFrom(...'\\"[]{},: a') }), (inner) => {
     const text = `{${inner}}`;
     try {
-      fieldsOf(text, spanOf(text), ["a"]);
+      fieldsAt(text, 0, ["a"]);
       Array.from(itemsOf(text, spanOf(text)));
     } catch (error) {
       expect(error).toBeInstanceOf(SyntaxError);

@@ -36,7 +36,10 @@ export function endOfString(text: string, start: number): number {
 /** The value that begins at `from`, or after white space there. */
 export function spanAt(text: string, from: number): Span {
   const start = skipSpace(text, from);
-  let [depth, level, values, previous] = [0, 0, 1, 0];
+  let depth = 0;
+  let level = 0;
+  let values = 1;
+  let previous = 0;
   let index = start;
   for (; index < text.length; index++) {
     const code = text.charCodeAt(index);
@@ -76,19 +79,21 @@ export function* itemsOf(text: string, list: Span): Generator<Span> {
   }
 }
 
-/** Those fields of a map that have one of these names. Any other value has none. */
-export function fieldsOf(text: string, map: Span, names: readonly string[]): Map<string, Span> {
+/** Those fields of the map at `from` that have one of these names. Any other value has none. */
+export function fieldsAt(text: string, from: number, names: readonly string[]): Map<string, Span> {
   const fields = new Map<string, Span>();
-  if (text[map.start] !== "{" || map.values === 1) return fields;
-  for (let index = map.start + 1; index < map.end;) {
-    const nameStart = skipSpace(text, index);
+  let index = skipSpace(text, from);
+  if (text[index] !== "{" || text[skipSpace(text, index + 1)] === "}") return fields;
+  do {
+    const nameStart = skipSpace(text, index + 1);
     const nameEnd = endOfString(text, nameStart);
     const colon = skipSpace(text, nameEnd);
     if (text[nameStart] !== '"' || text[colon] !== ":") throw malformed();
     const name = text.slice(nameStart + 1, nameEnd - 1);
     const value = spanAt(text, colon + 1);
     if (names.includes(name)) fields.set(name, value);
-    index = skipSpace(text, value.end) + 1;
-  }
+    index = skipSpace(text, value.end);
+  } while (text[index] === ",");
+  if (text[index] !== "}") throw malformed();
   return fields;
 }

@@ -56,6 +56,13 @@ describe("a reply", () => {
     await expect(client.request({ path: "/refused" })).rejects.toThrow("HTTP 403: [{},");
   });
 
+  it("that is a long refusal keeps its reason and the start of its message", async () => {
+    const status = JSON.stringify({ reason: "Invalid", message: "x".repeat(3e6), details: { causes: [] } });
+    const client = await clientOf((_, response) => response.writeHead(422).end(status));
+    const refusal = { code: 422, reason: "Invalid", message: "x".repeat(4096), details: undefined };
+    await expect(client.text({ path: "/" })).rejects.toMatchObject(refusal);
+  });
+
   it("shares one budget with the client's others, and gives its part back", async () => {
     const metrics = "x".repeat(60 * 2 ** 20);
     const client = await clientOf(({ url }, response) =>

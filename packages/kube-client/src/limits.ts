@@ -4,9 +4,9 @@ export interface Limits {
   readonly maxDepth: number;
   /** Maps, lists and scalars in one object. A larger object is cut down. */
   readonly maxObjectValues: number;
-  /** A watch's line, a refusal, or a reply that holds one object. */
+  /** A watch's line, a refusal, or a reply that holds one object. A longer page is asked for again, smaller. */
   readonly maxObjectBytes: number;
-  /** Any other reply, once unpacked. A list's page that is larger is asked for again, smaller. */
+  /** Any other reply, and a page that can be made no smaller. Replies are measured unpacked. */
   readonly maxReplyBytes: number;
   /** Values in an answer of `request` or a line of `stream`. */
   readonly maxReplyValues: number;

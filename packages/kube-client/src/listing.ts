@@ -60,8 +60,10 @@ export class Listing {
         this.#bytes += text.length;
         return parsePage(text, limits);
       });
+    // The larger limit is a last resort, for a server that ignores the page size.
+    const maxBytes = this.#pageSize > 1 ? limits?.maxObjectBytes : undefined;
     try {
-      return await this.#client.request({ ...this.#request, query, parse });
+      return await this.#client.request({ ...this.#request, query, maxBytes, parse });
     } catch (error) {
       const mayBeTooLarge = error instanceof IncompleteAnswerError || error instanceof LimitError;
       if (!mayBeTooLarge || this.#pageSize <= 1) throw error;
