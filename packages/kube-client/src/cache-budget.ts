@@ -26,18 +26,19 @@ export class Tally {
 /** Each client has a `Limits` object of its own, so this groups the running caches by client. */
 const runningCaches = new WeakMap<Limits, Set<CacheBudget>>();
 
-/** One cache's part of the memory that all the caches of its client share. */
+/** One cache's part of the memory that all the caches of its client share. A call of `list` counts as one too. */
 export class CacheBudget {
   held = new Tally();
   /** Set while a list is under way. */
   listed: Tally | undefined;
   readonly #limits: Limits;
-  readonly #plural: string;
+  readonly #subject: string;
   readonly #running: Set<CacheBudget>;
 
-  constructor(limits: Limits, plural: string) {
+  /** `subject` begins the error messages, as in "The cache of pods". */
+  constructor(limits: Limits, subject: string) {
     this.#limits = limits;
-    this.#plural = plural;
+    this.#subject = subject;
     this.#running = runningCaches.get(limits) ?? new Set();
     runningCaches.set(limits, this.#running);
   }
@@ -67,7 +68,7 @@ export class CacheBudget {
       bytes = Math.max(cutObjectBytes, heapSizeOf(object));
     }
     if (bytes > previous && !this.#fits(rest + bytes, maxCacheBytes)) {
-      throw this.#past(`${formatBytes(maxCacheBytes)} for one cluster's caches`);
+      throw this.#past(`${formatBytes(maxCacheBytes)} for one cluster's objects`);
     }
     return { object, bytes };
   }
@@ -93,11 +94,11 @@ export class CacheBudget {
     return withExcess(
       { apiVersion, kind, metadata, ...(isSmall(status) && { status }) } as unknown as Stored<T>,
       excessOf(whole) ??
-        `The object is too large for what is left of the limit of ${limit} for one cluster's caches.`,
+        `The object is too large for what is left of the limit of ${limit} for one cluster's objects.`,
     );
   }
 
   #past(limit: string): LimitError {
-    return new LimitError(`The cache of ${this.#plural} passes the limit of ${limit}`);
+    return new LimitError(`${this.#subject} passes the limit of ${limit}`);
   }
 }

@@ -122,9 +122,17 @@ describe("a list", () => {
   it.each([
     ["2,000 objects", { maxObjects: 2000 }],
     ["1 MiB", { maxListBytes: 2 ** 20 }],
-    ["1 MiB in memory", { maxResultBytes: 2 ** 20 }],
+    ["1 MiB for one cluster", { maxCacheBytes: 2 ** 20 }],
   ])("with endless pages fails at %s", async (limit, limits) => {
     await expectLimit((await pagesOf({ count: Infinity, textOf: objectText }, limits)).list(), limit);
+  });
+
+  it("shares its room with the client's other lists, and gives it back", async () => {
+    const textOf = (index) => objectText(index, `"${"x".repeat(10_000)}"`);
+    const resource = await pagesOf({ count: 80, textOf }, { maxCacheBytes: 2 ** 20 });
+    const lists = await Promise.allSettled([1, 2, 3, 4].map(() => resource.list({ pageSize: 2 })));
+    expect(lists.some(({ reason }) => reason instanceof LimitError)).toBe(true);
+    expect(await resource.list()).toHaveLength(80);
   });
 
   it("with endless empty pages fails", { timeout: 60_000 }, async () => {

@@ -18,9 +18,7 @@ export interface Limits {
   readonly maxShortPages: number;
   /** The text of all the pages of one list. */
   readonly maxListBytes: number;
-  /** Estimated memory of the array that `list` returns. */
-  readonly maxResultBytes: number;
-  /** Estimated memory of all of a client's running caches together, after `trim`. */
+  /** Estimated memory of all of a client's running caches, after `trim`, and unfinished `list` calls together. */
   readonly maxCacheBytes: number;
 }
 
@@ -36,7 +34,6 @@ export const defaultLimits: Limits = Object.freeze({
   maxObjects: 200_000,
   maxShortPages: 1000,
   maxListBytes: 2048 * mebibyte,
-  maxResultBytes: 640 * mebibyte,
   maxCacheBytes: 256 * mebibyte,
 });
 

@@ -1,11 +1,11 @@
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { parseEvent, parseObject } from "./bounded-json.js";
+import { CacheBudget } from "./cache-budget.js";
 import type { KubeClient, Request } from "./client.js";
 import { ApiError, InputError, LimitError, notAnApiServer, unlessNotFound } from "./errors.js";
 import { excessOf } from "./excess.js";
-import { heapSizeOf } from "./heap-size.js";
 import { isJsonObject, jsonEqual, valueAt } from "./json.js";
-import { formatBytes, type Limits } from "./limits.js";
+import type { Limits } from "./limits.js";
 import { Listing } from "./listing.js";
 import {
   apiVersionOf,
@@ -114,14 +114,20 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
 
   async list(options?: ListOptions): Promise<Stored<T>[]> {
     const items: Stored<T>[] = [];
-    const { limits, server } = this.#client;
-    let bytes = 0;
-    for await (const page of this.pages(options)) {
-      if (limits && (bytes += heapSizeOf(page.items)) > limits.maxResultBytes) {
-        const limit = `${formatBytes(limits.maxResultBytes)} in memory`;
-        throw new LimitError(`The list of ${this.type.plural} from ${server} passes the limit of ${limit}`);
+    const { limits } = this.#client;
+    const budget = limits && new CacheBudget(limits, `The list of ${this.type.plural}`);
+    const leave = budget?.join();
+    try {
+      for await (const page of this.pages(options)) {
+        for (const item of page.items) {
+          const key = String(items.length);
+          const { object, bytes } = budget?.admit(budget.held, key, item) ?? { object: item, bytes: 0 };
+          budget?.held.set(key, bytes);
+          items.push(object);
+        }
       }
-      for (const item of page.items) items.push(item);
+    } finally {
+      leave?.();
     }
     return items;
   }

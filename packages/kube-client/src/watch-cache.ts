@@ -47,7 +47,8 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     this.#resource = resource;
     this.#options = options;
     this.#store = new ObjectStore(options.onChange);
-    this.#budget = resource.clientLimits && new CacheBudget(resource.clientLimits, resource.type.plural);
+    this.#budget =
+      resource.clientLimits && new CacheBudget(resource.clientLimits, `The cache of ${resource.type.plural}`);
   }
 
   /** Whether a first list has come. Until then a missing object is unknown, not absent. */
