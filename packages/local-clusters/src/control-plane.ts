@@ -1,9 +1,8 @@
-import { generateKeyPairSync, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { coreDnsFor, traefikFor, type AddOn, type IngressOptions } from "./add-ons.js";
-import { send } from "./api-access.js";
+import type { ApiServer } from "./api-server.js";
 import { MissingBinariesError, type CacheOptions } from "./cache.js";
 import type { Janitor } from "./janitor.js";
 import { kubeconfigFor, type Access } from "./kubeconfig.js";
@@ -31,50 +30,43 @@ export interface LocalCluster extends Readonly<Access> {
 
 export interface ControlPlaneOptions {
   name: string;
-  port: number;
+  apiServer: ApiServer;
   binDir: string;
-  etcdUrl: string;
   janitor: Janitor;
   controllers: readonly string[];
-  apiServerFlags: Readonly<Record<string, string>>;
 }
 
 export class ControlPlane implements LocalCluster {
   readonly name: string;
   readonly server: string;
-  readonly token = randomBytes(24).toString("hex");
+  readonly token: string;
   readonly kubeconfigPath: string;
   readonly #options: ControlPlaneOptions;
-  readonly #apiServer: ServerProcess;
+  readonly #apiServer: ApiServer;
   readonly #clients: ServerProcess[];
   readonly #kubelets: Kubelet[] = [];
   #running = new AbortController();
   #scheduler: ServerProcess | undefined;
-  #authority: string | undefined;
+  #isRetired = false;
 
   constructor(options: ControlPlaneOptions) {
     this.#options = options;
     this.name = options.name;
-    this.server = `https://127.0.0.1:${options.port}`;
+    this.#apiServer = options.apiServer;
+    this.server = options.apiServer.server;
+    this.token = options.apiServer.token;
     this.kubeconfigPath = this.#file("kubeconfig");
-
-    const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
     mkdirSync(this.#file(""), { recursive: true });
-    writeFileSync(this.#file("accounts.key"), privateKey.export({ type: "sec1", format: "pem" }));
-    writeFileSync(this.#file("tokens.csv"), `${this.token},admin,admin,system:masters\n`);
-
-    this.#apiServer = this.#prepareApiServer();
     this.#clients = options.controllers.length > 0 ? [this.#prepareControllerManager()] : [];
   }
 
-  /** The API server makes its own certificate on its first start. */
   get certificateAuthority(): string {
-    return this.#authority ?? readFileSync(this.#file("apiserver.crt"), "utf8");
+    return this.#apiServer.certificateAuthority;
   }
 
   async start(options: Cancellable = {}): Promise<void> {
+    if (this.#isRetired) throw new Error(`The fleet of ${this.name} has been stopped`);
     await this.#apiServer.start(options);
-    this.#authority = this.certificateAuthority;
     writeFileSync(this.kubeconfigPath, kubeconfigFor([this]), { mode: 0o600 });
     await Promise.all(this.#clients.map((client) => client.start(options)));
     if (!this.#running.signal.aborted) return;
@@ -84,7 +76,15 @@ export class ControlPlane implements LocalCluster {
 
   async stop(): Promise<void> {
     this.#running.abort();
-    await Promise.all([this.#apiServer, ...this.#clients].map((process) => process.stop()));
+    await Promise.all(this.#processes.map((process) => process.stop()));
+  }
+
+  /** Ends all but the API server, which it leaves thawed and never touches again. */
+  async retire(): Promise<void> {
+    this.#running.abort();
+    await Promise.all(this.#clients.map((client) => client.stop()));
+    this.thaw();
+    this.#isRetired = true;
   }
 
   async restart(options?: Cancellable): Promise<void> {
@@ -93,11 +93,11 @@ export class ControlPlane implements LocalCluster {
   }
 
   freeze(): void {
-    for (const process of [this.#apiServer, ...this.#clients]) process.send("SIGSTOP");
+    for (const process of this.#processes) process.send("SIGSTOP");
   }
 
   thaw(): void {
-    for (const process of [this.#apiServer, ...this.#clients]) process.send("SIGCONT");
+    for (const process of this.#processes) process.send("SIGCONT");
   }
 
   async addNode({
@@ -121,6 +121,10 @@ export class ControlPlane implements LocalCluster {
     return this.#startAddOn(await coreDnsFor(this, this.#file("Corefile"), options), options);
   }
 
+  get #processes() {
+    return this.#isRetired ? [] : [this.#apiServer.process, ...this.#clients];
+  }
+
   async #startAddOn({ server, ...listener }: AddOn, options: Cancellable) {
     const logFile = this.#file(`${basename(server.program)}.log`);
     const process = new ServerProcess({ ...server, logFile, janitor: this.#options.janitor });
@@ -140,25 +144,6 @@ export class ControlPlane implements LocalCluster {
     return scheduler;
   }
 
-  #prepareApiServer() {
-    return this.#prepare("kube-apiserver", ["/readyz", "/api/v1/namespaces/default"], {
-      "bind-address": "127.0.0.1",
-      "advertise-address": "127.0.0.1",
-      "secure-port": this.#options.port,
-      "endpoint-reconciler-type": "none",
-      "cert-dir": this.#file(""),
-      "etcd-servers": this.#options.etcdUrl,
-      "etcd-prefix": `/${this.name}`,
-      "token-auth-file": this.#file("tokens.csv"),
-      "authorization-mode": "RBAC",
-      "service-account-issuer": "https://kubernetes.default.svc",
-      "service-account-key-file": this.#file("accounts.key"),
-      "service-account-signing-key-file": this.#file("accounts.key"),
-      "service-cluster-ip-range": "10.96.0.0/16",
-      ...this.#options.apiServerFlags,
-    });
-  }
-
   #prepareControllerManager() {
     const { controllers } = this.#options;
     // It serves no port, so its first piece of work is the sign that it runs.
@@ -170,8 +155,8 @@ export class ControlPlane implements LocalCluster {
       "secure-port": 0,
       "leader-elect": false,
       controllers: controllers.join(","),
-      "service-account-private-key-file": this.#file("accounts.key"),
-      "root-ca-file": this.#file("apiserver.crt"),
+      "service-account-private-key-file": this.#apiServer.accountsKeyPath,
+      "root-ca-file": this.#apiServer.certificatePath,
       "kube-api-qps": 200,
       "kube-api-burst": 400,
     });
@@ -183,13 +168,8 @@ export class ControlPlane implements LocalCluster {
       logFile: this.#file(`${program}.log`),
       janitor: this.#options.janitor,
       flags,
-      isReady: async (signal) =>
-        (await Promise.all(readyPaths.map((path) => this.#serves(path, signal)))).every(Boolean),
+      isReady: (signal) => this.#apiServer.serves(readyPaths, signal),
     });
-  }
-
-  async #serves(path: string, signal: AbortSignal): Promise<boolean> {
-    return (await send(this, { path, signal })).resume().statusCode === 200;
   }
 
   #file(name: string): string {

@@ -7,7 +7,18 @@ export interface Etcd {
   url: string;
   process: ServerProcess;
   compact(): Promise<void>;
+  /** Resolves with a function that puts the keys under `prefix`, which ends in "/", back as they are now. */
+  snapshot(prefix: string): Promise<() => Promise<void>>;
 }
+
+/** Keys and values are in base64. */
+interface Answer {
+  header: { revision: string };
+  kvs?: { key: string; value: string }[];
+}
+
+/** etcd takes at most 128 operations in a transaction. */
+const batchSize = 100;
 
 /** One etcd serves a whole fleet; each API server keeps to its own key prefix. */
 export async function prepareEtcd(binDir: string, janitor: Janitor): Promise<Etcd> {
@@ -21,7 +32,7 @@ export async function prepareEtcd(binDir: string, janitor: Janitor): Promise<Etc
       signal,
     });
     if (!response.ok) throw new Error(`etcd answered ${response.status}: ${await response.text()}`);
-    return (await response.json()) as { header: { revision: string } };
+    return (await response.json()) as Answer;
   }
   const touch = (signal?: AbortSignal) => call("put", { key: btoa("/local-clusters") }, signal);
 
@@ -45,5 +56,28 @@ export async function prepareEtcd(binDir: string, janitor: Janitor): Promise<Etc
     const { header } = await touch();
     await call("compaction", { revision: header.revision, physical: true });
   }
-  return { url, process, compact };
+
+  async function read(prefix: string) {
+    // "0" follows "/".
+    const { kvs = [] } = await call("range", {
+      key: btoa(prefix),
+      range_end: btoa(`${prefix.slice(0, -1)}0`),
+    });
+    return new Map(kvs.map(({ key, value }) => [key, value]));
+  }
+
+  async function snapshot(prefix: string) {
+    const saved = await read(prefix);
+    return async () => {
+      const found = await read(prefix);
+      const added = [...found.keys()].filter((key) => !saved.has(key));
+      const changed = [...saved].filter(([key, value]) => found.get(key) !== value);
+      const operations = [
+        ...added.map((key) => ({ request_delete_range: { key } })),
+        ...changed.map(([key, value]) => ({ request_put: { key, value } })),
+      ];
+      while (operations.length > 0) await call("txn", { success: operations.splice(0, batchSize) });
+    };
+  }
+  return { url, process, compact, snapshot };
 }

@@ -1,17 +1,20 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { CancelledError, poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
-import { reservePort, startFleet } from "./index.js";
+import { reservePort, startFleet, startFleetPool } from "./index.js";
 
 describe("a running fleet", () => {
-  let fleet;
-  beforeAll(async () => void (fleet = await startFleet({ clusters: ["a", "b"] })));
-  afterAll(() => fleet?.stop());
+  let pool, fleet;
+  beforeAll(async () => {
+    pool = await startFleetPool();
+    fleet = await pool.startFleet({ clusters: ["a", "b"] });
+  });
+  afterAll(() => pool?.stop());
 
   const kubectl = async (context, ...args) => {
     const target = ["--kubeconfig", fleet.kubeconfigPath, "--context", context];
@@ -61,6 +64,47 @@ describe("a running fleet", () => {
     fleet.cluster("a").thaw();
     expect(await kubectl("a", "get", "--raw=/livez")).toBe("ok");
   });
+
+  it("leaves its API servers to the pool's next fleet, as new, even if frozen or stopped", async () => {
+    const crd = {
+      apiVersion: "apiextensions.k8s.io/v1",
+      kind: "CustomResourceDefinition",
+      metadata: { name: "mice.example.com", finalizers: ["example.com/hold"] },
+      spec: {
+        group: "example.com",
+        scope: "Cluster",
+        names: { kind: "Mouse", plural: "mice" },
+        versions: [
+          { name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object" } } },
+        ],
+      },
+    };
+    const takePort = (name) =>
+      kubectl(name, "create", "service", "nodeport", "web", "--tcp=80", "--node-port=31000");
+    writeFileSync(`${fleet.kubeconfigPath}.crd`, JSON.stringify(crd));
+    await kubectl("a", "create", "--validate=false", "-f", `${fleet.kubeconfigPath}.crd`);
+    await kubectl("a", "label", "namespace", "default", "used=yes");
+    await kubectl("a", "delete", "clusterrole", "view");
+    await kubectl("b", "create", "namespace", "used");
+    await takePort("a");
+    await poll(async () => (await kubectl("a", "get", "--raw=/apis")).includes("example.com"));
+    const last = fleet;
+    last.cluster("a").freeze();
+    await last.cluster("b").stop();
+    await last.stop();
+
+    fleet = await pool.startFleet({ clusters: ["c", "d"] });
+    await last.cluster("a").stop();
+    await expect(last.cluster("a").start()).rejects.toThrow("has been stopped");
+    expect(fleet.clusters.map(({ server }) => server)).toEqual(last.clusters.map(({ server }) => server));
+    expect(await kubectl("c", "get", "--raw=/apis")).not.toContain("example.com");
+    expect(await kubectl("c", "get", "crds", "-o=name")).toBe("");
+    expect(await kubectl("c", "get", "namespaces", "-l=used", "-o=name")).toBe("");
+    expect(await kubectl("c", "get", "clusterrole", "view", "-o=name")).toContain("view");
+    expect(await kubectl("d", "get", "nodes,pods,deployments", "-A", "-o=name")).toBe("");
+    await expect(kubectl("d", "get", "namespace", "used")).rejects.toThrow("NotFound");
+    await takePort("c");
+  });
 });
 
 describe("leftovers", () => {
@@ -84,6 +128,14 @@ describe("leftovers", () => {
     const start = startFleet({ clusters: 2, apiServerFlags: { "no-such-flag": "1" } });
     await expect(start).rejects.toThrow(/kube-apiserver exited with 1 while starting: .*no-such-flag/);
     expect(leftovers()).toEqual([]);
+  });
+
+  it("leaves none of a pool whose fleet failed to start", async () => {
+    const pool = await startFleetPool({ apiServerFlags: { "no-such-flag": "1" } });
+    await expect(pool.startFleet({ clusters: 2 })).rejects.toThrow("no-such-flag");
+    await pool.stop();
+    expect(leftovers()).toEqual([]);
+    await expect(pool.startFleet({ clusters: 1 })).rejects.toThrow("has been stopped");
   });
 
   it("leaves none when the start is cancelled", async () => {

@@ -2,13 +2,15 @@ import { setMaxListeners } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { childController } from "@fedkit/wait-utils";
+import { childController, type Cancellable } from "@fedkit/wait-utils";
+import { ApiServer } from "./api-server.js";
 import { findBinaries, type BinaryOptions } from "./binaries.js";
 import { ControlPlane, type LocalCluster } from "./control-plane.js";
-import { prepareEtcd } from "./etcd.js";
+import { prepareEtcd, type Etcd } from "./etcd.js";
 import { Janitor } from "./janitor.js";
 import { kubeconfigFor } from "./kubeconfig.js";
 import { reservePort } from "./ports.js";
+import type { ServerProcess } from "./server-process.js";
 
 export interface FleetOptions extends BinaryOptions {
   /** Names, or a count for `cluster1`, `cluster2` and so on. */
@@ -42,7 +44,7 @@ const defaultControllers = [
   "statefulset",
 ];
 
-function namesOf(clusters: FleetOptions["clusters"]): readonly string[] {
+export function namesOf(clusters: FleetOptions["clusters"]): readonly string[] {
   const names =
     typeof clusters === "number"
       ? Array.from({ length: clusters }, (_, index) => `cluster${index + 1}`)
@@ -59,32 +61,68 @@ function namesOf(clusters: FleetOptions["clusters"]): readonly string[] {
 
 /** Starts real control planes on loopback. If any fails to start, nothing is left behind. */
 export async function startFleet(options: FleetOptions): Promise<Fleet> {
-  const { controllers = defaultControllers, apiServerFlags = {}, onProgress } = options;
   const names = namesOf(options.clusters);
   const binDir = await findBinaries(options);
+  const flags = options.apiServerFlags ?? {};
+  const owned: ServerProcess[] = [];
+  options.onProgress?.(`Starting ${names.join(", ")}`);
+  return assembleFleet(names, options, {
+    binDir,
+    async prepare(janitor, starting) {
+      const etcd = await prepareEtcd(binDir, janitor);
+      owned.push(etcd.process);
+      await etcd.process.start(starting);
+      return etcd;
+    },
+    async apiServerFor(name, { janitor, etcd }) {
+      const port = await reservePort();
+      const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, janitor, flags });
+      owned.push(server.process);
+      return server;
+    },
+    release: () => Promise.all(owned.map((process) => process.stop())),
+  });
+}
+
+/** Where a fleet's etcd and API servers come from, and where they go when it stops. */
+export interface Supplier {
+  binDir: string;
+  prepare(janitor: Janitor, starting: Cancellable): Promise<Etcd>;
+  apiServerFor(name: string, fleet: Cancellable & { janitor: Janitor; etcd: Etcd }): Promise<ApiServer>;
+  /** Called once. */
+  release(): Promise<unknown>;
+}
+
+export async function assembleFleet(
+  names: readonly string[],
+  { controllers = defaultControllers, signal }: Pick<FleetOptions, "controllers" | "signal">,
+  supplier: Supplier,
+): Promise<Fleet> {
+  const { binDir } = supplier;
   const janitor = await Janitor.start(join(tmpdir(), "fedkit-clusters-"));
   const kubeconfigPath = join(janitor.folder, "kubeconfig");
-  const etcd = await prepareEtcd(binDir, janitor);
   const clusters: ControlPlane[] = [];
-  const starting = childController(options.signal);
+  const starting = childController(signal);
   setMaxListeners(0, starting.signal);
+  let etcd: Etcd;
   let starts: Promise<void>[] = [];
+  let stopped: Promise<void> | undefined;
 
-  async function stop() {
-    await Promise.all([etcd.process, ...clusters].map((part) => part.stop()));
+  async function end() {
+    await Promise.all(clusters.filter(Boolean).map((cluster) => cluster.retire()));
+    await supplier.release();
     await janitor.cleanUp();
   }
+  const stop = () => (stopped ??= end());
 
   try {
-    onProgress?.(`Starting ${names.join(", ")}`);
-    await etcd.process.start(starting);
-    for (const name of names) {
-      const port = await reservePort();
-      clusters.push(
-        new ControlPlane({ name, port, binDir, etcdUrl: etcd.url, janitor, controllers, apiServerFlags }),
-      );
-    }
-    starts = clusters.map((cluster) => cluster.start(starting));
+    etcd = await supplier.prepare(janitor, starting);
+    starts = names.map(async (name, index) => {
+      const apiServer = await supplier.apiServerFor(name, { janitor, etcd, signal: starting.signal });
+      const cluster = new ControlPlane({ name, apiServer, binDir, janitor, controllers });
+      clusters[index] = cluster;
+      await cluster.start(starting);
+    });
     await Promise.all(starts);
     await writeFile(kubeconfigPath, kubeconfigFor(clusters), { mode: 0o600 });
   } catch (error) {
