@@ -1,12 +1,32 @@
+import { basename } from "node:path";
+import { BaseSequencer } from "vitest/node";
 import { withClusters } from "../../vitest.base.js";
 
 const project = (name, options) => ({ test: { ...withClusters.test, name, dir: name, ...options } });
 
-// Most e2e tests wait more than they compute, so two fleets share two cores well.
+/** These start first, so that none is left to run alone at the end. */
+const longest = ["oracle", "health", "faults", "scheduling", "demo", "apply", "helm", "failover", "storm"];
+
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => longest.indexOf(basename(moduleId, ".test.ts")) + 1 || longest.length + 1;
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default {
   test: {
+    sequence: { sequencer: LongestFirst },
     projects: [
-      project("test", { fileParallelism: true, maxWorkers: 2 }),
+      // A file waits about as much as it computes, so four keep two cores busy.
+      // A worker outlives its files, so that they can share its API servers.
+      project("test", {
+        fileParallelism: true,
+        maxWorkers: 4,
+        isolate: false,
+        globalSetup: ["testbed/precompile.ts"],
+        setupFiles: ["testbed/each-file.ts"],
+      }),
       project("packaging", { testTimeout: 900_000, maxConcurrency: 2 }),
     ],
   },

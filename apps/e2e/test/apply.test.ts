@@ -5,10 +5,12 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { eventually } from "../testbed/observe.js";
 import { planning, whatHappened } from "../testbed/planning.js";
 import { manifest, on, workload } from "../testbed/samples.js";
-import { Subject, Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 // As on a host that was taken over.
-const bed = await Testbed.federated({ config: { syncController: { templateAnnotations: null } } });
+const bed = await Testbed.federated({
+  config: { ...calmHealth, syncController: { templateAnnotations: null } },
+});
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 const { configMaps, secrets, services, namespaces } = defaultTypes;
 const { input, plan, planAndApply, snapshot } = planning(bed);

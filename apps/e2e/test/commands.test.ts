@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { readFile, readdir } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { builtInTypes, defaultSystemNamespace, defaultTypes } from "@fedkit/federation-client";
 import { customResourceDefinitions, parseYaml } from "@fedkit/kube-client";
 import { reservePort } from "@fedkit/local-clusters";
 import { describe, expect, it } from "vitest";
-import { Run } from "../testbed/binary.js";
 import { Testbed } from "../testbed/testbed.js";
 
 const bed = await Testbed.bare(["a"]);
@@ -140,36 +138,5 @@ describe("bad input gives one line and writes nothing", () => {
       ["join", "far", "--cluster-context", "a", "--kubeconfig", path],
       /Context "a" can't be used/,
     );
-  });
-});
-
-describe("demo", () => {
-  const demo = async (...args) => {
-    const temporary = await bed.folder();
-    return { run: new Run(["demo", ...args], { env: { TMPDIR: temporary } }), temporary };
-  };
-
-  it("shows each copy and a repair, and leaves nothing behind", { timeout: 180_000 }, async () => {
-    const { run, temporary } = await demo();
-    const { code, stdout, stderr } = await run.ended;
-    expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
-    for (const member of ["eu-west", "us-east", "ap-south"])
-      expect(stdout).toMatch(RegExp(`${member} .* Deployment .* shop/web`));
-    expect(stdout).toMatch(/Repaired within \d+ ms/);
-    expect(stdout).toMatch(
-      /127\.0\.0\.2: Hello from eu-west[^]*Stop eu-west[^]*addresses 127\.0\.0\.4, 127\.0\.0\.3\n[^]*eu-west .*ClusterNotReady/,
-    );
-    expect(stdout).toMatch(
-      /us-east .* shop\/checkout . 4 +. 4 [^]*Stop eu-west[^]*us-east .* shop\/checkout . 8 +. 8 /,
-    );
-    expect(await readdir(temporary)).toEqual([]);
-  });
-
-  it("with --keep, stays up until Ctrl-C", { timeout: 180_000 }, async () => {
-    const { run, temporary } = await demo("--keep");
-    const [, kubeconfig] = await run.printed(/kubectl --kubeconfig (\S+) get/);
-    expect(existsSync(kubeconfig)).toBe(true);
-    expect(await run.stop("SIGINT")).toMatchObject({ code: 0, stderr: "" });
-    expect(await readdir(temporary)).toEqual([]);
   });
 });

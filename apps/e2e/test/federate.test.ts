@@ -9,7 +9,7 @@ import { Subject, Testbed } from "../testbed/testbed.js";
 
 const bed = await Testbed.bare(["a"]);
 await bed.succeed("install");
-await bed.succeed("join", "a");
+await bed.join("a");
 const namespace = await bed.hostNamespace({ team: "shop" });
 const create = (type, name, body = {}) =>
   bed.host.resource(type).create({ ...body, metadata: { namespace, name, ...body.metadata } });

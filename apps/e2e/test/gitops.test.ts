@@ -3,9 +3,9 @@ import { parseYaml } from "@fedkit/kube-client";
 import { expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { eventually } from "../testbed/observe.js";
-import { Testbed } from "../testbed/testbed.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ members: ["a"] });
+const bed = await Testbed.federated({ config: calmHealth, members: ["a"] });
 const offline = (args, input) =>
   new Run(args, { input, env: { KUBECONFIG: "missing", PATH: bed.fleet.binDir } }).ended;
 

@@ -10,10 +10,10 @@ import { helmFor } from "../testbed/helm.js";
 import { conditionOf, countWrites, eventually, settled } from "../testbed/observe.js";
 import { everywhere, job, on, podTemplate, workload } from "../testbed/samples.js";
 import { holdStarts, schedule } from "../testbed/scheduled.js";
-import { Subject, Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
-  config: { controllerDuration: { unavailableDelay: "1s", availableDelay: "1s" } },
+  config: { ...calmHealth, controllerDuration: { unavailableDelay: "1s", availableDelay: "1s" } },
   controllers: [
     "garbagecollector",
     "namespace",

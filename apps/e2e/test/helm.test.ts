@@ -6,9 +6,9 @@ import { binary } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";
 import { eventually, settled } from "../testbed/observe.js";
 import { job, manifest, workload } from "../testbed/samples.js";
-import { Subject, Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated();
+const bed = await Testbed.federated({ config: calmHealth });
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 const { configMaps, deployments, jobs, secrets, services } = defaultTypes;
 

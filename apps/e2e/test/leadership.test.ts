@@ -3,10 +3,10 @@ import { expect, it, onTestFinished } from "vitest";
 import { ControllerRun } from "../testbed/binary.js";
 import { addDeadWebhook } from "../testbed/kubefed.js";
 import { eventually, stays } from "../testbed/observe.js";
-import { Testbed } from "../testbed/testbed.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const leaderElect = { leaseDuration: "4s", renewDeadline: "3s", retryPeriod: "300ms" };
-const bed = await Testbed.federated({ members: ["a"], config: { leaderElect } });
+const bed = await Testbed.federated({ members: ["a"], config: { ...calmHealth, leaderElect } });
 const namespace = await bed.namespace();
 const locks = leaderLocks(bed.federation);
 const holders = () => Promise.all(locks.map(async (lock) => (await lock.read()).record?.holderIdentity));

@@ -3,9 +3,9 @@ import { builtInTypes, defaultTypes, federatedTypeFor, managedLabel } from "@fed
 import { beforeAll, describe, expect, it } from "vitest";
 import { conditionOf, entryOf, eventually, stays } from "../testbed/observe.js";
 import { backend, everywhere, job, on, override, workload } from "../testbed/samples.js";
-import { Testbed } from "../testbed/testbed.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated();
+const bed = await Testbed.federated({ config: calmHealth });
 const { configMaps, deployments, namespaces } = defaultTypes;
 const rule = (verb) => ({ apiGroups: [""], resources: ["pods"], verbs: [verb] });
 

@@ -7,9 +7,10 @@ import { conditionOf, entryOf, eventually, settled, stays } from "../testbed/obs
 import { endJob, heldBy } from "../testbed/oracle.js";
 import { planning } from "../testbed/planning.js";
 import { backend, manifest, podTemplate, workload } from "../testbed/samples.js";
-import { Subject, Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
+  config: calmHealth,
   members: ["a"],
   outsiders: ["oracle"],
   controllerArgs: ["-v=4"],

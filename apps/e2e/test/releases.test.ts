@@ -7,7 +7,7 @@ import surface from "../releases/1/surface.json" with { type: "json" };
 import { restore } from "../testbed/kubefed.js";
 import { settled } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";
-import { Subject, Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 it.for(Object.entries(surface.exports))("%s still has its exports", async ([entry, names]) => {
   expect(Object.keys(await import(entry))).toEqual(expect.arrayContaining(names.split(" ")));
@@ -23,7 +23,7 @@ it("every command still has its flags", async () => {
 });
 
 describe("what format 1 stored", async () => {
-  const bed = await Testbed.federated();
+  const bed = await Testbed.federated({ config: calmHealth });
   const namespace = "format-1";
   const { configMaps, deployments, jobs, namespaces, secrets, serviceAccounts, services } = defaultTypes;
   const subject = (type, name) => new Subject(bed, type, { namespace, name });

@@ -5,9 +5,9 @@ import { describe, expect, it } from "vitest";
 import { entryOf, eventually } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";
 import { manifest, on } from "../testbed/samples.js";
-import { Subject, Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated();
+const bed = await Testbed.federated({ config: calmHealth });
 const { configMaps, namespaces } = defaultTypes;
 const { input } = planning(bed);
 const map = (name, body = {}) => manifest("ConfigMap", name, body);

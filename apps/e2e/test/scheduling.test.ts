@@ -4,10 +4,12 @@ import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { eventually, settled, stays } from "../testbed/observe.js";
 import { on, podTemplate, workload } from "../testbed/samples.js";
 import { holdStarts, schedule } from "../testbed/scheduled.js";
-import { Testbed } from "../testbed/testbed.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const periodMs = 1000;
-const bed = await Testbed.federated({ config: { scheduler: { unschedulablePeriod: `${periodMs}ms` } } });
+const bed = await Testbed.federated({
+  config: { ...calmHealth, scheduler: { unschedulablePeriod: `${periodMs}ms` } },
+});
 const nodes = {
   a: await bed.fleet.cluster("a").addNode({ cpu: "1" }),
   b: await bed.fleet.cluster("b").addNode(),

@@ -1,9 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import { poll } from "@fedkit/wait-utils";
 
 export const binary = createRequire(import.meta.url).resolve("@fedkit/controller/dist/fedkit.js");
+
+/** The commands that run for long load the bundle as a user's Node does. */
+function launcherFor([command]) {
+  const isShort = process.env.FEDKIT_PRECOMPILED && !["controller", "demo"].includes(command);
+  return isShort ? [fileURLToPath(new URL("run-precompiled.js", import.meta.url))] : [];
+}
+
+const running = new Set();
+
+export const killRuns = () => Promise.all([...running].map((run) => run.stop("SIGKILL")));
 
 /** The built `fedkit` command as a child process. */
 export class Run {
@@ -11,7 +22,12 @@ export class Run {
   stderr = "";
 
   constructor(args, { env = {}, input = "", program = binary } = {}) {
-    this.child = spawn(process.execPath, [program, ...args], { env: { ...process.env, ...env } });
+    // Node parses all its root certificates at start when it is given more.
+    const { NODE_EXTRA_CA_CERTS, ...inherited } = process.env;
+    const launcher = program === binary ? launcherFor(args) : [];
+    this.child = spawn(process.execPath, [...launcher, program, ...args], { env: { ...inherited, ...env } });
+    running.add(this);
+    this.child.on("close", () => running.delete(this));
     this.child.stdin.on("error", () => {}).end(input);
     this.child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
@@ -27,25 +43,29 @@ export class Run {
     return this.ended;
   }
 
-  printed(pattern) {
+  printed(pattern, timeoutMs = 80_000) {
     return poll(() => pattern.exec(this.stdout), {
       description: `the output to match ${pattern}`,
       describe: () => this.stdout.slice(-2000) + this.stderr,
-      timeoutMs: 80_000,
+      timeoutMs,
     });
   }
 }
 
 export class ControllerRun extends Run {
+  #lines = [];
+  #parsedTo = 0;
+
   constructor(args = [], options = {}) {
     super(["controller", "--healthz-addr=127.0.0.1:0", "--metrics-addr=127.0.0.1:0", ...args], options);
   }
 
   get logs() {
-    return this.stdout
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => JSON.parse(line));
+    const end = this.stdout.lastIndexOf("\n") + 1;
+    const added = this.stdout.slice(this.#parsedTo, end).split("\n").slice(0, -1);
+    this.#lines = this.#lines.concat(added.map((line) => JSON.parse(line)));
+    this.#parsedTo = end;
+    return [...this.#lines];
   }
 
   /** GETs one of its own endpoints. */

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 export { countWrites, settled } from "./counting.js";
 
 /** An assertion that is retried until it holds. */
-export const eventually = (read, timeout = 40_000) => expect.poll(read, { timeout, interval: 50 });
+export const eventually = (read, timeout = 40_000) => expect.poll(read, { timeout, interval: 100 });
 
 /** Fails as soon as the value differs from `expected`. */
 export async function stays(read, expected, forMs = 2500) {

@@ -12,16 +12,20 @@ import {
   dnsEndpoints,
   isNamespaceType,
 } from "@fedkit/federation-client";
+import { install, join as joinMember } from "@fedkit/federation-client/admin";
 import { KubeClient, isServed, loadKubeConfig } from "@fedkit/kube-client";
-import { startFleet } from "@fedkit/local-clusters";
 import { poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, expect, onTestFinished } from "vitest";
 import { ControllerRun, Run } from "./binary.js";
+import { fleetFor } from "./fleets.js";
 import { countWrites } from "./observe.js";
 import { everywhere } from "./samples.js";
 
 /** So that a test sees a member fail or return within a second or so. */
 export const quickHealth = { clusterHealthCheck: { period: "300ms", timeout: "5s", failureThreshold: 2 } };
+
+/** For files that seldom wait for a member to fail, since quick probes are half of what a fleet at rest costs. */
+export const calmHealth = { clusterHealthCheck: { period: "2s", timeout: "10s", failureThreshold: 2 } };
 
 /** The garbage collector's deletes can come 30 s late, in another test. */
 const isCollected = ({ verb, resource }) => verb === "DELETE" && resource.endsWith("propagatedversions");
@@ -35,7 +39,7 @@ export class Testbed {
   static async bare(members = ["a", "b"], { outsiders = [], ...fleetOptions } = {}) {
     const bed = new Testbed();
     bed.members = members;
-    bed.fleet = await startFleet({ clusters: ["host", ...members, ...outsiders], ...fleetOptions });
+    bed.fleet = await fleetFor({ clusters: ["host", ...members, ...outsiders], ...fleetOptions });
     afterAll(async () => {
       await bed.controller?.stop("SIGKILL");
       await bed.fleet.stop();
@@ -47,9 +51,7 @@ export class Testbed {
     });
     bed.clients = {};
     for (const { name } of bed.fleet.clusters) {
-      bed.clients[name] = new KubeClient(
-        await loadKubeConfig({ path: bed.fleet.kubeconfigPath, context: name }),
-      );
+      bed.clients[name] = new KubeClient(await bed.#connection(name));
     }
     bed.host = bed.clients.host;
     bed.federation = new FederationClient(bed.host, { members: bed.clients });
@@ -59,12 +61,22 @@ export class Testbed {
   /** Installed and joined, with the controller running. */
   static async federated({ members = ["a", "b"], config = {}, controllerArgs = [], ...fleetOptions } = {}) {
     const bed = await Testbed.bare(members, fleetOptions);
-    await bed.succeed("install");
+    await install(bed.host);
     await bed.configure({ ...quickHealth, ...config });
-    await Promise.all(members.map((name) => bed.succeed("join", name)));
+    await Promise.all(members.map((name) => bed.join(name)));
     await bed.startController(...controllerArgs);
     await Promise.all(members.map((name) => bed.federation.waitForCluster(name)));
     return bed;
+  }
+
+  #connection(context) {
+    return loadKubeConfig({ path: this.fleet.kubeconfigPath, context });
+  }
+
+  /** As `fedkit join` does, without the cost of a process. */
+  async join(clusterName) {
+    const member = await this.#connection(clusterName);
+    await joinMember(this.host, { clusterName, member, hostClusterName: "host" });
   }
 
   get env() {
