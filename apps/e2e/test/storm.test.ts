@@ -3,8 +3,10 @@ import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { childController } from "@fedkit/wait-utils";
 import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
+import { Incidents } from "../testbed/storm/incidents.js";
 import { modelOf } from "../testbed/storm/model.js";
 import { bystanders, members, roaming, scriptFor, steady } from "../testbed/storm/script.js";
 import { Users } from "../testbed/storm/users.js";
@@ -46,11 +48,17 @@ async function holdersOfRoaming() {
   return members.filter((_, index) => found[index]);
 }
 
-it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_000 }, async ({ signal }) => {
+it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_000 }, async (test) => {
   const { steps, tracks } = scriptFor(seed);
-  const [weather, users, model] = [new Weather(bed, signal), new Users(bed, signal), modelOf(steps)];
+  const storm = childController(test.signal);
+  const { signal } = storm;
+  const [incidents, model] = [new Incidents(), modelOf(steps)];
+  const [weather, users] = [new Weather(bed, incidents, signal), new Users(bed, incidents, signal)];
   setMaxListeners(0, signal);
-  onTestFinished(() => weather.close());
+  onTestFinished(() => {
+    storm.abort();
+    weather.close();
+  });
   onTestFailed(() => {
     const path = join(tmpdir(), `fedkit-storm-${seed}.log`);
     writeFileSync(path, weather.runs.map(({ stdout, stderr }) => stdout + stderr).join(""));
@@ -69,12 +77,16 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     roamsIn: await holdersOfRoaming(),
     host: await onHost(),
   });
-  await eventually(observe, healingMs).toEqual({
+  // Every server is back, so no read may fail, though `eventually` would try it again.
+  const failedReads = [];
+  await eventually(() => observe().catch((error) => void failedReads.push(error)), healingMs).toEqual({
     marks: model.marks,
     bystanders: untouched,
     roamsIn: model.roamsIn,
     host: Object.fromEntries(model.federated.map(({ type, name }) => [`${type} ${name}`, settled])),
   });
+
+  expect(failedReads).toEqual([]);
 
   const wasDeleted = (member, path) => weather.proxies[member].deletes.some((each) => each.endsWith(path));
   const lost = model.wantedThroughout.filter(({ member, type, namespace, name }) =>
@@ -86,5 +98,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
 
   const ends = weather.runs.map(({ child, stderr }) => [child.exitCode, child.signalCode, stderr]);
   expect(ends).toEqual([...tracks.controller.map(() => [null, "SIGKILL", ""]), [null, null, ""]]);
-  expect(weather.runs.flatMap(({ logs }) => logs).filter(({ level }) => level === "error")).toEqual([]);
+  const logs = weather.runs.flatMap((run) => run.logs);
+  expect(logs.filter(({ level }) => level === "error")).toEqual([]);
+  expect(logs.filter((line) => line.level === "warn" && !incidents.explainsWarning(line))).toEqual([]);
 });

@@ -20,6 +20,8 @@ export class FaultyProxy {
     const proxy = new FaultyProxy();
     proxy.upstream = { server, agent: new Agent({ ca: certificateAuthority, keepAlive: true }) };
     proxy.server = createServer((incoming, outgoing) => proxy.#serve(incoming, outgoing));
+    // Closing an idle connection could break a request that no fault was meant for.
+    proxy.server.keepAliveTimeout = 0;
     await once(proxy.server.listen(0, "127.0.0.1"), "listening");
     proxy.url = `http://127.0.0.1:${proxy.server.address().port}`;
     return proxy;

@@ -1,7 +1,7 @@
 // Carries out a script's steps, and reads what the members hold.
 import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { KubeError, isAlreadyExists, unlessNotFound } from "@fedkit/kube-client";
-import { retry, sleep } from "@fedkit/wait-utils";
+import { isAlreadyExists, isConflict, isNotFound, unlessNotFound } from "@fedkit/kube-client";
+import { sleep } from "@fedkit/wait-utils";
 import { on, override, workload } from "../samples.js";
 import { copyName } from "./model.js";
 import { bystanders, isBystander, members, roaming, steady } from "./script.js";
@@ -12,19 +12,9 @@ const bodyOf = ({ type, name }, mark) =>
 const markIn = (copy) => copy.data?.mark ?? copy.spec?.template.spec.containers[0].image;
 const refOf = ({ namespace, name }) => ({ namespace, name });
 
-/** Tries until the servers are back. */
-export const insist = (work, signal) =>
-  retry(work, {
-    attempts: Infinity,
-    initialMs: 200,
-    factor: 1,
-    retriable: (error) => error instanceof KubeError,
-    signal,
-  });
-
 export class Users {
-  constructor(bed, signal) {
-    Object.assign(this, { bed, signal });
+  constructor(bed, incidents, signal) {
+    Object.assign(this, { bed, incidents, signal });
   }
 
   #copies(type, member) {
@@ -49,6 +39,7 @@ export class Users {
     for (const step of steps) {
       await sleep(step.pauseMs, this);
       const chain = Promise.resolve(chains.get(step.slot)).then(() => this.#take(step));
+      // It is awaited below.
       chain.catch(() => {});
       chains.set(step.slot, chain);
     }
@@ -57,15 +48,21 @@ export class Users {
 
   async #take({ action, slot, state, placed, member, how }) {
     const { host, federation } = this.bed;
-    if (action === "editByHand") return this.#editByHand(slot, member, how).catch(() => {});
+    const insist = (work, isExpected?) => this.incidents.insist(work, { isExpected, signal: this.signal });
+    if (action === "editByHand") {
+      // There may be no copy just now, or no server.
+      return this.#editByHand(slot, member, how).catch((error) => {
+        if (!isNotFound(error) && !this.incidents.explains(error, member)) throw error;
+      });
+    }
     if (action === "moveNamespace") {
       const move = ({ spec }) => (spec.placement = on(...placed));
       const ref = { namespace: roaming, name: roaming };
-      return insist(() => federation.resource(defaultTypes.namespaces).update(ref, move), this.signal);
+      return insist(() => federation.resource(defaultTypes.namespaces).update(ref, move), isConflict);
     }
 
     const resource = host.resource(defaultTypes[slot.type].federated);
-    if (action === "delete") return insist(() => unlessNotFound(resource.delete(refOf(slot))), this.signal);
+    if (action === "delete") return insist(() => unlessNotFound(resource.delete(refOf(slot))));
     const spec = {
       template: bodyOf(slot, state.mark),
       placement: on(...state.placed),
@@ -76,10 +73,11 @@ export class Users {
     const create = () =>
       resource.create({ metadata: refOf(slot), spec }).catch(async (error) => {
         // Either an earlier try got through, or the last object of this name is still going.
-        if (!isAlreadyExists(error) || (await resource.get(slot)).metadata.deletionTimestamp) throw error;
+        const found = isAlreadyExists(error) && (await resource.find(refOf(slot)));
+        if (!found || found.metadata.deletionTimestamp) throw error;
       });
     const update = () => resource.update(refOf(slot), (object) => (object.spec = spec));
-    return insist(action === "create" ? create : update, this.signal);
+    return action === "create" ? insist(create, isAlreadyExists) : insist(update, isConflict);
   }
 
   async #editByHand(slot, member, how) {

@@ -1,13 +1,11 @@
 // Carries out a script's faults.
 import { rename, writeFile } from "node:fs/promises";
 import { builtInTypes } from "@fedkit/federation-client";
-import { join } from "@fedkit/federation-client/admin";
-import { loadKubeConfig, unlessNotFound } from "@fedkit/kube-client";
+import { unlessNotFound } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import { ControllerRun } from "../binary.js";
 import { FaultyProxy } from "../faulty-proxy.js";
 import { members } from "./script.js";
-import { insist } from "./users.js";
 
 const account = { namespace: "default", name: "controller" };
 
@@ -18,17 +16,19 @@ export class Weather {
   #tokens = 0;
   #anchors = {};
 
-  constructor(bed, signal) {
-    Object.assign(this, { bed, signal });
+  constructor(bed, incidents, signal) {
+    Object.assign(this, { bed, incidents, signal });
   }
 
   /** Joins the members, and starts a controller whose every request passes a proxy. */
   async prepare() {
-    const { host, fleet, federation } = this.bed;
-    for (const cluster of fleet.clusters) this.proxies[cluster.name] = await FaultyProxy.before(cluster);
+    const { fleet, federation } = this.bed;
+    for (const cluster of fleet.clusters) {
+      const proxy = (this.proxies[cluster.name] = await FaultyProxy.before(cluster));
+      for (const url of [cluster.server, proxy.url]) this.incidents.addresses.set(url, cluster.name);
+    }
     for (const clusterName of members) {
-      const member = await loadKubeConfig({ path: fleet.kubeconfigPath, context: clusterName });
-      await join(host, { clusterName, member, hostClusterName: "host" });
+      await this.bed.join(clusterName);
       const spec = { apiEndpoint: this.proxies[clusterName].url };
       await federation.clusters.patch(federation.systemRef(clusterName), { spec });
     }
@@ -56,7 +56,9 @@ export class Weather {
     const follow = async ([target, faults]) => {
       for (const { fault, pauseMs, lastsMs } of faults) {
         await sleep(pauseMs, this);
-        await this.#strike(target, fault, () => sleep(lastsMs, this));
+        await this.incidents.during(target, fault, () =>
+          this.#strike(target, fault, () => sleep(lastsMs, this)),
+        );
       }
     };
     await Promise.all(Object.entries(tracks).map(follow));
@@ -110,6 +112,6 @@ export class Weather {
       this.#anchors[cluster] = anchor;
       if (revoked) await unlessNotFound(secrets.delete(revoked));
     };
-    await insist(rotate, this.signal);
+    await this.incidents.insist(rotate, { cluster, signal: this.signal });
   }
 }

@@ -1,0 +1,102 @@
+// Decides whether an error is one that the storm has caused. Any other fails the test.
+import { defaultTypes } from "@fedkit/federation-client";
+import { KubeError } from "@fedkit/kube-client";
+import { retry } from "@fedkit/wait-utils";
+import { bystanders, roaming } from "./script.js";
+
+const broken =
+  /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected)|answer of \S+ can't be read/;
+const late = /did not (answer within|end in time)/;
+const unauthorized = /\bUnauthorized$/;
+
+/** What each fault looks like to a client of the cluster that it strikes. */
+const symptoms = {
+  stop: [
+    broken,
+    // A server that is starting answers before it has read its tokens, roles, CRDs and objects.
+    unauthorized,
+    /is forbidden: (User "system:serviceaccount:default:controller" cannot|not yet ready to handle request)/,
+    /before all known HTTP paths have been installed|apiserver hasn't been fully initialized/,
+    /storage is \(re\)initializing/,
+  ],
+  freeze: [late],
+  throttle: [/HTTP 429: No$/],
+  fail: [/HTTP 500: No$/],
+  dropReplies: [broken],
+  rotateToken: [unauthorized],
+  compact: [/too old/],
+};
+/** The others happen in the controller's proxies or to its token. */
+const feltByUsers = ["stop", "freeze", "compact"];
+/** A watch repeats its last error until its next try, which can be this late. */
+const aftermathMs = 30_000;
+
+/** The warnings that the script's own steps call for. */
+function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
+  if (msg !== "copy is not current") return false;
+  if (status === "ManagedLabelFalse")
+    return bystanders.some(
+      (each) =>
+        each.labels &&
+        each.member === cluster &&
+        defaultTypes[each.type].name === type &&
+        key === `${each.namespace}/${each.name}`,
+    );
+  // The namespace reaches and leaves a member at its own pace.
+  const isAway = RegExp(
+    `namespaces "${roaming}" not found|namespace ${roaming} because it is being terminated`,
+  );
+  return key.startsWith(`${roaming}/`) && isAway.test(error);
+}
+
+/** The faults so far, with when and where each struck. */
+export class Incidents {
+  /** The cluster behind each server's or proxy's URL. */
+  addresses = new Map();
+  #faults = [];
+
+  /** Notes a fault for as long as `strike` takes. */
+  async during(target, fault, strike) {
+    const entry = { target, fault, from: Date.now(), to: Infinity };
+    this.#faults.push(entry);
+    await strike();
+    entry.to = Date.now();
+  }
+
+  /** The faults that may still be felt. A client of a member needs the host too, unless the message says which failed. */
+  #felt(cluster, message, at) {
+    const named = this.addresses.get(/https?:\/\/[\d.]+:\d+/.exec(message)?.[0]);
+    const targets = ["etcd", ...(named ? [named] : ["host", cluster])];
+    return this.#faults
+      .filter(({ target, from, to }) => targets.includes(target) && from <= at && at <= to + aftermathMs)
+      .map(({ fault }) => fault);
+  }
+
+  /** For an error of a client that goes straight to the servers. */
+  explains(error, cluster) {
+    if (!(error instanceof KubeError)) return false;
+    return this.#felt(cluster, error.message, Date.now()).some(
+      (fault) =>
+        feltByUsers.includes(fault) && symptoms[fault].some((symptom) => symptom.test(error.message)),
+    );
+  }
+
+  /** For a line of the controller's log at the level "warn". */
+  explainsWarning(line) {
+    if (isScripted(line)) return true;
+    const message = line.error ?? line.detail ?? "";
+    const faults = this.#felt(line.cluster, message, Date.parse(line.time));
+    // A failed probe keeps no words of the server's.
+    if (line.state === "unhealthy")
+      return faults.some((fault) => ["stop", "throttle", "fail"].includes(fault));
+    // The lock's deadline is short enough to pass while its request is being repeated, or the machine stalls.
+    if (line.msg === "leader lock can't be used" && late.test(message)) return true;
+    return faults.some((fault) => symptoms[fault]?.some((symptom) => symptom.test(message)));
+  }
+
+  /** Tries until the servers are back. Rejects with any error that neither a fault nor `isExpected` explains. */
+  insist(work, { cluster = "host", isExpected, signal }) {
+    const retriable = (error) => isExpected?.(error) || this.explains(error, cluster);
+    return retry(work, { attempts: Infinity, initialMs: 200, factor: 1, retriable, signal });
+  }
+}
