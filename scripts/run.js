@@ -21,10 +21,10 @@ const tasks = {
   build: [bundleWithTypes],
   prepare: [bundle],
   start: [bundle, ["node", bin.fedkit, "demo", ...args]],
-  // One package at a time, because most of them start real control planes.
+  // Most packages start real control planes, and wait for them. turbo.json leaves the e2e tests until last.
   test: [
     bundle,
-    ["turbo", "run", "test", "--only", "--concurrency=1", "--continue", "--log-order=stream", ...args],
+    ["turbo", "run", "test", "--only", "--concurrency=3", "--continue", "--log-order=stream", ...args],
   ],
   "test:packaging": [bundleWithTypes, ["pnpm", "--filter=@fedkit/e2e", "test:packaging", ...args]],
   bench: [

@@ -21,13 +21,17 @@ export default {
       // A file waits about as much as it computes, so four keep two cores busy.
       // A worker outlives its files, so that they can share its API servers.
       project("test", {
-        fileParallelism: true,
         maxWorkers: 4,
         isolate: false,
         globalSetup: ["testbed/precompile.ts"],
         setupFiles: ["testbed/each-file.ts"],
       }),
-      project("packaging", { testTimeout: 900_000, maxConcurrency: 2 }),
+      project("packaging", {
+        fileParallelism: false,
+        maxWorkers: 1,
+        testTimeout: 900_000,
+        maxConcurrency: 2,
+      }),
     ],
   },
 };
