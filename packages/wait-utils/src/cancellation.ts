@@ -1,3 +1,5 @@
+import { systemClock, type Clock } from "./clock.js";
+
 export interface Cancellable {
   signal?: AbortSignal | undefined;
 }
@@ -22,26 +24,17 @@ export function abortable<T>(promise: Promise<T>, { signal }: Cancellable = {}):
   });
 }
 
-/** Timers take a 32-bit delay, and fire at once on anything longer. */
-const longestTimerMs = 2 ** 31 - 1;
-
-/** Calls back after `delayMs`, however long that is. Returns the function that calls it off. */
-export function startTimer(callback: () => void, delayMs: number): () => void {
-  let timer: ReturnType<typeof setTimeout>;
-  const arm = (leftMs: number) => {
-    timer =
-      leftMs > longestTimerMs
-        ? setTimeout(arm, longestTimerMs, leftMs - longestTimerMs)
-        : setTimeout(callback, Math.max(0, leftMs));
-  };
-  arm(delayMs);
-  return () => clearTimeout(timer);
-}
-
-export async function sleep(durationMs: number, options: Cancellable = {}): Promise<void> {
+export async function sleep(
+  durationMs: number,
+  options: Cancellable & { clock?: Clock | undefined } = {},
+): Promise<void> {
+  const { clock = systemClock } = options;
   let stopTimer: (() => void) | undefined;
   try {
-    await abortable(new Promise<void>((resolve) => (stopTimer = startTimer(resolve, durationMs))), options);
+    await abortable(
+      new Promise<void>((resolve) => (stopTimer = clock.startTimer(resolve, durationMs))),
+      options,
+    );
   } finally {
     stopTimer?.();
   }

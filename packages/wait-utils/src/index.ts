@@ -11,5 +11,6 @@ export {
 export { repeat, type RepeatOptions } from "./repeat.js";
 export { retry, retryOnConflict, type RetryOptions } from "./retry.js";
 export { CancelledError, abortable, childController, sleep, type Cancellable } from "./cancellation.js";
+export { systemClock, type Clock } from "./clock.js";
 export { WaitTimeoutError, poll, waitFor, type WaitOptions } from "./wait-for.js";
 export { WorkQueue, type Priority, type RunOptions } from "./work-queue.js";

@@ -1,4 +1,5 @@
 import { jitter } from "./backoff.js";
+import { systemClock, type Clock } from "./clock.js";
 
 export interface RateLimiter<Key = unknown> {
   /** Counts one more try of `key`, and says how many milliseconds it should wait. */
@@ -40,13 +41,21 @@ export function fastSlowLimiter<Key>(options: {
 }
 
 /** One bucket for all keys. It starts full, and each delay reserves a token. */
-export function tokenBucket({ perSecond, burst }: { perSecond: number; burst: number }): RateLimiter {
+export function tokenBucket({
+  perSecond,
+  burst,
+  clock = systemClock,
+}: {
+  perSecond: number;
+  burst: number;
+  clock?: Clock;
+}): RateLimiter {
   if (!(perSecond > 0)) throw new RangeError(`perSecond must be above 0, not ${perSecond}`);
   let tokens = burst;
-  let filledAt = performance.now();
+  let filledAt = clock.now();
   return {
     delay() {
-      const now = performance.now();
+      const now = clock.now();
       tokens = Math.min(burst, tokens + ((now - filledAt) * perSecond) / 1000) - 1;
       filledAt = now;
       return Math.max(0, (-tokens * 1000) / perSecond);

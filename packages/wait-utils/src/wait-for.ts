@@ -1,11 +1,5 @@
-import {
-  CancelledError,
-  abortable,
-  childController,
-  sleep,
-  startTimer,
-  type Cancellable,
-} from "./cancellation.js";
+import { CancelledError, abortable, childController, sleep, type Cancellable } from "./cancellation.js";
+import { systemClock } from "./clock.js";
 
 export interface WaitOptions<T = unknown> extends Cancellable {
   /** What is awaited, to complete "waiting for ...". */
@@ -66,7 +60,7 @@ export async function waitFor<T>(
   const { tolerate, describe = asShortJson } = options;
   const waiting = childController(options.signal);
   const { signal } = waiting;
-  const stopTimer = startTimer(() => waiting.abort(), timeoutMs);
+  const stopTimer = systemClock.startTimer(() => waiting.abort(), timeoutMs);
   let last: { value: T } | { error: unknown } | undefined;
 
   try {

@@ -105,3 +105,20 @@ it("never overlaps a key, exceeds its concurrency or loses an add", async () => 
   );
   await fc.assert(property, { seed: 2 });
 });
+
+it("keeps a key's priority for a retry, and the higher of two delayed adds, by the clock that it is given", async () => {
+  const timers = [];
+  const clock = { now: () => 0, startTimer: (callback) => (timers.push(callback), () => {}) };
+  const queue = new WorkQueue({ clock });
+  const stop = new AbortController();
+  const handled = [];
+  const handle = (key, priority) => {
+    if (handled.push(`${key} ${priority}`) === 1) throw new Error("Once");
+    if (handled.length === 3) stop.abort();
+  };
+  queue.add("edit", "urgent");
+  queue.addAfter("check", 10, "background");
+  queue.addAfter("check", 20, "normal");
+  await queue.run(handle, { signal: stop.signal, onError: () => timers.forEach((fire) => fire()) });
+  expect(handled).toEqual(["edit urgent", "edit urgent", "check normal"]);
+});

@@ -1,4 +1,4 @@
-import { startTimer } from "./cancellation.js";
+import { systemClock, type Clock } from "./clock.js";
 import { defaultLimiter, type RateLimiter } from "./rate-limiters.js";
 import { WaitingLine, higherPriority, type Priority } from "./waiting-line.js";
 
@@ -8,7 +8,7 @@ export interface RunOptions<Key> {
   signal: AbortSignal;
   /** Keys handled at once, at least 1. A function is asked whenever a key is added or finished. Default 1. */
   concurrency?: number | (() => number);
-  /** Told of each failure. The key is tried again after the limiter's delay. */
+  /** Told of each failure. The key is tried again after the limiter's delay, with the same priority. */
   onError: (error: unknown, key: Key) => void;
 }
 
@@ -18,13 +18,18 @@ export interface RunOptions<Key> {
  */
 export class WorkQueue<Key = string> {
   readonly #limiter: RateLimiter<Key>;
+  readonly #clock: Clock;
   readonly #waiting = new WaitingLine<Key>();
   readonly #running = new Map<Key, { since: number; again?: Priority }>();
-  readonly #delayed = new Map<Key, { dueAt: number; cancel: () => void }>();
+  readonly #delayed = new Map<Key, { dueAt: number; priority: Priority; cancel: () => void }>();
   #startWork: (() => void) | undefined;
   #stopped = false;
 
-  constructor({ limiter = defaultLimiter() }: { limiter?: RateLimiter<Key> } = {}) {
+  constructor({
+    limiter = defaultLimiter(),
+    clock = systemClock,
+  }: { limiter?: RateLimiter<Key>; clock?: Clock } = {}) {
+    this.#clock = clock;
     this.#limiter = limiter;
   }
 
@@ -40,7 +45,7 @@ export class WorkQueue<Key = string> {
   /** Age of the oldest unfinished handler call, for liveness checks. */
   get longestRunningMs(): number {
     const [oldest] = this.#running.values();
-    return oldest ? performance.now() - oldest.since : 0;
+    return oldest ? this.#clock.now() - oldest.since : 0;
   }
 
   add(key: Key, priority: Priority = "normal"): void {
@@ -53,22 +58,26 @@ export class WorkQueue<Key = string> {
     }
   }
 
-  /** A key has one timer: of two delayed adds, the earlier wins. */
+  /** A key has one timer: of two delayed adds, the earlier time and the higher priority win. */
   addAfter(key: Key, delayMs: number, priority: Priority = "normal"): void {
     if (this.#stopped) return;
     if (delayMs <= 0) {
       this.add(key, priority);
       return;
     }
-    const dueAt = performance.now() + delayMs;
+    const dueAt = this.#clock.now() + delayMs;
     const pending = this.#delayed.get(key);
-    if (pending && pending.dueAt <= dueAt) return;
+    if (pending && pending.dueAt <= dueAt) {
+      pending.priority = higherPriority(priority, pending.priority);
+      return;
+    }
     pending?.cancel();
-    const cancel = startTimer(() => {
+    const cancel = this.#clock.startTimer(() => {
       this.#delayed.delete(key);
-      this.add(key, priority);
+      this.add(key, delayed.priority);
     }, delayMs);
-    this.#delayed.set(key, { dueAt, cancel });
+    const delayed = { dueAt, priority: higherPriority(priority, pending?.priority), cancel };
+    this.#delayed.set(key, delayed);
   }
 
   /** Handles keys until the signal aborts, and resolves once running handlers end. A queue runs once. */
@@ -79,7 +88,7 @@ export class WorkQueue<Key = string> {
 
     return new Promise((resolve, reject) => {
       const work = async (key: Key, priority: Priority) => {
-        const running: { since: number; again?: Priority } = { since: performance.now() };
+        const running: { since: number; again?: Priority } = { since: this.#clock.now() };
         this.#running.set(key, running);
         // Yields first, so that `add` never runs a handler inside its caller.
         await Promise.resolve();
@@ -87,7 +96,7 @@ export class WorkQueue<Key = string> {
           await handle(key, priority);
           this.#limiter.forget(key);
         } catch (error) {
-          this.addAfter(key, Math.max(1, this.#limiter.delay(key)));
+          this.addAfter(key, Math.max(1, this.#limiter.delay(key)), priority);
           if (!signal.aborted) onError(error, key);
         } finally {
           this.#running.delete(key);
