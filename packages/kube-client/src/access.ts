@@ -1,6 +1,4 @@
-import type { Cluster, KubeConfig, User } from "@kubernetes/client-node";
-import { InputError } from "./errors.js";
-import { credentialSource } from "./kubeconfig-credentials.js";
+import type { Cluster, User } from "@kubernetes/client-node";
 
 export interface Credentials {
   headers?: Record<string, string | string[]>;
@@ -51,19 +49,4 @@ export interface FullCluster extends Cluster {
   disableCompression?: boolean | undefined;
   /** The extension that is meant for exec plugins. */
   execConfig?: unknown;
-}
-
-/** The access that the kubeconfig's current context gives. */
-export function accessOf(kubeConfig: KubeConfig): ClusterAccess {
-  const cluster: FullCluster | null = kubeConfig.getCurrentCluster();
-  if (!cluster)
-    throw new InputError(`Kubeconfig context "${kubeConfig.getCurrentContext()}" names no known cluster`);
-  return {
-    server: cluster.server,
-    serverName: cluster.tlsServerName,
-    proxyUrl: cluster.proxyUrl,
-    skipTlsChecks: cluster.skipTLSVerify ? ["*"] : [],
-    disableCompression: cluster.disableCompression,
-    ...credentialSource(kubeConfig, cluster, kubeConfig.getCurrentUser() ?? { name: "anonymous" }),
-  };
 }

@@ -1,8 +1,8 @@
 import { PassThrough, type Writable } from "node:stream";
-import { CancelledError, jitter, tokenBucket, type Cancellable, type RateLimiter } from "@fedkit/wait-utils";
+import { CancelledError, jitter, tokenBucket, type RateLimiter } from "@fedkit/wait-utils";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Dispatcher } from "undici";
-import { accessOf, type ClusterAccess, type Credentials } from "./access.js";
+import type { ClusterAccess, Credentials } from "./access.js";
 import { parseAnswer, parseRefusal } from "./bounded-json.js";
 import { Call } from "./call.js";
 import { Connection, type Channel } from "./connection.js";
@@ -17,10 +17,12 @@ import {
 } from "./errors.js";
 import { Exchange, type Reply, type ReplyLimits } from "./exchange.js";
 import { jsonEqual, parseJson, stringifyJson } from "./json.js";
+import { accessOf } from "./kubeconfig-access.js";
 import type { Limits } from "./limits.js";
 import { linesOf } from "./lines.js";
 import type { KubeObject, ObjectLike, ResourceType } from "./objects.js";
 import { BufferBudget } from "./reply-buffer.js";
+import type { Request } from "./request.js";
 import { ResourceClient } from "./resource-client.js";
 import { pauseAfterFailure, pauseAfterRefusal } from "./retry-policy.js";
 import { warningsIn } from "./warnings.js";
@@ -34,23 +36,6 @@ export interface ClientOptions {
   userAgent?: string;
   /** Pass `defaultLimits` to bound what the server can make this client hold. Default: none. */
   limits?: Limits | undefined;
-}
-
-export interface Request extends Cancellable {
-  method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-  /** Already escaped. */
-  path: string;
-  query?: Record<string, string | number | boolean | undefined>;
-  body?: unknown;
-  contentType?: string;
-  accept?: string;
-  timeoutMs?: number | undefined;
-  /** A longer reply, refusal or line of a stream is a `LimitError`. It can only lower the client's limits. */
-  maxBytes?: number | undefined;
-  /** Reads the answer, or each line of a stream, in place of `parseJson` and the limits on depth and values. */
-  parse?: ((text: string) => unknown) | undefined;
-  /** Called with each warning of a server that accepts the request, such as `unknown field "spec.replica"`. */
-  onWarning?: ((text: string) => void) | undefined;
 }
 
 /** What every fedkit package takes to reach a cluster. */

@@ -1,11 +1,7 @@
-export {
-  accessOf,
-  type ClusterAccess,
-  type CredentialRequest,
-  type Credentials,
-  type TlsCheck,
-} from "./access.js";
-export { KubeClient, clientFor, type ClientOptions, type Connectable, type Request } from "./client.js";
+export { type ClusterAccess, type CredentialRequest, type Credentials, type TlsCheck } from "./access.js";
+export { KubeClient, clientFor, type ClientOptions, type Connectable } from "./client.js";
+export { accessOf } from "./kubeconfig-access.js";
+export type { Request, Requester } from "./request.js";
 export {
   customResourceDefinitions,
   isServed,
@@ -44,7 +40,12 @@ export {
   valueAt,
   type JsonObject,
 } from "./json.js";
-export { runElection, type ElectionOptions, type ElectionState } from "./leader-election.js";
+export {
+  runElection,
+  type ElectionOptions,
+  type ElectionState,
+  type ElectionTiming,
+} from "./leader-election.js";
 export { defaultLimits, type Limits } from "./limits.js";
 export { loadKubeConfig, type LoadOptions } from "./load-kubeconfig.js";
 export { annotationLock, leaseLock, type Lock, type LockRecord, type LockState } from "./locks.js";

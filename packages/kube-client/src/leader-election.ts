@@ -25,7 +25,23 @@ export interface ElectionOptions {
   renewDeadlineMs?: number;
   /** The time from the start of one renewal to the next. Default 2,000. */
   retryPeriodMs?: number;
+  /** In place of the three above. It is asked before each renewal, so they can change within a term. */
+  timing?: () => ElectionTiming;
   onChange?: (state: ElectionState) => void;
+}
+
+export type ElectionTiming = Pick<ElectionOptions, "leaseDurationMs" | "renewDeadlineMs" | "retryPeriodMs">;
+
+function timingOf(options: ElectionOptions): Required<ElectionTiming> {
+  const {
+    leaseDurationMs = 15_000,
+    renewDeadlineMs = 10_000,
+    retryPeriodMs = 2000,
+  } = options.timing?.() ?? options;
+  if (!(retryPeriodMs < renewDeadlineMs && renewDeadlineMs < leaseDurationMs)) {
+    throw new RangeError("retryPeriodMs must be below renewDeadlineMs, and that below leaseDurationMs");
+  }
+  return { leaseDurationMs, renewDeadlineMs, retryPeriodMs };
 }
 
 /** A standby, and a leader whose renewal has failed, try at least this often. */
@@ -36,17 +52,14 @@ const releaseTimeoutMs = 3000;
 class Contender {
   readonly #locks: readonly Lock[];
   readonly #identity: string;
-  readonly #leaseDurationMs: number;
+  leaseDurationMs: number;
   readonly #seen = new Map<number, { record: LockRecord; at: number }>();
 
-  constructor({
-    locks,
-    identity = `${hostname()}_${randomUUID()}`,
-    leaseDurationMs = 15_000,
-  }: ElectionOptions) {
+  constructor(options: ElectionOptions) {
+    const { locks, identity = `${hostname()}_${randomUUID()}` } = options;
     this.#locks = locks;
     this.#identity = identity;
-    this.#leaseDurationMs = leaseDurationMs;
+    this.leaseDurationMs = timingOf(options).leaseDurationMs;
   }
 
   /** Takes or renews every lock. `undefined` if another contender wrote at the same moment. */
@@ -81,7 +94,7 @@ class Contender {
     const last = this.#seen.get(index);
     const seen = last && jsonEqual(last.record, record) ? last : { record, at: now };
     this.#seen.set(index, seen);
-    const durationMs = record.leaseDurationSeconds * 1000 || this.#leaseDurationMs;
+    const durationMs = record.leaseDurationSeconds * 1000 || this.leaseDurationMs;
     return now - seen.at < durationMs ? record.holderIdentity : undefined;
   }
 
@@ -90,7 +103,7 @@ class Contender {
     const isOurs = previous?.holderIdentity === this.#identity;
     return {
       holderIdentity: this.#identity,
-      leaseDurationSeconds: Math.ceil(this.#leaseDurationMs / 1000),
+      leaseDurationSeconds: Math.ceil(this.leaseDurationMs / 1000),
       acquireTime: isOurs ? previous.acquireTime : now,
       renewTime: now,
       transitions: previous ? previous.transitions + Number(!isOurs) : 0,
@@ -103,16 +116,7 @@ class Contender {
  * `lead` ends by itself, and frees the locks once `lead` has ended.
  */
 export async function runElection(options: ElectionOptions): Promise<void> {
-  const {
-    lead,
-    onChange,
-    leaseDurationMs = 15_000,
-    renewDeadlineMs = 10_000,
-    retryPeriodMs = 2000,
-  } = options;
-  if (!(retryPeriodMs < renewDeadlineMs && renewDeadlineMs < leaseDurationMs)) {
-    throw new RangeError("retryPeriodMs must be below renewDeadlineMs, and that below leaseDurationMs");
-  }
+  const { lead, onChange } = options;
   const contender = new Contender(options);
   const election = childController(options.signal);
   const { signal } = election;
@@ -130,6 +134,8 @@ export async function runElection(options: ElectionOptions): Promise<void> {
 
   try {
     while (!signal.aborted) {
+      const { leaseDurationMs, renewDeadlineMs, retryPeriodMs } = timingOf(options);
+      contender.leaseDurationMs = leaseDurationMs;
       const startedAt = performance.now();
       const state = await contender.contend({ signal, timeoutMs: (renewDeadlineMs - retryPeriodMs) * 0.8 });
       const leftMs = startedAt + renewDeadlineMs - performance.now();

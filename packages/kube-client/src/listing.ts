@@ -1,5 +1,5 @@
 import { parsePage } from "./bounded-json.js";
-import type { KubeClient, Request } from "./client.js";
+import type { Request, Requester } from "./request.js";
 import { IncompleteAnswerError, LimitError, notAnApiServer } from "./errors.js";
 import { heapSizeOf } from "./heap-size.js";
 import { valueAt } from "./json.js";
@@ -19,7 +19,7 @@ const isIterable = (value: unknown): value is Iterable<unknown> =>
 
 /** Follows one list from page to page. */
 export class Listing {
-  readonly #client: KubeClient;
+  readonly #client: Requester;
   readonly #type: ResourceType;
   readonly #request: Request;
   #pageSize: number;
@@ -27,7 +27,7 @@ export class Listing {
   #bytes = 0;
   #shortPages = 0;
 
-  constructor(client: KubeClient, type: ResourceType, request: Request, pageSize: number) {
+  constructor(client: Requester, type: ResourceType, request: Request, pageSize: number) {
     this.#client = client;
     this.#type = type;
     this.#request = request;

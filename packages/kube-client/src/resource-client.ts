@@ -1,7 +1,7 @@
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { parseEvent, parseObject } from "./bounded-json.js";
 import { CacheBudget } from "./cache-budget.js";
-import type { KubeClient, Request } from "./client.js";
+import type { Request, Requester } from "./request.js";
 import { ApiError, InputError, LimitError, notAnApiServer, unlessNotFound } from "./errors.js";
 import { excessOf } from "./excess.js";
 import { isJsonObject, jsonEqual, valueAt } from "./json.js";
@@ -91,9 +91,9 @@ function refuseIfCutDown(body: unknown, { subresource }: WriteOptions) {
 /** The verbs of one resource type. Every field passes through untouched. */
 export class ResourceClient<T extends ObjectLike = KubeObject> {
   readonly type: ResourceType;
-  readonly #client: KubeClient;
+  readonly #client: Requester;
 
-  constructor(client: KubeClient, type: ResourceType) {
+  constructor(client: Requester, type: ResourceType) {
     this.#client = client;
     this.type = type;
   }
