@@ -26,6 +26,7 @@ function crdFor({ group, version, kind, plural, namespaced }: ResourceType): Cus
       version: text("gen:<generation> or rv:<resourceVersion> of the copy, as last written."),
       uid: text("The copy's UID. (fedkit only)"),
       fieldsVersion: text("Hash of the fields that were applied to the copy. (fedkit only)"),
+      renderVersion: text("Hash of all that this one copy was rendered from. (fedkit only)"),
     },
   };
   const status: JsonSchema = {

@@ -9,6 +9,8 @@ export interface ClusterVersion {
   uid?: string | undefined;
   /** A digest of the fields that were applied. While it holds, a newer version is only someone else's fields. */
   fieldsVersion?: string | undefined;
+  /** A digest of all that this one copy was rendered from. It outlasts an edit that concerns other clusters. */
+  renderVersion?: string | undefined;
 }
 
 export interface VersionStatus extends Hashes {
@@ -56,10 +58,11 @@ export function belongsToAnother(record: PropagatedVersion, owner: Owner): boole
 
 /** A record's entries count only under the hashes that they were written for. */
 export function versionsUnder(hashes: Hashes, status: VersionStatus | undefined): ClusterVersion[] {
-  const same = (["templateVersion", "overridesVersion", "inputsVersion"] as const).every(
-    (hash) => status?.[hash] === hashes[hash],
-  );
-  return same ? (status?.clusterVersions ?? []) : [];
+  const same =
+    status?.templateVersion === hashes.templateVersion &&
+    status.overridesVersion === hashes.overridesVersion &&
+    status.inputsVersion === hashes.inputsVersion;
+  return same ? (status.clusterVersions ?? []) : [];
 }
 
 export function nextStatus(

@@ -94,6 +94,21 @@ export class VersionManager {
     );
   }
 
+  /** One cluster's entry, if it was rendered from the same. An entry with no `renderVersion` goes by the hashes. */
+  find(
+    owner: Owner,
+    cluster: string,
+    hashes: Hashes | undefined,
+    renderVersion: string,
+  ): ClusterVersion | undefined {
+    const status = this.#recordOf(owner)?.status;
+    const entry = status?.clusterVersions?.find(({ clusterName }) => clusterName === cluster);
+    const holds = entry?.renderVersion
+      ? entry.renderVersion === renderVersion
+      : hashes && versionsUnder(hashes, status).length > 0;
+    return holds ? entry : undefined;
+  }
+
   /** The clusters in the record, under whatever hashes. */
   clusters(owner: Owner): string[] {
     return this.#recordOf(owner)?.status?.clusterVersions?.map(({ clusterName }) => clusterName) ?? [];
