@@ -2,7 +2,7 @@ import { KubeError, keyOf, type KubeClient, type ObjectRef, type Stored } from "
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
-import { isManaged, managedLabel } from "../api/names.js";
+import { annotations, isManaged, managedLabel } from "../api/names.js";
 import { federatedNameOf, isDerivedName } from "../plan/copy-name.js";
 import { hasSameContent } from "../plan/decide.js";
 import { RenderError } from "../plan/failure.js";
@@ -69,14 +69,15 @@ export class Copies {
         ? await host.resource(type.target).find(ref, { signal })
         : undefined;
       const isHostNamespace = onHost?.metadata.uid === copy.metadata.uid;
-      const clusterLabels =
-        object.spec.overrideRules && (await this.#federation.cluster(cluster, { signal })).metadata.labels;
+      const needsCluster = object.spec.overrideRules ?? copy.metadata.annotations?.[annotations.host];
+      const { metadata } = needsCluster ? await this.#federation.cluster(cluster, { signal }) : {};
       const desired = renderCopy({
         type,
         object,
         templateAnnotations,
         cluster,
-        clusterLabels,
+        clusterLabels: metadata?.labels,
+        hostMark: metadata?.annotations?.[annotations.host],
         copy,
         isHostNamespace,
       });

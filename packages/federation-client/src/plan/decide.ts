@@ -3,9 +3,10 @@ import { hashJson, versionOf, type ClusterVersion } from "@fedkit/version-manage
 import { annotations, isHostCopy, isManaged, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
+import { isOfAnotherHost } from "./holders.js";
 import { deletesItself, isJobType, resultOfJob, type JobRun } from "./job-runs.js";
 import { rulesFor } from "./kinds.js";
-import { fieldsVersionOf } from "./managed-fields.js";
+import { fieldsVersionOf, needsHandover } from "./managed-fields.js";
 import { openFields } from "./member-fields.js";
 import { namedStrategy, strategyOf } from "./render-inputs.js";
 import { renderCopy, withoutServerFields, type RenderInput } from "./render.js";
@@ -36,11 +37,17 @@ export interface CopyInput extends RenderInput {
   /** The Job's latest run there. */
   run?: JobRun | undefined;
   adoptResources: boolean;
+  /** Renders a new copy, for callers that share one rendering among clusters. Default `renderCopy`. */
+  newCopy?: (() => KubeObject) | undefined;
 }
 
 /** For a cluster that should hold a copy. `copy` may be an object that is not ours. */
 export function planCopy(input: CopyInput): Step {
   const { copy } = input;
+  if (copy && isOfAnotherHost(copy, input.hostMark)) {
+    const message = `The member's object belongs to another host. If that host is gone, repeat "fedkit join" with --take-over`;
+    return { action: "wait", status: "AlreadyExists", message };
+  }
   if (copy && !isManaged(copy)) {
     if (!input.adoptResources && !input.isHostNamespace && !isHostCopy(copy)) {
       return {
@@ -64,7 +71,7 @@ export function planCopy(input: CopyInput): Step {
     if (run && hasEnded && run.specVersion === specVersionOf(input)) return { action: "finished", run };
     return copy
       ? waitForRemoval(copy)
-      : { action: "create", desired: renderCopy(input), strategy: strategyOf(input) };
+      : { action: "create", desired: input.newCopy?.() ?? renderCopy(input), strategy: strategyOf(input) };
   } catch (error) {
     if (!(error instanceof RenderError)) throw error;
     return { action: "wait", status: error.status, message: error.message };
@@ -72,6 +79,9 @@ export function planCopy(input: CopyInput): Step {
 }
 
 function planUpdate(input: CopyInput, copy: KubeObject): Step {
+  // With no generation, any change at all would have moved the version.
+  if (!copy.metadata.generation && isManaged(copy) && hasRecordedVersion(copy, input))
+    return { action: "keep" };
   const desired = renderCopy(input);
   const strategy = strategyOf(input);
   // An apply also settles who owns each field, so equal content does not excuse it.
@@ -120,10 +130,10 @@ export function recreationPolicyFor(copy: KubeObject): "Orphan" | "Background" {
 
 /** For a cluster that should hold no copy of ours. */
 export function planRemoval(
-  input: Pick<RenderInput, "copy" | "isHostNamespace"> & { orphan: boolean },
+  input: Pick<RenderInput, "copy" | "isHostNamespace" | "hostMark"> & { orphan: boolean },
 ): Step {
   const { copy } = input;
-  if (!copy || !isManaged(copy)) return { action: "none" };
+  if (!copy || !isManaged(copy) || isOfAnotherHost(copy, input.hostMark)) return { action: "none" };
   const terminating = copy.metadata.deletionTimestamp !== undefined;
   if (input.orphan || input.isHostNamespace || isHostCopy(copy))
     return { action: terminating ? "none" : "unlabel" };
@@ -140,13 +150,31 @@ function hasRecordedVersion(copy: KubeObject, { recorded }: CopyInput): boolean 
 }
 
 function isAsRecorded(desired: KubeObject, copy: KubeObject, input: CopyInput): boolean {
-  if (!hasRecordedVersion(copy, input)) return false;
+  if (!hasRecordedVersion(copy, input) || hasStoppedRetaining(desired, copy, input)) return false;
   // A generation doesn't move when metadata does.
-  return !copy.metadata.generation || hasSameKeys(desired, copy, strategyOf(input) === "ServerSideApply");
+  return hasSameKeys(desired, copy, strategyOf(input) === "ServerSideApply");
+}
+
+/** KubeFed's hashes miss `retainReplicas`, so a record that has only those can't show that an edit turned it off. */
+function hasStoppedRetaining(
+  desired: KubeObject,
+  copy: KubeObject,
+  { object, recorded }: CopyInput,
+): boolean {
+  const isEdited = object.status?.observedGeneration !== object.metadata.generation;
+  if (!isEdited || recorded?.renderVersion) return false;
+  const replicas = valueAt(desired, "spec", "replicas");
+  return replicas !== undefined && replicas !== valueAt(copy, "spec", "replicas");
 }
 
 function hasOurFieldsIntact(copy: KubeObject, { recorded }: CopyInput): boolean {
   return recorded?.fieldsVersion !== undefined && recorded.fieldsVersion === fieldsVersionOf(copy);
+}
+
+/** Whether the dry run of an update shows that the update itself would leave the copy as it is. */
+export function changesNothing(strategy: UpdateStrategy, copy: KubeObject, tried: KubeObject): boolean {
+  if (!hasSameContent(tried, copy)) return false;
+  return strategy === "Replace" || (!needsHandover(copy) && fieldsVersionOf(tried) === fieldsVersionOf(copy));
 }
 
 /** A key of our own that the copy lacks is no reason to write: KubeFed's copies have none. */

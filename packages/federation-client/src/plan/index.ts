@@ -3,6 +3,7 @@ export { planClusterStatus, type HealthInput, type Probe } from "./cluster-healt
 export { withCondition } from "./conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./copy-name.js";
 export {
+  changesNothing,
   hasSameContent,
   jobRunOf,
   needsManagedFields,
@@ -12,6 +13,17 @@ export {
   type CopyInput,
   type Step,
 } from "./decide.js";
+export {
+  isSameGoal,
+  planDesiredState,
+  planStep,
+  type Content,
+  type DesiredCopy,
+  type DesiredState,
+  type DesiredStateInput,
+  type NamespaceAbsence,
+  type Observation,
+} from "./desired-state.js";
 export { planDns, wantsDns, type DnsInput, type DnsPlan, type DnsRecord } from "./dns.js";
 export { RenderError, type ClusterStatus } from "./failure.js";
 export { federateObject } from "./federate.js";
@@ -36,6 +48,14 @@ export {
   withPodCause,
   type PodOwner,
 } from "./health/workload-pods.js";
+export {
+  claimedHolders,
+  holdersJoinedOf,
+  hostMarkOf,
+  isLeftover,
+  isOfAnotherHost,
+  type JoinedCluster,
+} from "./holders.js";
 export { isReservedNamespace, planIntent, type Intent, type IntentInput, type Problem } from "./intent.js";
 export {
   finishedJob,
@@ -55,6 +75,7 @@ export { withPrerequisites, type PrerequisiteOptions } from "./prerequisites.js"
 export { redact } from "./redact.js";
 export { inputsVersionOf, renderHashes, type RenderSource } from "./render-inputs.js";
 export { copyRefOf, renderCopy, type RenderInput } from "./render.js";
+export { fitStatus } from "./status-size.js";
 export { planStatus, type StatusInput } from "./status.js";
 export {
   countPods,

@@ -72,8 +72,8 @@ function planPlacement(input: IntentInput): Intent {
       warnings,
     };
   }
-  const allowed = selectedByNamespace(namespace, clusters);
-  return { goal: "propagate", selected: selected.filter((name) => allowed.includes(name)), warnings };
+  const allowed = new Set(selectedByNamespace(namespace, clusters));
+  return { goal: "propagate", selected: selected.filter((name) => allowed.has(name)), warnings };
 }
 
 export function selectedByNamespace(
@@ -93,7 +93,8 @@ function warningsAbout({ object, clusters, templateAnnotations }: IntentInput): 
     ...(placement?.clusters ?? []).map(({ name }) => name),
     ...overrides.map((entry) => entry.clusterName ?? ""),
   ];
-  const unknown = [...new Set(named)].filter((name) => !clusters.some((cluster) => cluster.name === name));
+  const joined = new Set(named.length > 0 ? clusters.map(({ name }) => name) : []);
+  const unknown = [...new Set(named)].filter((name) => !joined.has(name));
   const messages = {
     UnknownCluster:
       unknown.length > 0 &&

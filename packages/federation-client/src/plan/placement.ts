@@ -12,8 +12,10 @@ export function selectClusters(
   clusters: readonly ClusterLabels[],
 ): string[] {
   const { clusters: named, clusterSelector } = placement ?? {};
-  if (named)
-    return clusters.map(({ name }) => name).filter((name) => named.some((entry) => entry.name === name));
+  if (named) {
+    const names = new Set(named.map(({ name }) => name));
+    return clusters.map(({ name }) => name).filter((name) => names.has(name));
+  }
   if (!clusterSelector) return [];
   const matches = compileSelector(clusterSelector);
   return clusters.filter(({ labels }) => matches(labels)).map(({ name }) => name);

@@ -12,7 +12,7 @@ import {
 } from "@fedkit/kube-client";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { Patch } from "../api/federated.js";
-import { isHostCopy, managedLabel } from "../api/names.js";
+import { annotations, isHostCopy, managedLabel } from "../api/names.js";
 import { locateCopies } from "./copy-name.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
 import { rulesFor } from "./kinds.js";
@@ -30,6 +30,8 @@ export interface RenderInput extends RenderSource {
   copy?: KubeObject | undefined;
   /** Whether `copy` is the host's own Namespace, which keeps its labels. */
   isHostNamespace?: boolean | undefined;
+  /** What marks this host's copies, in a member that another host joined first. */
+  hostMark?: string | undefined;
 }
 
 const serverSetMetadata = [
@@ -77,15 +79,16 @@ export function renderCopy(input: RenderInput): KubeObject {
   const { metadata } = desired;
 
   const sent = Object.entries(metadata.annotations ?? {}).filter(
-    ([key]) => !rules.memberAnnotations?.test(key),
+    ([key]) => key !== annotations.host && !rules.memberAnnotations?.test(key),
   );
   metadata.annotations = Object.fromEntries(sent);
-  mergeOwned("annotations", desired, replaced, withdrawn);
+  mergeOwned("annotations", desired, replaced, [annotations.host, ...withdrawn]);
   if (isNamespaceType(type))
     mergeOwned("labels", desired, keepsLabels(desired, input) ? replaced : undefined);
   rules.share?.(desired, copy, applies);
   if (applies) rules.beforeApply?.(desired);
   if (copy && isHostCopy(copy)) keepHelmMarks(desired, copy);
+  if (input.hostMark) metadata.annotations[annotations.host] = input.hostMark;
   if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
   metadata.labels = { ...metadata.labels, [managedLabel]: "true" };
 
@@ -120,10 +123,10 @@ function fromTemplate(input: RenderSource): KubeObject {
   if (!isJsonObject(template) || !isJsonObject(given)) {
     throw new RenderError("ComputeResourceFailed", "The template and its metadata must be objects");
   }
-  const { annotations, finalizers, namespace, ...kept } = given;
+  const { annotations: notes, finalizers, namespace, ...kept } = given;
   template.kind = type.target.kind;
   template.metadata = Object.assign(kept, locateCopies(type, object), {
-    annotations: sendsAnnotations(input) ? annotations : {},
+    annotations: sendsAnnotations(input) ? notes : {},
   });
   return checked(template, input, "ComputeResourceFailed");
 }

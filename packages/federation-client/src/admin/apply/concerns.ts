@@ -3,7 +3,7 @@ import type { FederatedObject } from "../../api/federated.js";
 import { annotations, isKept } from "../../api/names.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { rulesFor } from "../../plan/kinds.js";
-import { losersOf, type Affected, type Forecast } from "./forecast.js";
+import type { Affected, Forecast } from "./forecast.js";
 import { bearingOf, type Proposal } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
 
@@ -28,10 +28,10 @@ export interface Concern {
 export function deletionsIn(future: Forecast): Deletion[] {
   return future.affected.flatMap((affected) => {
     const { type, object } = affected;
-    const intent = future.intentOf(affected);
+    const { intent, copies } = future.desiredStateOf(affected);
     const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));
-    const losers = intent.goal === "orphan" ? [] : losersOf(affected, intent);
-    return losers.map((cluster) => ({
+    const losers = [...copies].filter(([, copy]) => copy.goal === "absent" && !copy.orphan);
+    return losers.map(([cluster]) => ({
       cluster,
       kind: type.target.kind,
       ...locateCopies(type, object),
@@ -48,7 +48,7 @@ export function listSome(names: readonly string[]): string {
 function placementConcern(proposal: Proposal, future: Forecast): Concern[] {
   const isInInput = bearingOf(proposal.edits);
   const goesNowhere = (affected: Affected) => {
-    const intent = future.intentOf(affected);
+    const { intent } = future.desiredStateOf(affected);
     const isDeliberate = affected.preference ?? affected.object.spec.placement?.clusters?.length === 0;
     return intent.goal === "propagate" && intent.selected.length === 0 && !isDeliberate;
   };

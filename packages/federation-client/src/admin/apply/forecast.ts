@@ -10,10 +10,10 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import type { KubeFedCluster } from "../../api/cluster.js";
 import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
-import { annotations, listedIn } from "../../api/names.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes } from "../../api/resource-types.js";
-import { planIntent, type Intent } from "../../plan/intent.js";
+import { planDesiredState, type DesiredState } from "../../plan/desired-state.js";
+import { claimedHolders } from "../../plan/holders.js";
 import type { ClusterLabels } from "../../plan/placement.js";
 import { bearingOf, changeOf, isOfType, type Proposal } from "./host-edits.js";
 import type { Host } from "./host.js";
@@ -35,7 +35,7 @@ export interface Affected {
 export interface Forecast {
   clusters: (ClusterLabels & { object: KubeFedCluster })[];
   affected: Affected[];
-  intentOf(affected: Affected): Intent;
+  desiredStateOf(affected: Affected): DesiredState;
 }
 
 /** Which objects the edits bear on. It reads from the host alone. */
@@ -95,6 +95,9 @@ export async function forecast(
     (type) => !isDisabled(type) && (type.target.namespaced || settings.scope === "Cluster"),
   );
 
+  const clusters = [...clusterObjects.values()]
+    .map((object) => ({ name: object.metadata.name, labels: object.metadata.labels, object }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   const lists = await inParallel(types, async (type) => {
     const objects = await after<FederatedObject>(
       type.federated,
@@ -107,10 +110,6 @@ export async function forecast(
       const preference = preferences.get(key);
       const governs =
         preference?.spec?.targetKind === type.federated.kind && !preference.metadata.deletionTimestamp;
-      const holders = [
-        ...listedIn(object, annotations.holders),
-        ...(object.status?.clusters ?? []).map((entry) => entry.name),
-      ];
       const isAtRest =
         !everywhere &&
         object.status?.observedGeneration === object.metadata.generation &&
@@ -122,7 +121,7 @@ export async function forecast(
           ref,
           object,
           settledIn: current?.map((entry) => entry.name) ?? [],
-          holders: [...new Set(holders)],
+          holders: claimedHolders(object, clusters),
           preference: governs ? preference : undefined,
           namespace: namespaces?.get(keyOf({ namespace, name: namespace ?? "" })),
         },
@@ -130,20 +129,10 @@ export async function forecast(
     });
   });
 
-  const clusters = [...clusterObjects.values()]
-    .map((object) => ({ name: object.metadata.name, labels: object.metadata.labels, object }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
-  const { scope, templateAnnotations } = settings;
   return {
     clusters,
     affected: lists.flat(),
-    intentOf: ({ type, object, namespace }) =>
-      planIntent({ type, object, namespace, clusters, scope, systemNamespace, templateAnnotations }),
+    desiredStateOf: ({ type, object, namespace, holders }) =>
+      planDesiredState({ type, object, namespace, holders, clusters, settings, systemNamespace }),
   };
-}
-
-/** The holders that would lose their copy. */
-export function losersOf({ holders }: Affected, intent: Intent): string[] {
-  if (intent.goal === "propagate") return holders.filter((name) => !intent.selected.includes(name));
-  return intent.goal === "delete" || intent.goal === "orphan" ? holders : [];
 }

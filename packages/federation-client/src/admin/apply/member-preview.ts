@@ -12,8 +12,7 @@ import { isClusterReady } from "../../api/cluster.js";
 import { isNamespaceType } from "../../api/federated-type.js";
 import { memberAccess, readMemberToken } from "../../client/member-access.js";
 import { locateCopies } from "../../plan/copy-name.js";
-import { planCopy, planRemoval } from "../../plan/decide.js";
-import type { Intent } from "../../plan/intent.js";
+import { planStep, type DesiredCopy } from "../../plan/desired-state.js";
 import { jobRunsOf } from "../../plan/job-runs.js";
 import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
 import { contentTypesOf, listContents } from "../namespace-contents.js";
@@ -93,7 +92,7 @@ export class MemberPreview {
 
   async preview(
     affected: Affected,
-    intent: Intent,
+    desired: DesiredCopy,
     replicasPath = "/spec/replicas",
   ): Promise<CopyChange | undefined> {
     const { type, object } = affected;
@@ -102,7 +101,7 @@ export class MemberPreview {
     const found =
       client &&
       (await this.#unlessLost(async () => ({
-        outcome: await this.#outcome(client, affected, intent, replicasPath),
+        outcome: await this.#outcome(client, affected, desired, replicasPath),
       })));
     const outcome = found ? found.outcome : { action: "unknown" as const };
     return outcome && { ...outcome, kind: type.target.kind, ...locateCopies(type, object) };
@@ -111,11 +110,11 @@ export class MemberPreview {
   async #outcome(
     client: KubeClient,
     affected: Affected,
-    intent: Intent,
+    desired: DesiredCopy,
     replicasPath: string,
   ): Promise<Outcome | undefined> {
     const { type, object, ref } = affected;
-    const { federation, settings } = this.#proposal;
+    const { federation } = this.#proposal;
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
     let copy: Stored | undefined;
     try {
@@ -132,8 +131,10 @@ export class MemberPreview {
         : undefined;
     const isHostNamespace = onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid;
 
-    if (intent.goal !== "propagate" || !intent.selected.includes(this.name)) {
-      const { action } = planRemoval({ copy, isHostNamespace, orphan: intent.goal === "orphan" });
+    const observed = { copy, isHostNamespace, run: jobRunsOf(object)[this.name] };
+    const step = planStep(desired, observed);
+    if (desired.goal !== "present") {
+      const { action } = step;
       if (action === "unlabel") return { action: "release" };
       if (action !== "delete") return undefined;
       return {
@@ -143,18 +144,7 @@ export class MemberPreview {
       };
     }
 
-    const input = {
-      type,
-      object,
-      copy,
-      isHostNamespace,
-      cluster: this.name,
-      clusterLabels: this.#cluster.labels,
-      run: jobRunsOf(object)[this.name],
-      templateAnnotations: settings.templateAnnotations,
-      adoptResources: settings.adoptResources,
-    };
-    const step = planCopy(input);
+    const input = { ...desired.rendering.inputFor(observed), copy };
     if (step.action === "wait") {
       const isOnHold = ["ManagedLabelFalse", "WaitingForRemoval"].includes(step.status);
       return this.#failure(affected, step.message ?? step.status, isOnHold);

@@ -8,6 +8,7 @@ import { markOf, type SetName } from "./sets.js";
 /** What an exported object may carry, and only the controller or an apply may set. */
 const notTheAuthors: string[] = [
   annotations.holders,
+  annotations.holdersJoined,
   annotations.split,
   annotations.runs,
   annotations.madeBy,

@@ -5,7 +5,7 @@ import type { SchedulingPaths } from "../../api/type-config.js";
 import { replicaCountOf } from "../../plan/scheduling/measure.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
-import { losersOf, type Affected, type Forecast } from "./forecast.js";
+import type { Affected, Forecast } from "./forecast.js";
 import type { Proposal } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 import { MemberPreview, type CopyChange } from "./member-preview.js";
@@ -68,22 +68,25 @@ export async function previewMembers(
   const rows = await inParallel(future.affected, async (unscheduled) => {
     const { type, ref } = unscheduled;
     const config = catalog.configs.find(({ metadata }) => metadata.name === type.name) ?? typeConfigFor(type);
-    const paths = settings.scheduler.enabled ? schedulingPathsOf(config, settings.scheduler.mode) : undefined;
+    const paths =
+      settings.propagation && settings.scheduler.enabled
+        ? schedulingPathsOf(config, settings.scheduler.mode)
+        : undefined;
     const affected = await scheduled(unscheduled, paths);
-    const intent = future.intentOf(affected);
+    const { intent, copies } = future.desiredStateOf(affected);
     const problems = [
       ("problem" in intent && intent.problem) || [],
       "warnings" in intent ? intent.warnings : [],
     ].flat();
     for (const { message } of problems) warnings.push(`${describeFederated(affected.object)}: ${message}.`);
-    const selected = intent.goal === "propagate" ? intent.selected : [];
-    const concerned = options.changedOnly
-      ? selected.filter((name) => !affected.settledIn.includes(name))
-      : [...selected, ...losersOf(affected, intent)];
     const changes = await Promise.all(
-      members.map(async (member) =>
-        concerned.includes(member.name) ? member.preview(affected, intent, paths?.replicasPath) : undefined,
-      ),
+      members.map(async (member) => {
+        const desired = copies.get(member.name);
+        if (!desired || desired.goal === "untouched") return undefined;
+        if (options.changedOnly && (desired.goal === "absent" || affected.settledIn.includes(member.name)))
+          return undefined;
+        return member.preview(affected, desired, paths?.replicasPath);
+      }),
     );
     return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };
   });

@@ -49,7 +49,7 @@ export async function waitForEdits(
       return (preference?.status?.observedGeneration ?? Infinity) < (preference?.metadata.generation ?? 0)
         ? unreported
         : undefined;
-    const intent = future.intentOf(affected);
+    const { intent } = future.desiredStateOf(affected);
     const placed = object.status?.clusters?.map(({ name }) => name).sort() ?? [];
     return intent.goal === "propagate" && !jsonEqual(placed, intent.selected)
       ? "Its placement is changing"

@@ -16,6 +16,8 @@ import { readRecord, type RecordEntry, type SplitRecord } from "./record.js";
 import { refusal, type Schedule } from "./report.js";
 import { planTargets, type Site } from "./targets.js";
 
+const restorePeriodMs = 10 * 60_000;
+
 /** What a preference makes of its federated object's placement and overrides, now. */
 export function planSchedule(input: ScheduleInput): Schedule {
   const { spec } = input.preference;
@@ -38,6 +40,8 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
   const record = readRecord(object);
   const basis = `${uid}/${generation}/${mode}`;
   const changed = record?.basis !== basis;
+  const wait = record && !record.basis.startsWith(`${uid}/`) ? restoreUnderWay(input, record) : undefined;
+  if (wait) return wait;
 
   const sites = sitesOf(input, candidatesOf(input, mode, spec.intersectWithClusterSelector), record, changed);
   const holders = sites.filter(({ drained, share }) => !drained && share > 0).map(({ health }) => health);
@@ -72,6 +76,24 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
     warnings,
     recheckAtMs: deadlines.length > 0 ? Math.min(...deadlines) : undefined,
   };
+}
+
+/**
+ * For a split that was made for an earlier preference of this name, as one from a backup is. Its clusters may be
+ * restored a little later, and their replicas must not move meanwhile.
+ */
+function restoreUnderWay(
+  { preference, object, clusters, nowMs }: ScheduleInput,
+  record: SplitRecord,
+): Schedule | undefined {
+  const isKnown = (name: string) =>
+    clusters.some((cluster) => cluster.name === name && cluster.object.status);
+  const missing = record.clusters.map(({ name }) => name).filter((name) => !isKnown(name));
+  const createdMs = [preference, object].map(({ metadata }) => Date.parse(metadata.creationTimestamp ?? ""));
+  const recheckAtMs = Math.min(...createdMs) + restorePeriodMs;
+  if (missing.length === 0 || !(nowMs < recheckAtMs)) return undefined;
+  const message = `The stored split names ${missing.join(", ")}, which may yet be restored, so it stays for up to ten minutes`;
+  return { ...refusal("ClustersMissing", message), recheckAtMs };
 }
 
 /** A cluster that is down is never added to the placement, and never taken out. */

@@ -1,0 +1,115 @@
+import type { KubeObject } from "@fedkit/kube-client";
+import { hashJson, type Hashes } from "@fedkit/version-manager";
+import type { FederatedObject, Override } from "../api/federated.js";
+import type { CopyInput } from "./decide.js";
+import { RenderError } from "./failure.js";
+import { hostMarkOf, type JoinedCluster } from "./holders.js";
+import { patchesFor, rulePatchesFor } from "./overrides.js";
+import { namedStrategy, sendsAnnotations } from "./render-inputs.js";
+import { renderCopy } from "./render.js";
+
+type Source = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
+type Spec = FederatedObject["spec"];
+
+/** One way to render an object's copies. Every cluster with the same inputs shares it. */
+export class Rendering {
+  /** A digest of all that the copy is rendered from. */
+  readonly version: string;
+  readonly input: Readonly<Source & Pick<CopyInput, "cluster" | "clusterLabels" | "hostMark">>;
+  /** KubeFed's hashes, unless the copy is rendered from other content than the object's own. */
+  readonly hashes: Hashes | undefined;
+  #newCopy: KubeObject | undefined;
+  readonly #renderNewCopy = () => (this.#newCopy ??= renderCopy(this.input));
+
+  constructor(version: string, input: Rendering["input"], hashes: Hashes | undefined) {
+    this.version = version;
+    this.input = input;
+    this.hashes = hashes;
+  }
+
+  /** What `planCopy` and `renderCopy` take. The new copy that comes of it is shared, so don't change it. */
+  inputFor({
+    copy,
+    recorded,
+    run,
+    isHostNamespace,
+  }: Pick<CopyInput, "copy" | "recorded" | "run" | "isHostNamespace">): CopyInput {
+    return { copy, recorded, run, isHostNamespace, newCopy: this.#renderNewCopy, ...this.input };
+  }
+}
+
+/** The renderings of one object. Each content and each set of patches is hashed once, however many clusters it has. */
+export class Renderings {
+  readonly #source: Source;
+  readonly #hashes: Hashes | undefined;
+  readonly #byContent = new Map<
+    Spec,
+    {
+      object: FederatedObject;
+      basis: unknown;
+      overrides: Map<string, Override[]>;
+      made: Map<string, Rendering>;
+    }
+  >();
+
+  constructor(source: Source, hashes: Hashes | undefined) {
+    this.#source = source;
+    this.#hashes = hashes;
+  }
+
+  of(content: Spec, cluster: JoinedCluster): Rendering {
+    const { object, basis, overrides, made } = this.#byContent.get(content) ?? this.#add(content);
+    const hostMark = hostMarkOf(cluster);
+    const patches = patchesIn(cluster, content, overrides.get(cluster.name));
+    const variant = patches.length > 0 || hostMark ? hashJson([patches, hostMark ?? ""]) : "";
+    let rendering = made.get(variant);
+    if (!rendering) {
+      const input = {
+        cluster: cluster.name,
+        clusterLabels: cluster.labels,
+        hostMark,
+        ...this.#source,
+        object,
+      };
+      const hashes = object === this.#source.object ? this.#hashes : undefined;
+      made.set(variant, (rendering = new Rendering(hashJson([basis, variant]), input, hashes)));
+    }
+    return rendering;
+  }
+
+  #add(content: Spec) {
+    const isOwn = content === this.#source.object.spec;
+    const object = isOwn ? this.#source.object : { ...this.#source.object, spec: content };
+    const source = { ...this.#source, object };
+    const templateVersion = isOwn
+      ? this.#hashes?.templateVersion
+      : content.template
+        ? hashJson(content.template)
+        : "";
+    const basis = [
+      templateVersion,
+      sendsAnnotations(source),
+      namedStrategy(source),
+      content.retainReplicas ?? false,
+    ];
+    const overrides = new Map<string, Override[]>();
+    for (const entry of content.overrides ?? []) {
+      const name = entry.clusterName ?? "";
+      overrides.set(name, [...(overrides.get(name) ?? []), entry]);
+    }
+    const added = { object, basis, overrides, made: new Map<string, Rendering>() };
+    this.#byContent.set(content, added);
+    return added;
+  }
+}
+
+/** Or what is wrong with them, which rendering will report. */
+function patchesIn(cluster: JoinedCluster, { overrideRules }: Spec, overrides: Override[] | undefined) {
+  if (!overrideRules && !overrides) return [];
+  try {
+    return [...rulePatchesFor(overrideRules, cluster), ...patchesFor(overrides, cluster.name)];
+  } catch (error) {
+    if (error instanceof RenderError) return [error.message];
+    throw error;
+  }
+}
