@@ -7,10 +7,10 @@ import { Work, oneByOne } from "./work.js";
 const objects = 1000;
 const restMs = 12_000;
 
-function measureFloor(members) {
+function measureFloor(members, applies) {
   return Rig.use(members, async (rig) => {
     await rig.quiet();
-    return new Work(rig, { floor: true }).watching(async (work) => {
+    return new Work(rig, { floor: true, applies }).watching(async (work) => {
       const burst = await work.burst(objects);
       await rig.quiet();
       return { burst, edit: median(await oneByOne(100, 0, (index) => work.edit(index))) };
@@ -18,11 +18,11 @@ function measureFloor(members) {
   });
 }
 
-function measureFedkit(members) {
+function measureFedkit(members, applies) {
   return Rig.use(members, async (rig) => {
     await rig.startAndSettle();
     const before = { host: await rig.hostWrites(), members: await rig.memberWrites(), cpu: rig.cpuSeconds };
-    const figures = await new Work(rig).watching(async (work) => ({
+    const figures = await new Work(rig, { applies }).watching(async (work) => ({
       burst: await work.burst(objects),
       hostWrites: ((await rig.quiet()) - before.host) / objects,
       cpu: rig.cpuSeconds - before.cpu,
@@ -42,10 +42,10 @@ function measureFedkit(members) {
 }
 
 /** Floor and fedkit take turns, so that each ratio compares two runs on a machine in the same mood. */
-export async function againstFloor({ members, rounds, chartPath }) {
+export async function againstFloor({ members, rounds, applies = false, chartPath }) {
   const runs = [];
   for (let round = 1; round <= rounds; round++) {
-    runs.push({ floor: await measureFloor(members), fedkit: await measureFedkit(members) });
+    runs.push({ floor: await measureFloor(members, applies), fedkit: await measureFedkit(members, applies) });
     console.error(
       `Round ${round} of ${rounds}: ${JSON.stringify(runs.at(-1), (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value))}`,
     );
@@ -62,7 +62,13 @@ export async function againstFloor({ members, rounds, chartPath }) {
   }));
 
   printTable(
-    [`${objects} objects, ${members} members`, "Floor", "fedkit", "Ratio", "Target"],
+    [
+      `${objects} objects, ${members} members${applies ? ", server-side apply" : ""}`,
+      "Floor",
+      "fedkit",
+      "Ratio",
+      "Target",
+    ],
     [
       ...measures.map(({ name, ours, floor, unit, ratios, target }) => [
         name,

@@ -2,12 +2,16 @@ import { fileURLToPath } from "node:url";
 import { againstFloor } from "./against-floor.js";
 import { churn, frozenMember, manyObjects } from "./growth.js";
 import { manifests } from "./manifests.js";
+import { hundredMembers, tenfold } from "./scale/scale.js";
 
 const chartPath = fileURLToPath(new URL("../../../docs/performance.svg", import.meta.url));
 const rounds = Number(process.env.FEDKIT_BENCH_ROUNDS ?? 3);
 
 const scenarios = {
   floor: () => againstFloor({ members: 3, rounds, chartPath }),
+  apply: () => againstFloor({ members: 3, rounds, applies: true }),
+  scale: () => hundredMembers(rounds),
+  tenfold,
   members: () => againstFloor({ members: 10, rounds }),
   objects: manyObjects,
   frozen: frozenMember,
@@ -15,7 +19,7 @@ const scenarios = {
   manifests,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ["manifests", "floor"];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["manifests", "floor", "apply", "scale"];
 const unknown = names.find((name) => !Object.hasOwn(scenarios, name));
 if (unknown)
   throw new Error(`There is no scenario "${unknown}". Choose from: ${Object.keys(scenarios).join(", ")}`);

@@ -1,17 +1,16 @@
 // A fresh fleet for one run, and the controller as a child process that is measured from outside.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { FederationClient, builtInTypes, defaultTypes } from "@fedkit/federation-client";
 import { install, join } from "@fedkit/federation-client/admin";
 import { KubeClient, loadKubeConfig } from "@fedkit/kube-client";
 import { startFleet } from "@fedkit/local-clusters";
 import { countWrites, settled } from "../testbed/counting.js";
+import { cpuSecondsOf, memoryMiBOf } from "./process-usage.js";
 
 export const binary = createRequire(import.meta.url).resolve("@fedkit/controller/dist/fedkit.js");
 const controllers = ["garbagecollector", "namespace", "serviceaccount", "serviceaccount-token"];
-const clockTicksPerSecond = 100;
 
 export const namespace = "bench";
 
@@ -63,10 +62,12 @@ export class Rig {
       ? ["--cpu-prof", `--cpu-prof-dir=${process.env.FEDKIT_PROFILE_DIR}`]
       : [];
     this.controller = spawn(process.execPath, [...profiling, ...args], {
-      stdio: ["ignore", "ignore", "inherit"],
+      stdio: ["ignore", "pipe", "inherit"],
     }).on("exit", (code, signal) => {
       if (this.controller) throw new Error(`The controller ended by itself: ${code ?? signal}`);
     });
+    this.log = "";
+    this.controller.stdout.on("data", (text) => (this.log += text));
   }
 
   async startAndSettle() {
@@ -84,17 +85,16 @@ export class Rig {
   }
 
   get cpuSeconds() {
-    const fields = readFileSync(`/proc/${this.controller.pid}/stat`, "utf8").split(") ")[1].split(" ");
-    return (Number(fields[11]) + Number(fields[12])) / clockTicksPerSecond;
+    return cpuSecondsOf(this.controller);
   }
 
-  /** `VmHWM` is the peak, and `VmRSS` the present. */
   memoryMiB(field) {
-    return (
-      Number(
-        RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${this.controller.pid}/status`, "utf8"))[1],
-      ) / 1024
-    );
+    return memoryMiBOf(this.controller, field);
+  }
+
+  /** How often the running controller has logged this message. */
+  logged(message) {
+    return this.log.split(`"msg":"${message}"`).length - 1;
   }
 
   /** Everything but the renewals of the leader's two locks. */
@@ -109,7 +109,7 @@ export class Rig {
     const counts = this.members.map((name) =>
       countWrites(this.clients[name], ({ resource }) => ["configmaps", "deployments"].includes(resource)),
     );
-    return (await Promise.all(counts)).reduce((sum, count) => sum + count);
+    return (await Promise.all(counts)).reduce((sum, count) => sum + count, 0);
   }
 
   /** Resolves with the host's writes once bookkeeping has ended. */

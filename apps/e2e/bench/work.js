@@ -1,6 +1,7 @@
 // The measured work. With `floor`, this process also does the controller's part, as directly as it can be done.
 import { setMaxListeners } from "node:events";
-import { defaultTypes } from "@fedkit/federation-client";
+import { annotations, defaultTypes } from "@fedkit/federation-client";
+import { apiVersionOf } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import { namespace } from "./rig.js";
 
@@ -35,8 +36,9 @@ export class Work {
   #stop = new AbortController();
   #expected = new Map();
 
-  constructor(rig, { floor = false, members = rig.members } = {}) {
-    Object.assign(this, { rig, floor, members });
+  /** With `applies`, copies are written by server-side apply, as those from manifests are. */
+  constructor(rig, { floor = false, applies = false, members = rig.members } = {}) {
+    Object.assign(this, { rig, floor, applies, members });
     setMaxListeners(0, this.#stop.signal);
   }
 
@@ -83,12 +85,16 @@ export class Work {
     );
   }
 
-  #inMembers(index, write) {
+  #inMembers(index, verb, template) {
+    const { target } = typeOf(index);
+    const copy = { apiVersion: apiVersionOf(target), kind: target.kind, metadata: refOf(index), ...template };
+    const write = (copies) =>
+      this.applies
+        ? copies.patch(refOf(index), copy, { type: "apply", fieldManager: "floor", force: true })
+        : copies[verb](copy);
     return (
       this.floor &&
-      Promise.all(
-        this.members.map((member) => write(this.rig.clients[member].resource(typeOf(index).target))),
-      )
+      Promise.all(this.members.map((member) => write(this.rig.clients[member].resource(target))))
     );
   }
 
@@ -104,10 +110,13 @@ export class Work {
       const template = bodyOf(index, "created");
       arrivals.push(this.#arrival(index, "created"));
       await this.#onHost(index).create({
-        metadata: refOf(index),
+        metadata: {
+          annotations: this.applies ? { [annotations.updateStrategy]: "ServerSideApply" } : undefined,
+          ...refOf(index),
+        },
         spec: { placement: { clusterSelector: {} }, template },
       });
-      await this.#inMembers(index, (copies) => copies.create({ metadata: refOf(index), ...template }));
+      await this.#inMembers(index, "create", template);
     });
     await Promise.all(arrivals);
     return (performance.now() - startedAt) / 1000;
@@ -122,9 +131,7 @@ export class Work {
     ];
     const written = this.#onHost(index)
       .patch(refOf(index), { spec: { template } })
-      .then(() =>
-        this.#inMembers(index, (copies) => copies.replace({ metadata: refOf(index), ...template })),
-      );
+      .then(() => this.#inMembers(index, "replace", template));
     const [arrivedAt] = await Promise.all([arrival.then(() => performance.now()), written]);
     return arrivedAt - startedAt;
   }
