@@ -4,20 +4,21 @@ import {
   readSettings,
   type FederationClient,
   type KubeFedConfig,
-  type Scope as ControlPlaneScope,
+  type Scope,
   type Settings,
 } from "@fedkit/federation-client";
-import { InputError, runElection, type ElectionState } from "@fedkit/kube-client";
+import { InputError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import type { Logger } from "pino";
 import { Members } from "./members/members.js";
+import { BurstDetector } from "./runtime/burst-detector.js";
+import { realClock } from "./runtime/clock.js";
 import type { Context } from "./runtime/context.js";
 import { EventRecorder } from "./runtime/events.js";
+import { HostReads } from "./runtime/host-reads.js";
+import { LiveSettings } from "./runtime/live-settings.js";
 import { Metrics } from "./runtime/metrics.js";
-import { Rush } from "./runtime/rush.js";
-import { Scope, Slot } from "./runtime/scope.js";
-import { Topic } from "./runtime/topic.js";
+import { TaskGroup } from "./runtime/task-group.js";
 import { Watch } from "./runtime/watch.js";
-import { Scheduler } from "./scheduler/scheduler.js";
 import { TypeRegistry } from "./types/type-registry.js";
 
 export interface ControllerOptions {
@@ -28,26 +29,23 @@ export interface ControllerOptions {
   /** Used in place of the host's KubeFedConfig. */
   config?: KubeFedConfig | undefined;
   /** Lets the controller run on default settings while the host has no KubeFedConfig. */
-  defaultScope?: ControlPlaneScope | undefined;
+  defaultScope?: Scope | undefined;
   watchTimeoutMs?: number | undefined;
   /** Default true. */
   failoverBrake?: boolean | undefined;
 }
 
-type Progress = Pick<Watch, "synced" | "error">;
-
 /** Every request has a deadline, so a reconcile this old is stuck. */
 const stuckAfterMs = 10 * 60_000;
 
-/** The control loops of one host. They run while this process leads, and start anew whenever the settings change. */
+/** The control loops of one host. They run while this process leads. */
 export class Controller {
   readonly metrics = new Metrics();
   readonly #options: ControllerOptions;
-  readonly #settingsChanges = new Topic();
-  #settings: Settings | undefined;
+  readonly #hostReads = new HostReads();
+  #settings: LiveSettings | undefined;
   #election: ElectionState | undefined;
-  #configs: Watch<KubeFedConfig> | undefined;
-  #loops: Slot<Progress[]> | undefined;
+  #isLeading = false;
 
   constructor(options: ControllerOptions) {
     this.#options = options;
@@ -61,82 +59,91 @@ export class Controller {
   /** Why it is not working, if it isn't. A standby is ready, and no member's state counts. */
   readinessProblem(): string | undefined {
     const election = this.#election;
-    const watches = [this.#configs ?? [], this.#loops?.value ?? []].flat();
-    const failure = watches.find(({ error }) => error)?.error;
-    if (failure) return `The host can't be watched: ${failure.message}`;
-    if (!watches.every(({ synced }) => synced)) return "Reading the host";
+    const { problem } = this.#hostReads;
+    if (problem) return problem;
     if (!this.#settings) return "There is no usable KubeFedConfig";
     if (election?.role === "unknown") return `The leader lock can't be used: ${election.error.message}`;
-    return election?.role === "standby" || this.#loops ? undefined : "Contending for leadership";
+    return election?.role === "standby" || this.#isLeading ? undefined : "Contending for leadership";
   }
 
   /** Runs until the signal aborts, whatever the host and members do. */
   run(signal: AbortSignal): Promise<void> {
-    return Scope.run(signal, async (scope) => {
+    return TaskGroup.run(signal, async (tasks) => {
       const { federation, log, config, watchTimeoutMs } = this.#options;
-      const election = new Slot<void>(scope);
-      const apply = (stored: KubeFedConfig | undefined) => {
-        // A config that vanishes or breaks leaves the last one in force.
-        const settings = stored || !this.#settings ? this.#settingsOf(stored) : undefined;
-        if (!settings) return;
-        this.#settings = settings;
-        election.fill(settings.leadership, (electionScope) =>
-          this.#contend(electionScope, settings.leadership),
-        );
-        this.#settingsChanges.publish();
-      };
       if (config) {
-        apply(config);
+        this.#apply(tasks, config);
         return;
       }
-
       const selection = {
         namespace: federation.systemNamespace,
         fieldSelector: `metadata.name=${configName}`,
       };
-      const configs = (this.#configs = new Watch(
-        scope,
-        { log, watchTimeoutMs },
-        federation.configs,
-        selection,
-      ));
+      const configs = new Watch(tasks, { log, watchTimeoutMs }, federation.configs, selection);
+      this.#hostReads.require(tasks, configs);
       await configs.listed();
-      configs.changes.subscribe(scope, ({ object }) => apply(object));
-      apply(configs.get(federation.systemRef(configName)));
+      configs.changes.subscribe(tasks, ({ object }) => this.#apply(tasks, object));
+      this.#apply(tasks, configs.get(federation.systemRef(configName)));
     });
   }
 
-  #contend(scope: Scope, { resourceLock, ...times }: Settings["leadership"]) {
+  /** A config that vanishes or breaks leaves the last one in force. */
+  #apply(tasks: TaskGroup, stored: KubeFedConfig | undefined) {
+    const next = stored || !this.#settings ? this.#settingsOf(stored) : undefined;
+    if (!next || jsonEqual(next, this.#settings?.current)) return;
+    if (this.#settings) this.#settings.set(next);
+    else {
+      const settings = (this.#settings = new LiveSettings(next));
+      settings.restartOn(
+        tasks,
+        ({ leadership }) => leadership.resourceLock,
+        (electionTasks) => this.#contend(electionTasks, settings),
+      );
+    }
+    this.#options.log.info({ settings: next }, "settings applied");
+  }
+
+  #contend(tasks: TaskGroup, settings: LiveSettings) {
     const { federation, lockClient = federation, log } = this.#options;
     const onChange = (state: ElectionState) => {
       this.#election = state;
       if (state.role === "standby") log.info({ leader: state.leader }, "standing by");
       if (state.role === "unknown") log.warn({ error: state.error.message }, "leader lock can't be used");
     };
-    const locks = leaderLocks(lockClient, resourceLock);
-    scope.spawn((signal) =>
-      runElection({ ...times, locks, signal, onChange, lead: (term) => this.#lead(term) }),
+    const locks = leaderLocks(lockClient, settings.current.leadership.resourceLock);
+    const timing = () => settings.current.leadership;
+    tasks.spawn((signal) =>
+      runElection({ timing, locks, signal, onChange, lead: (term) => this.#lead(term, settings) }),
     );
   }
 
   /** Everything that writes runs in here, and has ended when this resolves. */
-  async #lead(term: AbortSignal) {
+  async #lead(term: AbortSignal, settings: LiveSettings) {
     const { federation, log, watchTimeoutMs, failoverBrake = true } = this.#options;
     const { metrics } = this;
     log.info("leading");
     metrics.isLeader.set(1);
-    await Scope.run(term, (scope) => {
-      const events = new EventRecorder(scope, federation.host, log);
-      const shared = { federation, log, events, watchTimeoutMs, failoverBrake, metrics, rush: new Rush() };
-      const loops = (this.#loops = new Slot(scope));
-      const follow = () => {
-        if (!term.aborted)
-          loops.fill(this.#settings, (loopScope, settings) => startLoops(loopScope, { ...shared, settings }));
+    await TaskGroup.run(term, (tasks) => {
+      const context: Context = {
+        federation,
+        settings,
+        log,
+        metrics,
+        watchTimeoutMs,
+        failoverBrake,
+        clock: realClock,
+        events: new EventRecorder(tasks, federation.host, log, realClock),
+        burst: new BurstDetector(realClock),
+        hostReads: this.#hostReads,
       };
-      this.#settingsChanges.subscribe(scope, follow);
-      follow();
+      // The scope decides what every cache selects.
+      settings.restartOn(
+        tasks,
+        ({ scope }) => scope,
+        (loopTasks) => startLoops(loopTasks, context),
+      );
+      this.#isLeading = true;
     });
-    this.#loops = undefined;
+    this.#isLeading = false;
     metrics.isLeader.set(0);
     log.info("no longer leading");
   }
@@ -163,16 +170,18 @@ export class Controller {
   }
 }
 
-function startLoops(scope: Scope, context: Context): Progress[] {
-  context.log.info({ settings: context.settings }, "control loops starting");
-  const members = new Members(scope, context);
-  const { propagation, scheduler: scheduling } = context.settings;
-  const scheduler = propagation && scheduling.enabled ? new Scheduler(scope, context, members) : undefined;
-  const types = propagation ? new TypeRegistry(scope, context, members, scheduler) : undefined;
-  scope.spawn(async () => {
-    await members.start();
-    await types?.start();
-    await scheduler?.start();
-  });
-  return types ? [members.watch, types.watch] : [members.watch];
+function startLoops(tasks: TaskGroup, context: Context): void {
+  context.log.info("control loops starting");
+  const members = new Members(tasks, context);
+  const started = members.start();
+  tasks.spawn(() => started);
+  context.settings.restartOn(
+    tasks,
+    ({ propagation }) => propagation,
+    (typeTasks) => {
+      if (!context.settings.current.propagation) return;
+      const types = new TypeRegistry(typeTasks, context, members);
+      typeTasks.spawn(() => started.then(() => types.start()));
+    },
+  );
 }

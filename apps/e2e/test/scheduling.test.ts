@@ -154,7 +154,9 @@ describe("drain", () => {
       code: 0,
       stdout: expect.stringContaining("db: 2 left"),
     });
-    expect((await bed.federation.cluster("a")).metadata.annotations).toBeUndefined();
+    expect((await bed.federation.cluster("a")).metadata.annotations).not.toHaveProperty([
+      "fedkit.io/drained",
+    ]);
     const { code, stdout } = await drain();
     expect({ code, end: stdout.split("\n").slice(-5) }).toEqual({
       code: 0,

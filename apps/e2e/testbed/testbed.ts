@@ -167,7 +167,7 @@ export class Testbed {
   /** Merges into the KubeFedConfig's spec, and waits until a running controller has taken it up. */
   async configure(spec) {
     const ref = this.federation.systemRef(configName);
-    const starts = () => this.controller?.logs.filter(({ msg }) => msg === "control loops starting").length;
+    const starts = () => this.controller?.logs.filter(({ msg }) => msg === "settings applied").length;
     const [before, settings] = [starts(), await this.federation.settings()];
     await this.federation.configs.patch(ref, { spec });
     const changed = JSON.stringify(settings) !== JSON.stringify(await this.federation.settings());

@@ -85,13 +85,9 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get]
-  # To tell a deleted FederatedNamespace from a deleted CRD.
+  # To tell a deleted object from one that goes with its CRD.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames:
-      {{- range .Values.federatedGroups }}
-      - federatednamespaces.{{ . }}
-      {{- end }}
     verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -9,7 +9,7 @@ import { CancelledError } from "@fedkit/wait-utils";
 import { pino } from "pino";
 import { print } from "../cli/output.js";
 import { Controller } from "../controller.js";
-import { Scope } from "../runtime/scope.js";
+import { TaskGroup } from "../runtime/task-group.js";
 import { showAddressLeaving, showIngress, showStatus } from "./ingress.js";
 import { showDeletion, showPropagation, showRepair } from "./propagation.js";
 import { shortenDelays, showFailover, showReturn, showScheduling } from "./scheduling.js";
@@ -24,21 +24,21 @@ export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSi
     const stage = await federate(fleet, signal);
     await Promise.all([shortenDelays(stage), ...members.map((name) => fleet.cluster(name).addNode())]);
     let finished = false as boolean;
-    await Scope.run(signal, async (scope) => {
+    await TaskGroup.run(signal, async (tasks) => {
       const controller = new Controller({ federation: stage.federation, log: pino({ level: "error" }) });
-      scope.spawn(() => controller.run(scope.signal));
+      tasks.spawn(() => controller.run(tasks.signal));
       await showMembers(stage);
       await showPropagation(stage);
       await showRepair(stage);
       await showScheduling(stage);
-      const hasIngress = await showIngress(stage, scope);
+      const hasIngress = await showIngress(stage, tasks);
       await showFailover(stage);
       if (hasIngress) await showAddressLeaving(stage);
       await showStatus(stage);
       await showReturn(stage);
       await (keep ? leaveUp(stage) : showDeletion(stage));
       finished = true;
-      scope.stop();
+      tasks.stop();
     });
     if (!finished) throw new CancelledError(signal.reason);
   } finally {

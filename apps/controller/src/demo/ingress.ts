@@ -7,7 +7,7 @@ import { waitFor } from "@fedkit/wait-utils";
 import example from "../../../../examples/ingress.yaml";
 import { print } from "../cli/output.js";
 import { formatStatus } from "../cli/status-view.js";
-import type { Scope } from "../runtime/scope.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import { applyExample, heading, type Stage } from "./stage.js";
 
 const storefront = { namespace: "shop", name: "storefront" };
@@ -15,14 +15,14 @@ const storefront = { namespace: "shop", name: "storefront" };
 /** No container runs here, so each member's "pods" are a server in this process, behind an ExternalName Service. */
 async function startBackends(
   { federation, members, limits }: Stage,
-  scope: Scope,
+  tasks: TaskGroup,
   addressOf: (name: string) => string,
 ) {
   const port = await reservePort();
   for (const name of members) {
     const server = createServer((_, response) => response.end(`Hello from ${name}`));
     await once(server.listen(port, addressOf(name)), "listening");
-    scope.onStop(() => server.close().closeAllConnections());
+    tasks.onStop(() => server.close().closeAllConnections());
   }
   const spec = {
     placement: { clusterSelector: {} },
@@ -36,7 +36,7 @@ async function startBackends(
 }
 
 /** Resolves with whether Traefik could be had. */
-export async function showIngress(stage: Stage, scope: Scope): Promise<boolean> {
+export async function showIngress(stage: Stage, tasks: TaskGroup): Promise<boolean> {
   const { fleet, federation, members, limits } = stage;
   heading("Start Traefik in each member, and apply examples/ingress.yaml");
   const addressOf = (name: string) => `127.0.0.${members.indexOf(name) + 2}`;
@@ -52,7 +52,7 @@ export async function showIngress(stage: Stage, scope: Scope): Promise<boolean> 
     print(`Skipped: ${error.message}`);
     return false;
   }
-  await startBackends(stage, scope, addressOf);
+  await startBackends(stage, tasks, addressOf);
   await applyExample(stage, example);
 
   const ingress = await federation.resource(defaultTypes.ingresses).waitUntilReady(storefront, limits);

@@ -4,9 +4,9 @@ import { KubeError } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
 import type { ClusterState } from "../runtime/metrics.js";
-import type { Scope } from "../runtime/scope.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import type { Watch } from "../runtime/watch.js";
-import type { Link } from "./link.js";
+import type { MemberConnection } from "./member-connection.js";
 
 const outcomes: Record<Probe["state"], { metric: ClusterState; event?: string }> = {
   ready: { metric: "ready" },
@@ -17,22 +17,22 @@ const outcomes: Record<Probe["state"], { metric: ClusterState; event?: string }>
 
 /** Probes one member every period, and keeps its KubeFedCluster's status true. */
 export function monitorHealth(
-  scope: Scope,
+  tasks: TaskGroup,
   context: Context,
   clusters: Watch<KubeFedCluster>,
   name: string,
-  link: Link,
+  connection: Pick<MemberConnection, "probe">,
 ): void {
-  const { federation, settings, metrics, events, log } = context;
-  const { signal } = scope;
+  const { federation, settings, metrics, events, log, clock } = context;
+  const { signal } = tasks;
   let last: { ready: boolean; streak: number } | undefined;
 
-  async function check() {
+  async function check(period: AbortSignal) {
     const stopTimer = metrics.probeSeconds.startTimer();
-    const probe = await link.probe();
+    const probe = await connection.probe();
     stopTimer();
     const cluster = clusters.get(federation.systemRef(name));
-    if (!probe || !cluster || signal.aborted) return;
+    if (!probe || !cluster || period.aborted) return;
     const { metric, event } = outcomes[probe.state];
     metrics.setClusterState(name, metric);
 
@@ -43,8 +43,8 @@ export function monitorHealth(
       previous: cluster.status,
       probe,
       streak: last.streak,
-      ...settings.health,
-      nowMs: Date.now(),
+      ...settings.current.health,
+      nowMs: clock.date(),
       joinedAt: cluster.metadata.creationTimestamp,
     });
     if (!status) return;
@@ -57,11 +57,21 @@ export function monitorHealth(
     if (event) events.warn(cluster, { reason: event, message });
   }
 
-  const checkOrLog = () =>
-    check().catch((error: unknown) => {
+  const checkOrLog = (period: AbortSignal) =>
+    check(period).catch((error: unknown) => {
       if (!(error instanceof KubeError)) throw error;
       log.warn({ error: error.message }, "cluster health was not stored");
     });
-  scope.onStop(() => metrics.setClusterState(name, undefined));
-  scope.spawn(() => repeat(checkOrLog, { periodMs: settings.health.periodMs, from: "start", signal }));
+  tasks.onStop(() => metrics.setClusterState(name, undefined));
+  // The streak outlasts a change of the period, or one failure would count as the first probe.
+  settings.restartOn(
+    tasks,
+    ({ health }) => health.periodMs,
+    (probing) => {
+      const { periodMs } = settings.current.health;
+      probing.spawn((period) =>
+        repeat(() => checkOrLog(period), { periodMs, from: "start", signal: period, clock }),
+      );
+    },
+  );
 }

@@ -1,93 +1,115 @@
 import { annotations, isClusterReady, type KubeFedCluster } from "@fedkit/federation-client";
-import type { ClusterLabels } from "@fedkit/federation-client/plan";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
-import { Slot, type Scope } from "../runtime/scope.js";
+import { Supervisor } from "../runtime/supervisor.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { Watch } from "../runtime/watch.js";
+import type { Cluster, ClusterChange } from "./cluster.js";
 import { monitorHealth } from "./health.js";
-import { Lane } from "./lane.js";
-import { Link } from "./link.js";
+import { MemberConnection } from "./member-connection.js";
+import { MemberQueue } from "./member-queue.js";
 
-/** One stretch of time in which a member is ready. */
-export interface Session {
+/** A member, for as long as it stays ready. */
+export interface ReadyMember {
   cluster: string;
   client: KubeClient;
-  lane: Lane;
+  queue: MemberQueue;
 }
 
-interface Member {
-  link: Link;
-  session: Slot<Session>;
+interface Connected {
+  connection: MemberConnection;
+  ready: Supervisor<ReadyMember>;
 }
 
-/** The registered clusters, each with its own connections, health checks and lane. */
+/** The joined clusters, each with its own connections, health checks and queue. */
 export class Members {
-  readonly watch: Watch<KubeFedCluster>;
-  /** The name of a cluster that has changed in any way. */
-  readonly changes = new Topic<string>();
-  /** Every registered cluster, ready or not, sorted by name. */
-  clusters: (ClusterLabels & { object: Stored<KubeFedCluster> })[] = [];
-  readonly #scope: Scope;
+  readonly changes = new Topic<ClusterChange>();
+  readonly #watch: Watch<KubeFedCluster>;
+  readonly #tasks: TaskGroup;
   readonly #context: Context;
-  readonly #members = new Map<string, Slot<Member>>();
+  readonly #clusters = new Map<string, Cluster>();
+  readonly #connections = new Map<string, Supervisor<Connected>>();
+  #sorted: Cluster[] | undefined;
+  #joins = 0;
 
-  constructor(scope: Scope, context: Context) {
+  constructor(tasks: TaskGroup, context: Context) {
     const { clusters, systemNamespace } = context.federation;
-    this.#scope = scope;
+    this.#tasks = tasks;
     this.#context = context;
-    this.watch = new Watch(scope, context, clusters, { namespace: systemNamespace });
+    this.#watch = new Watch(tasks, context, clusters, { namespace: systemNamespace });
+    context.hostReads.require(tasks, this.#watch);
   }
 
   /** Resolves once the list of clusters is known. */
   async start(): Promise<void> {
-    await this.watch.listed();
-    this.watch.changes.subscribe(this.#scope, ({ key }) => this.#follow(key));
-    for (const key of this.watch.objects.keys()) this.#follow(key);
-  }
-
-  /** `undefined` unless the cluster is ready. */
-  session(cluster: string): Session | undefined {
-    return this.#members.get(cluster)?.value?.session.value;
-  }
-
-  #follow(key: string) {
-    const { name } = refOf(key);
-    const cluster = this.watch.get(key);
-    const context = { ...this.#context, log: this.#context.log.child({ cluster: name }) };
-    const slot = this.#members.get(name) ?? new Slot<Member>(this.#scope);
-    if (cluster) this.#members.set(name, slot);
-    else this.#members.delete(name);
-
-    // It is the one annotation that `memberAccess` reads. A change of any other must not reconnect.
-    const serverName = cluster?.metadata.annotations?.[annotations.tlsServerName];
-    const access = cluster && {
-      metadata: {
-        namespace: cluster.metadata.namespace,
-        uid: cluster.metadata.uid,
-        annotations: serverName ? { [annotations.tlsServerName]: serverName } : undefined,
-      },
-      spec: cluster.spec,
-    };
-    slot.fill(access, (scope, registered) => {
-      const link = new Link(scope, context, registered);
-      monitorHealth(scope, context, this.watch, name, link);
-      return { link, session: new Slot(scope) };
+    await this.#watch.listed();
+    this.#watch.changes.subscribe(this.#tasks, ({ key, object, previous }) => {
+      const { name } = refOf(key);
+      if (object && previous && object.metadata.uid !== previous.metadata.uid) this.#follow(name, undefined);
+      this.#follow(name, object);
     });
-    const client = slot.value?.link.client;
-    if (cluster && client instanceof KubeClient) {
-      const ready = isClusterReady(cluster) || undefined;
-      slot.value?.session.fill(ready, (scope) => ({
-        cluster: name,
-        client,
-        lane: new Lane(scope, context, name),
-      }));
-    }
-
-    this.clusters = [...this.watch.objects.values()]
-      .map((object) => ({ name: object.metadata.name, labels: object.metadata.labels, object }))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
-    context.metrics.joinedClusters.set(this.clusters.length);
-    this.changes.publish(name);
+    for (const object of this.#watch.objects.values()) this.#follow(object.metadata.name, object);
   }
+
+  /** Every joined cluster, ready or not, sorted by name. */
+  get clusters(): readonly Cluster[] {
+    return (this.#sorted ??= [...this.#clusters.values()].sort((a, b) => (a.name < b.name ? -1 : 1)));
+  }
+
+  /** The highest `joinNumber` so far. */
+  get joins(): number {
+    return this.#joins;
+  }
+
+  get(name: string): Cluster | undefined {
+    return this.#clusters.get(name);
+  }
+
+  ready(name: string): ReadyMember | undefined {
+    return this.#connections.get(name)?.value?.ready.value;
+  }
+
+  #follow(name: string, object: Stored<KubeFedCluster> | undefined) {
+    const before = this.#clusters.get(name);
+    const after = object && {
+      name,
+      labels: object.metadata.labels,
+      object,
+      joinNumber: before?.joinNumber ?? ++this.#joins,
+    };
+    if (after) this.#clusters.set(name, after);
+    else this.#clusters.delete(name);
+    this.#sorted = undefined;
+    this.#connect(name, object);
+    this.#context.metrics.joinedClusters.set(this.#clusters.size);
+    this.changes.publish({ name, before, after });
+  }
+
+  #connect(name: string, cluster: KubeFedCluster | undefined) {
+    const context = { ...this.#context, log: this.#context.log.child({ cluster: name }) };
+    const supervisor = this.#connections.get(name) ?? new Supervisor<Connected>(this.#tasks);
+    if (cluster) this.#connections.set(name, supervisor);
+    else this.#connections.delete(name);
+
+    supervisor.ensure(cluster && accessPartOf(cluster), (tasks, access) => {
+      const connection = new MemberConnection(tasks, context, access);
+      monitorHealth(tasks, context, this.#watch, name, connection);
+      return { connection, ready: new Supervisor(tasks) };
+    });
+    const client = supervisor.value?.connection.client;
+    if (!cluster || !(client instanceof KubeClient)) return;
+    supervisor.value?.ready.ensure(isClusterReady(cluster) || undefined, (tasks) => ({
+      cluster: name,
+      client,
+      queue: new MemberQueue(tasks, context, name),
+    }));
+  }
+}
+
+/** All that `memberAccess` reads. A change to anything else must not reconnect. */
+function accessPartOf({ metadata, spec }: KubeFedCluster): KubeFedCluster {
+  const serverName = metadata.annotations?.[annotations.tlsServerName];
+  const notes = serverName ? { [annotations.tlsServerName]: serverName } : undefined;
+  return { metadata: { namespace: metadata.namespace, annotations: notes }, spec };
 }

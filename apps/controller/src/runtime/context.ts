@@ -1,22 +1,27 @@
-import type { FederationClient, Settings } from "@fedkit/federation-client";
+import type { FederationClient } from "@fedkit/federation-client";
 import type { Logger } from "pino";
+import type { BurstDetector } from "./burst-detector.js";
+import type { Clock } from "./clock.js";
 import type { EventRecorder } from "./events.js";
+import type { HostReads } from "./host-reads.js";
+import type { LiveSettings } from "./live-settings.js";
 import type { Metrics } from "./metrics.js";
-import type { Rush } from "./rush.js";
 
 /** What every part of a running controller shares. */
 export interface Context {
   federation: FederationClient;
-  settings: Settings;
+  settings: LiveSettings;
+  clock: Clock;
   log: Logger;
   metrics: Metrics;
   events: EventRecorder;
-  rush: Rush;
+  burst: BurstDetector;
+  hostReads: HostReads;
   watchTimeoutMs: number | undefined;
   failoverBrake: boolean;
 }
 
 /** The one namespace that a Namespaced control plane may see, in the host and in members. */
 export function watchedNamespace({ settings, federation }: Context): string | undefined {
-  return settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  return settings.current.scope === "Namespaced" ? federation.systemNamespace : undefined;
 }

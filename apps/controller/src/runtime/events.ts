@@ -10,7 +10,8 @@ import {
 } from "@fedkit/kube-client";
 import { WorkQueue, sleep, tokenBucket } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
-import type { Scope } from "./scope.js";
+import type { Clock } from "./clock.js";
+import type { TaskGroup } from "./task-group.js";
 
 const repeatAfterMs = 30 * 60_000;
 const mostRemembered = 4096;
@@ -18,16 +19,18 @@ const mostWaiting = 500;
 
 /** Writes Warning events. They are a courtesy: repeats are left out, and in a flood the rest is dropped. */
 export class EventRecorder {
+  readonly #clock: Clock;
   readonly #waiting = new WorkQueue<KubeObject>();
   readonly #sentAt = new Map<string, number>();
 
-  constructor(scope: Scope, host: KubeClient, log: Logger) {
+  constructor(tasks: TaskGroup, host: KubeClient, log: Logger, clock: Clock) {
+    this.#clock = clock;
     const events: ResourceClient = host.resource(builtInTypes.events);
-    const pace = tokenBucket({ perSecond: 5, burst: 50 });
-    scope.spawn((signal) => {
+    const pace = tokenBucket({ perSecond: 5, burst: 50, clock });
+    tasks.spawn((signal) => {
       const onError = (error: unknown) => log.debug({ error: messageOf(error) }, "event was not stored");
       const send = async (event: KubeObject) => {
-        await sleep(pace.delay(event), { signal });
+        await sleep(pace.delay(event), { signal, clock });
         await events.create(event, { signal }).catch(onError);
       };
       return this.#waiting.run(send, { signal, onError });
@@ -37,7 +40,7 @@ export class EventRecorder {
   warn({ apiVersion, kind, metadata }: Stored<object>, { reason, message }: Problem): void {
     const { name, namespace, uid } = metadata;
     const identity = `${uid} ${reason} ${message}`;
-    const now = Date.now();
+    const now = this.#clock.date();
     if (now - (this.#sentAt.get(identity) ?? 0) < repeatAfterMs || this.#waiting.size >= mostWaiting) return;
     if (this.#sentAt.size >= mostRemembered) this.#sentAt.clear();
     this.#sentAt.set(identity, now);

@@ -1,6 +1,6 @@
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { Counter, Gauge, Histogram, Registry, Summary, linearBuckets } from "prom-client";
-import type { Scope } from "./scope.js";
+import type { TaskGroup } from "./task-group.js";
 
 const steps = (start: number, width: number, count: number) =>
   linearBuckets(start, width, count).map((bound) => Number(bound.toFixed(3)));
@@ -29,7 +29,7 @@ export type ClusterState = (typeof clusterStates)[number];
 interface TrackedQueue {
   name: string;
   queue: WorkQueue;
-  concurrency: number;
+  concurrency: () => number;
 }
 
 /** Names, labels and buckets are KubeFed's, so that its dashboards keep working. Ours start with `fedkit_`. */
@@ -100,7 +100,7 @@ export class Metrics {
       "controller_runtime_max_concurrent_reconciles",
       "Reconciles allowed at once.",
       "controller",
-      ({ concurrency }) => concurrency,
+      ({ concurrency }) => concurrency(),
     );
   }
 
@@ -109,24 +109,24 @@ export class Metrics {
     return Math.max(0, ...[...this.#queues].map(({ queue }) => queue.longestRunningMs));
   }
 
-  /** Returns the function that records one reconcile. The queue's series go when the scope stops. */
-  trackQueue(scope: Scope, name: string, queue: WorkQueue, concurrency: number) {
+  /** Returns the function that records one reconcile. The queue's series go when the task group stops. */
+  trackQueue(tasks: TaskGroup, name: string, queue: WorkQueue, concurrency: () => number) {
     const tracked = { name, queue, concurrency };
     const controller = { controller: name };
     const oldName = oldControllerNames[name];
     const isTypeSync = !name.includes(":");
     this.#queues.add(tracked);
-    scope.onStop(() => {
+    tasks.onStop(() => {
       this.#queues.delete(tracked);
       for (const result of ["success", "error"]) this.#reconciles.remove({ ...controller, result });
       this.#errors.remove(controller);
       this.#reconcileSeconds.remove(controller);
     });
-    return (result: "success" | "error", startedAt: number) => {
-      if (scope.signal.aborted) return;
+    return (result: "success" | "error", durationMs: number) => {
+      if (tasks.signal.aborted) return;
       this.#reconciles.inc({ controller: name, result });
       if (result === "error") this.#errors.inc(controller);
-      const seconds = (performance.now() - startedAt) / 1000;
+      const seconds = durationMs / 1000;
       this.#reconcileSeconds.observe(controller, seconds);
       if (oldName)
         for (const metric of this.#oldReconcileSeconds) metric.observe({ controller: oldName }, seconds);

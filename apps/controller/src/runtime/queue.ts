@@ -1,7 +1,7 @@
 import { KubeError, isConflict, messageOf } from "@fedkit/kube-client";
-import { WorkQueue, exponentialLimiter, type Priority } from "@fedkit/wait-utils";
+import { CancelledError, WorkQueue, exponentialLimiter, type Priority } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
-import type { Scope } from "./scope.js";
+import type { TaskGroup } from "./task-group.js";
 import { timeSlice } from "./time-slice.js";
 
 /** A failure that is already reported. It only asks for another try, after a backoff. */
@@ -10,32 +10,35 @@ export class TryAgain extends Error {}
 export interface QueueOptions {
   /** The `controller` label of its metrics. */
   name: string;
-  concurrency: number;
+  /** A function is asked again and again, so it can follow a setting. */
+  concurrency: number | (() => number);
   /** While this holds, one key is handled at a time. */
   givesWay?: () => boolean;
   handle: (key: string, priority: Priority) => unknown;
 }
 
-/** A measured work queue that runs as long as its scope. Failures back off to a minute at most. */
+/** A measured work queue that runs as long as its task group. Failures back off to a minute at most. */
 export function startQueue(
-  scope: Scope,
-  { log, metrics }: Pick<Context, "log" | "metrics">,
+  tasks: TaskGroup,
+  { log, metrics, clock }: Pick<Context, "log" | "metrics" | "clock">,
   options: QueueOptions,
 ): WorkQueue {
-  const { name, concurrency, givesWay, handle } = options;
+  const { name, concurrency: given, givesWay, handle } = options;
+  const concurrency = typeof given === "number" ? () => given : given;
   const queue = new WorkQueue<string>({
+    clock,
     limiter: exponentialLimiter({ initialMs: 200, maxMs: 60_000, jitter: 0.2 }),
   });
-  const record = metrics.trackQueue(scope, name, queue, concurrency);
+  const record = metrics.trackQueue(tasks, name, queue, concurrency);
 
   async function measured(key: string, priority: Priority) {
-    await timeSlice();
-    const startedAt = performance.now();
+    await timeSlice(priority);
+    const startedAt = clock.now();
     try {
       await handle(key, priority);
-      record("success", startedAt);
+      record("success", clock.now() - startedAt);
     } catch (error) {
-      record("error", startedAt);
+      record("error", clock.now() - startedAt);
       throw error;
     }
   }
@@ -43,13 +46,15 @@ export function startQueue(
   // Only messages are logged, since an error's other fields can echo a Secret.
   function onError(error: unknown, key: string) {
     const fields = { queue: name, key, error: messageOf(error) };
-    if (error instanceof TryAgain || isConflict(error)) log.debug(fields, "trying again");
+    // A member's queue outlives the loops that it serves, whose requests are cancelled when they stop.
+    if (error instanceof TryAgain || error instanceof CancelledError || isConflict(error))
+      log.debug(fields, "trying again");
     else if (error instanceof KubeError) log.warn(fields, "trying again");
     else
       log.error({ ...fields, stack: error instanceof Error ? error.stack : undefined }, "unexpected failure");
   }
 
-  const limit = () => (givesWay?.() ? 1 : concurrency);
-  scope.spawn((signal) => queue.run(measured, { signal, concurrency: limit, onError }));
+  const limit = () => (givesWay?.() ? 1 : concurrency());
+  tasks.spawn((signal) => queue.run(measured, { signal, concurrency: limit, onError }));
   return queue;
 }

@@ -25,7 +25,10 @@ export class StatusWriter<T extends ObjectLike & { status?: unknown }> {
   async write(object: Stored<T>, status: T["status"]): Promise<boolean> {
     if (jsonEqual(status, this.read(object))) return false;
     const options = { subresource: "status", signal: this.#signal };
-    const stored = await unlessNotFound(this.#watch.resource.replace({ ...object, status }, options));
+    // A server takes nothing but the status from this write, so the rest need not travel or be decoded.
+    const { namespace, name, uid, resourceVersion } = object.metadata;
+    const update = { metadata: { namespace, name, uid, resourceVersion }, status } as unknown as T;
+    const stored = await unlessNotFound(this.#watch.resource.replace(update, options));
     if (!stored || jsonEqual(stored.status, status)) this.forget(object);
     else this.#pruned.set(object.metadata.uid, { sent: status, stored: stored.status });
     if (stored) this.#watch.remember(stored);

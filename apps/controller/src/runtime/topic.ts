@@ -1,12 +1,12 @@
-import type { Scope } from "./scope.js";
+import type { TaskGroup } from "./task-group.js";
 
-/** Listeners that leave when their scope stops. */
+/** Listeners that leave when their task group stops. */
 export class Topic<Message = void> {
   readonly #listeners = new Set<(message: Message) => void>();
 
-  subscribe(scope: Scope, listener: (message: Message) => void): void {
+  subscribe(tasks: TaskGroup, listener: (message: Message) => void): void {
     this.#listeners.add(listener);
-    scope.onStop(() => this.#listeners.delete(listener));
+    tasks.onStop(() => this.#listeners.delete(listener));
   }
 
   publish(message: Message): void {

@@ -1,6 +1,9 @@
 import {
+  ApiError,
+  LimitError,
   WatchCache,
   type CacheChange,
+  type KubeError,
   type KubeObject,
   type ObjectLike,
   type ResourceClient,
@@ -9,23 +12,27 @@ import {
 } from "@fedkit/kube-client";
 import { abortable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
-import type { Scope } from "./scope.js";
+import type { TaskGroup } from "./task-group.js";
+import { timeSlice } from "./time-slice.js";
 import { Topic } from "./topic.js";
 
-type Selection<T> = Pick<WatchCacheOptions<T>, "namespace" | "labelSelector" | "fieldSelector" | "trim">;
+export type Selection<T> = Pick<
+  WatchCacheOptions<T>,
+  "namespace" | "labelSelector" | "fieldSelector" | "trim"
+>;
 
-/** A cache that runs as long as its scope, and has any number of listeners. */
+/** A cache that runs as long as its task group, and has any number of listeners. */
 export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
   readonly resource: ResourceClient<T>;
   /** Changes after the first list. */
   readonly changes: Topic<CacheChange<T>>;
   /** `synced` or `error` has changed. */
   readonly stateChanges: Topic;
-  readonly #scope: Scope;
+  readonly #tasks: TaskGroup;
   #isEchoing = false;
 
   constructor(
-    scope: Scope,
+    tasks: TaskGroup,
     context: Pick<Context, "log" | "watchTimeoutMs">,
     resource: ResourceClient<T>,
     selection: Selection<T> = {},
@@ -44,15 +51,26 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
     this.resource = resource;
     this.changes = changes;
     this.stateChanges = stateChanges;
-    this.#scope = scope;
+    this.#tasks = tasks;
 
-    stateChanges.subscribe(scope, () => {
+    stateChanges.subscribe(tasks, () => {
       const watching = resource.type.plural;
       if (this.error) context.log.warn({ watching, error: this.error.message }, "watch is failing");
       else if (listed) context.log.info({ watching }, "watch has recovered");
       listed = this.synced;
     });
-    scope.spawn((signal) => this.run({ signal }));
+    tasks.spawn(async (signal) => {
+      await timeSlice();
+      await this.run({ signal });
+    });
+  }
+
+  /** Why the cache may stay wrong. A broken connection only makes it late. */
+  get refusal(): KubeError | undefined {
+    const { error } = this;
+    return error instanceof LimitError || (error instanceof ApiError && [403, 404].includes(error.code))
+      ? error
+      : undefined;
   }
 
   /** True while listeners hear of our own write from `remember`. */
@@ -81,7 +99,7 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
 
   async #when(holds: () => boolean) {
     if (holds()) return;
-    const waiting = this.#scope.child();
+    const waiting = this.#tasks.child();
     const reached = new Promise<void>((resolve) => {
       this.stateChanges.subscribe(waiting, () => {
         if (holds()) resolve();

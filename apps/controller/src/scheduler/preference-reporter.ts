@@ -3,7 +3,7 @@ import { planPreferenceStatus, type Schedule } from "@fedkit/federation-client/p
 import { KubeError, discoverGroupVersion, keyOf, type Stored } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
-import type { Scope } from "../runtime/scope.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import { StatusWriter } from "../runtime/status-writer.js";
 import type { Watch } from "../runtime/watch.js";
 
@@ -19,14 +19,14 @@ export class PreferenceReporter {
 
   /** KubeFed's own CRD has no status. `onStatusServed` is called once that is there. */
   constructor(
-    scope: Scope,
+    tasks: TaskGroup,
     context: Context,
     preferences: Watch<ReplicaSchedulingPreference>,
     onStatusServed: () => void,
   ) {
     this.#context = context;
-    this.#statuses = new StatusWriter(preferences, scope.signal);
-    scope.onStop(() => {
+    this.#statuses = new StatusWriter(preferences, tasks.signal);
+    tasks.onStop(() => {
       context.metrics.brakedPreferences.set(0);
       context.metrics.unplacedReplicas.set(0);
     });
@@ -35,7 +35,7 @@ export class PreferenceReporter {
       (await discoverGroupVersion(context.federation.host, type, { signal })).some(
         ({ plural, subresources }) => plural === type.plural && subresources.includes("status"),
       );
-    scope.spawn(async (signal) => {
+    tasks.spawn(async (signal) => {
       const tolerate = (error: unknown) => error instanceof KubeError;
       this.#hasStatus = await poll(isServed, { intervalMs: 10_000, timeoutMs: Infinity, tolerate, signal });
       onStatusServed();
@@ -51,7 +51,7 @@ export class PreferenceReporter {
     const previous = this.#statuses.read(preference);
     await this.#statuses.write(
       preference,
-      planPreferenceStatus(schedule, { previous, generation, nowMs: Date.now() }),
+      planPreferenceStatus(schedule, { previous, generation, nowMs: this.#context.clock.date() }),
     );
   }
 

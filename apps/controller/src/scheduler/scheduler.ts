@@ -1,11 +1,18 @@
 import { annotations, type ReplicaSchedulingPreference } from "@fedkit/federation-client";
 import { planSchedule, refusal, type Schedule, type Split } from "@fedkit/federation-client/plan";
-import { jsonEqual, keyOf, unlessNotFound, type ObjectMeta, type Stored } from "@fedkit/kube-client";
+import {
+  excessOf,
+  jsonEqual,
+  keyOf,
+  unlessNotFound,
+  type ObjectMeta,
+  type Stored,
+} from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
-import type { Scope } from "../runtime/scope.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { Watch } from "../runtime/watch.js";
 import { PreferenceReporter } from "./preference-reporter.js";
@@ -19,7 +26,7 @@ export class Scheduler {
   /** The key of an object whose split has changed, or nothing if any may have. */
   readonly splitChanges = new Topic<string | undefined>();
   readonly #splits = new Map<string, Split & { basis: string }>();
-  readonly #scope: Scope;
+  readonly #tasks: TaskGroup;
   readonly #context: Context;
   readonly #members: Members;
   readonly #preferences: Watch<ReplicaSchedulingPreference>;
@@ -27,36 +34,42 @@ export class Scheduler {
   readonly #types = new Set<Workloads>();
   #queue: WorkQueue | undefined;
 
-  constructor(scope: Scope, context: Context, members: Members) {
-    this.#scope = scope;
+  constructor(tasks: TaskGroup, context: Context, members: Members) {
+    this.#tasks = tasks;
     this.#context = context;
     this.#members = members;
-    this.#preferences = new Watch(scope, context, context.federation.preferences, {
+    this.#preferences = new Watch(tasks, context, context.federation.preferences, {
       namespace: watchedNamespace(context),
     });
-    this.#preferences.stateChanges.subscribe(scope, () => this.splitChanges.publish(undefined));
-    this.#reporter = new PreferenceReporter(scope, context, this.#preferences, () =>
+    this.#preferences.stateChanges.subscribe(tasks, () => this.splitChanges.publish(undefined));
+    context.hostReads.expect(tasks, this.#preferences);
+    this.#reporter = new PreferenceReporter(tasks, context, this.#preferences, () =>
       this.#enqueue(undefined),
     );
+    tasks.spawn(() => this.#start());
   }
 
-  /** Call it once the enabled types are added, lest their preferences be reported as having no type. */
-  async start(): Promise<void> {
+  async #start() {
     await this.#preferences.listed();
-    const queue = (this.#queue = startQueue(this.#scope, this.#context, {
+    const queue = (this.#queue = startQueue(this.#tasks, this.#context, {
       name: "replicaschedulingpreference",
-      concurrency: this.#context.settings.statusConcurrency,
+      concurrency: () => this.#context.settings.current.statusConcurrency,
       handle: (key) => this.#reconcile(key),
     }));
-    this.#preferences.changes.subscribe(this.#scope, ({ key }) => queue.add(key));
+    this.#preferences.changes.subscribe(this.#tasks, ({ key }) => queue.add(key));
+    this.#context.settings.onChange(
+      this.#tasks,
+      ({ scheduler }) => scheduler,
+      () => this.#enqueue(undefined),
+    );
     this.#enqueue(undefined);
   }
 
-  /** Schedules one type until the scope stops. */
-  add(scope: Scope, workloads: Workloads): void {
+  /** Schedules one type until the task group stops. Add the enabled types at once, or their preferences are reported as having none. */
+  add(tasks: TaskGroup, workloads: Workloads): void {
     this.#types.add(workloads);
-    workloads.changes.subscribe(scope, (key) => this.#enqueue(key));
-    scope.onStop(() => {
+    workloads.changes.subscribe(tasks, (key) => this.#enqueue(key));
+    tasks.onStop(() => {
       this.#types.delete(workloads);
       this.#enqueue(undefined);
     });
@@ -87,7 +100,7 @@ export class Scheduler {
   async #reconcile(key: string) {
     const preference = this.#preferences.get(key);
     const kind = preference?.spec?.targetKind;
-    const workloads = [...this.#types].find(({ view }) => view.type.federated.kind === kind);
+    const workloads = [...this.#types].find(({ caches }) => caches.type.federated.kind === kind);
     for (const other of this.#types) if (other !== workloads) other.forget(key);
     if (!preference) {
       this.#reporter.forget(key);
@@ -95,7 +108,7 @@ export class Scheduler {
       this.splitChanges.publish(key);
       return;
     }
-    const target = workloads?.view.objects.get(key)?.metadata;
+    const target = workloads?.caches.objects.get(key)?.metadata;
     const schedule = workloads
       ? await this.#schedule(key, preference, workloads)
       : refusal(
@@ -114,14 +127,17 @@ export class Scheduler {
     preference: Stored<ReplicaSchedulingPreference>,
     workloads: Workloads,
   ): Promise<Schedule | undefined> {
-    const { view, namespaces, paths } = workloads;
-    const { settings, failoverBrake, log } = this.#context;
+    const { caches, paths } = workloads;
+    const { settings, failoverBrake, log, clock } = this.#context;
     if (!workloads.synced) return undefined;
-    const object = view.objects.get(key);
+    const object = caches.objects.get(key);
     if (!object || object.metadata.deletionTimestamp) {
       workloads.forget(key);
-      return refusal("TargetNotFound", `There is no ${view.type.federated.kind} ${key}`);
+      return refusal("TargetNotFound", `There is no ${caches.type.federated.kind} ${key}`);
     }
+    const namespace = workloads.namespaceOf(key, object);
+    const excess = excessOf(object) ?? (namespace && excessOf(namespace));
+    if (excess) return refusal("TooLarge", excess);
     const { counts, isPending } = workloads.measure(key);
     // With no split of ours to go by, only the members know what runs.
     if (isPending && object.metadata.annotations?.[annotations.split] === undefined) return undefined;
@@ -132,21 +148,21 @@ export class Scheduler {
       paths,
       counts,
       failoverBrake,
-      namespace: namespaces.cached(preference.metadata.namespace ?? ""),
+      namespace,
       clusters: this.#members.clusters,
-      scope: settings.scope,
-      settings: settings.scheduler,
-      nowMs: Date.now(),
+      scope: settings.current.scope,
+      settings: settings.current.scheduler,
+      nowMs: clock.date(),
     });
-    if (schedule.recheckAtMs) this.#queue?.addAfter(key, Math.max(1, schedule.recheckAtMs - Date.now()));
+    if (schedule.recheckAtMs) this.#queue?.addAfter(key, Math.max(1, schedule.recheckAtMs - clock.date()));
     if (!schedule.update) return schedule;
 
-    const stored = await unlessNotFound(view.objects.resource.replace(schedule.update, this.#scope));
+    const stored = await unlessNotFound(caches.objects.resource.replace(schedule.update, this.#tasks));
     if (!stored) return undefined;
-    view.objects.remember(stored);
+    caches.objects.remember(stored);
     if (stored.metadata.generation !== object.metadata.generation) {
       const split = Object.fromEntries(schedule.clusters.map(({ name, replicas }) => [name, replicas]));
-      log.info({ type: view.type.name, key, split }, "replicas scheduled");
+      log.info({ type: caches.type.name, key, split }, "replicas scheduled");
     }
     return schedule;
   }

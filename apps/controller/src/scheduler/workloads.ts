@@ -1,55 +1,76 @@
-import type { SchedulingPaths } from "@fedkit/federation-client";
+import { isDrained, type FederatedObject, type SchedulingPaths } from "@fedkit/federation-client";
 import type { ReplicaCount } from "@fedkit/federation-client/plan";
+import { jsonEqual, type Stored } from "@fedkit/kube-client";
+import type { Cluster, ClusterChange } from "../members/cluster.js";
+import type { Members } from "../members/members.js";
+import { PlacementIndex, dependenciesOf } from "../members/placement-index.js";
 import type { Context } from "../runtime/context.js";
-import type { Scope } from "../runtime/scope.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
-import type { FederatedNamespaces } from "../types/federated-namespaces.js";
-import type { MemberView, TypeView } from "../types/type-view.js";
-import { PodCensus } from "./pod-census.js";
+import { namespaceKeyOf, namespaceMovedBy, type FederatedObjects } from "../types/federated-objects.js";
+import type { MemberCache, TypeCaches } from "../types/type-caches.js";
+import { PodCounter } from "./pod-counter.js";
+
+interface WorkloadParts {
+  caches: TypeCaches;
+  members: Members;
+  namespaces: FederatedObjects;
+  paths: SchedulingPaths;
+}
+
+/** What every split depends on, since any cluster may be a candidate for it. */
+const availabilityOf = (cluster: Cluster | undefined) =>
+  cluster && [isDrained(cluster.object), cluster.object.status?.conditions];
 
 /** The objects of one type that preferences can govern, and what their copies run. */
 export class Workloads {
-  readonly view: TypeView;
-  readonly namespaces: FederatedNamespaces;
+  readonly caches: TypeCaches;
   readonly paths: SchedulingPaths;
   /** The key of an object that may need scheduling again, or nothing if any may. */
   readonly changes = new Topic<string | undefined>();
+  readonly #tasks: TaskGroup;
   readonly #context: Context;
-  readonly #censuses = new WeakMap<MemberView, PodCensus>();
+  readonly #namespaces: FederatedObjects;
+  readonly #index = new PlacementIndex();
+  readonly #counters = new WeakMap<MemberCache, PodCounter>();
 
-  constructor(
-    scope: Scope,
-    context: Context,
-    view: TypeView,
-    namespaces: FederatedNamespaces,
-    paths: SchedulingPaths,
-  ) {
-    this.view = view;
-    this.namespaces = namespaces;
+  constructor(tasks: TaskGroup, context: Context, { caches, members, namespaces, paths }: WorkloadParts) {
+    this.caches = caches;
     this.paths = paths;
+    this.#tasks = tasks;
     this.#context = context;
-    for (const topic of [view.objects.changes, view.copyChanges]) {
-      topic.subscribe(scope, ({ key }: { key: string }) => this.changes.publish(key));
-    }
-    const { changes, stateChanges } = namespaces.watch;
-    const changeAll = () => this.changes.publish(undefined);
-    for (const topic of [view.clusterChanges, view.cacheChanges, view.objects.stateChanges, stateChanges]) {
-      topic.subscribe(scope, changeAll);
-    }
-    changes.subscribe(scope, ({ object, previous }) => {
-      if (object?.metadata.generation !== previous?.metadata.generation) changeAll();
-    });
+    this.#namespaces = namespaces;
+    for (const topic of [caches.objects.changes, caches.copyChanges])
+      topic.subscribe(tasks, ({ key }: { key: string }) => this.changes.publish(key));
+    for (const topic of [
+      caches.memberChanges,
+      caches.cacheChanges,
+      caches.objects.stateChanges,
+      namespaces.stateChanges,
+    ])
+      topic.subscribe(tasks, () => this.changes.publish(undefined));
+    members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
+    namespaces.changes.subscribe(tasks, (change) =>
+      this.#publishEach(this.#index.inNamespace(namespaceMovedBy(change) ?? "")),
+    );
   }
 
   get synced(): boolean {
-    return this.view.objects.synced && this.namespaces.watch.synced;
+    return this.caches.objects.synced && this.#namespaces.synced;
+  }
+
+  /** The object's FederatedNamespace. From now on, a change to either's placement names the key. */
+  namespaceOf(key: string, object: FederatedObject): Stored<FederatedObject> | undefined {
+    const namespace = this.#namespaces.get(namespaceKeyOf(object.metadata.namespace));
+    this.#index.set(key, dependenciesOf(object, namespace));
+    return namespace;
   }
 
   /** By cluster. `isPending` means that some ready member has yet to answer. */
   measure(key: string): { counts: Map<string, ReplicaCount>; isPending: boolean } {
-    const readings = [...this.view.members].map(([name, member]) => ({
+    const readings = [...this.caches.members].map(([name, member]) => ({
       name,
-      ...this.#censusOf(member).read(key),
+      ...this.#counterOf(member).read(key),
     }));
     return {
       counts: new Map(readings.flatMap(({ name, count }) => (count ? [[name, count]] : []))),
@@ -58,14 +79,27 @@ export class Workloads {
   }
 
   forget(key: string): void {
-    for (const member of this.view.members.values()) this.#censuses.get(member)?.forget(key);
+    this.#index.set(key, undefined);
+    for (const member of this.caches.members.values()) this.#counters.get(member)?.forget(key);
   }
 
-  #censusOf(member: MemberView): PodCensus {
-    const census =
-      this.#censuses.get(member) ??
-      new PodCensus(this.#context, member, this.paths, (key) => this.changes.publish(key));
-    this.#censuses.set(member, census);
-    return census;
+  #onClusterChange(change: ClusterChange) {
+    if (jsonEqual(availabilityOf(change.before), availabilityOf(change.after)))
+      this.#publishEach(this.#index.concernedBy(change));
+    else this.changes.publish(undefined);
+  }
+
+  #publishEach(keys: Iterable<string>) {
+    for (const key of keys) this.changes.publish(key);
+  }
+
+  #counterOf(member: MemberCache): PodCounter {
+    const counter =
+      this.#counters.get(member) ??
+      new PodCounter(this.#tasks.childWithin(member.tasks), this.#context, member, this.paths, (key) =>
+        this.changes.publish(key),
+      );
+    this.#counters.set(member, counter);
+    return counter;
   }
 }

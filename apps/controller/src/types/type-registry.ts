@@ -1,191 +1,150 @@
 import {
   finalizers,
-  isNamespaceType,
   namespacesTypeName,
   resolveTypeConfig,
   withFinalizer,
   type FederatedType,
   type FederatedTypeConfig,
-  type SchedulingPaths,
 } from "@fedkit/federation-client";
-import { schedulingPathsOf } from "@fedkit/federation-client/plan";
-import { jsonEqual, refOf, type Stored } from "@fedkit/kube-client";
+import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";
 import type { Context } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
-import { Slot, type Scope } from "../runtime/scope.js";
+import { Supervisor } from "../runtime/supervisor.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
-import type { Scheduler } from "../scheduler/scheduler.js";
-import { Workloads } from "../scheduler/workloads.js";
-import { TypeSync } from "../sync/type-sync.js";
-import { VersionLoader } from "../sync/version-loader.js";
-import { FederatedNamespaces } from "./federated-namespaces.js";
-import { keepServiceStatus } from "./service-status.js";
-import { TypeView } from "./type-view.js";
+import { Scheduler } from "../scheduler/scheduler.js";
+import { FederatedObjects } from "./federated-objects.js";
+import { RunningType } from "./running-type.js";
+import { dutiesOf, isInScope } from "./type-duties.js";
+import { VersionLoader } from "./version-loader.js";
 
-/** What a type config asks for. A change to any of it restarts the type. */
-interface Duties {
-  type: FederatedType;
-  propagates: boolean;
-  remoteStatus: boolean;
-  serviceStatus: boolean;
-  scheduling: SchedulingPaths | undefined;
-  conditionType: string | undefined;
-  namespacesType: FederatedType | undefined;
-}
-
-/** Starts and stops each type's loops as its type config changes. */
+/** Starts and stops each type as its type config and the settings change, and tells in its status how it does. */
 export class TypeRegistry {
-  readonly watch: Watch<FederatedTypeConfig>;
-  readonly #scope: Scope;
+  readonly #configs: Watch<FederatedTypeConfig>;
+  readonly #tasks: TaskGroup;
   readonly #context: Context;
   readonly #members: Members;
-  readonly #scheduler: Scheduler | undefined;
-  readonly #namespaces: Slot<FederatedNamespaces>;
+  readonly #queue: WorkQueue;
+  readonly #scheduler: Supervisor<Scheduler>;
+  readonly #namespaces: Supervisor<FederatedObjects>;
   readonly #versionLoaders: Record<"namespaced" | "cluster", VersionLoader>;
-  readonly #running = new Map<string, Slot<Duties>>();
+  readonly #running = new Map<string, Supervisor<RunningType>>();
 
-  constructor(scope: Scope, context: Context, members: Members, scheduler: Scheduler | undefined) {
+  constructor(tasks: TaskGroup, context: Context, members: Members) {
     const { typeConfigs, systemNamespace } = context.federation;
-    this.#scope = scope;
+    this.#tasks = tasks;
     this.#context = context;
     this.#members = members;
-    this.#scheduler = scheduler;
-    this.#namespaces = new Slot(scope);
+    this.#scheduler = new Supervisor(tasks);
+    this.#namespaces = new Supervisor(tasks);
     this.#versionLoaders = {
-      namespaced: new VersionLoader(scope, context),
-      cluster: new VersionLoader(scope, context),
+      namespaced: new VersionLoader(tasks, context),
+      cluster: new VersionLoader(tasks, context),
     };
-    this.watch = new Watch(scope, context, typeConfigs, { namespace: systemNamespace });
-  }
-
-  async start(): Promise<void> {
-    await this.watch.listed();
-    const queue = startQueue(this.#scope, this.#context, {
+    this.#configs = new Watch(tasks, context, typeConfigs, { namespace: systemNamespace });
+    context.hostReads.require(tasks, this.#configs);
+    this.#queue = startQueue(tasks, context, {
       name: "federatedtypeconfig",
       concurrency: 4,
       handle: (key) => this.#store(key),
     });
-    this.watch.changes.subscribe(this.#scope, ({ key }) => this.#follow([key], queue));
-    this.#follow([...this.watch.objects.keys()], queue);
   }
 
-  #follow(changed: string[], queue: WorkQueue) {
+  async start(): Promise<void> {
+    await this.#configs.listed();
+    const followAll = () => this.#follow([...this.#configs.objects.keys()]);
+    this.#configs.changes.subscribe(this.#tasks, ({ key }) => this.#follow([key]));
+    this.#context.settings.onChange(
+      this.#tasks,
+      ({ remoteStatus, scheduler }) => [remoteStatus, scheduler.enabled, scheduler.mode],
+      followAll,
+    );
+    followAll();
+  }
+
+  #follow(changed: string[]) {
+    const context = this.#context;
     const config = this.#active(namespacesTypeName);
     const namespacesType = config && resolveTypeConfig(config);
-    const affectsAll = this.#namespaces.fill(
+    const affectsAll = this.#namespaces.ensure(
       namespacesType,
-      (scope, type) => new FederatedNamespaces(scope, this.#context, type),
+      (tasks, type) => new FederatedObjects(tasks, context, type),
     );
-
-    for (const key of new Set([...changed, ...(affectsAll ? this.watch.objects.keys() : [])])) {
-      const { name } = refOf(key);
-      const duties = this.#dutiesOf(this.#active(name), namespacesType);
-      const slot = this.#running.get(name) ?? new Slot<Duties>(this.#scope);
-      if (duties) this.#running.set(name, slot);
-      else this.#running.delete(name);
-      if (slot.fill(duties, (scope, wanted) => this.#run(scope, wanted))) {
-        this.#context.log.info({ type: name }, duties ? "type started" : "type stopped");
-      }
-      queue.add(key);
+    this.#scheduler.ensure(
+      context.settings.current.scheduler.enabled || undefined,
+      (tasks) => new Scheduler(tasks, context, this.#members),
+    );
+    for (const key of new Set([...changed, ...(affectsAll ? this.#configs.objects.keys() : [])])) {
+      this.#run(refOf(key).name, namespacesType);
+      this.#queue.add(key);
     }
+  }
+
+  #run(name: string, namespacesType: FederatedType | undefined) {
+    const config = this.#active(name);
+    const duties = config && dutiesOf(config, this.#context.settings.current, namespacesType);
+    const supervisor = this.#running.get(name) ?? new Supervisor<RunningType>(this.#tasks);
+    if (duties) this.#running.set(name, supervisor);
+    else this.#running.delete(name);
+    if (supervisor.ensure(duties?.type, (tasks, type) => this.#start(tasks, type)))
+      this.#context.log.info({ type: name }, duties ? "type started" : "type stopped");
+    if (!duties) return;
+    supervisor.value?.assign(duties, {
+      namespaces: duties.namespacesType && this.#namespaces.value,
+      scheduler: duties.isScheduled ? this.#scheduler.value : undefined,
+    });
+  }
+
+  #start(tasks: TaskGroup, type: FederatedType): RunningType {
+    const context = { ...this.#context, log: this.#context.log.child({ type: type.name }) };
+    const objects =
+      (type.name === namespacesTypeName ? this.#namespaces.value : undefined) ??
+      new FederatedObjects(tasks, context, type);
+    const versionLoader = this.#versionLoaders[type.federated.namespaced ? "namespaced" : "cluster"];
+    const key = keyOf(context.federation.systemRef(type.name));
+    for (const { stateChanges } of [objects, versionLoader])
+      stateChanges.subscribe(tasks, () => this.#queue.add(key));
+    return new RunningType({ tasks, context, members: this.#members, type, objects, versionLoader });
   }
 
   #active(name: string) {
-    const config = this.watch.get(this.#context.federation.systemRef(name));
+    const config = this.#configs.get(this.#context.federation.systemRef(name));
     return config?.metadata.deletionTimestamp ? undefined : config;
-  }
-
-  #inScope({ spec }: FederatedTypeConfig): boolean {
-    return this.#context.settings.scope === "Cluster" || spec.targetType.scope === "Namespaced";
-  }
-
-  #dutiesOf(
-    config: FederatedTypeConfig | undefined,
-    namespacesType: FederatedType | undefined,
-  ): Duties | undefined {
-    if (!config || !this.#inScope(config)) return undefined;
-    const { remoteStatus, scheduler } = this.#context.settings;
-    const type = resolveTypeConfig(config);
-    const collects = config.spec.statusCollection === "Enabled";
-    const propagates =
-      config.spec.propagation === "Enabled" && (!type.target.namespaced || namespacesType !== undefined);
-    const serviceStatus = collects && !remoteStatus && type.name === "services" && type.status !== undefined;
-    if (!propagates && !serviceStatus) return undefined;
-    const usesNamespaces = type.target.namespaced || isNamespaceType(type);
-    return {
-      type,
-      propagates,
-      remoteStatus: collects && remoteStatus,
-      serviceStatus,
-      scheduling: schedulingPathsOf(config, scheduler.mode),
-      conditionType: config.spec.health?.conditionType,
-      namespacesType: usesNamespaces ? namespacesType : undefined,
-    };
-  }
-
-  #run(scope: Scope, duties: Duties): Duties {
-    const { type, remoteStatus, conditionType, scheduling: paths } = duties;
-    const context = { ...this.#context, log: this.#context.log.child({ type: type.name }) };
-    const view = new TypeView(scope, context, this.#members, type);
-    const namespaces = duties.namespacesType && this.#namespaces.value;
-    if (duties.propagates) {
-      const health = { target: type.target, conditionType, paths };
-      const scheduler = paths && this.#scheduler;
-      const parts = {
-        scope,
-        context,
-        view,
-        members: this.#members,
-        namespaces,
-        versionLoader: this.#versionLoaders[type.federated.namespaced ? "namespaced" : "cluster"],
-        remoteStatus,
-        health,
-        scheduler,
-      };
-      scope.spawn(() => new TypeSync(parts).start());
-    }
-    if (paths && namespaces) {
-      this.#scheduler?.add(scope, new Workloads(scope, context, view, namespaces, paths));
-    }
-    const statusType = duties.serviceStatus && type.status;
-    if (statusType) scope.spawn(() => keepServiceStatus(scope, context, view, statusType));
-    return duties;
   }
 
   /** The finalizer keeps a deleted type config until its loops have stopped. */
   async #store(key: string) {
-    let config: Stored<FederatedTypeConfig> | undefined = this.watch.get(key);
+    let config: Stored<FederatedTypeConfig> | undefined = this.#configs.get(key);
     if (!config) return;
-    const { resource } = this.watch;
-    const { signal } = this.#scope;
+    const { resource } = this.#configs;
+    const { signal } = this.#tasks;
     const { name, deletionTimestamp, resourceVersion, generation = 0 } = config.metadata;
 
-    const wanted = withFinalizer(
-      config.metadata,
-      finalizers.typeConfig,
-      !deletionTimestamp && this.#inScope(config),
-    );
-    if (wanted !== config.metadata.finalizers) {
+    const needsFinalizer = !deletionTimestamp && isInScope(config, this.#context.settings.current);
+    const wanted = withFinalizer(config.metadata, finalizers.typeConfig, needsFinalizer);
+    if (wanted !== config.metadata.finalizers)
       config = await resource.patch(
         config.metadata,
         { metadata: { finalizers: wanted, resourceVersion } },
         { signal },
       );
-    }
     if (deletionTimestamp) return;
 
-    const duties = this.#running.get(name)?.value;
-    const state = (running: boolean | undefined) =>
-      running ? ("Running" as const) : ("NotRunning" as const);
-    const status = {
-      observedGeneration: generation,
-      propagationController: state(duties?.propagates),
-      statusController: state(duties?.serviceStatus),
-    };
+    const working = this.#running.get(name)?.value?.working;
+    const state = (isRunning: boolean | undefined) =>
+      isRunning ? ("Running" as const) : ("NotRunning" as const);
+    const status =
+      working === "unknown"
+        ? config.status
+        : {
+            observedGeneration: generation,
+            propagationController: state(working?.propagates),
+            statusController: state(working?.serviceStatus),
+          };
     if (!jsonEqual(status, config.status))
       config = await resource.replace({ ...config, status }, { subresource: "status", signal });
-    this.watch.remember(config);
+    this.#configs.remember(config);
   }
 }

@@ -1,0 +1,16 @@
+import type { KubeFedCluster } from "@fedkit/federation-client";
+import type { JoinedCluster } from "@fedkit/federation-client/plan";
+import type { Stored } from "@fedkit/kube-client";
+
+export interface Cluster extends JoinedCluster {
+  object: Stored<KubeFedCluster>;
+  /** Counts the joins that this process has seen. A cluster that is joined again gets a higher number. */
+  joinNumber: number;
+}
+
+/** `before` is absent for a join, and `after` for an unjoin. A cluster that was replaced causes one of each. */
+export interface ClusterChange {
+  name: string;
+  before: Cluster | undefined;
+  after: Cluster | undefined;
+}

@@ -1,0 +1,25 @@
+import { isClusterReady } from "@fedkit/federation-client";
+import { expect, it } from "vitest";
+import { memoryFleet, settingsOf } from "../../test/memory-fleet.js";
+import { Watch } from "../runtime/watch.js";
+import { monitorHealth } from "./health.js";
+
+it("needs three failed probes in a row, even if the period changes between them", async () => {
+  const { tasks, context, clock } = await memoryFleet();
+  const ref = context.federation.systemRef("c");
+  context.federation.clusters.put({ metadata: ref });
+  const clusters = new Watch(tasks, context, context.federation.clusters);
+  await clusters.listed();
+  let probe = { state: "ready" };
+  monitorHealth(tasks, context, clusters, "c", { probe: async () => probe });
+  const isReadyAfter = async (durationMs) => (
+    await clock.advance(durationMs),
+    isClusterReady(clusters.get(ref))
+  );
+  expect(await isReadyAfter(0)).toBe(true);
+
+  probe = { state: "unhealthy" };
+  expect(await isReadyAfter(10_000)).toBe(true);
+  context.settings.set(settingsOf({ clusterHealthCheck: { period: "5s" } }));
+  expect([await isReadyAfter(4999), await isReadyAfter(1)]).toEqual([true, false]);
+});

@@ -1,0 +1,213 @@
+import type { FederatedObject } from "@fedkit/federation-client";
+import {
+  claimedHolders,
+  holdersJoinedOf,
+  hostMarkOf,
+  isLeftover,
+  isSameGoal,
+  planDesiredState,
+  type DesiredState,
+} from "@fedkit/federation-client/plan";
+import { isConflict, messageOf, unlessNotFound, type CacheChange, type Stored } from "@fedkit/kube-client";
+import type { VersionManager } from "@fedkit/version-manager";
+import type { Priority, WorkQueue } from "@fedkit/wait-utils";
+import type { ClusterChange } from "../../members/cluster.js";
+import type { Members } from "../../members/members.js";
+import { PlacementIndex, dependenciesOf } from "../../members/placement-index.js";
+import { startQueue } from "../../runtime/queue.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import { namespaceKeyOf, namespaceMovedBy } from "../../types/federated-objects.js";
+import type { TypeCaches } from "../../types/type-caches.js";
+import { claimPatch, outranClaim } from "./claim-patch.js";
+import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
+import { hostFactsOf, type FactSources } from "./host-facts.js";
+import { priorityByStatus, priorityOf } from "./priorities.js";
+
+/** All that a claim needs from the members: which have confirmed that they hold no copy. */
+export interface Absences {
+  isAbsent(cluster: string, key: string, goalId: number | undefined): boolean;
+  onAbsenceChange(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void;
+}
+
+export interface ClaimParts extends FactSources {
+  caches: TypeCaches;
+  members: Members;
+  versions: Pick<VersionManager, "clusters">;
+  absences: Absences;
+}
+
+const claimsAtOnce = 16;
+
+/** Plans each object's desired state, and stores its finalizer and holders before any member may act on it. */
+export class ClaimLoop {
+  readonly #parts: ClaimParts;
+  readonly #claims = new ClaimStore();
+  readonly #index = new PlacementIndex();
+  readonly #queue: WorkQueue;
+  /** Objects that the host removed without waiting for our finalizer, as if they were still terminating. */
+  readonly #unfinalized = new Map<string, Stored<FederatedObject>>();
+  #lastGoalId = 0;
+
+  constructor(parts: ClaimParts) {
+    const { tasks, context, caches, members, namespaces, absences } = parts;
+    this.#parts = parts;
+    this.#queue = startQueue(tasks, context, {
+      name: caches.type.federated.kind.toLowerCase(),
+      concurrency: claimsAtOnce,
+      handle: (key, priority) => this.#reconcile(key, priority),
+    });
+
+    const addAll = () => this.#addEach(caches.objects.objects.keys());
+    caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
+    members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
+    absences.onAbsenceChange(tasks, (key, priority) => this.#queue.add(key, priority));
+    caches.copyChanges.subscribe(tasks, ({ cluster, key, copy, isEcho }) => {
+      if (copy && !isEcho) this.#addIfLeftover(cluster, key);
+    });
+    caches.cacheChanges.subscribe(tasks, (cluster) => this.#addLeftovers(cluster));
+    context.settings.onChange(tasks, (each) => [each.templateAnnotations, each.adoptResources], addAll);
+    if (caches.type.target.namespaced) {
+      namespaces?.stateChanges.subscribe(tasks, addAll);
+      namespaces?.changes.subscribe(tasks, (change) =>
+        this.#addEach(this.#index.inNamespace(namespaceMovedBy(change) ?? ""), "normal"),
+      );
+    }
+    addAll();
+  }
+
+  get claims(): Claims {
+    return this.#claims;
+  }
+
+  #addEach(keys: Iterable<string>, priority?: Priority) {
+    for (const key of keys)
+      this.#queue.add(key, priority ?? priorityByStatus(this.#parts.caches.objects.get(key)));
+  }
+
+  #onObjectChange(change: CacheChange<FederatedObject>) {
+    const { key, object, lastState } = change;
+    if (object) this.#unfinalized.delete(key);
+    else if (lastState && outranClaim(lastState)) {
+      const deletionTimestamp = new Date(this.#parts.context.clock.date()).toISOString();
+      this.#unfinalized.set(key, { ...lastState, metadata: { ...lastState.metadata, deletionTimestamp } });
+    }
+    const priority = priorityOf(change);
+    if (priority !== "background" || !this.#parts.caches.objects.isEchoing) this.#queue.add(key, priority);
+  }
+
+  #onClusterChange(change: ClusterChange) {
+    const { name, before, after } = change;
+    this.#addEach(this.#index.concernedBy(change));
+    if (before && (!after || hostMarkOf(before) !== hostMarkOf(after))) {
+      this.#addEach(this.#claims.keysIn(name));
+      this.#addLeftovers(name);
+    }
+  }
+
+  #addLeftovers(cluster: string) {
+    const { caches } = this.#parts;
+    for (const copyKey of caches.members.get(cluster)?.copies.objects.keys() ?? [])
+      this.#addIfLeftover(cluster, caches.keyFor(copyKey));
+  }
+
+  #addIfLeftover(cluster: string, key: string) {
+    if (this.#claims.get(key)?.goalIds.has(cluster) || !this.#parts.caches.objects.get(key)) return;
+    if (this.#hasLeftover(cluster, key)) this.#queue.add(key, "background");
+  }
+
+  #hasLeftover(name: string, key: string): boolean {
+    const [copy, cluster] = [this.#parts.caches.copy(name, key), this.#parts.members.get(name)];
+    return copy !== undefined && cluster !== undefined && isLeftover(copy, cluster);
+  }
+
+  async #reconcile(key: string, priority: Priority) {
+    const { caches, members, namespaces } = this.#parts;
+    const cached = caches.objects.get(key);
+    const object = cached ?? this.#unfinalized.get(key);
+    this.#index.set(
+      key,
+      cached && dependenciesOf(cached, namespaces?.get(namespaceKeyOf(cached.metadata.namespace))),
+    );
+    if (!object) {
+      this.#claims.set(key, undefined, priority);
+      return;
+    }
+
+    const stored = this.#claims.get(key);
+    const previous = stored?.object.metadata.uid === object.metadata.uid ? stored : undefined;
+    const facts = await hostFactsOf(this.#parts, object, previous?.facts);
+    const planned = { facts, outlivesObject: !cached, ...this.#plan(key, object, facts, previous) };
+    if (!cached && planned.holders.length === 0) {
+      this.#unfinalized.delete(key);
+      this.#claims.set(key, undefined, priority);
+      return;
+    }
+    if (cached && !(await this.#store(cached, planned))) return;
+    this.#claims.set(key, { object, ...planned }, priority);
+    // One was unjoined during the write, when no index had this claim yet.
+    if (planned.holders.some((name) => !members.get(name))) this.#queue.add(key, priority);
+  }
+
+  /** A cluster stops being a holder only when it confirms that it has no copy, or is unjoined. */
+  #plan(key: string, object: Stored<FederatedObject>, facts: Claim["facts"], previous: Claim | undefined) {
+    const { context, caches, members, versions, absences } = this.#parts;
+    const { clusters, joins } = members;
+    const isKnown = (name: string) => (members.get(name)?.joinNumber ?? Infinity) <= (previous?.joins ?? 0);
+    const claimed = new Set(
+      previous?.holders.filter(isKnown) ?? claimedHolders(object, clusters, versions.clusters(object)),
+    );
+    const desired = planDesiredState({
+      type: caches.type,
+      object,
+      clusters,
+      holders: clusters
+        .map(({ name }) => name)
+        .filter((name) => claimed.has(name) || this.#hasLeftover(name, key)),
+      namespace: facts.namespace,
+      isCrdDeleted: facts.isCrdDeleted,
+      settings: context.settings.current,
+      systemNamespace: context.federation.systemNamespace,
+    });
+
+    const newGoalId = ++this.#lastGoalId;
+    const goalIds = new Map<string, number>();
+    const holders: string[] = [];
+    for (const [name, copy] of desired.copies) {
+      const stands = isKnown(name) && isSameGoal(previous?.desired.copies.get(name), copy);
+      const goalId = (stands ? previous?.goalIds.get(name) : undefined) ?? newGoalId;
+      goalIds.set(name, goalId);
+      if (copy.goal !== "absent" || !absences.isAbsent(name, key, goalId)) holders.push(name);
+    }
+    return { desired, goalIds, holders, joins };
+  }
+
+  /** False if the object has gone, which the cache may not show yet. A copy made now would be nobody's. */
+  async #store(
+    object: Stored<FederatedObject>,
+    { desired, holders }: { desired: DesiredState; holders: readonly string[] },
+  ): Promise<boolean> {
+    const { tasks, context, caches, members } = this.#parts;
+    const isDeleted = object.metadata.deletionTimestamp !== undefined;
+    // During a deletion, the list is worth storing only once no ready member is left to shorten it.
+    if (isDeleted ? holders.some((name) => caches.members.has(name)) : desired.intent.goal === "ignore")
+      return true;
+    const joined = holdersJoinedOf(
+      object,
+      holders.flatMap((name) => members.get(name) ?? []),
+    );
+    const patch = claimPatch(object, holders, joined);
+    if (!patch) return true;
+    try {
+      const claimed = await unlessNotFound(
+        caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),
+      );
+      if (!object.metadata.finalizers) context.burst.noteStep();
+      if (claimed && !isDeleted) caches.objects.remember(claimed);
+      return claimed !== undefined;
+    } catch (error) {
+      if (!isConflict(error))
+        context.events.warn(object, { reason: "EnsureFinalizerError", message: messageOf(error) });
+      throw error;
+    }
+  }
+}

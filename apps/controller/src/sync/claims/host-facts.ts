@@ -1,0 +1,66 @@
+import { isNamespaceType, type FederatedObject } from "@fedkit/federation-client";
+import type { NamespaceAbsence } from "@fedkit/federation-client/plan";
+import type { Stored } from "@fedkit/kube-client";
+import type { Context } from "../../runtime/context.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import { namespaceKeyOf, type FederatedObjects } from "../../types/federated-objects.js";
+import type { TypeCaches } from "../../types/type-caches.js";
+
+/** The inputs to an object's desired state that no cache can be trusted for. */
+export interface HostFacts {
+  namespace: Stored<FederatedObject> | NamespaceAbsence;
+  /** Known once the object is being deleted. */
+  isCrdDeleted: boolean | undefined;
+  /** The UID of the host's own Namespace, if the object is a FederatedNamespace. */
+  hostNamespaceUid: string | undefined;
+}
+
+export interface FactSources {
+  tasks: TaskGroup;
+  context: Context;
+  caches: Pick<TypeCaches, "type" | "objects">;
+  namespaces: FederatedObjects | undefined;
+}
+
+/** Asks the host wherever an answer could delete copies. `known` is what was last found for the same object. */
+export async function hostFactsOf(
+  sources: FactSources,
+  object: Stored<FederatedObject>,
+  known: HostFacts | undefined,
+): Promise<HostFacts> {
+  const {
+    tasks,
+    context,
+    caches: { type, objects },
+  } = sources;
+  const { name, deletionTimestamp } = object.metadata;
+  let { isCrdDeleted, hostNamespaceUid } = known ?? {};
+  if (deletionTimestamp) isCrdDeleted ??= (await objects.crd.read()).isDeleted;
+  if (isNamespaceType(type))
+    hostNamespaceUid ??= (await context.federation.host.resource(type.target).find({ name }, tasks))?.metadata
+      .uid;
+  const namespace = deletionTimestamp ? "missing" : await namespaceOf(sources, object, known?.namespace);
+  return { namespace, isCrdDeleted, hostNamespaceUid };
+}
+
+async function namespaceOf(
+  { tasks, context, caches, namespaces }: FactSources,
+  { metadata: { namespace = "" } }: Stored<FederatedObject>,
+  known: HostFacts["namespace"] | undefined,
+): Promise<HostFacts["namespace"]> {
+  if (!namespaces || !caches.type.target.namespaced) return "missing";
+  const cached = namespaces.get(namespaceKeyOf(namespace));
+  if (cached) return cached;
+  if (namespaces.synced && !namespaces.error) {
+    if (known === "deleted" || known === "missing") return known;
+    if (context.settings.current.scope === "Namespaced") return "missing";
+  }
+
+  const found = await namespaces.resource.find({ namespace, name: namespace }, tasks);
+  if (found) return found;
+  const crd = await namespaces.crd.read();
+  if (crd.isDeleted) return "noCrd";
+  if (typeof known !== "object") return known === "deleted" ? known : "missing";
+  // If the CRD has been made again, it was the CRD's deletion that took the FederatedNamespace.
+  return (crd.createdAt ?? "") > (known.metadata.creationTimestamp ?? "") ? "missing" : "deleted";
+}

@@ -1,0 +1,17 @@
+// An edit overtakes a burst of new objects, and both overtake work that will probably change nothing.
+import type { FederatedObject } from "@fedkit/federation-client";
+import type { CacheChange } from "@fedkit/kube-client";
+import type { Priority } from "@fedkit/wait-utils";
+import { isSameGeneration } from "../../types/federated-objects.js";
+
+export function priorityOf({ object, previous }: CacheChange<FederatedObject>): Priority {
+  if (!object || !previous) return "normal";
+  return isSameGeneration(object, previous) ? "background" : "urgent";
+}
+
+/** For many keys at once, as after a start. Status tells which objects have changed since they were last handled. */
+export function priorityByStatus(object: FederatedObject | undefined): Priority {
+  const { metadata, status } = object ?? {};
+  if ((status?.observedGeneration ?? -1) < 0) return "normal";
+  return status?.observedGeneration === metadata?.generation ? "background" : "urgent";
+}

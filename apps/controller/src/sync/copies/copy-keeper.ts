@@ -1,0 +1,88 @@
+import {
+  jobRunOf,
+  locateCopies,
+  needsManagedFields,
+  planStep,
+  type DesiredCopy,
+  type Observation,
+  type Step,
+} from "@fedkit/federation-client/plan";
+import type { Stored } from "@fedkit/kube-client";
+import type { VersionManager } from "@fedkit/version-manager";
+import type { MemberCache, TypeCaches } from "../../types/type-caches.js";
+import type { Claim } from "../claims/claim-store.js";
+import type { CopyWriter, Result } from "./copy-writer.js";
+import type { JobRuns } from "./job-runs.js";
+import type { OutcomeEntry } from "./outcome-store.js";
+
+export interface KeeperParts {
+  caches: Pick<TypeCaches, "type">;
+  member: MemberCache;
+  versions: Pick<VersionManager, "find">;
+  jobRuns: JobRuns | undefined;
+}
+
+/** What is known of one copy before any request. */
+export interface Known {
+  cached: Stored | undefined;
+  last: OutcomeEntry | undefined;
+  /** Whether it has been repaired before, so that it matters who is changing it. */
+  wasRepaired: boolean;
+}
+
+/** Makes one copy current, with as few requests as what is known allows. */
+export async function keepCopy(
+  { caches, member, versions, jobRuns }: KeeperParts,
+  writer: CopyWriter,
+  { object, facts }: Claim,
+  desired: Extract<DesiredCopy, { goal: "present" }>,
+  { cached, last, wasRepaired }: Known,
+): Promise<Result> {
+  const { cluster } = member;
+  const { rendering } = desired;
+  const { lastCurrent } = last ?? {};
+  const verified = lastCurrent?.version.renderVersion === rendering.version ? lastCurrent : undefined;
+  const recorded = lastCurrent
+    ? verified?.version
+    : versions.find(object, cluster, rendering.hashes, rendering.version);
+  const observe = (copy: Stored | undefined): Observation => ({
+    copy,
+    recorded,
+    run: jobRuns?.get(object, cluster),
+    isHostNamespace: copy !== undefined && copy.metadata.uid === facts.hostNamespaceUid,
+  });
+  // This also accepts what a member's webhooks made of our write.
+  const decide = (copy: Stored | undefined): Step =>
+    copy && copy.metadata.resourceVersion === verified?.resourceVersion
+      ? { action: "keep" }
+      : planStep(desired, observe(copy));
+
+  // The cache has neither objects that lack our label, nor who wrote which field.
+  const mustRead = cached
+    ? needsManagedFields(rendering.inputFor(observe(cached))) ||
+      (wasRepaired && decide(cached).action === "update")
+    : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
+  const result = await writer.converge(
+    locateCopies(caches.type, object),
+    mustRead ? "read" : cached,
+    decide,
+    {
+      renderVersion: rendering.version,
+      mayBeCurrent: !recorded && !lastCurrent && last?.outcome.state !== "failed",
+    },
+  );
+
+  const { outcome, copy } = result;
+  if (outcome.state === "finished" && jobRuns)
+    return {
+      ...result,
+      outcome: { ...outcome, run: await jobRuns.ended(object, member, outcome.run, cached) },
+    };
+  if (outcome.state !== "current" || !copy) return result;
+  jobRuns?.set(object, cluster, jobRunOf(rendering.inputFor(observe(copy)), copy));
+  // A cached copy that is as recorded still has the recorded fields.
+  const fieldsVersion = copy.metadata.managedFields ? undefined : recorded?.fieldsVersion;
+  return fieldsVersion
+    ? { ...result, outcome: { ...outcome, version: { ...outcome.version, fieldsVersion } } }
+    : result;
+}

@@ -1,0 +1,268 @@
+import {
+  checkReplacement,
+  isDroppedField,
+  isInvalid,
+  isManaged,
+  managedLabel,
+  resourceFor,
+  sendCopy,
+  type FederatedType,
+} from "@fedkit/federation-client";
+import {
+  changesNothing,
+  changesUndone,
+  fieldsVersionOf,
+  recreationPolicyFor,
+  redact,
+  type Step,
+  type UndoneChange,
+} from "@fedkit/federation-client/plan";
+import {
+  ApiError,
+  ConnectionError,
+  KubeError,
+  isConflict,
+  isNotFound,
+  keyOf,
+  type DeleteOptions,
+  type KubeObject,
+  type ObjectRef,
+  type Stored,
+} from "@fedkit/kube-client";
+import { versionOf } from "@fedkit/version-manager";
+import type { Context } from "../../runtime/context.js";
+import type { MemberCache } from "../../types/type-caches.js";
+import type { Outcome } from "./outcome-store.js";
+
+type Write = Extract<Step, { action: keyof typeof operations }>;
+
+const operations = {
+  create: "Creation",
+  update: "Update",
+  recreate: "Update",
+  delete: "Deletion",
+  unlabel: "LabelRemoval",
+} as const;
+const mostTries = 5;
+const longestMessage = 1024;
+
+interface Refusal {
+  step: Write;
+  copy: Stored | undefined;
+  error: KubeError;
+}
+
+export interface Result {
+  outcome: Outcome;
+  /** Whether the member's object changed. */
+  wrote: boolean;
+  /** The copy, if it is current. */
+  copy?: Stored;
+  /** What others had changed, as far as the write shows it. */
+  undone?: UndoneChange[];
+}
+
+export interface ConvergeOptions {
+  deleteOptions?: DeleteOptions;
+  /** Noted with the version of a copy that is current. */
+  renderVersion?: string;
+  /** For a copy that nothing is recorded of, as after a restore. It is updated only if a dry run changes it. */
+  mayBeCurrent?: boolean;
+}
+
+/** The member took a write, but left something out of it. */
+class FieldsDropped extends KubeError {}
+
+/** Carries out decisions in one member. */
+export class CopyWriter {
+  readonly #context: Context;
+  readonly #type: FederatedType;
+  readonly #member: MemberCache;
+
+  constructor(context: Context, type: FederatedType, member: MemberCache) {
+    this.#context = context;
+    this.#type = type;
+    this.#member = member;
+  }
+
+  /**
+   * Does what `decide` says about the copy. Where the member turns out to differ from `known`, it reads the copy and
+   * asks again. A refusal or a lost connection is an outcome, not an error.
+   */
+  async converge(
+    ref: ObjectRef,
+    known: Stored | undefined | "read",
+    decide: (copy: Stored | undefined) => Step,
+    { deleteOptions = {}, renderVersion, mayBeCurrent }: ConvergeOptions = {},
+  ): Promise<Result> {
+    let wrote = false;
+    let refusal: Refusal | undefined;
+    for (let attempt = 1, copy = known; ; attempt++, copy = "read") {
+      if (copy === "read") {
+        try {
+          copy = await this.#member.copies.resource.find(ref, this.#member.tasks);
+        } catch (error) {
+          if (!(error instanceof KubeError)) throw error;
+          const outcome = refusal
+            ? this.#failure(refusal)
+            : ({ state: "failed", status: "RetrievalFailed", message: error.message } as const);
+          return { outcome, wrote };
+        }
+      }
+
+      const step = decide(copy);
+      if (step.action === "none") return { outcome: { state: "gone" }, wrote };
+      if (step.action === "wait")
+        return { outcome: { state: "blocked", status: step.status, message: step.message }, wrote };
+      if (step.action === "finished") return { outcome: { state: "finished", run: step.run }, wrote };
+      if (step.action === "keep" || (mayBeCurrent && (await this.#isNeedless(step, copy))))
+        return { wrote, ...this.#current(copy, renderVersion) };
+      // A create can be refused for a clash of ports, say, with the very object that is to be adopted.
+      const refusedForGood = step.action === "create" && refusal?.step.action === "create";
+      if (refusal && (refusedForGood || attempt > mostTries))
+        return { outcome: this.#failure(refusal), wrote };
+      if (attempt > mostTries)
+        return {
+          outcome: { state: "failed", status: "WaitingForRemoval", message: "The copy keeps coming back" },
+          wrote,
+        };
+
+      try {
+        const written = await this.#write(step, ref, copy, deleteOptions);
+        wrote ||= written?.metadata.resourceVersion !== copy?.metadata.resourceVersion;
+        if (written)
+          return { wrote, undone: changesUndone(copy, written), ...this.#current(written, renderVersion) };
+        refusal = undefined;
+      } catch (error) {
+        if (!(error instanceof KubeError)) throw error;
+        refusal = { step, copy, error };
+        const stale =
+          step.action === "create"
+            ? error instanceof ApiError && !isNotFound(error)
+            : isConflict(error) || isNotFound(error);
+        if (!stale) return { outcome: this.#failure(refusal), wrote };
+      }
+    }
+  }
+
+  /** A dry run that fails or warns settles nothing, and the write itself will report the same. */
+  async #isNeedless(step: Write, copy: Stored | undefined): Promise<boolean> {
+    if (step.action !== "update" || !copy || !isManaged(copy)) return false;
+    const { desired, strategy } = step;
+    const { client, tasks } = this.#member;
+    const warnings: string[] = [];
+    const options = {
+      strategy,
+      dryRun: true,
+      signal: tasks.signal,
+      onWarning: (text: string) => warnings.push(text),
+    };
+    try {
+      const tried = await sendCopy(resourceFor(client, this.#type.target, desired), desired, options);
+      return !warnings.some(isDroppedField) && changesNothing(strategy, copy, tried);
+    } catch (error) {
+      if (error instanceof KubeError) return false;
+      throw error;
+    }
+  }
+
+  /** Resolves with the copy after a create or update. */
+  async #write(
+    step: Write,
+    ref: ObjectRef,
+    copy: Stored | undefined,
+    deleteOptions: DeleteOptions,
+  ): Promise<Stored | undefined> {
+    const { copies, cluster, tasks } = this.#member;
+    const stopTimer = this.#context.metrics.writeSeconds.startTimer({
+      action: operations[step.action] === "Update" || step.action === "unlabel" ? "update" : step.action,
+    });
+    this.#context.log.debug({ cluster, key: keyOf(ref), action: step.action }, "writing a copy");
+    try {
+      if ("desired" in step) return await this.#send(step, copy);
+      if (!copy) return undefined;
+      if (step.action === "recreate") await this.#makeRoomFor(step.replacement, copy);
+      else if (step.action === "delete") await this.#delete(copy, deleteOptions);
+      else {
+        const metadata = { resourceVersion: copy.metadata.resourceVersion, labels: { [managedLabel]: null } };
+        await copies.resource.patch(ref, { metadata }, { signal: tasks.signal });
+      }
+      return undefined;
+    } finally {
+      stopTimer();
+    }
+  }
+
+  /** Resolves with nothing if the copy had to be deleted, to be made again. */
+  async #send(
+    { action, desired, strategy, replacement }: Extract<Step, { desired: unknown }>,
+    copy: Stored | undefined,
+  ): Promise<Stored | undefined> {
+    const { client, copies, tasks } = this.#member;
+    const resource = resourceFor(client, this.#type.target, desired);
+    const dropped: string[] = [];
+    const onWarning = (warning: string) => isDroppedField(warning) && dropped.push(warning);
+    let written: Stored;
+    try {
+      written = await sendCopy(resource, desired, { strategy, copy, onWarning, signal: tasks.signal });
+    } catch (error) {
+      if (!copy || !replacement || !isInvalid(error)) throw error;
+      await this.#makeRoomFor(replacement, copy);
+      return undefined;
+    }
+    if (action === "create") this.#context.burst.noteStep();
+    if (resource.type.version === this.#type.target.version && isManaged(written)) copies.remember(written);
+    if (dropped.length > 0) throw new FieldsDropped(dropped.join(", "));
+    return written;
+  }
+
+  async #makeRoomFor(replacement: KubeObject, copy: Stored) {
+    const { client, cluster, tasks } = this.#member;
+    await checkReplacement(resourceFor(client, this.#type.target, replacement), replacement, {
+      signal: tasks.signal,
+    });
+    await this.#delete(copy, { propagationPolicy: recreationPolicyFor(copy) });
+    this.#context.log.info({ cluster, key: keyOf(copy.metadata) }, "copy deleted, to be made again");
+  }
+
+  /** The version guards against an opt-out label that the cache has not seen yet. */
+  #delete({ metadata }: Stored, { preconditions: given, ...options }: DeleteOptions) {
+    const { copies, tasks } = this.#member;
+    const preconditions = {
+      uid: given?.uid ?? metadata.uid,
+      resourceVersion: given?.resourceVersion ?? metadata.resourceVersion,
+    };
+    return copies.resource.delete(metadata, { preconditions, ...options, signal: tasks.signal });
+  }
+
+  #current(copy: Stored | undefined, renderVersion: string | undefined): Pick<Result, "outcome" | "copy"> {
+    if (!copy) throw new Error("A missing copy can't be current");
+    const { uid, resourceVersion } = copy.metadata;
+    const fieldsVersion = fieldsVersionOf(copy);
+    const version = {
+      clusterName: this.#member.cluster,
+      version: versionOf(copy),
+      uid,
+      fieldsVersion,
+      renderVersion,
+    };
+    return { outcome: { state: "current", version, resourceVersion }, copy };
+  }
+
+  #failure({ step, copy, error }: Refusal): Outcome {
+    const timedOut = error instanceof ConnectionError && error.timedOut;
+    const failed = `${operations[step.action]}${timedOut ? "TimedOut" : "Failed"}` as const;
+    const message = redact(
+      error.message,
+      this.#type.target,
+      copy,
+      "desired" in step ? step.desired : undefined,
+      "replacement" in step ? step.replacement : undefined,
+    );
+    return {
+      state: "failed",
+      status: error instanceof FieldsDropped ? "FieldsDropped" : failed,
+      message: message.slice(0, longestMessage),
+    };
+  }
+}

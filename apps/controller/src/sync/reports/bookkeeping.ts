@@ -1,0 +1,66 @@
+// What is stored on the host so that the next controller need not write to a member again.
+import { annotations, type FederatedObject } from "@fedkit/federation-client";
+import { jobRunsOf } from "@fedkit/federation-client/plan";
+import { jsonEqual, unlessNotFound, type Stored } from "@fedkit/kube-client";
+import type { ClusterVersion, VersionManager } from "@fedkit/version-manager";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { TypeCaches } from "../../types/type-caches.js";
+import type { Claim } from "../claims/claim-store.js";
+import type { JobRuns } from "../copies/job-runs.js";
+import type { Outcomes } from "../copies/outcome-store.js";
+
+export interface BookkeepingParts {
+  tasks: TaskGroup;
+  caches: Pick<TypeCaches, "objects">;
+  outcomes: Outcomes;
+  versions: Pick<VersionManager, "find" | "update" | "forget">;
+  jobRuns: Pick<JobRuns, "runsIn"> | undefined;
+}
+
+/** An entry from KubeFed or format 1 lacks some of our fields, which is no reason to write it again. */
+function says(stored: ClusterVersion | undefined, seen: ClusterVersion): boolean {
+  return (
+    stored?.version === seen.version &&
+    (stored.uid === undefined || (stored.uid === seen.uid && stored.fieldsVersion === seen.fieldsVersion))
+  );
+}
+
+/** A member that has not answered keeps its entry, if that was rendered from what it should hold now. */
+export async function storeVersions(
+  { tasks, outcomes, versions }: BookkeepingParts,
+  key: string,
+  { object, desired, goalIds }: Claim,
+): Promise<void> {
+  const { hashes, copies } = desired;
+  if (!hashes) return;
+  const stored: ClusterVersion[] = [];
+  const latest: ClusterVersion[] = [];
+  let hasNews = false;
+  for (const [cluster, copy] of copies) {
+    if (copy.goal !== "present") continue;
+    const entry = versions.find(object, cluster, copy.rendering.hashes, copy.rendering.version);
+    const outcome = outcomes.get(cluster, key, goalIds.get(cluster));
+    const seen = outcome?.state === "current" ? outcome.version : undefined;
+    if (entry) stored.push(entry);
+    const newest = seen ?? entry;
+    if (newest) latest.push(newest);
+    hasNews ||= seen !== undefined && !says(entry, seen);
+  }
+  await versions.update(object, { hashes, selected: [], versions: hasNews ? latest : stored }, tasks);
+}
+
+export async function storeJobRuns(
+  { tasks, caches: { objects }, jobRuns }: BookkeepingParts,
+  object: Stored<FederatedObject>,
+  { desired: { intent } }: Claim,
+): Promise<void> {
+  if (!jobRuns || intent.goal !== "propagate") return;
+  const runs = jobRuns.runsIn(object, intent.selected);
+  if (jsonEqual(runs, jobRunsOf(object))) return;
+  const note = { [annotations.runs]: Object.keys(runs).length > 0 ? JSON.stringify(runs) : null };
+  const patch = { metadata: { uid: object.metadata.uid, annotations: note } };
+  const stored = await unlessNotFound(
+    objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),
+  );
+  if (stored) objects.remember(stored);
+}

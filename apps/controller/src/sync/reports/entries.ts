@@ -1,0 +1,81 @@
+import {
+  readyCondition,
+  type ClusterEntry,
+  type FederatedStatus,
+  type MemberHealth,
+} from "@fedkit/federation-client";
+import { finishedJob, healthOfMember, type ReadinessInput } from "@fedkit/federation-client/plan";
+import { isJsonObject } from "@fedkit/kube-client";
+import type { Members } from "../../members/members.js";
+import type { TypeCaches } from "../../types/type-caches.js";
+import type { Claim } from "../claims/claim-store.js";
+import type { Outcome, Outcomes } from "../copies/outcome-store.js";
+
+interface EntrySources {
+  caches: TypeCaches;
+  members: Pick<Members, "get">;
+  outcomes: Outcomes;
+  remoteStatus: boolean;
+}
+
+function problemIn(outcome: Outcome): Pick<ClusterEntry, "status" | "message"> {
+  if ("status" in outcome) return { status: outcome.status, message: outcome.message };
+  if (outcome.state === "current" && outcome.conflict)
+    return { status: "FieldConflict", message: outcome.conflict };
+  const isUnknown = outcome.state === "finished" && outcome.run.result === "Unknown";
+  return isUnknown
+    ? { message: "The Job ended while no controller was watching, and left no sign of failure" }
+    : {};
+}
+
+/** What status should say of each cluster that holds a copy or should, from its outcome and its cache. */
+export function entriesFor(
+  { caches, members, outcomes, remoteStatus: collects }: EntrySources,
+  key: string,
+  { object, desired, holders, goalIds }: Claim,
+  previous: FederatedStatus | undefined,
+  readiness: ReadinessInput,
+): { clusters: ClusterEntry[]; health: MemberHealth[] } {
+  const isSelected = (name: string) => desired.copies.get(name)?.goal === "present";
+  const outcomeIn = (name: string) => outcomes.get(name, key, goalIds.get(name));
+  const stillTrue = previous?.observedGeneration === object.metadata.generation ? previous : undefined;
+
+  function entryFor(name: string): ClusterEntry | undefined {
+    const selected = isSelected(name);
+    if (!caches.members.has(name)) {
+      if (!selected && desired.intent.goal === "propagate") return undefined;
+      const cluster = members.get(name)?.object;
+      return { name, status: "ClusterNotReady", message: cluster && readyCondition(cluster)?.message };
+    }
+
+    const outcome = outcomeIn(name);
+    if (outcome?.state === "gone") return undefined;
+    if (!outcome && !selected) return { name, status: "WaitingForRemoval" };
+    if (!outcome)
+      return stillTrue?.clusters?.find((entry) => entry.name === name) ?? { name, status: "InProgress" };
+    const remote = collects && selected ? caches.copy(name, key)?.status : undefined;
+    const remoteStatus = isJsonObject(remote) ? remote : undefined;
+    return { name, ...problemIn(outcome), remoteStatus };
+  }
+
+  function healthFor(entry: ClusterEntry): MemberHealth {
+    const { name } = entry;
+    const outcome = outcomeIn(name);
+    // An address must not drop out of DNS merely because its member is slow to list.
+    const isListing = !outcome && caches.members.get(name)?.copies.synced === false;
+    const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
+    const unknown = { ready: false, message: undefined, reason: undefined, failed: undefined };
+    if (last) return entry.status ? { ...last, ...unknown } : last;
+
+    if (outcome?.state === "finished") return healthOfMember(entry, finishedJob(outcome.run), readiness);
+    const copy = caches.copy(name, key);
+    // The cache can lag behind a write that was made in another API version.
+    const written =
+      outcome?.state === "current" ? /^gen:(\d+)/.exec(outcome.version.version)?.[1] : undefined;
+    const isStale = (copy?.metadata.generation ?? 0) < Number(written ?? 0);
+    return healthOfMember(isStale ? { name, status: "InProgress" } : entry, copy, readiness);
+  }
+
+  const clusters = desired.intent.goal === "hold" ? [] : holders.flatMap((name) => entryFor(name) ?? []);
+  return { clusters, health: clusters.filter(({ name }) => isSelected(name)).map(healthFor) };
+}

@@ -1,0 +1,238 @@
+import { readyCondition, type FederatedObject } from "@fedkit/federation-client";
+import {
+  fitStatus,
+  hasAddresses,
+  isMereProgress,
+  planStatus,
+  withReadiness,
+  type HealthRules,
+  type Split,
+} from "@fedkit/federation-client/plan";
+import type { Stored } from "@fedkit/kube-client";
+import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
+import type { ClusterChange } from "../../members/cluster.js";
+import type { Members } from "../../members/members.js";
+import type { Context } from "../../runtime/context.js";
+import { startQueue } from "../../runtime/queue.js";
+import { StatusWriter } from "../../runtime/status-writer.js";
+import type { Topic } from "../../runtime/topic.js";
+import { isSameGeneration } from "../../types/federated-objects.js";
+import type { CopyChange, TypeCaches } from "../../types/type-caches.js";
+import type { Claim, ClaimChange, Claims } from "../claims/claim-store.js";
+import { storeJobRuns, storeVersions, type BookkeepingParts } from "./bookkeeping.js";
+import { Diagnostics } from "./diagnostics.js";
+import { DnsPublisher } from "./dns-publisher.js";
+import { entriesFor } from "./entries.js";
+import { eventsFor } from "./warning-events.js";
+
+/** What the scheduler has made of the objects that preferences govern. */
+export interface Splits {
+  splitOf(object: Stored<object>): Split | "pending" | undefined;
+  /** The key of an object whose split has changed, or nothing if any may have. */
+  readonly splitChanges: Topic<string | undefined>;
+}
+
+export interface ReportParts extends BookkeepingParts {
+  context: Context;
+  caches: TypeCaches;
+  members: Members;
+  claims: Claims;
+  splits: Splits | undefined;
+  rules: HealthRules;
+  remoteStatus: boolean;
+}
+
+/** How long a report waits for slower members, and the least time between two on the same goals. */
+const patienceMs = 1000;
+/** The least time between two reports that differ only in counts, as while pods are replaced. */
+const progressPeriodMs = 3000;
+/** During a burst, the time between the first reports of two new objects. */
+const burstPauseMs = 250;
+
+/** When an object's present goals were first answered, and last reported on. */
+interface Timing {
+  firstAnswerAt?: number;
+  reportedAt?: number;
+}
+
+/** The bookkeeping that follows the copies: version records, status, DNS records and events. */
+export class ReportLoop {
+  readonly #parts: ReportParts;
+  readonly #queue: WorkQueue;
+  readonly #status: StatusWriter<FederatedObject>;
+  readonly #dns: DnsPublisher | undefined;
+  readonly #diagnostics: Diagnostics;
+  readonly #timings = new Map<string, Timing>();
+  /** The keys for which a member was written to since their status was. */
+  readonly #written = new Set<string>();
+
+  constructor(parts: ReportParts) {
+    const { tasks, context, caches, members, claims, outcomes, splits } = parts;
+    this.#parts = parts;
+    this.#status = new StatusWriter(caches.objects, tasks.signal);
+    this.#queue = startQueue(tasks, context, {
+      name: `${caches.type.federated.kind.toLowerCase()}:report`,
+      concurrency: () => context.settings.current.statusConcurrency,
+      givesWay: () => context.burst.isOn,
+      handle: (key, priority) => this.#report(key, priority),
+    });
+    this.#diagnostics = new Diagnostics(parts, (key, delayMs) =>
+      this.#queue.addAfter(key, delayMs, "background"),
+    );
+    if (hasAddresses(caches.type.target)) this.#dns = new DnsPublisher(parts, (key) => this.#queue.add(key));
+
+    claims.changes.subscribe(tasks, (change) => this.#onClaimChange(change));
+    outcomes.changes.subscribe(tasks, ({ key, priority, wrote, isAbsenceChange }) => {
+      if (wrote && claims.get(key)) this.#written.add(key);
+      // A new claim follows that, with other holders.
+      if (!isAbsenceChange) this.#add(key, priority);
+    });
+    caches.copyChanges.subscribe(tasks, (change) => this.#onCopyChange(change));
+    members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
+    splits?.splitChanges.subscribe(tasks, (key) => {
+      for (const each of key === undefined ? caches.objects.objects.keys() : [key])
+        this.#add(each, "background");
+    });
+  }
+
+  #onClaimChange({ key, claim, previous, priority }: ClaimChange) {
+    if (previous && previous.object.metadata.uid !== claim?.object.metadata.uid)
+      this.#forget(key, previous.object);
+    if (!claim) return;
+    const hasNewGoal = [...claim.goalIds].some(
+      ([cluster, goalId]) => goalId !== previous?.goalIds.get(cluster),
+    );
+    if (hasNewGoal || !isSameGeneration(claim.object, previous?.object)) this.#timings.set(key, {});
+    this.#add(key, priority);
+  }
+
+  /** Health is judged from the cache, which may catch up with our write or read only now. */
+  #onCopyChange({ cluster, key, copy, isEcho }: CopyChange) {
+    const { claims, outcomes } = this.#parts;
+    const outcome = isEcho ? undefined : outcomes.get(cluster, key, claims.get(key)?.goalIds.get(cluster));
+    if (outcome?.state === "current" && outcome.resourceVersion === copy?.metadata.resourceVersion)
+      this.#add(key, "normal");
+  }
+
+  #onClusterChange({ name, before, after }: ClusterChange) {
+    const [was, is] = [before, after].map((cluster) => cluster && readyCondition(cluster.object));
+    const isReconnected = before?.object.metadata.generation !== after?.object.metadata.generation;
+    if (!isReconnected && was?.status === is?.status && was?.message === is?.message) return;
+    for (const key of this.#parts.claims.keysIn(name)) this.#add(key, "background");
+  }
+
+  /** During a burst, news of older objects and of edits overtakes the first reports. */
+  #add(key: string, priority: Priority) {
+    const claim = this.#parts.claims.get(key);
+    const delayMs = claim ? this.#dueInMs(key, claim) : Infinity;
+    if (delayMs < Infinity)
+      this.#queue.addAfter(
+        key,
+        delayMs,
+        priority === "normal" && this.#isInBurst(key) ? "background" : priority,
+      );
+  }
+
+  #isInBurst(key: string): boolean {
+    const { context, caches } = this.#parts;
+    return context.burst.isOn && !caches.objects.get(key)?.status?.conditions;
+  }
+
+  #dueInMs(key: string, { object, desired, holders, goalIds }: Claim): number {
+    const { context, caches, outcomes } = this.#parts;
+    const isDeleted = object.metadata.deletionTimestamp !== undefined;
+    const timing = this.#timings.get(key);
+    if (!timing || (isDeleted && holders.length === 0)) return Infinity;
+    const isSilent = (cluster: string) =>
+      caches.members.has(cluster) && !outcomes.get(cluster, key, goalIds.get(cluster));
+    // Members tend to answer in order, so the search for a silent one ends soonest from the back.
+    const isComplete = desired.intent.goal === "hold" || holders.findLast(isSilent) === undefined;
+    const now = context.clock.now();
+    if (timing.firstAnswerAt === undefined && (isComplete || !holders.every(isSilent)))
+      timing.firstAnswerAt = now;
+
+    // A deletion gets a status only if it is held up.
+    const settledAt = isComplete && !isDeleted ? now : (timing.firstAnswerAt ?? Infinity) + patienceMs;
+    return Math.max(settledAt, (timing.reportedAt ?? -Infinity) + patienceMs) - now;
+  }
+
+  async #report(key: string, priority: Priority) {
+    const { tasks, context, caches, claims } = this.#parts;
+    const [claim, object] = [claims.get(key), caches.objects.get(key)];
+    if (!claim || !object || !isSameGeneration(claim.object, object)) return;
+    if (this.#dueInMs(key, claim) > 0) {
+      this.#add(key, priority);
+      return;
+    }
+    const isInBurst = this.#isInBurst(key);
+    try {
+      await storeJobRuns(this.#parts, object, claim);
+      await storeVersions(this.#parts, key, claim);
+    } finally {
+      const latest = caches.objects.get(key);
+      if (claims.get(key) === claim && latest && isSameGeneration(object, latest))
+        await this.#writeStatus(key, latest, claim);
+      if (!caches.objects.get(key)) this.#forget(key, object);
+    }
+    if (isInBurst) await sleep(burstPauseMs, { signal: tasks.signal, clock: context.clock });
+  }
+
+  async #writeStatus(key: string, object: Stored<FederatedObject>, claim: Claim) {
+    const { context, splits, rules } = this.#parts;
+    const { intent } = claim.desired;
+    const { generation } = object.metadata;
+    const previous = this.#status.read(object);
+    const split = splits?.splitOf(object);
+    // What was said of this generation before a restart stands until the scheduler has looked again.
+    if (split === "pending" && previous?.observedGeneration === generation) return;
+
+    const nowMs = context.clock.date();
+    const readiness = { object, intent, rules, split, nowMs };
+    const { clusters, health } = entriesFor(this.#parts, key, claim, previous, readiness);
+    const problem = "problem" in intent ? intent.problem : undefined;
+    const warnings = "warnings" in intent ? intent.warnings : [];
+    const wrote = this.#written.has(key);
+    const propagation =
+      intent.goal === "ignore"
+        ? { ...previous, observedGeneration: generation }
+        : planStatus({ previous, generation, clusters, problem, warnings, wrote, nowMs });
+    const diagnosed = health.map((each) => this.#diagnostics.refine(each, { key, object, previous, nowMs }));
+    const planned = withReadiness(propagation, diagnosed, readiness);
+    const { status, failure } = (await this.#dns?.publish(key, object, intent, planned)) ?? {
+      status: planned,
+    };
+
+    const timing = this.#timings.get(key) ?? {};
+    const pauseMs = (timing.reportedAt ?? -Infinity) + progressPeriodMs - context.clock.now();
+    if (pauseMs > 0 && isMereProgress(previous, status)) this.#queue.addAfter(key, pauseMs, "background");
+    else if (await this.#store(key, object, fitStatus(object, status, previous))) {
+      timing.reportedAt = context.clock.now();
+      for (const event of [problem ?? [], warnings, clusters.flatMap(eventsFor)].flat())
+        context.events.warn(object, event);
+    }
+    if (failure) throw failure;
+  }
+
+  async #store(
+    key: string,
+    object: Stored<FederatedObject>,
+    status: FederatedObject["status"],
+  ): Promise<boolean> {
+    const wrote = this.#written.delete(key);
+    try {
+      return await this.#status.write(object, status);
+    } catch (error) {
+      if (wrote) this.#written.add(key);
+      throw error;
+    }
+  }
+
+  #forget(key: string, object: Stored<FederatedObject>) {
+    this.#timings.delete(key);
+    this.#written.delete(key);
+    this.#status.forget(object);
+    this.#diagnostics.forget(key);
+    this.#dns?.forget(key);
+    this.#parts.versions.forget(object);
+  }
+}

@@ -1,0 +1,55 @@
+import type { HealthRules } from "@fedkit/federation-client/plan";
+import type { VersionManager } from "@fedkit/version-manager";
+import { abortable } from "@fedkit/wait-utils";
+import type { Members } from "../members/members.js";
+import type { Context } from "../runtime/context.js";
+import type { TaskGroup } from "../runtime/task-group.js";
+import type { FederatedObjects } from "../types/federated-objects.js";
+import type { TypeCaches } from "../types/type-caches.js";
+import { ClaimLoop } from "./claims/claim-loop.js";
+import type { JobRuns } from "./copies/job-runs.js";
+import { MemberLoop } from "./copies/member-loop.js";
+import { OutcomeStore } from "./copies/outcome-store.js";
+import { ReportLoop, type Splits } from "./reports/report-loop.js";
+
+export interface SyncParts {
+  tasks: TaskGroup;
+  context: Context;
+  caches: TypeCaches;
+  members: Members;
+  /** Present if FederatedNamespaces govern the type. */
+  namespaces: FederatedObjects | undefined;
+  versions: VersionManager;
+  /** Present for Jobs. */
+  jobRuns: JobRuns | undefined;
+  /** Present if preferences can govern the type. */
+  splits: Splits | undefined;
+  rules: HealthRules;
+  remoteStatus: boolean;
+}
+
+/** Connects one type's loops: claims lead to outcomes in each member, and outcomes to reports. */
+export async function startSync(parts: SyncParts, recordsLoaded: Promise<void>): Promise<void> {
+  const { tasks, caches, members, namespaces } = parts;
+  await abortable(Promise.all([caches.objects.listed(), namespaces?.tried(), recordsLoaded]), tasks);
+
+  const outcomes = new OutcomeStore();
+  const { claims } = new ClaimLoop({ ...parts, absences: outcomes });
+  new ReportLoop({ ...parts, claims, outcomes });
+
+  const startMemberLoop = (name: string) => {
+    const [member, cluster] = [caches.members.get(name), members.get(name)];
+    if (!member || !cluster) return;
+    const memberTasks = tasks.childWithin(member.tasks);
+    new MemberLoop({
+      ...parts,
+      tasks: memberTasks,
+      member,
+      cluster: () => members.get(name) ?? cluster,
+      claims,
+      outcomes: outcomes.open(memberTasks, name),
+    });
+  };
+  caches.memberChanges.subscribe(tasks, startMemberLoop);
+  for (const name of caches.members.keys()) startMemberLoop(name);
+}
