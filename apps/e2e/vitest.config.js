@@ -5,7 +5,18 @@ import { withClusters } from "../../vitest.base.js";
 const project = (name, options) => ({ test: { ...withClusters.test, name, dir: name, ...options } });
 
 /** These start first, so that none is left to run alone at the end. */
-const longest = ["oracle", "health", "faults", "scheduling", "demo", "apply", "helm", "failover", "storm"];
+const longest = [
+  "oracle",
+  "health",
+  "faults",
+  "scheduling",
+  "joining",
+  "demo",
+  "apply",
+  "helm",
+  "failover",
+  "storm",
+];
 
 class LongestFirst extends BaseSequencer {
   async sort(files) {
