@@ -53,7 +53,7 @@ class MemoryMembers {
       this.#ready.set(name, {
         cluster: name,
         client: servers[name],
-        queue: new MemberQueue(tasks, context, name),
+        queue: new MemberQueue(tasks, context, name, () => 1),
       });
     this.changes.publish({ name, before, after });
   }

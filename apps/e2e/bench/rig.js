@@ -18,7 +18,11 @@ export class Rig {
   static async use(memberCount, work) {
     const rig = new Rig();
     rig.members = Array.from({ length: memberCount }, (_, index) => `m${index + 1}`);
-    rig.fleet = await startFleet({ clusters: ["host", ...rig.members], controllers });
+    // A host of simulated members needs no garbage collector, whose lists would count as the controller's.
+    rig.fleet = await startFleet({
+      clusters: ["host", ...rig.members],
+      controllers: memberCount > 0 ? controllers : [],
+    });
     try {
       await rig.#federate();
       return await work(rig);
@@ -66,6 +70,10 @@ export class Rig {
     }).on("exit", (code, signal) => {
       if (this.controller) throw new Error(`The controller ended by itself: ${code ?? signal}`);
     });
+    const { controller } = this;
+    const abandon = () => controller.kill();
+    process.on("exit", abandon);
+    controller.on("exit", () => process.off("exit", abandon));
     this.log = "";
     this.controller.stdout.on("data", (text) => (this.log += text));
   }

@@ -8,9 +8,9 @@ import { parseJson } from "@fedkit/kube-client";
 import { expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually } from "../testbed/observe.js";
 import { on } from "../testbed/samples.js";
-import { Testbed } from "../testbed/testbed.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ members: ["a"] });
+const bed = await Testbed.federated({ members: ["a"], config: calmHealth });
 const { federation } = bed;
 const { configMaps } = defaultTypes;
 const plain = { template: { data: { color: "red" } } };
@@ -31,7 +31,7 @@ it.for([
     parseJson(`{"n":1234567890123456,"list":${"[".repeat(6000)}${"]".repeat(6000)}}`),
     /256 levels/,
   ],
-  ["of 330,000 empty maps", 3, { list: Array.from({ length: 330_000 }, () => ({})) }, /200,000 values/],
+  ["of 330,000 empty maps", 2, { list: Array.from({ length: 330_000 }, () => ({})) }, /200,000 values/],
 ])("an object %s fails alone, keeps its copy and can be deleted", async ([, count, template, limit]) => {
   const namespace = await bed.namespace();
   const subject = await bed.create(configMaps, { namespace, name: "large" }, plain);

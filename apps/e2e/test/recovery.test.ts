@@ -8,10 +8,11 @@ import { ControllerRun } from "../testbed/binary.js";
 import { countRequests, countWrites } from "../testbed/counting.js";
 import { conditionOf, entryOf, eventually, settled, stays } from "../testbed/observe.js";
 import { everywhere, on, override, workload } from "../testbed/samples.js";
-import { Testbed, quickHealth } from "../testbed/testbed.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 // With no workload controllers, a copy's version moves only if somebody writes to it.
 const bed = await Testbed.federated({
+  config: calmHealth,
   controllers: ["garbagecollector", "namespace", "serviceaccount", "serviceaccount-token"],
 });
 const { federation, host } = bed;
@@ -60,7 +61,7 @@ describe("an edit", () => {
     const before = await settled(lists, 1000);
     await bed.configureForTest({
       ...gate("RawResourceStatusCollection", "Enabled"),
-      clusterHealthCheck: { ...quickHealth.clusterHealthCheck, period: "400ms" },
+      clusterHealthCheck: { ...calmHealth.clusterHealthCheck, period: "3s" },
       leaderElect: { leaseDuration: "20s" },
       scheduler: { mode: "KubeFed" },
       syncController: { maxConcurrentReconciles: 4 },

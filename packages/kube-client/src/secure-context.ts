@@ -5,9 +5,15 @@ import { systemRoots } from "./system-roots.js";
 /** Parsing the system's roots takes tens of milliseconds, so clusters that need nothing else share the result. */
 const systemContexts = new WeakMap<string[], SecureContext>();
 
+/**
+ * With its own list of groups, OpenSSL 3.0 spends more than half of each handshake on the first message. These are
+ * Go's groups. Later versions keep their own, which include a post-quantum one.
+ */
+const ecdhCurve = process.versions.openssl.startsWith("3.0.") ? "X25519:P-256:P-384:P-521" : undefined;
+
 /** As in Go, any certificate among the trusted ones ends a chain, even an intermediate or the server's own. */
 const contextTrusting = (ca: string | string[], identity: Pick<Credentials, "cert" | "key"> = {}) =>
-  createSecureContext({ ca, ...identity, allowPartialTrustChain: true });
+  createSecureContext({ ca, ...identity, ecdhCurve, allowPartialTrustChain: true });
 
 /** Contexts with no client certificate, oldest first. A client makes a new pool after each timeout. */
 const contextsByCa = new Map<string, SecureContext>();

@@ -58,6 +58,8 @@ export class VersionManager {
   readonly #resource: ResourceClient<PropagatedVersion>;
   readonly #options: VersionManagerOptions;
   readonly #records = new Map<string, Stored<PropagatedVersion>>();
+  /** An owner is looked up once for each of its clusters. */
+  readonly #plainKeys = new WeakMap<Owner, string>();
   #hasSuffixedNames = false;
 
   constructor(cluster: Connectable, options: VersionManagerOptions) {
@@ -145,12 +147,13 @@ export class VersionManager {
 
   #recordOf(owner: Owner) {
     const { targetKind } = this.#options;
-    const named = (name: string | undefined) =>
-      name === undefined ? undefined : this.#records.get(keyOf(this.#refFor(owner, name)));
-    const plain = named(plainName(targetKind, owner));
+    const keyFor = (name: string | undefined) => (name ? keyOf(this.#refFor(owner, name)) : "");
+    let plainKey = this.#plainKeys.get(owner);
+    if (plainKey === undefined) this.#plainKeys.set(owner, (plainKey = keyFor(plainName(targetKind, owner))));
+    const plain = this.#records.get(plainKey);
     if (plain && !belongsToAnother(plain, owner)) return plain;
     // That name takes a hash, and most hosts have no record that needs it.
-    return this.#hasSuffixedNames ? named(suffixedName(targetKind, owner)) : undefined;
+    return this.#hasSuffixedNames ? this.#records.get(keyFor(suffixedName(targetKind, owner))) : undefined;
   }
 
   async #createOrFetch(owner: Owner, signal: AbortSignal | undefined) {

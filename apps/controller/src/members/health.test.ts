@@ -4,6 +4,23 @@ import { memoryFleet, settingsOf } from "../../test/memory-fleet.js";
 import { Watch } from "../runtime/watch.js";
 import { monitorHealth } from "./health.js";
 
+it.each([
+  [{ state: "unreachable", cause: "refused" }, false],
+  [{ state: "unreachable", cause: "slow", timedOut: true }, true],
+])("believes a first probe at once, unless it timed out: %j", async (probe, isReady) => {
+  const { tasks, context, clock } = await memoryFleet();
+  const ref = context.federation.systemRef("c");
+  context.federation.clusters.put({
+    metadata: ref,
+    status: { conditions: [{ type: "Ready", status: "True" }] },
+  });
+  const clusters = new Watch(tasks, context, context.federation.clusters);
+  await clusters.listed();
+  monitorHealth(tasks, context, clusters, "c", { probe: async () => probe });
+  await clock.settle();
+  expect(isClusterReady(clusters.get(ref))).toBe(isReady);
+});
+
 it("needs three failed probes in a row, even if the period changes between them", async () => {
   const { tasks, context, clock } = await memoryFleet();
   const ref = context.federation.systemRef("c");

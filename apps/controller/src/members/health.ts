@@ -36,9 +36,12 @@ export function monitorHealth(
     const { metric, event } = outcomes[probe.state];
     metrics.setClusterState(name, metric);
 
-    // The first probe counts at once, as the stored status may be of any age.
+    // The first probe counts at once, as the stored status may be of any age. Its timeout may be our own busy start.
     const ready = probe.state === "ready";
-    last = { ready, streak: !last ? Infinity : last.ready === ready ? last.streak + 1 : 1 };
+    last = {
+      ready,
+      streak: !last ? ("timedOut" in probe ? 1 : Infinity) : last.ready === ready ? last.streak + 1 : 1,
+    };
     const status = planClusterStatus({
       previous: cluster.status,
       probe,

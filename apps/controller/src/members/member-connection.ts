@@ -1,6 +1,14 @@
 import { memberAccess, readMemberToken, type KubeFedCluster } from "@fedkit/federation-client";
 import type { Probe } from "@fedkit/federation-client/plan";
-import { ApiError, InputError, KubeClient, KubeError, defaultLimits, valueAt } from "@fedkit/kube-client";
+import {
+  ApiError,
+  ConnectionError,
+  InputError,
+  KubeClient,
+  KubeError,
+  defaultLimits,
+  valueAt,
+} from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 
@@ -37,7 +45,7 @@ export class MemberConnection {
   }
 
   /** `undefined` if the host can't supply the token, which says nothing about the member. */
-  async probe(): Promise<Probe | undefined> {
+  async probe(): Promise<(Probe & { timedOut?: true }) | undefined> {
     if (this.client instanceof InputError) return { state: "malformed", cause: this.client.message };
     try {
       await this.#readToken();
@@ -53,7 +61,8 @@ export class MemberConnection {
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
       if (error instanceof ApiError && unhealthyCodes.includes(error.code)) return { state: "unhealthy" };
-      return { state: "unreachable", cause: error.message };
+      const timedOut = error instanceof ConnectionError && error.timedOut;
+      return { state: "unreachable", cause: error.message, ...(timedOut && { timedOut }) };
     }
   }
 

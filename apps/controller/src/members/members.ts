@@ -102,7 +102,7 @@ export class Members {
     supervisor.value?.ready.ensure(isClusterReady(cluster) || undefined, (tasks) => ({
       cluster: name,
       client,
-      queue: new MemberQueue(tasks, context, name),
+      queue: new MemberQueue(tasks, context, name, () => this.#clusters.size),
     }));
   }
 }

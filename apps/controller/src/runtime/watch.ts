@@ -35,7 +35,7 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
     tasks: TaskGroup,
     context: Pick<Context, "log" | "watchTimeoutMs">,
     resource: ResourceClient<T>,
-    selection: Selection<T> = {},
+    { turn, ...selection }: Selection<T> & { turn?: Promise<void> } = {},
   ) {
     const changes = new Topic<CacheChange<T>>();
     const stateChanges = new Topic();
@@ -60,6 +60,7 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
       listed = this.synced;
     });
     tasks.spawn(async (signal) => {
+      await turn;
       await timeSlice();
       await this.run({ signal });
     });

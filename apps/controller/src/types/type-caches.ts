@@ -108,6 +108,7 @@ export class TypeCaches {
     const copies: Watch = new Watch(tasks, context, client.resource(this.type.target), {
       namespace: watchedNamespace(context),
       labelSelector: `${managedLabel}=true`,
+      turn: member.queue.turnToOpen(() => copies.tried()),
       trim: (copy) => this.#trim(copy, copies),
     });
     const copyChanges = new Topic<CopyChange>();

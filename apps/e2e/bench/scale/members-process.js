@@ -11,7 +11,7 @@ let awaited;
 
 function onStored(mark) {
   stored.set(mark, (stored.get(mark) ?? 0) + 1);
-  if (awaited?.mark === mark && stored.get(mark) >= awaited.count) awaited.resolve();
+  if (awaited && awaited.mark === mark && stored.get(mark) >= awaited.count) awaited.resolve();
 }
 
 answerCalls({

@@ -154,7 +154,7 @@ function measureFedkit(size) {
       joinCpu: joining.cpu,
       leasesLost: leasesLost + rig.logged("no longer leading"),
       labelCpu: label.cpu,
-      labelWrites: label.writes,
+      labelWrites: label.writes - 1,
       restartCpu: restart.cpu,
       restartWrites: restart.writes,
       memory: Math.max(firstMemory, rig.memoryMiB("VmHWM")),

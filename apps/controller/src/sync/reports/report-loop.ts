@@ -47,11 +47,17 @@ const patienceMs = 1000;
 /** The least time between two reports that differ only in counts, as while pods are replaced. */
 const progressPeriodMs = 3000;
 /** During a burst, the time between the first reports of two new objects. */
-const burstPauseMs = 250;
+const burstPauseMs = 1000;
 
-/** When an object's present goals were first answered, and last reported on. */
+/** The longest wait for slower members, after several looks that found nothing to report. */
+const longestPatienceMs = 8000;
+
+/** How far the reports on an object's present goals have come. */
 interface Timing {
-  firstAnswerAt?: number;
+  /** When to report without the members that are still silent. It is set by the first answer. */
+  patientUntil?: number;
+  /** The next wait, if a look finds nothing to report. */
+  patienceMs?: number;
   reportedAt?: number;
 }
 
@@ -148,11 +154,11 @@ export class ReportLoop {
     // Members tend to answer in order, so the search for a silent one ends soonest from the back.
     const isComplete = desired.intent.goal === "hold" || holders.findLast(isSilent) === undefined;
     const now = context.clock.now();
-    if (timing.firstAnswerAt === undefined && (isComplete || !holders.every(isSilent)))
-      timing.firstAnswerAt = now;
+    if (timing.patientUntil === undefined && (isComplete || !holders.every(isSilent)))
+      timing.patientUntil = now + patienceMs;
 
     // A deletion gets a status only if it is held up.
-    const settledAt = isComplete && !isDeleted ? now : (timing.firstAnswerAt ?? Infinity) + patienceMs;
+    const settledAt = isComplete && !isDeleted ? now : (timing.patientUntil ?? Infinity);
     return Math.max(settledAt, (timing.reportedAt ?? -Infinity) + patienceMs) - now;
   }
 
@@ -207,8 +213,13 @@ export class ReportLoop {
     if (pauseMs > 0 && isMereProgress(previous, status)) this.#queue.addAfter(key, pauseMs, "background");
     else if (await this.#store(key, object, fitStatus(object, status, previous))) {
       timing.reportedAt = context.clock.now();
+      timing.patienceMs = patienceMs / 2;
       for (const event of [problem ?? [], warnings, clusters.flatMap(eventsFor)].flat())
         context.events.warn(object, event);
+    } else {
+      // After a restart, every member's answer would otherwise cause a look at all the others.
+      timing.patienceMs = Math.min(longestPatienceMs, 2 * (timing.patienceMs ?? patienceMs));
+      timing.patientUntil = context.clock.now() + timing.patienceMs;
     }
     if (failure) throw failure;
   }
