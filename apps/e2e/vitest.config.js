@@ -14,6 +14,8 @@ const longest = [
   "demo",
   "apply",
   "helm",
+  "limits",
+  "recovery",
   "failover",
   "storm",
 ];

@@ -42,6 +42,24 @@ describe("an edit", () => {
     expect([(await web.copy("b")).spec.replicas, await memberWrites()]).toEqual([2, before + 1]);
   });
 
+  it("by server-side apply can withdraw a field, since our status writes take none from its author", async () => {
+    const { settings } = await app();
+    const { apiVersion, kind } = await settings.get();
+    const apply = (data) =>
+      host
+        .resource(configMaps.federated)
+        .patch(
+          settings.ref,
+          { apiVersion, kind, metadata: settings.ref, spec: { template: { data } } },
+          { type: "apply", fieldManager: "author" },
+        );
+    for (const data of [{ size: "large" }, { shape: "round" }]) {
+      await apply(data);
+      await settings.propagated();
+      expect((await settings.copy("a")).data).toEqual({ color: "red", ...data });
+    }
+  });
+
   it("that turns retainReplicas off brings back the template's", async () => {
     const { web } = await app();
     await web.patch({ spec: { retainReplicas: true } });

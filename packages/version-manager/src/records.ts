@@ -52,7 +52,8 @@ export const looksSuffixed = (name: string): boolean => /-[0-9a-f]{16}$/.test(na
 /** An earlier owner of the same type and name doesn't count as another. */
 export function belongsToAnother(record: PropagatedVersion, owner: Owner): boolean {
   const [reference] = record.metadata.ownerReferences ?? [];
-  if (!reference || reference.uid === owner.metadata.uid) return false;
+  if (!reference || (reference.kind === owner.kind && reference.apiVersion === owner.apiVersion))
+    return false;
   return reference.kind !== owner.kind || groupOf(reference.apiVersion) !== groupOf(owner.apiVersion);
 }
 

@@ -56,6 +56,23 @@ describe.each([
     expect([...(await synced()).get(owner, hashes).values()]).toEqual(entries(all));
   });
 
+  it("finds an entry by its renderVersion under any hashes, and one that has none by the hashes", async () => {
+    const versions = [
+      { clusterName: "new", version: "1", renderVersion: "r1" },
+      { clusterName: "old", version: "1" },
+    ];
+    await manager.update(owner, { hashes, selected: [], versions });
+    const later = await synced();
+    const found = (under, renderVersion) =>
+      ["new", "old"].filter((name) => later.find(owner, name, under, renderVersion));
+    const edited = { ...hashes, overridesVersion: "edited" };
+    expect([found(hashes, "r1"), found(edited, "r1"), found(hashes, "r2")]).toEqual([
+      ["new", "old"],
+      ["new"],
+      ["old"],
+    ]);
+  });
+
   it("fills the managers of several kinds from one listing", async () => {
     const of = (targetKind, namespaced = type.namespaced) =>
       new VersionManager(kube, { targetKind, namespaced });

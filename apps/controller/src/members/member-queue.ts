@@ -7,8 +7,8 @@ import type { TaskGroup } from "../runtime/task-group.js";
 export type Enqueue = (key: string, priority: Priority, delayMs?: number) => void;
 type Handler = (key: string, priority: Priority) => unknown;
 
-/** Enough requests in flight to keep the controller's one thread busy. More only cost connections and memory. */
-const fleetConcurrency = 400;
+/** This many members keep the controller's one thread busy. More requests in flight only cost connections and memory. */
+const membersAtFullConcurrency = 25;
 const leastConcurrency = 4;
 /** How long the list of one type may hold up that of the next. */
 const longestOpeningMs = 2000;
@@ -21,11 +21,15 @@ export class MemberQueue {
   #lastOpening: Promise<void> = Promise.resolve();
 
   constructor(tasks: TaskGroup, context: Context, cluster: string, fleetSize: () => number) {
-    const share = () => Math.max(leastConcurrency, Math.floor(fleetConcurrency / fleetSize()));
+    const concurrency = () => {
+      const most = context.settings.current.memberConcurrency;
+      const share = Math.floor((most * membersAtFullConcurrency) / fleetSize());
+      return Math.min(most, Math.max(leastConcurrency, share));
+    };
     this.#clock = context.clock;
     this.#queue = startQueue(tasks, context, {
       name: `member:${cluster}`,
-      concurrency: () => Math.min(context.settings.current.memberConcurrency, share()),
+      concurrency,
       handle: (task, priority) => {
         const space = task.indexOf(" ");
         return this.#handlers.get(task.slice(0, space))?.(task.slice(space + 1), priority);

@@ -50,14 +50,14 @@ const progressPeriodMs = 3000;
 const burstPauseMs = 1000;
 
 /** The longest wait for slower members, after several looks that found nothing to report. */
-const longestPatienceMs = 8000;
+const longestPatienceMs = 5000;
 
 /** How far the reports on an object's present goals have come. */
 interface Timing {
   /** When to report without the members that are still silent. It is set by the first answer. */
   patientUntil?: number;
-  /** The next wait, if a look finds nothing to report. */
-  patienceMs?: number;
+  /** How many looks in a row have found nothing to report. */
+  idleLooks?: number;
   reportedAt?: number;
 }
 
@@ -213,13 +213,13 @@ export class ReportLoop {
     if (pauseMs > 0 && isMereProgress(previous, status)) this.#queue.addAfter(key, pauseMs, "background");
     else if (await this.#store(key, object, fitStatus(object, status, previous))) {
       timing.reportedAt = context.clock.now();
-      timing.patienceMs = patienceMs / 2;
+      timing.idleLooks = 0;
       for (const event of [problem ?? [], warnings, clusters.flatMap(eventsFor)].flat())
         context.events.warn(object, event);
     } else {
       // After a restart, every member's answer would otherwise cause a look at all the others.
-      timing.patienceMs = Math.min(longestPatienceMs, 2 * (timing.patienceMs ?? patienceMs));
-      timing.patientUntil = context.clock.now() + timing.patienceMs;
+      timing.idleLooks = (timing.idleLooks ?? 0) + 1;
+      timing.patientUntil = context.clock.now() + Math.min(longestPatienceMs, patienceMs * timing.idleLooks);
     }
     if (failure) throw failure;
   }
