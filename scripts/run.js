@@ -24,7 +24,17 @@ const tasks = {
   // Most packages start real control planes, and wait for them. turbo.json leaves the e2e tests until last.
   test: [
     bundle,
-    ["turbo", "run", "test", "--only", "--concurrency=3", "--continue", "--log-order=stream", ...args],
+    ["node", "scripts/install-binaries.js"],
+    [
+      "turbo",
+      "run",
+      "test",
+      "--concurrency=3",
+      "--continue=dependencies-successful",
+      "--only",
+      "--log-order=stream",
+      ...args,
+    ],
   ],
   "test:packaging": [bundleWithTypes, ["pnpm", "--filter=@fedkit/e2e", "test:packaging", ...args]],
   bench: [

@@ -14,7 +14,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { CancelledError } from "@fedkit/wait-utils";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { findBinaries, findProgram } from "./index.js";
 
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
@@ -22,6 +22,27 @@ const script = (name) => `#!/bin/sh\necho ${name}\n`;
 const programs = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl"];
 const kubernetes = "/kubernetes/v1.33.4/bin/linux/arm64";
 const etcd = "etcd-v3.5.21-linux-arm64";
+
+it("gives each run of micromamba a package cache of its own, and removes it", async () => {
+  const scratch = mkdtempSync(join(tmpdir(), "binaries-"));
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    rmSync(scratch, { recursive: true });
+  });
+  const micromamba = `#!/bin/sh
+    set -e
+    mkdir "$CONDA_PKGS_DIRS"
+    mkdir -p "$5/bin"
+    touch "$5/bin/tool"`;
+  writeFileSync(join(scratch, "micromamba"), micromamba, { mode: 0o755 });
+  vi.stubEnv("PATH", `${scratch}:${process.env.PATH}`);
+  vi.stubEnv("CONDA_PKGS_DIRS", join(scratch, "shared"));
+
+  const cacheDir = join(scratch, "cache");
+  await Promise.all(["tool=1", "tool=2"].map((name) => findProgram("tool", name, { cacheDir })));
+  expect(readdirSync(cacheDir)).toEqual(["tool-1", "tool-2"]);
+  expect(readdirSync(scratch)).toEqual(["cache", "micromamba"]);
+});
 
 describe("without micromamba", () => {
   let scratch, files, server, options;

@@ -3,15 +3,17 @@ import { promisify } from "node:util";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { MissingBinariesError } from "./cache.js";
 
-/** Resolves with false if micromamba is not on PATH. */
+/** Resolves with false if micromamba is not on PATH. Its downloads are left beside `prefix`. */
 export async function installFromCondaForge(
   prefix: string,
   packages: readonly string[],
   { signal }: Cancellable,
 ): Promise<boolean> {
   const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge"];
+  // Two runs of micromamba that fill one package cache can break each other.
+  const env = { ...process.env, CONDA_PKGS_DIRS: `${prefix}-downloads` };
   try {
-    await promisify(execFile)("micromamba", [...args, ...packages], { signal });
+    await promisify(execFile)("micromamba", [...args, ...packages], { env, signal });
     return true;
   } catch (cause) {
     const { code, stderr = "" } = cause as { code?: unknown; stderr?: string };
