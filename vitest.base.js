@@ -4,7 +4,7 @@ export const withClusters = {
     maxWorkers: 2,
     testTimeout: 90_000,
     hookTimeout: 600_000,
-    // Kubernetes's programs trade some memory for less garbage collection.
-    env: { GOGC: "400", GOMEMLIMIT: "600MiB" },
+    // Kubernetes's programs trade memory for less garbage collection. With a GOMEMLIMIT, large objects stall them.
+    env: { GOGC: "300" },
   },
 };
