@@ -143,12 +143,10 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
       })) {
         for (const item of page.items) {
           const key = keyOf(item.metadata);
-          const trimmed = this.#trim(item);
+          const trimmed = this.#alreadyHeld(key, item) ?? this.#trim(item);
           const { object, bytes } = budget?.admit(tally, key, trimmed) ?? { object: trimmed, bytes: 0 };
           tally.set(key, bytes);
-          // Keeping the copy that is already held spares a second one of each unchanged object.
-          const held = this.objects.get(key);
-          listed.set(key, held && isSameVersion(held, object) ? held : object);
+          listed.set(key, this.#alreadyHeld(key, object) ?? object);
         }
         resourceVersion = page.resourceVersion;
       }
@@ -213,16 +211,22 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
 
   /** Hands `store` the object as it is to be kept. Throws a `LimitError` if there is no room. */
   #keep(arrived: Stored<T>, store: (object: Stored<T>) => void) {
-    const trimmed = this.#trim(arrived);
+    const key = keyOf(arrived.metadata);
+    const held = this.#alreadyHeld(key, arrived);
     const budget = this.#budget;
-    if (!budget) {
-      store(trimmed);
+    if (held || !budget) {
+      store(held ?? this.#trim(arrived));
       return;
     }
-    const key = keyOf(trimmed.metadata);
-    const { object, bytes } = budget.admit(budget.held, key, trimmed);
+    const { object, bytes } = budget.admit(budget.held, key, this.#trim(arrived));
     store(object);
     if (this.objects.get(key) === object) budget.held.set(key, bytes);
+  }
+
+  /** Most versions arrive twice: in a write's answer and in its event, or in two lists. */
+  #alreadyHeld(key: string, arrived: Stored<T>): Stored<T> | undefined {
+    const held = this.objects.get(key);
+    return isSameVersion(held, arrived) ? held : undefined;
   }
 
   /** A `trim` that builds its result afresh must not make a cut-down object look whole. */

@@ -109,7 +109,7 @@ export class TypeCaches {
       namespace: watchedNamespace(context),
       labelSelector: `${managedLabel}=true`,
       turn: member.queue.turnToOpen(() => copies.tried()),
-      trim: (copy) => this.#trim(copy, copies),
+      trim: (copy) => this.#trim(copy),
     });
     const copyChanges = new Topic<CopyChange>();
     copies.changes.subscribe(tasks, ({ key, object: copy, lastState }) => {
@@ -122,12 +122,9 @@ export class TypeCaches {
     return { ...member, tasks, copies, copyChanges };
   }
 
-  #trim(copy: Stored, copies: Watch): Stored {
+  #trim(copy: Stored): Stored {
     const { managedFields, ...metadata } = copy.metadata;
     const key = keyOf(metadata);
-    const held = copies.get(key);
-    if (held?.metadata.resourceVersion === metadata.resourceVersion && held.metadata.uid === metadata.uid)
-      return held;
     const trimmed = shareEqual({ ...copy, metadata }, this.#latestCopies.get(key));
     this.#latestCopies.set(key, trimmed);
     return trimmed;

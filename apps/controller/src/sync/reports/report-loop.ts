@@ -56,6 +56,8 @@ const longestPatienceMs = 5000;
 interface Timing {
   /** When to report without the members that are still silent. It is set by the first answer. */
   patientUntil?: number;
+  /** A holder that had not answered at the last look. */
+  awaited?: string | undefined;
   /** How many looks in a row have found nothing to report. */
   idleLooks?: number;
   reportedAt?: number;
@@ -151,8 +153,10 @@ export class ReportLoop {
     if (!timing || (isDeleted && holders.length === 0)) return Infinity;
     const isSilent = (cluster: string) =>
       caches.members.has(cluster) && !outcomes.get(cluster, key, goalIds.get(cluster));
-    // Members tend to answer in order, so the search for a silent one ends soonest from the back.
-    const isComplete = desired.intent.goal === "hold" || holders.findLast(isSilent) === undefined;
+    // Members tend to answer in order, so the last silent one spares most searches.
+    if (!timing.awaited || !goalIds.has(timing.awaited) || !isSilent(timing.awaited))
+      timing.awaited = holders.findLast(isSilent);
+    const isComplete = desired.intent.goal === "hold" || timing.awaited === undefined;
     const now = context.clock.now();
     if (timing.patientUntil === undefined && (isComplete || !holders.every(isSilent)))
       timing.patientUntil = now + patienceMs;
