@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { sleep } from "@fedkit/wait-utils";
 import { drawChart, median, printTable, withSpread } from "./report.js";
 import { Rig } from "./rig.js";
+import { takeTurns } from "./rounds.js";
 import { Work, oneByOne } from "./work.js";
 
 const objects = 1000;
@@ -41,15 +42,12 @@ function measureFedkit(members, applies) {
   });
 }
 
-/** Floor and fedkit take turns, so that each ratio compares two runs on a machine in the same mood. */
 export async function againstFloor({ members, rounds, applies = false, chartPath }) {
-  const runs = [];
-  for (let round = 1; round <= rounds; round++) {
-    runs.push({ floor: await measureFloor(members, applies), fedkit: await measureFedkit(members, applies) });
-    console.error(
-      `Round ${round} of ${rounds}: ${JSON.stringify(runs.at(-1), (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value))}`,
-    );
-  }
+  const runs = await takeTurns(
+    rounds,
+    () => measureFloor(members, applies),
+    () => measureFedkit(members, applies),
+  );
   const all = (side, field) => runs.map((run) => run[side][field]);
   const measures = [
     { name: "Time until every copy exists", ours: "burst", floor: "burst", unit: " s", target: 1.5 },

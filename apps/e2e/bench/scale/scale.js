@@ -5,6 +5,7 @@ import { countRequests, settled } from "../../testbed/counting.js";
 import { cpuSecondsOf } from "../process-usage.js";
 import { median, printTable, withSpread } from "../report.js";
 import { Rig, namespace } from "../rig.js";
+import { takeTurns } from "../rounds.js";
 import { forEachIndex, oneByOne } from "../work.js";
 import { startChild } from "./child.js";
 import { refOf, templateOf } from "./objects.js";
@@ -164,14 +165,13 @@ function measureFedkit(size) {
 }
 
 const full = { members: 100, objects: 1000 };
-const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value);
 
 export async function hundredMembers(rounds) {
-  const runs = [];
-  for (let round = 1; round <= rounds; round++) {
-    runs.push({ floor: await measureFloor(full), fedkit: await measureFedkit(full) });
-    console.error(`Round ${round} of ${rounds}: ${JSON.stringify(runs.at(-1), rounded)}`);
-  }
+  const runs = await takeTurns(
+    rounds,
+    () => measureFloor(full),
+    () => measureFedkit(full),
+  );
   const all = (side, field, unit) =>
     withSpread(
       runs.map((run) => run[side][field]),
