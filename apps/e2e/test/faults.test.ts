@@ -108,14 +108,62 @@ it("while b is down: deletes what b never held, holds the rest, and catches up o
   await eventually(() => colorIn(edited, "b")).toBe("red");
 });
 
+/** Routes the controller's way to the host through a proxy, until the test ends. */
+async function proxyToHost() {
+  const proxy = await FaultyProxy.before(bed.fleet.cluster("host"));
+  onTestFinished(() => bed.startController(quickWatches).finally(() => proxy.close()));
+  await bed.startController("--kubeconfig", bed.fleet.kubeconfigPath, "--master", proxy.url);
+  return proxy;
+}
+
+describe("a host that forbids one type's watch", () => {
+  const stateOf = async ({ name }) =>
+    (await federation.typeConfigs.get(federation.systemRef(name))).status.propagationController;
+
+  it("shows in that type's status and in /readyz, and stops no other type", async () => {
+    const allow = (await proxyToHost()).forbid(/federateddeployments\?/);
+    await eventually(() => stateOf(defaultTypes.deployments)).toBe("NotRunning");
+    expect(await bed.controller.get("/readyz")).toMatchObject({
+      status: 503,
+      body: expect.stringMatching(/Forbidden/),
+    });
+    await (await create("beside-forbidden")).propagated();
+    expect(await stateOf(defaultTypes.configMaps)).toBe("Running");
+    allow();
+    await eventually(() => stateOf(defaultTypes.deployments)).toBe("Running");
+    await bed.controller.ready();
+  });
+
+  it("hides a FederatedNamespace's deletion and return only until the next list", async () => {
+    const proxy = await proxyToHost();
+    const name = await bed.namespace(on("a"));
+    const subject = await bed.create(
+      defaultTypes.configMaps,
+      { namespace: name, name: "follower" },
+      { template: {} },
+    );
+    await subject.propagated();
+    const allow = proxy.forbid(/federatednamespaces\?/);
+    await eventually(() => stateOf(defaultTypes.namespaces)).toBe("NotRunning");
+
+    const [namespaces, ref] = [
+      bed.host.resource(defaultTypes.namespaces.federated),
+      { namespace: name, name },
+    ];
+    await namespaces.delete(ref);
+    await namespaces.patch(ref, { metadata: { finalizers: null } });
+    await bed.create(defaultTypes.namespaces, ref, { placement: on("a", "b") });
+    allow();
+    await subject.matching("a", "b");
+  });
+});
+
 describe("a deletion that races the claim", () => {
   const { federated } = defaultTypes.configMaps;
 
   /** Runs `act` when the controller's claim of the object is about to reach the host. */
   async function beforeClaim(name, act) {
-    const proxy = await FaultyProxy.before(bed.fleet.cluster("host"));
-    onTestFinished(() => bed.startController(quickWatches).finally(() => proxy.close()));
-    await bed.startController("--kubeconfig", bed.fleet.kubeconfigPath, "--master", proxy.url);
+    const proxy = await proxyToHost();
     await (await create(`before-${name}`)).propagated();
     proxy.onRequest = async ({ method, url }) => {
       if (method !== "PATCH" || !url.endsWith(`/${name}`)) return;

@@ -14,7 +14,9 @@ export class FaultyProxy {
   /** Awaited before each request is passed on. */
   onRequest;
   #requests = 0;
-  #watches = new Set();
+  /** The path of each open watch, by its reply. */
+  #watches = new Map();
+  #forbidden;
 
   static async before({ server, certificateAuthority }) {
     const proxy = new FaultyProxy();
@@ -34,19 +36,30 @@ export class FaultyProxy {
 
   /** Holds back the events of every open watch, until the returned function is called. */
   delayWatches() {
-    const held = [...this.#watches];
+    const held = [...this.#watches.keys()];
     for (const outgoing of held) outgoing.cork();
     return () => held.forEach((outgoing) => outgoing.uncork());
   }
 
+  /** Ends the matching watches, and answers 403 to matching paths until the returned function is called. */
+  forbid(pattern) {
+    this.#forbidden = pattern;
+    for (const [outgoing, path] of this.#watches) if (pattern.test(path)) outgoing.destroy();
+    return () => (this.#forbidden = undefined);
+  }
+
   async #serve(incoming, outgoing) {
     const { method, url: path, headers } = incoming;
+    if (this.#forbidden?.test(path)) return outgoing.writeHead(403).end("Forbidden");
     const fault = this.#requests++ % 2 === 0 ? this.fault : undefined;
     if (fault in refusals) return outgoing.writeHead(refusals[fault], { "retry-after": "1" }).end("No");
 
     if (this.onRequest) await this.onRequest(incoming);
     if (path.includes("watch=true"))
-      this.#watches.add(outgoing.on("close", () => this.#watches.delete(outgoing)));
+      this.#watches.set(
+        outgoing.on("close", () => this.#watches.delete(outgoing)),
+        path,
+      );
     if (method === "DELETE") this.deletes.push(path);
     const { server, agent } = this.upstream;
     const { host, ...passed } = headers;
