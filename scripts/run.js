@@ -24,7 +24,7 @@ const tasks = {
   // Most packages start real control planes, and wait for them. turbo.json leaves the e2e tests until last.
   test: [
     bundle,
-    ["node", "scripts/install-binaries.js"],
+    ["node", "apps/e2e/testbed/install-binaries.js"],
     [
       "turbo",
       "run",

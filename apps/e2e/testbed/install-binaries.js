@@ -1,4 +1,4 @@
 // Installs Kubernetes once, before several test processes would each download it.
-import { findBinaries } from "../packages/local-clusters/dist/index.js";
+import { findBinaries } from "@fedkit/local-clusters";
 
 await findBinaries({ onProgress: console.log });
