@@ -19,7 +19,9 @@ function comparable(value) {
 /** The objects of these manifests as one cluster holds them, in a form that can be compared with another's. */
 export async function heldBy(bed, cluster, ...flags) {
   const text = await bed.kubectl(`--context=${cluster}`, "get", ...flags, "--ignore-not-found", "-o=json");
-  return text ? comparable(parseJson(text).items) : [];
+  // kubectl prints nothing for no object, and no list around a single one.
+  const found = text ? parseJson(text) : { items: [] };
+  return comparable(found.items ?? [found]);
 }
 
 /** As a kubelet would: ends the running pod of a Job, and resolves with the Job's UID. */
