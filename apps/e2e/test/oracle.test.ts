@@ -68,7 +68,7 @@ describe("a product equals what kubectl makes of it", () => {
       manifest(
         "ClusterRole",
         "shop:reader",
-        { metadata: { labels: { ...labels, shop: "yes" } }, rules: [rule] },
+        { metadata: { labels: { ...labels, shop: "yes" } }, rules: release < 3 ? [rule] : [] },
         rbac,
       ),
       manifest("ClusterRole", "Shop:Reader", { rules: [] }, rbac),
@@ -186,11 +186,12 @@ describe("a product equals what kubectl makes of it", () => {
   });
 
   it("at removal", async () => {
-    const flags = await input(product(2));
+    // Kubernetes can make an aggregated role again if it is deleted as its rules change, so release 3 empties it first.
+    const flags = await release(3);
+    const aggregated = () => member.resource(builtInTypes.clusterRoles).get({ name: "shop-all" });
+    await eventually(async () => (await aggregated()).rules ?? []).toEqual([]);
     await bed.succeed("delete", ...flags, "--yes");
-    // Kubernetes' aggregation controller can make a role again, empty, if it is deleted along with its parts.
-    const isRemadeRole = ({ metadata }) => metadata.name === "shop-all" && !metadata.labels;
-    expect((await heldBy(bed, "a", ...flags)).filter((object) => !isRemadeRole(object))).toEqual([]);
+    expect(await heldBy(bed, "a", ...flags)).toEqual([]);
   });
 });
 
