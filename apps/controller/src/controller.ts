@@ -99,6 +99,7 @@ export class Controller {
         (electionTasks) => this.#contend(electionTasks, settings),
       );
     }
+    this.metrics.deletionGuard.set(Number(next.deletionGuard !== undefined));
     this.#options.log.info({ settings: next }, "settings applied");
   }
 

@@ -19,6 +19,7 @@ export {
   typeConfigFor,
   type FederatedType,
 } from "./api/federated-type.js";
+export { isStopped } from "./api/federated.js";
 export type {
   ClusterEntry,
   Condition,
@@ -37,6 +38,7 @@ export {
   defaultSystemNamespace,
   finalizers,
   isManaged,
+  isSuspended,
   listedIn,
   managedLabel,
   withFinalizer,
@@ -51,7 +53,7 @@ export { policyJsonSchema, type Policy, type PolicyRule } from "./api/policy.js"
 export { builtInTypes, dnsEndpoints, kubefedTypes, qualifiedName } from "./api/resource-types.js";
 export type { Scope, UpdateStrategy } from "./api/schema.js";
 export type { FederatedServiceStatus } from "./api/service-status.js";
-export { readSettings, type Settings } from "./api/settings.js";
+export { readSettings, type DeletionGuard, type Settings } from "./api/settings.js";
 export type { FederatedTypeConfig, SchedulingPaths, TypeRef } from "./api/type-config.js";
 export type { Copies, CopyWaitOptions } from "./client/copies.js";
 export {
@@ -73,5 +75,6 @@ export {
   sendCopy,
   type SendOptions,
 } from "./client/send-copy.js";
+export { readVolumeClaims } from "./client/volume-claims.js";
 export { StalledError } from "./client/stalled.js";
 export { addressesOf } from "./plan/health/addresses.js";

@@ -21,6 +21,11 @@
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
+  # To tell a deleted object from one that goes with its namespace, and to know the host's own Namespace when the host
+  # is a member too.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
 {{- end }}
 {{- $name := include "fedkit.name" . }}
 {{- $subjects := list (dict "kind" "ServiceAccount" "name" $name "namespace" .Release.Namespace) | toJson }}
@@ -81,10 +86,6 @@ rules:
   - apiGroups: [core.kubefed.io]
     resources: [clusterpropagatedversions, clusterpropagatedversions/status]
     verbs: [get, list, create, update, patch]
-  # To know the host's own Namespace when the host is a member too.
-  - apiGroups: [""]
-    resources: [namespaces]
-    verbs: [get]
   # To tell a deleted object from one that goes with its CRD.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]

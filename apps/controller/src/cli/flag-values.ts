@@ -26,3 +26,9 @@ export function labelList(text: string, earlier: Labels = {}): Labels {
     });
   return { ...earlier, ...Object.fromEntries(pairs) };
 }
+
+/** kubectl takes an object as TYPE NAME or as TYPE/NAME. */
+export function typeAndName(first: string | undefined, second: string | undefined) {
+  const [type, name = second] = first?.split(/\/(.*)/s) ?? [];
+  return { type, name };
+}

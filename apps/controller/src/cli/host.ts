@@ -10,7 +10,7 @@ import {
   loadKubeConfig,
 } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
-import type { Command } from "commander";
+import type { Command, CommandOptions } from "commander";
 
 export interface HostFlags {
   kubeconfig?: string;
@@ -21,9 +21,9 @@ export interface HostFlags {
 }
 
 /** A command with kubefedctl's common flags. Like kubefedctl, it ignores surplus arguments. */
-export function readingCommand(parent: Command, nameAndArguments: string): Command {
+export function readingCommand(parent: Command, nameAndArguments: string, options?: CommandOptions): Command {
   return parent
-    .command(nameAndArguments)
+    .command(nameAndArguments, options)
     .allowExcessArguments()
     .option("--kubeconfig <file>", "default: $KUBECONFIG, then ~/.kube/config")
     .option("--host-cluster-context <name>", "the host's context (default: the current one)")

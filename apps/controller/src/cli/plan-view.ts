@@ -1,4 +1,4 @@
-import type { CopyChange, Plan } from "@fedkit/federation-client/admin";
+import type { ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
 import { keyOf } from "@fedkit/kube-client";
 import { colour, plain, withoutControls, type Colour } from "./output.js";
 
@@ -11,12 +11,15 @@ const colours: Partial<Record<string, Colour>> = {
   fail: "red",
 };
 
+export const contentLines = (contents: readonly string[] = []) =>
+  contents.map((name) => `      and with it ${plain(name)}`);
+
 function linesOf(change: CopyChange): string[] {
-  const { action, kind, replicas, message, diff = [], contents = [] } = change;
+  const { action, kind, replicas, message, diff = [], contents } = change;
   const moving = replicas ? ` (replicas ${replicas.from} -> ${replicas.to})` : "";
   return [
     `  ${colour(action, colours[action] ?? "yellow")} ${plain(`${kind} ${keyOf(change)}${moving}${message ? `: ${message}` : ""}`)}`,
-    ...contents.map((name) => `      and with it ${plain(name)}`),
+    ...contentLines(contents),
     // A new object's text is the input's own, and would bury the rest.
     ...(action === "create" ? [] : diff).map(
       (line) => `      ${colour(withoutControls(line), colours[line.charAt(0)])}`,
@@ -24,9 +27,15 @@ function linesOf(change: CopyChange): string[] {
   ];
 }
 
+const section = (title: string, lines: string[]) =>
+  [title + (lines.length > 0 ? ":" : ": no change"), ...lines].join("\n");
+
+const sectionOf = ({ name, unknown, changes }: ClusterPlan) =>
+  section(plain(`Cluster ${name}${unknown ? ` is unknown (${unknown})` : ""}`), changes.flatMap(linesOf));
+
+export const formatClusterPlans = (clusters: readonly ClusterPlan[]) => clusters.map(sectionOf).join("\n\n");
+
 export function formatPlan({ host, clusters }: Plan): string {
-  const section = (title: string, lines: string[]) =>
-    [title + (lines.length > 0 ? ":" : ": no change"), ...lines].join("\n");
   return [
     section(
       "Host",
@@ -34,8 +43,6 @@ export function formatPlan({ host, clusters }: Plan): string {
         (change) => `  ${change.action.replace(/d$/, "")} ${plain(`${change.kind} ${keyOf(change)}`)}`,
       ),
     ),
-    ...clusters.map(({ name, unknown, changes }) =>
-      section(plain(`Cluster ${name}${unknown ? ` is unknown (${unknown})` : ""}`), changes.flatMap(linesOf)),
-    ),
+    ...clusters.map(sectionOf),
   ].join("\n\n");
 }

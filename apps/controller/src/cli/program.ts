@@ -19,8 +19,10 @@ import { installCommand } from "../commands/install.js";
 import { joinCommand } from "../commands/join.js";
 import { orphaningCommand } from "../commands/orphaning-deletion.js";
 import { planCommand } from "../commands/plan.js";
+import { removalsCommands } from "../commands/removals.js";
 import { rollbackCommand } from "../commands/rollback.js";
 import { statusCommand } from "../commands/status.js";
+import { suspendCommands } from "../commands/suspend.js";
 import { unjoinCommand } from "../commands/unjoin.js";
 import { versionCommand } from "../commands/version.js";
 import { acceptGoFlags, normalizeArguments } from "./go-flags.js";
@@ -34,6 +36,8 @@ const commands = [
   applyCommand,
   deleteCommand,
   statusCommand,
+  suspendCommands,
+  removalsCommands,
   enableCommand,
   disableCommand,
   federateCommand,

@@ -1,6 +1,6 @@
-import { createInterface } from "node:readline/promises";
 import { RefusalError, describeRefusal, type Deletion, type Review } from "@fedkit/federation-client/admin";
-import { InputError, keyOf } from "@fedkit/kube-client";
+import { keyOf } from "@fedkit/kube-client";
+import { ask, unconfirmed } from "./confirm.js";
 import { printError, printWarnings } from "./output.js";
 
 export interface ReviewFlags {
@@ -19,24 +19,16 @@ function printDeletions(deletions: readonly Deletion[]) {
   }
   for (const [copy, each] of clusters) {
     const more = each[0]?.holdsData ? ", with all that it holds" : "";
-    printError(`This deletes ${copy} from ${each.map(({ cluster }) => cluster).join(", ")}${more}.`);
+    const approval = each.some(({ isHeld }) => isHeld) ? " Going ahead approves that." : "";
+    printError(
+      `This deletes ${copy} from ${each.map(({ cluster }) => cluster).join(", ")}${more}.${approval}`,
+    );
   }
-}
-
-async function ask(signal: AbortSignal): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  const answer = await Promise.race([
-    terminal.question("Go ahead? [y/N] ", { signal }).catch(() => ""),
-    closed,
-  ]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 /**
  * Shows the review and decides. A person is asked about anything doubtful. A script is stopped only by a refusal, by
- * the loss of data, or by a placement that would take an object out of every cluster.
+ * the loss of data, by a removal that needs approval, or by a placement that would take an object out of every cluster.
  */
 export async function decide(review: Review, flags: ReviewFlags, signal: AbortSignal): Promise<boolean> {
   const { refusals, deletions, concerns, warnings } = review;
@@ -55,7 +47,10 @@ export async function decide(review: Review, flags: ReviewFlags, signal: AbortSi
   }
   if (flags.yes || deletions.length + concerns.length === 0) return true;
   if (canAsk) return ask(signal);
-  if (deletions.some(({ holdsData }) => holdsData) || concerns.some(({ deletesCopies }) => deletesCopies))
-    throw new InputError("Nothing was changed. Pass --yes to go ahead.");
+  if (
+    deletions.some(({ holdsData, isHeld }) => holdsData || isHeld) ||
+    concerns.some(({ deletesCopies }) => deletesCopies)
+  )
+    throw unconfirmed();
   return true;
 }

@@ -5,6 +5,7 @@ import type {
   StatusReport,
 } from "@fedkit/federation-client/admin";
 import { keyOf } from "@fedkit/kube-client";
+import { countRemovals, guardIsOff } from "./removals-view.js";
 import { formatTable, paint, type Cell } from "./table.js";
 
 const mostRows = 200;
@@ -41,18 +42,32 @@ function objectTable(objects: ObjectReport[]): string {
   }));
 }
 
-function fleetView({ clusters, objects }: StatusReport): string[] {
-  const clusterRows = clusters.map(({ name, ready, version, drained, message }) => ({
+/** What waits for a person, which is easily lost among many objects that are not ready. */
+function reminders({ objects }: StatusReport): string[] {
+  const held = objects.flatMap(({ heldIn = [] }) => heldIn).length;
+  const suspended = objects
+    .filter((object) => object.suspended)
+    .map((object) => `${object.kind} ${keyOf(object)}`);
+  const lines = [
+    held > 0 && `The deletion guard holds ${countRemovals(held)}. See "fedkit removals".`,
+    suspended.length > 0 && `Suspended until "fedkit resume": ${suspended.join(", ")}.`,
+  ];
+  return lines.flatMap((text) => (text ? paint({ text, colour: "yellow" }) : []));
+}
+
+function fleetView(report: StatusReport): string[] {
+  const { clusters, objects, deletionGuard } = report;
+  const clusterRows = clusters.map(({ name, ready, version, drained, suspended, message }) => ({
     CLUSTER: name,
     READY: yesOrNo(ready),
     VERSION: version,
-    WHY: [drained && "Drained", message].filter(Boolean).join("; "),
+    WHY: [suspended && "Suspended", drained && "Drained", message].filter(Boolean).join("; "),
   }));
   const unready = objects.filter(({ ready }) => !ready);
   const amiss = [...unready, ...objects.filter(({ ready, warnings }) => ready && warnings.length > 0)];
   return [
     clusters.length > 0 ? formatTable(clusterRows) : 'No cluster is joined. "fedkit join" adds one.',
-    tally(objects),
+    [tally(objects), ...reminders(report), ...(deletionGuard === false ? [guardIsOff] : [])].join("\n"),
     ...(amiss.length > 0 ? [objectTable(amiss)] : []),
   ];
 }
@@ -82,8 +97,8 @@ function stateIn(placement: PlacementReport | undefined, detail = ""): Cell {
 }
 
 function clusterView({ clusters, objects }: StatusReport): string[] {
-  const headings = clusters.map(({ name, ready, drained, message }) => {
-    const notes = `${drained ? " (drained)" : ""}${message ? `: ${paint(message)}` : "."}`;
+  const headings = clusters.map(({ name, ready, drained, suspended, message }) => {
+    const notes = `${suspended ? " (suspended)" : ""}${drained ? " (drained)" : ""}${message ? `: ${paint(message)}` : "."}`;
     return `Cluster ${paint(name)} is ${readiness(ready)}${notes}`;
   });
   if (objects.length === 0) return [...headings, "No federated object is placed in it."];

@@ -4,7 +4,8 @@ import { durationMs } from "../cli/flag-values.js";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { plain, print, printWarnings } from "../cli/output.js";
 
-const describe = ({ kind, key, replicas }: Workload) => plain(`${kind} ${key}: ${replicas} left`);
+const describe = ({ kind, key, replicas, suspended }: Workload) =>
+  plain(`${kind} ${key}: ${replicas} left${suspended ? " until it is resumed" : ""}`);
 
 /** Prints a line whenever a workload's count changes, which reads as well in a log as on a terminal. */
 function progressPrinter(): (workloads: Workload[]) => void {

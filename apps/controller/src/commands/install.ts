@@ -2,7 +2,8 @@ import type { Scope } from "@fedkit/federation-client";
 import { install } from "@fedkit/federation-client/admin";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { printChanges } from "../cli/output.js";
+import { print, printChanges } from "../cli/output.js";
+import { guardIsOff } from "../cli/removals-view.js";
 
 export function installCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "install")
@@ -18,8 +19,15 @@ export function installCommand(program: Command, signal: AbortSignal): void {
       "--take-over",
       "delete KubeFed's webhook configurations, and make its Helm release safe to uninstall",
     )
-    .action(async (flags: HostFlags & { scope?: Scope; takeOver?: boolean }) => {
+    .option(
+      "--deletion-guard",
+      "hold each removal from a member that may be an accident, until it is approved",
+    )
+    .action(async (flags: HostFlags & { scope?: Scope; takeOver?: boolean; deletionGuard?: boolean }) => {
       const { host, options } = await openHost(flags, signal);
-      printChanges(await install(host, { ...options, scope: flags.scope, takeOver: flags.takeOver }));
+      const { scope, takeOver, deletionGuard } = flags;
+      const result = await install(host, { ...options, scope, takeOver, deletionGuard });
+      printChanges(result);
+      if (!result.deletionGuard) print(guardIsOff);
     });
 }

@@ -9,7 +9,7 @@ import {
 import { InputError, keyOf } from "@fedkit/kube-client";
 import { CancelledError } from "@fedkit/wait-utils";
 import { Option, type Command } from "commander";
-import { durationMs } from "../cli/flag-values.js";
+import { durationMs, typeAndName } from "../cli/flag-values.js";
 import { openHost, readingCommand, type HostFlags } from "../cli/host.js";
 import { print, printData, printWarnings } from "../cli/output.js";
 import { formatStatus } from "../cli/status-view.js";
@@ -89,9 +89,7 @@ export function statusCommand(program: Command, signal: AbortSignal): void {
       "when to stop watching, or to fail a wait (default for a wait: 5m)",
       durationMs,
     )
-    .action((first: string | undefined, second: string | undefined, flags: Flags) => {
-      // kubectl also takes TYPE/NAME.
-      const [type, name = second] = first?.split(/\/(.*)/s) ?? [];
-      return run({ type, name }, flags, signal);
-    });
+    .action((first: string | undefined, second: string | undefined, flags: Flags) =>
+      run(typeAndName(first, second), flags, signal),
+    );
 }

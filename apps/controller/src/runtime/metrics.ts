@@ -1,3 +1,4 @@
+import type { ClusterEntry } from "@fedkit/federation-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { Counter, Gauge, Histogram, Registry, Summary, linearBuckets } from "prom-client";
 import type { TaskGroup } from "./task-group.js";
@@ -32,10 +33,15 @@ interface TrackedQueue {
   concurrency: () => number;
 }
 
+/** By object, the status entries of its held and suspended copies. */
+type StoppedCopies = ReadonlyMap<string, readonly ClusterEntry[]>;
+
 /** Names, labels and buckets are KubeFed's, so that its dashboards keep working. Ours start with `fedkit_`. */
 export class Metrics {
   readonly registry = new Registry();
   readonly #queues = new Set<TrackedQueue>();
+  readonly #stoppedCopies = new Set<StoppedCopies>();
+  readonly #clusters = new Set<string>();
 
   readonly joinedClusters = this.#gauge("joined_cluster_total", "Registered clusters.");
   readonly probeSeconds = this.#histogram(
@@ -57,6 +63,7 @@ export class Metrics {
     "Preferences whose split the failover brake holds.",
   );
   readonly unplacedReplicas = this.#gauge("fedkit_unplaced_replicas", "Replicas that no cluster takes.");
+  readonly deletionGuard = this.#gauge("fedkit_deletion_guard_enabled", "1 while the deletion guard is on.");
   readonly #clusterStates = this.#gauge(
     "kubefedcluster_total",
     "1 for the state that a cluster's last probe found.",
@@ -89,6 +96,12 @@ export class Metrics {
   ];
 
   constructor() {
+    this.#copyGauge("fedkit_held_removals", "Copies whose removal waits for an approval.", "RemovalHeld");
+    this.#copyGauge(
+      "fedkit_suspended_copies",
+      "Copies that are not written, since they are suspended.",
+      "Suspended",
+    );
     this.#queueGauge("workqueue_depth", "Keys that are due.", "name", ({ queue }) => queue.size);
     this.#queueGauge(
       "controller_runtime_active_workers",
@@ -134,8 +147,16 @@ export class Metrics {
     };
   }
 
+  /** The map is read at each scrape, until the task group stops. */
+  trackStoppedCopies(tasks: TaskGroup, copies: StoppedCopies): void {
+    this.#stoppedCopies.add(copies);
+    tasks.onStop(() => this.#stoppedCopies.delete(copies));
+  }
+
   /** `undefined` drops the cluster's series. */
   setClusterState(cluster: string, current: ClusterState | undefined): void {
+    if (current) this.#clusters.add(cluster);
+    else this.#clusters.delete(cluster);
     for (const state of clusterStates) {
       if (current) this.#clusterStates.set({ state, cluster }, Number(state === current));
       else this.#clusterStates.remove({ state, cluster });
@@ -152,6 +173,22 @@ export class Metrics {
 
   #histogram(name: string, help: string, labelNames: string[] = [], buckets = operationBuckets) {
     return new Histogram({ name, help, labelNames, buckets, registers: [this.registry] });
+  }
+
+  #copyGauge(name: string, help: string, status: string) {
+    const collect = () => {
+      gauge.reset();
+      for (const cluster of this.#clusters) gauge.set({ cluster }, 0);
+      const entries = [...this.#stoppedCopies].flatMap((copies) => [...copies.values()].flat());
+      for (const entry of entries) if (entry.status === status) gauge.inc({ cluster: entry.name });
+    };
+    const gauge: Gauge = new Gauge({
+      name,
+      help,
+      labelNames: ["cluster"],
+      registers: [this.registry],
+      collect,
+    });
   }
 
   #queueGauge(name: string, help: string, label: string, read: (tracked: TrackedQueue) => number) {

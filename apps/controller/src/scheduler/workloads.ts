@@ -1,4 +1,9 @@
-import { isDrained, type FederatedObject, type SchedulingPaths } from "@fedkit/federation-client";
+import {
+  isDrained,
+  isSuspended,
+  type FederatedObject,
+  type SchedulingPaths,
+} from "@fedkit/federation-client";
 import type { ReplicaCount } from "@fedkit/federation-client/plan";
 import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../members/cluster.js";
@@ -7,7 +12,7 @@ import { PlacementIndex, dependenciesOf } from "../members/placement-index.js";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
-import { namespaceKeyOf, namespaceMovedBy, type FederatedObjects } from "../types/federated-objects.js";
+import { namespaceKeyOf, namespaceAffectedBy, type FederatedObjects } from "../types/federated-objects.js";
 import type { MemberCache, TypeCaches } from "../types/type-caches.js";
 import { PodCounter } from "./pod-counter.js";
 
@@ -20,7 +25,7 @@ interface WorkloadParts {
 
 /** What every split depends on, since any cluster may be a candidate for it. */
 const availabilityOf = (cluster: Cluster | undefined) =>
-  cluster && [isDrained(cluster.object), cluster.object.status?.conditions];
+  cluster && [isDrained(cluster.object), isSuspended(cluster.object), cluster.object.status?.conditions];
 
 /** The objects of one type that preferences can govern, and what their copies run. */
 export class Workloads {
@@ -51,7 +56,7 @@ export class Workloads {
       topic.subscribe(tasks, () => this.changes.publish(undefined));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     namespaces.changes.subscribe(tasks, (change) =>
-      this.#publishEach(this.#index.inNamespace(namespaceMovedBy(change) ?? "")),
+      this.#publishEach(this.#index.inNamespace(namespaceAffectedBy(change) ?? "")),
     );
   }
 

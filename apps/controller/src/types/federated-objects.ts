@@ -1,4 +1,4 @@
-import type { FederatedObject, FederatedType } from "@fedkit/federation-client";
+import { isSuspended, type FederatedObject, type FederatedType } from "@fedkit/federation-client";
 import type { CacheChange, Stored } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -40,7 +40,9 @@ export function isSameGeneration(
   );
 }
 
-/** The namespace whose placement a change to a FederatedNamespace may have moved. */
-export function namespaceMovedBy({ object, previous }: CacheChange<FederatedObject>): string | undefined {
-  return isSameGeneration(object, previous) ? undefined : (object ?? previous)?.metadata.namespace;
+/** The namespace whose objects a change to a FederatedNamespace may have moved, suspended or resumed. */
+export function namespaceAffectedBy({ object, previous }: CacheChange<FederatedObject>): string | undefined {
+  const isSame =
+    object && previous && isSameGeneration(object, previous) && isSuspended(object) === isSuspended(previous);
+  return isSame ? undefined : (object ?? previous)?.metadata.namespace;
 }

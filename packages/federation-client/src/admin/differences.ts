@@ -1,6 +1,6 @@
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import { clusterSchema, isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
+import { annotations, configName, isSuspended } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
 import { copyNameOf } from "../plan/copy-name.js";
@@ -30,6 +30,7 @@ type Checks<Subject> = Record<string, (subject: Subject, host: HostState) => unk
 const refused = "KubeFed's webhook would refuse every change to it";
 
 const clusterChecks: Checks<KubeFedCluster> = {
+  "It is suspended, and KubeFed would write to it again": isSuspended,
   "It is drained, and KubeFed would give it replicas again": isDrained,
   "KubeFed would not use its proxy, since it has a caBundle and a disabled TLS check": ({ spec }) =>
     spec.proxyURL && spec.caBundle && spec.disabledTLSValidations?.length,
@@ -54,6 +55,9 @@ const kubefedSchedules = ({ type }: InventoryItem) =>
   ["deployments.apps", "replicasets.apps"].includes(type.name);
 
 const objectChecks: Checks<InventoryItem> = {
+  "It is suspended, and KubeFed would write to its copies again": ({ object }) => isSuspended(object),
+  "KubeFed would delete the copies whose removal is held": (item) =>
+    hasEntry(item, "RemovalHeld") === true || item.object.metadata.annotations?.[annotations.heldRemovals],
   "KubeFed would no longer send its template's annotations": ({ object }, { settings }) =>
     sendsAnnotations({ object, templateAnnotations: settings.templateAnnotations }),
   "KubeFed would ignore its overrideRules": ({ object }) => object.spec.overrideRules?.length,
@@ -89,7 +93,13 @@ export function differencesOf(host: HostState): Difference[] {
     Object.entries(checks)
       .filter(([, applies]) => applies(subject, host))
       .map(([effect]) => ({ kind, key: keyOf(metadata), effect }));
+  const guard = {
+    kind: "KubeFedConfig",
+    key: configName,
+    effect: "KubeFed would ignore the deletion guard, and hold no removal",
+  };
   return [
+    ...(host.settings.deletionGuard ? [guard] : []),
     ...host.clusters.flatMap((cluster) => check(clusterChecks, cluster, cluster)),
     ...host.typeConfigs.flatMap((config) => check(typeChecks, config, config)),
     ...host.inventory.flatMap((item) => check(objectChecks, item, item.object)),

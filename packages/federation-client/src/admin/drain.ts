@@ -1,6 +1,6 @@
-import { ConnectionError, type Connectable } from "@fedkit/kube-client";
+import { ConnectionError, InputError, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import { annotations } from "../api/names.js";
+import { annotations, isSuspended } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { takeInventory } from "./inventory.js";
@@ -28,6 +28,10 @@ async function mark(
 ): Promise<AdminResult> {
   const changes = new ChangeSet(options);
   const cluster = await federation.cluster(options.clusterName, options);
+  if (drained && isSuspended(cluster))
+    throw new InputError(
+      `Cluster ${options.clusterName} is suspended, so no replica can leave it. Resume it first.`,
+    );
   await changes.edit(federation.clusters, cluster.metadata, (stored) => {
     const { [annotations.drained]: previous, ...others } = stored.metadata.annotations ?? {};
     if (!drained && previous === undefined) return stored;
@@ -63,7 +67,10 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
     description: `the replicas in ${clusterName} to be replaced (it stays drained)`,
     describe: (seen) =>
       moving(seen)
-        .map(({ kind, key, replicas }) => `${replicas} of ${kind} ${key}`)
+        .map(
+          ({ kind, key, replicas, suspended }) =>
+            `${replicas} of ${kind} ${key}${suspended ? ", which is suspended" : ""}`,
+        )
         .join(", "),
     tolerate: (error) => error instanceof ConnectionError,
     intervalMs: 500,

@@ -15,13 +15,15 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { federatedCrd } from "../api/crds.js";
-import { federatedTypeFor, resolveTypeConfig, typeConfigFor } from "../api/federated-type.js";
+import { defaultTypes, federatedTypeFor, resolveTypeConfig, typeConfigFor } from "../api/federated-type.js";
+import { configName } from "../api/names.js";
 import { builtInTypes, qualifiedName } from "../api/resource-types.js";
 import { validate } from "../api/schema.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { allowManyListeners } from "../client/listener-limit.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { ensureApprovalPolicy } from "./guard/approval-policy.js";
 import { ensureCrd } from "./install.js";
 import { openFederation } from "./open-federation.js";
 
@@ -80,6 +82,7 @@ export async function enable(
   const changes = new ChangeSet(options);
   await changes.allOrNothing(async () => {
     await ensureCrd(federation, crd, changes, options);
+    await guardGroup(federation, crd.spec.group, changes, options);
     const desired = { ...typeConfig, metadata: federation.systemRef(typeConfig.metadata.name ?? "") };
     await changes.ensure(federation.typeConfigs, desired, (stored) => ({
       ...stored,
@@ -87,6 +90,18 @@ export async function enable(
     }));
   });
   return changes.result;
+}
+
+/** `install` has covered the usual group. */
+async function guardGroup(
+  federation: FederationClient,
+  group: string,
+  changes: ChangeSet,
+  { signal }: Cancellable,
+) {
+  if (group === defaultTypes.namespaces.federated.group) return;
+  const config = await federation.configs.find(federation.systemRef(configName), { signal });
+  if (config?.spec.deletionGuard) await ensureApprovalPolicy(federation.host, [group], changes, { signal });
 }
 
 async function checkNoClash(

@@ -5,7 +5,10 @@ export { drain, undrain, type DrainOptions, type DrainResult } from "./drain.js"
 export { enable, typeManifests, type TypeChoice, type TypeManifests } from "./enable.js";
 export { convertFromHost, federate, type Conversion, type FederateOptions } from "./federate.js";
 export { readConfigFile, readEnableDirective } from "./files.js";
-export { install, type InstallOptions } from "./install.js";
+export type { RemovalRef } from "./guard/approvals.js";
+export { heldRemovals, type HeldRemoval, type RemovalQuery } from "./guard/held-removals.js";
+export { approveRemovals, keepCopies } from "./guard/settle-removals.js";
+export { install, type InstallOptions, type InstallResult } from "./install.js";
 export { join, type JoinOptions } from "./join.js";
 export { readKustomization } from "./kustomize.js";
 export { readManifests, readPolicy, type ManifestOptions } from "./manifests.js";
@@ -17,7 +20,8 @@ export type { Pinned, Workload } from "./occupancy.js";
 export { orphaning, type OrphaningOptions } from "./orphaning.js";
 export { rollback, type RollbackResult } from "./rollback.js";
 export { apply, type ApplyOptions, type ApplyResult } from "./apply/apply.js";
-export type { Concern, Deletion } from "./apply/concerns.js";
+export type { Concern } from "./apply/concerns.js";
+export type { Deletion } from "./apply/deletions.js";
 export { deleteApplied, type DeleteOptions } from "./apply/delete.js";
 export type { RolloutOptions } from "./apply/host-edits.js";
 export type { CopyChange } from "./apply/member-preview.js";
@@ -33,4 +37,5 @@ export {
 } from "./apply/review.js";
 export type { Progress, WaitingOptions } from "./apply/wait.js";
 export { status, watchStatus, type StatusQuery, type StatusReport } from "./status.js";
+export { resume, suspend, type ResumeOptions, type SuspendOptions, type SuspendResult } from "./suspend.js";
 export { unjoin, type UnjoinOptions, type UnjoinResult } from "./unjoin.js";

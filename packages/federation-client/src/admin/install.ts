@@ -16,6 +16,7 @@ import { dnsLabel, validate, type Scope } from "../api/schema.js";
 import { withDefaults } from "../api/settings.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { ensureApprovalPolicy } from "./guard/approval-policy.js";
 import { openFederation } from "./open-federation.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { scopeOf, surveyHost, type Survey } from "./survey.js";
@@ -26,10 +27,17 @@ export interface InstallOptions extends AdminOptions {
   scope?: Scope | undefined;
   /** Deletes KubeFed's webhook configurations, and makes its Helm release safe to uninstall. Otherwise they are warnings. */
   takeOver?: boolean | undefined;
+  /** Turns the deletion guard on. Without this it stays as it is. */
+  deletionGuard?: boolean | undefined;
+}
+
+export interface InstallResult extends AdminResult {
+  /** Whether the deletion guard is on afterwards. */
+  deletionGuard: boolean;
 }
 
 /** Makes a cluster a host, or upgrades one of KubeFed's or fedkit's. Resolves once the types are usable. */
-export async function install(host: Connectable, options: InstallOptions = {}): Promise<AdminResult> {
+export async function install(host: Connectable, options: InstallOptions = {}): Promise<InstallResult> {
   const federation = openFederation(host, options);
   const { systemNamespace } = federation;
   validate(dnsLabel, systemNamespace, `Namespace "${systemNamespace}"`);
@@ -50,10 +58,25 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
     metadata: { name: systemNamespace },
   });
   await Promise.all(crdsFor(survey).map((crd) => ensureCrd(federation, crd, changes, options)));
-  if (survey.isNew && survey.config && !options.dryRun) await waitForOurFields(federation, options);
+  const deletionGuard = survey.config?.spec.deletionGuard ?? (options.deletionGuard ? {} : undefined);
+  if (deletionGuard) {
+    const types = [...survey.federatedTypes, defaultTypes.namespaces.federated];
+    await ensureApprovalPolicy(
+      federation.host,
+      types.map(({ group }) => group),
+      changes,
+      options,
+    );
+  }
 
   const config = { metadata: federation.systemRef(configName), spec: withDefaults({ scope }) };
-  const settle = survey.isNew ? withBetterDefaults : (stored: KubeFedConfig) => stored;
+  const settle = (stored: KubeFedConfig): KubeFedConfig => {
+    const { spec, ...rest } = survey.isNew ? withBetterDefaults(stored) : stored;
+    return { ...rest, spec: { deletionGuard, ...spec } };
+  };
+  const needsOurFields = options.deletionGuard === true || (survey.isNew && survey.config !== undefined);
+  if (needsOurFields && !options.dryRun)
+    await waitForOurFields(federation, survey.config ?? config, options).catch(blameWebhook);
   await Promise.all([
     changes.ensure(federation.configs, settle(config), settle),
     ...typesToEnable(survey, changes).map((type) =>
@@ -63,7 +86,7 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
       }),
     ),
   ]).catch(blameWebhook);
-  return changes.result;
+  return { ...changes.result, deletionGuard: deletionGuard !== undefined };
 }
 
 function blameWebhook(cause: unknown): never {
@@ -104,14 +127,18 @@ function withBetterDefaults({ spec, ...config }: KubeFedConfig): KubeFedConfig {
 }
 
 /** For a moment after a CRD is upgraded, the server still prunes by the old schema. */
-async function waitForOurFields(federation: FederationClient, { signal }: AdminOptions) {
-  const patch = { spec: { scheduler: {} } };
+async function waitForOurFields(
+  { configs }: FederationClient,
+  config: KubeFedConfig,
+  { signal }: AdminOptions,
+) {
+  const newest = { deletionGuard: {} };
   const kept = async () => {
-    const { spec } = await federation.configs.patch(federation.systemRef(configName), patch, {
-      dryRun: true,
-      signal,
-    });
-    return spec.scheduler !== undefined;
+    const { namespace, uid } = config.metadata;
+    const { spec } = await (uid
+      ? configs.patch({ namespace, name: configName }, { spec: newest }, { dryRun: true, signal })
+      : configs.create({ ...config, spec: { ...config.spec, ...newest } }, { dryRun: true, signal }));
+    return spec.deletionGuard !== undefined;
   };
   await poll(kept, { description: "the upgraded KubeFedConfig CRD to take effect", signal });
 }

@@ -1,6 +1,7 @@
 import {
   ApiError,
   InputError,
+  discover,
   valueAt,
   type ApiResource,
   type Discovery,
@@ -8,7 +9,9 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { qualifiedName } from "../api/resource-types.js";
+import { builtInTypes, qualifiedName } from "../api/resource-types.js";
+
+type Limits = Cancellable & { timeoutMs?: number | undefined };
 
 /** The preferred version of each type that people put in a namespace. */
 export function contentTypesOf({ resources }: Discovery): ApiResource[] {
@@ -35,12 +38,13 @@ export async function listContents(
   client: KubeClient,
   namespace: string,
   types: readonly ApiResource[],
-  { signal }: Cancellable = {},
+  { signal, timeoutMs, showsClaims }: Limits & { showsClaims?: boolean } = {},
 ): Promise<{ type: ApiResource; object: Stored }[]> {
   const lists = types.map(async (type) => {
     try {
-      const objects = await client.resource(type).list({ namespace, signal });
-      return objects.filter((object) => !isGenerated(object)).map((object) => ({ type, object }));
+      const objects = await client.resource(type).list({ namespace, signal, timeoutMs });
+      const showsAll = showsClaims === true && type.kind === builtInTypes.persistentVolumeClaims.kind;
+      return objects.filter((object) => showsAll || !isGenerated(object)).map((object) => ({ type, object }));
     } catch (cause) {
       if (!(cause instanceof ApiError)) throw cause;
       throw new InputError(`${qualifiedName(type)} can't be listed in "${namespace}": ${cause.message}`, {
@@ -49,4 +53,32 @@ export async function listContents(
     }
   });
   return (await Promise.all(lists)).flat();
+}
+
+export interface Contents {
+  /** What a Namespace's deletion takes with it, each as `Kind/name`. */
+  contents?: string[];
+  message?: string | undefined;
+}
+
+/** Returns the function that tells what would be lost with a Namespace. That includes claims which a controller made. */
+export function contentsReader(client: KubeClient, limits: Limits): (namespace: string) => Promise<Contents> {
+  let discovering: Promise<Discovery> | undefined;
+  return async (namespace) => {
+    const discovery = await (discovering ??= discover(client, limits));
+    const { failures } = discovery;
+    try {
+      const found = await listContents(client, namespace, contentTypesOf(discovery), {
+        ...limits,
+        showsClaims: true,
+      });
+      return {
+        contents: found.map(({ object }) => `${object.kind}/${object.metadata.name}`).sort(),
+        message: failures.length > 0 ? `${failures.join(", ")} could not be listed` : undefined,
+      };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { message: `Its contents are unknown: ${error.message}` };
+    }
+  };
 }

@@ -1,7 +1,7 @@
 import type { Stored } from "@fedkit/kube-client";
 import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/cluster.js";
 import type { FederatedObject, FederatedStatus } from "../api/federated.js";
-import { annotations, listedIn } from "../api/names.js";
+import { annotations, isSuspended, listedIn } from "../api/names.js";
 import { isReady } from "../client/federated-resource.js";
 import { failureOf } from "../client/stalled.js";
 import { copyNameOf } from "../plan/copy-name.js";
@@ -15,6 +15,7 @@ export interface ClusterReport {
   ready: boolean;
   version?: string | undefined;
   drained: boolean;
+  suspended?: boolean | undefined;
   /** Why it is not ready. */
   message?: string | undefined;
 }
@@ -45,6 +46,10 @@ export interface ObjectReport {
   ready: boolean;
   /** Whether a copy has failed in a way that waiting is unlikely to cure. */
   failed?: boolean | undefined;
+  /** Whether the object itself is annotated as suspended. */
+  suspended?: boolean | undefined;
+  /** The clusters where the removal of its copy waits for an approval. */
+  heldIn?: string[] | undefined;
   reason?: string | undefined;
   message?: string | undefined;
   summary?: FederatedStatus["summary"];
@@ -75,6 +80,9 @@ export function reportOn(object: Stored<FederatedObject>): ObjectReport {
     .flatMap((other) => other.message ?? [])
     .concat(metadata.annotations?.[annotations.notCarried] ?? []);
   const name = copyNameOf(object);
+  const heldIn = status?.clusters
+    ?.filter((entry) => entry.status === "RemovalHeld")
+    .map((entry) => entry.name);
   return {
     kind,
     namespace: metadata.namespace,
@@ -82,6 +90,8 @@ export function reportOn(object: Stored<FederatedObject>): ObjectReport {
     ...(name !== metadata.name && { federatedName: metadata.name }),
     ready: condition?.status === "True",
     ...(failureOf(object) && { failed: true }),
+    ...(isSuspended(object) && { suspended: true }),
+    ...(heldIn?.length && { heldIn }),
     reason,
     message,
     summary: status?.summary,
@@ -169,6 +179,7 @@ export function narrowedTo(report: ObjectReport, placement: PlacementReport): Ob
     reason: ready ? undefined : state,
     message,
     summary: undefined,
+    heldIn: state === "RemovalHeld" ? [placement.name] : undefined,
     clusters: [placement],
   };
 }

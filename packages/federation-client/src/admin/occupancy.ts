@@ -20,6 +20,8 @@ export interface Workload extends Pinned {
   replicas: number;
   /** "stranded" replicas have nowhere to go. */
   state: "moving" | "stranded" | "moved";
+  /** Its replicas move only once it is resumed. */
+  suspended?: boolean;
 }
 
 function hasFollowed({ metadata, status }: FederatedObject, cluster: string): boolean {
@@ -36,7 +38,16 @@ export function workloadsIn(cluster: KubeFedCluster, inventory: readonly Invento
     const isStranded = entry?.stranded && entry.target === replicas;
     const isDone = (replicas === 0 || isStranded) && (!isClusterReady(cluster) || hasFollowed(object, name));
     const state = !isDone ? "moving" : replicas > 0 ? "stranded" : "moved";
-    return { kind: object.kind, key: keyOf(object.metadata), replicas, state };
+    const suspended = object.status?.clusters?.some(
+      (each) => each.name === name && each.status === "Suspended",
+    );
+    return {
+      kind: object.kind,
+      key: keyOf(object.metadata),
+      replicas,
+      state,
+      ...(suspended && { suspended }),
+    };
   });
 }
 

@@ -1,7 +1,17 @@
-import { ApiError, InputError, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
+import {
+  ApiError,
+  InputError,
+  discover,
+  findResource,
+  keyOf,
+  unlessNotFound,
+  type Stored,
+} from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { setLabel } from "../api/names.js";
+import { qualifiedName } from "../api/resource-types.js";
 import { dnsLabel, validate } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { federatedNameOf } from "../plan/copy-name.js";
@@ -32,6 +42,30 @@ export interface Found {
 export const isForbidden = (error: unknown) => error instanceof ApiError && error.code === 403;
 
 const namedSelector = (name: string) => `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`;
+
+/** The type config name or federated CRD name that a user's word stands for. */
+export async function resolveTypeName(
+  { host }: FederationClient,
+  { type, signal }: Cancellable & { type?: string | undefined },
+): Promise<string | undefined> {
+  return type && qualifiedName(findResource(await discover(host, { signal }), type));
+}
+
+/** The type of that name, or without a name every type that can have objects in the selection. */
+export function typesNamed(
+  typeName: string | undefined,
+  enabled: readonly FederatedType[],
+  selection: Selection,
+): FederatedType[] {
+  const types = enabled.filter(({ name, federated }) =>
+    typeName
+      ? [name, qualifiedName(federated)].includes(typeName)
+      : federated.namespaced || !selection.namespace,
+  );
+  if (typeName && types.length === 0)
+    throw new InputError(`Type ${typeName} is not enabled. "kubectl get ftc -A" lists those that are.`);
+  return types;
+}
 
 /** `onlyNamespace` is the one that a Namespaced control plane manages. */
 export function selectionOf(

@@ -2,8 +2,6 @@ import {
   ApiError,
   ConnectionError,
   InputError,
-  discover,
-  findResource,
   jsonEqual,
   keyOf,
   type Connectable,
@@ -12,16 +10,16 @@ import {
 import { sleep } from "@fedkit/wait-utils";
 import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
 import { resolveTypeConfig } from "../api/federated-type.js";
-import { qualifiedName } from "../api/resource-types.js";
-import type { FederationClient } from "../client/federation-client.js";
-import { currentLeader } from "../client/leadership.js";
+import { isSuspended } from "../api/names.js";
+import { isLed } from "../client/leadership.js";
 import type { AdminOptions } from "./changes.js";
+import { unknownKindWarnings } from "./guard/unknown-kinds.js";
 import { hookWarner } from "./helm-hooks.js";
 import { directLister, readingController, watchingLister, type Lister } from "./lister.js";
 import { clusterProblem, reportOn, type ClusterReport, type ObjectReport } from "./object-report.js";
 import { openFederation } from "./open-federation.js";
 import { detailReader } from "./status-details.js";
-import { isForbidden, selectObjects, selectionOf } from "./status-selection.js";
+import { resolveTypeName, selectObjects, selectionOf, typesNamed } from "./status-selection.js";
 
 export interface StatusQuery extends Omit<AdminOptions, "dryRun"> {
   /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
@@ -44,6 +42,8 @@ export interface StatusReport {
   ready: boolean;
   /** Whether some object has failed, so that there is no point in waiting. */
   failed?: boolean | undefined;
+  /** Whether the deletion guard is on. */
+  deletionGuard?: boolean | undefined;
   clusters: ClusterReport[];
   objects: ObjectReport[];
   warnings: string[];
@@ -58,11 +58,6 @@ function clusterNamed(name: string, joined: Stored<KubeFedCluster>[]): Stored<Ku
   );
 }
 
-/** The type config name or federated CRD name that a user's word stands for. */
-async function resolveTypeName({ host }: FederationClient, { type, signal }: StatusQuery) {
-  return type && qualifiedName(findResource(await discover(host, { signal }), type));
-}
-
 /** Does what needs doing once, and returns the function that builds a report. */
 async function reporterFor(
   host: Connectable,
@@ -72,7 +67,7 @@ async function reporterFor(
   const { signal } = query;
   const federation = openFederation(host, query);
   const { systemNamespace } = federation;
-  const { scope } = await federation.settings({ signal });
+  const { scope, deletionGuard } = await federation.settings({ signal });
   const typeName = await resolveTypeName(federation, query);
   const selection = selectionOf(query, scope === "Namespaced" ? systemNamespace : undefined);
   const isDetailed = [query.name, query.set, query.cluster].some((given) => given !== undefined);
@@ -86,13 +81,7 @@ async function reporterFor(
     joined.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name));
     const clusters = query.cluster === undefined ? joined : [clusterNamed(query.cluster, joined)];
     const enabled = configs.map(resolveTypeConfig);
-    const types = enabled.filter(({ name, federated }) =>
-      typeName
-        ? [name, qualifiedName(federated)].includes(typeName)
-        : federated.namespaced || !selection.namespace,
-    );
-    if (typeName && types.length === 0)
-      throw new InputError(`Type ${typeName} is not enabled. "kubectl get ftc -A" lists those that are.`);
+    const types = typesNamed(typeName, enabled, selection);
 
     const source = { federation, list, types, mayOmitTypes: !typeName };
     const { found, warnings } = await selectObjects(source, selection);
@@ -122,11 +111,9 @@ async function reporterFor(
       );
     }
 
-    const leads = await currentLeader(federation, { signal }).catch((error: unknown) => {
-      if (!isForbidden(error)) throw error;
-      return "unknown";
-    });
-    if (!leads) warnings.push("No fedkit controller is leading, so this may be out of date.");
+    warnings.push(...unknownKindWarnings(deletionGuard, enabled));
+    if (!(await isLed(federation, { signal })))
+      warnings.push("No fedkit controller is leading, so this may be out of date.");
     const isWholeFleet = !typeName && !query.namespace && !selection.set;
     const areClustersReady =
       query.cluster === undefined
@@ -135,11 +122,13 @@ async function reporterFor(
     return {
       ready: objects.every(({ ready }) => ready) && areClustersReady,
       ...(objects.some(({ failed }) => failed) && { failed: true }),
+      deletionGuard: deletionGuard !== undefined,
       clusters: clusters.map((cluster) => ({
         name: cluster.metadata.name,
         ready: isClusterReady(cluster),
         version: cluster.status?.kubernetesVersion,
         drained: isDrained(cluster),
+        ...(isSuspended(cluster) && { suspended: true }),
         message: clusterProblem(cluster),
       })),
       objects,

@@ -17,6 +17,15 @@ export const featureGateDefaults = {
   SchedulerPreferences: "Enabled",
 } as const;
 
+/** The kinds that hold data or other objects. */
+export const defaultGuardedKinds: readonly string[] = [
+  "Namespace",
+  "PersistentVolumeClaim",
+  "PersistentVolume",
+  "StatefulSet",
+  "CustomResourceDefinition",
+];
+
 const positive = "must be a positive duration such as 30s";
 const duration = (description: string) =>
   z
@@ -108,6 +117,15 @@ const spec = z.object({
       ),
     }),
     "Settings of the replica scheduler.",
+  ),
+  deletionGuard: ours(
+    z.object({
+      kinds: z
+        .array(z.string())
+        .optional()
+        .describe(`The kinds whose every removal is held. Default: ${defaultGuardedKinds.join(", ")}.`),
+    }),
+    "If present, even empty, a removal from a member that may be an accident waits for an approval.",
   ),
 });
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { anyObject, dateTime, int64, keepsUnknownFields, ours, type ObjectOf } from "./schema.js";
 
 // KubeFed checked no more than this. A stricter rule could stop a stored object from losing its finalizer.
-const selector = z.object({
+export const selector = z.object({
   matchLabels: z.record(z.string(), z.string()).optional(),
   matchExpressions: z
     .array(z.object({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }))
@@ -121,3 +121,8 @@ export type FederatedStatus = z.infer<typeof status>;
 export type FederatedObject<Template = JsonObject> = Omit<ObjectOf<typeof federatedSchema>, "spec"> & {
   spec: Omit<z.infer<typeof spec>, "template"> & { template?: Template };
 };
+
+/** Whether the entry is for a copy that fedkit leaves alone on purpose. */
+export function isStopped({ status }: ClusterEntry): boolean {
+  return status === "Suspended" || status === "RemovalHeld";
+}

@@ -22,6 +22,14 @@ export const annotations = {
   holders: "fedkit.io/holders",
   /** Beside it: when the newest of those clusters was joined, if that was after the object was made. */
   holdersJoined: "fedkit.io/holders-joined",
+  /** On a federated object: the selectors that chose its holders, as JSON. The deletion guard reads them. */
+  selectedBy: "fedkit.io/selected-by",
+  /** On a federated object: the ids of the removals that the deletion guard holds, separated by commas. */
+  heldRemovals: "fedkit.io/held-removals",
+  /** On a federated object: the ids of the removals that someone has approved, separated by commas. */
+  approvedRemovals: "fedkit.io/approved-removals",
+  /** On a federated object, a FederatedNamespace or a KubeFedCluster: no copy beneath it is written, unless it is `false`. */
+  suspended: "fedkit.io/suspended",
   /** On a federated object: `Propagate` sends its template's annotations, whatever the config says. */
   templateAnnotations: "fedkit.io/template-annotations",
   /** On a federated object: what the scheduler must remember of its split, as JSON. */
@@ -74,6 +82,11 @@ export function isManaged({ metadata }: { metadata: ObjectMeta }): boolean {
 
 export function isHostCopy({ metadata }: { metadata: ObjectMeta }): boolean {
   return metadata.annotations?.[annotations.hostCopy] === "true";
+}
+
+/** A misspelt value suspends too, since whoever set it is about to change a member by hand. */
+export function isSuspended({ metadata }: { metadata: ObjectMeta }): boolean {
+  return (metadata.annotations?.[annotations.suspended] ?? "false") !== "false";
 }
 
 export function isKept({ metadata }: { metadata: ObjectMeta }): boolean {

@@ -35,6 +35,18 @@ const rbac = "rbac.authorization.k8s.io/v1";
 
 /** The kinds of Kubernetes itself that fedkit works with. */
 export const builtInTypes = {
+  admissionPolicies: resourceType(
+    admission,
+    "ValidatingAdmissionPolicy",
+    "validatingadmissionpolicies",
+    "Cluster",
+  ),
+  admissionPolicyBindings: resourceType(
+    admission,
+    "ValidatingAdmissionPolicyBinding",
+    "validatingadmissionpolicybindings",
+    "Cluster",
+  ),
   clusterRoleBindings: resourceType(rbac, "ClusterRoleBinding", "clusterrolebindings", "Cluster"),
   clusterRoles: resourceType(rbac, "ClusterRole", "clusterroles", "Cluster"),
   configMaps: resourceType("v1", "ConfigMap", "configmaps"),
@@ -49,6 +61,7 @@ export const builtInTypes = {
     "Cluster",
   ),
   namespaces: resourceType("v1", "Namespace", "namespaces", "Cluster"),
+  persistentVolumeClaims: resourceType("v1", "PersistentVolumeClaim", "persistentvolumeclaims"),
   pods: resourceType("v1", "Pod", "pods"),
   replicaSets: resourceType("apps/v1", "ReplicaSet", "replicasets"),
   roleBindings: resourceType(rbac, "RoleBinding", "rolebindings"),
@@ -63,6 +76,10 @@ export const builtInTypes = {
     "Cluster",
   ),
 };
+
+/** Whether its group is not one of Kubernetes's own. */
+export const isCustomType = ({ group }: Pick<ResourceType, "group">) =>
+  group.includes(".") && !group.endsWith(".k8s.io");
 
 /** `<plural>.<group>`, or the bare plural in the core group. CRDs and type configs are named so. */
 export function qualifiedName({ plural, group }: Pick<ResourceType, "plural" | "group">): string {

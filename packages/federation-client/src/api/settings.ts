@@ -1,5 +1,11 @@
 import { InputError, valueAt } from "@fedkit/kube-client";
-import { configDefaults, configSchema, featureGateDefaults, type KubeFedConfig } from "./config.js";
+import {
+  configDefaults,
+  configSchema,
+  defaultGuardedKinds,
+  featureGateDefaults,
+  type KubeFedConfig,
+} from "./config.js";
 import { parseDuration } from "./duration.js";
 
 const automaticConcurrency = 16;
@@ -8,6 +14,11 @@ const ms = (duration: string) => parseDuration(duration) ?? NaN;
 
 type Spec = KubeFedConfig["spec"];
 export type Settings = ReturnType<typeof settingsFrom>;
+
+export interface DeletionGuard {
+  /** Every removal of these kinds is held, whatever its cause. */
+  kinds: readonly string[];
+}
 
 /**
  * What a KubeFedConfig means, with defaults applied. KubeFed's own CRD checks nothing, so a wrong value is passed
@@ -65,7 +76,11 @@ function settingsFrom(stored: Spec) {
   } = spec;
   const enabled = (gate: keyof typeof featureGateDefaults) =>
     spec.featureGates.some(({ name, configuration }) => name === gate && configuration === "Enabled");
+  const guard: { deletionGuard?: DeletionGuard } = spec.deletionGuard
+    ? { deletionGuard: { kinds: spec.deletionGuard.kinds ?? defaultGuardedKinds } }
+    : {};
   return {
+    ...guard,
     scope: spec.scope,
     propagation: enabled("PushReconciler"),
     remoteStatus: enabled("RawResourceStatusCollection"),

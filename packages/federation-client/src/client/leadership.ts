@@ -1,4 +1,4 @@
-import { annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
+import { ApiError, annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Settings } from "../api/settings.js";
 import type { FederationClient } from "./federation-client.js";
@@ -24,4 +24,14 @@ export async function currentLeader(
   const isLive =
     record?.holderIdentity && Date.parse(record.renewTime) + record.leaseDurationSeconds * 1000 >= Date.now();
   return isLive ? record : undefined;
+}
+
+/** A user who may not read the Lease has to assume that someone leads. */
+export async function isLed(federation: FederationClient, options: Cancellable): Promise<boolean> {
+  try {
+    return (await currentLeader(federation, options)) !== undefined;
+  } catch (error) {
+    if (error instanceof ApiError && error.code === 403) return true;
+    throw error;
+  }
 }

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { defaultTypes } from "../api/federated-type.js";
 import { readSettings } from "../api/settings.js";
-import { planDesiredState, planStep } from "./desired-state.js";
+import { planDesiredState } from "./desired-state.js";
 import { claimedHolders, holdersJoinedOf } from "./holders.js";
 import { renderCopy } from "./render.js";
+import { planStep } from "./step.js";
 
 const { settings } = readSettings({ spec: { scope: "Cluster" } });
 const at = (minute) => `2030-01-01T00:0${minute}:00Z`;

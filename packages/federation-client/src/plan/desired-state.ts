@@ -1,14 +1,15 @@
-import { excessOf, jsonEqual, type KubeObject } from "@fedkit/kube-client";
+import { excessOf, jsonEqual } from "@fedkit/kube-client";
 import type { Hashes } from "@fedkit/version-manager";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations, finalizers } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
-import { planCopy, planRemoval, type CopyInput, type Step } from "./decide.js";
+import { guardFor, planHolds, type GuardState, type Hold } from "./guard/holds.js";
 import { hostMarkOf, type JoinedCluster } from "./holders.js";
 import { planIntent, type Intent } from "./intent.js";
 import { renderHashes } from "./render-inputs.js";
 import { Renderings, type Rendering } from "./renderings.js";
+import { suspensionOf, type Suspension } from "./suspension.js";
 
 /** The part of a federated object that copies are rendered from. Placement is no part of it. */
 export type Content = Omit<FederatedObject["spec"], "placement">;
@@ -27,24 +28,33 @@ export interface DesiredStateInput {
   namespace?: FederatedObject | NamespaceAbsence | undefined;
   /** What one cluster's copy is rendered from. Default: the object's own spec. */
   contentOf?: ((cluster: string) => Content) | undefined;
-  settings: Pick<Settings, "scope" | "propagation" | "adoptResources" | "templateAnnotations">;
+  settings: Pick<
+    Settings,
+    "scope" | "propagation" | "adoptResources" | "templateAnnotations" | "deletionGuard"
+  >;
   systemNamespace: string;
   /** Whether the type's own CRD is being deleted, and takes the object along. */
   isCrdDeleted?: boolean | undefined;
+  /** Whether it was the deletion of its namespace on the host that deleted the object. */
+  isNamespaceDeleted?: boolean | undefined;
 }
 
-/** What one cluster should hold of an object. */
+/** What one cluster should hold of an object. While it is suspended or held, `planStep` does not pursue the goal. */
 export type DesiredCopy =
-  | { readonly goal: "present"; readonly rendering: Rendering }
+  | { readonly goal: "present"; readonly rendering: Rendering; readonly suspension?: Suspension }
   | {
       readonly goal: "absent";
       /** The copy stays, and loses the managed label. */
       readonly orphan: boolean;
       readonly options: Extract<Intent, { goal: "delete" }>["options"];
       readonly hostMark: string | undefined;
+      readonly hold?: Hold;
+      readonly suspension?: Suspension;
     }
   /** Whatever is there. */
-  | { readonly goal: "untouched" };
+  | { readonly goal: "untouched"; readonly suspension?: undefined };
+
+type Pursued = Exclude<DesiredCopy, { goal: "untouched" }>;
 
 export interface DesiredState {
   /** Why, for the object as a whole. */
@@ -53,6 +63,8 @@ export interface DesiredState {
   readonly copies: ReadonlyMap<string, DesiredCopy>;
   /** For the version record. Absent unless the intent is to propagate. */
   readonly hashes: Hashes | undefined;
+  /** For `guardAnnotations`. Absent if no removal of this object's can be held. */
+  readonly guard?: GuardState | undefined;
 }
 
 /** What each cluster should hold of one object, and why. The controller and `plan` both act on this alone. */
@@ -64,14 +76,34 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
   const source = { type, object, templateAnnotations: settings.templateAnnotations };
   const hashes = intent.goal === "propagate" ? renderHashes(source, clusters) : undefined;
   const renderings = new Renderings({ adoptResources: settings.adoptResources, ...source }, hashes);
-  const present = new Map<Rendering, DesiredCopy>();
+  const present = new Map<Rendering, Pursued>();
+  const namespace =
+    type.target.namespaced && typeof input.namespace === "object" ? input.namespace : undefined;
+  const leaving = clusters.filter(({ name }) => holders.has(name) && !selected.has(name));
+  const guard =
+    intent.goal === "propagate" || intent.goal === "delete"
+      ? planHolds({ ...input, namespace, intent, leaving, guard: guardFor(object, settings) })
+      : undefined;
 
   function copyIn(cluster: JoinedCluster): DesiredCopy {
     if (intent.goal === "hold") return { goal: "untouched" };
-    if (!selected.has(cluster.name)) {
-      const options = intent.goal === "delete" ? intent.options : {};
-      return { goal: "absent", orphan: intent.goal === "orphan", options, hostMark: hostMarkOf(cluster) };
-    }
+    const copy = selected.has(cluster.name) ? presentIn(cluster) : absentFrom(cluster);
+    const suspension = suspensionOf({ object, namespace, cluster: cluster.object });
+    return suspension ? { ...copy, suspension } : copy;
+  }
+
+  function absentFrom(cluster: JoinedCluster): Pursued {
+    const hold = guard?.removals.get(cluster.name)?.hold;
+    return {
+      goal: "absent",
+      orphan: intent.goal === "orphan",
+      options: intent.goal === "delete" ? intent.options : {},
+      hostMark: hostMarkOf(cluster),
+      ...(hold && { hold }),
+    };
+  }
+
+  function presentIn(cluster: JoinedCluster): Pursued {
     const rendering = renderings.of(contentOf(cluster.name), cluster);
     const copy = present.get(rendering) ?? { goal: "present", rendering };
     present.set(rendering, copy);
@@ -81,7 +113,7 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
   const copies = new Map<string, DesiredCopy>();
   for (const cluster of clusters)
     if (selected.has(cluster.name) || holders.has(cluster.name)) copies.set(cluster.name, copyIn(cluster));
-  return { intent, copies, hashes };
+  return { intent, copies, hashes, guard };
 }
 
 const hold = (reason: string, message: string): Intent => ({ goal: "hold", problem: { reason, message } });
@@ -92,13 +124,18 @@ function intentOf(input: DesiredStateInput): Intent {
   if (!settings.propagation)
     return hold("PropagationDisabled", "The feature gate PushReconciler is off, so no member is changed");
 
-  const found = typeof namespace === "object" ? namespace : undefined;
+  const isGuarded = guardFor(object, settings) !== undefined;
+  // A held FederatedNamespace stays terminating, and what is in it should be listed and approved along with it.
+  const isGoing = ({ metadata }: FederatedObject) =>
+    isGuarded && scope === "Cluster" && metadata.deletionTimestamp;
+  const found = typeof namespace === "object" && !isGoing(namespace) ? namespace : undefined;
   const plan = () =>
     planIntent({ type, object, clusters, namespace: found, scope, systemNamespace, templateAnnotations });
   if (object.metadata.deletionTimestamp) {
-    // Nobody means the deletion of a CRD as "delete every workload".
-    const cascades = object.metadata.finalizers?.includes(finalizers.sync) && !input.isCrdDeleted;
-    return cascades ? plan() : { goal: "ignore", warnings: [] };
+    const intent = object.metadata.finalizers?.includes(finalizers.sync) ? plan() : undefined;
+    // Nobody means the deletion of a CRD as "delete every workload". The guard asks, and without it the copies stay.
+    const cascades = !input.isCrdDeleted || (isGuarded && intent?.goal === "delete");
+    return intent && cascades ? intent : { goal: "ignore", warnings: [] };
   }
 
   const excess = excessOf(object);
@@ -113,8 +150,9 @@ function intentOf(input: DesiredStateInput): Intent {
     );
 
   const intent = plan();
-  // It may be on its way, as when a backup is being restored.
-  if (namespace === "missing" && input.holders.length > 0 && intent.goal === "propagate" && intent.problem)
+  // It may be on its way, as when a backup is being restored. The guard holds these removals anyway.
+  const mayReturn = namespace === "missing" && input.holders.length > 0 && !isGuarded;
+  if (mayReturn && intent.goal === "propagate" && intent.problem)
     return hold(intent.problem.reason, `${intent.problem.message}, so copies are left as they are`);
   return intent;
 }
@@ -125,24 +163,9 @@ export function isSameGoal(one: DesiredCopy | undefined, other: DesiredCopy): bo
   const [before, after] = [one.rendering, other.rendering];
   const mayRecreate = ({ input }: Rendering) => input.object.metadata.annotations?.[annotations.recreate];
   return (
+    one.suspension === other.suspension &&
     before.version === after.version &&
     before.input.adoptResources === after.input.adoptResources &&
     mayRecreate(before) === mayRecreate(after)
   );
-}
-
-/** What is known of one member. */
-export interface Observation extends Pick<CopyInput, "recorded" | "run" | "isHostNamespace"> {
-  copy: KubeObject | undefined;
-}
-
-/** The one thing to do next in a member, so that it holds what is desired. */
-export function planStep(desired: DesiredCopy, observed: Observation): Step {
-  const { copy, isHostNamespace } = observed;
-  if (desired.goal === "untouched") return { action: "none" };
-  if (desired.goal === "absent")
-    return planRemoval({ copy, isHostNamespace, orphan: desired.orphan, hostMark: desired.hostMark });
-  const excess = copy && excessOf(copy);
-  if (excess) return { action: "wait", status: "RetrievalFailed", message: excess };
-  return planCopy(desired.rendering.inputFor(observed));
 }

@@ -10,7 +10,9 @@ export type ClusterStatus =
   | "FieldsDropped"
   | "InProgress"
   | "ManagedLabelFalse"
+  | "RemovalHeld"
   | "RetrievalFailed"
+  | "Suspended"
   | "WaitingForRemoval"
   | `${"Creation" | "Update" | "Deletion" | "LabelRemoval"}${"Failed" | "TimedOut"}`;
 

@@ -16,18 +16,18 @@ export {
 export {
   isSameGoal,
   planDesiredState,
-  planStep,
   type Content,
   type DesiredCopy,
   type DesiredState,
   type DesiredStateInput,
   type NamespaceAbsence,
-  type Observation,
 } from "./desired-state.js";
 export { planDns, wantsDns, type DnsInput, type DnsPlan, type DnsRecord } from "./dns.js";
 export { RenderError, type ClusterStatus } from "./failure.js";
 export { federateObject } from "./federate.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./fights.js";
+export { wentWithNamespace, type RemovalCause } from "./guard/causes.js";
+export { guardAnnotations, guardFor, type GuardState, type Hold } from "./guard/holds.js";
 export { hasAddresses } from "./health/addresses.js";
 export { failureAtEdit, isStillInherited, type InheritedFailure } from "./health/inherited-failure.js";
 export type { PodCause } from "./health/pod-cause.js";
@@ -77,6 +77,8 @@ export { inputsVersionOf, renderHashes, type RenderSource } from "./render-input
 export { copyRefOf, renderCopy, type RenderInput } from "./render.js";
 export { fitStatus } from "./status-size.js";
 export { planStatus, type StatusInput } from "./status.js";
+export { planStep, stopOf, type Observation } from "./step.js";
+export { suspensionOf, type Suspension } from "./suspension.js";
 export {
   countPods,
   podSelectorOf,

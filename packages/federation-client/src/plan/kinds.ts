@@ -31,6 +31,8 @@ export interface KindRules {
   secretMaps?: string[];
   /** Deleting one loses data. So it needs a confirmation, and is never done to make the object again. */
   holdsData?: true;
+  /** How deleting one loses a volume: it is a claim itself, is bound to one, or has claims that it contains or owns. */
+  volumes?: "itself" | "bound" | "contained" | "owned";
 }
 
 export const generatedJobLabels = ["controller-uid", "job-name"].flatMap((name) => [
@@ -111,19 +113,21 @@ const kinds: Record<string, KindRules> = {
     memberAnnotations: /^kubernetes\.io\/service-account\.uid$/,
     secretMaps: ["data", "stringData"],
   },
-  "Namespace.": { holdsData: true },
+  "Namespace.": { holdsData: true, volumes: "contained" },
   PersistentVolumeClaim: {
     retain: [unlessSet("spec", "volumeName"), unlessSet("spec", "storageClassName")],
     retainsOnApply: true,
     memberAnnotations:
       /^(pv\.kubernetes\.io\/|volume\.(beta\.)?kubernetes\.io\/(selected-node|storage-provisioner|storage-resizer)$)/,
     holdsData: true,
+    volumes: "itself",
   },
   "PersistentVolume.": {
     retain: [when((volume) => !valueAt(volume, "spec", "claimRef"), always("spec", "claimRef"))],
     filledByMember: (volume) => (valueAt(volume, "spec", "claimRef") ? [["spec", "claimRef", "uid"]] : []),
     memberAnnotations: /^pv\.kubernetes\.io\/bound-by-controller$/,
     holdsData: true,
+    volumes: "bound",
   },
   "Pod.": {
     retain: [
@@ -150,7 +154,7 @@ const kinds: Record<string, KindRules> = {
   },
   "Deployment.apps": { ...scalable, memberAnnotations: /^deployment\.kubernetes\.io\/revision$/ },
   "ReplicaSet.apps": scalable,
-  "StatefulSet.apps": scalable,
+  "StatefulSet.apps": { ...scalable, volumes: "owned" },
   "DaemonSet.apps": { memberAnnotations: /^deprecated\.daemonset\.template\.generation$/ },
   "Ingress.networking.k8s.io": { filledByMember: () => [["spec", "ingressClassName"]] },
   "ClusterRole.rbac.authorization.k8s.io": {

@@ -32,9 +32,10 @@ export function planStatus({
   const clusters = input.clusters.toSorted(byName);
   const unchanged = jsonEqual(clusters, (previous?.clusters ?? []).toSorted(byName));
   const failing = clusters.flatMap(({ name, status }) => (status ? [`${name}: ${status}`] : []));
-  const problem =
-    input.problem ??
-    (failing.length > 0 ? { reason: "CheckClusters", message: failing.join(", ") } : undefined);
+  const reason = clusters.every(({ status }) => !status || status === "Suspended")
+    ? "Suspended"
+    : "CheckClusters";
+  const problem = input.problem ?? (failing.length > 0 ? { reason, message: failing.join(", ") } : undefined);
   const messages = [problem ?? [], warnings].flat().map(({ message }) => message);
 
   const propagation = {

@@ -1,12 +1,13 @@
-import type { FederatedObject } from "@fedkit/federation-client";
+import { annotations, isSuspended, type FederatedObject } from "@fedkit/federation-client";
 import {
   claimedHolders,
+  guardAnnotations,
   holdersJoinedOf,
   hostMarkOf,
   isLeftover,
   isSameGoal,
   planDesiredState,
-  type DesiredState,
+  stopOf,
 } from "@fedkit/federation-client/plan";
 import { isConflict, messageOf, unlessNotFound, type CacheChange, type Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
@@ -16,8 +17,9 @@ import type { Members } from "../../members/members.js";
 import { PlacementIndex, dependenciesOf } from "../../members/placement-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import { namespaceKeyOf, namespaceMovedBy } from "../../types/federated-objects.js";
+import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
 import type { TypeCaches } from "../../types/type-caches.js";
+import { confirmPlannedInputs, hasLapsedApproval } from "./approvals.js";
 import { claimPatch, outranClaim } from "./claim-patch.js";
 import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
 import { hostFactsOf, type FactSources } from "./host-facts.js";
@@ -65,11 +67,15 @@ export class ClaimLoop {
       if (copy && !isEcho) this.#addIfLeftover(cluster, key);
     });
     caches.cacheChanges.subscribe(tasks, (cluster) => this.#addLeftovers(cluster));
-    context.settings.onChange(tasks, (each) => [each.templateAnnotations, each.adoptResources], addAll);
+    context.settings.onChange(
+      tasks,
+      (each) => [each.templateAnnotations, each.adoptResources, each.deletionGuard],
+      addAll,
+    );
     if (caches.type.target.namespaced) {
       namespaces?.stateChanges.subscribe(tasks, addAll);
       namespaces?.changes.subscribe(tasks, (change) =>
-        this.#addEach(this.#index.inNamespace(namespaceMovedBy(change) ?? ""), "normal"),
+        this.#addEach(this.#index.inNamespace(namespaceAffectedBy(change) ?? ""), "normal"),
       );
     }
     addAll();
@@ -97,7 +103,9 @@ export class ClaimLoop {
 
   #onClusterChange(change: ClusterChange) {
     const { name, before, after } = change;
-    this.#addEach(this.#index.concernedBy(change));
+    // No index has the claims that are being stored just now, and a suspension must reach those too.
+    const isSwitched = before && after && isSuspended(before.object) !== isSuspended(after.object);
+    this.#addEach(isSwitched ? this.#parts.caches.objects.objects.keys() : this.#index.concernedBy(change));
     if (before && (!after || hostMarkOf(before) !== hostMarkOf(after))) {
       this.#addEach(this.#claims.keysIn(name));
       this.#addLeftovers(name);
@@ -137,7 +145,8 @@ export class ClaimLoop {
     const previous = stored?.object.metadata.uid === object.metadata.uid ? stored : undefined;
     const facts = await hostFactsOf(this.#parts, object, previous?.facts);
     const planned = { facts, outlivesObject: !cached, ...this.#plan(key, object, facts, previous) };
-    if (!cached && planned.holders.length === 0) {
+    // With the object gone, nobody can approve or resume a removal, so such a copy is left behind.
+    if (!cached && planned.holders.every((name) => stopOf(planned.desired.copies.get(name)))) {
       this.#unfinalized.delete(key);
       this.#claims.set(key, undefined, priority);
       return;
@@ -163,8 +172,7 @@ export class ClaimLoop {
       holders: clusters
         .map(({ name }) => name)
         .filter((name) => claimed.has(name) || this.#hasLeftover(name, key)),
-      namespace: facts.namespace,
-      isCrdDeleted: facts.isCrdDeleted,
+      ...facts,
       settings: context.settings.current,
       systemNamespace: context.federation.systemNamespace,
     });
@@ -184,19 +192,24 @@ export class ClaimLoop {
   /** False if the object has gone, which the cache may not show yet. A copy made now would be nobody's. */
   async #store(
     object: Stored<FederatedObject>,
-    { desired, holders }: { desired: DesiredState; holders: readonly string[] },
+    { desired, holders, facts }: Pick<Claim, "desired" | "holders" | "facts">,
   ): Promise<boolean> {
     const { tasks, context, caches, members } = this.#parts;
+    const { clusters } = members;
     const isDeleted = object.metadata.deletionTimestamp !== undefined;
     // During a deletion, the list is worth storing only once no ready member is left to shorten it.
-    if (isDeleted ? holders.some((name) => caches.members.has(name)) : desired.intent.goal === "ignore")
-      return true;
+    const mayShortenList = (name: string) => caches.members.has(name) && !stopOf(desired.copies.get(name));
+    if (isDeleted ? holders.some(mayShortenList) : desired.intent.goal === "ignore") return true;
     const joined = holdersJoinedOf(
       object,
       holders.flatMap((name) => members.get(name) ?? []),
     );
-    const patch = claimPatch(object, holders, joined);
+    // While it is not known what is wanted, the guard's notes stand.
+    const notes = desired.intent.goal === "hold" ? undefined : guardAnnotations(desired.guard, holders);
+    const patch = claimPatch(object, holders, { [annotations.holdersJoined]: joined, ...notes });
     if (!patch) return true;
+    if (notes && hasLapsedApproval(object, notes[annotations.approvedRemovals], holders))
+      await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });
     try {
       const claimed = await unlessNotFound(
         caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),

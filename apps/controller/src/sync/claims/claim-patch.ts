@@ -7,29 +7,29 @@ import {
 } from "@fedkit/federation-client";
 
 /**
- * The one patch that must precede a first copy: our finalizer, and the clusters that may hold a copy. A deleted
- * object loses the finalizer once no holder is left. `undefined` if the object already says so. `joined` comes from `holdersJoinedOf`.
+ * The one patch that must precede a first copy: our finalizer, the clusters that may hold a copy, and the `notes` that
+ * go with them. A note with no value is removed. A deleted object loses the finalizer once no holder is left.
+ * `undefined` if the object already says all that.
  */
 export function claimPatch(
   { metadata }: FederatedObject,
   holders: readonly string[],
-  joined?: string,
+  notes: Record<string, string | undefined> = {},
 ): object | undefined {
   const wanted = withFinalizer(metadata, finalizers.sync, !metadata.deletionTimestamp || holders.length > 0);
   const listed = holders.join(",");
   const isListed = listed === listedIn({ metadata }, annotations.holders).join(",");
-  if (
-    wanted === metadata.finalizers &&
-    isListed &&
-    joined === metadata.annotations?.[annotations.holdersJoined]
-  )
-    return undefined;
+  const news = Object.entries(notes).filter(([key, value]) => value !== metadata.annotations?.[key]);
+  if (wanted === metadata.finalizers && isListed && news.length === 0) return undefined;
   const { resourceVersion } = metadata;
   return {
     metadata: {
       resourceVersion,
       finalizers: wanted,
-      annotations: { [annotations.holders]: listed || null, [annotations.holdersJoined]: joined },
+      annotations: {
+        [annotations.holders]: listed || null,
+        ...Object.fromEntries(news.map(([key, value]) => [key, value ?? null])),
+      },
     },
   };
 }

@@ -1,5 +1,5 @@
-import { isNamespaceType, type FederatedObject } from "@fedkit/federation-client";
-import type { NamespaceAbsence } from "@fedkit/federation-client/plan";
+import { builtInTypes, isNamespaceType, type FederatedObject } from "@fedkit/federation-client";
+import { guardFor, wentWithNamespace, type NamespaceAbsence } from "@fedkit/federation-client/plan";
 import type { Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
@@ -11,6 +11,8 @@ export interface HostFacts {
   namespace: Stored<FederatedObject> | NamespaceAbsence;
   /** Known once the object is being deleted. */
   isCrdDeleted: boolean | undefined;
+  /** Known once the object is being deleted, if the deletion guard needs it. */
+  isNamespaceDeleted: boolean | undefined;
   /** The UID of the host's own Namespace, if the object is a FederatedNamespace. */
   hostNamespaceUid: string | undefined;
 }
@@ -33,14 +35,16 @@ export async function hostFactsOf(
     context,
     caches: { type, objects },
   } = sources;
-  const { name, deletionTimestamp } = object.metadata;
-  let { isCrdDeleted, hostNamespaceUid } = known ?? {};
+  const { name, namespace: home, deletionTimestamp } = object.metadata;
+  const findOnHost = (namespace: string) =>
+    context.federation.host.resource(builtInTypes.namespaces).find({ name: namespace }, tasks);
+  let { isCrdDeleted, isNamespaceDeleted, hostNamespaceUid } = known ?? {};
   if (deletionTimestamp) isCrdDeleted ??= (await objects.crd.read()).isDeleted;
-  if (isNamespaceType(type))
-    hostNamespaceUid ??= (await context.federation.host.resource(type.target).find({ name }, tasks))?.metadata
-      .uid;
-  const namespace = deletionTimestamp ? "missing" : await namespaceOf(sources, object, known?.namespace);
-  return { namespace, isCrdDeleted, hostNamespaceUid };
+  if (deletionTimestamp && home && guardFor(object, context.settings.current))
+    isNamespaceDeleted ??= wentWithNamespace(object, await findOnHost(home));
+  if (isNamespaceType(type)) hostNamespaceUid ??= (await findOnHost(name))?.metadata.uid;
+  const namespace = await namespaceOf(sources, object, known?.namespace);
+  return { namespace, isCrdDeleted, isNamespaceDeleted, hostNamespaceUid };
 }
 
 async function namespaceOf(

@@ -1,15 +1,17 @@
-import { locateCopies, planStep, type DesiredCopy } from "@fedkit/federation-client/plan";
-import type { Stored } from "@fedkit/kube-client";
+import { stopOf, suspensionOf, type DesiredCopy } from "@fedkit/federation-client/plan";
+import { refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Cluster } from "../../members/cluster.js";
 import type { Enqueue } from "../../members/member-queue.js";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
+import { namespaceKeyOf, type FederatedObjects } from "../../types/federated-objects.js";
 import type { CopyChange, TypeCaches } from "../../types/type-caches.js";
 import { isCurrent, type Claim, type ClaimChange, type Claims } from "../claims/claim-store.js";
 import { priorityByStatus } from "../claims/priorities.js";
 import { keepCopy, type KeeperParts } from "./copy-keeper.js";
+import { removeCopy } from "./copy-remover.js";
 import { CopyWriter, type Result } from "./copy-writer.js";
 import type { OutcomeWriter } from "./outcome-store.js";
 import { Repairs } from "./repairs.js";
@@ -19,13 +21,15 @@ export interface MemberParts extends KeeperParts {
   tasks: TaskGroup;
   context: Context;
   caches: TypeCaches;
+  /** Present if FederatedNamespaces govern the type. */
+  namespaces: FederatedObjects | undefined;
   /** The member's cluster as it is now. */
   cluster: () => Cluster;
   claims: Claims;
   outcomes: OutcomeWriter;
 }
 
-/** An object that isn't ours has no label, so no watch reports its going. */
+/** For what no watch of ours reports, such as the going of an object that lacks our label. */
 const unwatchedRecheckMs = 30_000;
 
 /** Brings one type's copies in one ready member to their claimed goals, and stores what came of it. */
@@ -85,9 +89,22 @@ export class MemberLoop {
     return this.#parts.caches.copy(this.#name, key);
   }
 
+  /** The cached copy, unless the cache can't be relied on. */
+  #trusted(key: string) {
+    return this.#cacheProblem() ? undefined : this.#cached(key);
+  }
+
   #cacheProblem(): string | undefined {
     const { synced, error, refusal } = this.#parts.member.copies;
     return (synced ? refusal : error)?.message;
+  }
+
+  /** Goes by the caches, so that a suspension holds at once, however many claims wait to be planned again. */
+  #isSuspended(key: string): boolean {
+    const { caches, namespaces, cluster } = this.#parts;
+    const object = caches.objects.get(key);
+    const namespace = namespaces?.get(namespaceKeyOf((object?.metadata ?? refOf(key)).namespace));
+    return suspensionOf({ object, namespace, cluster: cluster().object }) !== undefined;
   }
 
   async #reconcile(key: string, priority: Priority) {
@@ -98,10 +115,17 @@ export class MemberLoop {
     if (this.#repairs.get(key)?.goalId !== goalId) this.#repairs.delete(key);
     if (!claim || !desired || goalId === undefined) {
       outcomes.delete(key);
-      if (!claim && !caches.objects.get(key)) await releaseUnownedCopy(this.#parts, this.#writer, key);
+      if (claim || caches.objects.get(key) || !this.#cached(key)) return;
+      if (this.#isSuspended(key)) this.#enqueue(key, "background", unwatchedRecheckMs);
+      else await releaseUnownedCopy(this.#parts, this.#writer, key);
       return;
     }
-    if (!isCurrent(claim, caches.objects.get(key)) || claim.joins < cluster().joinNumber) {
+    const missesSuspension = desired.goal !== "untouched" && !desired.suspension && this.#isSuspended(key);
+    if (
+      !isCurrent(claim, caches.objects.get(key)) ||
+      claim.joins < cluster().joinNumber ||
+      missesSuspension
+    ) {
       this.#deferred.add(key);
       return;
     }
@@ -115,9 +139,12 @@ export class MemberLoop {
     }
     const result = await (desired.goal === "present"
       ? this.#keep(key, claim, desired)
-      : this.#remove(key, claim, desired));
+      : removeCopy(this.#parts, this.#writer, claim, desired, this.#trusted(key)));
     if (claims.get(key)?.goalIds.get(this.#name) !== goalId) this.#enqueue(key, priority);
     this.#record(key, goalId, result, priority);
+    // The volume claims that a hold depends on are not watched.
+    if (desired.goal === "absent" && desired.hold?.onlyForVolumes && result.outcome.state === "blocked")
+      this.#enqueue(key, "background", unwatchedRecheckMs);
   }
 
   /** True when an event has brought nothing new, as when the watch reports our own write before its answer comes. */
@@ -125,7 +152,7 @@ export class MemberLoop {
     const last = this.#parts.outcomes.get(key);
     if (last?.goalId !== goalId) return false;
     const { outcome } = last;
-    const cached = this.#cacheProblem() ? undefined : this.#cached(key);
+    const cached = this.#trusted(key);
     if (outcome.state !== "current") return outcome.state === "gone" && !cached;
     return (
       outcome.resourceVersion === cached?.metadata.resourceVersion &&
@@ -138,6 +165,8 @@ export class MemberLoop {
     claim: Claim,
     desired: Extract<DesiredCopy, { goal: "present" }>,
   ): Result | Promise<Result> {
+    const stop = stopOf(desired);
+    if (stop) return { outcome: { state: "blocked", ...stop }, wrote: false };
     const message = this.#cacheProblem();
     if (message)
       return { outcome: { state: "blocked", status: "CachedRetrievalFailed", message }, wrote: false };
@@ -147,21 +176,6 @@ export class MemberLoop {
       wasRepaired: this.#repairs.has(key),
     };
     return keepCopy(this.#parts, this.#writer, claim, desired, known);
-  }
-
-  #remove(
-    key: string,
-    { object, facts }: Claim,
-    desired: Extract<DesiredCopy, { goal: "absent" }>,
-  ): Promise<Result> {
-    const { caches, jobRuns } = this.#parts;
-    jobRuns?.set(object, this.#name, undefined);
-    const cached = this.#cacheProblem() ? undefined : this.#cached(key);
-    const decide = (copy: Stored | undefined) =>
-      planStep(desired, { copy, isHostNamespace: copy?.metadata.uid === facts.hostNamespaceUid });
-    return this.#writer.converge(locateCopies(caches.type, object), cached ?? "read", decide, {
-      deleteOptions: desired.options,
-    });
   }
 
   #record(key: string, goalId: number, result: Result, priority: Priority) {
@@ -178,12 +192,12 @@ export class MemberLoop {
 
     if (!("status" in outcome)) return;
     const { status, message } = outcome;
-    if (isNews && status !== "WaitingForRemoval")
+    if (isNews && status !== "WaitingForRemoval" && status !== "Suspended")
       context.log.warn({ cluster: this.#name, key, status, error: message }, "copy is not current");
     if (outcome.state === "failed") throw new TryAgain(message);
     const isUnwatched =
       status === "WaitingForRemoval"
-        ? !this.#cached(key) || this.#cacheProblem()
+        ? !this.#trusted(key)
         : ["AlreadyExists", "ManagedLabelFalse"].includes(status);
     if (isUnwatched) this.#enqueue(key, "background", unwatchedRecheckMs);
   }

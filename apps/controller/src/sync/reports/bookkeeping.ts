@@ -25,6 +25,13 @@ function says(stored: ClusterVersion | undefined, seen: ClusterVersion): boolean
   );
 }
 
+/** The clusters whose removal may yet be called off, so that what is known of their copies is worth keeping. */
+function leavingLater({ copies }: Claim["desired"]): string[] {
+  return [...copies].flatMap(([cluster, copy]) =>
+    copy.goal === "absent" && (copy.hold ?? copy.suspension) ? cluster : [],
+  );
+}
+
 /** A member that has not answered keeps its entry, if that was rendered from what it should hold now. */
 export async function storeVersions(
   { tasks, outcomes, versions }: BookkeepingParts,
@@ -46,16 +53,18 @@ export async function storeVersions(
     if (newest) latest.push(newest);
     hasNews ||= seen !== undefined && !says(entry, seen);
   }
-  await versions.update(object, { hashes, selected: [], versions: hasNews ? latest : stored }, tasks);
+  const selected = leavingLater(desired);
+  await versions.update(object, { hashes, selected, versions: hasNews ? latest : stored }, tasks);
 }
 
 export async function storeJobRuns(
   { tasks, caches: { objects }, jobRuns }: BookkeepingParts,
   object: Stored<FederatedObject>,
-  { desired: { intent } }: Claim,
+  { desired }: Claim,
 ): Promise<void> {
+  const { intent } = desired;
   if (!jobRuns || intent.goal !== "propagate") return;
-  const runs = jobRuns.runsIn(object, intent.selected);
+  const runs = jobRuns.runsIn(object, [...intent.selected, ...leavingLater(desired)]);
   if (jsonEqual(runs, jobRunsOf(object))) return;
   const note = { [annotations.runs]: Object.keys(runs).length > 0 ? JSON.stringify(runs) : null };
   const patch = { metadata: { uid: object.metadata.uid, annotations: note } };

@@ -1,10 +1,11 @@
 import {
+  isStopped,
   readyCondition,
   type ClusterEntry,
   type FederatedStatus,
   type MemberHealth,
 } from "@fedkit/federation-client";
-import { finishedJob, healthOfMember, type ReadinessInput } from "@fedkit/federation-client/plan";
+import { finishedJob, healthOfMember, stopOf, type ReadinessInput } from "@fedkit/federation-client/plan";
 import { isJsonObject } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import type { TypeCaches } from "../../types/type-caches.js";
@@ -42,17 +43,24 @@ export function entriesFor(
 
   function entryFor(name: string): ClusterEntry | undefined {
     const selected = isSelected(name);
+    const outcome = outcomeIn(name);
+    const stop = outcome ? undefined : stopOf(desired.copies.get(name));
+    if (stop) return { name, ...stop };
     if (!caches.members.has(name)) {
       if (!selected && desired.intent.goal === "propagate") return undefined;
       const cluster = members.get(name)?.object;
       return { name, status: "ClusterNotReady", message: cluster && readyCondition(cluster)?.message };
     }
 
-    const outcome = outcomeIn(name);
     if (outcome?.state === "gone") return undefined;
     if (!outcome && !selected) return { name, status: "WaitingForRemoval" };
     if (!outcome)
-      return stillTrue?.clusters?.find((entry) => entry.name === name) ?? { name, status: "InProgress" };
+      return (
+        stillTrue?.clusters?.find((entry) => entry.name === name && !isStopped(entry)) ?? {
+          name,
+          status: "InProgress",
+        }
+      );
     const remote = collects && selected ? caches.copy(name, key)?.status : undefined;
     const remoteStatus = isJsonObject(remote) ? remote : undefined;
     return { name, ...problemIn(outcome), remoteStatus };
@@ -77,5 +85,7 @@ export function entriesFor(
   }
 
   const clusters = desired.intent.goal === "hold" ? [] : holders.flatMap((name) => entryFor(name) ?? []);
-  return { clusters, health: clusters.filter(({ name }) => isSelected(name)).map(healthFor) };
+  // A copy that is kept from being removed goes on serving, so its addresses stay.
+  const serving = clusters.filter((entry) => isSelected(entry.name) || isStopped(entry));
+  return { clusters, health: serving.map(healthFor) };
 }

@@ -1,4 +1,9 @@
-import { readyCondition, type FederatedObject } from "@fedkit/federation-client";
+import {
+  isStopped,
+  readyCondition,
+  type ClusterEntry,
+  type FederatedObject,
+} from "@fedkit/federation-client";
 import {
   fitStatus,
   hasAddresses,
@@ -73,6 +78,8 @@ export class ReportLoop {
   readonly #timings = new Map<string, Timing>();
   /** The keys for which a member was written to since their status was. */
   readonly #written = new Set<string>();
+  /** The entries of the held and suspended copies, for the keys that have any. */
+  readonly #stopped = new Map<string, ClusterEntry[]>();
 
   constructor(parts: ReportParts) {
     const { tasks, context, caches, members, claims, outcomes, splits } = parts;
@@ -88,6 +95,8 @@ export class ReportLoop {
       this.#queue.addAfter(key, delayMs, "background"),
     );
     if (hasAddresses(caches.type.target)) this.#dns = new DnsPublisher(parts, (key) => this.#queue.add(key));
+
+    context.metrics.trackStoppedCopies(tasks, this.#stopped);
 
     claims.changes.subscribe(tasks, (change) => this.#onClaimChange(change));
     outcomes.changes.subscribe(tasks, ({ key, priority, wrote, isAbsenceChange }) => {
@@ -118,8 +127,10 @@ export class ReportLoop {
   #onCopyChange({ cluster, key, copy, isEcho }: CopyChange) {
     const { claims, outcomes } = this.#parts;
     const outcome = isEcho ? undefined : outcomes.get(cluster, key, claims.get(key)?.goalIds.get(cluster));
-    if (outcome?.state === "current" && outcome.resourceVersion === copy?.metadata.resourceVersion)
-      this.#add(key, "normal");
+    const isAsKnown =
+      outcome?.state === "current" && outcome.resourceVersion === copy?.metadata.resourceVersion;
+    // No outcome follows a change to a copy that is left alone.
+    if (isAsKnown || this.#stopped.has(key)) this.#add(key, "normal");
   }
 
   #onClusterChange({ name, before, after }: ClusterChange) {
@@ -199,6 +210,8 @@ export class ReportLoop {
     const nowMs = context.clock.date();
     const readiness = { object, intent, rules, split, nowMs };
     const { clusters, health } = entriesFor(this.#parts, key, claim, previous, readiness);
+    if (clusters.some(isStopped)) this.#stopped.set(key, clusters.filter(isStopped));
+    else this.#stopped.delete(key);
     const problem = "problem" in intent ? intent.problem : undefined;
     const warnings = "warnings" in intent ? intent.warnings : [];
     const wrote = this.#written.has(key);
@@ -245,6 +258,7 @@ export class ReportLoop {
   #forget(key: string, object: Stored<FederatedObject>) {
     this.#timings.delete(key);
     this.#written.delete(key);
+    this.#stopped.delete(key);
     this.#status.forget(object);
     this.#diagnostics.forget(key);
     this.#dns?.forget(key);

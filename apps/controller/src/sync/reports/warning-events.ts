@@ -12,6 +12,8 @@ const eventReasons: [RegExp, string | undefined][] = [
 
 export function eventsFor({ name, status, message }: ClusterEntry): Problem[] {
   if (!status) return [];
+  // Without the cluster's name, one event serves for all the copies of a suspended object.
+  if (status === "Suspended") return [{ reason: status, message: message ?? status }];
   const [, reason] = eventReasons.find(([pattern]) => pattern.test(status)) ?? [undefined, status];
   return reason ? [{ reason, message: `Cluster ${name}: ${message ?? reason}` }] : [];
 }

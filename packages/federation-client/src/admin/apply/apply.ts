@@ -2,8 +2,10 @@ import { keyOf, type Connectable } from "@fedkit/kube-client";
 import { builtInTypes, kubefedTypes } from "../../api/resource-types.js";
 import type { AdminResult, Change } from "../changes.js";
 import { enable } from "../enable.js";
+import { storeApprovals } from "../guard/approvals.js";
 import { openFederation } from "../open-federation.js";
-import { concernsAbout, deletionsIn } from "./concerns.js";
+import { concernsAbout, suspensionWarnings } from "./concerns.js";
+import { reviewDeletions } from "./deletions.js";
 import { forecast, type Forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
@@ -23,7 +25,12 @@ export interface ApplyResult extends AdminResult {
   waitUntilReady(options?: WaitingOptions): Promise<void>;
 }
 
-async function reviewOf(proposal: Proposal, future: Forecast, options: ApplyOptions): Promise<Review> {
+async function reviewOf(
+  proposal: Proposal,
+  future: Forecast,
+  removals: Pick<Review, "deletions" | "warnings">,
+  options: ApplyOptions,
+): Promise<Review> {
   const { clusters, warnings } = await previewMembers(proposal, future, { ...options, changedOnly: true });
   const changes = clusters.flatMap(({ name: cluster, changes }) =>
     changes.map((change) => ({ cluster, ...change })),
@@ -42,12 +49,19 @@ async function reviewOf(proposal: Proposal, future: Forecast, options: ApplyOpti
     refusals: changes
       .filter(({ action, isOnHold }) => action === "fail" && !isOnHold)
       .map(({ cluster, kind, namespace, name, message }) => ({ cluster, kind, namespace, name, message })),
-    deletions: deletionsIn(future),
+    deletions: removals.deletions,
     concerns: concernsAbout(proposal, future),
     unchecked: [
       ...new Set(changes.flatMap((change) => (change.isUnchecked ? `${change.kind} ${keyOf(change)}` : []))),
     ],
-    warnings: [...proposal.warnings, ...warnings, ...unasked, ...notes],
+    warnings: [
+      ...proposal.warnings,
+      ...warnings,
+      ...unasked,
+      ...notes,
+      ...removals.warnings,
+      ...suspensionWarnings(future),
+    ],
   };
 }
 
@@ -80,7 +94,8 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal, options);
   const future = await forecast(proposal, options);
-  const review = await reviewOf(proposal, future, options);
+  const removals = await reviewDeletions(proposal, future, options);
+  const review = await reviewOf(proposal, future, removals, options);
   await passReview(review, options);
 
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
@@ -89,6 +104,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
     changes.push(...(await writeEdits(federation, edits, options)));
   }
+  await storeApprovals(federation.host, removals.approvals, options);
   return {
     changes,
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],

@@ -1,21 +1,9 @@
 import { jsonEqual, keyOf, type KubeObject } from "@fedkit/kube-client";
 import type { FederatedObject } from "../../api/federated.js";
-import { annotations, isKept } from "../../api/names.js";
-import { locateCopies } from "../../plan/copy-name.js";
-import { rulesFor } from "../../plan/kinds.js";
+import { annotations } from "../../api/names.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { bearingOf, type Proposal } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
-
-/** A copy that would be deleted from a member. */
-export interface Deletion {
-  cluster: string;
-  kind: string;
-  namespace?: string | undefined;
-  name: string;
-  /** Whether data goes with it, or its author has marked it to be kept. */
-  holdsData: boolean;
-}
 
 /** Something that is valid, and more likely a slip than a wish. */
 export interface Concern {
@@ -23,21 +11,6 @@ export interface Concern {
   message: string;
   /** Whether it would delete every copy of an object that is still in the input. */
   deletesCopies?: boolean;
-}
-
-export function deletionsIn(future: Forecast): Deletion[] {
-  return future.affected.flatMap((affected) => {
-    const { type, object } = affected;
-    const { intent, copies } = future.desiredStateOf(affected);
-    const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));
-    const losers = [...copies].filter(([, copy]) => copy.goal === "absent" && !copy.orphan);
-    return losers.map(([cluster]) => ({
-      cluster,
-      kind: type.target.kind,
-      ...locateCopies(type, object),
-      holdsData,
-    }));
-  });
 }
 
 /** The first few, and how many more there are. */
@@ -89,4 +62,24 @@ function policyConcern({ edits, hasPolicy, set }: Proposal): Concern[] {
 
 export function concernsAbout(proposal: Proposal, future: Forecast): Concern[] {
   return [...placementConcern(proposal, future), ...policyConcern(proposal)];
+}
+
+/** Names what is suspended above the affected copies, or above those in one cluster. */
+export function suspensionWarnings(future: Forecast, only?: string): string[] {
+  const subjects = future.affected.flatMap((affected) =>
+    [...future.desiredStateOf(affected).copies].flatMap(([cluster, { suspension }]) => {
+      if (!suspension || cluster !== (only ?? cluster)) return [];
+      const { object, ref } = affected;
+      return {
+        object: describeFederated(object),
+        namespace: `Namespace ${ref.namespace ?? ""}`,
+        cluster: `Cluster ${cluster}`,
+      }[suspension];
+    }),
+  );
+  const names = [...new Set(subjects)];
+  if (names.length === 0) return [];
+  return [
+    `${listSome(names)} ${names.length > 1 ? "are" : "is"} suspended, so those copies stay as they are until "fedkit resume".`,
+  ];
 }

@@ -9,15 +9,17 @@ import {
 import { collecting, InputProblems } from "../../api/input-problems.js";
 import { describeObject } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
-import { kubefedTypes } from "../../api/resource-types.js";
+import { isCustomType, kubefedTypes } from "../../api/resource-types.js";
 import { federatedNameOf } from "../../plan/copy-name.js";
 import { hookEventsOf, isInstallOrUpgrade, withName } from "../../plan/helm.js";
 import { isReservedNamespace } from "../../plan/intent.js";
 import { belongsToHost } from "../../plan/manifests.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import type { AdminResult, Change } from "../changes.js";
+import { storeApprovals } from "../guard/approvals.js";
 import { openFederation } from "../open-federation.js";
-import { deletionsIn, listSome, type Concern } from "./concerns.js";
+import { listSome, suspensionWarnings, type Concern } from "./concerns.js";
+import { reviewDeletions } from "./deletions.js";
 import { forecast } from "./forecast.js";
 import { idOf, type Edit } from "./host-edits.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
@@ -118,8 +120,8 @@ const isContainer = ({ type }: Edit) => /^Federated(Namespace|CustomResourceDefi
 
 /** Custom objects go while their operator still runs, since it has to release their finalizers. */
 function phaseOf(edit: Edit, { catalog }: Host): number {
-  const group = (edit.stored && catalog.federatedTypeOf(edit.stored))?.target.group ?? "";
-  if (group.includes(".") && !group.endsWith(".k8s.io")) return 0;
+  const type = edit.stored && catalog.federatedTypeOf(edit.stored);
+  if (type && isCustomType(type.target)) return 0;
   return isContainer(edit) ? 2 : 1;
 }
 
@@ -163,14 +165,19 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
   }));
 
   const future = await forecast({ ...host, edits }, options);
-  await passReview(
-    { refusals: [], unchecked: [], deletions: deletionsIn(future), concerns, warnings },
-    options,
-  );
+  const { deletions, approvals, warnings: held } = await reviewDeletions(host, future, options);
+  warnings.push(...held, ...suspensionWarnings(future));
+  await passReview({ refusals: [], unchecked: [], deletions, concerns, warnings }, options);
+
+  // An approval counts only once its cause is stored. What is not deleted itself goes with its namespace, which is last.
+  const phases = new Map(edits.map((edit) => [idOf(edit.type, edit.ref), phaseOf(edit, host)]));
+  const approvalsIn = (phase: number) =>
+    approvals.filter(({ federated }) => (phases.get(idOf(federated.type, federated)) ?? 2) === phase);
   const changes: Change[] = [];
   for (const phase of [0, 1, 2]) {
     const batch = edits.filter((edit) => phaseOf(edit, host) === phase);
     changes.push(...(await writeEdits(federation, batch, options)));
+    await storeApprovals(federation.host, approvalsIn(phase), options);
     if (wait && !dryRun && batch.length > 0)
       await waitForEdits({ federation, edits: batch }, future, options);
   }

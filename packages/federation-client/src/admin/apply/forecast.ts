@@ -2,6 +2,7 @@ import {
   jsonEqual,
   keyOf,
   unlessNotFound,
+  type ObjectMeta,
   type ObjectRef,
   type ResourceType,
   type Stored,
@@ -15,8 +16,7 @@ import { kubefedTypes } from "../../api/resource-types.js";
 import { planDesiredState, type DesiredState } from "../../plan/desired-state.js";
 import { claimedHolders } from "../../plan/holders.js";
 import type { ClusterLabels } from "../../plan/placement.js";
-import { bearingOf, changeOf, isOfType, type Proposal } from "./host-edits.js";
-import type { Host } from "./host.js";
+import { bearingOf, changeOf, idOf, isOfType, type EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** A federated object whose copies the proposal may change, as it will be afterwards. */
@@ -30,22 +30,27 @@ export interface Affected {
   holders: string[];
   /** The clusters whose copy the controller has reported as current, if nothing that bears on it changes. */
   settledIn: string[];
+  /** Whether one of the edits deletes it, even if that has been asked for before. */
+  isDeletedNow: boolean;
 }
 
 export interface Forecast {
   clusters: (ClusterLabels & { object: KubeFedCluster })[];
   affected: Affected[];
   desiredStateOf(affected: Affected): DesiredState;
+  /** The same without the edits. `undefined` for a new object. */
+  storedStateOf(affected: Affected): DesiredState | undefined;
 }
 
 /** Which objects the edits bear on. It reads from the host alone. */
 export async function forecast(
-  { federation, settings, catalog, edits }: Host & Pick<Proposal, "edits">,
+  { federation, settings, catalog, edits }: EditedHost,
   { signal }: Cancellable,
 ): Promise<Forecast> {
   const { host, systemNamespace } = federation;
   const changes = edits.filter((edit) => changeOf(edit).action !== "unchanged");
   const [isInInput, isChanged] = [bearingOf(edits), bearingOf(changes)];
+  const editsById = new Map(edits.map((edit) => [idOf(edit.type, edit.ref), edit]));
   const changed = (type: ResourceType | undefined) => (type ? changes.filter(isOfType(type)) : []);
 
   /** What will be there, given what is. A pruned object is there with a deletion mark. */
@@ -107,6 +112,7 @@ export async function forecast(
       const { namespace, name } = object.metadata;
       const ref = { namespace, name };
       if (!isInInput(type.federated, ref) && !everywhere && !shaken.has(namespace ?? "")) return [];
+      const edit = editsById.get(idOf(type.federated, ref));
       const preference = preferences.get(key);
       const governs =
         preference?.spec?.targetKind === type.federated.kind && !preference.metadata.deletionTimestamp;
@@ -122,6 +128,7 @@ export async function forecast(
           object,
           settledIn: current?.map((entry) => entry.name) ?? [],
           holders: claimedHolders(object, clusters),
+          isDeletedNow: edit !== undefined && !edit.next,
           preference: governs ? preference : undefined,
           namespace: namespaces?.get(keyOf({ namespace, name: namespace ?? "" })),
         },
@@ -129,10 +136,35 @@ export async function forecast(
     });
   });
 
+  function before<T extends { metadata: ObjectMeta }>(type: ResourceType, object: T): T | undefined {
+    const edit = editsById.get(idOf(type, { ...object.metadata, name: object.metadata.name ?? "" }));
+    return edit ? (edit.stored as T | undefined) : object;
+  }
+  const storedClusters = clusters.flatMap(({ name, object: next }) => {
+    const object = before(kubefedTypes.clusters, next);
+    return object ? { name, labels: object.metadata.labels, object } : [];
+  });
+
   return {
     clusters,
     affected: lists.flat(),
     desiredStateOf: ({ type, object, namespace, holders }) =>
       planDesiredState({ type, object, namespace, holders, clusters, settings, systemNamespace }),
+    storedStateOf({ type, holders, ...next }) {
+      const object = before(type.federated, next.object);
+      const namespace = namespaceType && next.namespace && before(namespaceType.federated, next.namespace);
+      return (
+        object &&
+        planDesiredState({
+          type,
+          object,
+          namespace,
+          holders,
+          clusters: storedClusters,
+          settings,
+          systemNamespace,
+        })
+      );
+    },
   };
 }

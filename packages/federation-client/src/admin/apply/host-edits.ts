@@ -46,11 +46,15 @@ export interface RolloutOptions extends AdminOptions {
 
 export type { Edit };
 
+/** A host, and what is about to change on it. */
+export interface EditedHost extends Host {
+  edits: Edit[];
+}
+
 /** What an input would change on the host, before any of it is written. */
-export interface Proposal extends Host {
+export interface Proposal extends EditedHost {
   /** The input's CRDs, which the host needs too. */
   crds: (KubeObject & CustomResourceDefinition)[];
-  edits: Edit[];
   set: SetName | undefined;
   hasPolicy: boolean;
   warnings: string[];

@@ -1,45 +1,60 @@
-import {
-  ApiError,
-  InputError,
-  KubeClient,
-  KubeError,
-  discover,
-  keyOf,
-  type Stored,
-} from "@fedkit/kube-client";
+import { ApiError, KubeClient, KubeError, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady } from "../../api/cluster.js";
 import { isNamespaceType } from "../../api/federated-type.js";
 import { memberAccess, readMemberToken } from "../../client/member-access.js";
+import { readVolumeClaims } from "../../client/volume-claims.js";
 import { locateCopies } from "../../plan/copy-name.js";
-import { planStep, type DesiredCopy } from "../../plan/desired-state.js";
+import type { DesiredCopy } from "../../plan/desired-state.js";
+import { planStep } from "../../plan/step.js";
+import { describeCause } from "../../plan/guard/causes.js";
 import { jobRunsOf } from "../../plan/job-runs.js";
 import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
-import { contentTypesOf, listContents } from "../namespace-contents.js";
+import { describeSuspension } from "../../plan/suspension.js";
+import { contentsReader, type Contents } from "../namespace-contents.js";
 import { clusterProblem } from "../object-report.js";
 import type { Affected, Forecast } from "./forecast.js";
-import type { Proposal } from "./host-edits.js";
+import type { EditedHost } from "./host-edits.js";
 import { previewWrite } from "./write-preview.js";
 
-export interface CopyChange {
-  /** "release" leaves the object, without our label. "fail" is a write that the member would refuse. */
-  action: "create" | "update" | "recreate" | "adopt" | "delete" | "release" | "fail" | "unknown";
+export interface CopyChange extends Contents {
+  /**
+   * "release" leaves the object, without our label. "fail" is a write that the member would refuse. "hold" is a removal
+   * that waits for an approval, and "suspended" any change that waits to be resumed.
+   */
+  action:
+    | "create"
+    | "update"
+    | "recreate"
+    | "adopt"
+    | "delete"
+    | "release"
+    | "fail"
+    | "unknown"
+    | "hold"
+    | "suspended";
   kind: string;
   namespace?: string | undefined;
   name: string;
   /** The lines of a unified diff. */
   diff?: string[];
   replicas?: { from: number; to: number } | undefined;
-  /** What a Namespace's deletion takes with it, each as `Kind/name`. */
-  contents?: string[];
-  message?: string | undefined;
-  /** Marks a "fail" that is no fault of the input: the copy is terminating, or someone has opted it out. */
+  /** Marks a "delete" that the deletion guard would hold, and that confirming the apply approves. */
+  isHeld?: boolean;
+  /** Marks a "fail" that is no fault of the input: the copy is terminating or suspended, or someone has opted it out. */
   isOnHold?: boolean;
   /** Marks a write that the member could not judge, since the same input changes its type or the cluster's rules. */
   isUnchecked?: boolean;
 }
 
 type Outcome = Omit<CopyChange, "kind" | "namespace" | "name">;
+
+function whileSuspended(outcome: Outcome, why: string): Outcome {
+  const { action } = outcome;
+  if (action === "fail") return { ...outcome, isOnHold: true };
+  if (action === "unknown" || action === "hold") return outcome;
+  return { ...outcome, action: "suspended", message: `${why}, so this ${action} waits` };
+}
 
 /** Asks one member what would become of its copies. It sends only reads and dry runs. */
 export class MemberPreview {
@@ -49,12 +64,12 @@ export class MemberPreview {
   /** What it says about writes that it would take. */
   readonly warnings: string[] = [];
   readonly #cluster: Forecast["clusters"][number];
-  readonly #proposal: Proposal;
+  readonly #proposal: EditedHost;
   readonly #options: Cancellable & { timeoutMs: number };
   #client: KubeClient | undefined;
   #connecting: Promise<void> | undefined;
 
-  constructor(cluster: Forecast["clusters"][number], proposal: Proposal, { signal }: Cancellable) {
+  constructor(cluster: Forecast["clusters"][number], proposal: EditedHost, { signal }: Cancellable) {
     this.name = cluster.name;
     this.#cluster = cluster;
     this.#proposal = proposal;
@@ -96,15 +111,17 @@ export class MemberPreview {
     replicasPath = "/spec/replicas",
   ): Promise<CopyChange | undefined> {
     const { type, object } = affected;
+    const { suspension, ...goal } = desired;
     await this.connect();
     const client = this.#client;
     const found =
       client &&
       (await this.#unlessLost(async () => ({
-        outcome: await this.#outcome(client, affected, desired, replicasPath),
+        outcome: await this.#outcome(client, affected, goal, replicasPath),
       })));
     const outcome = found ? found.outcome : { action: "unknown" as const };
-    return outcome && { ...outcome, kind: type.target.kind, ...locateCopies(type, object) };
+    const shown = outcome && suspension ? whileSuspended(outcome, describeSuspension(suspension)) : outcome;
+    return shown && { ...shown, kind: type.target.kind, ...locateCopies(type, object) };
   }
 
   async #outcome(
@@ -116,9 +133,12 @@ export class MemberPreview {
     const { type, object, ref } = affected;
     const { federation } = this.#proposal;
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
+    const hold = desired.goal === "absent" ? desired.hold : undefined;
     let copy: Stored | undefined;
+    let volumeClaims: Stored[] | undefined;
     try {
       copy = await client.resource(type.target).find(locateCopies(type, object), this.#options);
+      if (copy) volumeClaims = await readVolumeClaims(client, { hold, copy: copy.metadata }, this.#options);
     } catch (error) {
       if (error instanceof ApiError) return { action: "unknown", message: error.message };
       throw error;
@@ -131,17 +151,16 @@ export class MemberPreview {
         : undefined;
     const isHostNamespace = onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid;
 
-    const observed = { copy, isHostNamespace, run: jobRunsOf(object)[this.name] };
+    const observed = { copy, isHostNamespace, volumeClaims, run: jobRunsOf(object)[this.name] };
     const step = planStep(desired, observed);
     if (desired.goal !== "present") {
-      const { action } = step;
-      if (action === "unlabel") return { action: "release" };
-      if (action !== "delete") return undefined;
-      return {
-        action,
-        replicas: moving(),
-        ...(isNamespaceType(type) && (await this.#contentsOf(client, ref.name))),
-      };
+      if (step.action === "unlabel") return { action: "release" };
+      const isHeld = hold !== undefined && step.action === "wait" && step.status === "RemovalHeld";
+      if (step.action !== "delete" && !isHeld) return undefined;
+      const inside = isNamespaceType(type) ? await contentsReader(client, this.#options)(ref.name) : {};
+      if (!isHeld) return { action: "delete", replicas: moving(), ...inside };
+      const message = [describeCause(hold.cause), inside.message ?? []].flat().join(". ");
+      return { action: "hold", replicas: moving(), ...inside, message };
     }
 
     const input = { ...desired.rendering.inputFor(observed), copy };
@@ -170,22 +189,6 @@ export class MemberPreview {
 
   #warn({ type, object }: Affected, text: string) {
     this.warnings.push(`${type.target.kind} ${keyOf(locateCopies(type, object))}: ${text}`);
-  }
-
-  async #contentsOf(client: KubeClient, namespace: string): Promise<Pick<Outcome, "contents" | "message">> {
-    const discovery = await discover(client, this.#options);
-    try {
-      const contents = await listContents(client, namespace, contentTypesOf(discovery), this.#options);
-      const message =
-        discovery.failures.length > 0 ? `${discovery.failures.join(", ")} could not be listed` : undefined;
-      return {
-        contents: contents.map(({ object }) => `${object.kind}/${object.metadata.name}`).sort(),
-        message,
-      };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return { message: `Its contents are unknown: ${error.message}` };
-    }
   }
 
   /** After one failure the member is not asked again, so that a silent one costs a single timeout. */

@@ -9,6 +9,9 @@ import { markOf, type SetName } from "./sets.js";
 const notTheAuthors: string[] = [
   annotations.holders,
   annotations.holdersJoined,
+  annotations.selectedBy,
+  annotations.heldRemovals,
+  annotations.approvedRemovals,
   annotations.split,
   annotations.runs,
   annotations.madeBy,

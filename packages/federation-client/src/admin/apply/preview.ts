@@ -5,8 +5,9 @@ import type { SchedulingPaths } from "../../api/type-config.js";
 import { replicaCountOf } from "../../plan/scheduling/measure.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
+import { holdsCausedFor } from "./deletions.js";
 import type { Affected, Forecast } from "./forecast.js";
-import type { Proposal } from "./host-edits.js";
+import type { EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 import { MemberPreview, type CopyChange } from "./member-preview.js";
 import { describeFederated } from "./removals.js";
@@ -21,11 +22,22 @@ export interface ClusterPlan {
 export interface PreviewOptions extends Cancellable {
   /** Asks only about writes that the input calls for. It leaves out deletions, and drift that nobody has noticed. */
   changedOnly?: boolean;
+  /** Default: every copy. */
+  concerns?: (affected: Affected, cluster: string) => boolean;
+}
+
+function approvedByApply({ message = "", ...change }: CopyChange): CopyChange {
+  return {
+    ...change,
+    action: "delete",
+    isHeld: true,
+    message: `${message}. It is held unless you confirm the apply`,
+  };
 }
 
 /** What would become of the copies in each joined cluster. */
 export async function previewMembers(
-  proposal: Proposal,
+  proposal: EditedHost,
   future: Forecast,
   options: PreviewOptions,
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
@@ -79,13 +91,16 @@ export async function previewMembers(
       "warnings" in intent ? intent.warnings : [],
     ].flat();
     for (const { message } of problems) warnings.push(`${describeFederated(affected.object)}: ${message}.`);
+    const approvable = options.changedOnly ? undefined : holdsCausedFor(unscheduled, future);
     const changes = await Promise.all(
       members.map(async (member) => {
         const desired = copies.get(member.name);
-        if (!desired || desired.goal === "untouched") return undefined;
+        if (!desired || desired.goal === "untouched" || options.concerns?.(affected, member.name) === false)
+          return undefined;
         if (options.changedOnly && (desired.goal === "absent" || affected.settledIn.includes(member.name)))
           return undefined;
-        return member.preview(affected, desired, paths?.replicasPath);
+        const change = await member.preview(affected, desired, paths?.replicasPath);
+        return change?.action === "hold" && approvable?.has(member.name) ? approvedByApply(change) : change;
       }),
     );
     return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };

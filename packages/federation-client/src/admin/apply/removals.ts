@@ -4,7 +4,7 @@ import { describeObject, isKept, resourcePolicy } from "../../api/names.js";
 import { copyNameOf } from "../../plan/copy-name.js";
 import type { Edit } from "./edit.js";
 
-export const isFederatedNamespace = ({ kind }: KubeObject) => kind === "FederatedNamespace";
+export const isFederatedNamespace = ({ kind }: Pick<KubeObject, "kind">) => kind === "FederatedNamespace";
 
 /** A federated object, under the name that its author knows. */
 export function describeFederated(object: KubeObject): string {

@@ -1,8 +1,9 @@
 import { InputError, keyOf } from "@fedkit/kube-client";
-import type { Concern, Deletion } from "./concerns.js";
+import type { Concern } from "./concerns.js";
+import type { Deletion } from "./deletions.js";
 import type { CopyChange } from "./member-preview.js";
 
-/** A deletion in a member that takes data with it. */
+/** A deletion in a member that takes data with it, or that the deletion guard would hold. */
 export type DataLoss = Omit<Deletion, "holdsData">;
 
 /** A write that a member would refuse, or would take only in part. */
@@ -19,7 +20,7 @@ export interface Review {
 }
 
 export interface ReviewOptions {
-  /** Asked before any write, if data would be deleted from a member. Without it, that is refused. */
+  /** Asked before any write, if data would be deleted from a member or a removal needs approval. Without it, that is refused. */
   confirm?: ((losses: DataLoss[]) => boolean | Promise<boolean>) | undefined;
   /** Called before any write, and in a dry run. It decides whether to go on, in place of `confirm` and of the defaults. */
   review?: ((review: Review) => boolean | Promise<boolean>) | undefined;
@@ -54,7 +55,9 @@ export async function passReview(
       `Nothing was changed, since ${refusals.map(describeRefusal).join("; ")}`,
       refusals,
     );
-  const losses = deletions.flatMap(({ holdsData, ...loss }) => (holdsData ? loss : []));
+  const losses = deletions.flatMap(({ holdsData, ...loss }) => (holdsData || loss.isHeld ? loss : []));
   if (losses.length > 0 && !dryRun && !(await confirm?.(losses)))
-    throw new InputError("Nothing was changed, since it would delete data from a member.");
+    throw new InputError(
+      `Nothing was changed, since ${deletions.some(({ holdsData }) => holdsData) ? "it would delete data from a member" : "a removal from a member needs approval"}.`,
+    );
 }

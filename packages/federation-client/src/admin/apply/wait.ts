@@ -1,6 +1,6 @@
 import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
-import type { FederatedObject } from "../../api/federated.js";
+import { isStopped, type FederatedObject } from "../../api/federated.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import { StalledError, failureOf } from "../../client/stalled.js";
@@ -28,6 +28,11 @@ export interface WaitingOptions extends Cancellable {
 }
 
 const unreported = "The controller has not reported on the latest change";
+
+function whyNotGone(object: Stored<FederatedObject>): string {
+  const { message = "" } = reportOn(object);
+  return object.status?.clusters?.some(isStopped) ? message : "It is being deleted";
+}
 
 /** Rejects with a `StalledError` as soon as a copy of what was applied has failed. */
 export async function waitForEdits(
@@ -61,7 +66,7 @@ export async function waitForEdits(
     object: Stored<FederatedObject> | undefined,
     preference: Stored<ReplicaSchedulingPreference> | undefined,
   ): Pick<Progress, "waitingFor" | "failed"> {
-    if (affected.object.metadata.deletionTimestamp) return { waitingFor: object && "It is being deleted" };
+    if (affected.object.metadata.deletionTimestamp) return { waitingFor: object && whyNotGone(object) };
     if (!object) return { waitingFor: "It does not exist" };
     const change = unheededChange(affected, object, preference);
     const failure = change ? undefined : failureOf(object);

@@ -6,7 +6,7 @@ import type { CopyInput } from "../../plan/decide.js";
 import { diffCopies } from "../../plan/diff.js";
 import { redact } from "../../plan/redact.js";
 import { asTried, dryRunWrite, type Write } from "./dry-run.js";
-import type { Proposal } from "./host-edits.js";
+import type { EditedHost } from "./host-edits.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
 export interface WritePreview {
@@ -23,7 +23,7 @@ export interface WritePreview {
 }
 
 async function isDefinedByFleet(
-  { federation, catalog, edits }: Proposal,
+  { federation, catalog, edits }: EditedHost,
   { type }: CopyInput,
   options: Cancellable,
 ) {
@@ -34,7 +34,7 @@ async function isDefinedByFleet(
 
 /** What one write would come to, going by the member's dry run and by what else the proposal changes. */
 export async function previewWrite(
-  proposal: Proposal,
+  proposal: EditedHost,
   {
     member,
     input,

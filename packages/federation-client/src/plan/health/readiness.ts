@@ -1,10 +1,11 @@
 import { jsonEqual, type KubeObject } from "@fedkit/kube-client";
-import type {
-  ClusterEntry,
-  Condition,
-  FederatedObject,
-  FederatedStatus,
-  MemberHealth,
+import {
+  isStopped,
+  type ClusterEntry,
+  type Condition,
+  type FederatedObject,
+  type FederatedStatus,
+  type MemberHealth,
 } from "../../api/federated.js";
 import type { ClusterShare } from "../../api/preference.js";
 import { withCondition } from "../conditions.js";
@@ -109,6 +110,25 @@ function problemOf(
   };
 }
 
+/** The copies that fedkit leaves alone on purpose. Nobody knows them to be current, so the object is not ready. */
+function stoppageOf({ clusters = [] }: FederatedStatus): Problem | undefined {
+  const stopped = clusters.filter(isStopped);
+  const byMessage = new Map<string, string[]>();
+  for (const { name, status = "", message = status } of stopped)
+    byMessage.set(message, [...(byMessage.get(message) ?? []), name]);
+  const message = [...byMessage].map(([text, names]) => `${names.join(", ")}: ${text}`).join("; ");
+  const reason = stopped.some(({ status }) => status === "Suspended") ? "Suspended" : "RemovalHeld";
+  return message ? { reason, message: message.slice(0, longestMessage) } : undefined;
+}
+
+/** Trouble in the other clusters comes first, so that a long suspension can't hide it. */
+function withStoppage(problem: Problem | undefined, stoppage: Problem | undefined): Problem | undefined {
+  if (!problem || !stoppage) return problem ?? stoppage;
+  if (["NoClusters", "Deleting", "NamespaceNotFederated", "Suspended"].includes(problem.reason))
+    return stoppage;
+  return { ...problem, message: `${problem.message}; ${stoppage.message}`.slice(0, longestMessage) };
+}
+
 /** `Stalled` is there only while it is true, as kstatus has it. Helm 4 and Flux end a wait on it. */
 function withStalled(
   conditions: Condition[],
@@ -128,15 +148,22 @@ function withStalled(
   return withCondition(conditions, { type: "Stalled", status: "True", reason: "CopyFailed", message }, input);
 }
 
-/** Adds the selected members' health, and what follows from it: `Ready`, `Stalled`, the addresses and the summary. */
+/** Adds the health of the selected members and of held copies, and what follows from it: `Ready`, `Stalled`, the addresses and the summary. */
 export function withReadiness(
   status: FederatedStatus,
   health: MemberHealth[],
   input: ReadinessInput & { nowMs: number },
 ): FederatedStatus {
-  const working = health.filter(({ name }) => shareOf(name, input) > 0);
-  const counted = working.length > 0 ? working : health;
-  const problem = problemOf(counted, status, input);
+  const { intent } = input;
+  const stopped = new Set(status.clusters?.filter(isStopped).map(({ name }) => name));
+  // A copy that waits for its removal still serves at its addresses, but counts for nothing else.
+  const isWanted = (name: string) =>
+    !stopped.has(name) || (intent.goal === "propagate" && intent.selected.includes(name));
+  const wanted = health.filter(({ name }) => isWanted(name));
+  const working = wanted.filter(({ name }) => shareOf(name, input) > 0);
+  const counted = working.length > 0 ? working : wanted;
+  const active = counted.filter(({ name }) => !stopped.has(name));
+  const problem = withStoppage(problemOf(active, status, input), stoppageOf(status));
   const ingress = unionOfAddresses(health);
   const total = (field: "replicas" | "readyReplicas") =>
     counted.reduce((sum, entry) => sum + (entry[field] ?? 0), 0);

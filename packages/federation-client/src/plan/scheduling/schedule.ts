@@ -1,9 +1,11 @@
 import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client";
 import { isDrained } from "../../api/cluster.js";
-import { annotations } from "../../api/names.js";
+import { annotations, isSuspended } from "../../api/names.js";
 import type { ClusterShare, PreferenceSpec } from "../../api/preference.js";
 import { RenderError } from "../failure.js";
 import { patchesFor } from "../overrides.js";
+import { byName } from "../status.js";
+import { describeSuspension, suspensionOf } from "../suspension.js";
 import { assignedTo, withAssignments } from "./assignments.js";
 import { candidatesOf } from "./candidates.js";
 import { planHandover, type Assignment } from "./handover.js";
@@ -14,6 +16,7 @@ import { wishOf } from "./preference.js";
 import { failuresOf, warningsOf } from "./problems.js";
 import { readRecord, type RecordEntry, type SplitRecord } from "./record.js";
 import { refusal, type Schedule } from "./report.js";
+import { suspendedShares } from "./suspended-shares.js";
 import { planTargets, type Site } from "./targets.js";
 
 const restorePeriodMs = 10 * 60_000;
@@ -43,13 +46,23 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
   const wait = record && !record.basis.startsWith(`${uid}/`) ? restoreUnderWay(input, record) : undefined;
   if (wait) return wait;
 
+  const kept = suspendedShares(input, record);
+  const suspension = suspensionOf(input);
+  if (suspension) {
+    const message = `${describeSuspension(suspension)}, so its split stays as it is`;
+    return { ...refusal("Suspended", message), clusters: kept.map(shareOf) };
+  }
+
   const sites = sitesOf(input, candidatesOf(input, mode, spec.intersectWithClusterSelector), record, changed);
   const holders = sites.filter(({ drained, share }) => !drained && share > 0).map(({ health }) => health);
   const braked = input.failoverBrake && isBraked(holders, record?.braked ?? false, settings);
-  const situation = { ...wishOf(spec), key: keyOf({ namespace, name }), mode, changed, braked };
+  const wish = wishOf(spec);
+  const total = kept.reduce((left, { target }) => Math.max(0, left - target), wish.total);
+  const situation = { ...wish, total, key: keyOf({ namespace, name }), mode, changed, braked };
   const { targets, unplaced } = planTargets(sites, situation);
-  const split = planHandover(targets, situation);
-  const warnings = warningsOf(input, split, situation);
+  const planned = planHandover(targets, situation);
+  const warnings = warningsOf(input, planned, situation);
+  const split = [...planned, ...kept].sort(byName);
   if (split.length === 0) {
     const selector = spec.intersectWithClusterSelector ? " and the object's clusterSelector" : "";
     return refusal(
@@ -72,7 +85,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
     clusters: split.map(shareOf),
     unplaced,
     braked,
-    failures: failuresOf(split, unplaced, situation),
+    failures: failuresOf(split, unplaced, { ...situation, total: wish.total }),
     warnings,
     recheckAtMs: deadlines.length > 0 ? Math.min(...deadlines) : undefined,
   };
@@ -96,7 +109,7 @@ function restoreUnderWay(
   return { ...refusal("ClustersMissing", message), recheckAtMs };
 }
 
-/** A cluster that is down is never added to the placement, and never taken out. */
+/** A cluster that is down is never added to the placement, and never taken out. One that is suspended has no say. */
 function sitesOf(
   input: ScheduleInput,
   candidates: string[],
@@ -104,6 +117,7 @@ function sitesOf(
   changed: boolean,
 ): Site[] {
   return input.clusters.flatMap(({ name, object: cluster }) => {
+    if (isSuspended(cluster)) return [];
     const entry = record?.clusters.find((other) => other.name === name);
     const health = healthOf(cluster, input.settings, input.nowMs);
     const assigned = assignedTo(input.object, name, input.paths.replicasPath);

@@ -1,0 +1,96 @@
+import { approveRemovals, heldRemovals, keepCopies } from "@fedkit/federation-client/admin";
+import { InputError } from "@fedkit/kube-client";
+import { Option, type Command } from "commander";
+import { confirm } from "../cli/confirm.js";
+import { typeAndName } from "../cli/flag-values.js";
+import { hostCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
+import { print, printData, printWarnings } from "../cli/output.js";
+import { countRemovals, formatRemovals } from "../cli/removals-view.js";
+
+interface Flags extends HostFlags {
+  cluster?: string;
+  all?: boolean;
+  yes?: boolean;
+  output?: "json" | "yaml";
+}
+
+type Arguments = [type: string | undefined, name: string | undefined, flags: Flags];
+
+function selecting(command: Command): Command {
+  return command
+    .allowExcessArguments(false)
+    .option("-n, --namespace <name>", "default: all; with a type, the context's, else default");
+}
+
+function settling(removals: Command, name: string): Command {
+  return selecting(hostCommand(removals, `${name} [type] [name]`))
+    .addOption(new Option("--all", "every held removal").conflicts(["namespace", "cluster"]))
+    .option("-y, --yes", "don't ask");
+}
+
+async function find([first, second, flags]: Arguments, signal: AbortSignal) {
+  const { type, name } = typeAndName(first, second);
+  // An unset variable in a script must not widen the choice.
+  if ([type, name, flags.namespace, flags.cluster].includes(""))
+    throw new InputError("A type, name, namespace or cluster can't be empty.");
+  const { host, options, namespace: fallback } = await openHost(flags, signal);
+  const namespace = type === undefined ? flags.namespace : fallback;
+  const found = await heldRemovals(host, { ...options, type, name, namespace, cluster: flags.cluster });
+  return { host, options, found };
+}
+
+/** Lists the chosen removals and asks. Resolves with nothing if there are none. */
+async function choose(args: Arguments, signal: AbortSignal) {
+  const [type, , flags] = args;
+  const isNarrowed = [type, flags.namespace, flags.cluster].some((given) => given !== undefined);
+  if (isNarrowed === (flags.all ?? false))
+    throw new InputError("Choose the removals by cluster, namespace or object, or else pass --all.");
+  const { host, options, found } = await find(args, signal);
+  print(formatRemovals(found.removals));
+  printWarnings(found);
+  if (found.removals.length === 0) return undefined;
+  if (!(await confirm(flags, signal))) throw new InputError("Nothing was changed.");
+  return { host, options, removals: found.removals };
+}
+
+export function removalsCommands(program: Command, signal: AbortSignal): void {
+  const removals = program.command("removals").description("List or settle what the deletion guard holds");
+  const inCluster = ["--cluster <name>", "only the copies in this member"] as const;
+
+  // The options belong to the subcommands, so that none can be given before "approve" and then be passed over.
+  selecting(readingCommand(removals, "list [type] [name]", { isDefault: true }))
+    .description("List the held removals by cause and cluster, which is the default")
+    .option(...inCluster)
+    .addOption(new Option("-o, --output <format>", "print data in place of text").choices(["json", "yaml"]))
+    .action(async (...args: Arguments) => {
+      const [, , { output }] = args;
+      const { found } = await find(args, signal);
+      if (output) printData(found, output);
+      else print(formatRemovals(found.removals));
+      printWarnings(found);
+    });
+
+  settling(removals, "approve")
+    .description("List held removals, and let exactly those happen")
+    .option(...inCluster)
+    .action(async (...args: Arguments) => {
+      const chosen = await choose(args, signal);
+      if (!chosen) return;
+      await approveRemovals(chosen.host, chosen.removals, chosen.options);
+      print(
+        `\n${chosen.options.dryRun ? "Would approve" : "Approved"} ${countRemovals(chosen.removals.length)}.`,
+      );
+    });
+
+  settling(removals, "keep")
+    .description("Let deleted federated objects go from the host, and leave their copies in every member")
+    .action(async (...args: Arguments) => {
+      const chosen = await choose(args, signal);
+      if (!chosen) return;
+      await keepCopies(chosen.host, chosen.removals, chosen.options);
+      const verb = chosen.options.dryRun ? "would stay" : "stay";
+      print(
+        `\nThese copies ${verb}. Once their federated objects are gone, apply those again to adopt them.`,
+      );
+    });
+}

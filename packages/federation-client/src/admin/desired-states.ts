@@ -1,0 +1,125 @@
+import {
+  customResourceDefinitions,
+  keyOf,
+  unlessNotFound,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { KubeFedCluster } from "../api/cluster.js";
+import { isNamespaceType, resolveTypeConfig } from "../api/federated-type.js";
+import { builtInTypes, qualifiedName } from "../api/resource-types.js";
+import type { FederationClient } from "../client/federation-client.js";
+import { planDesiredState, type DesiredState } from "../plan/desired-state.js";
+import { wentWithNamespace } from "../plan/guard/causes.js";
+import { claimedHolders } from "../plan/holders.js";
+import type { ClusterLabels } from "../plan/placement.js";
+import { inParallel } from "./apply/in-parallel.js";
+import type { AdminOptions } from "./changes.js";
+import { directLister, type Lister } from "./lister.js";
+import {
+  isForbidden,
+  resolveTypeName,
+  selectObjects,
+  selectionOf,
+  typesNamed,
+  type Found,
+} from "./status-selection.js";
+
+export interface ObjectQuery extends Omit<AdminOptions, "dryRun"> {
+  /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
+  type?: string | undefined;
+  /** The name of the copies, or of the federated object. */
+  name?: string | undefined;
+  /** Default: every namespace, and the cluster-scoped objects. */
+  namespace?: string | undefined;
+}
+
+/** Returns the function that lists the query's objects, among the types that are propagated. */
+export async function objectReader(federation: FederationClient, query: ObjectQuery, list: Lister) {
+  const { systemNamespace } = federation;
+  const [settings, typeName, configs] = await Promise.all([
+    federation.settings({ signal: query.signal }),
+    resolveTypeName(federation, query),
+    list(federation.typeConfigs, { namespace: systemNamespace }),
+  ]);
+  const enabled = configs.filter(({ spec }) => spec.propagation === "Enabled").map(resolveTypeConfig);
+  const selection = selectionOf(query, settings.scope === "Namespaced" ? systemNamespace : undefined);
+  const source = {
+    federation,
+    list,
+    types: typesNamed(typeName, enabled, selection),
+    mayOmitTypes: !typeName,
+  };
+  return { settings, enabled, selection, read: () => selectObjects(source, selection) };
+}
+
+/** Returns a function that reads each cluster-scoped object once. One that the user may not read counts as absent. */
+function finderOf({ host }: FederationClient, type: ResourceType, { signal }: Cancellable) {
+  const found = new Map<string, Promise<Stored | undefined>>();
+  const find = (name: string) =>
+    host
+      .resource(type)
+      .find({ name }, { signal })
+      .catch((error: unknown) => {
+        if (!isForbidden(error)) throw error;
+        return undefined;
+      });
+  return (name: string) => {
+    const object = found.get(name) ?? find(name);
+    found.set(name, object);
+    return object;
+  };
+}
+
+/** What the controller makes of the query's objects as they are stored now. It reads from the host alone. */
+export async function readDesiredStates(
+  federation: FederationClient,
+  query: ObjectQuery,
+): Promise<{
+  states: (Found & { desired: DesiredState })[];
+  clusters: (ClusterLabels & { object: KubeFedCluster })[];
+  warnings: string[];
+}> {
+  const { systemNamespace } = federation;
+  const list = directLister(query);
+  const { settings, enabled, selection, read } = await objectReader(federation, query, list);
+  const namespaceType = enabled.find(isNamespaceType);
+  const [{ found, warnings }, joined, governing] = await Promise.all([
+    read(),
+    list(federation.clusters, { namespace: systemNamespace }),
+    namespaceType &&
+      unlessNotFound(list(federation.resource(namespaceType), { namespace: selection.namespace })),
+  ]);
+  const clusters = joined.map((object) => ({
+    name: object.metadata.name,
+    labels: object.metadata.labels,
+    object,
+  }));
+  const namespaces = new Map(governing?.map((object) => [keyOf(object.metadata), object]));
+  const findCrd = finderOf(federation, customResourceDefinitions, query);
+  const findNamespace = finderOf(federation, builtInTypes.namespaces, query);
+
+  const states = await inParallel(found, async ({ type, object }) => {
+    const { namespace = "", deletionTimestamp } = object.metadata;
+    const [crd, home] = deletionTimestamp
+      ? await Promise.all([
+          findCrd(qualifiedName(type.federated)),
+          namespace ? findNamespace(namespace) : undefined,
+        ])
+      : [];
+    const desired = planDesiredState({
+      type,
+      object,
+      clusters,
+      settings,
+      systemNamespace,
+      holders: claimedHolders(object, clusters),
+      namespace: governing ? namespaces.get(keyOf({ namespace, name: namespace })) : "noCrd",
+      isCrdDeleted: crd?.metadata.deletionTimestamp !== undefined,
+      isNamespaceDeleted: wentWithNamespace(object, home),
+    });
+    return { type, object, desired };
+  });
+  return { states, clusters, warnings };
+}

@@ -1,0 +1,147 @@
+import { InputError, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
+import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
+import { isNamespaceType } from "../api/federated-type.js";
+import { annotations, isSuspended } from "../api/names.js";
+import type { FederationClient } from "../client/federation-client.js";
+import { isLed } from "../client/leadership.js";
+import { annotated } from "../plan/helm.js";
+import { suspensionWarnings } from "./apply/concerns.js";
+import { forecast, type Affected } from "./apply/forecast.js";
+import { readHost } from "./apply/host.js";
+import { previewMembers, type ClusterPlan } from "./apply/preview.js";
+import { describeFederated } from "./apply/removals.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { objectReader, type ObjectQuery } from "./desired-states.js";
+import { directLister, readingController, watchingLister } from "./lister.js";
+import { openFederation } from "./open-federation.js";
+import type { Found } from "./status-selection.js";
+
+export interface SuspendOptions extends AdminOptions {
+  /** `cluster`, `namespace`, or a federated type or its target by any name that kubectl takes. */
+  type: string;
+  name: string;
+  /** That of a namespaced object. Default `default`. */
+  namespace?: string | undefined;
+}
+
+export interface SuspendResult extends AdminResult {
+  /** What carries the annotation, as `Cluster eu-west` or `FederatedDeployment shop/web`. */
+  subject: string;
+}
+
+/** What is suspended, and which objects' copies are beneath it. */
+interface Subject {
+  type: ResourceType;
+  stored: Stored;
+  description: string;
+  beneath: Pick<ObjectQuery, "type" | "name" | "namespace">;
+  cluster?: string;
+}
+
+async function findSubject(federation: FederationClient, options: SuspendOptions): Promise<Subject> {
+  const { type: typeName, name, namespace = "default" } = options;
+  if (!name) throw new InputError(`Name the ${typeName}.`);
+  if (/^(kubefed)?clusters?$/i.test(typeName)) {
+    const stored = await federation.cluster(name, options);
+    return {
+      type: federation.clusters.type,
+      stored,
+      description: `Cluster ${name}`,
+      beneath: {},
+      cluster: name,
+    };
+  }
+  const { read } = await objectReader(federation, { ...options, namespace }, directLister(options));
+  // A name that matches nothing is an error.
+  const [{ type, object }] = (await read()).found as [Found];
+  return {
+    type: type.federated,
+    stored: object,
+    description: isNamespaceType(type) ? `Namespace ${name}` : describeFederated(object),
+    beneath: isNamespaceType(type) ? { namespace: name } : { type: typeName, name, namespace },
+  };
+}
+
+/**
+ * Stops every write to the copies beneath an object, a namespace or a cluster. It resolves once the controller has
+ * reported a copy as suspended, which shows that a change by hand is safe. `timeoutMs` defaults to 30 seconds.
+ */
+export async function suspend(
+  host: Connectable,
+  options: SuspendOptions & { timeoutMs?: number | undefined },
+): Promise<SuspendResult> {
+  const { dryRun, timeoutMs = 30_000 } = options;
+  const federation = openFederation(host, options);
+  const { type, stored, description, beneath, cluster } = await findSubject(federation, options);
+  const changes = new ChangeSet(options);
+  const watching = readingController(options.signal);
+  const { signal } = watching;
+  try {
+    const { settings, read } = await objectReader(federation, { ...beneath, signal }, watchingLister(signal));
+    const entries = async () =>
+      (await read()).found.flatMap(({ object: { metadata, status } }) =>
+        (status?.clusters ?? [])
+          .filter(({ name }) => name === (cluster ?? name))
+          .map((entry) => ({
+            copy: `${metadata.uid} ${entry.name}`,
+            isSuspended: entry.status === "Suspended",
+          })),
+      );
+    // The controller reads the annotation before every write, so one copy's report speaks for all of them.
+    const before = await entries();
+    const witnesses = new Set(before.filter((entry) => !entry.isSuspended).map(({ copy }) => copy));
+    await changes.edit(federation.host.resource(type), stored.metadata, (latest) =>
+      annotated(latest, { [annotations.suspended]: "true" }),
+    );
+    const isHeeded = async () => {
+      const now = (await entries()).filter(({ copy }) => witnesses.has(copy));
+      // A controller that starts later reads the annotation first.
+      return (
+        now.length === 0 || now.some((entry) => entry.isSuspended) || !(await isLed(federation, { signal }))
+      );
+    };
+    if (!dryRun && settings.propagation) await poll(isHeeded, { intervalMs: 100, timeoutMs, signal });
+  } catch (cause) {
+    if (!(cause instanceof WaitTimeoutError)) throw cause;
+    throw new InputError(
+      `${description} is marked as suspended, but the controller has not confirmed that within ${timeoutMs / 1000} s, and may still undo a change by hand. Check that it is healthy and up to date.`,
+      { cause },
+    );
+  } finally {
+    watching.abort();
+  }
+  return { ...changes.result, subject: description };
+}
+
+export interface ResumeOptions extends SuspendOptions {
+  /** Shown what the controller will do in each cluster, before anything is written. It decides whether to go on. */
+  review?: ((clusters: ClusterPlan[]) => boolean | Promise<boolean>) | undefined;
+}
+
+function unsuspended<T extends Stored<object>>(stored: T): T {
+  const { [annotations.suspended]: mark, ...others } = stored.metadata.annotations ?? {};
+  return mark === undefined ? stored : { ...stored, metadata: { ...stored.metadata, annotations: others } };
+}
+
+/** Ends a suspension. The controller then undoes the changes made by hand, and carries out what has been waiting. */
+export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
+  const federation = openFederation(connection, options);
+  const { type, stored, description, cluster } = await findSubject(federation, options);
+  const { namespace, name } = stored.metadata;
+  const edits = [{ type, ref: { namespace, name }, stored, next: unsuspended(stored) }];
+  const host = await readHost(federation, [], options);
+  const future = await forecast({ ...host, edits }, options);
+  const changes = new ChangeSet(options);
+  changes.warnings.push(...suspensionWarnings(future, cluster));
+
+  if (isSuspended(stored) && options.review) {
+    // The scheduler may move replicas between a resumed cluster and the others.
+    const concerns = ({ preference }: Affected, member: string) =>
+      member === (cluster ?? member) || !!preference;
+    const { clusters } = await previewMembers({ ...host, edits }, future, { ...options, concerns });
+    if (!(await options.review(clusters.filter((each) => each.changes.length > 0))))
+      throw new InputError(`Nothing was changed. ${description} stays suspended.`);
+  }
+  await changes.edit(federation.host.resource(type), stored.metadata, unsuspended);
+  return { ...changes.result, subject: description };
+}

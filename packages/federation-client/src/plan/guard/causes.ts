@@ -1,0 +1,93 @@
+import { compileSelector, valueAt, type KubeObject, type LabelSelector } from "@fedkit/kube-client";
+import type { FederatedObject, Placement } from "../../api/federated.js";
+import { annotations } from "../../api/names.js";
+import type { Intent } from "../intent.js";
+import { selectClusters, type ClusterLabels } from "../placement.js";
+import type { Selectors } from "./selection-record.js";
+
+const descriptions = {
+  ClusterRelabelled: "The cluster's labels no longer match the placement",
+  NamespaceMoved: "The FederatedNamespace no longer selects the cluster",
+  NamespaceNotFederated: "The FederatedNamespace is deleted or missing",
+  NamespaceDeleted: "The namespace was deleted on the host",
+  CrdDeleted: "The federated type's CRD was deleted on the host",
+  PlacedNowhere: "An edit left the object placed in no cluster",
+  PlacementEdited: "An edit took the cluster out of the placement",
+  Rescheduled: "The scheduler took the cluster out of the placement",
+  Deleted: "The federated object was deleted",
+};
+
+/** Why a cluster is to lose its copy. */
+export type RemovalCause = keyof typeof descriptions;
+
+export const describeCause = (cause: RemovalCause): string => descriptions[cause];
+
+/** Whether a person or the scheduler asked for this very removal. */
+export const isDeliberate = (cause: RemovalCause) =>
+  ["PlacementEdited", "Rescheduled", "Deleted"].includes(cause);
+
+/** For a deleted object, given its Namespace on the host. An object that was deleted first was meant to go. */
+export function wentWithNamespace(
+  { metadata }: FederatedObject,
+  hostNamespace: KubeObject | undefined,
+): boolean {
+  const since = hostNamespace?.metadata.deletionTimestamp;
+  return since !== undefined && since <= (metadata.deletionTimestamp ?? "");
+}
+
+export interface CauseInput {
+  object: FederatedObject;
+  /** The FederatedNamespace, if one governs the object. */
+  namespace: FederatedObject | undefined;
+  intent: Extract<Intent, { goal: "propagate" | "delete" }>;
+  isCrdDeleted?: boolean | undefined;
+  isNamespaceDeleted?: boolean | undefined;
+}
+
+export interface Diagnosis {
+  cause: RemovalCause;
+  /** The stored values that bring the removal about. If they change, it is another removal. */
+  evidence: unknown;
+}
+
+const keysOf = ({ matchLabels = {}, matchExpressions = [] }: LabelSelector) => [
+  ...Object.keys(matchLabels),
+  ...matchExpressions.map(({ key }) => key),
+];
+
+/** For a holder that is not selected. `chosenBy` are the selectors that last chose it. */
+export function diagnoseRemoval(input: CauseInput, cluster: ClusterLabels, chosenBy: Selectors): Diagnosis {
+  const { object, namespace, intent, isCrdDeleted, isNamespaceDeleted } = input;
+  if (intent.goal === "delete") {
+    const cause = isCrdDeleted ? "CrdDeleted" : isNamespaceDeleted ? "NamespaceDeleted" : "Deleted";
+    return { cause, evidence: "deleted" };
+  }
+  if (intent.problem) return { cause: "NamespaceNotFederated", evidence: "no namespace" };
+
+  const excludes = (placement: Placement | undefined) => selectClusters(placement, [cluster]).length === 0;
+  const wasEdited = (placement: Placement | undefined, earlier: LabelSelector) =>
+    placement?.clusters !== undefined ||
+    placement?.clusterSelector === undefined ||
+    compileSelector(earlier)(cluster.labels);
+  const relabelled = (earlier: LabelSelector): Diagnosis => ({
+    cause: "ClusterRelabelled",
+    evidence: { labels: keysOf(earlier).map((key) => valueAt(cluster.labels, key) ?? null) },
+  });
+
+  const { placement } = object.spec;
+  const isScheduled =
+    placement?.clusters !== undefined && object.metadata.annotations?.[annotations.split] !== undefined;
+  const outer = namespace?.spec.placement;
+  // Where the scheduler merely follows the namespace, the removal is the namespace's doing.
+  if (namespace && excludes(outer) && (isScheduled || !excludes(placement)))
+    return wasEdited(outer, chosenBy.namespace)
+      ? { cause: "NamespaceMoved", evidence: { namespace: outer ?? null } }
+      : relabelled(chosenBy.namespace);
+
+  if (!wasEdited(placement, chosenBy.own)) return relabelled(chosenBy.own);
+  const evidence = { placement: placement ?? null };
+  if (intent.selected.length === 0) return { cause: "PlacedNowhere", evidence };
+  return isScheduled
+    ? { cause: "Rescheduled", evidence: "scheduled" }
+    : { cause: "PlacementEdited", evidence };
+}
