@@ -1,4 +1,4 @@
-# A namespace on the host, and the FederatedNamespace that puts it in every member.
+# A namespace on the host, and the FederatedNamespace that puts it in every production member.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -11,4 +11,6 @@ metadata:
   namespace: shop
 spec:
   placement:
-    clusterSelector: {}
+    clusterSelector:
+      matchLabels:
+        env: production

@@ -131,6 +131,11 @@ class MemoryResource {
     return unlessNotFound(this.get(ref));
   }
 
+  async list() {
+    await this.#request("list");
+    return plain([...this.objects.values()]);
+  }
+
   async *pages(selection) {
     await this.#request("list");
     const items = [...this.objects.values()].filter((object) => this.#selects(object, selection));

@@ -22,6 +22,9 @@ it("shows each copy and a repair, and leaves nothing behind", { timeout: 180_000
     expect(stdout).toMatch(RegExp(`${member} .* Deployment .* shop/web`));
   expect(stdout).toMatch(/Repaired within \d+ ms/);
   expect(stdout).toMatch(
+    /Mistype a label[^]*Namespace shop\n[^]*PersistentVolumeClaim\/orders[^]*No removal is held\.\n.*orders is still in eu-west/,
+  );
+  expect(stdout).toMatch(
     /127\.0\.0\.2: Hello from eu-west[^]*Stop eu-west[^]*addresses 127\.0\.0\.4, 127\.0\.0\.3\n[^]*eu-west .*ClusterNotReady/,
   );
   expect(stdout).toMatch(

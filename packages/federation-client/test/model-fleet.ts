@@ -68,9 +68,10 @@ export class ModelFleet {
       const fitting = Math.min(replicas, room);
       return { replicas, ready, pods: { ready, fitting, stuck: replicas - fitting } };
     };
-    const clusterOf = (name, { up, sinceMs, drained, labels }) => {
+    const clusterOf = (name, { up, sinceMs, drained, suspended = false, labels }) => {
       const ready = { type: "Ready", status: up ? "True" : "False", lastTransitionTime: at(sinceMs) };
-      const metadata = { creationTimestamp: at(0), annotations: { "fedkit.io/drained": String(drained) } };
+      const annotations = { "fedkit.io/drained": String(drained), "fedkit.io/suspended": String(suspended) };
+      const metadata = { creationTimestamp: at(0), annotations };
       return { name, labels, object: { metadata, status: { conditions: [ready] } } };
     };
     this.last = planSchedule({

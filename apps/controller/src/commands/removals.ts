@@ -40,17 +40,20 @@ async function find([first, second, flags]: Arguments, signal: AbortSignal) {
 }
 
 /** Lists the chosen removals and asks. Resolves with nothing if there are none. */
-async function choose(args: Arguments, signal: AbortSignal) {
+async function choose(args: Arguments, signal: AbortSignal, { onlyDeleted = false } = {}) {
   const [type, , flags] = args;
   const isNarrowed = [type, flags.namespace, flags.cluster].some((given) => given !== undefined);
   if (isNarrowed === (flags.all ?? false))
     throw new InputError("Choose the removals by cluster, namespace or object, or else pass --all.");
   const { host, options, found } = await find(args, signal);
-  print(formatRemovals(found.removals));
+  const removals = found.removals.filter(({ isDeleted }) => isDeleted || !onlyDeleted);
+  if (removals.length === 0 && found.removals.length > 0)
+    throw new InputError("Nobody deleted these objects. To keep their copies, put the cause right.");
+  print(formatRemovals(removals));
   printWarnings(found);
-  if (found.removals.length === 0) return undefined;
+  if (removals.length === 0) return undefined;
   if (!(await confirm(flags, signal))) throw new InputError("Nothing was changed.");
-  return { host, options, removals: found.removals };
+  return { host, options, removals };
 }
 
 export function removalsCommands(program: Command, signal: AbortSignal): void {
@@ -85,7 +88,7 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
   settling(removals, "keep")
     .description("Let deleted federated objects go from the host, and leave their copies in every member")
     .action(async (...args: Arguments) => {
-      const chosen = await choose(args, signal);
+      const chosen = await choose(args, signal, { onlyDeleted: true });
       if (!chosen) return;
       await keepCopies(chosen.host, chosen.removals, chosen.options);
       const verb = chosen.options.dryRun ? "would stay" : "stay";

@@ -10,6 +10,7 @@ import { pino } from "pino";
 import { print } from "../cli/output.js";
 import { Controller } from "../controller.js";
 import { TaskGroup } from "../runtime/task-group.js";
+import { memberLabels, showMistypedLabel } from "./guard.js";
 import { showAddressLeaving, showIngress, showStatus } from "./ingress.js";
 import { showDeletion, showPropagation, showRepair } from "./propagation.js";
 import { shortenDelays, showFailover, showReturn, showScheduling } from "./scheduling.js";
@@ -30,6 +31,7 @@ export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSi
       await showMembers(stage);
       await showPropagation(stage);
       await showRepair(stage);
+      await showMistypedLabel(stage);
       await showScheduling(stage);
       const hasIngress = await showIngress(stage, tasks);
       await showFailover(stage);
@@ -50,15 +52,21 @@ export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSi
 async function federate(fleet: Fleet, signal: AbortSignal): Promise<Stage> {
   const load = (context: string) => loadKubeConfig({ path: fleet.kubeconfigPath, context });
   const federation = new FederationClient(await load("host"));
-  heading("fedkit install");
-  const { changes } = await install(federation.host, { signal });
+  heading("fedkit install --deletion-guard");
+  const { changes } = await install(federation.host, { deletionGuard: true, signal });
   for (const kind of new Set(changes.map(({ type }) => type.kind))) {
     print(`${kind}: ${changes.filter(({ type }) => type.kind === kind).length} created`);
   }
 
   heading(`fedkit join ${members.join(", ")}; fedkit controller`);
   const joins = members.map(async (clusterName) =>
-    join(federation.host, { clusterName, member: await load(clusterName), hostClusterName: "host", signal }),
+    join(federation.host, {
+      clusterName,
+      member: await load(clusterName),
+      hostClusterName: "host",
+      labels: memberLabels,
+      signal,
+    }),
   );
   await Promise.all(joins);
   return { fleet, federation, members, limits: { signal, timeoutMs: 60_000, intervalMs: 20 } };

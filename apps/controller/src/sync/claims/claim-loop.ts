@@ -19,10 +19,10 @@ import { startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
 import type { TypeCaches } from "../../types/type-caches.js";
-import { confirmPlannedInputs, hasLapsedApproval } from "./approvals.js";
 import { claimPatch, outranClaim } from "./claim-patch.js";
 import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
 import { hostFactsOf, type FactSources } from "./host-facts.js";
+import { confirmPlannedInputs, decidesForGood } from "./lasting-decisions.js";
 import { priorityByStatus, priorityOf } from "./priorities.js";
 
 /** All that a claim needs from the members: which have confirmed that they hold no copy. */
@@ -208,7 +208,7 @@ export class ClaimLoop {
     const notes = desired.intent.goal === "hold" ? undefined : guardAnnotations(desired.guard, holders);
     const patch = claimPatch(object, holders, { [annotations.holdersJoined]: joined, ...notes });
     if (!patch) return true;
-    if (notes && hasLapsedApproval(object, notes[annotations.approvedRemovals], holders))
+    if (notes && decidesForGood(object, { desired, holders }))
       await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });
     try {
       const claimed = await unlessNotFound(

@@ -28,6 +28,7 @@ export interface Known {
   last: OutcomeEntry | undefined;
   /** Whether it has been repaired before, so that it matters who is changing it. */
   wasRepaired: boolean;
+  isCalledOff: () => boolean;
 }
 
 /** Makes one copy current, with as few requests as what is known allows. */
@@ -36,7 +37,7 @@ export async function keepCopy(
   writer: CopyWriter,
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "present" }>,
-  { cached, last, wasRepaired }: Known,
+  { cached, last, wasRepaired, isCalledOff }: Known,
 ): Promise<Result> {
   const { cluster } = member;
   const { rendering } = desired;
@@ -67,6 +68,7 @@ export async function keepCopy(
     mustRead ? "read" : cached,
     decide,
     {
+      isCalledOff,
       renderVersion: rendering.version,
       mayBeCurrent: !recorded && !lastCurrent && last?.outcome.state !== "failed",
     },

@@ -2,7 +2,7 @@ import { readVolumeClaims } from "@fedkit/federation-client";
 import { locateCopies, planStep, type DesiredCopy } from "@fedkit/federation-client/plan";
 import { KubeError, type Stored } from "@fedkit/kube-client";
 import type { Claim } from "../claims/claim-store.js";
-import type { KeeperParts } from "./copy-keeper.js";
+import type { KeeperParts, Known } from "./copy-keeper.js";
 import type { CopyWriter, Result } from "./copy-writer.js";
 
 /** Deletes or releases one copy, unless that is held or suspended. It confirms an absence in either case. */
@@ -11,7 +11,7 @@ export async function removeCopy(
   writer: CopyWriter,
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "absent" }>,
-  cached: Stored | undefined,
+  { cached, isCalledOff }: Pick<Known, "cached" | "isCalledOff">,
 ): Promise<Result> {
   const { cluster, client, tasks } = member;
   const ref = locateCopies(type, object);
@@ -31,5 +31,5 @@ export async function removeCopy(
       run: jobRuns?.get(object, cluster),
       isHostNamespace: copy?.metadata.uid === facts.hostNamespaceUid,
     });
-  return writer.converge(ref, cached ?? "read", decide, { deleteOptions: desired.options });
+  return writer.converge(ref, cached ?? "read", decide, { deleteOptions: desired.options, isCalledOff });
 }

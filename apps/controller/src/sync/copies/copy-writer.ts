@@ -31,6 +31,7 @@ import {
 } from "@fedkit/kube-client";
 import { versionOf } from "@fedkit/version-manager";
 import type { Context } from "../../runtime/context.js";
+import { TryAgain } from "../../runtime/queue.js";
 import type { MemberCache } from "../../types/type-caches.js";
 import type { Outcome } from "./outcome-store.js";
 
@@ -63,6 +64,8 @@ export interface Result {
 }
 
 export interface ConvergeOptions {
+  /** Asked before each write, since a slow member's answer can be older than a suspension or a change of mind. */
+  isCalledOff?: () => boolean;
   deleteOptions?: DeleteOptions;
   /** Noted with the version of a copy that is current. */
   renderVersion?: string;
@@ -93,7 +96,7 @@ export class CopyWriter {
     ref: ObjectRef,
     known: Stored | undefined | "read",
     decide: (copy: Stored | undefined) => Step,
-    { deleteOptions = {}, renderVersion, mayBeCurrent }: ConvergeOptions = {},
+    { deleteOptions = {}, renderVersion, mayBeCurrent, isCalledOff }: ConvergeOptions = {},
   ): Promise<Result> {
     let wrote = false;
     let refusal: Refusal | undefined;
@@ -127,6 +130,7 @@ export class CopyWriter {
           wrote,
         };
 
+      if (isCalledOff?.()) throw new TryAgain("The write was called off");
       try {
         const written = await this.#write(step, ref, copy, deleteOptions);
         wrote ||= written?.metadata.resourceVersion !== copy?.metadata.resourceVersion;

@@ -137,10 +137,14 @@ export class MemberLoop {
       this.#enqueue(key, priority, pauseMs);
       return;
     }
+    const hasNewGoal = () => claims.get(key)?.goalIds.get(this.#name) !== goalId;
     const result = await (desired.goal === "present"
       ? this.#keep(key, claim, desired)
-      : removeCopy(this.#parts, this.#writer, claim, desired, this.#trusted(key)));
-    if (claims.get(key)?.goalIds.get(this.#name) !== goalId) this.#enqueue(key, priority);
+      : removeCopy(this.#parts, this.#writer, claim, desired, {
+          cached: this.#trusted(key),
+          isCalledOff: () => hasNewGoal() || this.#isSuspended(key),
+        }));
+    if (hasNewGoal()) this.#enqueue(key, priority);
     this.#record(key, goalId, result, priority);
     // The volume claims that a hold depends on are not watched.
     if (desired.goal === "absent" && desired.hold?.onlyForVolumes && result.outcome.state === "blocked")
@@ -174,6 +178,7 @@ export class MemberLoop {
       cached: this.#cached(key),
       last: this.#parts.outcomes.get(key),
       wasRepaired: this.#repairs.has(key),
+      isCalledOff: () => this.#isSuspended(key),
     };
     return keepCopy(this.#parts, this.#writer, claim, desired, known);
   }

@@ -1,5 +1,5 @@
-import { ApiError, KubeClient, KubeError, keyOf, type Stored } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
+import { ApiError, KubeClient, KubeError, isConflict, keyOf, type Stored } from "@fedkit/kube-client";
+import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady } from "../../api/cluster.js";
 import { isNamespaceType } from "../../api/federated-type.js";
 import { memberAccess, readMemberToken } from "../../client/member-access.js";
@@ -48,6 +48,14 @@ export interface CopyChange extends Contents {
 }
 
 type Outcome = Omit<CopyChange, "kind" | "namespace" | "name">;
+
+/** A copy whose pods are being replaced keeps changing, which is just when someone wants to see the plan. */
+async function untilSteady(look: () => Promise<Outcome | undefined>, { signal }: Cancellable) {
+  return retryOnConflict(look, { signal }).catch((error: unknown): Outcome => {
+    if (!isConflict(error)) throw error;
+    return { action: "unknown", message: "The copy keeps changing" };
+  });
+}
 
 function whileSuspended(outcome: Outcome, why: string): Outcome {
   const { action } = outcome;
@@ -117,7 +125,7 @@ export class MemberPreview {
     const found =
       client &&
       (await this.#unlessLost(async () => ({
-        outcome: await this.#outcome(client, affected, goal, replicasPath),
+        outcome: await untilSteady(() => this.#outcome(client, affected, goal, replicasPath), this.#options),
       })));
     const outcome = found ? found.outcome : { action: "unknown" as const };
     const shown = outcome && suspension ? whileSuspended(outcome, describeSuspension(suspension)) : outcome;

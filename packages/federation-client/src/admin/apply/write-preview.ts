@@ -1,4 +1,10 @@
-import { customResourceDefinitions, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
+import {
+  customResourceDefinitions,
+  isConflict,
+  keyOf,
+  type KubeClient,
+  type Stored,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isManaged } from "../../api/names.js";
 import { resourceFor } from "../../client/member-access.js";
@@ -32,7 +38,10 @@ async function isDefinedByFleet(
   return Boolean(crds && (await federation.resource(crds).find({ name: type.name }, options)));
 }
 
-/** What one write would come to, going by the member's dry run and by what else the proposal changes. */
+/**
+ * What one write would come to, going by the member's dry run and by what else the proposal changes. It rejects with a
+ * conflict if the copy has changed since it was read.
+ */
 export async function previewWrite(
   proposal: EditedHost,
   {
@@ -66,6 +75,7 @@ export async function previewWrite(
       };
     case "refused": {
       const { error } = tried;
+      if (error && isConflict(error)) throw error;
       const message = hide(tried.message);
       if (error && [409, 429, 503, 504].includes(error.code))
         return { change: { action: "unknown", message } };

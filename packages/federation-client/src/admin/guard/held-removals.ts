@@ -24,6 +24,8 @@ export interface HeldRemoval extends RemovalRef, ObjectRef, Contents {
   cause: RemovalCause;
   /** The cause in words. */
   why: string;
+  /** Whether its federated object is deleted, so that the cause can't be put right. */
+  isDeleted: boolean;
 }
 
 /** A member that can't be asked costs one timeout, and hides no removal. */
@@ -72,6 +74,7 @@ export async function heldRemovals(
           id,
           cause,
           why: describeCause(cause),
+          isDeleted: object.metadata.deletionTimestamp !== undefined,
           cluster,
           kind: type.target.kind,
           ...locateCopies(type, object),

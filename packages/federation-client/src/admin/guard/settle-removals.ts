@@ -8,9 +8,6 @@ import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
 import { openFederation } from "../open-federation.js";
 import { byObject, forbiddenAmong, storeApprovals, type RemovalRef } from "./approvals.js";
 
-const namesOf = (removals: readonly RemovalRef[]) =>
-  listSome(byObject(removals).map(({ federated }) => `${federated.type.kind} ${keyOf(federated)}`));
-
 /** Lets exactly these removals from `heldRemovals` happen, once. If the user may not approve one, none is approved. */
 export async function approveRemovals(
   connection: Connectable,
@@ -19,14 +16,15 @@ export async function approveRemovals(
 ): Promise<AdminResult> {
   const { host } = openFederation(connection, options);
   const forbidden = await forbiddenAmong(host, removals, options);
-  if (forbidden.length > 0)
-    throw new InputError(`Nothing was approved, since you may not delete ${namesOf(forbidden)}.`);
+  const names = byObject(forbidden).map(({ federated }) => `${federated.type.kind} ${keyOf(federated)}`);
+  if (names.length > 0)
+    throw new InputError(`Nothing was approved, since you may not delete ${listSome(names)}.`);
   return storeApprovals(host, removals, options);
 }
 
 /**
  * Orphans the deleted federated objects of these removals. The objects then go, and their copies stay in every cluster,
- * to be adopted when the objects are made again. If one of the objects is not deleted, nothing is changed.
+ * to be adopted when the objects are made again. An object that is not deleted is left alone.
  */
 export async function keepCopies(
   connection: Connectable,
@@ -34,17 +32,8 @@ export async function keepCopies(
   options: AdminOptions = {},
 ): Promise<AdminResult> {
   const { host } = openFederation(connection, options);
-  const objects = byObject(removals);
-  const undeleted = await inParallel(objects, async ({ federated, removals: its }) => {
-    const stored = await host.resource(federated.type).find(federated, { signal: options.signal });
-    return stored && !stored.metadata.deletionTimestamp ? its : [];
-  });
-  if (undeleted.flat().length > 0)
-    throw new InputError(
-      `Nothing was changed, since nobody deleted ${namesOf(undeleted.flat())}. To keep such copies, put the cause right.`,
-    );
   const changes = new ChangeSet(options);
-  await inParallel(objects, ({ federated }) =>
+  await inParallel(byObject(removals), ({ federated }) =>
     changes.edit(host.resource(federated.type), federated, (stored) =>
       stored.metadata.deletionTimestamp ? annotated(stored, { [annotations.orphan]: "true" }) : stored,
     ),

@@ -10,16 +10,18 @@ export function suspendedShares(input: ScheduleInput, record: SplitRecord | unde
   const { object, namespace, paths, settings, nowMs } = input;
   return input.clusters.flatMap(({ name, object: cluster }) => {
     const suspension = suspensionOf({ object, namespace, cluster });
-    const assigned = suspension && assignedTo(object, name, paths.replicasPath);
-    if (!suspension || assigned === undefined) return [];
+    if (!suspension) return [];
     const entry = record?.clusters.find((other) => other.name === name);
+    // Applying the object's spec again can wipe the split, which the record then restores.
+    const assigned = assignedTo(object, name, paths.replicasPath) ?? entry?.target;
+    if (assigned === undefined) return [];
     const share = entry ? (entry.target ?? 0) : assigned;
     return {
       name,
       assigned,
       share,
       target: share,
-      replicas: assigned,
+      replicas: Math.max(assigned, share),
       reason: "Suspended",
       message: `${describeSuspension(suspension)}, so this share stays as it is`,
       health: healthOf(cluster, settings, nowMs),

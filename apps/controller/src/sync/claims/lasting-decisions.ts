@@ -1,24 +1,29 @@
+// Clusters, FederatedNamespaces and objects come by separate watches, so a change to an object can arrive before an
+// earlier change to the others. Most plans are simply made again. These two would outlast the lag.
 import { annotations, listedIn, type FederatedObject } from "@fedkit/federation-client";
 import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import { TryAgain } from "../../runtime/queue.js";
+import type { Claim } from "./claim-store.js";
 import type { FactSources, HostFacts } from "./host-facts.js";
 
-/** Whether an approval is to be dropped although its cluster may still hold the copy. */
-export function hasLapsedApproval(
+/** Whether the plan drops the approval of a cluster that may still hold the copy, or finds an object newly placed nowhere. */
+export function decidesForGood(
   object: FederatedObject,
-  kept: string | undefined,
-  holders: readonly string[],
+  { desired: { guard }, holders }: Pick<Claim, "desired" | "holders">,
 ): boolean {
-  return listedIn(object, annotations.approvedRemovals)
-    .filter((id) => !kept?.split(",").includes(id))
-    .some((id) => holders.some((cluster) => id.startsWith(`${cluster}:`)));
+  const hasLapsed = (id: string) =>
+    holders.some((cluster) => id.startsWith(`${cluster}:`) && guard?.removals.get(cluster)?.id !== id);
+  const held = listedIn(object, annotations.heldRemovals);
+  return (
+    listedIn(object, annotations.approvedRemovals).some(hasLapsed) ||
+    [...(guard?.removals.values() ?? [])].some(
+      ({ hold }) => hold?.cause === "PlacedNowhere" && !held.includes(hold.id),
+    )
+  );
 }
 
-/**
- * An approval can reach us before the change that it answers, since that comes by another watch. It then looks as if it
- * had lapsed. So this throws `TryAgain` unless the host confirms the labels and the FederatedNamespace that were planned on.
- */
+/** Throws `TryAgain` unless the host confirms the labels and the FederatedNamespace that were planned on. */
 export async function confirmPlannedInputs(
   { tasks, context: { federation }, caches, namespaces }: FactSources,
   { metadata: { namespace = "" } }: FederatedObject,
@@ -39,5 +44,5 @@ export async function confirmPlannedInputs(
     [labelsOf(clusters), versionOf(governing)],
     [labelsOf(planned.clusters.map(({ object }) => object)), versionOf(planned.namespace)],
   );
-  if (!isCurrent) throw new TryAgain("An approval may be newer than the caches");
+  if (!isCurrent) throw new TryAgain("The object may be newer than the caches");
 }
