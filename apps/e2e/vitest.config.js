@@ -18,6 +18,7 @@ const longest = [
   "recovery",
   "failover",
   "storm",
+  "guard",
 ];
 
 class LongestFirst extends BaseSequencer {

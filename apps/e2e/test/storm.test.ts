@@ -6,9 +6,18 @@ import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
 import { childController } from "@fedkit/wait-utils";
 import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
+import { Accidents } from "../testbed/storm/accidents.js";
 import { Incidents } from "../testbed/storm/incidents.js";
 import { modelOf } from "../testbed/storm/model.js";
-import { bystanders, members, roaming, scriptFor, steady } from "../testbed/storm/script.js";
+import {
+  bystanders,
+  guarded,
+  guardedMaps,
+  members,
+  roaming,
+  scriptFor,
+  steady,
+} from "../testbed/storm/script.js";
 import { Users } from "../testbed/storm/users.js";
 import { Weather } from "../testbed/storm/weather.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
@@ -22,7 +31,7 @@ const healingMs = 150_000;
 const bed = await Testbed.bare(members, {
   controllers: ["garbagecollector", "namespace", "serviceaccount", "serviceaccount-token"],
 });
-await bed.succeed("install");
+await bed.succeed("install", "--deletion-guard");
 await bed.configure({ ...quickHealth, leaderElect });
 
 /** Each federated object, with what keeps it from being done with. */
@@ -49,11 +58,15 @@ async function holdersOfRoaming() {
 }
 
 it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_000 }, async (test) => {
-  const { steps, tracks } = scriptFor(seed);
+  const { steps, accidents: slips, tracks } = scriptFor(seed);
   const storm = childController(test.signal);
   const { signal } = storm;
   const [incidents, model] = [new Incidents(), modelOf(steps)];
-  const [weather, users] = [new Weather(bed, incidents, signal), new Users(bed, incidents, signal)];
+  const accidents = new Accidents(bed, incidents, signal);
+  const [weather, users] = [
+    new Weather(bed, incidents, signal),
+    new Users(bed, incidents, accidents, signal),
+  ];
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -66,27 +79,37 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   });
   await weather.prepare();
   await users.prepare();
+  await accidents.prepare(weather.proxies);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
 
-  await Promise.all([users.run(steps), weather.run(tracks)]);
+  await Promise.all([users.run(steps), accidents.run(slips), weather.run(tracks)]);
 
   const settled = { terminating: false, reported: true, problems: [] };
-  const observe = async () => ({
-    ...(await users.survey()),
-    roamsIn: await holdersOfRoaming(),
-    host: await onHost(),
-  });
+  const observe = async () => {
+    // The users meant every one of their own steps.
+    for (const namespace of [steady, roaming]) await accidents.approveIn(namespace);
+    return {
+      ...(await users.survey()),
+      roamsIn: await holdersOfRoaming(),
+      host: await onHost(),
+      guarded: await accidents.copies(),
+    };
+  };
+  const federated = [...model.federated, ...guardedMaps.map((name) => ({ type: "configMaps", name }))];
   // Every server is back, so no read may fail, though `eventually` would try it again.
   const failedReads = [];
   await eventually(() => observe().catch((error) => void failedReads.push(error)), healingMs).toEqual({
     marks: model.marks,
     bystanders: untouched,
     roamsIn: model.roamsIn,
-    host: Object.fromEntries(model.federated.map(({ type, name }) => [`${type} ${name}`, settled])),
+    host: Object.fromEntries(federated.map(({ type, name }) => [`${type} ${name}`, settled])),
+    guarded: members.flatMap((member) => [guarded, ...guardedMaps].map((name) => `${member} ${name}`)),
   });
 
   expect(failedReads).toEqual([]);
+  expect(accidents.unapprovedDeletes).toEqual([]);
+  expect(accidents.removed).toBeGreaterThan(0);
 
   const wasDeleted = (member, path) => weather.proxies[member].deletes.some((each) => each.endsWith(path));
   const lost = model.wantedThroughout.filter(({ member, type, namespace, name }) =>

@@ -2,7 +2,7 @@
 import { defaultTypes } from "@fedkit/federation-client";
 import { KubeError } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
-import { bystanders, roaming } from "./script.js";
+import { bystanders, guarded, roaming } from "./script.js";
 
 const broken =
   /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected)|answer of \S+ can't be read/;
@@ -34,6 +34,7 @@ const aftermathMs = 30_000;
 /** The warnings that the script's own steps call for. */
 function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
   if (msg !== "copy is not current") return false;
+  if (status === "RemovalHeld") return true;
   if (status === "ManagedLabelFalse")
     return bystanders.some(
       (each) =>
@@ -42,11 +43,10 @@ function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
         defaultTypes[each.type].name === type &&
         key === `${each.namespace}/${each.name}`,
     );
-  // The namespace reaches and leaves a member at its own pace.
-  const isAway = RegExp(
-    `namespaces "${roaming}" not found|namespace ${roaming} because it is being terminated`,
-  );
-  return key.startsWith(`${roaming}/`) && isAway.test(error);
+  // A namespace reaches and leaves a member at its own pace.
+  const isAway = (name) =>
+    RegExp(`namespaces "${name}" not found|namespace ${name} because it is being terminated`);
+  return [roaming, guarded].some((name) => key.startsWith(`${name}/`) && isAway(name).test(error));
 }
 
 /** The faults so far, with when and where each struck. */

@@ -3,6 +3,8 @@
 export const members = ["a", "b"];
 /** The first stays in every member. The second moves, and takes its contents along. */
 export const [steady, roaming] = ["steady", "roaming"];
+/** The namespace that suffers the accidents, and the ConfigMaps in it. */
+export const [guarded, guardedMaps] = ["guarded", ["first", "second", "third"]];
 
 export const slots = [steady, steady, roaming].flatMap((namespace, group) =>
   ["configMaps", "deployments"].flatMap((type) =>
@@ -80,7 +82,25 @@ function workload(random) {
   });
 }
 
-/** The steps of the users, and for each target the faults that strike it in turn. */
+/** Typos and corrections in labels and selectors. Every sixth step approves what is held in a member. */
+function accidentsFrom(random) {
+  return Array.from({ length: 30 }, (_, index) => {
+    const pauseMs = random.between(0, 1200);
+    // The first approval is sure to find something, and to be seen through.
+    if (index === 4) return { pauseMs, action: "type", target: guardedMaps[0], isWrong: true };
+    if (index % 6 === 5)
+      return {
+        pauseMs,
+        action: "approve",
+        member: random.pick(members),
+        retracts: index > 5 && random.chance(0.4),
+      };
+    const target = random.pick([...members, guarded, ...guardedMaps]);
+    return { pauseMs, action: "type", target, isWrong: random.chance(0.45) };
+  });
+}
+
+/** The steps of the users, their accidents, and for each target the faults that strike it in turn. */
 export function scriptFor(seed) {
   const random = randomFrom(seed);
   const timed = (faults, longestPauseMs) =>
@@ -94,5 +114,5 @@ export function scriptFor(seed) {
     etcd: timed(["compact", "compact", "compact"], 8000),
   };
   for (const cluster of ["host", ...members]) tracks[cluster] = timed(random.shuffled(clusterFaults), 3000);
-  return { steps: workload(random), tracks };
+  return { steps: workload(random), accidents: accidentsFrom(random), tracks };
 }

@@ -13,8 +13,8 @@ const markIn = (copy) => copy.data?.mark ?? copy.spec?.template.spec.containers[
 const refOf = ({ namespace, name }) => ({ namespace, name });
 
 export class Users {
-  constructor(bed, incidents, signal) {
-    Object.assign(this, { bed, incidents, signal });
+  constructor(bed, incidents, accidents, signal) {
+    Object.assign(this, { bed, incidents, accidents, signal });
   }
 
   #copies(type, member) {
@@ -58,7 +58,8 @@ export class Users {
     if (action === "moveNamespace") {
       const move = ({ spec }) => (spec.placement = on(...placed));
       const ref = { namespace: roaming, name: roaming };
-      return insist(() => federation.resource(defaultTypes.namespaces).update(ref, move), isConflict);
+      await insist(() => federation.resource(defaultTypes.namespaces).update(ref, move), isConflict);
+      return this.accidents.approveIn(roaming);
     }
 
     const resource = host.resource(defaultTypes[slot.type].federated);

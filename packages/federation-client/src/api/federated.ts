@@ -123,6 +123,6 @@ export type FederatedObject<Template = JsonObject> = Omit<ObjectOf<typeof federa
 };
 
 /** Whether the entry is for a copy that fedkit leaves alone on purpose. */
-export function isStopped({ status }: ClusterEntry): boolean {
+export function isStopped({ status }: Pick<ClusterEntry, "status">): boolean {
   return status === "Suspended" || status === "RemovalHeld";
 }

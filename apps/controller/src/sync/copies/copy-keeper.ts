@@ -1,3 +1,4 @@
+import { isStopped } from "@fedkit/federation-client";
 import {
   jobRunOf,
   locateCopies,
@@ -63,6 +64,8 @@ export async function keepCopy(
     ? needsManagedFields(rendering.inputFor(observe(cached))) ||
       (wasRepaired && decide(cached).action === "update")
     : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
+  // What was recorded before a hold or a suspension has not followed the member's own changes.
+  const wasLeftAlone = last?.outcome.state === "blocked" && isStopped(last.outcome);
   const result = await writer.converge(
     locateCopies(caches.type, object),
     mustRead ? "read" : cached,
@@ -70,7 +73,7 @@ export async function keepCopy(
     {
       isCalledOff,
       renderVersion: rendering.version,
-      mayBeCurrent: !recorded && !lastCurrent && last?.outcome.state !== "failed",
+      mayBeCurrent: wasLeftAlone || (!recorded && !lastCurrent && last?.outcome.state !== "failed"),
     },
   );
 

@@ -69,7 +69,7 @@ export interface ConvergeOptions {
   deleteOptions?: DeleteOptions;
   /** Noted with the version of a copy that is current. */
   renderVersion?: string;
-  /** For a copy that nothing is recorded of, as after a restore. It is updated only if a dry run changes it. */
+  /** For a copy that nothing reliable is recorded of, as after a restore. It is updated only if a dry run changes it. */
   mayBeCurrent?: boolean;
 }
 

@@ -106,16 +106,18 @@ export function planHolds(input: GuardInput): GuardState | undefined {
   return { selectors, removals: new Map(leaving.map((cluster) => [cluster.name, removalFrom(cluster)])) };
 }
 
-/** The holds that are in force. Whether a volume is at stake only the member can tell, so there status decides. */
+/** The holds that are in force. Status adds what only a member can tell: whether a volume is at stake, or it is too late. */
 export function holdsIn(
   { status }: FederatedObject,
   copies: ReadonlyMap<string, { readonly goal: string; readonly hold?: Hold }>,
 ): { cluster: string; hold: Hold }[] {
-  const isReported = (cluster: string) =>
-    status?.clusters?.some((entry) => entry.name === cluster && entry.status === "RemovalHeld");
-  return [...copies].flatMap(([cluster, { hold }]) =>
-    hold && (!hold.onlyForVolumes || isReported(cluster)) ? { cluster, hold } : [],
-  );
+  return [...copies].flatMap(([cluster, { hold }]) => {
+    const entry = hold && status?.clusters?.find(({ name }) => name === cluster);
+    const isTerminating = entry?.status === "WaitingForRemoval" && entry.message !== undefined;
+    return hold && (hold.onlyForVolumes ? entry?.status === "RemovalHeld" : !isTerminating)
+      ? { cluster, hold }
+      : [];
+  });
 }
 
 /**
