@@ -12,8 +12,9 @@ import { describe, expect, it } from "vitest";
 import { ControllerRun, binary } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";
 import { eventually } from "../testbed/observe.js";
-import { override } from "../testbed/samples.js";
+import { on, override } from "../testbed/samples.js";
 import { schedule } from "../testbed/scheduled.js";
+import { reports } from "../testbed/shop.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.bare(["a"]);
@@ -66,7 +67,7 @@ describe.each([
 
   it("is refused where its rights would not fit the control plane", async () => {
     bed.federation = new FederationClient(bed.host, { members: bed.clients, systemNamespace: system });
-    await bed.succeed("install", "--kubefed-namespace", system, "--scope", scope);
+    await bed.succeed("install", "--kubefed-namespace", system, "--scope", scope, "--deletion-guard");
     await bed.configure(quickHealth);
     await bed.succeed("join", "a", "--kubefed-namespace", system);
     await expect(install("--set", `scope=${isCluster ? "Namespaced" : "Cluster"}`)).rejects.toThrow(
@@ -113,6 +114,10 @@ describe.each([
     await eventually(() => bed.events(namespace)).toContainEqual(
       expect.objectContaining({ reason: "ApplyOverridesFailed" }),
     );
+    await service.place(on());
+    await reports(service, "RemovalHeld", "a");
+    await bed.succeed("removals", "approve", "--all", "--yes", "--kubefed-namespace", system);
+    await service.goneFrom("a");
     await service.delete();
     await service.gone();
 

@@ -35,7 +35,7 @@ export interface ObjectQuery extends Omit<AdminOptions, "dryRun"> {
   namespace?: string | undefined;
 }
 
-/** Returns the function that lists the query's objects, among the types that are propagated. */
+/** `read` lists the query's objects. No controller acts on those for which `isPropagated` is false. */
 export async function objectReader(federation: FederationClient, query: ObjectQuery, list: Lister) {
   const { systemNamespace } = federation;
   const [settings, typeName, configs] = await Promise.all([
@@ -43,7 +43,10 @@ export async function objectReader(federation: FederationClient, query: ObjectQu
     resolveTypeName(federation, query),
     list(federation.typeConfigs, { namespace: systemNamespace }),
   ]);
-  const enabled = configs.filter(({ spec }) => spec.propagation === "Enabled").map(resolveTypeConfig);
+  const enabled = configs.map(resolveTypeConfig);
+  const isPropagated = ({ type }: Found) =>
+    settings.propagation &&
+    configs.some(({ metadata, spec }) => metadata.name === type.name && spec.propagation === "Enabled");
   const selection = selectionOf(query, settings.scope === "Namespaced" ? systemNamespace : undefined);
   const source = {
     federation,
@@ -51,7 +54,7 @@ export async function objectReader(federation: FederationClient, query: ObjectQu
     types: typesNamed(typeName, enabled, selection),
     mayOmitTypes: !typeName,
   };
-  return { settings, enabled, selection, read: () => selectObjects(source, selection) };
+  return { settings, enabled, selection, isPropagated, read: () => selectObjects(source, selection) };
 }
 
 /** Returns a function that reads each cluster-scoped object once. One that the user may not read counts as absent. */
@@ -83,7 +86,7 @@ export async function readDesiredStates(
 }> {
   const { systemNamespace } = federation;
   const list = directLister(query);
-  const { settings, enabled, selection, read } = await objectReader(federation, query, list);
+  const { settings, enabled, selection, isPropagated, read } = await objectReader(federation, query, list);
   const namespaceType = enabled.find(isNamespaceType);
   const [{ found, warnings }, joined, governing] = await Promise.all([
     read(),
@@ -100,7 +103,7 @@ export async function readDesiredStates(
   const findCrd = finderOf(federation, customResourceDefinitions, query);
   const findNamespace = finderOf(federation, builtInTypes.namespaces, query);
 
-  const states = await inParallel(found, async ({ type, object }) => {
+  const states = await inParallel(found.filter(isPropagated), async ({ type, object }) => {
     const { namespace = "", deletionTimestamp } = object.metadata;
     const [crd, home] = deletionTimestamp
       ? await Promise.all([

@@ -31,6 +31,10 @@ it.for([
 
 it.for([
   ["drained", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/drained": "true" } } } }],
+  ["write to it", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/suspended": "true" } } } }],
+  ["its copies", { object: { metadata: { name: "web", annotations: { "fedkit.io/suspended": "true" } } } }],
+  ["is held", entry("RemovalHeld")],
+  ["deletion guard", { config: { deletionGuard: {} } }],
   ["another host", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/host": "second" } } } }],
   ["plain http", { cluster: { spec: { apiEndpoint: "a.example.com" } } }],
   [

@@ -77,9 +77,13 @@ export async function suspend(
   const watching = readingController(options.signal);
   const { signal } = watching;
   try {
-    const { settings, read } = await objectReader(federation, { ...beneath, signal }, watchingLister(signal));
+    const { isPropagated, read } = await objectReader(
+      federation,
+      { ...beneath, signal },
+      watchingLister(signal),
+    );
     const entries = async () =>
-      (await read()).found.flatMap(({ object: { metadata, status } }) =>
+      (await read()).found.filter(isPropagated).flatMap(({ object: { metadata, status } }) =>
         (status?.clusters ?? [])
           .filter(({ name }) => name === (cluster ?? name))
           .map((entry) => ({
@@ -100,7 +104,7 @@ export async function suspend(
         now.length === 0 || now.some((entry) => entry.isSuspended) || !(await isLed(federation, { signal }))
       );
     };
-    if (!dryRun && settings.propagation) await poll(isHeeded, { intervalMs: 100, timeoutMs, signal });
+    if (!dryRun) await poll(isHeeded, { intervalMs: 100, timeoutMs, signal });
   } catch (cause) {
     if (!(cause instanceof WaitTimeoutError)) throw cause;
     throw new InputError(

@@ -10,7 +10,7 @@ export async function readVolumeClaims(
   { signal }: Cancellable = {},
 ): Promise<Stored[] | undefined> {
   const rule = hold?.onlyForVolumes;
-  if (rule !== "contained" && rule !== "owned") return undefined;
+  if (!rule || rule === "itself" || rule === "bound") return undefined;
   const namespace = rule === "contained" ? copy.name : copy.namespace;
   return member.resource(builtInTypes.persistentVolumeClaims).list({ namespace, signal });
 }

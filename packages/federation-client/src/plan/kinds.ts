@@ -31,8 +31,11 @@ export interface KindRules {
   secretMaps?: string[];
   /** Deleting one loses data. So it needs a confirmation, and is never done to make the object again. */
   holdsData?: true;
-  /** How deleting one loses a volume: it is a claim itself, is bound to one, or has claims that it contains or owns. */
-  volumes?: "itself" | "bound" | "contained" | "owned";
+  /**
+   * How deleting one loses a volume: it is a claim itself, it is bound to one, it contains or owns claims, or it defines
+   * the kind of their owners.
+   */
+  volumes?: "itself" | "bound" | "contained" | "owned" | "defined";
 }
 
 export const generatedJobLabels = ["controller-uid", "job-name"].flatMap((name) => [
@@ -175,6 +178,7 @@ const kinds: Record<string, KindRules> = {
         ? [["spec", "conversion", "webhook", "clientConfig", "caBundle"]]
         : [],
     holdsData: true,
+    volumes: "defined",
   },
 };
 

@@ -271,6 +271,11 @@ describe("with the guard off", () => {
     namespaced: true,
   });
   const ownedBy = (uid) => [{ metadata: { ownerReferences: [{ uid }] } }];
+  const crds = typeOf("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+  const definedWith = (apiVersion) => ({
+    copy: { ...copy, spec: { group: "example.com", names: { kind: "Database" } } },
+    volumeClaims: [{ metadata: { ownerReferences: [{ apiVersion, kind: "Database" }] } }],
+  });
   const stepIn = (stored, observed) => {
     const { action, status } = planStep(stored.plan().copies.get("b"), { copy, ...observed });
     return status ?? action;
@@ -296,6 +301,8 @@ describe("with the guard off", () => {
     ["a StatefulSet that owns a claim", statefulSets, { volumeClaims: ownedBy("copy") }, "RemovalHeld"],
     ["a StatefulSet that owns none", statefulSets, { volumeClaims: ownedBy("other") }, "delete"],
     ["a custom object that owns a claim", databases, { volumeClaims: ownedBy("copy") }, "RemovalHeld"],
+    ["the CRD of a claim's owner", crds, definedWith("example.com/v1"), "RemovalHeld"],
+    ["another CRD", crds, definedWith("example.org/v1"), "delete"],
     ["a Deployment", defaultTypes.deployments, {}, "delete"],
   ])("judges a relabelled cluster that has %s", (_, type, observed, expected) => {
     const stored = new Stored({ type, ...off });
