@@ -100,10 +100,8 @@ it("a suspended object keeps a fix by hand through a repeated apply, and its sta
   const object = await web.get();
   for (const type of ["Propagation", "Ready"])
     expect(conditionOf(object, type)).toMatchObject({ status: "False", reason: "Suspended" });
-  const events = await bed.events(namespace);
-  expect(events.filter(({ reason }) => reason === "Suspended")).toMatchObject([
-    { message: "It is suspended" },
-  ]);
+  const events = async () => (await bed.events(namespace)).filter(({ reason }) => reason === "Suspended");
+  await eventually(events).toMatchObject([{ message: expect.stringContaining("its copies in a, b") }]);
   expect((await web.copy("a")).spec).toMatchObject({
     replicas: 3,
     template: { spec: { containers: [{ image: "app:1" }] } },

@@ -75,12 +75,16 @@ function finderOf({ host }: FederationClient, type: ResourceType, { signal }: Ca
   };
 }
 
+export interface ObjectState extends Found {
+  desired: DesiredState;
+}
+
 /** What the controller makes of the query's objects as they are stored now. It reads from the host alone. */
 export async function readDesiredStates(
   federation: FederationClient,
   query: ObjectQuery,
 ): Promise<{
-  states: (Found & { desired: DesiredState })[];
+  states: ObjectState[];
   clusters: (ClusterLabels & { object: KubeFedCluster })[];
   warnings: string[];
 }> {

@@ -33,10 +33,8 @@ function planAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed
   const stop = stopOf(desired);
   if (stop && (losesSomething || (suspension && step.action === "unlabel")))
     return { action: "wait", ...stop };
-  return step.action === "delete" &&
-    copy &&
-    hold?.onlyForVolumes &&
-    losesVolume(hold.onlyForVolumes, copy, volumeClaims)
+  if (step.action !== "delete" || !copy || !hold?.onlyForVolumes) return step;
+  return losesVolume(hold.onlyForVolumes, copy, volumeClaims)
     ? { action: "wait", status: "RemovalHeld", message: describeHold(hold) }
     : step;
 }

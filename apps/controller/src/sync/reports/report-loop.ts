@@ -231,7 +231,7 @@ export class ReportLoop {
     else if (await this.#store(key, object, fitStatus(object, status, previous))) {
       timing.reportedAt = context.clock.now();
       timing.idleLooks = 0;
-      for (const event of [problem ?? [], warnings, clusters.flatMap(eventsFor)].flat())
+      for (const event of [problem ?? [], warnings, eventsFor(clusters)].flat())
         context.events.warn(object, event);
     } else {
       // After a restart, every member's answer would otherwise cause a look at all the others.

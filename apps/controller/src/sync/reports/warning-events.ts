@@ -3,17 +3,22 @@ import type { Problem } from "@fedkit/federation-client/plan";
 
 /** KubeFed's event reasons. Any other status is its own reason. */
 const eventReasons: [RegExp, string | undefined][] = [
-  [/^(InProgress|WaitingForRemoval)$/, undefined],
+  [/^(InProgress|WaitingForRemoval|Suspended)$/, undefined],
   [/^(Creation|AlreadyExists|ManagedLabelFalse)/, "CreateInClusterFailed"],
   [/^Update/, "UpdateInClusterFailed"],
   [/^Deletion/, "DeleteInClusterFailed"],
   [/^LabelRemoval/, "RemoveManagedLabelFromInClusterFailed"],
 ];
 
-export function eventsFor({ name, status, message }: ClusterEntry): Problem[] {
+function eventFor({ name, status, message }: ClusterEntry): Problem[] {
   if (!status) return [];
-  // Without the cluster's name, one event serves for all the copies of a suspended object.
-  if (status === "Suspended") return [{ reason: status, message: message ?? status }];
   const [, reason] = eventReasons.find(([pattern]) => pattern.test(status)) ?? [undefined, status];
   return reason ? [{ reason, message: `Cluster ${name}: ${message ?? reason}` }] : [];
+}
+
+/** One event serves for all of an object's suspended copies, since there may be a hundred. */
+export function eventsFor(entries: readonly ClusterEntry[]): Problem[] {
+  const suspended = entries.filter(({ status }) => status === "Suspended").map(({ name }) => name);
+  const message = `Nothing is written to its copies in ${suspended.join(", ")} until they are resumed`;
+  return [...entries.flatMap(eventFor), ...(suspended.length > 0 ? [{ reason: "Suspended", message }] : [])];
 }

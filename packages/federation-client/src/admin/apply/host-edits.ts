@@ -11,7 +11,7 @@ import {
 } from "@fedkit/kube-client";
 import { defaultTypes, isNamespaceType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
-import { annotations } from "../../api/names.js";
+import { annotations, listedIn } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
@@ -209,8 +209,13 @@ export async function prepareProposal(
     const stored = await federation.host.resource(type).find(ref, { signal });
     const named = describeFederated(object);
     const home = isControlPlanes(type) ? undefined : set;
-    if (stored?.metadata.deletionTimestamp)
-      problems.push(`${named} is being deleted. Wait until it is gone.`);
+    if (stored?.metadata.deletionTimestamp) {
+      const isHeld = listedIn(stored, annotations.heldRemovals).length > 0;
+      const advice = isHeld
+        ? 'To keep its copies, first run "fedkit removals keep"'
+        : "Wait until it is gone";
+      problems.push(`${named} is being deleted. ${advice}.`);
+    }
     if (stored && home && !takeOver && !isInSet(stored, home)) {
       const other = setOf(stored);
       if (other)

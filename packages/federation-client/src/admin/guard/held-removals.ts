@@ -1,14 +1,13 @@
-import { KubeError, keyOf, type Connectable, type ObjectRef } from "@fedkit/kube-client";
+import { KubeError, type Connectable, type ObjectRef } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady, type KubeFedCluster } from "../../api/cluster.js";
-import { isNamespaceType } from "../../api/federated-type.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { describeCause, type RemovalCause } from "../../plan/guard/causes.js";
 import { holdsIn } from "../../plan/guard/holds.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { isFederatedNamespace } from "../apply/removals.js";
-import { readDesiredStates, type ObjectQuery } from "../desired-states.js";
+import { readDesiredStates, type ObjectQuery, type ObjectState } from "../desired-states.js";
 import { contentsReader, type Contents } from "../namespace-contents.js";
 import { openFederation } from "../open-federation.js";
 import type { RemovalRef } from "./approvals.js";
@@ -27,6 +26,24 @@ export interface HeldRemoval extends RemovalRef, ObjectRef, Contents {
   /** Whether its federated object is deleted, so that the cause can't be put right. */
   isDeleted: boolean;
 }
+
+function removalsOf({ type, object, desired }: ObjectState): HeldRemoval[] {
+  const { namespace, name, deletionTimestamp } = object.metadata;
+  return holdsIn(object, desired.copies).map(({ cluster, hold: { id, cause } }) => ({
+    id,
+    cause,
+    why: describeCause(cause),
+    isDeleted: deletionTimestamp !== undefined,
+    cluster,
+    kind: type.target.kind,
+    ...locateCopies(type, object),
+    federated: { type: type.federated, namespace, name },
+  }));
+}
+
+/** A Namespace comes before what is in it. */
+const sortKey = ({ cause, cluster, kind, name, federated }: HeldRemoval) =>
+  [cause, cluster, federated.namespace, isFederatedNamespace(federated.type) ? "" : kind, name].join(" ");
 
 /** A member that can't be asked costs one timeout, and hides no removal. */
 async function addContents(
@@ -59,36 +76,9 @@ export async function heldRemovals(
   if (query.cluster !== undefined) await federation.cluster(query.cluster, query);
   const { states, clusters, warnings } = await readDesiredStates(federation, query);
   const removals = states
-    .flatMap(({ type, object, desired }) =>
-      holdsIn(object, desired.copies).map(({ cluster, hold: { id, cause } }) => ({
-        // A Namespace comes before what is in it.
-        order: [
-          cause,
-          cluster,
-          object.metadata.namespace,
-          !isNamespaceType(type),
-          type.name,
-          keyOf(object.metadata),
-        ].join(" "),
-        removal: {
-          id,
-          cause,
-          why: describeCause(cause),
-          isDeleted: object.metadata.deletionTimestamp !== undefined,
-          cluster,
-          kind: type.target.kind,
-          ...locateCopies(type, object),
-          federated: {
-            type: type.federated,
-            namespace: object.metadata.namespace,
-            name: object.metadata.name,
-          },
-        },
-      })),
-    )
-    .sort((a, b) => (a.order < b.order ? -1 : 1))
-    .map(({ removal }): HeldRemoval => removal)
-    .filter(({ cluster }) => cluster === (query.cluster ?? cluster));
+    .flatMap(removalsOf)
+    .filter(({ cluster }) => cluster === (query.cluster ?? cluster))
+    .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
 
   await inParallel(clusters, ({ name, object }) => {
     const namespaces = removals.filter(
