@@ -21,6 +21,7 @@ import {
   ApiError,
   ConnectionError,
   KubeError,
+  isAlreadyExists,
   isConflict,
   isNotFound,
   keyOf,
@@ -52,6 +53,9 @@ interface Refusal {
   copy: Stored | undefined;
   error: KubeError;
 }
+
+/** The copy came, went or changed between our look and our write. That says nothing against the write itself. */
+const isLostRace = ({ error }: Refusal) => isAlreadyExists(error) || isConflict(error) || isNotFound(error);
 
 export interface Result {
   outcome: Outcome;
@@ -106,9 +110,10 @@ export class CopyWriter {
           copy = await this.#member.copies.resource.find(ref, this.#member.tasks);
         } catch (error) {
           if (!(error instanceof KubeError)) throw error;
-          const outcome = refusal
-            ? this.#failure(refusal)
-            : ({ state: "failed", status: "RetrievalFailed", message: error.message } as const);
+          const outcome =
+            refusal && !isLostRace(refusal)
+              ? this.#failure(refusal)
+              : ({ state: "failed", status: "RetrievalFailed", message: error.message } as const);
           return { outcome, wrote };
         }
       }
@@ -121,7 +126,7 @@ export class CopyWriter {
       if (step.action === "keep" || (mayBeCurrent && (await this.#isNeedless(step, copy))))
         return { wrote, ...this.#current(copy, renderVersion) };
       // A create can be refused for a clash of ports, say, with the very object that is to be adopted.
-      const refusedForGood = step.action === "create" && refusal?.step.action === "create";
+      const refusedForGood = step.action === "create" && refusal !== undefined && !isLostRace(refusal);
       if (refusal && (refusedForGood || attempt > mostTries))
         return { outcome: this.#failure(refusal), wrote };
       if (attempt > mostTries)

@@ -63,6 +63,21 @@ it("repairs no drift from an outdated claim, and does so once the next has come"
   expect(fleet.copy().data.mark).toBe("1");
 });
 
+it.each([
+  ["finds the object gone again", undefined, { state: "current" }],
+  ["can't read it", new ApiError(500, "Down"), { status: "RetrievalFailed" }],
+])("does not report a create that lost a race as refused, if it then %s", async (_, failure, outcome) => {
+  const fleet = await inMember();
+  const answers = [new ApiError(409, { reason: "AlreadyExists", message: "It exists" }), failure];
+  await fleet.add("web");
+  fleet.servers.a.intercept = () => {
+    const error = answers.shift();
+    if (error) throw error;
+  };
+  await fleet.claim();
+  expect(fleet.outcome()).toMatchObject(outcome);
+});
+
 it("backs off from a member that refuses, to a minute at most", async () => {
   const fleet = await inMember();
   const times = [];
