@@ -94,7 +94,7 @@ it("a suspended object keeps a fix by hand through a repeated apply, and its sta
   const applied = await bed.fedkit("apply", ...update, "--wait", "--timeout=2s");
   expect(applied).toMatchObject({
     code: 255,
-    stderr: expect.stringMatching(/web is suspended, so[^]*It is suspended/),
+    stderr: expect.stringMatching(/web is suspended, so[^]*Timed out/),
   });
   await eventually(async () => (await web.get()).status.summary.replicas).toBe("4/4");
   const object = await web.get();
