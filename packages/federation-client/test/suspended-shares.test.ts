@@ -36,6 +36,20 @@ describe.each(["KubeFed", "Proportional"])("in %s mode", (mode) => {
     expect(fleet.settle()).toEqual({ a: 3, b: 0, c: 6 });
   });
 
+  it.each([
+    [undefined, "NoCandidates"],
+    [{ env: "prdo" }, "Suspended"],
+  ])(
+    "the last split stays if a typo leaves no cluster to divide among, with a labelled %j",
+    (labels, reason) => {
+      const fleet = three();
+      fleet.set("a", { suspended: true, labels });
+      fleet.object.spec.placement.clusterSelector = { matchLabels: { env: "prdo" } };
+      expect(fleet.edit({ intersectWithClusterSelector: true })).toEqual({ a: 3, b: 3, c: 3 });
+      expect(fleet.problems[0]).toBe(reason);
+    },
+  );
+
   it("a suspended share survives the spec being applied again", () => {
     const fleet = three();
     fleet.set("a", { suspended: true });

@@ -53,7 +53,8 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
     return { ...refusal("Suspended", message), clusters: kept.map(shareOf) };
   }
 
-  const sites = sitesOf(input, candidatesOf(input, mode, spec.intersectWithClusterSelector), record, changed);
+  const candidates = candidatesOf(input, mode, spec.intersectWithClusterSelector);
+  const sites = sitesOf(input, candidates, record, changed);
   const holders = sites.filter(({ drained, share }) => !drained && share > 0).map(({ health }) => health);
   const braked = input.failoverBrake && isBraked(holders, record?.braked ?? false, settings);
   const wish = wishOf(spec);
@@ -62,8 +63,11 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
   const { targets, unplaced } = planTargets(sites, situation);
   const planned = planHandover(targets, situation);
   const warnings = warningsOf(input, planned, situation);
-  const split = [...planned, ...kept].sort(byName);
-  if (split.length === 0) {
+  if (planned.length === 0) {
+    if (kept.some((share) => candidates.includes(share.name))) {
+      const message = "Every ready cluster that fits is suspended, so the last split stays";
+      return { ...refusal("Suspended", message, warnings), clusters: kept.map(shareOf) };
+    }
     const selector = spec.intersectWithClusterSelector ? " and the object's clusterSelector" : "";
     return refusal(
       "NoCandidates",
@@ -72,6 +76,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
     );
   }
 
+  const split = [...planned, ...kept].sort(byName);
   const replicas = new Map(split.map((site) => [site.name, site.replicas]));
   const marks = { [annotations.split]: JSON.stringify(recordOf(input, split, basis, braked)) };
   const update = {
