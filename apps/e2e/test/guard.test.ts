@@ -377,7 +377,10 @@ describe("with the guard on", () => {
     const subjects = [await shop.addMap("web"), await shop.add(gadgets, "gadget", { template: {} })];
     const groups = ["types.kubefed.io", "fleet.example.com", "core.kubefed.io", "scheduling.kubefed.io"];
     const roles = bed.host.resource(builtInTypes.clusterRoles);
-    const rules = [{ apiGroups: groups, resources: ["*"], verbs: ["get", "list", "update", "patch"] }];
+    const rules = [
+      { apiGroups: groups, resources: ["*"], verbs: ["get", "list", "update", "patch"] },
+      { apiGroups: [""], resources: ["namespaces"], verbs: ["get"] },
+    ];
     const account = { namespace, name: "editor" };
     await roles.create({ metadata: { name: namespace }, rules });
     await bed.host.resource(builtInTypes.serviceAccounts).create({ metadata: account });
@@ -396,7 +399,17 @@ describe("with the guard on", () => {
     const approveAsEditor = () =>
       bed.fedkit("removals", "approve", "-n", namespace, "--yes", "--kubeconfig", path);
 
-    for (const subject of subjects) await subject.place(on());
+    // An apply of theirs is stored, and its removals wait for somebody else.
+    const narrowing = [
+      ...(await input([manifest("ConfigMap", "web")], [{ placement: on() }])),
+      "-n",
+      namespace,
+    ];
+    await eventually(() => bed.fedkit("apply", ...narrowing, "--yes", "--kubeconfig", path)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("will be held, since you may not delete"),
+    });
+    await subjects[1].place(on());
     for (const subject of subjects) await reports(subject, "RemovalHeld", "a", "b");
     await eventually(approveAsEditor).toMatchObject({
       code: 255,
