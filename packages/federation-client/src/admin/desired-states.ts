@@ -10,6 +10,7 @@ import type { KubeFedCluster } from "../api/cluster.js";
 import { isNamespaceType, resolveTypeConfig } from "../api/federated-type.js";
 import { builtInTypes, qualifiedName } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { isForbidden } from "../client/forbidden.js";
 import { planDesiredState, type DesiredState } from "../plan/desired-state.js";
 import { wentWithNamespace } from "../plan/guard/causes.js";
 import { claimedHolders } from "../plan/holders.js";
@@ -17,14 +18,7 @@ import type { ClusterLabels } from "../plan/placement.js";
 import { inParallel } from "./apply/in-parallel.js";
 import type { AdminOptions } from "./changes.js";
 import { directLister, type Lister } from "./lister.js";
-import {
-  isForbidden,
-  resolveTypeName,
-  selectObjects,
-  selectionOf,
-  typesNamed,
-  type Found,
-} from "./status-selection.js";
+import { resolveTypeName, selectObjects, selectionOf, typesNamed, type Found } from "./status-selection.js";
 
 export interface ObjectQuery extends Omit<AdminOptions, "dryRun"> {
   /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */

@@ -4,6 +4,7 @@ import { annotations, isSuspended } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { takeInventory } from "./inventory.js";
+import { withNotes } from "./join-notes.js";
 import { pinnedTo, workloadsIn, type Pinned, type Workload } from "./occupancy.js";
 import { openFederation } from "./open-federation.js";
 
@@ -32,12 +33,9 @@ async function mark(
     throw new InputError(
       `Cluster ${options.clusterName} is suspended, so no replica can leave it. Resume it first.`,
     );
-  await changes.edit(federation.clusters, cluster.metadata, (stored) => {
-    const { [annotations.drained]: previous, ...others } = stored.metadata.annotations ?? {};
-    if (!drained && previous === undefined) return stored;
-    const marks = drained ? { ...others, [annotations.drained]: "true" } : others;
-    return { ...stored, metadata: { ...stored.metadata, annotations: marks } };
-  });
+  await changes.edit(federation.clusters, cluster.metadata, (stored) =>
+    withNotes(stored, { [annotations.drained]: drained ? "true" : undefined }),
+  );
   return changes.result;
 }
 

@@ -2,10 +2,10 @@ import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
 import { builtInTypes } from "../api/resource-types.js";
 import { dnsLabel, dnsSubdomain } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { isForbidden } from "../client/forbidden.js";
 import { isTestEvent } from "../plan/helm.js";
 import { readRelease } from "./helm-release.js";
 import type { Lister } from "./lister.js";
-import { isForbidden } from "./status-selection.js";
 
 function releaseOf({ metadata: { annotations = {} } }: KubeObject) {
   const [name, namespace] = [

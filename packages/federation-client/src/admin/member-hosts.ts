@@ -1,6 +1,7 @@
-import { ApiError, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
+import { keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { builtInTypes } from "../api/resource-types.js";
+import { isForbidden } from "../client/forbidden.js";
 import type { Scope } from "../api/schema.js";
 import { accountsBoundBy, grantNameOf } from "./member-account.js";
 
@@ -18,7 +19,7 @@ export async function findHostAccounts(
   let refusal: string | undefined;
   const unlessForbidden = <T>(read: Promise<T>, fallback: T) =>
     read.catch((error: unknown) => {
-      if (!(error instanceof ApiError && error.code === 403)) throw error;
+      if (!isForbidden(error)) throw error;
       refusal ??= error.message;
       return fallback;
     });

@@ -1,12 +1,4 @@
-import {
-  ApiError,
-  InputError,
-  discover,
-  findResource,
-  keyOf,
-  unlessNotFound,
-  type Stored,
-} from "@fedkit/kube-client";
+import { InputError, discover, findResource, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
@@ -14,6 +6,7 @@ import { setLabel } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { dnsLabel, validate } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { isForbidden } from "../client/forbidden.js";
 import { federatedNameOf } from "../plan/copy-name.js";
 import type { Lister } from "./lister.js";
 import { isInSet, setOf, type SetName } from "./apply/sets.js";
@@ -38,8 +31,6 @@ export interface Found {
   type: FederatedType;
   object: Stored<FederatedObject>;
 }
-
-export const isForbidden = (error: unknown) => error instanceof ApiError && error.code === 403;
 
 const namedSelector = (name: string) => `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`;
 

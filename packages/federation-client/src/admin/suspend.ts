@@ -12,6 +12,7 @@ import { previewMembers, type ClusterPlan } from "./apply/preview.js";
 import { describeFederated } from "./apply/removals.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { objectReader, type ObjectQuery } from "./desired-states.js";
+import { withNotes } from "./join-notes.js";
 import { directLister, readingController, watchingLister } from "./lister.js";
 import { openFederation } from "./open-federation.js";
 import type { Found } from "./status-selection.js";
@@ -122,10 +123,7 @@ export interface ResumeOptions extends SuspendOptions {
   review?: ((clusters: ClusterPlan[]) => boolean | Promise<boolean>) | undefined;
 }
 
-function unsuspended<T extends Stored<object>>(stored: T): T {
-  const { [annotations.suspended]: mark, ...others } = stored.metadata.annotations ?? {};
-  return mark === undefined ? stored : { ...stored, metadata: { ...stored.metadata, annotations: others } };
-}
+const unsuspended = (stored: Stored) => withNotes(stored, { [annotations.suspended]: undefined });
 
 /** Ends a suspension. The controller then undoes the changes made by hand, and carries out what has been waiting. */
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {

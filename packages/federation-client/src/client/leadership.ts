@@ -1,7 +1,8 @@
-import { ApiError, annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
+import { annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Settings } from "../api/settings.js";
 import type { FederationClient } from "./federation-client.js";
+import { isForbidden } from "./forbidden.js";
 
 const lockName = "kubefed-controller-manager";
 
@@ -31,7 +32,7 @@ export async function isLed(federation: FederationClient, options: Cancellable):
   try {
     return (await currentLeader(federation, options)) !== undefined;
   } catch (error) {
-    if (error instanceof ApiError && error.code === 403) return true;
+    if (isForbidden(error)) return true;
     throw error;
   }
 }

@@ -145,11 +145,19 @@ export async function forecast(
     return object ? { name, labels: object.metadata.labels, object } : [];
   });
 
+  // The review, the preview and each look of a wait all ask about the same objects.
+  const states = new WeakMap<Affected, DesiredState>();
   return {
     clusters,
     affected: lists.flat(),
-    desiredStateOf: ({ type, object, namespace, holders }) =>
-      planDesiredState({ type, object, namespace, holders, clusters, settings, systemNamespace }),
+    desiredStateOf(affected) {
+      const { type, object, namespace, holders } = affected;
+      const state =
+        states.get(affected) ??
+        planDesiredState({ type, object, namespace, holders, clusters, settings, systemNamespace });
+      states.set(affected, state);
+      return state;
+    },
     storedStateOf({ type, holders, ...next }) {
       const object = before(type.federated, next.object);
       const namespace = namespaceType && next.namespace && before(namespaceType.federated, next.namespace);

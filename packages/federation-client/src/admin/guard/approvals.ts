@@ -1,8 +1,8 @@
-import { keyOf, type KubeClient, type ObjectRef, type ResourceType } from "@fedkit/kube-client";
+import type { KubeClient, ObjectRef, ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations, listedIn } from "../../api/names.js";
-import { qualifiedName } from "../../api/resource-types.js";
 import { annotated } from "../../plan/helm.js";
+import { idOf } from "../apply/host-edits.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
 
@@ -18,7 +18,7 @@ export function byObject<Removal extends RemovalRef>(removals: readonly Removal[
   const groups = new Map<string, { federated: RemovalRef["federated"]; removals: Removal[] }>();
   for (const removal of removals) {
     const { federated } = removal;
-    const key = `${qualifiedName(federated.type)} ${keyOf(federated)}`;
+    const key = idOf(federated.type, federated);
     const group = groups.get(key) ?? { federated, removals: [] };
     groups.set(key, group);
     group.removals.push(removal);
