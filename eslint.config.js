@@ -7,12 +7,13 @@ import tseslint from "typescript-eslint";
 const mayImport = {
   "wait-utils": [],
   "replica-planner": [],
+  "rollout-planner": [],
   "local-clusters": ["wait-utils"],
   "kube-client": ["wait-utils"],
   "version-manager": ["wait-utils", "kube-client"],
   "crd-fixtures": ["wait-utils", "kube-client"],
   "controller-fetcher": ["wait-utils", "kube-client"],
-  "federation-client": ["wait-utils", "kube-client", "version-manager", "replica-planner"],
+  "federation-client": ["wait-utils", "kube-client", "version-manager", "replica-planner", "rollout-planner"],
 };
 
 const internals = {

@@ -122,6 +122,9 @@ importers:
       '@fedkit/replica-planner':
         specifier: workspace:^
         version: link:../../packages/replica-planner
+      '@fedkit/rollout-planner':
+        specifier: workspace:^
+        version: link:../../packages/rollout-planner
       '@fedkit/version-manager':
         specifier: workspace:^
         version: link:../../packages/version-manager
@@ -184,6 +187,9 @@ importers:
       '@fedkit/replica-planner':
         specifier: workspace:^
         version: link:../replica-planner
+      '@fedkit/rollout-planner':
+        specifier: workspace:^
+        version: link:../rollout-planner
       '@fedkit/version-manager':
         specifier: workspace:^
         version: link:../version-manager
@@ -236,6 +242,8 @@ importers:
         version: link:../wait-utils
 
   packages/replica-planner: {}
+
+  packages/rollout-planner: {}
 
   packages/version-manager:
     dependencies:

@@ -1,0 +1,115 @@
+import type { Pin, Revision, Rollout } from "./rollout.js";
+
+/** "Pending" has not taken the revision yet, and "Failed" is past being helped by waiting. */
+export type Health = "Pending" | "Unhealthy" | "Healthy" | "Failed" | "Unreachable";
+
+/** What is seen of one cluster now. */
+export interface Observation<R extends Revision = Revision> {
+  name: string;
+  /** Default: the last stage, of the clusters that belong to no other. */
+  stage?: string | undefined;
+  health: Health;
+  /** The revision that `health` is about. Health at any other than the cluster's pin counts for nothing. */
+  revision?: R | undefined;
+  /** Whether it was unhealthy at some moment since the last plan. */
+  hasLapsed?: boolean | undefined;
+  /** Whether it runs nothing that could show a fault. */
+  isIdle?: boolean | undefined;
+}
+
+/** How long one cluster has been healthy or not. It counts watched time only, so keep it in memory and never store it. */
+export interface Timer {
+  cluster: string;
+  /** The attempt and the pin that it times. */
+  subject: string;
+  seenAtMs: number;
+  healthySinceMs?: number | undefined;
+  /** The time that counts against the deadline. */
+  unhealthyMs: number;
+  isUnhealthy: boolean;
+}
+
+/** One cluster, with all that a decision needs. */
+export interface Cluster<R extends Revision> {
+  name: string;
+  stage: string;
+  pin: Pin<R>;
+  health: Health;
+  isIdle: boolean;
+  timer: Timer;
+  /** When its deadline passes, if it stays as it is. */
+  dueAtMs: number;
+}
+
+interface Moment<R extends Revision> {
+  rollout: Rollout<R>;
+  timers: ReadonlyMap<string, Timer>;
+  deadlineMs: number;
+  isPaused: boolean;
+  nowMs: number;
+}
+
+/**
+ * Lapses add up, so that a cluster that keeps crashing can't soak for ever. They stop adding up once its stage has
+ * passed, or a rollout that waits for days would be failed by ordinary restarts.
+ */
+function timerFor<R extends Revision>(
+  { name, stage, pin, health }: Pick<Cluster<R>, "name" | "stage" | "pin" | "health">,
+  hasLapsed: boolean,
+  { rollout, timers, isPaused, nowMs }: Moment<R>,
+): Timer {
+  const subject = JSON.stringify([rollout.attempt, pin.attempt, pin.revision]);
+  const known = timers.get(name);
+  const last = known?.subject === subject && !isPaused ? known : undefined;
+  const isHealthy = health === "Healthy" && !isPaused;
+  const isSoaked = rollout.isFinished === true || rollout.passed.some((each) => each.stage === stage);
+  const isForgiven = isHealthy && (!pin.isSettled || isSoaked);
+  const elapsedMs = last?.isUnhealthy ? Math.max(0, nowMs - last.seenAtMs) : 0;
+  return {
+    cluster: name,
+    subject,
+    seenAtMs: nowMs,
+    healthySinceMs: isHealthy ? ((hasLapsed ? undefined : last?.healthySinceMs) ?? nowMs) : undefined,
+    unhealthyMs: isForgiven ? 0 : (last?.unhealthyMs ?? 0) + elapsedMs,
+    isUnhealthy: !isPaused && health !== "Healthy" && health !== "Unreachable",
+  };
+}
+
+/** Joins an observation with the cluster's pin and timer. A new cluster is pinned to the last good revision. */
+export function clusterFrom<R extends Revision>(
+  observation: Observation<R> & { stage: string },
+  stored: Pin<R> | undefined,
+  moment: Moment<R>,
+): Cluster<R> {
+  const { name, stage, isIdle = false, hasLapsed = false } = observation;
+  const { rollout, deadlineMs, nowMs } = moment;
+  const pin = stored ?? {
+    cluster: name,
+    revision: rollout.lastGood,
+    cause: "Joined",
+    attempt: rollout.attempt,
+  };
+  const counts = observation.health === "Unreachable" || observation.revision === pin.revision;
+  const health = counts ? observation.health : "Pending";
+  const timer = timerFor({ name, stage, pin, health }, hasLapsed, moment);
+  return {
+    name,
+    stage,
+    pin: health === "Healthy" && !pin.isSettled ? { ...pin, isSettled: true } : pin,
+    health,
+    isIdle,
+    timer,
+    dueAtMs: timer.isUnhealthy ? nowMs + deadlineMs - timer.unhealthyMs : Infinity,
+  };
+}
+
+export function failureOf(
+  { health, dueAtMs }: Cluster<Revision>,
+  nowMs: number,
+): "Failed" | "DeadlineExceeded" | undefined {
+  if (health === "Failed") return "Failed";
+  return dueAtMs <= nowMs ? "DeadlineExceeded" : undefined;
+}
+
+export const isReachable = ({ health }: Cluster<Revision>) => health !== "Unreachable";
+export const namesOf = (clusters: readonly { name: string }[]) => clusters.map(({ name }) => name);

@@ -1,0 +1,196 @@
+import {
+  clusterFrom,
+  failureOf,
+  isReachable,
+  namesOf,
+  type Cluster,
+  type Observation,
+  type Timer,
+} from "./clusters.js";
+import { returned, type Pin, type Revision, type Rollout } from "./rollout.js";
+import { admit, missedIn, runStages, withInheritance, type Group, type Wait } from "./stages.js";
+import { RolloutInputError, checkDistinct, checkStrategy, lastStageName, type Strategy } from "./strategy.js";
+
+export interface RolloutInput<R extends Revision = Revision> {
+  strategy: Strategy;
+  /** From `startRollout`, or from the last plan. */
+  rollout: Rollout<R>;
+  /** Every cluster that takes part, in the order in which each stage should update them. */
+  clusters: readonly Observation<R>[];
+  /** The stages that are approved for this attempt. */
+  approved?: readonly string[] | undefined;
+  /** While it is set no stage goes on and no deadline runs. A soak starts again afterwards. */
+  isPaused?: boolean | undefined;
+  /** From the last plan. Without them, soaks and deadlines start now. */
+  timers?: readonly Timer[] | undefined;
+  nowMs: number;
+}
+
+export type Phase = "Progressing" | "AwaitingApproval" | "Complete" | "Failed" | "RolledBack";
+
+export interface StagePlan {
+  name: string;
+  clusters: string[];
+  /** Its own soak, or a longer one that it has inherited. */
+  soakMs: number;
+  /** Whether it needs an approval, its own or an inherited one. */
+  approval: boolean;
+}
+
+export interface RolloutPlan<R extends Revision = Revision> {
+  /** Store it before any cluster is given its pin. */
+  rollout: Rollout<R>;
+  phase: Phase;
+  wait?: Wait | undefined;
+  stages: StagePlan[];
+  timers: Timer[];
+  /** When to plan again, if nothing is observed to change before. */
+  recheckAtMs?: number | undefined;
+}
+
+type Decision<R extends Revision> = Pick<RolloutPlan<R>, "rollout" | "phase" | "wait">;
+
+function pinning<R extends Revision>(rollout: Rollout<R>, clusters: Cluster<R>[], revision: R): Rollout<R> {
+  const names = new Set(namesOf(clusters));
+  const moved = (cluster: string): Pin<R> => ({
+    cluster,
+    revision,
+    cause: "Stage",
+    attempt: rollout.attempt,
+  });
+  return { ...rollout, pins: rollout.pins.map((pin) => (names.has(pin.cluster) ? moved(pin.cluster) : pin)) };
+}
+
+/** A cluster that a rollout was completed without gets that revision when it is back. */
+function catchUp<R extends Revision>(rollout: Rollout<R>, groups: Group<R>[]): Rollout<R> {
+  const pins = new Map(rollout.pins.map((pin) => [pin.cluster, pin]));
+  const admitted = groups.flatMap((group) => {
+    const clusters = group.clusters.map((each) => ({ ...each, pin: pins.get(each.name) ?? each.pin }));
+    return admit(
+      { ...group, clusters },
+      clusters.filter(({ pin }) => pin.isBehind),
+    );
+  });
+  return pinning(rollout, admitted, rollout.lastGood);
+}
+
+function followHalt<R extends Revision>(
+  rollout: Rollout<R>,
+  clusters: Cluster<R>[],
+  nowMs: number,
+): Decision<R> {
+  if (rollout.halt?.action === "Pause") return { rollout, phase: "Failed" };
+  const pending = clusters.filter((cluster) => cluster.health === "Pending" && !failureOf(cluster, nowMs));
+  if (rollout.isFinished || pending.length === 0)
+    return { rollout: { ...rollout, isFinished: true }, phase: "RolledBack" };
+  return { rollout, phase: "Progressing", wait: { for: "Health", clusters: namesOf(pending) } };
+}
+
+/** There is nothing to return to, so a failure lasts only until the clusters recover. */
+function followLastGood<R extends Revision>(
+  rollout: Rollout<R>,
+  groups: Group<R>[],
+  nowMs: number,
+): Decision<R> {
+  const clusters = groups.flatMap((group) => group.clusters);
+  const unready = clusters.filter((cluster) => isReachable(cluster) && cluster.health !== "Healthy");
+  const missed = groups.flatMap(missedIn);
+  if (unready.length > 0) {
+    const failed = unready.filter((cluster) => failureOf(cluster, nowMs));
+    const wait = { for: "Health" as const, clusters: namesOf(failed.length > 0 ? failed : unready) };
+    return { rollout, phase: failed.length > 0 ? "Failed" : "Progressing", wait };
+  }
+  if (missed.length > 0)
+    return { rollout, phase: "Progressing", wait: { for: "Reachability", clusters: namesOf(missed) } };
+  return { rollout: { ...rollout, isFinished: true }, phase: "Complete" };
+}
+
+function haltAt<R extends Revision>(
+  failed: Cluster<R>,
+  rollout: Rollout<R>,
+  input: RolloutInput<R>,
+): Decision<R> {
+  const { onFailure: action = "Rollback" } = input.strategy;
+  const reason = failureOf(failed, input.nowMs) ?? "Failed";
+  const halted = { ...rollout, halt: { reason, action, cluster: failed.name, stage: failed.stage } };
+  if (action === "Pause") return { rollout: halted, phase: "Failed" };
+  const next = returned(halted);
+  const moved = next.pins.filter((pin, index) => pin !== halted.pins[index]).map(({ cluster }) => cluster);
+  return { rollout: next, phase: "Progressing", wait: { for: "Health", clusters: moved } };
+}
+
+function decide<R extends Revision>(
+  rollout: Rollout<R>,
+  groups: Group<R>[],
+  input: RolloutInput<R>,
+): Decision<R> {
+  const { approved = [], isPaused, nowMs } = input;
+  const { revision } = rollout;
+  const clusters = groups.flatMap((group) => group.clusters);
+  const waiting = (what: Wait["for"]): Decision<R> => ({
+    rollout,
+    phase: "Progressing",
+    wait: { for: what, clusters: namesOf(clusters) },
+  });
+  if (rollout.halt) return followHalt(rollout, clusters, nowMs);
+  if (rollout.isFinished) return { rollout, phase: "Complete" };
+  if (isPaused) return waiting("Resume");
+  if (clusters.length === 0) return waiting("Clusters");
+  if (!clusters.some(isReachable)) return waiting("Reachability");
+  if (revision === rollout.lastGood) return followLastGood(rollout, groups, nowMs);
+
+  const failed = clusters.find((cluster) => cluster.pin.revision === revision && failureOf(cluster, nowMs));
+  if (failed) return haltAt(failed, rollout, input);
+  const { admitted, passed, wait } = runStages(groups, { rollout, approved, nowMs });
+  const next = pinning({ ...rollout, passed }, admitted, revision);
+  if (wait)
+    return { rollout: next, phase: wait.for === "Approval" ? "AwaitingApproval" : "Progressing", wait };
+  const pins = next.pins.map((pin) => (pin.revision === revision ? pin : { ...pin, isBehind: true }));
+  return { rollout: { ...next, pins, lastGood: revision, isFinished: true }, phase: "Complete" };
+}
+
+function clustersOf<R extends Revision>(input: RolloutInput<R>): Cluster<R>[] {
+  const { strategy, rollout, isPaused = false, nowMs } = input;
+  checkDistinct(namesOf(input.clusters), "clusters");
+  const stages = new Set([...namesOf(strategy.stages), lastStageName]);
+  const pins = new Map(rollout.pins.map((pin) => [pin.cluster, pin]));
+  const timers = new Map(input.timers?.map((timer) => [timer.cluster, timer]));
+  const moment = { rollout, timers, deadlineMs: strategy.deadlineMs ?? Infinity, isPaused, nowMs };
+  return input.clusters.map(({ stage = lastStageName, ...observation }) => {
+    if (!stages.has(stage))
+      throw new RolloutInputError(`Cluster "${observation.name}" is in the unknown stage "${stage}"`);
+    return clusterFrom({ ...observation, stage }, pins.get(observation.name), moment);
+  });
+}
+
+/** Which revision each cluster should run now. Call it whenever an observation changes, and at `recheckAtMs`. */
+export function planRollout<R extends Revision>(input: RolloutInput<R>): RolloutPlan<R> {
+  const { strategy, isPaused, nowMs } = input;
+  checkStrategy(strategy);
+  const clusters = clustersOf(input);
+  const groups = withInheritance(
+    [...strategy.stages, { name: lastStageName }]
+      .map((stage) => ({ ...stage, clusters: clusters.filter((each) => each.stage === stage.name) }))
+      .filter((group) => group.name !== lastStageName || group.clusters.length > 0),
+    input.rollout,
+  );
+  const { rollout, ...decision } = decide(
+    { ...input.rollout, pins: clusters.map(({ pin }) => pin) },
+    groups,
+    input,
+  );
+  const times = [decision.wait?.untilMs ?? Infinity, ...clusters.map(({ dueAtMs }) => dueAtMs)];
+  const recheckAtMs = Math.min(...times.filter((time) => time > nowMs));
+  return {
+    ...decision,
+    rollout: isPaused ? rollout : catchUp(rollout, groups),
+    stages: groups.map(({ name, clusters, soakMs = 0, approval = false }) => ({
+      name,
+      clusters: namesOf(clusters),
+      soakMs,
+      approval,
+    })),
+    timers: clusters.map(({ timer }) => timer),
+    recheckAtMs: recheckAtMs < Infinity ? recheckAtMs : undefined,
+  };
+}

@@ -1,0 +1,50 @@
+export interface Stage {
+  name: string;
+  /** How long all its clusters must be healthy without a break. Default 0. */
+  soakMs?: number | undefined;
+  /** How many of its clusters may be updating at once. Default: all. */
+  maxConcurrency?: number | undefined;
+  /** How many unreachable clusters it may pass without. Default 0. */
+  maxUnreachable?: number | undefined;
+  /** Whether it waits for an approval before it starts. */
+  approval?: boolean | undefined;
+}
+
+export interface Strategy {
+  stages: readonly Stage[];
+  /** How long a cluster may take to turn healthy. Default: for ever. */
+  deadlineMs?: number | undefined;
+  /** Default "Rollback". */
+  onFailure?: "Rollback" | "Pause" | undefined;
+}
+
+/** The stage of the clusters that belong to no other. It comes last. */
+export const lastStageName = "(others)";
+
+/** The input can't be planned. The message names the field. */
+export class RolloutInputError extends Error {
+  override readonly name = "RolloutInputError";
+}
+
+function checkAtLeast(least: number, value: number | undefined, field: string) {
+  if (value !== undefined && !(value >= least))
+    throw new RolloutInputError(`${field} must be at least ${least}, not ${value}`);
+}
+
+export function checkDistinct(names: readonly string[], what: string): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) throw new RolloutInputError(`Two ${what} have the name "${name}"`);
+    seen.add(name);
+  }
+}
+
+export function checkStrategy({ stages, deadlineMs }: Strategy): void {
+  checkDistinct([...stages.map(({ name }) => name), lastStageName], "stages");
+  checkAtLeast(1, deadlineMs, "deadlineMs");
+  for (const [index, { soakMs, maxConcurrency, maxUnreachable }] of stages.entries()) {
+    checkAtLeast(0, soakMs, `stages[${index}].soakMs`);
+    checkAtLeast(1, maxConcurrency, `stages[${index}].maxConcurrency`);
+    checkAtLeast(0, maxUnreachable, `stages[${index}].maxUnreachable`);
+  }
+}
