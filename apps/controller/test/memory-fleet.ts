@@ -4,6 +4,7 @@ import { VersionManager } from "@fedkit/version-manager";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
 import { MemberQueue } from "../src/members/member-queue.js";
+import { Apps } from "../src/rollouts/apps.js";
 import { BurstDetector } from "../src/runtime/burst-detector.js";
 import { HostReads } from "../src/runtime/host-reads.js";
 import { LiveSettings } from "../src/runtime/live-settings.js";
@@ -103,7 +104,10 @@ export async function memoryFleet({ federatedType = type } = {}) {
   const members = new MemoryMembers(fleet);
   for (const name of ["a", "b"]) members.set(name);
   const objects = host.resource(federatedType.federated);
+  const apps = new Apps(tasks, context, members);
   const parts = {
+    standings: apps.standings,
+    appObjects: apps.objects,
     tasks,
     context,
     members,
@@ -123,6 +127,7 @@ export async function memoryFleet({ federatedType = type } = {}) {
 
   return Object.assign(fleet, {
     parts,
+    apps,
     members,
     crds,
     objects,

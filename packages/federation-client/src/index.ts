@@ -1,4 +1,13 @@
 export {
+  appKeyOf,
+  appOf,
+  type AppCluster,
+  type AppSpec,
+  type AppStage,
+  type AppStatus,
+  type FleetApp,
+} from "./api/app.js";
+export {
   isClusterReady,
   isDrained,
   readyCondition,
@@ -7,7 +16,7 @@ export {
 } from "./api/cluster.js";
 export { builtInTypeOf } from "./api/built-in-kinds.js";
 export type { KubeFedConfig } from "./api/config.js";
-export { coreCrds, defaultFederatedCrds, federatedCrd, type TargetTraits } from "./api/crds.js";
+export { appCrd, coreCrds, defaultFederatedCrds, federatedCrd, type TargetTraits } from "./api/crds.js";
 export { InputProblems, problemsOf } from "./api/input-problems.js";
 export { parseDuration } from "./api/duration.js";
 export {
@@ -34,6 +43,7 @@ export type {
 } from "./api/federated.js";
 export {
   annotations,
+  appLabel,
   configName,
   defaultSystemNamespace,
   finalizers,
@@ -50,7 +60,7 @@ export type {
   ReplicaSchedulingPreference,
 } from "./api/preference.js";
 export { policyJsonSchema, type Policy, type PolicyRule } from "./api/policy.js";
-export { builtInTypes, dnsEndpoints, kubefedTypes, qualifiedName } from "./api/resource-types.js";
+export { builtInTypes, dnsEndpoints, fleetApps, kubefedTypes, qualifiedName } from "./api/resource-types.js";
 export type { Scope, UpdateStrategy } from "./api/schema.js";
 export type { FederatedServiceStatus } from "./api/service-status.js";
 export { readSettings, type DeletionGuard, type Settings } from "./api/settings.js";
@@ -75,6 +85,7 @@ export {
   sendCopy,
   type SendOptions,
 } from "./client/send-copy.js";
+export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
 export { readVolumeClaims } from "./client/volume-claims.js";
 export { StalledError } from "./client/stalled.js";
 export { addressesOf } from "./plan/health/addresses.js";

@@ -15,6 +15,12 @@
   - apiGroups: [scheduling.kubefed.io]
     resources: [replicaschedulingpreferences/status]
     verbs: [update]
+  - apiGroups: [fedkit.io]
+    resources: [fleetapps]
+    verbs: [get, list, watch]
+  - apiGroups: [fedkit.io]
+    resources: [fleetapps/status]
+    verbs: [update]
   - apiGroups: [externaldns.k8s.io]
     resources: [dnsendpoints]
     verbs: [list, watch, create, update, delete]
@@ -49,10 +55,10 @@ rules:
   - apiGroups: [core.kubefed.io]
     resources: [federatedtypeconfigs]
     verbs: [patch]
-  # The members' tokens.
+  # It reads the members' tokens, and keeps the apps' revisions.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get]
+    verbs: [get, list, create, update, delete]
   {{- range $resource, $group := dict "leases" "coordination.k8s.io" .Values.resourceLock "" }}
   - apiGroups: [{{ quote $group }}]
     resources: [{{ $resource }}]

@@ -7,6 +7,12 @@ export function positiveNumber(text: string): number {
   return Number(text);
 }
 
+export function revisionNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text))
+    throw new InvalidArgumentError("Give the number of a revision, such as 3.");
+  return Number(text);
+}
+
 export function durationMs(text: string): number {
   const parsed = parseDuration(text);
   if (!parsed) throw new InvalidArgumentError("Give a duration such as 30s or 5m.");

@@ -1,6 +1,7 @@
 import type { ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
 import { keyOf } from "@fedkit/kube-client";
 import { colour, plain, withoutControls, type Colour } from "./output.js";
+import { formatRolloutPreview } from "./rollout-view.js";
 
 const colours: Partial<Record<string, Colour>> = {
   "+": "green",
@@ -14,16 +15,20 @@ const colours: Partial<Record<string, Colour>> = {
 export const contentLines = (contents: readonly string[] = []) =>
   contents.map((name) => `      and with it ${plain(name)}`);
 
+/** `diff` is indented and coloured, under the line that names its object. */
+export const diffLines = (diff: readonly string[]) =>
+  diff.map((line) => `      ${colour(withoutControls(line), colours[line.charAt(0)])}`);
+
+export const actionWord = (action: string) => colour(action, colours[action] ?? "yellow");
+
 function linesOf(change: CopyChange): string[] {
   const { action, kind, replicas, message, diff = [], contents } = change;
   const moving = replicas ? ` (replicas ${replicas.from} -> ${replicas.to})` : "";
   return [
-    `  ${colour(action, colours[action] ?? "yellow")} ${plain(`${kind} ${keyOf(change)}${moving}${message ? `: ${message}` : ""}`)}`,
+    `  ${actionWord(action)} ${plain(`${kind} ${keyOf(change)}${moving}${message ? `: ${message}` : ""}`)}`,
     ...contentLines(contents),
     // A new object's text is the input's own, and would bury the rest.
-    ...(action === "create" ? [] : diff).map(
-      (line) => `      ${colour(withoutControls(line), colours[line.charAt(0)])}`,
-    ),
+    ...diffLines(action === "create" ? [] : diff),
   ];
 }
 
@@ -35,7 +40,7 @@ const sectionOf = ({ name, unknown, changes }: ClusterPlan) =>
 
 export const formatClusterPlans = (clusters: readonly ClusterPlan[]) => clusters.map(sectionOf).join("\n\n");
 
-export function formatPlan({ host, clusters }: Plan): string {
+export function formatPlan({ host, clusters, rollouts = [] }: Plan): string {
   return [
     section(
       "Host",
@@ -44,5 +49,6 @@ export function formatPlan({ host, clusters }: Plan): string {
       ),
     ),
     ...clusters.map(sectionOf),
+    ...rollouts.map(formatRolloutPreview),
   ].join("\n\n");
 }

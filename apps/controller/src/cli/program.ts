@@ -21,6 +21,7 @@ import { orphaningCommand } from "../commands/orphaning-deletion.js";
 import { planCommand } from "../commands/plan.js";
 import { removalsCommands } from "../commands/removals.js";
 import { rollbackCommand } from "../commands/rollback.js";
+import { rolloutCommands } from "../commands/rollout.js";
 import { statusCommand } from "../commands/status.js";
 import { suspendCommands } from "../commands/suspend.js";
 import { unjoinCommand } from "../commands/unjoin.js";
@@ -36,6 +37,7 @@ const commands = [
   applyCommand,
   deleteCommand,
   statusCommand,
+  rolloutCommands,
   suspendCommands,
   removalsCommands,
   enableCommand,

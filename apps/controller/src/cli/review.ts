@@ -28,7 +28,8 @@ function printDeletions(deletions: readonly Deletion[]) {
 
 /**
  * Shows the review and decides. A person is asked about anything doubtful. A script is stopped only by a refusal, by
- * the loss of data, by a removal that needs approval, or by a placement that would take an object out of every cluster.
+ * the loss of data, by a removal that needs approval, by a placement that would take an object out of every cluster,
+ * or by the pruning of an app.
  */
 export async function decide(review: Review, flags: ReviewFlags, signal: AbortSignal): Promise<boolean> {
   const { refusals, deletions, concerns, warnings } = review;
@@ -49,7 +50,7 @@ export async function decide(review: Review, flags: ReviewFlags, signal: AbortSi
   if (canAsk) return ask(signal);
   if (
     deletions.some(({ holdsData, isHeld }) => holdsData || isHeld) ||
-    concerns.some(({ deletesCopies }) => deletesCopies)
+    concerns.some(({ deletesCopies, reason }) => deletesCopies === true || reason === "AppPruned")
   )
     throw unconfirmed();
   return true;

@@ -1,7 +1,8 @@
 import Table from "cli-table3";
 import { colour, plain, type Colour } from "./output.js";
 
-export type Cell = string | number | undefined | { text: string; colour: Colour };
+/** `undefined` is shown as a dash, and `null` as nothing. */
+export type Cell = string | number | undefined | null | { text: string; colour: Colour };
 
 const noLines = Object.fromEntries(
   ["top", "bottom"]
@@ -11,7 +12,7 @@ const noLines = Object.fromEntries(
 );
 
 export function paint(cell: Cell): string {
-  return typeof cell === "object" ? colour(plain(cell.text), cell.colour) : plain(String(cell ?? ""));
+  return cell && typeof cell === "object" ? colour(plain(cell.text), cell.colour) : plain(String(cell ?? ""));
 }
 
 /** Aligned as kubectl's, one line a row. A column with nothing in it is left out. */
@@ -22,6 +23,6 @@ export function formatTable(rows: Record<string, Cell>[]): string {
     chars: { ...noLines, middle: "  " },
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
   });
-  for (const row of rows) table.push(head.map((name) => paint(row[name]) || "-"));
+  for (const row of rows) table.push(head.map((name) => paint(row[name]) || (row[name] === null ? "" : "-")));
   return table.toString().replace(/ +$/gm, "");
 }

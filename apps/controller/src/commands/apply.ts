@@ -6,6 +6,7 @@ import { openProposal, withProposalOptions, type ProposalFlags } from "../cli/ma
 import { describeChange, plain, print } from "../cli/output.js";
 import { progressPrinter } from "../cli/progress.js";
 import { decide, type ReviewFlags } from "../cli/review.js";
+import { formatRolloutPreview } from "../cli/rollout-view.js";
 
 interface Flags extends ProposalFlags, ReviewFlags {
   wait?: boolean;
@@ -28,6 +29,7 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
         review: (review) => decide(review, flags, signal),
         onChange: (change) => print(describeChange(change)),
       });
+      for (const rollout of result.rollouts) print(formatRolloutPreview(rollout));
       if (result.refusals.length > 0)
         throw new RefusalError("Some of the input will not arrive, as shown above.", result.refusals);
       if (!flags.wait || flags.dryRun) {

@@ -28,8 +28,11 @@ const commaList = (text: string, earlier: string[] = []) => [
 
 async function printConverted(flags: Flags) {
   const { manifests, policy } = await readInput(flags);
-  const converted = federateManifests(manifests, { policy });
   const { complete, namespace, kubefedNamespace: systemNamespace } = flags;
+  const converted = federateManifests(manifests, {
+    policy,
+    namespace: namespace ?? (complete ? "default" : undefined),
+  });
   printDocuments(
     complete
       ? withPrerequisites(converted.objects, { manifests, namespace, systemNamespace })

@@ -1,21 +1,33 @@
 import { rollback } from "@fedkit/federation-client/admin";
 import { InputError } from "@fedkit/kube-client";
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { plain, print, printChanges } from "../cli/output.js";
 
+const undoAdvice = 'To take back a release, use "fedkit rollout undo APP".';
+
 export function rollbackCommand(program: Command, signal: AbortSignal): void {
-  hostCommand(program, "rollback")
-    .allowExcessArguments(false)
-    .description("Prepare the host for going back to KubeFed v0.10")
+  hostCommand(program, "return-to-kubefed")
+    .alias("rollback")
+    .description(`Prepare the host for going back to KubeFed v0.10. ${undoAdvice}`)
     .option("-y, --yes", "accept that KubeFed would treat some objects differently")
-    .action(async (flags: HostFlags & { yes?: boolean }) => {
+    .addOption(new Option("-n, --namespace <name>").hideHelp())
+    .action(async (flags: HostFlags & { yes?: boolean }, { args }: Command) => {
+      if (args.length > 0 || flags.namespace)
+        throw new InputError(`This command takes the whole host back to KubeFed, and no name. ${undoAdvice}`);
       const { host, options } = await openHost(flags, signal);
       const result = await rollback(host, { ...options, acceptDifferences: flags.yes });
-      for (const { kind, key, effect } of result.differences) print(plain(`${kind} ${key}: ${effect}.`));
+      const blockers = result.differences.filter(({ isBlocking }) => isBlocking);
+      for (const { kind, key, effect } of blockers.length > 0 ? blockers : result.differences)
+        print(plain(`${kind} ${key}: ${effect}.`));
+      if (blockers.length > 0) {
+        throw new InputError(
+          `Going back to KubeFed would release what is listed, so nothing was changed. Finish each rollout or revert its edit, end each suspension, and settle each held removal. ${undoAdvice}`,
+        );
+      }
       if (!result.prepared && !flags.dryRun) {
         throw new InputError(
-          "KubeFed would treat the listed objects differently, so nothing was changed. Pass --yes to accept that.",
+          `KubeFed would treat the listed objects differently, so nothing was changed. Pass --yes to accept that. ${undoAdvice}`,
         );
       }
       printChanges(result);

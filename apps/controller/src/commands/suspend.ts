@@ -7,7 +7,7 @@ import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
 import { plain, print, printWarnings } from "../cli/output.js";
 import { formatClusterPlans } from "../cli/plan-view.js";
 
-const subjects = '"cluster NAME", "namespace NAME" or an object, as in "deployment web -n shop"';
+const subjects = '"cluster NAME", "namespace NAME", "app NAME" or an object, as in "deployment web -n shop"';
 
 async function open(first: string, second: string | undefined, flags: HostFlags, signal: AbortSignal) {
   const { type, name } = typeAndName(first, second);

@@ -127,7 +127,7 @@ export class Scheduler {
     preference: Stored<ReplicaSchedulingPreference>,
     workloads: Workloads,
   ): Promise<Schedule | undefined> {
-    const { caches, paths } = workloads;
+    const { caches, paths, standings } = workloads;
     const { settings, failoverBrake, log, clock } = this.#context;
     if (!workloads.synced) return undefined;
     const object = caches.objects.get(key);
@@ -135,6 +135,7 @@ export class Scheduler {
       workloads.forget(key);
       return refusal("TargetNotFound", `There is no ${caches.type.federated.kind} ${key}`);
     }
+    if (standings.isUnknown(object)) return undefined;
     const namespace = workloads.namespaceOf(key, object);
     const excess = excessOf(object) ?? (namespace && excessOf(namespace));
     if (excess) return refusal("TooLarge", excess);
@@ -149,6 +150,7 @@ export class Scheduler {
       counts,
       failoverBrake,
       namespace,
+      app: standings.appOf(object),
       clusters: this.#members.clusters,
       scope: settings.current.scope,
       settings: settings.current.scheduler,

@@ -9,6 +9,7 @@ import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../members/cluster.js";
 import type { Members } from "../members/members.js";
 import { PlacementIndex, dependenciesOf } from "../members/placement-index.js";
+import type { Standings } from "../rollouts/standings.js";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
@@ -21,6 +22,7 @@ interface WorkloadParts {
   members: Members;
   namespaces: FederatedObjects;
   paths: SchedulingPaths;
+  standings: Standings;
 }
 
 /** What every split depends on, since any cluster may be a candidate for it. */
@@ -31,6 +33,7 @@ const availabilityOf = (cluster: Cluster | undefined) =>
 export class Workloads {
   readonly caches: TypeCaches;
   readonly paths: SchedulingPaths;
+  readonly standings: Standings;
   /** The key of an object that may need scheduling again, or nothing if any may. */
   readonly changes = new Topic<string | undefined>();
   readonly #tasks: TaskGroup;
@@ -39,7 +42,12 @@ export class Workloads {
   readonly #index = new PlacementIndex();
   readonly #counters = new WeakMap<MemberCache, PodCounter>();
 
-  constructor(tasks: TaskGroup, context: Context, { caches, members, namespaces, paths }: WorkloadParts) {
+  constructor(
+    tasks: TaskGroup,
+    context: Context,
+    { caches, members, namespaces, paths, standings }: WorkloadParts,
+  ) {
+    this.standings = standings;
     this.caches = caches;
     this.paths = paths;
     this.#tasks = tasks;
@@ -52,6 +60,7 @@ export class Workloads {
       caches.cacheChanges,
       caches.objects.stateChanges,
       namespaces.stateChanges,
+      standings.suspensionChanges,
     ])
       topic.subscribe(tasks, () => this.changes.publish(undefined));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));

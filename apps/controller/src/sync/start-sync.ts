@@ -2,6 +2,9 @@ import type { HealthRules } from "@fedkit/federation-client/plan";
 import type { VersionManager } from "@fedkit/version-manager";
 import { abortable } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";
+import type { AppObjects } from "../rollouts/app-objects.js";
+import { CopyProbe } from "../rollouts/copy-probe.js";
+import type { Standings } from "../rollouts/standings.js";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { FederatedObjects } from "../types/federated-objects.js";
@@ -24,18 +27,22 @@ export interface SyncParts {
   jobRuns: JobRuns | undefined;
   /** Present if preferences can govern the type. */
   splits: Splits | undefined;
+  standings: Standings;
+  appObjects: AppObjects;
   rules: HealthRules;
   remoteStatus: boolean;
 }
 
 /** Connects one type's loops: claims lead to outcomes in each member, and outcomes to reports. */
 export async function startSync(parts: SyncParts, recordsLoaded: Promise<void>): Promise<void> {
-  const { tasks, caches, members, namespaces } = parts;
+  const { tasks, caches, members, namespaces, appObjects } = parts;
+  const addProbe = appObjects.add(tasks, parts);
   await abortable(Promise.all([caches.objects.listed(), namespaces?.tried(), recordsLoaded]), tasks);
 
   const outcomes = new OutcomeStore();
   const { claims } = new ClaimLoop({ ...parts, absences: outcomes });
-  new ReportLoop({ ...parts, claims, outcomes });
+  const { diagnostics } = new ReportLoop({ ...parts, claims, outcomes });
+  addProbe(new CopyProbe({ ...parts, claims, outcomes, diagnostics }));
 
   const startMemberLoop = (name: string) => {
     const [member, cluster] = [caches.members.get(name), members.get(name)];

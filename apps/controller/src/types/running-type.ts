@@ -2,6 +2,7 @@ import type { FederatedType } from "@fedkit/federation-client";
 import { isJobType } from "@fedkit/federation-client/plan";
 import { ApiError } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
+import type { Apps } from "../rollouts/apps.js";
 import type { Context } from "../runtime/context.js";
 import { Supervisor } from "../runtime/supervisor.js";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -22,6 +23,7 @@ interface TypeParts {
   type: FederatedType;
   objects: FederatedObjects;
   versionLoader: VersionLoader;
+  apps: Apps;
 }
 
 /** One type's caches, and the loops that read them. The loops can restart without anything being listed again. */
@@ -53,7 +55,8 @@ export class RunningType {
     duties: Duties,
     shared: { namespaces: FederatedObjects | undefined; scheduler: Scheduler | undefined },
   ): void {
-    const { context, members } = this.#parts;
+    const { context, members, apps } = this.#parts;
+    const { standings, objects: appObjects } = apps;
     const { namespaces, scheduler } = shared;
     const { type, remoteStatus, conditionType, paths } = duties;
     const caches = this.#caches;
@@ -70,13 +73,18 @@ export class RunningType {
           versions,
           jobRuns: this.#jobRuns,
           splits: scheduler,
+          standings,
+          appObjects,
           rules,
           remoteStatus,
         };
         tasks.spawn(() => startSync(parts, loaded));
       }
       if (paths && namespaces)
-        scheduler?.add(tasks, new Workloads(tasks, context, { caches, members, namespaces, paths }));
+        scheduler?.add(
+          tasks,
+          new Workloads(tasks, context, { caches, members, namespaces, paths, standings }),
+        );
       const statusType = duties.serviceStatus && type.status;
       if (statusType) tasks.spawn(() => keepServiceStatus(tasks, context, caches, statusType));
       return duties;

@@ -9,6 +9,7 @@ import {
 import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";
+import { Apps } from "../rollouts/apps.js";
 import type { Context } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
 import { Supervisor } from "../runtime/supervisor.js";
@@ -27,6 +28,7 @@ export class TypeRegistry {
   readonly #context: Context;
   readonly #members: Members;
   readonly #queue: WorkQueue;
+  readonly #apps: Apps;
   readonly #scheduler: Supervisor<Scheduler>;
   readonly #namespaces: Supervisor<FederatedObjects>;
   readonly #versionLoaders: Record<"namespaced" | "cluster", VersionLoader>;
@@ -37,6 +39,7 @@ export class TypeRegistry {
     this.#tasks = tasks;
     this.#context = context;
     this.#members = members;
+    this.#apps = new Apps(tasks, context, members);
     this.#scheduler = new Supervisor(tasks);
     this.#namespaces = new Supervisor(tasks);
     this.#versionLoaders = {
@@ -62,6 +65,8 @@ export class TypeRegistry {
       followAll,
     );
     followAll();
+    // Only now is every type known, whose objects a revision must not miss.
+    this.#tasks.spawn(() => this.#apps.start());
   }
 
   #follow(changed: string[]) {
@@ -106,7 +111,15 @@ export class TypeRegistry {
     const key = keyOf(context.federation.systemRef(type.name));
     for (const { stateChanges } of [objects, versionLoader])
       stateChanges.subscribe(tasks, () => this.#queue.add(key));
-    return new RunningType({ tasks, context, members: this.#members, type, objects, versionLoader });
+    return new RunningType({
+      tasks,
+      context,
+      members: this.#members,
+      type,
+      objects,
+      versionLoader,
+      apps: this.#apps,
+    });
   }
 
   #active(name: string) {

@@ -1,4 +1,5 @@
 import { keyOf, type Stored } from "@fedkit/kube-client";
+import { appOf, type FleetApp } from "../api/app.js";
 import { clusterSchema, isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
 import { annotations, configName, isSuspended } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
@@ -15,6 +16,8 @@ export interface Difference {
   kind: string;
   key: string;
   effect: string;
+  /** Marks what KubeFed would release as soon as it ran. That can't be accepted. */
+  isBlocking?: boolean;
 }
 
 export interface HostState {
@@ -22,6 +25,7 @@ export interface HostState {
   clusters: Stored<KubeFedCluster>[];
   typeConfigs: Stored<FederatedTypeConfig>[];
   inventory: InventoryItem[];
+  apps?: Stored<FleetApp>[];
 }
 
 /** By effect. A feature that KubeFed lacks needs a row in one of these tables. */
@@ -29,8 +33,21 @@ type Checks<Subject> = Record<string, (subject: Subject, host: HostState) => unk
 
 const refused = "KubeFed's webhook would refuse every change to it";
 
-const clusterChecks: Checks<KubeFedCluster> = {
+const clusterBlockers: Checks<KubeFedCluster> = {
   "It is suspended, and KubeFed would write to it again": isSuspended,
+};
+
+const appBlockers: Checks<FleetApp> = {
+  "It is suspended, and KubeFed would write to its objects' copies again": isSuspended,
+  "Its rollout is not complete, and KubeFed would send its objects to every cluster at once": (app) =>
+    !isSuspended(app) && app.status?.revision !== undefined && app.status.phase !== "Complete",
+};
+
+const appChecks: Checks<FleetApp> = {
+  "KubeFed would ignore it, and send each edit of its objects to every cluster at once": () => true,
+};
+
+const clusterChecks: Checks<KubeFedCluster> = {
   "It is drained, and KubeFed would give it replicas again": isDrained,
   "KubeFed would not use its proxy, since it has a caBundle and a disabled TLS check": ({ spec }) =>
     spec.proxyURL && spec.caBundle && spec.disabledTLSValidations?.length,
@@ -54,10 +71,27 @@ const hasEntry = ({ object }: InventoryItem, status: string) =>
 const kubefedSchedules = ({ type }: InventoryItem) =>
   ["deployments.apps", "replicasets.apps"].includes(type.name);
 
-const objectChecks: Checks<InventoryItem> = {
+/** Whether an edit is held back by the object's app, or may be, since the controller has not seen it. */
+function awaitsRollout(item: InventoryItem): boolean {
+  const { metadata, status } = item.object;
+  const isUnseen = status?.observedGeneration !== metadata.generation;
+  const lacksApp = status?.conditions?.some(
+    ({ reason }) => reason === "AppNotFound" || reason === "AppUnknown",
+  );
+  return (
+    appOf(item.object) !== undefined &&
+    (isUnseen || lacksApp === true || hasEntry(item, "AwaitingRollout") === true)
+  );
+}
+
+const objectBlockers: Checks<InventoryItem> = {
+  "It has not been rolled out, and KubeFed would send it to every cluster at once": awaitsRollout,
   "It is suspended, and KubeFed would write to its copies again": ({ object }) => isSuspended(object),
   "KubeFed would delete the copies whose removal is held": (item) =>
     hasEntry(item, "RemovalHeld") === true || item.object.metadata.annotations?.[annotations.heldRemovals],
+};
+
+const objectChecks: Checks<InventoryItem> = {
   "KubeFed would no longer send its template's annotations": ({ object }, { settings }) =>
     sendsAnnotations({ object, templateAnnotations: settings.templateAnnotations }),
   "KubeFed would ignore its overrideRules": ({ object }) => object.spec.overrideRules?.length,
@@ -98,7 +132,15 @@ export function differencesOf(host: HostState): Difference[] {
     key: configName,
     effect: "KubeFed would ignore the deletion guard, and hold no removal",
   };
+  const { apps = [] } = host;
+  const blockers = [
+    ...host.clusters.flatMap((cluster) => check(clusterBlockers, cluster, cluster)),
+    ...apps.flatMap((app) => check(appBlockers, app, app)),
+    ...host.inventory.flatMap((item) => check(objectBlockers, item, item.object)),
+  ];
   return [
+    ...blockers.map((difference) => ({ ...difference, isBlocking: true })),
+    ...apps.flatMap((app) => check(appChecks, app, app)),
     ...(host.settings.deletionGuard ? [guard] : []),
     ...host.clusters.flatMap((cluster) => check(clusterChecks, cluster, cluster)),
     ...host.typeConfigs.flatMap((config) => check(typeChecks, config, config)),

@@ -19,6 +19,16 @@ export type { ClusterReport, ObjectReport, PlacementReport } from "./object-repo
 export type { Pinned, Workload } from "./occupancy.js";
 export { orphaning, type OrphaningOptions } from "./orphaning.js";
 export { rollback, type RollbackResult } from "./rollback.js";
+export { rolloutStatus, watchRollout, type AppQuery, type AppReport } from "./rollouts/app-report.js";
+export {
+  approveRollout,
+  retryRollout,
+  undoRollout,
+  type RequestOptions,
+  type RequestResult,
+} from "./rollouts/requests.js";
+export { diffRevisions, type RevisionChange } from "./rollouts/revision-diff.js";
+export type { RolloutPreview } from "./apply/app-forecast.js";
 export { apply, type ApplyOptions, type ApplyResult } from "./apply/apply.js";
 export type { Concern } from "./apply/concerns.js";
 export type { Deletion } from "./apply/deletions.js";

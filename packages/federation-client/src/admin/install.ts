@@ -8,7 +8,7 @@ import {
 } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import type { KubeFedConfig } from "../api/config.js";
-import { coreCrds, defaultFederatedCrds, federatedCrd } from "../api/crds.js";
+import { appCrd, coreCrds, defaultFederatedCrds, federatedCrd } from "../api/crds.js";
 import { defaultTypes, typeConfigFor } from "../api/federated-type.js";
 import { configName } from "../api/names.js";
 import { builtInTypes, qualifiedName } from "../api/resource-types.js";
@@ -112,6 +112,7 @@ function crdsFor({ federatedTypes }: Survey): CustomResourceDefinition[] {
   const crds = [
     ...federatedTypes.map((type) => federatedCrd(type, type)),
     ...coreCrds(),
+    appCrd(),
     ...defaultFederatedCrds(),
   ];
   return [...new Map(crds.map((crd) => [crd.metadata.name, crd])).values()];

@@ -68,11 +68,15 @@ export async function readManifests(
 export async function readPolicy(path: string): Promise<Policy> {
   const [{ text, what } = { text: "", what: path }] = await readTextFiles([path], "policy");
   const [document, ...others] = parseYaml(text, { what });
-  if (!document || others.length > 0) throw new InputError(`${what} must hold one document, with "rules".`);
+  if (!document || others.length > 0)
+    throw new InputError(`${what} must hold one document, with "rules" or "app".`);
   const at = (...keys: PropertyKey[]) => `line ${lineInYaml(text, keys)}`;
 
   const { data, error } = policySchema.safeParse(document);
-  if (data) return { rules: data.rules, placeOf: (index) => `The rule at ${at("rules", index)} of ${path}` };
+  if (data) {
+    const { rules = [], app } = data;
+    return { rules, ...(app && { app }), placeOf: (index) => `The rule at ${at("rules", index)} of ${path}` };
+  }
   const problems = error.issues.flatMap((issue) =>
     issue.code === "unrecognized_keys"
       ? issue.keys.map((key) => `${at(...issue.path, key)}: unknown key ${JSON.stringify(key)}`)

@@ -1,4 +1,4 @@
-import { InputError, type Connectable } from "@fedkit/kube-client";
+import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-client";
 import type { KubeFedConfig } from "../api/config.js";
 import { configName } from "../api/names.js";
 import { readSettings, withDefaults, withoutWrongValues } from "../api/settings.js";
@@ -12,7 +12,7 @@ import { scopeOf, surveyHost } from "./survey.js";
 
 export interface RollbackResult extends AdminResult {
   differences: Difference[];
-  /** False if there are differences and they were not accepted. Nothing is written then. */
+  /** False if there are differences that block, or that were not accepted. Nothing is written then. */
   prepared: boolean;
 }
 
@@ -29,7 +29,6 @@ export async function rollback(
   const { signal } = options;
   const federation = openFederation(host, options);
   const { systemNamespace: namespace } = federation;
-  await checkNotLeading(federation, options);
   const survey = await surveyHost(federation, options);
   if (!survey.config && survey.typeConfigs.length === 0) {
     throw new InputError(
@@ -46,9 +45,15 @@ export async function rollback(
     typeConfigs: survey.typeConfigs,
     clusters: await federation.clusters.list({ namespace, signal }),
     inventory: await takeInventory(federation, settings, { signal }),
+    apps: await unlessNotFound(
+      federation.apps.list({ namespace: settings.scope === "Namespaced" ? namespace : undefined, signal }),
+    ),
   });
+  // Only a running controller can clear what blocks, so nobody is told to stop it first.
+  const isBlocked = differences.some(({ isBlocking }) => isBlocking);
+  if (!isBlocked) await checkNotLeading(federation, options);
 
-  const prepared = differences.length === 0 || options.acceptDifferences === true;
+  const prepared = !isBlocked && (differences.length === 0 || options.acceptDifferences === true);
   const changes = new ChangeSet({ ...options, dryRun: options.dryRun === true || !prepared });
   await changes.ensure<KubeFedConfig>(federation.configs, asKubeFedDemands(config), asKubeFedDemands);
   return { changes: changes.changes, warnings, differences, prepared };
@@ -58,6 +63,6 @@ async function checkNotLeading(federation: FederationClient, { signal }: AdminOp
   const record = await currentLeader(federation, { signal });
   if (!record) return;
   throw new InputError(
-    `fedkit still leads, as ${record.holderIdentity}. Stop every replica; one that was killed counts for ${record.leaseDurationSeconds} s more.`,
+    `fedkit still leads, as ${record.holderIdentity}. To take back a release, use "fedkit rollout undo" instead. To go back to KubeFed, stop every replica; one that was killed counts for ${record.leaseDurationSeconds} s more.`,
   );
 }

@@ -1,7 +1,9 @@
-import { InputError, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
+import { InputError, keyOf, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
+import { appKeyOf } from "../api/app.js";
 import { isNamespaceType } from "../api/federated-type.js";
 import { annotations, isSuspended } from "../api/names.js";
+import { fleetApps } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { isLed } from "../client/leadership.js";
 import { annotated } from "../plan/helm.js";
@@ -15,10 +17,11 @@ import { objectReader, type ObjectQuery } from "./desired-states.js";
 import { withNotes } from "./join-notes.js";
 import { directLister, readingController, watchingLister } from "./lister.js";
 import { openFederation } from "./open-federation.js";
+import { readApp } from "./rollouts/app-report.js";
 import type { Found } from "./status-selection.js";
 
 export interface SuspendOptions extends AdminOptions {
-  /** `cluster`, `namespace`, or a federated type or its target by any name that kubectl takes. */
+  /** `cluster`, `namespace`, `app`, or a federated type or its target by any name that kubectl takes. */
   type: string;
   name: string;
   /** That of a namespaced object. Default `default`. */
@@ -37,6 +40,8 @@ interface Subject {
   description: string;
   beneath: Pick<ObjectQuery, "type" | "name" | "namespace">;
   cluster?: string;
+  /** The key of the app that the objects must be in. */
+  app?: string;
 }
 
 async function findSubject(federation: FederationClient, options: SuspendOptions): Promise<Subject> {
@@ -52,6 +57,11 @@ async function findSubject(federation: FederationClient, options: SuspendOptions
       cluster: name,
     };
   }
+  if (/^(fleet)?apps?$/i.test(typeName)) {
+    const stored = await readApp(federation, options);
+    const app = keyOf(stored.metadata);
+    return { type: fleetApps, stored, description: `App ${app}`, beneath: { namespace }, app };
+  }
   const { read } = await objectReader(federation, { ...options, namespace }, directLister(options));
   // A name that matches nothing is an error.
   const [{ type, object }] = (await read()).found as [Found];
@@ -64,7 +74,7 @@ async function findSubject(federation: FederationClient, options: SuspendOptions
 }
 
 /**
- * Stops every write to the copies beneath an object, a namespace or a cluster. It resolves once the controller has
+ * Stops every write to the copies beneath an object, an app, a namespace or a cluster. It resolves once the controller has
  * reported a copy as suspended, which shows that a change by hand is safe. `timeoutMs` defaults to 30 seconds.
  */
 export async function suspend(
@@ -73,7 +83,7 @@ export async function suspend(
 ): Promise<SuspendResult> {
   const { dryRun, timeoutMs = 30_000 } = options;
   const federation = openFederation(host, options);
-  const { type, stored, description, beneath, cluster } = await findSubject(federation, options);
+  const { type, stored, description, beneath, cluster, app } = await findSubject(federation, options);
   const changes = new ChangeSet(options);
   const watching = readingController(options.signal);
   const { signal } = watching;
@@ -84,14 +94,16 @@ export async function suspend(
       watchingLister(signal),
     );
     const entries = async () =>
-      (await read()).found.filter(isPropagated).flatMap(({ object: { metadata, status } }) =>
-        (status?.clusters ?? [])
-          .filter(({ name }) => name === (cluster ?? name))
-          .map((entry) => ({
-            copy: `${metadata.uid} ${entry.name}`,
-            isSuspended: entry.status === "Suspended",
-          })),
-      );
+      (await read()).found
+        .filter((each) => isPropagated(each) && (!app || appKeyOf(each.object) === app))
+        .flatMap(({ object: { metadata, status } }) =>
+          (status?.clusters ?? [])
+            .filter(({ name }) => name === (cluster ?? name))
+            .map((entry) => ({
+              copy: `${metadata.uid} ${entry.name}`,
+              isSuspended: entry.status === "Suspended",
+            })),
+        );
     // The controller reads the annotation before every write, so one copy's report speaks for all of them.
     const before = await entries();
     const witnesses = new Set(before.filter((entry) => !entry.isSuspended).map(({ copy }) => copy));

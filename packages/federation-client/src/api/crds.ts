@@ -1,12 +1,13 @@
 import type { CrdVersion, CustomResourceDefinition, ResourceType } from "@fedkit/kube-client";
 import { versionCrds } from "@fedkit/version-manager";
 import type * as z from "zod";
+import { appSchema } from "./app.js";
 import { clusterSchema } from "./cluster.js";
 import { configSchema } from "./config.js";
 import { defaultTypes } from "./federated-type.js";
 import { federatedSchema, federatedSchemaWithoutReplicas } from "./federated.js";
 import { preferenceSchema } from "./preference.js";
-import { kubefedTypes, qualifiedName } from "./resource-types.js";
+import { fleetApps, kubefedTypes, qualifiedName } from "./resource-types.js";
 import { toOpenApi } from "./schema.js";
 import { serviceStatusSchema } from "./service-status.js";
 import { typeConfigSchema } from "./type-config.js";
@@ -87,6 +88,18 @@ export function coreCrds(): CustomResourceDefinition[] {
     }),
     ...versionCrds(),
   ];
+}
+
+export function appCrd(): CustomResourceDefinition {
+  return crdFor(fleetApps, appSchema, {
+    columns: [
+      conditionColumn("ready", "Ready", "status"),
+      column("phase", ".status.phase"),
+      column("revision", ".status.revision", "integer"),
+      conditionColumn("message", "Ready", "message"),
+      age,
+    ],
+  });
 }
 
 export interface TargetTraits {

@@ -10,6 +10,9 @@ export const managedLabel = "kubefed.io/managed";
 /** On a federated object or a preference: the set that `apply` made it for. */
 export const setLabel = "fedkit.io/set";
 
+/** On a federated object: the FleetApp that it belongs to. */
+export const appLabel = "fedkit.io/app";
+
 /** Helm's annotation. With the value `keep`, an object outlives its release, or its set. */
 export const resourcePolicy = "helm.sh/resource-policy";
 
@@ -28,8 +31,24 @@ export const annotations = {
   heldRemovals: "fedkit.io/held-removals",
   /** On a federated object: the ids of the removals that someone has approved, separated by commas. */
   approvedRemovals: "fedkit.io/approved-removals",
-  /** On a federated object, a FederatedNamespace or a KubeFedCluster: no copy beneath it is written, unless it is `false`. */
+  /** On a federated object, a FleetApp, a FederatedNamespace or a KubeFedCluster: no copy beneath it is written, unless it is `false`. */
   suspended: "fedkit.io/suspended",
+  /** Beside the app label: the app's namespace, if that is not the object's own. */
+  appNamespace: "fedkit.io/app-namespace",
+  /** On a federated object: its digest in its app's `spec.input`. */
+  input: "fedkit.io/input",
+  /** On a FleetApp: `apply` is storing its objects, so they make no revision yet. */
+  applying: "fedkit.io/applying",
+  /** On a FleetApp: the approved stages, each as `<status.rollout>/<stage>`, separated by commas. */
+  approved: "fedkit.io/approved",
+  /** On a FleetApp: `<status.rollout>/<revision>` returns every cluster to that revision. */
+  undo: "fedkit.io/undo",
+  /** On a FleetApp: the value of `status.rollout` starts that rollout again. */
+  retry: "fedkit.io/retry",
+  /** On a copy's pod template: the revision that last changed its configuration. */
+  restartedFor: "fedkit.io/restarted-for",
+  /** On the pod template of a hook's Job: the rollout that it runs for. */
+  runFor: "fedkit.io/run-for",
   /** On a federated object: `Propagate` sends its template's annotations, whatever the config says. */
   templateAnnotations: "fedkit.io/template-annotations",
   /** On a federated object: what the scheduler must remember of its split, as JSON. */

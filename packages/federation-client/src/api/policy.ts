@@ -1,24 +1,12 @@
 import * as z from "zod";
-import { updateStrategy } from "./schema.js";
+import { appSettings } from "./app.js";
+import { dnsLabel, strictSelector as selector, updateStrategy } from "./schema.js";
 
 const oneOrMore = z.union([z.string(), z.array(z.string()).min(1)]);
 const count = z
   .int()
   .min(0)
   .max(2 ** 31 - 1);
-
-const selector = z.strictObject({
-  matchLabels: z.record(z.string(), z.string()).optional(),
-  matchExpressions: z
-    .array(
-      z.strictObject({
-        key: z.string(),
-        operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
-        values: z.array(z.string()).optional(),
-      }),
-    )
-    .optional(),
-});
 
 const patch = z
   .strictObject({
@@ -98,22 +86,37 @@ const rule = z.strictObject({
     ),
 });
 
+const app = appSettings.extend({
+  name: dnsLabel,
+  namespace: dnsLabel.optional().describe("Default: the namespace of the input's objects."),
+});
+
 export const policySchema = z
   .strictObject({
     $schema: z.string().optional(),
-    rules: z.array(rule).describe("Each rule that matches an object applies, in order."),
+    app: app.optional().describe("Makes a FleetApp, and puts every object in it."),
+    rules: z.array(rule).optional().describe("Each rule that matches an object applies, in order."),
   })
+  .refine(({ app, rules }) => app ?? rules, 'needs "rules" or "app"')
   .meta({ title: "fedkit policy" });
 
 export type PolicyRule = z.infer<typeof rule>;
 
 export interface Policy {
   rules: PolicyRule[];
+  app?: z.infer<typeof app> | undefined;
   /** Names a rule in messages. Default: by its position. */
   placeOf?: (ruleIndex: number) => string;
 }
 
 /** For editors. It is also published as `policy.schema.json`. */
 export function policyJsonSchema(): object {
-  return z.toJSONSchema(policySchema, { target: "draft-7", io: "input" });
+  return z.toJSONSchema(policySchema, {
+    target: "draft-7",
+    io: "input",
+    override({ jsonSchema: node }) {
+      delete node["x-kubernetes-preserve-unknown-fields"];
+      delete node["x-kubernetes-validations"];
+    },
+  });
 }

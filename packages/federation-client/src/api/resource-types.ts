@@ -27,6 +27,8 @@ export const kubefedTypes = {
   ),
 };
 
+export const fleetApps = resourceType("fedkit.io/v1alpha1", "FleetApp", "fleetapps");
+
 /** external-dns's, which the host may lack. */
 export const dnsEndpoints = resourceType("externaldns.k8s.io/v1alpha1", "DNSEndpoint", "dnsendpoints");
 

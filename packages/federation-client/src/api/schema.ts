@@ -29,6 +29,23 @@ export const updateStrategy = z.enum(["Replace", "ServerSideApply"]);
 export type UpdateStrategy = z.infer<typeof updateStrategy>;
 export type Scope = z.infer<typeof scope>;
 
+/** Refuses a field that it does not know. In a CRD it keeps that field, so that the controller can name it. */
+export const strict = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.strictObject(shape).meta(keepsUnknownFields);
+
+export const strictSelector = strict({
+  matchLabels: z.record(z.string(), z.string()).optional(),
+  matchExpressions: z
+    .array(
+      strict({
+        key: z.string(),
+        operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
+        values: z.array(z.string()).optional(),
+      }),
+    )
+    .optional(),
+});
+
 const label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 const lowerCaseName = (marks: string) => `must be lower-case letters, digits and ${marks}`;
 export const dnsLabel = z

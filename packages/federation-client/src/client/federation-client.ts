@@ -8,12 +8,13 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
+import type { FleetApp } from "../api/app.js";
 import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/cluster.js";
 import type { KubeFedConfig } from "../api/config.js";
 import { resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
 import { configName, defaultSystemNamespace } from "../api/names.js";
 import type { ReplicaSchedulingPreference } from "../api/preference.js";
-import { kubefedTypes } from "../api/resource-types.js";
+import { fleetApps, kubefedTypes } from "../api/resource-types.js";
 import { readSettings, type Settings } from "../api/settings.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
 import { FederatedResource } from "./federated-resource.js";
@@ -35,6 +36,7 @@ export class FederationClient {
   readonly typeConfigs: ResourceClient<FederatedTypeConfig>;
   readonly configs: ResourceClient<KubeFedConfig>;
   readonly preferences: ResourceClient<ReplicaSchedulingPreference>;
+  readonly apps: ResourceClient<FleetApp>;
   readonly #members: Map<string, KubeClient>;
 
   constructor(
@@ -47,6 +49,7 @@ export class FederationClient {
     this.typeConfigs = this.host.resource(kubefedTypes.typeConfigs);
     this.configs = this.host.resource(kubefedTypes.configs);
     this.preferences = this.host.resource(kubefedTypes.preferences);
+    this.apps = this.host.resource(fleetApps);
     this.#members = new Map(Object.entries(members).map(([name, member]) => [name, clientFor(member)]));
   }
 

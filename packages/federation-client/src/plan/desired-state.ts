@@ -4,15 +4,13 @@ import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations, finalizers } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
+import { pinnedCopies, type AppProblem, type PinnedCopy, type Standing } from "./apps/pinned-copies.js";
 import { guardFor, planHolds, type GuardState, type Hold } from "./guard/holds.js";
 import { hostMarkOf, type JoinedCluster } from "./holders.js";
 import { planIntent, type Intent } from "./intent.js";
 import { renderHashes } from "./render-inputs.js";
-import { Renderings, type Rendering } from "./renderings.js";
+import { Renderings, type Content, type Rendering } from "./renderings.js";
 import { suspensionOf, type Suspension } from "./suspension.js";
-
-/** The part of a federated object that copies are rendered from. Placement is no part of it. */
-export type Content = Omit<FederatedObject["spec"], "placement">;
 
 /** Why there is no FederatedNamespace. Only one that was seen to be "deleted" costs its objects their copies. */
 export type NamespaceAbsence = "deleted" | "missing" | "noCrd";
@@ -28,6 +26,8 @@ export interface DesiredStateInput {
   namespace?: FederatedObject | NamespaceAbsence | undefined;
   /** What one cluster's copy is rendered from. Default: the object's own spec. */
   contentOf?: ((cluster: string) => Content) | undefined;
+  /** Where the object's app stands, if it is in one. Each cluster's pin then takes the place of `contentOf`. */
+  app?: Standing | AppProblem | undefined;
   settings: Pick<
     Settings,
     "scope" | "propagation" | "adoptResources" | "templateAnnotations" | "deletionGuard"
@@ -49,12 +49,22 @@ export type DesiredCopy =
       readonly options: Extract<Intent, { goal: "delete" }>["options"];
       readonly hostMark: string | undefined;
       readonly hold?: Hold;
+      /** A copy that was made before this time stays. */
+      readonly madeSince?: string;
       readonly suspension?: Suspension;
     }
   /** Whatever is there. */
-  | { readonly goal: "untouched"; readonly suspension?: undefined };
+  | { readonly goal: "untouched"; readonly suspension?: Suspension };
 
-type Pursued = Exclude<DesiredCopy, { goal: "untouched" }>;
+/** How an object's app bears on its copies. */
+export interface Staging {
+  /** The clusters that the placement selects, even while the object is being deleted. */
+  readonly placed: ReadonlySet<string>;
+  /** By cluster, why its copy is not to be as the object says. */
+  readonly lags: ReadonlyMap<string, string>;
+  /** Whether a rollback may yet need the deleted object. */
+  readonly keepsFinalizer: boolean;
+}
 
 export interface DesiredState {
   /** Why, for the object as a whole. */
@@ -65,18 +75,21 @@ export interface DesiredState {
   readonly hashes: Hashes | undefined;
   /** For `guardAnnotations`. Absent if no removal of this object's can be held. */
   readonly guard?: GuardState | undefined;
+  /** Present if a rollout decides what the selected clusters hold. */
+  readonly staging?: Staging | undefined;
 }
 
 /** What each cluster should hold of one object, and why. The controller and `plan` both act on this alone. */
 export function planDesiredState(input: DesiredStateInput): DesiredState {
   const { type, object, clusters, settings, contentOf = () => object.spec } = input;
-  const intent = intentOf(input);
+  const intent = withinApp(intentOf(input), input);
+  const standing = input.app && "app" in input.app ? input.app : undefined;
   const selected = new Set(intent.goal === "propagate" ? intent.selected : []);
   const holders = new Set(intent.goal === "ignore" ? [] : input.holders);
   const source = { type, object, templateAnnotations: settings.templateAnnotations };
   const hashes = intent.goal === "propagate" ? renderHashes(source, clusters) : undefined;
   const renderings = new Renderings({ adoptResources: settings.adoptResources, ...source }, hashes);
-  const present = new Map<Rendering, Pursued>();
+  const present = new Map<Rendering, DesiredCopy>();
   const namespace =
     type.target.namespaced && typeof input.namespace === "object" ? input.namespace : undefined;
   const leaving = clusters.filter(({ name }) => holders.has(name) && !selected.has(name));
@@ -84,15 +97,31 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
     intent.goal === "propagate" || intent.goal === "delete"
       ? planHolds({ ...input, namespace, intent, leaving, guard: guardFor(object, settings) })
       : undefined;
+  const pins =
+    standing && ["propagate", "delete"].includes(intent.goal)
+      ? pinnedCopies(standing, type, object)
+      : undefined;
+  const placed = pins && intent.goal === "delete" ? placedIfAlive(input) : selected;
+  const lags = new Map<string, string>();
 
   function copyIn(cluster: JoinedCluster): DesiredCopy {
     if (intent.goal === "hold") return { goal: "untouched" };
-    const copy = selected.has(cluster.name) ? presentIn(cluster) : absentFrom(cluster);
-    const suspension = suspensionOf({ object, namespace, cluster: cluster.object });
+    const copy = placed.has(cluster.name)
+      ? placedIn(cluster, pins?.copyIn(cluster.name))
+      : absentFrom(cluster);
+    const suspension = suspensionOf({ object, app: standing?.app, namespace, cluster: cluster.object });
     return suspension ? { ...copy, suspension } : copy;
   }
 
-  function absentFrom(cluster: JoinedCluster): Pursued {
+  function placedIn(cluster: JoinedCluster, pinned: PinnedCopy | undefined): DesiredCopy {
+    if (!pinned) return presentIn(cluster, contentOf(cluster.name));
+    if (pinned.lag) lags.set(cluster.name, pinned.lag);
+    if (pinned.goal === "present") return presentIn(cluster, pinned.content);
+    if (pinned.goal === "untouched") return { goal: "untouched" };
+    return { ...absentFrom(cluster), ...(pinned.madeSince && { madeSince: pinned.madeSince }) };
+  }
+
+  function absentFrom(cluster: JoinedCluster): Extract<DesiredCopy, { goal: "absent" }> {
     const hold = guard?.removals.get(cluster.name)?.hold;
     return {
       goal: "absent",
@@ -103,8 +132,8 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
     };
   }
 
-  function presentIn(cluster: JoinedCluster): Pursued {
-    const rendering = renderings.of(contentOf(cluster.name), cluster);
+  function presentIn(cluster: JoinedCluster, content: Content): DesiredCopy {
+    const rendering = renderings.of(content, cluster);
     const copy = present.get(rendering) ?? { goal: "present", rendering };
     present.set(rendering, copy);
     return copy;
@@ -112,8 +141,23 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
 
   const copies = new Map<string, DesiredCopy>();
   for (const cluster of clusters)
-    if (selected.has(cluster.name) || holders.has(cluster.name)) copies.set(cluster.name, copyIn(cluster));
-  return { intent, copies, hashes, guard };
+    if (placed.has(cluster.name) || holders.has(cluster.name)) copies.set(cluster.name, copyIn(cluster));
+  const keepsFinalizer = intent.goal === "delete" && placed.size > 0 && pins?.isInLastGood === true;
+  return { intent, copies, hashes, guard, ...(pins && { staging: { placed, lags, keepsFinalizer } }) };
+}
+
+/** Without its app an object changes no copy, but its deletion still cascades. */
+function withinApp(intent: Intent, { app }: DesiredStateInput): Intent {
+  if (!app || !("problem" in app)) return intent;
+  const isStopped = intent.goal === "propagate" || (intent.goal === "delete" && !app.isMissing);
+  return isStopped ? { goal: "hold", problem: app.problem } : intent;
+}
+
+/** The clusters that keep a deleted object's copy until their stage. */
+function placedIfAlive(input: DesiredStateInput): Set<string> {
+  const metadata = { ...input.object.metadata, deletionTimestamp: undefined };
+  const intent = intentOf({ ...input, object: { ...input.object, metadata } });
+  return new Set(intent.goal === "propagate" ? intent.selected : input.holders);
 }
 
 const hold = (reason: string, message: string): Intent => ({ goal: "hold", problem: { reason, message } });

@@ -45,7 +45,11 @@ function masked(object: JsonObject, other: JsonObject, maps: readonly string[], 
 }
 
 /** The lines of a unified diff, with secret values masked. Empty if the two are the same. */
-export function diffCopies(type: ResourceType, before: KubeObject | undefined, after: KubeObject): string[] {
+export function diffCopies(
+  type: Pick<ResourceType, "kind" | "group">,
+  before: KubeObject | undefined,
+  after: KubeObject,
+): string[] {
   const { secretMaps } = rulesFor(type);
   const [old, next] = [before && shown(before), shown(after)];
   if (jsonEqual(old, next)) return [];

@@ -2,6 +2,7 @@
 export type ClusterStatus =
   | "AlreadyExists"
   | "ApplyOverridesFailed"
+  | "AwaitingRollout"
   | "CachedRetrievalFailed"
   | "ClusterNotReady"
   | "ComputeResourceFailed"

@@ -10,7 +10,7 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import type { FederatedObject } from "../api/federated.js";
-import { annotations, managedLabel, resourcePolicy } from "../api/names.js";
+import { annotations, appLabel, managedLabel, resourcePolicy } from "../api/names.js";
 import { allocatedFieldsOf } from "./allocated.js";
 import { federatedNameOf } from "./copy-name.js";
 import { rulesFor } from "./kinds.js";
@@ -20,7 +20,7 @@ const bookkeeping = /^(kubectl\.kubernetes\.io\/last-applied-configuration$|meta
 
 /** Settings for us, and marks for the tool that owns the federated object. */
 const forTheHost =
-  /^(fedkit\.io\/(dns|dns-ttl|recreate|update-strategy)$|kubefed\.io\/(orphan|deleteoption)$|helm\.sh\/resource-policy$|postrenderer\.helm\.sh\/)/;
+  /^(fedkit\.io\/(app-namespace|dns|dns-ttl|recreate|update-strategy)$|kubefed\.io\/(orphan|deleteoption)$|helm\.sh\/resource-policy$|postrenderer\.helm\.sh\/)/;
 
 function keeping(map: Record<string, string> | undefined, keeps: (key: string) => boolean) {
   const kept = Object.entries(map ?? {}).filter(([key]) => keeps(key));
@@ -57,7 +57,7 @@ export function federateObject(
     !(bookkeeping.test(key) || forTheHost.test(key) || memberAnnotations?.test(key));
   const kept = {
     ...(ownName !== name && { name }),
-    labels: keeping(labels, (key) => key !== managedLabel),
+    labels: keeping(labels, (key) => key !== managedLabel && key !== appLabel),
     annotations: keeping(given, isForCopies),
   };
   const template: JsonObject = {
@@ -81,10 +81,16 @@ export function federateObject(
     },
     () => true,
   );
+  const app = keeping(labels, (key) => key === appLabel);
   const object = {
     apiVersion: apiVersionOf(federated),
     kind: federated.kind,
-    metadata: { name: ownName, ...(namespace && { namespace }), ...(marks && { annotations: marks }) },
+    metadata: {
+      name: ownName,
+      ...(namespace && { namespace }),
+      ...(app && { labels: app }),
+      ...(marks && { annotations: marks }),
+    },
     spec: { placement: { clusterSelector: { matchLabels: {} } }, template },
   };
   const warning = `${kind} ${keyOf({ namespace: home, name })} loses ${lost.join(", ")}, which is each cluster's own.`;

@@ -1,3 +1,21 @@
+export { advanceRollout, type Site, type Survey } from "./apps/advance.js";
+export { isMereHealthChange, planAppStatus, type RolloutReport } from "./apps/app-status.js";
+export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/content.js";
+export { checkInput } from "./apps/input.js";
+export type { CopyProgress, Subject } from "./apps/observation.js";
+export { missingApp, standingOf, type AppProblem, type Standing } from "./apps/pinned-copies.js";
+export {
+  requestedUndo,
+  revisionsInUse,
+  withLayers,
+  withRequestedRetry,
+  withReturnTo,
+  withRevision,
+  writesNothing,
+  type RolloutRecord,
+} from "./apps/record.js";
+export { digestOf, newRevision, type Revision, type Revisions } from "./apps/revision.js";
+export { readStrategy, type AppStrategy } from "./apps/strategy.js";
 export { checkManifests, type ManifestFindings } from "./check-manifests.js";
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";
 export { withCondition } from "./conditions.js";
@@ -16,11 +34,11 @@ export {
 export {
   isSameGoal,
   planDesiredState,
-  type Content,
   type DesiredCopy,
   type DesiredState,
   type DesiredStateInput,
   type NamespaceAbsence,
+  type Staging,
 } from "./desired-state.js";
 export { planDns, wantsDns, type DnsInput, type DnsPlan, type DnsRecord } from "./dns.js";
 export { RenderError, type ClusterStatus } from "./failure.js";
@@ -75,10 +93,11 @@ export { withPrerequisites, type PrerequisiteOptions } from "./prerequisites.js"
 export { redact } from "./redact.js";
 export { inputsVersionOf, renderHashes, type RenderSource } from "./render-inputs.js";
 export { copyRefOf, renderCopy, type RenderInput } from "./render.js";
+export type { Content } from "./renderings.js";
 export { fitStatus } from "./status-size.js";
 export { planStatus, type StatusInput } from "./status.js";
 export { planStep, stopOf, type Observation } from "./step.js";
-export { suspensionOf, type Suspension } from "./suspension.js";
+export { describeSuspension, suspensionOf, type Suspension } from "./suspension.js";
 export {
   countPods,
   podSelectorOf,

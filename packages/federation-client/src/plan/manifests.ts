@@ -1,8 +1,12 @@
-import { InputError, parseApiVersion, type KubeObject } from "@fedkit/kube-client";
+import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client";
+import type { FleetApp } from "../api/app.js";
 import type { FederatedType } from "../api/federated-type.js";
 import { InputProblems, collecting } from "../api/input-problems.js";
 import { annotations, describeObject, resourcePolicy } from "../api/names.js";
 import type { Policy } from "../api/policy.js";
+import { isFleetApp, withInputDigests } from "./apps/input.js";
+import { withPolicyApp } from "./apps/policy-app.js";
+import { readStrategy } from "./apps/strategy.js";
 import { checkManifests } from "./check-manifests.js";
 import { allowsName } from "./copy-name.js";
 import { federateObject } from "./federate.js";
@@ -19,6 +23,7 @@ import {
   withName,
 } from "./helm.js";
 import { rulesFor } from "./kinds.js";
+import { neededTypes } from "./needed-types.js";
 import { PolicyMatcher } from "./policy.js";
 
 export interface ManifestConversion {
@@ -29,6 +34,8 @@ export interface ManifestConversion {
   locate?: (object: KubeObject) => KubeObject;
   /** Converts for Helm, which runs hooks, reads the host with `lookup`, and shows no warning. */
   forHelm?: boolean | undefined;
+  /** Where objects that name no namespace will go. Only a policy's app needs it. */
+  namespace?: string | undefined;
 }
 
 /** Every served version of these groups' kinds is v1, so a template need not name it. */
@@ -43,13 +50,13 @@ const settledGroups = [
 ];
 
 /** Whether the object is meant for the host as it is, such as a federated object or a preference. */
-export function belongsToHost({ apiVersion = "", kind = "", spec }: Partial<KubeObject>): boolean {
-  const isFederated =
-    kind.startsWith("Federated") &&
-    typeof spec === "object" &&
-    spec !== null &&
-    ("template" in spec || "placement" in spec);
-  return isFederated || (parseApiVersion(apiVersion)?.group.endsWith(".kubefed.io") ?? false);
+export function belongsToHost(object: Partial<KubeObject>): boolean {
+  const isKubeFeds = parseApiVersion(object.apiVersion ?? "")?.group.endsWith(".kubefed.io") ?? false;
+  return isKubeFeds || isFederated(object) || isFleetApp(object);
+}
+
+function isFederated({ kind = "", spec }: Partial<KubeObject>): boolean {
+  return kind.startsWith("Federated") && isJsonObject(spec) && ("template" in spec || "placement" in spec);
 }
 
 const kindOf = ({ apiVersion = "", kind = "" }: KubeObject) => ({
@@ -81,7 +88,7 @@ class Converter {
     }
     const source = locate(withName(given));
     if (belongsToHost(source)) return [source];
-    if (events.length > 0)
+    if (events.length > 0 && !this.#options.policy?.app)
       this.warnings.push(`${describeObject(source)} is a Helm hook, and becomes an ordinary object.`);
     return [...this.#besideIt(source), ...this.#federate(source)];
   }
@@ -101,7 +108,13 @@ class Converter {
       warn(`does not run at ${deleteEvents.join(" or ")}, since Helm would not wait for the members`);
     if (events.every((event) => deleteEvents.includes(event) || isTestEvent(event))) return [];
 
-    if (source.kind === "Job" || source.kind === "Pod")
+    // A rollout runs the hooks in each cluster. Helm would delete them everywhere first, and wait for that.
+    const isInApp = this.#options.policy?.app !== undefined;
+    if (isInApp && !events.some(isInstallOrUpgrade)) {
+      warn("is left out, since a rollout runs hooks only at an install or an upgrade");
+      return [];
+    }
+    if (!isInApp && (source.kind === "Job" || source.kind === "Pod"))
       this.warnings.push(
         `Helm starts the hook ${describeObject(source)} in the members, and does not wait for it.`,
       );
@@ -111,7 +124,11 @@ class Converter {
       return [...this.#besideIt(kept), ...this.#federate(kept)];
     }
     const [federated, ...preference] = this.#federate(source);
-    return [...this.#besideIt(source), ...asHooks(source, federated), ...preference];
+    return [
+      ...this.#besideIt(source),
+      ...(isInApp ? [federated] : asHooks(source, federated)),
+      ...preference,
+    ];
   }
 
   /** The plain object that the host needs too, if any. */
@@ -153,6 +170,22 @@ function noting<T extends KubeObject>(object: T, warnings: readonly string[]): T
   return notes.length > 0 ? annotated(object, { [annotations.notCarried]: notes.join(" ") }) : object;
 }
 
+/** Adds the policy's app, and checks the spec of every app. Throws an `InputError`. */
+function withApps(objects: KubeObject[], manifests: readonly KubeObject[], options: ManifestConversion) {
+  const { policy: { app } = {}, locate, namespace } = options;
+  if (app && objects.some((object) => isFleetApp(object) && object.metadata.name === app.name))
+    throw new InputError(`Both the policy and the input have the app "${app.name}". Leave one out.`);
+  // An object that has been located has a namespace if its type has one.
+  const types = app && !locate ? neededTypes(objects, manifests).typeOf : undefined;
+  const isClusterScoped = (object: KubeObject) =>
+    types ? types.get(object)?.type.federated.namespaced === false : !object.metadata.namespace;
+  const joins = (object: KubeObject) => isFederated(object) && hookEventsOf(object).length === 0;
+  const all = app ? withPolicyApp(objects, app, { joins, isClusterScoped, namespace }) : objects;
+  for (const each of all.filter(isFleetApp))
+    readStrategy(each as FleetApp, `The spec of ${describeObject(each)}`);
+  return withInputDigests(all);
+}
+
 /** As `federateManifests`, but it converts what it can and returns the problems of the rest. */
 export function convertManifests(
   manifests: readonly KubeObject[],
@@ -162,7 +195,8 @@ export function convertManifests(
   const { matcher, warnings, aboutHooks } = converter;
   const wanted = manifests.filter((source) => !matcher.skips(source));
   const { problems, warnings: doubts } = checkManifests(wanted);
-  const objects = wanted.flatMap((source) => collecting(problems, () => converter.convert(source)) ?? []);
+  const converted = wanted.flatMap((source) => collecting(problems, () => converter.convert(source)) ?? []);
+  const objects = collecting(problems, () => withApps(converted, wanted, options)) ?? converted;
   problems.push(...matcher.unusedRules());
   const needsHooks = options.policy?.rules.some(({ hooks, optional }) => hooks === "Members" && !optional);
   if (options.forHelm && needsHooks && !manifests.some(showsHooksArePassed)) {
@@ -171,7 +205,9 @@ export function convertManifests(
     );
   }
 
-  const bearer = objects.find((object) => belongsToHost(object) && hookEventsOf(object).length === 0);
+  const bearer = objects.find(
+    (object) => belongsToHost(object) && !isFleetApp(object) && hookEventsOf(object).length === 0,
+  );
   return {
     objects: objects.map((object) => (object === bearer ? noting(object, aboutHooks) : object)),
     warnings: [...doubts, ...warnings, ...aboutHooks],

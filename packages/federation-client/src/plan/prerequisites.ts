@@ -4,6 +4,7 @@ import { InputProblems } from "../api/input-problems.js";
 import { annotations, defaultSystemNamespace } from "../api/names.js";
 import { kubefedTypes } from "../api/resource-types.js";
 import { dnsLabel } from "../api/schema.js";
+import { isFleetApp } from "./apps/input.js";
 import { isReservedNamespace } from "./intent.js";
 import { neededTypes, type NeededType } from "./needed-types.js";
 
@@ -41,7 +42,9 @@ function namespaceOf(
   if (isFederatedNamespace(object)) return name;
   if (isControlPlanes(object))
     return object.kind?.startsWith("Cluster") ? undefined : defaults.systemNamespace;
-  return needed || groupOf(object) === kubefedTypes.preferences.group ? defaults.namespace : undefined;
+  return needed || isFleetApp(object) || groupOf(object) === kubefedTypes.preferences.group
+    ? defaults.namespace
+    : undefined;
 }
 
 /** With no template and server-side apply, a member's existing namespace keeps all that it has. */

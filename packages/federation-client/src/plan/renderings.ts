@@ -9,7 +9,12 @@ import { namedStrategy, sendsAnnotations } from "./render-inputs.js";
 import { renderCopy } from "./render.js";
 
 type Source = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
-type Spec = FederatedObject["spec"];
+
+/** The part of a federated object that copies are rendered from. Placement is no part of it. */
+export type Content = Omit<FederatedObject["spec"], "placement"> & {
+  /** Stands in for the federated object's own annotations. */
+  annotations?: Record<string, string> | undefined;
+};
 
 /** One way to render an object's copies. Every cluster with the same inputs shares it. */
 export class Rendering {
@@ -43,7 +48,7 @@ export class Renderings {
   readonly #source: Source;
   readonly #hashes: Hashes | undefined;
   readonly #byContent = new Map<
-    Spec,
+    Content,
     {
       object: FederatedObject;
       basis: unknown;
@@ -57,7 +62,7 @@ export class Renderings {
     this.#hashes = hashes;
   }
 
-  of(content: Spec, cluster: JoinedCluster): Rendering {
+  of(content: Content, cluster: JoinedCluster): Rendering {
     const { object, basis, overrides, made } = this.#byContent.get(content) ?? this.#add(content);
     const hostMark = hostMarkOf(cluster);
     const patches = patchesIn(cluster, content, overrides.get(cluster.name));
@@ -77,9 +82,13 @@ export class Renderings {
     return rendering;
   }
 
-  #add(content: Spec) {
+  #add(content: Content) {
     const isOwn = content === this.#source.object.spec;
-    const object = isOwn ? this.#source.object : { ...this.#source.object, spec: content };
+    const { metadata } = this.#source.object;
+    const { annotations = metadata.annotations, ...spec } = content;
+    const object = isOwn
+      ? this.#source.object
+      : { ...this.#source.object, metadata: { ...metadata, annotations }, spec };
     const source = { ...this.#source, object };
     const templateVersion = isOwn
       ? this.#hashes?.templateVersion
@@ -104,7 +113,7 @@ export class Renderings {
 }
 
 /** Or what is wrong with them, which rendering will report. */
-function patchesIn(cluster: JoinedCluster, { overrideRules }: Spec, overrides: Override[] | undefined) {
+function patchesIn(cluster: JoinedCluster, { overrideRules }: Content, overrides: Override[] | undefined) {
   if (!overrideRules && !overrides) return [];
   try {
     return [...rulePatchesFor(overrideRules, cluster), ...patchesFor(overrides, cluster.name)];

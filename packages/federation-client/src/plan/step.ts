@@ -30,6 +30,13 @@ function planAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed
   const step = planRemoval({ copy, isHostNamespace, orphan, hostMark });
   // A Job that has deleted itself lives on in its recorded run. If that were dropped, it would run again.
   const losesSomething = step.action === "delete" || (run !== undefined && !copy && !orphan);
+  const { creationTimestamp = "" } = copy?.metadata ?? {};
+  if (step.action === "delete" && creationTimestamp < (desired.madeSince ?? ""))
+    return {
+      action: "wait",
+      status: "AwaitingRollout",
+      message: "The copy is older than its place in the app, and stays",
+    };
   const stop = stopOf(desired);
   if (stop && (losesSomething || (suspension && step.action === "unlabel")))
     return { action: "wait", ...stop };

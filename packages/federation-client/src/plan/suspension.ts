@@ -2,18 +2,19 @@ import type { ObjectMeta } from "@fedkit/kube-client";
 import { isSuspended } from "../api/names.js";
 
 /** Which object carries the annotation that stops the writes to a copy. */
-export type Suspension = "object" | "namespace" | "cluster";
+export type Suspension = "object" | "app" | "namespace" | "cluster";
 
 type Annotated = { metadata: ObjectMeta } | undefined;
 
-/** Takes a federated object, its FederatedNamespace and a KubeFedCluster. The narrowest suspension is named. */
+/** Takes a federated object, its FleetApp, its FederatedNamespace and a KubeFedCluster. The narrowest suspension is named. */
 export function suspensionOf(scopes: Partial<Record<Suspension, Annotated>>): Suspension | undefined {
-  const { object, namespace, cluster } = scopes;
+  const { object, app, namespace, cluster } = scopes;
   if (object && isSuspended(object)) return "object";
+  if (app && isSuspended(app)) return "app";
   if (namespace && isSuspended(namespace)) return "namespace";
   return cluster && isSuspended(cluster) ? "cluster" : undefined;
 }
 
 export function describeSuspension(suspension: Suspension): string {
-  return `${{ object: "It", namespace: "Its namespace", cluster: "The cluster" }[suspension]} is suspended`;
+  return `${{ object: "It", app: "Its app", namespace: "Its namespace", cluster: "The cluster" }[suspension]} is suspended`;
 }

@@ -1,4 +1,4 @@
-import { annotations, isSuspended, type FederatedObject } from "@fedkit/federation-client";
+import { annotations, appKeyOf, isSuspended, type FederatedObject } from "@fedkit/federation-client";
 import {
   claimedHolders,
   guardAnnotations,
@@ -15,6 +15,8 @@ import type { Priority, WorkQueue } from "@fedkit/wait-utils";
 import type { ClusterChange } from "../../members/cluster.js";
 import type { Members } from "../../members/members.js";
 import { PlacementIndex, dependenciesOf } from "../../members/placement-index.js";
+import type { Standings } from "../../rollouts/standings.js";
+import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
@@ -36,6 +38,7 @@ export interface ClaimParts extends FactSources {
   members: Members;
   versions: Pick<VersionManager, "clusters">;
   absences: Absences;
+  standings: Standings;
 }
 
 const claimsAtOnce = 16;
@@ -45,13 +48,14 @@ export class ClaimLoop {
   readonly #parts: ClaimParts;
   readonly #claims = new ClaimStore();
   readonly #index = new PlacementIndex();
+  readonly #byApp = new KeyIndex();
   readonly #queue: WorkQueue;
   /** Objects that the host removed without waiting for our finalizer, as if they were still terminating. */
   readonly #unfinalized = new Map<string, Stored<FederatedObject>>();
   #lastGoalId = 0;
 
   constructor(parts: ClaimParts) {
-    const { tasks, context, caches, members, namespaces, absences } = parts;
+    const { tasks, context, caches, members, namespaces, absences, standings } = parts;
     this.#parts = parts;
     this.#queue = startQueue(tasks, context, {
       name: caches.type.federated.kind.toLowerCase(),
@@ -62,6 +66,7 @@ export class ClaimLoop {
     const addAll = () => this.#addEach(caches.objects.objects.keys());
     caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
+    standings.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
     absences.onAbsenceChange(tasks, (key, priority) => this.#queue.add(key, priority));
     caches.copyChanges.subscribe(tasks, ({ cluster, key, copy, isEcho }) => {
       if (copy && !isEcho) this.#addIfLeftover(cluster, key);
@@ -129,13 +134,15 @@ export class ClaimLoop {
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { caches, members, namespaces } = this.#parts;
+    const { caches, members, namespaces, standings } = this.#parts;
     const cached = caches.objects.get(key);
     const object = cached ?? this.#unfinalized.get(key);
     this.#index.set(
       key,
       cached && dependenciesOf(cached, namespaces?.get(namespaceKeyOf(cached.metadata.namespace))),
     );
+    const appKey = cached && appKeyOf(cached);
+    this.#byApp.set(key, appKey ? [appKey] : []);
     if (!object) {
       this.#claims.set(key, undefined, priority);
       return;
@@ -144,7 +151,15 @@ export class ClaimLoop {
     const stored = this.#claims.get(key);
     const previous = stored?.object.metadata.uid === object.metadata.uid ? stored : undefined;
     const facts = await hostFactsOf(this.#parts, object, previous?.facts);
-    const planned = { facts, outlivesObject: !cached, ...this.#plan(key, object, facts, previous) };
+    // An object that has outrun its claim is in no revision, and there is nothing to keep its copies for.
+    const app = cached && standings.of(cached);
+    if (app === "pending") return;
+    const planned = {
+      facts,
+      app,
+      outlivesObject: !cached,
+      ...this.#plan(key, { object, facts, app }, previous),
+    };
     // With the object gone, nobody can approve or resume a removal, so such a copy is left behind.
     if (!cached && planned.holders.every((name) => stopOf(planned.desired.copies.get(name)))) {
       this.#unfinalized.delete(key);
@@ -158,7 +173,11 @@ export class ClaimLoop {
   }
 
   /** A cluster stops being a holder only when it confirms that it has no copy, or is unjoined. */
-  #plan(key: string, object: Stored<FederatedObject>, facts: Claim["facts"], previous: Claim | undefined) {
+  #plan(
+    key: string,
+    { object, facts, app }: Pick<Claim, "object" | "facts" | "app">,
+    previous: Claim | undefined,
+  ) {
     const { context, caches, members, versions, absences } = this.#parts;
     const { clusters, joins } = members;
     const isKnown = (name: string) => (members.get(name)?.joinNumber ?? Infinity) <= (previous?.joins ?? 0);
@@ -173,6 +192,7 @@ export class ClaimLoop {
         .map(({ name }) => name)
         .filter((name) => claimed.has(name) || this.#hasLeftover(name, key)),
       ...facts,
+      app,
       settings: context.settings.current,
       systemNamespace: context.federation.systemNamespace,
     });
@@ -198,7 +218,8 @@ export class ClaimLoop {
     const { clusters } = members;
     const isDeleted = object.metadata.deletionTimestamp !== undefined;
     // During a deletion, the list is worth storing only once no ready member is left to shorten it.
-    const mayShortenList = (name: string) => caches.members.has(name) && !stopOf(desired.copies.get(name));
+    const mayShortenList = (name: string) =>
+      caches.members.has(name) && !stopOf(desired.copies.get(name)) && !desired.staging?.lags.has(name);
     if (isDeleted ? holders.some(mayShortenList) : desired.intent.goal === "ignore") return true;
     const joined = holdersJoinedOf(
       object,
@@ -206,7 +227,12 @@ export class ClaimLoop {
     );
     // While it is not known what is wanted, the guard's notes stand.
     const notes = desired.intent.goal === "hold" ? undefined : guardAnnotations(desired.guard, holders);
-    const patch = claimPatch(object, holders, { [annotations.holdersJoined]: joined, ...notes });
+    const patch = claimPatch(
+      object,
+      holders,
+      { [annotations.holdersJoined]: joined, ...notes },
+      desired.staging?.keepsFinalizer,
+    );
     if (!patch) return true;
     if (notes && decidesForGood(object, { desired, holders }))
       await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });

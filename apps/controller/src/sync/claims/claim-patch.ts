@@ -8,15 +8,20 @@ import {
 
 /**
  * The one patch that must precede a first copy: our finalizer, the clusters that may hold a copy, and the `notes` that
- * go with them. A note with no value is removed. A deleted object loses the finalizer once no holder is left.
- * `undefined` if the object already says all that.
+ * go with them. A note with no value is removed. A deleted object loses the finalizer once no holder is left,
+ * unless `keepsFinalizer` is set. `undefined` if the object already says all that.
  */
 export function claimPatch(
   { metadata }: FederatedObject,
   holders: readonly string[],
   notes: Record<string, string | undefined> = {},
+  keepsFinalizer = false,
 ): object | undefined {
-  const wanted = withFinalizer(metadata, finalizers.sync, !metadata.deletionTimestamp || holders.length > 0);
+  const wanted = withFinalizer(
+    metadata,
+    finalizers.sync,
+    !metadata.deletionTimestamp || holders.length > 0 || keepsFinalizer,
+  );
   const listed = holders.join(",");
   const isListed = listed === listedIn({ metadata }, annotations.holders).join(",");
   const news = Object.entries(notes).filter(([key, value]) => value !== metadata.annotations?.[key]);

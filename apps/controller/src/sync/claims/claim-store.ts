@@ -1,5 +1,5 @@
 import type { FederatedObject } from "@fedkit/federation-client";
-import type { DesiredState } from "@fedkit/federation-client/plan";
+import type { AppProblem, DesiredState, Standing } from "@fedkit/federation-client/plan";
 import type { Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { KeyIndex } from "../../runtime/key-index.js";
@@ -18,6 +18,8 @@ export interface Claim {
   /** The claim says nothing about a cluster with a higher `joinNumber`, whatever its name. */
   readonly joins: number;
   readonly facts: HostFacts;
+  /** Where the object's app stood. */
+  readonly app?: Standing | AppProblem | undefined;
   /** Whether the host has removed the object without waiting for our finalizer. */
   readonly outlivesObject: boolean;
 }

@@ -272,6 +272,7 @@ export class CopyWriter {
       state: "failed",
       status: error instanceof FieldsDropped ? "FieldsDropped" : failed,
       message: message.slice(0, longestMessage),
+      ...(isInvalid(error) && { isInvalid: true }),
     };
   }
 }

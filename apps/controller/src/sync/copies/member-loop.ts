@@ -3,6 +3,7 @@ import { refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Cluster } from "../../members/cluster.js";
 import type { Enqueue } from "../../members/member-queue.js";
+import type { Standings } from "../../rollouts/standings.js";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
@@ -26,6 +27,7 @@ export interface MemberParts extends KeeperParts {
   /** The member's cluster as it is now. */
   cluster: () => Cluster;
   claims: Claims;
+  standings: Standings;
   outcomes: OutcomeWriter;
 }
 
@@ -101,14 +103,21 @@ export class MemberLoop {
 
   /** Goes by the caches, so that a suspension holds at once, however many claims wait to be planned again. */
   #isSuspended(key: string): boolean {
-    const { caches, namespaces, cluster } = this.#parts;
+    const { caches, namespaces, standings, cluster } = this.#parts;
     const object = caches.objects.get(key);
     const namespace = namespaces?.get(namespaceKeyOf((object?.metadata ?? refOf(key)).namespace));
-    return suspensionOf({ object, namespace, cluster: cluster().object }) !== undefined;
+    return (
+      suspensionOf({
+        object,
+        app: object && standings.appOf(object),
+        namespace,
+        cluster: cluster().object,
+      }) !== undefined
+    );
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { caches, claims, outcomes, cluster } = this.#parts;
+    const { caches, claims, outcomes, standings, cluster } = this.#parts;
     const claim = claims.get(key);
     const [desired, goalId] = [claim?.desired.copies.get(this.#name), claim?.goalIds.get(this.#name)];
     this.#deferred.delete(key);
@@ -116,7 +125,8 @@ export class MemberLoop {
     if (!claim || !desired || goalId === undefined) {
       outcomes.delete(key);
       if (claim || caches.objects.get(key) || !this.#cached(key)) return;
-      if (this.#isSuspended(key)) this.#enqueue(key, "background", unwatchedRecheckMs);
+      if (this.#isSuspended(key) || standings.isPinned(caches.type.name, key))
+        this.#enqueue(key, "background", unwatchedRecheckMs);
       else await releaseUnownedCopy(this.#parts, this.#writer, key);
       return;
     }
@@ -197,7 +207,7 @@ export class MemberLoop {
 
     if (!("status" in outcome)) return;
     const { status, message } = outcome;
-    if (isNews && status !== "WaitingForRemoval" && status !== "Suspended")
+    if (isNews && !["WaitingForRemoval", "Suspended", "AwaitingRollout"].includes(status))
       context.log.warn({ cluster: this.#name, key, status, error: message }, "copy is not current");
     if (outcome.state === "failed") throw new TryAgain(message);
     const isUnwatched =

@@ -25,6 +25,8 @@ export type Outcome =
       readonly state: "blocked" | "failed";
       readonly status: ClusterStatus;
       readonly message: string | undefined;
+      /** Whether the member has found the copy invalid, as it will at every try. */
+      readonly isInvalid?: boolean;
     };
 
 export interface OutcomeEntry {

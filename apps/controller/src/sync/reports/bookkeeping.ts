@@ -25,10 +25,10 @@ function says(stored: ClusterVersion | undefined, seen: ClusterVersion): boolean
   );
 }
 
-/** The clusters whose removal may yet be called off, so that what is known of their copies is worth keeping. */
-function leavingLater({ copies }: Claim["desired"]): string[] {
+/** The clusters that a rollout leaves alone, or whose removal may yet be called off, so that what is known of their copies is worth keeping. */
+function leftAlone({ copies }: Claim["desired"]): string[] {
   return [...copies].flatMap(([cluster, copy]) =>
-    copy.goal === "absent" && (copy.hold ?? copy.suspension) ? cluster : [],
+    copy.goal === "untouched" || (copy.goal === "absent" && (copy.hold ?? copy.suspension)) ? cluster : [],
   );
 }
 
@@ -53,7 +53,7 @@ export async function storeVersions(
     if (newest) latest.push(newest);
     hasNews ||= seen !== undefined && !says(entry, seen);
   }
-  const selected = leavingLater(desired);
+  const selected = leftAlone(desired);
   await versions.update(object, { hashes, selected, versions: hasNews ? latest : stored }, tasks);
 }
 
@@ -64,7 +64,7 @@ export async function storeJobRuns(
 ): Promise<void> {
   const { intent } = desired;
   if (!jobRuns || intent.goal !== "propagate") return;
-  const runs = jobRuns.runsIn(object, [...intent.selected, ...leavingLater(desired)]);
+  const runs = jobRuns.runsIn(object, [...intent.selected, ...leftAlone(desired)]);
   if (jsonEqual(runs, jobRunsOf(object))) return;
   const note = { [annotations.runs]: Object.keys(runs).length > 0 ? JSON.stringify(runs) : null };
   const patch = { metadata: { uid: object.metadata.uid, annotations: note } };

@@ -27,7 +27,7 @@ import type { Claim, ClaimChange, Claims } from "../claims/claim-store.js";
 import { storeJobRuns, storeVersions, type BookkeepingParts } from "./bookkeeping.js";
 import { Diagnostics } from "./diagnostics.js";
 import { DnsPublisher } from "./dns-publisher.js";
-import { entriesFor } from "./entries.js";
+import { entriesFor, withLags } from "./entries.js";
 import { eventsFor } from "./warning-events.js";
 
 /** What the scheduler has made of the objects that preferences govern. */
@@ -70,11 +70,11 @@ interface Timing {
 
 /** The bookkeeping that follows the copies: version records, status, DNS records and events. */
 export class ReportLoop {
+  readonly diagnostics: Diagnostics;
   readonly #parts: ReportParts;
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<FederatedObject>;
   readonly #dns: DnsPublisher | undefined;
-  readonly #diagnostics: Diagnostics;
   readonly #timings = new Map<string, Timing>();
   /** The keys for which a member was written to since their status was. */
   readonly #written = new Set<string>();
@@ -91,7 +91,7 @@ export class ReportLoop {
       givesWay: () => context.burst.isOn,
       handle: (key, priority) => this.#report(key, priority),
     });
-    this.#diagnostics = new Diagnostics(parts, (key, delayMs) =>
+    this.diagnostics = new Diagnostics(parts, (key, delayMs) =>
       this.#queue.addAfter(key, delayMs, "background"),
     );
     if (hasAddresses(caches.type.target)) this.#dns = new DnsPublisher(parts, (key) => this.#queue.add(key));
@@ -161,9 +161,11 @@ export class ReportLoop {
     const { context, caches, outcomes } = this.#parts;
     const isDeleted = object.metadata.deletionTimestamp !== undefined;
     const timing = this.#timings.get(key);
-    if (!timing || (isDeleted && holders.length === 0)) return Infinity;
+    if (!timing || (isDeleted && holders.length === 0 && !desired.staging?.keepsFinalizer)) return Infinity;
     const isSilent = (cluster: string) =>
-      caches.members.has(cluster) && !outcomes.get(cluster, key, goalIds.get(cluster));
+      caches.members.has(cluster) &&
+      desired.copies.get(cluster)?.goal !== "untouched" &&
+      !outcomes.get(cluster, key, goalIds.get(cluster));
     // Members tend to answer in order, so the last silent one spares most searches.
     if (!timing.awaited || !goalIds.has(timing.awaited) || !isSilent(timing.awaited))
       timing.awaited = holders.findLast(isSilent);
@@ -209,7 +211,11 @@ export class ReportLoop {
 
     const nowMs = context.clock.date();
     const readiness = { object, intent, rules, split, nowMs };
-    const { clusters, health } = entriesFor(this.#parts, key, claim, previous, readiness);
+    const entries = entriesFor(this.#parts, key, claim, previous, readiness);
+    const diagnosed = entries.health.map((each) =>
+      this.diagnostics.refine(each, { key, object, previous, nowMs }),
+    );
+    const { clusters, health } = withLags({ ...entries, health: diagnosed }, claim);
     if (clusters.some(isStopped)) this.#stopped.set(key, clusters.filter(isStopped));
     else this.#stopped.delete(key);
     const problem = "problem" in intent ? intent.problem : undefined;
@@ -219,8 +225,7 @@ export class ReportLoop {
       intent.goal === "ignore"
         ? { ...previous, observedGeneration: generation }
         : planStatus({ previous, generation, clusters, problem, warnings, wrote, nowMs });
-    const diagnosed = health.map((each) => this.#diagnostics.refine(each, { key, object, previous, nowMs }));
-    const planned = withReadiness(propagation, diagnosed, readiness);
+    const planned = withReadiness(propagation, health, readiness);
     const { status, failure } = (await this.#dns?.publish(key, object, intent, planned)) ?? {
       status: planned,
     };
@@ -260,7 +265,7 @@ export class ReportLoop {
     this.#written.delete(key);
     this.#stopped.delete(key);
     this.#status.forget(object);
-    this.#diagnostics.forget(key);
+    this.diagnostics.forget(key);
     this.#dns?.forget(key);
     this.#parts.versions.forget(object);
   }

@@ -3,7 +3,7 @@ import type { Problem } from "@fedkit/federation-client/plan";
 
 /** KubeFed's event reasons. Any other status is its own reason. */
 const eventReasons: [RegExp, string | undefined][] = [
-  [/^(InProgress|WaitingForRemoval|Suspended)$/, undefined],
+  [/^(InProgress|WaitingForRemoval|Suspended|AwaitingRollout)$/, undefined],
   [/^(Creation|AlreadyExists|ManagedLabelFalse)/, "CreateInClusterFailed"],
   [/^Update/, "UpdateInClusterFailed"],
   [/^Deletion/, "DeleteInClusterFailed"],

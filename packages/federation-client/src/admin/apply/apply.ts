@@ -4,6 +4,8 @@ import type { AdminResult, Change } from "../changes.js";
 import { enable } from "../enable.js";
 import { storeApprovals } from "../guard/approvals.js";
 import { openFederation } from "../open-federation.js";
+import type { RolloutPreview } from "./app-forecast.js";
+import { holdingRevisions } from "./app-writes.js";
 import { concernsAbout, suspensionWarnings } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
 import { forecast, type Forecast } from "./forecast.js";
@@ -11,7 +13,7 @@ import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
 import { isOfType, prepareProposal, type Edit, type Proposal, type RolloutOptions } from "./host-edits.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
-import { previewMembers } from "./preview.js";
+import { previewMembers, previewRollouts } from "./preview.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
 import { waitForEdits, type WaitingOptions } from "./wait.js";
 
@@ -21,6 +23,8 @@ export interface ApplyResult extends AdminResult {
   /** What was stored although a member refuses it, which only `review` can allow. */
   refusals: Refusal[];
   unchecked: Review["unchecked"];
+  /** The apps that the input concerns. */
+  rollouts: RolloutPreview[];
   /** Resolves once what was applied is ready and what was pruned is gone. */
   waitUntilReady(options?: WaitingOptions): Promise<void>;
 }
@@ -76,11 +80,13 @@ async function prepareTypes({ federation: { host }, catalog, crds }: Proposal, o
   return changes;
 }
 
-/** Definitions and preferences precede their objects, and nothing is pruned until all else is stored. */
+/** Definitions, apps and preferences precede their objects, and nothing is pruned until all else is stored. */
 function phaseOf(edit: Edit): number {
   if (!edit.next) return 3;
   if (isOfType(builtInTypes.namespaces)(edit) || edit.type.group === kubefedTypes.clusters.group) return 0;
-  return /^(ReplicaSchedulingPreference|Federated(Namespace|CustomResourceDefinition))$/.test(edit.type.kind)
+  return /^(FleetApp|ReplicaSchedulingPreference|Federated(Namespace|CustomResourceDefinition))$/.test(
+    edit.type.kind,
+  )
     ? 1
     : 2;
 }
@@ -100,16 +106,19 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
 
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
   for (const change of changes) options.onChange?.(change);
-  for (const phase of [0, 1, 2, 3]) {
-    const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
-    changes.push(...(await writeEdits(federation, edits, options)));
-  }
+  await holdingRevisions(federation, future, options, async () => {
+    for (const phase of [0, 1, 2, 3]) {
+      const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
+      changes.push(...(await writeEdits(federation, edits, options)));
+    }
+  });
   await storeApprovals(federation.host, removals.approvals, options);
   return {
     changes,
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
     refusals: review.refusals,
     unchecked: review.unchecked,
+    rollouts: previewRollouts(future),
     waitUntilReady: (waiting) => waitForEdits(proposal, future, { signal: options.signal, ...waiting }),
   };
 }

@@ -10,7 +10,7 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { federatedTypeFor, resolveTypeConfig, type FederatedType } from "../../api/federated-type.js";
-import { qualifiedName } from "../../api/resource-types.js";
+import { fleetApps, qualifiedName } from "../../api/resource-types.js";
 import type { FederatedTypeConfig } from "../../api/type-config.js";
 import type { FederationClient } from "../../client/federation-client.js";
 
@@ -86,6 +86,8 @@ export class Catalog {
     const { group = "", version } = parseApiVersion(apiVersion) ?? {};
     const type = this.#types.get(`${kind}.${group}`)?.find((each) => each.version === version);
     if (type) return type;
+    if (group === fleetApps.group && !this.#types.has(`${fleetApps.kind}.${group}`))
+      throw new InputError('The host has no FleetApps yet. Run "fedkit install" to add them.');
     throw new InputError(
       `The host has no kind ${kind} in ${apiVersion}. Check its spelling, or add its CRD to the input.`,
     );

@@ -1,21 +1,19 @@
 import { jsonEqual, keyOf, type KubeObject } from "@fedkit/kube-client";
+import { appKeyOf } from "../../api/app.js";
 import type { FederatedObject } from "../../api/federated.js";
 import { annotations } from "../../api/names.js";
+import { fleetApps } from "../../api/resource-types.js";
+import { listSome } from "../../plan/list-some.js";
 import type { Affected, Forecast } from "./forecast.js";
-import { bearingOf, type Proposal } from "./host-edits.js";
+import { bearingOf, isOfType, type Proposal } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
 
 /** Something that is valid, and more likely a slip than a wish. */
 export interface Concern {
-  reason: "NoClusters" | "PolicyLeftOut" | "StillInUse";
+  reason: "AppPruned" | "NoClusters" | "PolicyLeftOut" | "StillInUse";
   message: string;
   /** Whether it would delete every copy of an object that is still in the input. */
   deletesCopies?: boolean;
-}
-
-/** The first few, and how many more there are. */
-export function listSome(names: readonly string[]): string {
-  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
 }
 
 function placementConcern(proposal: Proposal, future: Forecast): Concern[] {
@@ -60,8 +58,17 @@ function policyConcern({ edits, hasPolicy, set }: Proposal): Concern[] {
   return [{ reason: "PolicyLeftOut", message }];
 }
 
+function appConcerns({ edits }: Proposal): Concern[] {
+  return edits
+    .filter((edit) => isOfType(fleetApps)(edit) && !edit.next)
+    .map(({ ref }) => ({
+      reason: "AppPruned",
+      message: `The app ${keyOf(ref)} is no longer in the input. Its objects will go to every cluster at once, whether or not they have passed its stages.`,
+    }));
+}
+
 export function concernsAbout(proposal: Proposal, future: Forecast): Concern[] {
-  return [...placementConcern(proposal, future), ...policyConcern(proposal)];
+  return [...placementConcern(proposal, future), ...policyConcern(proposal), ...appConcerns(proposal)];
 }
 
 /** Names what is suspended above the affected copies, or above those in one cluster. */
@@ -72,6 +79,7 @@ export function suspensionWarnings(future: Forecast, only?: string): string[] {
       const { object, ref } = affected;
       return {
         object: describeFederated(object),
+        app: `App ${appKeyOf(object)}`,
         namespace: `Namespace ${ref.namespace ?? ""}`,
         cluster: `Cluster ${cluster}`,
       }[suspension];

@@ -6,22 +6,24 @@ import {
   type KubeObject,
   type Stored,
 } from "@fedkit/kube-client";
+import { appKeyOf, appOf } from "../../api/app.js";
 import { collecting, InputProblems } from "../../api/input-problems.js";
-import { describeObject } from "../../api/names.js";
+import { appLabel, describeObject } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
-import { isCustomType, kubefedTypes } from "../../api/resource-types.js";
+import { fleetApps, isCustomType, kubefedTypes } from "../../api/resource-types.js";
 import { federatedNameOf } from "../../plan/copy-name.js";
 import { hookEventsOf, isInstallOrUpgrade, withName } from "../../plan/helm.js";
 import { isReservedNamespace } from "../../plan/intent.js";
+import { listSome } from "../../plan/list-some.js";
 import { belongsToHost } from "../../plan/manifests.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import type { AdminResult, Change } from "../changes.js";
 import { storeApprovals } from "../guard/approvals.js";
 import { openFederation } from "../open-federation.js";
-import { listSome, suspensionWarnings, type Concern } from "./concerns.js";
+import { suspensionWarnings, type Concern } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
 import { forecast } from "./forecast.js";
-import { idOf, type Edit } from "./host-edits.js";
+import { idOf, isOfType, type Edit } from "./host-edits.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
 import { inParallel } from "./in-parallel.js";
@@ -80,6 +82,12 @@ async function removalsFor(host: Host, set: SetName | undefined, options: Delete
     if (found.length === 0) warnings.push(`${describeObject(source)} is not in the fleet.`);
     return found;
   });
+  const app = lists
+    .flat()
+    .map(({ stored }) => stored && appOf(stored))
+    .find((ref) => ref && ref.name === options.policy?.app?.name);
+  const storedApp = app && (await host.federation.apps.find(app, { signal: options.signal }));
+  if (storedApp) lists.push([removalOf({ type: fleetApps, stored: storedApp })]);
   const removals = [...new Map(lists.flat().map((edit) => [idOf(edit.type, edit.ref), edit])).values()];
   const outsiders = removals.flatMap(({ stored }) =>
     set && stored && !isInSet(stored, set)
@@ -116,10 +124,35 @@ async function dependentsOf(
   return dependents;
 }
 
+/** The apps that still have objects once all that was found is gone. */
+async function appsInUse(
+  { federation, catalog, settings }: Host,
+  found: readonly Edit[],
+  { signal }: DeleteOptions,
+) {
+  if (!found.some(isOfType(fleetApps))) return new Set<string>();
+  const going = new Set(found.map(({ type, ref }) => idOf(type, ref)));
+  const namespace = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const types = catalog.enabled.filter(({ federated }) => federated.namespaced || !namespace);
+  const lists = await inParallel(types, async ({ federated }) => {
+    const labelled = await unlessNotFound(
+      federation.host.resource(federated).list({ namespace, labelSelector: appLabel, signal }),
+    );
+    return (labelled ?? []).filter(
+      ({ metadata }) => !metadata.deletionTimestamp && !going.has(idOf(federated, metadata)),
+    );
+  });
+  return new Set(lists.flat().map(appKeyOf));
+}
+
 const isContainer = ({ type }: Edit) => /^Federated(Namespace|CustomResourceDefinition)$/.test(type.kind);
 
-/** Custom objects go while their operator still runs, since it has to release their finalizers. */
+/**
+ * An app goes first, or it would stage the rest. Custom objects go while their operator still runs, since it has to
+ * release their finalizers.
+ */
 function phaseOf(edit: Edit, { catalog }: Host): number {
+  if (isOfType(fleetApps)(edit)) return -1;
   const type = edit.stored && catalog.federatedTypeOf(edit.stored);
   if (type && isCustomType(type.target)) return 0;
   return isContainer(edit) ? 2 : 1;
@@ -150,9 +183,14 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     isFederatedNamespace(stored) && isReservedNamespace(stored.metadata.name, federation.systemNamespace)
       ? "it places all that is in a namespace of the system"
       : undefined;
+  const inUse = await appsInUse(host, found, options);
+  const whyInUse = (stored: Stored) =>
+    stored.kind === fleetApps.kind && inUse.has(keyOf(stored.metadata))
+      ? "other objects are in it"
+      : undefined;
   let edits = sparing(
     found,
-    (stored) => whyReserved(stored) ?? (manifests ? undefined : whyKept(stored)),
+    (stored) => whyReserved(stored) ?? whyInUse(stored) ?? (manifests ? undefined : whyKept(stored)),
     warnings,
   );
   const dependents = await dependentsOf(host, edits, options);
@@ -174,7 +212,7 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
   const approvalsIn = (phase: number) =>
     approvals.filter(({ federated }) => (phases.get(idOf(federated.type, federated)) ?? 2) === phase);
   const changes: Change[] = [];
-  for (const phase of [0, 1, 2]) {
+  for (const phase of [-1, 0, 1, 2]) {
     const batch = edits.filter((edit) => phaseOf(edit, host) === phase);
     changes.push(...(await writeEdits(federation, batch, options)));
     await storeApprovals(federation.host, approvalsIn(phase), options);

@@ -4,8 +4,8 @@ import { isKept } from "../../api/names.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { holdsIn } from "../../plan/guard/holds.js";
 import { rulesFor } from "../../plan/kinds.js";
+import { listSome } from "../../plan/list-some.js";
 import { forbiddenAmong, type RemovalRef } from "../guard/approvals.js";
-import { listSome } from "./concerns.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { Proposal } from "./host-edits.js";
 

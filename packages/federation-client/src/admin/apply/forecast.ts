@@ -8,14 +8,17 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { appKeyOf } from "../../api/app.js";
 import type { KubeFedCluster } from "../../api/cluster.js";
 import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { kubefedTypes } from "../../api/resource-types.js";
+import { isSuspended } from "../../api/names.js";
+import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
 import { planDesiredState, type DesiredState } from "../../plan/desired-state.js";
 import { claimedHolders } from "../../plan/holders.js";
 import type { ClusterLabels } from "../../plan/placement.js";
+import { forecastApps, type AppForecast } from "./app-forecast.js";
 import { bearingOf, changeOf, idOf, isOfType, type EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
@@ -37,16 +40,16 @@ export interface Affected {
 export interface Forecast {
   clusters: (ClusterLabels & { object: KubeFedCluster })[];
   affected: Affected[];
+  /** By key. */
+  apps: ReadonlyMap<string, AppForecast>;
   desiredStateOf(affected: Affected): DesiredState;
   /** The same without the edits. `undefined` for a new object. */
   storedStateOf(affected: Affected): DesiredState | undefined;
 }
 
 /** Which objects the edits bear on. It reads from the host alone. */
-export async function forecast(
-  { federation, settings, catalog, edits }: EditedHost,
-  { signal }: Cancellable,
-): Promise<Forecast> {
+export async function forecast(edited: EditedHost, { signal }: Cancellable): Promise<Forecast> {
+  const { federation, settings, catalog, edits } = edited;
   const { host, systemNamespace } = federation;
   const changes = edits.filter((edit) => changeOf(edit).action !== "unchanged");
   const [isInInput, isChanged] = [bearingOf(edits), bearingOf(changes)];
@@ -82,10 +85,16 @@ export async function forecast(
   const everywhere = changed(kubefedTypes.clusters).length > 0;
   const shaken = new Set(changed(namespaceType?.federated).map(({ ref }) => ref.name));
   const touched = new Set(edits.flatMap(({ ref }) => ref.namespace ?? []));
+  // An app's objects can be in any namespace.
+  const resumedApps = new Set(
+    changed(fleetApps).flatMap(({ ref, stored, next }) =>
+      stored && next && isSuspended(stored) && !isSuspended(next) ? keyOf(ref) : [],
+    ),
+  );
   const only =
     settings.scope === "Namespaced"
       ? systemNamespace
-      : everywhere || touched.size !== 1
+      : everywhere || touched.size !== 1 || resumedApps.size > 0
         ? undefined
         : [...touched][0];
 
@@ -111,7 +120,8 @@ export async function forecast(
     return [...objects].flatMap(([key, object]): Affected[] => {
       const { namespace, name } = object.metadata;
       const ref = { namespace, name };
-      if (!isInInput(type.federated, ref) && !everywhere && !shaken.has(namespace ?? "")) return [];
+      const isShaken = everywhere || shaken.has(namespace ?? "") || resumedApps.has(appKeyOf(object));
+      if (!isInInput(type.federated, ref) && !isShaken) return [];
       const edit = editsById.get(idOf(type.federated, ref));
       const preference = preferences.get(key);
       const governs =
@@ -145,16 +155,23 @@ export async function forecast(
     return object ? { name, labels: object.metadata.labels, object } : [];
   });
 
+  const transitions = lists
+    .flat()
+    .map(({ type, object }) => ({ type, object, stored: before(type.federated, object) }));
+  const apps = await forecastApps(edited, { transitions, clusters }, { signal });
+
   // The review, the preview and each look of a wait all ask about the same objects.
   const states = new WeakMap<Affected, DesiredState>();
   return {
     clusters,
     affected: lists.flat(),
+    apps,
     desiredStateOf(affected) {
       const { type, object, namespace, holders } = affected;
+      const app = apps.get(appKeyOf(object))?.standing;
       const state =
         states.get(affected) ??
-        planDesiredState({ type, object, namespace, holders, clusters, settings, systemNamespace });
+        planDesiredState({ type, object, app, namespace, holders, clusters, settings, systemNamespace });
       states.set(affected, state);
       return state;
     },

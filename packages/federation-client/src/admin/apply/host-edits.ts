@@ -9,23 +9,25 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
+import { appOf } from "../../api/app.js";
 import { defaultTypes, isNamespaceType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
 import { annotations, listedIn } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
+import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { annotated } from "../../plan/helm.js";
 import { convertManifests } from "../../plan/manifests.js";
 import { PolicyMatcher } from "../../plan/policy.js";
+import { withoutServerFields } from "../../plan/render.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { isCrd } from "./catalog.js";
 import type { Edit } from "./edit.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
-import { keepingSplit, merged } from "./merge.js";
+import { keepingSplit, merged, withoutApp } from "./merge.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
 import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "./sets.js";
 
@@ -82,11 +84,17 @@ export function changeOf({ type, ref, stored, next }: Edit): Change {
   return { action, type, ...ref };
 }
 
+/** Whether the object is deleted, and some cluster keeps its copy until a rollout gets there. */
+const awaitsDeletion = (object: FederatedObject | undefined) =>
+  object?.metadata.deletionTimestamp !== undefined &&
+  object.status?.clusters?.some(({ status }) => status === "AwaitingRollout") === true;
+
 /** The input as objects for the host, by `idOf`. */
 function wantedObjects(host: Host, options: RolloutOptions) {
   const { catalog } = host;
   const { objects, warnings, problems } = convertManifests(options.manifests, {
     policy: options.policy,
+    namespace: options.namespace ?? "default",
     locate: (source) => locate(host, source, options.namespace),
     typeOf: (source) => catalog.federatedFor(source),
   });
@@ -209,8 +217,9 @@ export async function prepareProposal(
     const stored = await federation.host.resource(type).find(ref, { signal });
     const named = describeFederated(object);
     const home = isControlPlanes(type) ? undefined : set;
-    if (stored?.metadata.deletionTimestamp) {
-      const isHeld = listedIn(stored, annotations.heldRemovals).length > 0;
+    const isHeld = stored !== undefined && listedIn(stored, annotations.heldRemovals).length > 0;
+    const revives = !isHeld && awaitsDeletion(stored as FederatedObject | undefined);
+    if (stored?.metadata.deletionTimestamp && !revives) {
       const advice = isHeld
         ? 'To keep its copies, first run "fedkit removals keep"'
         : "Wait until it is gone";
@@ -227,12 +236,22 @@ export async function prepareProposal(
     }
     const replicasPath = stored && (await governingPath(object, ref));
     const rebase = (latest: Stored | undefined) => {
-      const next = merged(object, latest, latest && !takeOver ? undefined : home);
+      const joined = merged(object, latest, latest && !takeOver ? undefined : home);
+      const app = appOf(joined);
+      const next = app && !appOf(object) && prunedIds.has(idOf(fleetApps, app)) ? withoutApp(joined) : joined;
       return latest && replicasPath
         ? keepingSplit(next as FederatedObject, latest as FederatedObject, replicasPath)
         : next;
     };
-    return { type, ref, stored, next: rebase(stored), rebase };
+    const next = rebase(stored);
+    if (!revives) return { type, ref, stored, next, rebase };
+    return {
+      type,
+      ref,
+      stored,
+      revives,
+      next: { ...next, metadata: withoutServerFields(next.metadata), status: undefined },
+    };
   });
   const homes = await namespaceEdits(host, edits, options);
   const isDescribed = ({ ref: { name } }: Edit) =>

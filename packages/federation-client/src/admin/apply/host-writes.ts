@@ -1,5 +1,6 @@
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
+import { finalizers, withFinalizer } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { redacting } from "../../plan/redact.js";
 import type { AdminOptions, Change } from "../changes.js";
@@ -13,6 +14,13 @@ export interface WritingOptions extends AdminOptions {
 async function write({ host }: FederationClient, edit: Edit, { signal }: AdminOptions) {
   const { type, ref, next, stored, rebase } = edit;
   const resource = host.resource(type);
+  if (stored && edit.revives) {
+    const metadata = {
+      uid: stored.metadata.uid,
+      finalizers: withFinalizer(stored.metadata, finalizers.sync, false),
+    };
+    await unlessNotFound(resource.patch(ref, { metadata }, { signal }));
+  }
   if (!next)
     await unlessNotFound(resource.delete(ref, { preconditions: { uid: stored?.metadata.uid }, signal }));
   else if (!stored || !rebase) await resource.create(next, { signal });

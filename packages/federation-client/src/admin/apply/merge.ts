@@ -1,8 +1,9 @@
 import type { KubeObject, Stored } from "@fedkit/kube-client";
 import type { FederatedObject } from "../../api/federated.js";
-import { annotations, setLabel } from "../../api/names.js";
+import { annotations, appLabel, setLabel } from "../../api/names.js";
 import { mergeOwned } from "../../plan/owned-keys.js";
 import { assignedTo, withAssignments } from "../../plan/scheduling/assignments.js";
+import { withNotes } from "../join-notes.js";
 import { markOf, type SetName } from "./sets.js";
 
 /** What an exported object may carry, and only the controller or an apply may set. */
@@ -15,6 +16,7 @@ const notTheAuthors: string[] = [
   annotations.split,
   annotations.runs,
   annotations.madeBy,
+  annotations.applying,
   "kubectl.kubernetes.io/last-applied-configuration",
 ];
 
@@ -29,7 +31,13 @@ export function merged(
 ): KubeObject {
   const { apiVersion, kind, spec = stored?.spec, metadata } = wanted;
   const authored = Object.entries(metadata.annotations ?? {}).filter(([key]) => !notTheAuthors.includes(key));
-  const { name, namespace, labels = stored?.metadata.labels } = metadata;
+  const { name, namespace } = metadata;
+  const leavesLabels = !metadata.labels || Object.keys(metadata.labels).join() === appLabel;
+  const labels = leavesLabels ? { ...stored?.metadata.labels, ...metadata.labels } : metadata.labels;
+  // An object that keeps its app's label, as when the policy is forgotten, keeps the app's namespace too.
+  const appNamespace = stored?.metadata.annotations?.[annotations.appNamespace];
+  if (appNamespace && labels?.[appLabel] && !metadata.labels?.[appLabel])
+    authored.push([annotations.appNamespace, appNamespace]);
   const next: KubeObject = {
     ...stored,
     apiVersion,
@@ -69,4 +77,12 @@ export function keepingSplit(
       overrides: spec.overrides?.toSorted((a, b) => position(a.clusterName) - position(b.clusterName)),
     },
   };
+}
+
+export function withoutApp(object: KubeObject): KubeObject {
+  const { [appLabel]: app, ...labels } = object.metadata.labels ?? {};
+  return withNotes(
+    { ...object, metadata: { ...object.metadata, labels } },
+    { [annotations.appNamespace]: undefined },
+  );
 }

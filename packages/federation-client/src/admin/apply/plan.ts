@@ -1,16 +1,19 @@
 import type { Connectable } from "@fedkit/kube-client";
 import type { Change } from "../changes.js";
 import { openFederation } from "../open-federation.js";
+import type { RolloutPreview } from "./app-forecast.js";
 import { concernsAbout } from "./concerns.js";
 import { forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
 import { changeOf, prepareProposal, type RolloutOptions } from "./host-edits.js";
-import { previewMembers, type ClusterPlan } from "./preview.js";
+import { previewMembers, previewRollouts, type ClusterPlan } from "./preview.js";
 
 export interface Plan {
   host: { action: Change["action"]; kind: string; namespace?: string | undefined; name: string }[];
   /** Every joined cluster. */
   clusters: ClusterPlan[];
+  /** The apps that the input concerns, if there are any. `clusters` shows their rollouts as complete. */
+  rollouts?: RolloutPreview[];
   warnings: string[];
 }
 
@@ -22,11 +25,13 @@ export async function plan(host: Connectable, options: RolloutOptions): Promise<
   const future = await forecast(proposal, options);
   const { clusters, warnings } = await previewMembers(proposal, future, options);
   const concerns = concernsAbout(proposal, future).map(({ message }) => message);
+  const rollouts = previewRollouts(future);
   return {
     host: [...preparations, ...proposal.edits.map(changeOf)]
       .filter(({ action }) => action !== "unchanged")
       .map(({ type, ...change }) => ({ ...change, kind: type.kind })),
     clusters,
+    ...(rollouts.length > 0 && { rollouts }),
     warnings: [...proposal.warnings, ...warnings, ...concerns].sort(),
   };
 }

@@ -1,10 +1,12 @@
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { appKeyOf } from "../../api/app.js";
 import { isNamespaceType, typeConfigFor } from "../../api/federated-type.js";
 import type { SchedulingPaths } from "../../api/type-config.js";
 import { replicaCountOf } from "../../plan/scheduling/measure.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
+import type { RolloutPreview } from "./app-forecast.js";
 import { holdsCausedFor } from "./deletions.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { EditedHost } from "./host-edits.js";
@@ -42,7 +44,7 @@ export async function previewMembers(
   options: PreviewOptions,
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
   const { settings, catalog } = proposal;
-  const warnings: string[] = [];
+  const warnings = [...future.apps.values()].flatMap(({ warning }) => warning ?? []);
   const members = future.clusters.map((cluster) => new MemberPreview(cluster, proposal, options));
 
   async function scheduled(affected: Affected, paths: SchedulingPaths | undefined): Promise<Affected> {
@@ -59,6 +61,7 @@ export async function previewMembers(
       readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
     );
     const { scope, scheduler } = settings;
+    const standing = future.apps.get(appKeyOf(object))?.standing;
     const schedule = planSchedule({
       preference,
       object,
@@ -66,6 +69,7 @@ export async function previewMembers(
       paths,
       counts,
       scope,
+      app: standing && "app" in standing ? standing.app : undefined,
       clusters: future.clusters,
       settings: scheduler,
       failoverBrake: true,
@@ -118,4 +122,14 @@ export async function previewMembers(
     })),
     warnings: [...warnings, ...[...saidBy].map(([text, names]) => `${text} (in ${names.join(", ")})`)].sort(),
   };
+}
+
+/** What would become of each app that the edits concern. */
+export function previewRollouts(future: Forecast): RolloutPreview[] {
+  return [...future.apps].flatMap(([key, { preview }]) => {
+    const placed = future.affected
+      .filter(({ object }) => appKeyOf(object) === key)
+      .flatMap((affected) => [...(future.desiredStateOf(affected).staging?.placed ?? [])]);
+    return preview?.(new Set(placed)) ?? [];
+  });
 }

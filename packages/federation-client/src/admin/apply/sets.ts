@@ -1,8 +1,9 @@
-import { keyOf, unlessNotFound, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
+import { isNotFound, keyOf, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations, setLabel } from "../../api/names.js";
-import { kubefedTypes } from "../../api/resource-types.js";
+import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
 import { dnsLabel, validate } from "../../api/schema.js";
+import { isForbidden } from "../../client/forbidden.js";
 import type { Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 
@@ -31,7 +32,7 @@ export function setOf(object: KubeObject): string | undefined {
   return key === keyOf({ name: "", ...object.metadata }) ? set : undefined;
 }
 
-/** The set's federated objects and preferences, in any namespace. */
+/** The set's federated objects, preferences and apps, in any namespace. */
 export async function membersOf(
   { federation, catalog, settings }: Host,
   set: SetName,
@@ -39,11 +40,20 @@ export async function membersOf(
 ): Promise<{ type: ResourceType; stored: Stored }[]> {
   const namespace = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
   const selection = { namespace, labelSelector: `${setLabel}=${set.name}`, signal };
-  const types = [kubefedTypes.preferences, ...catalog.enabled.map(({ federated }) => federated)].filter(
-    ({ namespaced }) => namespaced || !namespace,
-  );
+  const types = [
+    kubefedTypes.preferences,
+    fleetApps,
+    ...catalog.enabled.map(({ federated }) => federated),
+  ].filter(({ namespaced }) => namespaced || !namespace);
   const lists = await inParallel(types, async (type) => {
-    const labelled = (await unlessNotFound(federation.host.resource(type).list(selection))) ?? [];
+    const labelled = await federation.host
+      .resource(type)
+      .list(selection)
+      .catch((error: unknown) => {
+        // Someone who may not list apps has made none.
+        if (isNotFound(error) || (type === fleetApps && isForbidden(error))) return [];
+        throw error;
+      });
     return labelled.filter((stored) => isInSet(stored, set)).map((stored) => ({ type, stored }));
   });
   return lists.flat();

@@ -1,12 +1,15 @@
 import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
+import { appKeyOf, type FleetApp } from "../../api/app.js";
 import { isStopped, type FederatedObject } from "../../api/federated.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { kubefedTypes, qualifiedName } from "../../api/resource-types.js";
+import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import { StalledError, failureOf } from "../../client/stalled.js";
 import { copyNameOf } from "../../plan/copy-name.js";
 import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
 import { reportOn } from "../object-report.js";
+import { reportOnApp } from "../rollouts/app-report.js";
+import type { AppForecast } from "./app-forecast.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { bearingOf, type Proposal } from "./host-edits.js";
 
@@ -34,7 +37,24 @@ function whyNotGone(object: Stored<FederatedObject>): string {
   return object.status?.clusters?.some(isStopped) ? message : "It is being deleted";
 }
 
-/** Rejects with a `StalledError` as soon as a copy of what was applied has failed. */
+/** Until the app has started the rollout that the edits call for, its status is about the one before. */
+function stateOfApp(
+  { stored, preview }: AppForecast,
+  app: Stored<FleetApp> | undefined,
+): Pick<Progress, "waitingFor" | "failed"> {
+  if (!app) return { waitingFor: "It does not exist" };
+  const { ready, failed, reason, message, phase, rollout } = reportOnApp(app);
+  const isOutdated = (preview?.(new Set()).start ?? "None") !== "None" && rollout === stored?.status?.rollout;
+  if (
+    isOutdated &&
+    !["AwaitingRevision", "InvalidSpec", "RecordLost", "StorageFailed", "Suspended"].includes(reason ?? "")
+  )
+    return { waitingFor: unreported };
+  const isEmpty = reason === "NoObjects" || (phase === "Complete" && reason === "NoClusters");
+  return { waitingFor: ready || isEmpty ? undefined : message, failed };
+}
+
+/** Rejects with a `StalledError` as soon as a copy of what was applied has failed, or its app's rollout has. */
 export async function waitForEdits(
   { federation, edits }: Pick<Proposal, "federation" | "edits">,
   future: Forecast,
@@ -43,6 +63,13 @@ export async function waitForEdits(
   const { timeoutMs = 300_000, onProgress } = options;
   const isEdited = bearingOf(edits);
   const awaited = future.affected.filter(({ type, ref }) => isEdited(type.federated, ref));
+  const named = new Set(awaited.map(({ object }) => appKeyOf(object)));
+  const apps = [...future.apps]
+    .filter(
+      ([key, { ref, stored, standing }]) =>
+        (standing ? "app" in standing : stored) && (named.has(key) || isEdited(fleetApps, ref)),
+    )
+    .map(([, app]) => app);
 
   /** A change to a preference, a namespace or a cluster moves no generation of the object's own. */
   function unheededChange(
@@ -69,7 +96,9 @@ export async function waitForEdits(
     if (affected.object.metadata.deletionTimestamp) return { waitingFor: object && whyNotGone(object) };
     if (!object) return { waitingFor: "It does not exist" };
     const change = unheededChange(affected, object, preference);
-    const failure = change ? undefined : failureOf(object);
+    // An app has the last word on its objects, once it has rolled them back.
+    const failure =
+      change || apps.some(({ ref }) => keyOf(ref) === appKeyOf(object)) ? undefined : failureOf(object);
     if (failure) return { waitingFor: failure, failed: true };
     const { ready, message } = reportOn(object);
     return { waitingFor: ready ? change : (message ?? unreported) };
@@ -103,6 +132,12 @@ export async function waitForEdits(
         ...stateOf(affected, object, preference),
       });
     }
+    for (const app of apps)
+      objects.push({
+        kind: fleetApps.kind,
+        key: keyOf(app.ref),
+        ...stateOfApp(app, await find<FleetApp>(fleetApps, app.ref)),
+      });
     return objects;
   }
 
@@ -125,6 +160,7 @@ export async function waitForEdits(
     description: "everything to be ready",
     describe: (objects) =>
       objects
+        .toSorted((a, b) => Number(b.kind === fleetApps.kind) - Number(a.kind === fleetApps.kind))
         .slice(0, 5)
         .map(({ kind, key, waitingFor = "" }) => `${kind} ${key} (${waitingFor})`)
         .join(", "),

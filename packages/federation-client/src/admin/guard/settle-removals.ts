@@ -2,7 +2,7 @@
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { annotations } from "../../api/names.js";
 import { annotated } from "../../plan/helm.js";
-import { listSome } from "../apply/concerns.js";
+import { listSome } from "../../plan/list-some.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
 import { openFederation } from "../open-federation.js";

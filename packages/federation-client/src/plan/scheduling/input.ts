@@ -1,3 +1,4 @@
+import type { FleetApp } from "../../api/app.js";
 import type { KubeFedCluster } from "../../api/cluster.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import type { Settings } from "../../api/settings.js";
@@ -8,6 +9,8 @@ import type { ReplicaCount } from "./measure.js";
 
 export interface ScheduleInput extends CandidateInput {
   preference: ReplicaSchedulingPreference;
+  /** The object's app, whose suspension holds the split too. */
+  app?: FleetApp | undefined;
   clusters: readonly (ClusterLabels & { object: KubeFedCluster })[];
   paths: SchedulingPaths;
   /** By cluster, for the members that can be read. One that has no copy counts 0. */

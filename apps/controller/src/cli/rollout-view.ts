@@ -1,0 +1,105 @@
+import type { AppCluster, AppStage } from "@fedkit/federation-client";
+import type { AppReport, RolloutPreview } from "@fedkit/federation-client/admin";
+import { keyOf } from "@fedkit/kube-client";
+import { plain, type Colour } from "./output.js";
+import { formatTable, paint, type Cell } from "./table.js";
+
+const colours: Partial<Record<string, Colour>> = {
+  Complete: "green",
+  Healthy: "green",
+  Passed: "green",
+  Failed: "red",
+  RolledBack: "red",
+  Unreachable: "red",
+};
+const stateCell = (text: string): Cell => ({ text, colour: colours[text] ?? "yellow" });
+
+/** As `1h5m` or `30s`. */
+export function formatSeconds(total: number): string {
+  const parts = { h: Math.floor(total / 3600), m: Math.floor(total / 60) % 60, s: total % 60 };
+  return (
+    Object.entries(parts)
+      .map(([unit, count]) => (count > 0 ? `${count}${unit}` : ""))
+      .join("") || "0s"
+  );
+}
+
+function soakOf({ soakSeconds, soakEndsAt }: AppStage, nowMs: number): string | undefined {
+  if (!soakSeconds) return undefined;
+  if (!soakEndsAt) return formatSeconds(soakSeconds);
+  const left = Math.min(soakSeconds, Math.max(0, Math.ceil((Date.parse(soakEndsAt) - nowMs) / 1000)));
+  return `${formatSeconds(left)} left of ${formatSeconds(soakSeconds)}`;
+}
+
+/** A stage is named only in the row of its first cluster. */
+function rowsOf(stage: AppStage, clusters: readonly AppCluster[], nowMs: number): Record<string, Cell>[] {
+  const own = clusters.filter((cluster) => cluster.stage === stage.name);
+  return (own.length > 0 ? own : [undefined]).map((cluster, index) => ({
+    STAGE: index === 0 ? stage.name : null,
+    STATE: index === 0 ? stateCell(stage.state) : null,
+    SOAK: index === 0 ? soakOf(stage, nowMs) : null,
+    APPROVAL: index === 0 ? stage.approval : null,
+    CLUSTER: cluster?.name,
+    REVISION: cluster?.revision,
+    HEALTH: cluster && stateCell(cluster.health),
+    MESSAGE: cluster?.message,
+  }));
+}
+
+function adviceFor({ phase, reason, name, namespace = "" }: AppReport): string | undefined {
+  const command = (verb: string) => `"fedkit ${verb} ${name} -n ${namespace}"`;
+  if (phase === "AwaitingApproval") return `Approve it with ${command("rollout approve")}.`;
+  if (phase === "Suspended") return `End that with ${command("resume app")}.`;
+  const hasFailed = ["CopyFailed", "DeadlineExceeded", "Undone"].includes(reason ?? "");
+  if (!hasFailed || phase === "Complete") return undefined;
+  return `Correct or revert its objects, or try the same again with ${command("rollout retry")}.`;
+}
+
+export function formatRollout(report: AppReport, nowMs: number): string {
+  const { phase = "Pending", revision, stages = [], clusters = [], message } = report;
+  const rows = stages.flatMap((stage) => rowsOf(stage, clusters, nowMs));
+  return [
+    `${plain(`App ${keyOf(report)}${revision ? `, revision ${revision}` : ""}:`)} ${paint(stateCell(phase))}`,
+    rows.length > 0 && formatTable(rows),
+    plain(
+      [
+        message ? `${message.replace(/\.$/, "")}.` : "Every cluster is healthy at this revision.",
+        adviceFor(report),
+      ].join(" "),
+    ),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function formatHistory({ history = [], revision: latest, clusters = [] }: AppReport): string {
+  return formatTable(
+    history.map(
+      ({ revision, createdAt, objects, result = revision === latest ? "Progressing" : "Superseded" }) => ({
+        REVISION: revision,
+        CREATED: createdAt,
+        OBJECTS: objects,
+        RESULT: stateCell(result),
+        CLUSTERS: clusters.filter((cluster) => cluster.revision === revision).length,
+      }),
+    ),
+  );
+}
+
+export function formatRolloutPreview(preview: RolloutPreview): string {
+  const { revision, start, stages, message } = preview;
+  const subject = `App ${keyOf(preview)}`;
+  if (start === "AtOnce") return plain(`${subject}: revision ${revision} goes to every cluster at once.`);
+  if (start === "None")
+    return plain(
+      `${subject}: this is revision ${revision} already, so no rollout starts. ${message ? `${message}.` : ""}`,
+    );
+  const lines = stages.map(({ name, clusters, soakMs, approval }, index) => {
+    const terms = [
+      approval && "after an approval",
+      soakMs > 0 && `with a soak of ${formatSeconds(Math.ceil(soakMs / 1000))}`,
+    ];
+    return `  ${plain(`${index + 1}. ${name}: ${[clusters.join(", ") || "no cluster", ...terms].filter(Boolean).join("; ")}`)}`;
+  });
+  return [plain(`${subject}: revision ${revision} passes through these stages:`), ...lines].join("\n");
+}

@@ -1,0 +1,157 @@
+import { StalledError } from "@fedkit/federation-client";
+import {
+  approveRollout,
+  diffRevisions,
+  retryRollout,
+  rolloutStatus,
+  undoRollout,
+  watchRollout,
+  type AppReport,
+} from "@fedkit/federation-client/admin";
+import { InputError, keyOf } from "@fedkit/kube-client";
+import { CancelledError } from "@fedkit/wait-utils";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { durationMs, revisionNumber } from "../cli/flag-values.js";
+import { namespacedCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
+import { plain, print, printData, printWarnings } from "../cli/output.js";
+import { actionWord, diffLines } from "../cli/plan-view.js";
+import { formatHistory, formatRollout } from "../cli/rollout-view.js";
+
+interface Flags extends HostFlags {
+  output?: "json" | "yaml";
+  timeout?: number;
+}
+
+async function open(name: string, flags: Flags, signal: AbortSignal) {
+  const { host, options, namespace } = await openHost(flags, signal);
+  return { host, query: { ...options, name, namespace, timeoutMs: flags.timeout } };
+}
+
+function reportCommand(rollout: Command, name: string): Command {
+  return readingCommand(rollout, `${name} <app>`)
+    .allowExcessArguments(false)
+    .option("-n, --namespace <name>", "default: the context's, else default")
+    .addOption(new Option("-o, --output <format>", "print data in place of text").choices(["json", "yaml"]));
+}
+
+function requestCommand(rollout: Command, name: string): Command {
+  return namespacedCommand(rollout, `${name} <app>`)
+    .allowExcessArguments(false)
+    .option(
+      "--timeout <duration>",
+      "how long to wait for the controller to confirm (default: 30s)",
+      durationMs,
+    );
+}
+
+async function showStatus(name: string, flags: Flags & { watch?: boolean }, signal: AbortSignal) {
+  const { host, query } = await open(name, flags, signal);
+  const show = (report: AppReport) => {
+    if (flags.output) printData(report, flags.output);
+    else print(formatRollout(report, Date.now()) + (flags.watch ? "\n" : ""));
+    printWarnings({ warnings: report.warnings.map((warning) => `${warning}.`) });
+  };
+  if (!flags.watch) {
+    show(await rolloutStatus(host, query));
+    return;
+  }
+  const limit = flags.timeout ? AbortSignal.any([signal, AbortSignal.timeout(flags.timeout)]) : signal;
+  try {
+    for await (const report of watchRollout(host, { ...query, signal: limit })) {
+      show(report);
+      if (report.ready) return;
+      if (report.failed)
+        throw new StalledError([{ kind: "App", key: keyOf(report), message: report.reason ?? "" }]);
+    }
+  } catch (cause) {
+    if (!(cause instanceof CancelledError) || signal.aborted) throw cause;
+    throw new InputError(`Not ready after ${(flags.timeout ?? 0) / 1000} s.`, { cause });
+  }
+}
+
+function revisionPair(text: string): { from: number; to: number } {
+  const [from, to, ...more] = text.split(/\.\.|,/).map(revisionNumber);
+  if (!from || !to || more.length > 0) throw new InvalidArgumentError("Give two revisions, such as 2..3.");
+  return { from, to };
+}
+
+async function showHistory(
+  name: string,
+  flags: Flags & { diff?: { from: number; to: number } },
+  signal: AbortSignal,
+) {
+  const { host, query } = await open(name, flags, signal);
+  if (!flags.diff) {
+    const report = await rolloutStatus(host, query);
+    if (flags.output) printData(report.history ?? [], flags.output);
+    else print(report.history ? formatHistory(report) : plain(`App ${keyOf(report)} has no revision yet.`));
+    return;
+  }
+  const changes = await diffRevisions(host, { ...query, ...flags.diff });
+  const lines = changes.flatMap((change) => [
+    `${actionWord(change.action)} ${plain(`${change.kind} ${keyOf(change)}`)}`,
+    ...diffLines(change.diff),
+  ]);
+  if (flags.output) printData(changes, flags.output);
+  else print(lines.join("\n") || "They are the same.");
+}
+
+export function rolloutCommands(program: Command, signal: AbortSignal): void {
+  const rollout = program
+    .command("rollout")
+    .description("Follow an app's rollout, and approve, undo or retry it");
+  const tense = ({ dryRun }: Flags) => (dryRun ? "would be" : "is");
+
+  reportCommand(rollout, "status")
+    .description("Show the stages and clusters, and what the rollout waits for")
+    .option("-w, --watch", "print again at each change, until the app is ready or has failed")
+    .option("--timeout <duration>", "when to fail a watch (default: never)", durationMs)
+    .action((name: string, flags: Flags) => showStatus(name, flags, signal));
+
+  reportCommand(rollout, "history")
+    .description("List the revisions, or show how two differ")
+    .option(
+      "--diff <from..to>",
+      "show the difference between two revisions, with Secrets masked",
+      revisionPair,
+    )
+    .action((name: string, flags: Flags) => showHistory(name, flags, signal));
+
+  requestCommand(rollout, "approve")
+    .description("Let the stage that waits for an approval start")
+    .option("--stage <name>", "approve this stage, even before its turn")
+    .option("--revision <number>", "approve only if this is the revision being rolled out", revisionNumber)
+    .action(async (name: string, flags: Flags & { stage?: string; revision?: number }) => {
+      const { host, query } = await open(name, flags, signal);
+      const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
+      print(
+        plain(
+          `Revision ${result.revision} of app ${keyOf(query)} ${tense(flags)} approved for stage ${result.stage}.`,
+        ),
+      );
+      printWarnings(result);
+    });
+
+  requestCommand(rollout, "undo")
+    .description("Return every cluster to an earlier revision at once. The objects stay as they are")
+    .option("--to-revision <number>", "default: the last good one, or else the one before it", revisionNumber)
+    .action(async (name: string, flags: Flags & { toRevision?: number }) => {
+      const { host, query } = await open(name, flags, signal);
+      const { revision, ...result } = await undoRollout(host, { ...query, toRevision: flags.toRevision });
+      const state =
+        result.changes.length > 0
+          ? `${tense(flags)} going back to revision ${revision}`
+          : `is on revision ${revision} already`;
+      print(plain(`App ${keyOf(query)} ${state}.`));
+      printWarnings(result);
+    });
+
+  requestCommand(rollout, "retry")
+    .description("Start a rollout that has failed or was undone again, from its first stage")
+    .action(async (name: string, flags: Flags) => {
+      const { host, query } = await open(name, flags, signal);
+      const result = await retryRollout(host, query);
+      print(plain(`Revision ${result.revision} of app ${keyOf(query)} ${tense(flags)} rolling out again.`));
+      printWarnings(result);
+    });
+}

@@ -1,0 +1,115 @@
+import { appKeyOf, appLabel, type FederatedObject } from "@fedkit/federation-client";
+import { entryIdOf, entryOf, type Entry, type HealthRules } from "@fedkit/federation-client/plan";
+import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import type { TaskGroup } from "../runtime/task-group.js";
+import { Topic } from "../runtime/topic.js";
+import { isSameGeneration } from "../types/federated-objects.js";
+import type { TypeCaches } from "../types/type-caches.js";
+import type { CopyProbe } from "./copy-probe.js";
+
+/** One type that is being propagated. It has a probe once its loops have started. */
+interface Source {
+  caches: TypeCaches;
+  rules: HealthRules;
+  probe?: CopyProbe;
+  /** By key, the type's objects that name an app. */
+  named: Map<string, AppObject>;
+}
+
+export interface AppObject {
+  /** The key of its app. */
+  app: string;
+  key: string;
+  object: Stored<FederatedObject>;
+  entry: Entry;
+  source: Source;
+}
+
+/** The federated objects of each app, across all types. */
+export class AppObjects {
+  /** An app whose objects or copies have changed, or nothing if any app's may have. `copy` names a copy that has. */
+  readonly changes = new Topic<
+    { app: string; copy?: { of: AppObject; cluster: string } | undefined } | undefined
+  >();
+  readonly #sources = new Set<Source>();
+  readonly #byApp = new Map<string, Set<AppObject>>();
+
+  /** Follows one type until the task group stops. Returns the function that gives the type its probe. */
+  add(tasks: TaskGroup, { caches, rules }: Pick<Source, "caches" | "rules">): (probe: CopyProbe) => void {
+    const source: Source = { caches, rules, named: new Map() };
+    const { objects } = caches;
+    const fileAll = () => {
+      for (const [key, object] of objects.objects) this.#file(source, key, object);
+      this.changes.publish(undefined);
+    };
+    this.#sources.add(source);
+    objects.changes.subscribe(tasks, ({ key, object }) => this.#file(source, key, object));
+    objects.stateChanges.subscribe(tasks, fileAll);
+    fileAll();
+    tasks.onStop(() => {
+      this.#sources.delete(source);
+      for (const key of source.named.keys()) this.#file(source, key, undefined);
+    });
+    return (probe) => {
+      source.probe = probe;
+      probe.onChange(tasks, (key, cluster) => {
+        const of = source.named.get(key);
+        if (of)
+          this.changes.publish({ app: of.app, copy: cluster === undefined ? undefined : { of, cluster } });
+      });
+    };
+  }
+
+  /** Whether every type has been listed, or has been refused. */
+  get isListed(): boolean {
+    return [...this.#sources].every(({ caches: { objects } }) => objects.synced || objects.refusal);
+  }
+
+  of(app: string): AppObject[] {
+    return [...(this.#byApp.get(app) ?? [])];
+  }
+
+  /** Whether the entry's object would be seen if it existed. That of a type which is disabled would not. */
+  canSee({ id }: Entry): boolean {
+    return this.#listed().some(({ caches }) => id.startsWith(entryIdOf(caches.type.name, "")));
+  }
+
+  /** Whether the host itself has just these objects in the app. Each type comes by its own watch, and one can lag. */
+  async confirm(
+    known: readonly AppObject[],
+    app: ObjectRef,
+    selection: { namespace: string | undefined; signal: AbortSignal },
+  ): Promise<boolean> {
+    const labelSelector = `${appLabel}=${app.name}`;
+    const lists = await Promise.all(
+      this.#listed().map(({ caches }) => caches.objects.resource.list({ ...selection, labelSelector })),
+    );
+    const stored = lists.flat().filter((object) => appKeyOf(object) === keyOf(app));
+    const byUid = new Map(known.map(({ object }) => [object.metadata.uid, object]));
+    return (
+      stored.length === known.length &&
+      stored.every((object) => isSameGeneration(object, byUid.get(object.metadata.uid)))
+    );
+  }
+
+  #listed(): Source[] {
+    return [...this.#sources].filter(({ caches }) => caches.objects.synced && !caches.objects.refusal);
+  }
+
+  #file(source: Source, key: string, object: Stored<FederatedObject> | undefined) {
+    const app = object && appKeyOf(object);
+    const before = source.named.get(key);
+    if (before) {
+      const siblings = this.#byApp.get(before.app);
+      if (siblings?.delete(before) && siblings.size === 0) this.#byApp.delete(before.app);
+      source.named.delete(key);
+      this.changes.publish({ app: before.app });
+    }
+    if (!app) return;
+    const entry = entryOf(source.caches.type, object, source.rules.paths?.replicasPath);
+    const filed = { app, key, object, entry, source };
+    source.named.set(key, filed);
+    this.#byApp.set(app, (this.#byApp.get(app) ?? new Set<AppObject>()).add(filed));
+    this.changes.publish({ app });
+  }
+}

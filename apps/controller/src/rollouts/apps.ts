@@ -1,0 +1,101 @@
+import { RolloutStore, type FleetApp } from "@fedkit/federation-client";
+import { keyOf } from "@fedkit/kube-client";
+import { sleep, type WorkQueue } from "@fedkit/wait-utils";
+import type { Members } from "../members/members.js";
+import { watchedNamespace, type Context } from "../runtime/context.js";
+import { startQueue } from "../runtime/queue.js";
+import { StatusWriter } from "../runtime/status-writer.js";
+import type { TaskGroup } from "../runtime/task-group.js";
+import { Watch } from "../runtime/watch.js";
+import { AppLoop, type AppParts } from "./app-loop.js";
+import { AppObjects, type AppObject } from "./app-objects.js";
+import { Standings } from "./standings.js";
+
+const appsAtOnce = 16;
+/** Copies change in bursts, and one look serves all the changes of this long. */
+const gatherMs = 50;
+/** A record whose app has never been seen may have been restored ahead of it. */
+const restorePeriodMs = 60 * 60_000;
+
+/** Runs a loop for each FleetApp, and deletes the revisions of one that is gone. */
+export class Apps {
+  readonly objects = new AppObjects();
+  readonly standings: Standings;
+  readonly #watch: Watch<FleetApp>;
+  readonly #parts: AppParts;
+  readonly #loops = new Map<string, AppLoop>();
+  /** The apps that have a record, and have not been seen. */
+  readonly #unseen = new Set<string>();
+
+  constructor(tasks: TaskGroup, context: Context, members: Members) {
+    this.#watch = new Watch(tasks, context, context.federation.apps, {
+      namespace: watchedNamespace(context),
+    });
+    this.standings = new Standings(tasks, this.#watch);
+    const status = new StatusWriter(this.#watch, tasks.signal);
+    this.#parts = { tasks, context, members, status, objects: this.objects, standings: this.standings };
+  }
+
+  /** Call it once `objects` has every type. On a host without the CRD it waits for that. */
+  async start(): Promise<void> {
+    const { tasks, context, members } = this.#parts;
+    await this.#watch.listed();
+    const queue: WorkQueue = startQueue(tasks, context, {
+      name: "fleetapp",
+      concurrency: appsAtOnce,
+      handle: async (key) => {
+        const recheckInMs = await this.#reconcile(key);
+        if (recheckInMs < Infinity) queue.addAfter(key, Math.max(1, recheckInMs), "urgent");
+      },
+    });
+    const add = (key: string) => queue.addAfter(key, gatherMs, "urgent");
+    const addAll = () => new Set([...this.#watch.objects.keys(), ...this.#loops.keys()]).forEach(add);
+    this.#watch.changes.subscribe(tasks, ({ key }) => {
+      if (!this.#watch.isEchoing) queue.add(key, "urgent");
+    });
+    members.changes.subscribe(tasks, addAll);
+    this.objects.changes.subscribe(tasks, (change) => {
+      if (change?.copy) this.#noteLapse(change.copy.of, change.copy.cluster);
+      if (change) add(change.app);
+      else addAll();
+    });
+    addAll();
+    await this.#collectLeftovers(add);
+  }
+
+  /** A copy can fail and recover between two looks. */
+  #noteLapse({ app, key, source: { probe } }: AppObject, cluster: string) {
+    const [lapsed, claim] = [this.#loops.get(app)?.lapsed, probe?.claimOf(key)];
+    if (!lapsed || !claim || lapsed.has(cluster)) return;
+    if ((probe?.progressOf(key, claim, cluster)?.state ?? "Healthy") !== "Healthy") lapsed.add(cluster);
+  }
+
+  async #reconcile(key: string): Promise<number> {
+    const app = this.standings.app(key);
+    const isNamed = this.objects.of(key).length > 0;
+    if (!this.objects.isListed || (!app && !this.#loops.has(key) && !this.#unseen.has(key))) return Infinity;
+    const loop = this.#loops.get(key) ?? new AppLoop(this.#parts, key);
+    this.#loops.set(key, loop);
+    this.#unseen.delete(key);
+    if (app) return loop.reconcile(app);
+
+    // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
+    loop.forgetTimers();
+    if (isNamed) return Infinity;
+    await loop.stored.delete();
+    this.#loops.delete(key);
+    this.standings.set(key, undefined);
+    return Infinity;
+  }
+
+  /** Finds the records of apps that went while no controller ran. A failure costs only their room. */
+  async #collectLeftovers(add: (key: string) => void) {
+    const { tasks, context } = this.#parts;
+    await sleep(restorePeriodMs, { signal: tasks.signal, clock: context.clock });
+    for (const { app, storedAtMs } of await RolloutStore.list(context.federation, tasks).catch(() => [])) {
+      if (storedAtMs > context.clock.date() - restorePeriodMs || this.#loops.has(keyOf(app))) continue;
+      this.#unseen.add(keyOf(app));
+      add(keyOf(app));
+    }
+  }
+}

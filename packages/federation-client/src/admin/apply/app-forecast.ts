@@ -1,0 +1,181 @@
+import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
+import type { Cancellable } from "@fedkit/wait-utils";
+import { appKeyOf, appOf, type FleetApp } from "../../api/app.js";
+import type { FederatedType } from "../../api/federated-type.js";
+import type { FederatedObject } from "../../api/federated.js";
+import { fleetApps } from "../../api/resource-types.js";
+import { isPropagated } from "../../client/federated-resource.js";
+import { isForbidden } from "../../client/forbidden.js";
+import { RolloutStore } from "../../client/rollout-store.js";
+import { entryOf } from "../../plan/apps/content.js";
+import type { Layer } from "../../plan/apps/layers.js";
+import { missingApp, standingOf, type AppProblem, type Standing } from "../../plan/apps/pinned-copies.js";
+import { revisionsInUse, writesNothing, type RolloutRecord } from "../../plan/apps/record.js";
+import { digestOf, newRevision, type Revision } from "../../plan/apps/revision.js";
+import { readStrategy } from "../../plan/apps/strategy.js";
+import type { ClusterLabels } from "../../plan/placement.js";
+import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
+import { isOfType, type EditedHost } from "./host-edits.js";
+import { inParallel } from "./in-parallel.js";
+
+/** What some edits do to one app. */
+export interface RolloutPreview extends ObjectRef {
+  revision: number;
+  /**
+   * "Stages" starts a rollout. "AtOnce" is for a first revision, the last good one, or one that changes no copy.
+   * "None" is for content that is the latest revision already.
+   */
+  start: "Stages" | "AtOnce" | "None";
+  /** Those that it would pass through. */
+  stages: StagePlan[];
+  /** What the app says now, if it is not ready and nothing would start. */
+  message?: string | undefined;
+}
+
+export interface AppForecast {
+  ref: ObjectRef;
+  stored: Stored<FleetApp> | undefined;
+  /** Where it will stand once its rollout is complete. `undefined` if its revisions can't be read. */
+  standing: Standing | AppProblem | undefined;
+  /** Given the clusters that the edited objects are placed in. */
+  preview?: (placed: ReadonlySet<string>) => RolloutPreview;
+  warning?: string;
+}
+
+/** A federated object before and after the edits. */
+export interface Transition {
+  type: FederatedType;
+  stored: FederatedObject | undefined;
+  object: FederatedObject;
+}
+
+async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: Cancellable) {
+  const store = new RolloutStore(federation, ref, options);
+  const record = (await store.readRecord())?.record;
+  const revisions = new Map<number, Revision>();
+  for (const item of record?.history.filter(({ revision }) => revisionsInUse(record).includes(revision)) ??
+    []) {
+    const revision = await store.readRevision(item);
+    if (revision) revisions.set(revision.number, revision);
+  }
+  return { store, record, revisions };
+}
+
+/** The app's entries after the edits, and which objects are deleted or already run as they are. */
+function contentAfter(
+  { catalog, settings }: EditedHost,
+  key: string,
+  latest: Revision | undefined,
+  transitions: readonly Transition[],
+) {
+  const entries = new Map(latest?.entries);
+  const [deleted, running] = [new Set<string>(), new Set<string>()];
+  for (const { type, stored, object } of transitions) {
+    const config = catalog.configs.find(({ metadata }) => metadata.name === type.name);
+    const path = config && schedulingPathsOf(config, settings.scheduler.mode)?.replicasPath;
+    const entry = entryOf(type, object, path);
+    entries.delete(entry.id);
+    if (appKeyOf(object) !== key) continue;
+    if (object.metadata.deletionTimestamp) deleted.add(entry.id);
+    else entries.set(entry.id, entry);
+    if (stored && isPropagated(stored) && entryOf(type, stored, path).digest === entry.digest)
+      running.add(entry.id);
+  }
+  return {
+    entries: [...entries.values()],
+    isDeleted: (id: string) => deleted.has(id),
+    isRunning: (id: string) => running.has(id),
+  };
+}
+
+function stagesOf(
+  app: FleetApp,
+  record: RolloutRecord,
+  clusters: readonly ClusterLabels[],
+  placed: ReadonlySet<string>,
+) {
+  const strategy = readStrategy(app);
+  const taking = clusters
+    .filter(({ name }) => placed.has(name) || record.clusters.some((each) => each.name === name))
+    .map(({ name, labels }) => ({ name, stage: strategy.stageOf(labels), health: "Pending" as const }));
+  return planRollout({ strategy, rollout: startRollout(record.rollout, 0), clusters: taking, nowMs: 0 })
+    .stages;
+}
+
+async function forecastRollout(
+  host: EditedHost,
+  { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
+  { transitions, clusters }: { transitions: readonly Transition[]; clusters: readonly ClusterLabels[] },
+  options: Cancellable,
+): Promise<Pick<AppForecast, "standing" | "preview">> {
+  readStrategy(app);
+  const { store, record, revisions } = await readRollout(host, ref, options);
+  const { rollout, history = [], lastNumber = 0 } = record ?? {};
+  const latest = revisions.get(rollout?.revision ?? 0);
+  const { entries, ...objects } = contentAfter(host, keyOf(ref), latest, transitions);
+  if (!record && entries.length === 0) return { standing: standingOf(app, record, revisions) };
+  const item = history.find(({ digest }) => digest === digestOf(entries));
+  const next =
+    (item && (revisions.get(item.revision) ?? (await store.readRevision(item)))) ??
+    newRevision(entries, {
+      number: item?.revision ?? lastNumber + 1,
+      earlier: [rollout?.lastGood, rollout?.revision].flatMap((number) => revisions.get(number ?? 0) ?? []),
+      restartOnConfigChange: app.spec?.rollout?.restartOnConfigChange,
+      nowMs: Date.now(),
+    });
+  const { number: revision } = next;
+  const isNew = revision !== rollout?.revision;
+  const isReturn =
+    revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, objects));
+
+  const now = standingOf(app, record, revisions.set(revision, next));
+  const attempt = (rollout?.attempt ?? 0) + Number(isNew);
+  const layersIn = (name: string): readonly Layer[] => {
+    const layers = now.layers.get(name);
+    if (!isNew) return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
+    return [{ revision, attempt, occasion: !layers ? "install" : isReturn ? "return" : "upgrade" }];
+  };
+  const start = !isNew ? "None" : !record || isReturn ? "AtOnce" : "Stages";
+  return {
+    standing: {
+      ...now,
+      rollout: isNew ? { revision, lastGood: revision, isHalted: false } : now.rollout,
+      layers: new Map(clusters.map(({ name }) => [name, layersIn(name)])),
+    },
+    preview: (placed) => ({
+      ...ref,
+      revision,
+      start,
+      stages: record && start === "Stages" ? stagesOf(app, record, clusters, placed) : [],
+      message: isNew ? undefined : stored?.status?.conditions?.find(({ type }) => type === "Ready")?.message,
+    }),
+  };
+}
+
+/** By key, the apps that are edited, or that the objects are in before or after the edits. */
+export async function forecastApps(
+  host: EditedHost,
+  fleet: { transitions: readonly Transition[]; clusters: readonly ClusterLabels[] },
+  { signal }: Cancellable,
+): Promise<Map<string, AppForecast>> {
+  const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
+  const named = fleet.transitions.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
+  const keys = new Set([...edits.keys(), ...named.flatMap((ref) => (ref ? keyOf(ref) : []))]);
+
+  const forecasts = await inParallel([...keys], async (key): Promise<AppForecast> => {
+    const [ref, edit] = [refOf(key), edits.get(key)];
+    let stored: Stored<FleetApp> | undefined;
+    try {
+      stored = ref.namespace ? await host.federation.apps.find(ref, { signal }) : undefined;
+      const app = edit ? (edit.next as FleetApp | undefined) : stored;
+      if (!app) return { ref, stored, standing: missingApp(ref) };
+      return { ref, stored, ...(await forecastRollout(host, { ref, app, stored }, fleet, { signal })) };
+    } catch (error) {
+      if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
+      const warning = `The rollout of app ${key} can't be foreseen: ${error.message.replace(/\.$/, "")}.`;
+      return { ref, stored, standing: undefined, warning };
+    }
+  });
+  return new Map(forecasts.map((forecast) => [keyOf(forecast.ref), forecast]));
+}

@@ -1,0 +1,32 @@
+import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
+import { annotations } from "../../api/names.js";
+import type { FederationClient } from "../../client/federation-client.js";
+import { isForbidden } from "../../client/forbidden.js";
+import type { AdminOptions } from "../changes.js";
+import type { Forecast } from "./forecast.js";
+import { inParallel } from "./in-parallel.js";
+
+/**
+ * Keeps the apps from making a revision until `store` has succeeded. If it fails the mark stays, since the input is
+ * then half stored. An app that the user may not change goes by its quiet period alone.
+ */
+export async function holdingRevisions(
+  { apps }: FederationClient,
+  future: Forecast,
+  { dryRun, signal }: AdminOptions,
+  store: () => Promise<void>,
+): Promise<void> {
+  const marked = [...future.apps.values()].filter(({ stored, preview }) => {
+    const wasInterrupted = stored?.metadata.annotations?.[annotations.applying] !== undefined;
+    return stored && !dryRun && (wasInterrupted || preview?.(new Set()).start !== "None");
+  });
+  const mark = (ref: ObjectRef, value: string | null) =>
+    unlessNotFound(
+      apps.patch(ref, { metadata: { annotations: { [annotations.applying]: value } } }, { signal }),
+    ).catch((error: unknown) => {
+      if (!isForbidden(error)) throw error;
+    });
+  await inParallel(marked, ({ ref }) => mark(ref, "true"));
+  await store();
+  await inParallel(marked, ({ ref }) => mark(ref, null));
+}

@@ -1,0 +1,93 @@
+import {
+  ApiError,
+  ConnectionError,
+  InputError,
+  jsonEqual,
+  keyOf,
+  type Connectable,
+  type Stored,
+} from "@fedkit/kube-client";
+import { sleep } from "@fedkit/wait-utils";
+import type { AppStatus, FleetApp } from "../../api/app.js";
+import type { FederationClient } from "../../client/federation-client.js";
+import type { AdminOptions } from "../changes.js";
+import { readingController, watchingLister } from "../lister.js";
+import { openFederation } from "../open-federation.js";
+
+export interface AppQuery extends AdminOptions {
+  name: string;
+  /** Default `default`. */
+  namespace?: string | undefined;
+}
+
+export interface AppReport extends Omit<AppStatus, "conditions" | "observedGeneration" | "warnings"> {
+  namespace?: string | undefined;
+  name: string;
+  ready: boolean;
+  /** Whether it will not get ready by itself. */
+  failed: boolean;
+  reason?: string | undefined;
+  /** What it waits for, or what went wrong. */
+  message?: string | undefined;
+  warnings: string[];
+}
+
+export function reportOnApp({ metadata, status = {} }: Stored<FleetApp>): AppReport {
+  const { conditions, observedGeneration, warnings = [], ...rest } = status;
+  const current = observedGeneration === metadata.generation ? (conditions ?? []) : [];
+  const unreported = {
+    status: "False",
+    reason: "Pending",
+    message: "The controller has not reported on the latest change",
+  };
+  const { status: ready, reason, message } = current.find(({ type }) => type === "Ready") ?? unreported;
+  const { namespace, name } = metadata;
+  const failed = current.some(({ type }) => type === "Stalled");
+  return { namespace, name, ready: ready === "True", failed, reason, message, ...rest, warnings };
+}
+
+const notFound = (key: string) =>
+  new InputError(`There is no app ${key}. Check -n, or list them with "kubectl get fleetapps -A".`);
+
+export async function readApp({ apps }: FederationClient, { name, namespace = "default", signal }: AppQuery) {
+  const app = await apps.find({ namespace, name }, { signal });
+  if (!app) throw notFound(keyOf({ namespace, name }));
+  return app;
+}
+
+/** Where an app's rollout stands, with its history. It reads the FleetApp alone. */
+export async function rolloutStatus(host: Connectable, query: AppQuery): Promise<AppReport> {
+  return reportOnApp(await readApp(openFederation(host, query), query));
+}
+
+/** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
+export async function* watchRollout(host: Connectable, query: AppQuery): AsyncGenerator<AppReport> {
+  const federation = openFederation(host, query);
+  let last = reportOnApp(await readApp(federation, query));
+  const watching = readingController(query.signal);
+  const list = watchingLister(watching.signal);
+  async function look(): Promise<AppReport> {
+    try {
+      const [app] = await list(federation.apps, {
+        namespace: last.namespace,
+        fieldSelector: `metadata.name=${last.name}`,
+      });
+      if (app) return reportOnApp(app);
+    } catch (error) {
+      if (!(error instanceof ConnectionError || (error instanceof ApiError && error.code >= 500)))
+        throw error;
+      return { ...last, ready: false, warnings: ["The host does not answer, so this may be out of date"] };
+    }
+    throw notFound(keyOf(last));
+  }
+  try {
+    yield last;
+    for (;;) {
+      await sleep(200, watching);
+      const next = await look();
+      if (!jsonEqual(next, last)) yield (last = next);
+    }
+  } finally {
+    watching.abort();
+  }
+}

@@ -1,0 +1,167 @@
+// Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
+import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
+import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
+import type { FleetApp } from "../../api/app.js";
+import { annotations, isSuspended, listedIn } from "../../api/names.js";
+import type { FederationClient } from "../../client/federation-client.js";
+import { annotated } from "../../plan/helm.js";
+import { ChangeSet, type AdminResult } from "../changes.js";
+import { openFederation } from "../open-federation.js";
+import { readApp, reportOnApp, type AppQuery, type AppReport } from "./app-report.js";
+
+export interface RequestOptions extends AppQuery {
+  /** How long the controller may take to confirm. Default 30 seconds. */
+  timeoutMs?: number | undefined;
+}
+
+export interface RequestResult extends AdminResult {
+  /** The revision that is approved, returned to or tried again. */
+  revision: number;
+}
+
+async function openRollout(host: Connectable, options: AppQuery) {
+  const federation = openFederation(host, options);
+  const app = await readApp(federation, options);
+  const report = reportOnApp(app);
+  const { rollout, revision } = report;
+  const subject = `App ${keyOf(app.metadata)}`;
+  if (!rollout || !revision) throw new InputError(`${subject} has no revision yet. ${report.message ?? ""}.`);
+  return { federation, app, subject, report: { ...report, rollout, revision } };
+}
+
+interface Request {
+  annotation: string;
+  valueFor: (app: FleetApp) => string;
+  isHeeded: (now: AppReport) => boolean;
+}
+
+async function send(
+  { federation, app, subject }: { federation: FederationClient; app: Stored<FleetApp>; subject: string },
+  { annotation, valueFor, isHeeded }: Request,
+  options: RequestOptions,
+): Promise<AdminResult> {
+  const { dryRun, timeoutMs = 30_000, signal } = options;
+  const changes = new ChangeSet(options);
+  await changes.edit(federation.apps, app.metadata, (latest) =>
+    annotated(latest, { [annotation]: valueFor(latest) }),
+  );
+  if (isSuspended(app))
+    changes.warnings.push(`${subject} is suspended, so no copy changes until "fedkit resume".`);
+  if (dryRun) return changes.result;
+
+  const look = async () => reportOnApp(await readApp(federation, options));
+  const isSettled = (now: AppReport) => isHeeded(now) || now.rollout !== app.status?.rollout;
+  const last = await waitFor(look, isSettled, {
+    description: "the controller",
+    intervalMs: 100,
+    timeoutMs,
+    signal,
+  }).catch((cause: unknown) => {
+    if (!(cause instanceof WaitTimeoutError)) throw cause;
+    throw new InputError(
+      `${subject} has the request, but the controller has not taken it up within ${timeoutMs / 1000} s. Check that it runs, and what "fedkit rollout status" says.`,
+      { cause },
+    );
+  });
+  if (!isHeeded(last))
+    throw new InputError(
+      `${subject} has moved on meanwhile, so the request does not count. See "fedkit rollout status".`,
+    );
+  return changes.result;
+}
+
+/** Lets the stage that waits for an approval start, or `stage` when its turn comes. It holds for this rollout alone. */
+export async function approveRollout(
+  host: Connectable,
+  options: RequestOptions & { stage?: string | undefined; revision?: number | undefined },
+): Promise<RequestResult & { stage: string }> {
+  const opened = await openRollout(host, options);
+  const { rollout, revision, stages = [], phase = "" } = opened.report;
+  const { subject } = opened;
+  if (options.revision !== undefined && options.revision !== revision)
+    throw new InputError(
+      `${subject} is at revision ${revision}, not ${options.revision}. Nothing was approved.`,
+    );
+  const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
+  const open = stages.filter(
+    ({ approval, state }) => !isOver && approval && state !== "Passed" && state !== "Skipped",
+  );
+  const stage = open.find(({ name, state }) =>
+    options.stage ? name === options.stage : state === "AwaitingApproval",
+  )?.name;
+  if (!stage) {
+    const names = open.map(({ name }) => name).join(" or ");
+    throw new InputError(
+      `${subject} is ${phase}, and ${options.stage ? `stage "${options.stage}" needs no` : "no stage waits for an"} approval.${names && ` To approve ahead of time, pass --stage ${names}.`}`,
+    );
+  }
+  const result = await send(
+    opened,
+    {
+      annotation: annotations.approved,
+      valueFor(app) {
+        const earlier = listedIn(app, annotations.approved).filter((each) => each.startsWith(`${rollout}/`));
+        return [...new Set([...earlier, `${rollout}/${stage}`])].join(",");
+      },
+      isHeeded: (now) =>
+        now.rollout === rollout && now.stages?.find(({ name }) => name === stage)?.approval !== "Required",
+    },
+    options,
+  );
+  return { ...result, revision, stage };
+}
+
+/** An unfinished rollout goes back to the last good revision, and a complete one to the one before it. */
+function revisionBefore({ revision, lastGoodRevision, history = [] }: AppReport): number | undefined {
+  if (lastGoodRevision !== revision) return lastGoodRevision;
+  const earlier = history.filter(
+    (item) => item.wasGood && item.revision !== revision && item.result !== "Undone",
+  );
+  return earlier.at(-1)?.revision;
+}
+
+/** Pins every cluster to an earlier revision at once. The objects' specs stay, so the app is not ready until they agree. */
+export async function undoRollout(
+  host: Connectable,
+  options: RequestOptions & { toRevision?: number | undefined },
+): Promise<RequestResult> {
+  const opened = await openRollout(host, options);
+  const { subject, report } = opened;
+  const revision = options.toRevision ?? revisionBefore(report);
+  const good = report.history?.filter(({ wasGood }) => wasGood).map((item) => item.revision) ?? [];
+  if (revision === undefined) throw new InputError(`${subject} has no earlier revision to go back to.`);
+  if (!good.includes(revision))
+    throw new InputError(
+      `${subject} keeps no revision ${revision} that has been through every stage. Choose one of: ${good.join(", ")}.`,
+    );
+  const isThere =
+    ["RolledBack", "Complete"].includes(report.phase ?? "") && report.lastGoodRevision === revision;
+  if (isThere) return { changes: [], warnings: [], revision };
+  const result = await send(
+    opened,
+    {
+      annotation: annotations.undo,
+      valueFor: () => `${report.rollout}/${revision}`,
+      isHeeded: (now) =>
+        now.rollout !== report.rollout &&
+        now.revision === report.revision &&
+        now.lastGoodRevision === revision,
+    },
+    options,
+  );
+  return { ...result, revision };
+}
+
+/** Starts a rollout that has failed or was undone again, from its first stage. */
+export async function retryRollout(host: Connectable, options: RequestOptions): Promise<RequestResult> {
+  const opened = await openRollout(host, options);
+  const { rollout, revision, phase = "" } = opened.report;
+  if (phase !== "Failed" && phase !== "RolledBack")
+    throw new InputError(`${opened.subject} is ${phase}, so there is nothing to try again.`);
+  const request = {
+    annotation: annotations.retry,
+    valueFor: () => rollout,
+    isHeeded: (now: AppReport) => now.rollout !== rollout,
+  };
+  return { ...(await send(opened, request, options)), revision };
+}

@@ -1,0 +1,69 @@
+import { InputError, isJsonObject, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
+import { RolloutStore } from "../../client/rollout-store.js";
+import type { Entry } from "../../plan/apps/content.js";
+import { isSameEntry, type Revision } from "../../plan/apps/revision.js";
+import { diffCopies } from "../../plan/diff.js";
+import { openFederation } from "../open-federation.js";
+import { readApp, type AppQuery } from "./app-report.js";
+
+export interface RevisionChange {
+  /** "restart" is for a workload whose pods roll only because their configuration has changed. */
+  action: "create" | "update" | "restart" | "delete";
+  kind: string;
+  namespace?: string | undefined;
+  name: string;
+  /** The lines of a unified diff, with a Secret's values masked. */
+  diff: string[];
+}
+
+/** The rest stands beside the template's fields, so that a Secret's overrides are masked as any unknown field is. */
+function documentOf({ content: { template, annotations, ...rest } }: Entry): KubeObject {
+  const settings = Object.keys(annotations ?? {}).length > 0 && { settings: annotations };
+  return {
+    ...template,
+    metadata: isJsonObject(template?.metadata) ? template.metadata : {},
+    ...rest,
+    ...settings,
+  };
+}
+
+function changeOf(entry: Entry, before: Entry | undefined, after: Entry | undefined): RevisionChange {
+  const { kind, namespace, name } = entry;
+  const action = !after
+    ? "delete"
+    : !before
+      ? "create"
+      : before.digest === after.digest
+        ? "restart"
+        : "update";
+  return {
+    action,
+    kind,
+    namespace,
+    name,
+    diff: after ? diffCopies(entry, before && documentOf(before), documentOf(after)) : [],
+  };
+}
+
+/** How two of an app's revisions differ. It needs the right to read Secrets in the system namespace. */
+export async function diffRevisions(
+  host: Connectable,
+  query: AppQuery & { from: number; to: number },
+): Promise<RevisionChange[]> {
+  const federation = openFederation(host, query);
+  const { metadata } = await readApp(federation, query);
+  const store = new RolloutStore(federation, metadata, query);
+  const { history = [] } = (await store.readRecord())?.record ?? {};
+  async function read(number: number): Promise<Revision["entries"]> {
+    const item = history.find(({ revision }) => revision === number);
+    const revision = item && (await store.readRevision(item));
+    if (revision) return revision.entries;
+    const kept = history.map((each) => each.revision).join(", ") || "none";
+    throw new InputError(`App ${keyOf(metadata)} has no revision ${number}. It keeps: ${kept}.`);
+  }
+  const [before, after] = [await read(query.from), await read(query.to)];
+  return [...new Map([...before, ...after]).values()]
+    .filter(({ id }) => !isSameEntry(before.get(id), after.get(id)))
+    .sort((a, b) => a.step - b.step || (a.id < b.id ? -1 : 1))
+    .map((entry) => changeOf(entry, before.get(entry.id), after.get(entry.id)));
+}

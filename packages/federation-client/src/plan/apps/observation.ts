@@ -1,0 +1,91 @@
+import type { Observation } from "@fedkit/rollout-planner";
+import { describeEntry, type Entry } from "./content.js";
+import { isConfiguration, occasionsOf, steps } from "./order.js";
+import type { Standing } from "./pinned-copies.js";
+import { isSameEntry } from "./revision.js";
+
+/** How far one copy has come with what its cluster's pin asks of it. */
+export interface CopyProgress {
+  /** "Refused" is a write that has not succeeded. A removal that is done or held is "Healthy". */
+  state: "Pending" | "Refused" | "Unhealthy" | "Healthy";
+  message?: string | undefined;
+  /** Whether waiting is unlikely to help. */
+  failed?: boolean | undefined;
+  replicas?: number | undefined;
+}
+
+/** One of an app's objects, as a rollout sees it. */
+export interface Subject {
+  entry: Entry;
+  /** Whether its copies have replicas. */
+  isWorkload: boolean;
+  /** `undefined` where the pin asks nothing of it. */
+  progressIn(cluster: string): CopyProgress | undefined;
+}
+
+export interface ClusterView extends Pick<Observation<number>, "health" | "revision" | "isIdle"> {
+  message?: string | undefined;
+  /** Whether its next step may begin. */
+  hasFinishedStep?: boolean;
+}
+
+/** Returns a function that judges one reachable cluster by its copies. */
+export function clusterViewer(
+  subjects: readonly Subject[],
+  { rollout, layers, revisions }: Omit<Standing, "app">,
+) {
+  const [latest, lastGood] = [rollout?.revision, rollout?.lastGood].map(
+    (number) => revisions.get(number ?? 0)?.entries,
+  );
+  const changed = new Set(
+    subjects.filter(({ entry: { id } }) => !isSameEntry(latest?.get(id), lastGood?.get(id))),
+  );
+  const workloads = subjects.filter(({ isWorkload }) => isWorkload);
+  const changedWorkloads = workloads.filter((subject) => changed.has(subject));
+  const tried = new Set(changedWorkloads.length > 0 ? changedWorkloads : workloads);
+  // An old failure of what the revision leaves as it is may be the very thing that it cures.
+  const canFail = (subject: Subject) =>
+    latest === lastGood ||
+    changed.has(subject) ||
+    occasionsOf(subject.entry, subject.entry.content).length > 0;
+
+  return (cluster: string): ClusterView => {
+    const [top] = layers.get(cluster) ?? [];
+    if (!top) return { health: "Pending" };
+    const { revision, through = Infinity, occasion } = top;
+    const entries = revisions.get(revision)?.entries;
+    if (!entries)
+      return {
+        revision,
+        health: "Unhealthy",
+        message: `The Secrets of revision ${revision} have been deleted`,
+      };
+
+    const copies = subjects.flatMap((subject) => {
+      const isDue = (entries.get(subject.entry.id)?.step ?? steps.removals) <= through;
+      const progress = isDue ? subject.progressIn(cluster) : undefined;
+      return progress ? { subject, progress } : [];
+    });
+    const unready = copies.filter(({ progress }) => progress.state !== "Healthy");
+    // A return waits for no copy's health, and for none that the member refuses.
+    const awaited = unready.filter(({ subject, progress: { state } }) =>
+      occasion === "return" ? state === "Pending" : state !== "Unhealthy" || !isConfiguration(subject.entry),
+    );
+    const failed = unready.find(({ subject, progress }) => progress.failed && canFail(subject));
+    const pending = unready.find(({ progress }) => progress.state === "Pending");
+    const blamed = failed ?? awaited.find(({ progress }) => progress.message) ?? pending ?? unready[0];
+    const isWritten = through === Infinity && !pending;
+    const settled = unready.length > 0 ? "Unhealthy" : "Healthy";
+    const runsNothing =
+      tried.size > 0 && !copies.some(({ subject, progress }) => tried.has(subject) && progress.replicas);
+    return {
+      revision,
+      health: failed ? "Failed" : isWritten ? settled : "Pending",
+      message:
+        blamed &&
+        `${describeEntry(blamed.subject.entry)}: ${blamed.progress.message ?? "It is being written"}`,
+      isIdle: runsNothing || (changed.size > 0 && !copies.some(({ subject }) => changed.has(subject))),
+      hasFinishedStep: through < Infinity && awaited.length === 0,
+    };
+  };
+}

@@ -1,0 +1,31 @@
+import { InputError, compileSelector, type Labels } from "@fedkit/kube-client";
+import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
+import { appSpecSchema, type FleetApp } from "../../api/app.js";
+import { parseDuration } from "../../api/duration.js";
+import { validate } from "../../api/schema.js";
+
+export interface AppStrategy extends Strategy {
+  stageOf(labels: Labels | undefined): string;
+}
+
+/** Throws an `InputError` that names each wrong field. `what` names the spec in it. */
+export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its spec"): AppStrategy {
+  const { stages = [], deadline = "10m", onFailure } = validate(appSpecSchema, spec, what).rollout ?? {};
+  const matchers = stages.map(({ name, clusterSelector }) => {
+    try {
+      return { name, matches: compileSelector(clusterSelector) };
+    } catch (cause) {
+      if (!(cause instanceof InputError)) throw cause;
+      throw new InputError(`${what} is not valid: stage "${name}": ${cause.message}.`, { cause });
+    }
+  });
+  return {
+    stages: stages.map(({ clusterSelector, soak = "0s", ...stage }) => ({
+      ...stage,
+      soakMs: parseDuration(soak),
+    })),
+    deadlineMs: Math.ceil(parseDuration(deadline) ?? Infinity),
+    onFailure,
+    stageOf: (labels) => matchers.find(({ matches }) => matches(labels))?.name ?? lastStageName,
+  };
+}
