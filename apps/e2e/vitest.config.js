@@ -13,6 +13,7 @@ const longest = [
   "joining",
   "demo",
   "apply",
+  "rollouts",
   "helm",
   "limits",
   "recovery",

@@ -46,7 +46,7 @@ export class MemoryCluster {
   }
 }
 
-/** `put` and `erase` change what is stored as someone else would, with no request. */
+/** `put` and `erase` change what is stored as someone else would, with no request. `onEdit` hears of each new spec. */
 class MemoryResource {
   objects = new Map();
   #events = new EventEmitter();
@@ -81,6 +81,7 @@ class MemoryResource {
     if (isGone) this.objects.delete(key);
     else this.objects.set(key, next);
     this.#announce(isGone ? "DELETED" : "MODIFIED", next);
+    if (isEdited && !isGone) this.onEdit?.(key, next);
     return plain(next);
   }
 
@@ -119,7 +120,7 @@ class MemoryResource {
 
   #selects({ metadata }, { labelSelector }) {
     const [label, value] = labelSelector?.split("=") ?? [];
-    return !label || metadata.labels?.[label] === value;
+    return !label || (value ? metadata.labels?.[label] === value : label in { ...metadata.labels });
   }
 
   async get(ref) {
@@ -131,9 +132,9 @@ class MemoryResource {
     return unlessNotFound(this.get(ref));
   }
 
-  async list() {
+  async list(selection = {}) {
     await this.#request("list");
-    return plain([...this.objects.values()]);
+    return plain([...this.objects.values()].filter((object) => this.#selects(object, selection)));
   }
 
   async *pages(selection) {

@@ -84,7 +84,7 @@ export async function memoryFleet({ federatedType = type } = {}) {
     burst: new BurstDetector(clock),
     hostReads: new HostReads(),
   };
-  const fleet = { clock, context, host, events, servers: {} };
+  const fleet = { clock, context, host, events, logs, servers: {} };
   const running = TaskGroup.run(stop.signal, (tasks) => {
     fleet.tasks = tasks;
     return new Promise((resolve) => tasks.onStop(resolve));
@@ -127,7 +127,6 @@ export async function memoryFleet({ federatedType = type } = {}) {
 
   return Object.assign(fleet, {
     parts,
-    apps,
     members,
     crds,
     objects,

@@ -30,6 +30,12 @@ it("shows each copy and a repair, and leaves nothing behind", { timeout: 180_000
   expect(stdout).toMatch(
     /us-east .* shop\/checkout . 4 +. 4 [^]*Stop eu-west[^]*us-east .* shop\/checkout . 8 +. 8 /,
   );
+  expect(stdout).toMatch(
+    /canary +Soaking .* eu-west +2 +Healthy\nproduction +Waiting .* ap-south +1 [^]*revision 2: Complete[^]*revision 3: RolledBack/,
+  );
+  expect(stdout).toMatch(
+    /eu-west +. nginx:1\.28 . 2 [^]*us-east +. nginx:1\.28 . 0 [^]*ap-south . nginx:1\.28 . 0 /,
+  );
   expect(await readdir(temporary)).toEqual([]);
 });
 

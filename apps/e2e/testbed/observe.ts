@@ -1,10 +1,17 @@
 import { waitFor } from "@fedkit/wait-utils";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 
 export { countWrites, settled } from "./counting.js";
 
 /** An assertion that is retried until it holds. */
 export const eventually = (read, timeout = 40_000) => expect.poll(read, { timeout, interval: 100 });
+
+/** As `eventually(read).toMatchObject(expected)`, for tests that run concurrently, which `expect.poll` can't tell apart. */
+export const comesToMatch = (read, expected, interval = 100) =>
+  vi.waitFor(async () => expect({ value: await read() }).toMatchObject({ value: expected }), {
+    timeout: 60_000,
+    interval,
+  });
 
 /** Fails as soon as the value differs from `expected`. */
 export async function stays(read, expected, forMs = 2500) {

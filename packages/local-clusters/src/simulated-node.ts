@@ -29,8 +29,12 @@ export interface SimulatedNode {
 
 interface Pod {
   metadata: { namespace: string; name: string; uid: string; deletionTimestamp?: string };
+  spec: { containers: { name: string; image: string }[] };
   status: { phase: string };
 }
+
+/** The domain `.invalid` is reserved never to exist, so no kubelet could pull from it. */
+const isUnpullable = ({ image }: Pod["spec"]["containers"][number]) => /^[^/]*\.invalid(:\d+)?\//.test(image);
 
 /** Stands in for a kubelet: it reports bound pods as ready, and confirms their deletion. No container runs. */
 export class Kubelet implements SimulatedNode {
@@ -89,12 +93,23 @@ export class Kubelet implements SimulatedNode {
     }
   }
 
-  async #tend({ metadata, status: { phase } }: Pod, seen: Set<string>, signal: AbortSignal) {
+  async #tend({ metadata, spec, status: { phase } }: Pod, seen: Set<string>, signal: AbortSignal) {
     const path = `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
     if (metadata.deletionTimestamp) {
       // The uid spares a StatefulSet's new pod of the same name.
       const body = { gracePeriodSeconds: 0, preconditions: { uid: metadata.uid } };
       (await send(this.#access, { method: "DELETE", path, body, signal })).resume();
+    } else if (spec.containers.some(isUnpullable)) {
+      const state = { waiting: { reason: "ImagePullBackOff" } };
+      const containerStatuses = spec.containers
+        .filter(isUnpullable)
+        .map(({ name, image }) => ({ name, image, state }));
+      await write(this.#access, {
+        method: "PATCH",
+        path: `${path}/status`,
+        body: { status: { containerStatuses } },
+        signal,
+      });
     } else if (phase === "Pending" && this.#allowedStarts > 0 && !seen.has(metadata.uid)) {
       seen.add(metadata.uid);
       this.#allowedStarts--;

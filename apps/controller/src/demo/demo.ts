@@ -13,6 +13,7 @@ import { TaskGroup } from "../runtime/task-group.js";
 import { memberLabels, showMistypedLabel } from "./guard.js";
 import { showAddressLeaving, showIngress, showStatus } from "./ingress.js";
 import { showDeletion, showPropagation, showRepair } from "./propagation.js";
+import { showRollout } from "./rollout.js";
 import { shortenDelays, showFailover, showReturn, showScheduling } from "./scheduling.js";
 import { heading, type Stage } from "./stage.js";
 
@@ -32,6 +33,7 @@ export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSi
       await showPropagation(stage);
       await showRepair(stage);
       await showMistypedLabel(stage);
+      await showRollout(stage);
       await showScheduling(stage);
       const hasIngress = await showIngress(stage, tasks);
       await showFailover(stage);

@@ -7,7 +7,7 @@ import { applyExample, heading, printTable, type Stage } from "./stage.js";
 
 const web = { namespace: "shop", name: "web" };
 
-function imageOf(deployment: KubeObject | undefined): string {
+export function imageOf(deployment: KubeObject | undefined): string {
   const [container] = [valueAt(deployment, "spec", "template", "spec", "containers")].flat();
   return String(valueAt(container, "image"));
 }

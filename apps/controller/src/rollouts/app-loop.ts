@@ -91,7 +91,7 @@ export class AppLoop {
     const fault = "reason" in strategy ? strategy : this.#lostRecord(app);
     if (fault || "reason" in strategy) {
       this.forgetTimers();
-      this.#publish(app);
+      this.#publish(app, false);
       await this.#report(app, { fault });
       return Infinity;
     }
@@ -117,8 +117,11 @@ export class AppLoop {
     this.#timers = report?.plan.timers ?? [];
 
     if (report) await this.#store(app, report.record);
+    const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
-    const reportInMs = await this.#report(app, { report, unrevised }).finally(() => this.#publish(app));
+    const reportInMs = await this.#report(app, { report, unrevised }).finally(() =>
+      this.#publish(app, isStalled),
+    );
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");
     const dueInMs = (report?.plan.recheckAtMs ?? Infinity) - this.#epochMs - context.clock.now();
     return Math.min(recheckInMs, reportInMs, dueInMs, isUnhealthy ? unhealthyRecheckMs : Infinity);
@@ -165,13 +168,13 @@ export class AppLoop {
   }
 
   /** Hands the stored pins to the claim loops, if they have changed. */
-  #publish(app: FleetApp) {
+  #publish(app: FleetApp, isStalled: boolean) {
     const { record, revisions } = this.stored;
     const { app: _, ...pins } = standingOf(app, record, revisions);
-    const gist = [pins.rollout, record?.clusters, [...revisions.keys()]];
+    const gist = [isStalled, pins.rollout, record?.clusters, [...revisions.keys()]];
     if (jsonEqual(gist, this.#published)) return;
     this.#published = gist;
-    this.#parts.standings.set(this.#key, pins);
+    this.#parts.standings.set(this.#key, { ...pins, isStalled });
   }
 
   /** Resolves with how soon a status that has been put off is due. */

@@ -7,7 +7,7 @@ import type { Settings } from "../api/settings.js";
 import { pinnedCopies, type AppProblem, type PinnedCopy, type Standing } from "./apps/pinned-copies.js";
 import { guardFor, planHolds, type GuardState, type Hold } from "./guard/holds.js";
 import { hostMarkOf, type JoinedCluster } from "./holders.js";
-import { planIntent, type Intent } from "./intent.js";
+import { planIntent, type Intent, type Problem } from "./intent.js";
 import { renderHashes } from "./render-inputs.js";
 import { Renderings, type Content, type Rendering } from "./renderings.js";
 import { suspensionOf, type Suspension } from "./suspension.js";
@@ -64,6 +64,8 @@ export interface Staging {
   readonly lags: ReadonlyMap<string, string>;
   /** Whether a rollback may yet need the deleted object. */
   readonly keepsFinalizer: boolean;
+  /** Why waiting will not make the object ready, if it is not. */
+  readonly stall: Problem | undefined;
 }
 
 export interface DesiredState {
@@ -143,7 +145,13 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
   for (const cluster of clusters)
     if (placed.has(cluster.name) || holders.has(cluster.name)) copies.set(cluster.name, copyIn(cluster));
   const keepsFinalizer = intent.goal === "delete" && placed.size > 0 && pins?.isInLastGood === true;
-  return { intent, copies, hashes, guard, ...(pins && { staging: { placed, lags, keepsFinalizer } }) };
+  return {
+    intent,
+    copies,
+    hashes,
+    guard,
+    ...(pins && { staging: { placed, lags, keepsFinalizer, stall: pins.stall } }),
+  };
 }
 
 /** Without its app an object changes no copy, but its deletion still cascades. */

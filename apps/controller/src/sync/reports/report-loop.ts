@@ -119,7 +119,9 @@ export class ReportLoop {
     const hasNewGoal = [...claim.goalIds].some(
       ([cluster, goalId]) => goalId !== previous?.goalIds.get(cluster),
     );
-    if (hasNewGoal || !isSameGeneration(claim.object, previous?.object)) this.#timings.set(key, {});
+    const isStallChange = claim.desired.staging?.stall?.reason !== previous?.desired.staging?.stall?.reason;
+    if (hasNewGoal || isStallChange || !isSameGeneration(claim.object, previous?.object))
+      this.#timings.set(key, {});
     this.#add(key, priority);
   }
 
@@ -210,7 +212,7 @@ export class ReportLoop {
     if (split === "pending" && previous?.observedGeneration === generation) return;
 
     const nowMs = context.clock.date();
-    const readiness = { object, intent, rules, split, nowMs };
+    const readiness = { object, intent, rules, split, nowMs, stall: claim.desired.staging?.stall };
     const entries = entriesFor(this.#parts, key, claim, previous, readiness);
     const diagnosed = entries.health.map((each) =>
       this.diagnostics.refine(each, { key, object, previous, nowMs }),

@@ -17,6 +17,8 @@ export interface Standing {
   app: FleetApp;
   /** Absent before its first revision. */
   rollout: { revision: number; lastGood: number; isHalted: boolean } | undefined;
+  /** Whether the rollout has come to a bad end, and no newer edit is on its way. */
+  isStalled?: boolean;
   /** By cluster. */
   layers: ReadonlyMap<string, Layers>;
   revisions: Revisions;
@@ -116,6 +118,13 @@ export function pinnedCopies(standing: Standing, type: FederatedType, object: Fe
   // Clusters with equal layers get one content, and so share a rendering.
   const known = new Map<string, PinnedCopy>();
   return {
+    stall:
+      standing.isStalled && isInLatest
+        ? {
+            reason: "RolloutStopped",
+            message: `The rollout of revision ${rollout?.revision ?? 0} of its app has failed or was undone`,
+          }
+        : undefined,
     isInLastGood: entryIn(rollout?.lastGood) !== undefined,
     copyIn(cluster: string): PinnedCopy {
       const layer = layerFor(id, layers.get(cluster) ?? [], revisions);

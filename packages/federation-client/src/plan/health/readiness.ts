@@ -28,6 +28,8 @@ export interface ReadinessInput {
   rules: HealthRules;
   /** Absent if no preference governs the object. */
   split?: Split | "pending" | undefined;
+  /** Why waiting will not help if the object is not ready, whatever its copies say. */
+  stall?: Problem | undefined;
   /** Default: the present. */
   nowMs?: number | undefined;
 }
@@ -137,6 +139,9 @@ function withStalled(
 ): Condition[] {
   // Until the replicas are divided, a member that has failed may yet be given none.
   const failed = input.split === "pending" ? [] : counted.filter(({ failed }) => failed);
+  const isReady = conditions.some(({ type, status }) => type === "Ready" && status === "True");
+  if (failed.length === 0 && input.stall && !isReady)
+    return withCondition(conditions, { type: "Stalled", status: "True", ...input.stall }, input);
   if (failed.length === 0) return conditions.filter(({ type }) => type !== "Stalled");
   const message = failed
     .map(
