@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { againstFloor } from "./against-floor.js";
 import { churn, frozenMember, manyObjects } from "./growth.js";
 import { manifests } from "./manifests.js";
+import { stagedRollout } from "./scale/rollout.js";
 import { hundredMembers, tenfold } from "./scale/scale.js";
 
 const chartPath = fileURLToPath(new URL("../../../docs/performance.svg", import.meta.url));
@@ -11,6 +12,7 @@ const scenarios = {
   floor: () => againstFloor({ members: 3, rounds, chartPath }),
   apply: () => againstFloor({ members: 3, rounds, applies: true }),
   scale: () => hundredMembers(rounds),
+  rollout: () => stagedRollout(rounds),
   tenfold,
   members: () => againstFloor({ members: 10, rounds }),
   objects: manyObjects,
@@ -19,7 +21,8 @@ const scenarios = {
   manifests,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ["manifests", "floor", "apply", "scale"];
+const names =
+  process.argv.length > 2 ? process.argv.slice(2) : ["manifests", "floor", "apply", "scale", "rollout"];
 const unknown = names.find((name) => !Object.hasOwn(scenarios, name));
 if (unknown)
   throw new Error(`There is no scenario "${unknown}". Choose from: ${Object.keys(scenarios).join(", ")}`);

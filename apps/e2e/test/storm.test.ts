@@ -9,6 +9,7 @@ import { conditionOf, eventually } from "../testbed/observe.js";
 import { Accidents } from "../testbed/storm/accidents.js";
 import { Incidents } from "../testbed/storm/incidents.js";
 import { modelOf } from "../testbed/storm/model.js";
+import { Releases } from "../testbed/storm/releases.js";
 import {
   bystanders,
   guarded,
@@ -16,6 +17,7 @@ import {
   members,
   roaming,
   scriptFor,
+  stagedMaps,
   steady,
 } from "../testbed/storm/script.js";
 import { Users } from "../testbed/storm/users.js";
@@ -58,11 +60,12 @@ async function holdersOfRoaming() {
 }
 
 it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_000 }, async (test) => {
-  const { steps, accidents: slips, tracks } = scriptFor(seed);
+  const { steps, accidents: slips, releases: fates, tracks } = scriptFor(seed);
   const storm = childController(test.signal);
   const { signal } = storm;
   const [incidents, model] = [new Incidents(), modelOf(steps)];
   const accidents = new Accidents(bed, incidents, signal);
+  const releases = new Releases(bed, incidents, signal);
   const [weather, users] = [
     new Weather(bed, incidents, signal),
     new Users(bed, incidents, accidents, signal),
@@ -80,10 +83,11 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   await weather.prepare();
   await users.prepare();
   await accidents.prepare(weather.proxies);
+  await releases.prepare(weather.proxies);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
 
-  await Promise.all([users.run(steps), accidents.run(slips), weather.run(tracks)]);
+  await Promise.all([users.run(steps), accidents.run(slips), releases.run(fates), weather.run(tracks)]);
 
   const settled = { terminating: false, reported: true, problems: [] };
   const observe = async () => {
@@ -94,9 +98,13 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
       roamsIn: await holdersOfRoaming(),
       host: await onHost(),
       guarded: await accidents.copies(),
+      released: await releases.held(),
     };
   };
-  const federated = [...model.federated, ...guardedMaps.map((name) => ({ type: "configMaps", name }))];
+  const federated = [
+    ...model.federated,
+    ...[...guardedMaps, ...stagedMaps].map((name) => ({ type: "configMaps", name })),
+  ];
   // Every server is back, so no read may fail, though `eventually` would try it again.
   const failedReads = [];
   await eventually(() => observe().catch((error) => void failedReads.push(error)), healingMs).toEqual({
@@ -105,9 +113,12 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     roamsIn: model.roamsIn,
     host: Object.fromEntries(federated.map(({ type, name }) => [`${type} ${name}`, settled])),
     guarded: members.flatMap((member) => [guarded, ...guardedMaps].map((name) => `${member} ${name}`)),
+    released: members.flatMap(() => stagedMaps.map(() => fates.length)),
   });
 
   expect(failedReads).toEqual([]);
+  expect(await releases.aheadOfPin()).toEqual([]);
+  expect(releases.checkedWrites).toBeGreaterThan(fates.length);
   expect(accidents.unapprovedDeletes).toEqual([]);
   expect(accidents.removed).toBeGreaterThan(0);
 

@@ -13,6 +13,8 @@ export class FaultyProxy {
   deletes = [];
   /** Awaited before each request is passed on. */
   onRequest;
+  /** Told of each create or update that is passed on, with its path and text. */
+  onWrite;
   #requests = 0;
   /** The path of each open watch, by its reply. */
   #watches = new Map();
@@ -71,5 +73,8 @@ export class FaultyProxy {
     passedOn.on("error", () => outgoing.destroy());
     outgoing.on("close", () => outgoing.writableFinished || passedOn.destroy());
     incoming.pipe(passedOn);
+    if (!this.onWrite || !["POST", "PUT", "PATCH"].includes(method)) return;
+    let text = "";
+    incoming.on("data", (chunk) => (text += chunk)).on("end", () => this.onWrite(path, text));
   }
 }

@@ -1,47 +1,43 @@
-import { annotations, type AppStatus, type FleetApp } from "@fedkit/federation-client";
+import type { FleetApp } from "@fedkit/federation-client";
 import {
   advanceRollout,
-  isMereHealthChange,
-  planAppStatus,
-  readStrategy,
+  lostRecord,
   requestedUndo,
   standingOf,
+  usableStrategy,
   withLayers,
   withRequestedRetry,
   withReturnTo,
-  type AppStrategy,
   type Problem,
   type RolloutRecord,
   type RolloutReport,
 } from "@fedkit/federation-client/plan";
-import { ApiError, InputError, KubeError, jsonEqual, type Stored } from "@fedkit/kube-client";
+import { ApiError, KubeError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
-import type { Context } from "../runtime/context.js";
-import type { StatusWriter } from "../runtime/status-writer.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { AppObjects } from "./app-objects.js";
-import { Reviser } from "./reviser.js";
-import type { Standings } from "./standings.js";
+import { AppReporter, type ReporterParts } from "./app-reporter.js";
+import { Reviser, type Revised } from "./reviser.js";
 import { StoredRollout } from "./stored-rollout.js";
 import { surveyOf } from "./survey.js";
 
-export interface AppParts {
+export interface AppParts extends ReporterParts {
   tasks: TaskGroup;
-  context: Context;
   members: Members;
   objects: AppObjects;
-  standings: Standings;
-  status: StatusWriter<FleetApp>;
 }
 
-/** The least time between two statuses that differ only in the clusters' health. */
-const healthPeriodMs = 1000;
 /** No event tells when the cause in a copy's pods has been found, or an old failure has begun to count. */
 const unhealthyRecheckMs = 2000;
-/** How long a finished rollout's status stands after a start, while the members have yet to answer. */
-const startingMs = 15_000;
 
-/** Rolls out one app: makes its revisions, moves its pins, and tells of both in its status. */
+/** No watch reports a record that is restored. */
+const restoreRecheckMs = 10_000;
+
+/** A refusal or a damaged Secret is worth a status. A conflict or a lost connection passes by itself. */
+const isWorthTelling = (error: unknown): error is KubeError =>
+  error instanceof ApiError ? [403, 413, 422].includes(error.code) : error?.constructor === KubeError;
+
+/** Rolls out one app: makes its revisions, stores its pins, and only then hands them to the claim loops. */
 export class AppLoop {
   /** The clusters where a copy has been unhealthy since the last look. */
   readonly lapsed = new Set<string>();
@@ -49,12 +45,11 @@ export class AppLoop {
   readonly #parts: AppParts;
   readonly #key: string;
   readonly #reviser: Reviser;
+  readonly #reporter: AppReporter;
   /** Turns the steady clock into dates, so that a jump of the wall clock shortens no soak. */
   readonly #epochMs: number;
   #timers: RolloutReport["plan"]["timers"] = [];
   #published: unknown;
-  #startingUntilMs: number;
-  #reportedAtMs = -Infinity;
 
   constructor(parts: AppParts, key: string) {
     const { clock } = parts.context;
@@ -62,20 +57,27 @@ export class AppLoop {
     this.#key = key;
     this.stored = new StoredRollout(parts.tasks, parts.context, key);
     this.#reviser = new Reviser({ ...parts, stored: this.stored });
+    this.#reporter = new AppReporter(parts);
     this.#epochMs = clock.date() - clock.now();
-    this.#startingUntilMs = clock.now() + startingMs;
   }
 
   /** Resolves with how soon to look again if nothing changes. */
   async reconcile(app: Stored<FleetApp>): Promise<number> {
     try {
       await this.stored.read();
-      return await this.#advance(app);
+      const fault = this.stored.record ? undefined : lostRecord(app);
+      if (!fault) return await this.#advance(app);
+      this.stored.doubt();
+      this.#hold(fault);
+      return Math.min(restoreRecheckMs, await this.#reporter.report(app, { fault }));
     } catch (error) {
-      if (!(error instanceof KubeError) || !needsPerson(error)) throw error;
-      const problem = { reason: "StorageFailed", message: `Its revisions can't be kept: ${error.message}` };
-      if (!this.#published) this.#parts.standings.set(this.#key, { problem });
-      await this.#report(app, { fault: problem });
+      if (!isWorthTelling(error)) throw error;
+      const outage = {
+        reason: "StorageFailed",
+        message: `Its revisions can't be read or kept: ${error.message}`,
+      };
+      this.#hold(outage);
+      await this.#reporter.report(app, { outage });
       throw error;
     }
   }
@@ -87,31 +89,26 @@ export class AppLoop {
 
   async #advance(app: Stored<FleetApp>): Promise<number> {
     const { context, members, objects } = this.#parts;
-    const strategy = strategyOrFault(app);
-    const fault = "reason" in strategy ? strategy : this.#lostRecord(app);
-    if (fault || "reason" in strategy) {
-      this.forgetTimers();
-      this.#publish(app, false);
-      await this.#report(app, { fault });
-      return Infinity;
-    }
-
     const asked = await this.#withRequests(app);
-    if (asked) await this.stored.write(withLayers(asked, this.stored.revisions));
-    const { record, unrevised, recheckInMs = Infinity } = await this.#reviser.revise(app);
+    if (asked) await this.#store(app, withLayers(asked, this.stored.revisions));
+
+    const { strategy, fault } = usableStrategy(app);
+    const hidden = objects.firstHidden(this.stored.revisions);
+    const obstacle = fault ?? hidden;
+    const revised: Revised = obstacle ? { record: this.stored.record } : await this.#reviser.revise(app);
+    const { record, unrevised, recheckInMs = Infinity } = revised;
     const { revisions } = this.stored;
     const layered = record && withLayers(record, revisions);
-    const nowMs = this.#epochMs + context.clock.now();
     const report =
       layered &&
       advanceRollout({
         app,
         strategy,
         revisions,
-        nowMs,
         record: layered,
+        survey: surveyOf(objects.of(this.#key), layered, { members, obstacle, lapsed: this.lapsed }),
         timers: this.#timers,
-        survey: surveyOf(objects.of(this.#key), layered, { members, lapsed: this.lapsed }),
+        nowMs: this.#epochMs + context.clock.now(),
       });
     this.lapsed.clear();
     this.#timers = report?.plan.timers ?? [];
@@ -119,26 +116,12 @@ export class AppLoop {
     if (report) await this.#store(app, report.record);
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
-    const reportInMs = await this.#report(app, { report, unrevised }).finally(() =>
-      this.#publish(app, isStalled),
-    );
+    const reportInMs = await this.#reporter
+      .report(app, { report, unrevised, fault })
+      .finally(() => this.#publish(app, isStalled));
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");
     const dueInMs = (report?.plan.recheckAtMs ?? Infinity) - this.#epochMs - context.clock.now();
     return Math.min(recheckInMs, reportInMs, dueInMs, isUnhealthy ? unhealthyRecheckMs : Infinity);
-  }
-
-  /** Without its record, a rollout that was stopped would look like a first revision, and go everywhere at once. */
-  #lostRecord({ metadata, status }: FleetApp): Problem | undefined {
-    const { revision, clusters = [], rollout = "" } = status ?? {};
-    const wasUnfinished = clusters.some((cluster) => cluster.revision !== revision);
-    if (this.stored.record || !wasUnfinished || metadata.annotations?.[annotations.retry] === rollout)
-      return undefined;
-    this.stored.doubt();
-    return {
-      reason: "RecordLost",
-      message:
-        'Its Secrets in the system namespace are gone, and its last rollout was not finished. Restore them, or send its objects to every cluster at once with "fedkit rollout retry"',
-    };
   }
 
   /** The record after an undo or a retry, if one is asked for. */
@@ -155,69 +138,31 @@ export class AppLoop {
     const { log, events } = this.#parts.context;
     const before = this.stored.record?.rollout;
     await this.stored.write(record);
-    const { revision, attempt, halt, isFinished } = record.rollout;
-    const fields = { app: this.#key, revision };
-    if (attempt !== before?.attempt) log.info(fields, "rollout started");
+    const { revision, lastGood, attempt, halt, isFinished } = record.rollout;
+    const fields = { app: this.#key, revision, lastGood };
+    if (attempt !== before?.attempt) log.info(fields, halt ? "rollout undone" : "rollout started");
     if (isFinished && !before?.isFinished) log.info(fields, halt ? "rolled back" : "rollout complete");
     if (!halt?.cluster || before?.halt) return;
-    log.warn({ ...fields, cluster: halt.cluster, error: record.failure }, "rollout failed");
+    const { failure = "" } = record;
+    log.warn({ ...fields, cluster: halt.cluster, error: failure }, "rollout failed");
     events.warn(app, {
       reason: "RolloutFailed",
-      message: `Revision ${revision} failed in ${halt.cluster}: ${record.failure ?? ""}`,
+      message: `Revision ${revision} failed in ${halt.cluster}: ${failure}`,
     });
   }
 
-  /** Hands the stored pins to the claim loops, if they have changed. */
+  /** Every object of the app is planned again, so this is done only for a change. */
   #publish(app: FleetApp, isStalled: boolean) {
     const { record, revisions } = this.stored;
-    const { app: _, ...pins } = standingOf(app, record, revisions);
-    const gist = [isStalled, pins.rollout, record?.clusters, [...revisions.keys()]];
+    const standing = { ...standingOf(app, record, revisions), isStalled };
+    const gist = [isStalled, standing.rollout, record?.clusters, [...revisions.keys()]];
     if (jsonEqual(gist, this.#published)) return;
     this.#published = gist;
-    this.#parts.standings.set(this.#key, { ...pins, isStalled });
+    this.#parts.standings.set(this.#key, standing);
   }
 
-  /** Resolves with how soon a status that has been put off is due. */
-  async #report(
-    planned: Stored<FleetApp>,
-    found: {
-      report?: RolloutReport | undefined;
-      unrevised?: string | undefined;
-      fault?: Problem | undefined;
-    },
-  ): Promise<number> {
-    const { context, standings, status: writer } = this.#parts;
-    const app = standings.app(this.#key);
-    if (app?.metadata.uid !== planned.metadata.uid || app.metadata.generation !== planned.metadata.generation)
-      return 0;
-    const status = planAppStatus({ app, ...found, nowMs: context.clock.date() });
-    const nowMs = context.clock.now();
-    if (!status.clusters?.some(({ health }) => health === "Pending")) this.#startingUntilMs = -Infinity;
-    const isStarting = nowMs < this.#startingUntilMs && saysNoMore(app.status, status);
-    const pauseMs = isMereHealthChange(app.status, status) ? this.#reportedAtMs + healthPeriodMs - nowMs : 0;
-    if (isStarting || pauseMs > 0) return isStarting ? healthPeriodMs : pauseMs;
-    if (await writer.write(app, status)) this.#reportedAtMs = nowMs;
-    return Infinity;
-  }
-}
-
-/** As opposed to a failure that passes by itself. */
-const needsPerson = (error: KubeError) =>
-  error instanceof ApiError ? [403, 413, 422].includes(error.code) : error.constructor === KubeError;
-
-/** Whether both are about the same complete rollout. */
-const saysNoMore = (before: AppStatus | undefined, next: AppStatus) =>
-  next.phase === "Complete" &&
-  jsonEqual(
-    [before?.phase, before?.rollout, before?.observedGeneration],
-    [next.phase, next.rollout, next.observedGeneration],
-  );
-
-function strategyOrFault(app: FleetApp): AppStrategy | Problem {
-  try {
-    return readStrategy(app);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { reason: "InvalidSpec", message: error.message };
+  /** Leaves the app's copies alone, unless their pins are known. */
+  #hold(problem: Problem) {
+    if (!this.#published) this.#parts.standings.set(this.#key, { problem });
   }
 }

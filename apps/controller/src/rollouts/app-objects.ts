@@ -1,5 +1,13 @@
 import { appKeyOf, appLabel, type FederatedObject } from "@fedkit/federation-client";
-import { entryIdOf, entryOf, type Entry, type HealthRules } from "@fedkit/federation-client/plan";
+import {
+  describeEntry,
+  entryIdOf,
+  entryOf,
+  type Entry,
+  type HealthRules,
+  type Problem,
+  type Revisions,
+} from "@fedkit/federation-client/plan";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
@@ -69,9 +77,18 @@ export class AppObjects {
     return [...(this.#byApp.get(app) ?? [])];
   }
 
-  /** Whether the entry's object would be seen if it existed. That of a type which is disabled would not. */
-  canSee({ id }: Entry): boolean {
-    return this.#listed().some(({ caches }) => id.startsWith(entryIdOf(caches.type.name, "")));
+  /** Names an object that would not be seen if it existed, since its type is disabled or can't be listed. */
+  firstHidden(revisions: Revisions): Problem | undefined {
+    const prefixes = this.#listed().map(({ caches }) => entryIdOf(caches.type.name, ""));
+    const hidden = [...revisions.values()]
+      .flatMap(({ entries }) => [...entries.values()])
+      .find(({ id }) => !prefixes.some((prefix) => id.startsWith(prefix)));
+    return (
+      hidden && {
+        reason: "TypeNotRunning",
+        message: `${describeEntry(hidden)}: Its type is disabled, or can't be listed`,
+      }
+    );
   }
 
   /** Whether the host itself has just these objects in the app. Each type comes by its own watch, and one can lag. */

@@ -46,6 +46,9 @@ export class CopyProbe {
     if (!staging?.placed.has(cluster) || goal === "untouched") return undefined;
     const outcome = outcomes.get(cluster, key, claim.goalIds.get(cluster));
     if (!outcome) return pending;
+    // A cache that has lost its member would go on showing it healthy.
+    const { error } = caches.members.get(cluster)?.copies ?? {};
+    if (error) return { state: "Pending", message: error.message };
     if (outcome.state === "gone") return done;
     if ("status" in outcome) return this.#refusal(outcome);
 

@@ -16,7 +16,7 @@ import type { AppObject, AppObjects } from "./app-objects.js";
 import type { StoredRollout } from "./stored-rollout.js";
 
 /** How long an app's objects must stay as they are before they make a revision. */
-export const quietMs = 2000;
+const quietMs = 2000;
 const lagRecheckMs = 500;
 
 interface ReviserParts {
@@ -26,7 +26,7 @@ interface ReviserParts {
   stored: StoredRollout;
 }
 
-interface Revised {
+export interface Revised {
   /** Not stored yet. */
   record: RolloutRecord | undefined;
   /** Why the objects as they are have no revision yet. */
@@ -51,8 +51,7 @@ export class Reviser {
     const named = objects.of(keyOf(app.metadata));
     const live = named.filter(isLive);
     const latest = record && stored.revisions.get(record.rollout.revision);
-    const unseen = [...(latest?.entries.values() ?? [])].filter((entry) => !objects.canSee(entry));
-    const entries = [...live.map(({ entry }) => entry), ...unseen];
+    const entries = live.map(({ entry }) => entry);
     const digest = digestOf(entries);
     const { gap, seen: input } = checkInput(
       app,

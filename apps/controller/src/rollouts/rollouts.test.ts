@@ -495,6 +495,35 @@ describe("an app that can't act", () => {
     ]);
   });
 
+  it("waits while a type of its objects is disabled, and then goes on where it was", async () => {
+    const app = await memoryApp(soaking);
+    const { typeConfigs } = app.context.federation;
+    const propagate = (propagation) =>
+      typeConfigs.edit("kube-federation-system/deployments.apps", { spec: { propagation } });
+    app.release("v2");
+    await app.clock.advance(10_000);
+    propagate("Disabled");
+    expect([await app.after(30 * minute), app.condition("Ready").reason]).toEqual([
+      "Progressing: v2 v1 v1",
+      "TypeNotRunning",
+    ]);
+    propagate("Enabled");
+    expect([await app.after(50_000), await app.after(minute), app.status().revision]).toEqual([
+      "Progressing: v2 v1 v1",
+      "Complete: v2 v2 v2",
+      2,
+    ]);
+  });
+
+  it("can be undone while its spec is wrong", async () => {
+    const app = await memoryApp(gated);
+    app.release("v2");
+    await app.clock.advance(minute);
+    app.edit({ spec: { rollout: { deadlin: "1m" } } });
+    app.request("undo", "1");
+    expect(await app.after(1000)).toBe("Failed: v1 v1 v1");
+  });
+
   it("names a field that it does not know, starts nothing, and still repairs drift", async () => {
     const app = await memoryApp();
     app.edit({ spec: { rollout: { stages: [canary, { ...production, aproval: true }] } } });

@@ -45,11 +45,19 @@ function outageOf({ name, object }: Cluster, members: Members): Site["outage"] {
   return { health: "Unreachable", message: readyCondition(object)?.message ?? "The cluster is not ready" };
 }
 
-/** What the claims and the members' caches show of an app. `lapsed` are the clusters that were unhealthy meanwhile. */
+interface Circumstances {
+  members: Members;
+  /** The clusters that have been unhealthy since the last survey. */
+  lapsed: ReadonlySet<string>;
+  /** What keeps the app or some of its objects from being known. */
+  obstacle: Problem | undefined;
+}
+
+/** What the claims and the members' caches show of an app. */
 export function surveyOf(
   objects: readonly AppObject[],
   record: RolloutRecord,
-  { members, lapsed }: { members: Members; lapsed: ReadonlySet<string> },
+  { members, lapsed, obstacle }: Circumstances,
 ): Survey {
   const layers = new Map(record.clusters.map(({ name, layers }) => [name, layers]));
   const planned = objects.map((each) => ({ ...each, claim: claimFor(each) }));
@@ -57,7 +65,7 @@ export function surveyOf(
 
   function roleOf(name: string): Site["role"] {
     // Until every object is planned, a pinned cluster may yet be one of its.
-    const isInDoubt = claims.length < planned.length && layers.has(name);
+    const isInDoubt = (obstacle !== undefined || claims.length < planned.length) && layers.has(name);
     if (isInDoubt || claims.some(({ desired }) => desired.staging?.placed.has(name))) return "placed";
     return layers.has(name) && claims.some(({ holders }) => holders.includes(name)) ? "leaving" : undefined;
   }
@@ -92,7 +100,7 @@ export function surveyOf(
       outage: outageOf(cluster, members),
       hasLapsed: lapsed.has(cluster.name),
     })),
-    obstacle: firstProblem(obstacleIn),
+    obstacle: obstacle ?? firstProblem(obstacleIn),
     flaw: firstProblem(heldIn),
   };
 }

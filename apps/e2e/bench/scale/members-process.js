@@ -7,9 +7,13 @@ import { SimulatedMember } from "./simulated-member.js";
 
 const members = [];
 const stored = new Map();
+/** By mark, when each member stored its first and its last copy. */
+const times = new Map();
 let awaited;
 
-function onStored(mark) {
+function onStored(index, mark) {
+  if (!times.has(mark)) times.set(mark, []);
+  (times.get(mark)[index] ??= { first: Date.now() }).last = Date.now();
   stored.set(mark, (stored.get(mark) ?? 0) + 1);
   if (awaited && awaited.mark === mark && stored.get(mark) >= awaited.count) awaited.resolve();
 }
@@ -24,7 +28,7 @@ answerCalls({
     });
     const servers = [];
     while (members.length < count) {
-      const member = new SimulatedMember(onStored);
+      const member = new SimulatedMember(onStored.bind(undefined, members.length));
       const server = createServer({ cert, key, keepAliveTimeout: 90_000 }, (request, response) =>
         member.handle(request, response),
       );
@@ -41,6 +45,8 @@ answerCalls({
       awaited = { mark, count, resolve };
       if (stored.get(mark) >= count) resolve();
     }),
+
+  times: (mark) => times.get(mark),
 
   counts: () => ({
     writes: members.reduce((sum, { writes }) => sum + writes, 0),

@@ -1,29 +1,18 @@
 // A real host with many simulated members.
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { poll, sleep } from "@fedkit/wait-utils";
 import { countRequests, settled } from "../../testbed/counting.js";
 import { cpuSecondsOf } from "../process-usage.js";
 import { median, printTable, withSpread } from "../report.js";
-import { Rig, namespace } from "../rig.js";
+import { Rig } from "../rig.js";
 import { takeTurns } from "../rounds.js";
 import { forEachIndex, oneByOne } from "../work.js";
-import { startChild } from "./child.js";
 import { refOf, templateOf } from "./objects.js";
+import { register, withChild, withMembers } from "./simulated-fleet.js";
 
 const edits = 30;
 const labelWindowMs = 3000;
 
-async function withChild(module, work) {
-  const child = startChild(new URL(module, import.meta.url));
-  try {
-    return await work(child);
-  } finally {
-    await child.stop();
-  }
-}
-
-const withMembers = (count, work) =>
-  withChild("members-process.js", async (members) => work(members, await members.call("start", count)));
 const onHost = (rig) => rig.clients.host.resource(defaultTypes.configMaps.federated);
 const createOnHost = (rig, count) =>
   forEachIndex(0, count, (index) =>
@@ -72,25 +61,6 @@ function measureFloor(size) {
       }),
     ),
   );
-}
-
-async function register({ federation, clients }, { ca, servers }) {
-  const token = { metadata: federation.systemRef("simulated"), stringData: { token: "simulated" } };
-  await clients.host.resource(builtInTypes.secrets).create(token);
-  const spec = { secretRef: { name: "simulated" }, caBundle: Buffer.from(ca).toString("base64") };
-  await Promise.all(
-    servers.map((apiEndpoint, index) =>
-      federation.clusters.create({
-        metadata: federation.systemRef(`m${index + 1}`),
-        spec: { apiEndpoint, ...spec },
-      }),
-    ),
-  );
-  const isEverywhere = async () => {
-    const { status } = await federation.resource(defaultTypes.namespaces).get({ namespace, name: namespace });
-    return status?.clusters?.filter((entry) => !entry.status).length === servers.length;
-  };
-  await poll(isEverywhere, { description: "the namespace to be in every member", timeoutMs: 300_000 });
 }
 
 /** The controller's CPU and everyone's writes, from the start of `work` until it ends. */

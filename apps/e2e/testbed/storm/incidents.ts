@@ -2,7 +2,7 @@
 import { defaultTypes } from "@fedkit/federation-client";
 import { KubeError } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
-import { bystanders, guarded, roaming } from "./script.js";
+import { bystanders, guarded, roaming, staged } from "./script.js";
 
 const broken =
   /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected)|answer of \S+ can't be read/;
@@ -33,6 +33,9 @@ const aftermathMs = 30_000;
 
 /** The warnings that the script's own steps call for. */
 function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
+  const isBadRelease =
+    msg === "rollout failed" || (key.startsWith(`${staged}/`) && status === "ApplyOverridesFailed");
+  if (isBadRelease) return cluster === "a" && error.includes("/no/such/field");
   if (msg !== "copy is not current") return false;
   if (status === "RemovalHeld") return true;
   if (status === "ManagedLabelFalse")

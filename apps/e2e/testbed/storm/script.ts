@@ -6,6 +6,9 @@ export const [steady, roaming] = ["steady", "roaming"];
 /** The namespace that suffers the accidents, and the ConfigMaps in it. */
 export const [guarded, guardedMaps] = ["guarded", ["first", "second", "third"]];
 
+/** The namespace and name of the app, and the ConfigMaps in it. Member a is its canary. */
+export const [staged, stagedMaps] = ["staged", ["left", "right"]];
+
 export const slots = [steady, steady, roaming].flatMap((namespace, group) =>
   ["configMaps", "deployments"].flatMap((type) =>
     [0, 1, 2, 3].map((index) => ({ type, namespace, name: `object-${group}-${index}` })),
@@ -100,7 +103,16 @@ function accidentsFrom(random) {
   });
 }
 
-/** The steps of the users, their accidents, and for each target the faults that strike it in turn. */
+/** What becomes of each release of the app. The last one goes all the way. */
+function releasesFrom(random) {
+  const fates = [
+    ...random.shuffled(["fails", "isApproved", "isUndone", "isOvertaken", "isLeftWaiting"]),
+    "isApproved",
+  ];
+  return fates.map((fate) => ({ fate, pauseMs: random.between(0, 2500), lostMap: random.pick(stagedMaps) }));
+}
+
+/** The steps of the users, their accidents and releases, and for each target the faults that strike it in turn. */
 export function scriptFor(seed) {
   const random = randomFrom(seed);
   const timed = (faults, longestPauseMs) =>
@@ -114,5 +126,10 @@ export function scriptFor(seed) {
     etcd: timed(["compact", "compact", "compact"], 8000),
   };
   for (const cluster of ["host", ...members]) tracks[cluster] = timed(random.shuffled(clusterFaults), 3000);
-  return { steps: workload(random), accidents: accidentsFrom(random), tracks };
+  return {
+    steps: workload(random),
+    accidents: accidentsFrom(random),
+    releases: releasesFrom(random),
+    tracks,
+  };
 }

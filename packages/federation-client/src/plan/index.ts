@@ -1,10 +1,16 @@
 export { advanceRollout, type Site, type Survey } from "./apps/advance.js";
-export { isMereHealthChange, planAppStatus, type RolloutReport } from "./apps/app-status.js";
+export {
+  isMereHealthChange,
+  planAppStatus,
+  type AppFindings,
+  type RolloutReport,
+} from "./apps/app-status.js";
 export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/content.js";
 export { checkInput } from "./apps/input.js";
 export type { CopyProgress, Subject } from "./apps/observation.js";
 export { missingApp, standingOf, type AppProblem, type Standing } from "./apps/pinned-copies.js";
 export {
+  lostRecord,
   requestedUndo,
   revisionsInUse,
   withLayers,
@@ -15,7 +21,7 @@ export {
   type RolloutRecord,
 } from "./apps/record.js";
 export { digestOf, newRevision, type Revision, type Revisions } from "./apps/revision.js";
-export { readStrategy, type AppStrategy } from "./apps/strategy.js";
+export { usableStrategy } from "./apps/strategy.js";
 export { checkManifests, type ManifestFindings } from "./check-manifests.js";
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";
 export { withCondition } from "./conditions.js";

@@ -22,14 +22,19 @@ export interface RolloutReport {
   flaw?: Problem | undefined;
 }
 
-export interface AppStatusInput {
-  app: FleetApp;
-  /** Absent before the first revision, and while there is a `fault`. */
+export interface AppFindings {
+  /** Absent before the first revision, and while the record can't be had. */
   report?: RolloutReport | undefined;
   /** Why the objects as they are have no revision yet. */
   unrevised?: string | undefined;
   /** What only a person can put right. */
   fault?: Problem | undefined;
+  /** Why the record can't be read or stored just now. */
+  outage?: Problem | undefined;
+}
+
+interface AppStatusInput extends AppFindings {
+  app: FleetApp;
   nowMs: number;
 }
 
@@ -104,8 +109,9 @@ function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: 
     : { phase, problem: flaw };
 }
 
-function verdictOf({ app, report, unrevised, fault }: AppStatusInput): Verdict {
+function verdictOf({ app, report, unrevised, fault, outage }: AppStatusInput): Verdict {
   if (fault) return stalled("Failed", fault);
+  if (outage) return progressing(outage.reason, outage.message);
   if (isSuspended(app))
     return {
       phase: "Suspended",
@@ -137,7 +143,7 @@ function rolloutStatus(app: FleetApp, { record, plan, clusters, matched }: Rollo
 
 /** An app's next status. It equals the present one when there is nothing new to say. */
 export function planAppStatus(input: AppStatusInput): AppStatus {
-  const { app, report, fault } = input;
+  const { app, report, fault, outage } = input;
   const { generation: observedGeneration } = app.metadata;
   const { phase, problem, condition } = verdictOf(input);
   const words = problem && { reason: problem.reason, message: problem.message.slice(0, longestMessage) };
@@ -154,7 +160,7 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
     ),
   );
   return {
-    ...(report ? rolloutStatus(app, report) : fault && app.status),
+    ...(report ? rolloutStatus(app, report) : (fault ?? outage) && app.status),
     observedGeneration,
     phase,
     conditions: conditions.map((each) => ({ ...each, observedGeneration })),

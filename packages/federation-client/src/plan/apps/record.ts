@@ -3,6 +3,7 @@ import { retryRollout, startRollout, undoRollout, type Rollout } from "@fedkit/r
 import { hashJson } from "@fedkit/version-manager";
 import type { AppRevision, FleetApp } from "../../api/app.js";
 import { annotations, listedIn } from "../../api/names.js";
+import type { Problem } from "../intent.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
 import { isSameEntry, type Revision, type Revisions } from "./revision.js";
 
@@ -110,6 +111,16 @@ export function requestedUndo(app: FleetApp, record: RolloutRecord): number | un
 export function withRequestedRetry(app: FleetApp, record: RolloutRecord): RolloutRecord {
   const isAsked = requestsIn(app, annotations.retry, record).length > 0;
   return isAsked ? { ...record, rollout: retryRollout(record.rollout) } : record;
+}
+
+/** For an app that has no record. A rollout that had not finished would otherwise go everywhere, as a first revision. */
+export function lostRecord({ metadata, status }: FleetApp): Problem | undefined {
+  const { revision, clusters = [], rollout } = status ?? {};
+  const wasUnfinished = clusters.some((cluster) => cluster.revision !== revision);
+  if (!wasUnfinished || metadata.annotations?.[annotations.retry] === rollout) return undefined;
+  const message =
+    'Its Secrets in the system namespace are gone, and its last rollout was not complete. Restore them, or send its objects to every cluster at once with "fedkit rollout retry"';
+  return { reason: "RecordLost", message };
 }
 
 /** Follows the pins, and begins the next step in the clusters that have finished one. */

@@ -3,6 +3,7 @@ import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
 import { appSpecSchema, type FleetApp } from "../../api/app.js";
 import { parseDuration } from "../../api/duration.js";
 import { validate } from "../../api/schema.js";
+import type { Problem } from "../intent.js";
 
 export interface AppStrategy extends Strategy {
   stageOf(labels: Labels | undefined): string;
@@ -28,4 +29,14 @@ export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its 
     onFailure,
     stageOf: (labels) => matchers.find(({ matches }) => matches(labels))?.name ?? lastStageName,
   };
+}
+
+/** A spec that can't be read must not stop an undo or a repair. So it gives no stages, and the caller pauses. */
+export function usableStrategy(app: FleetApp): { strategy: AppStrategy; fault?: Problem } {
+  try {
+    return { strategy: readStrategy(app) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { strategy: readStrategy({}), fault: { reason: "InvalidSpec", message: error.message } };
+  }
 }
