@@ -41,6 +41,8 @@ const isWorthTelling = (error: unknown): error is KubeError =>
 export class AppLoop {
   /** The clusters where a copy has been unhealthy since the last look. */
   readonly lapsed = new Set<string>();
+  /** How long the last look at every copy took. */
+  lookMs = 0;
   readonly stored: StoredRollout;
   readonly #parts: AppParts;
   readonly #key: string;
@@ -99,6 +101,7 @@ export class AppLoop {
     const { record, unrevised, recheckInMs = Infinity } = revised;
     const { revisions } = this.stored;
     const layered = record && withLayers(record, revisions);
+    const startedAtMs = context.clock.now();
     const report =
       layered &&
       advanceRollout({
@@ -108,8 +111,9 @@ export class AppLoop {
         record: layered,
         survey: surveyOf(objects.of(this.#key), layered, { members, obstacle, lapsed: this.lapsed }),
         timers: this.#timers,
-        nowMs: this.#epochMs + context.clock.now(),
+        nowMs: this.#epochMs + startedAtMs,
       });
+    this.lookMs = context.clock.now() - startedAtMs;
     this.lapsed.clear();
     this.#timers = report?.plan.timers ?? [];
 

@@ -14,6 +14,9 @@ import { Standings } from "./standings.js";
 const appsAtOnce = 16;
 /** Copies change in bursts, and one look serves all the changes of this long. */
 const gatherMs = 50;
+/** A large app gathers for this many times the cost of a look, so that looking leaves time for writing. */
+const gatherFactor = 8;
+const longestGatherMs = 500;
 /** A record whose app has never been seen may have been restored ahead of it. */
 const restorePeriodMs = 60 * 60_000;
 
@@ -48,7 +51,10 @@ export class Apps {
         if (recheckInMs < Infinity) queue.addAfter(key, Math.max(1, recheckInMs), "urgent");
       },
     });
-    const add = (key: string) => queue.addAfter(key, gatherMs, "urgent");
+    const add = (key: string) => {
+      const costMs = gatherFactor * (this.#loops.get(key)?.lookMs ?? 0);
+      queue.addAfter(key, Math.max(gatherMs, Math.min(costMs, longestGatherMs)), "urgent");
+    };
     const addAll = () => new Set([...this.#watch.objects.keys(), ...this.#loops.keys()]).forEach(add);
     this.#watch.changes.subscribe(tasks, ({ key }) => {
       if (!this.#watch.isEchoing) queue.add(key, "urgent");

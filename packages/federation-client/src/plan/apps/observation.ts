@@ -61,11 +61,13 @@ export function clusterViewer(
         message: `The Secrets of revision ${revision} have been deleted`,
       };
 
-    const copies = subjects.flatMap((subject) => {
-      const isDue = (entries.get(subject.entry.id)?.step ?? steps.removals) <= through;
+    const copies: { subject: Subject; progress: CopyProgress }[] = [];
+    for (const subject of subjects) {
+      const isDue =
+        through === Infinity || (entries.get(subject.entry.id)?.step ?? steps.removals) <= through;
       const progress = isDue ? subject.progressIn(cluster) : undefined;
-      return progress ? { subject, progress } : [];
-    });
+      if (progress) copies.push({ subject, progress });
+    }
     const unready = copies.filter(({ progress }) => progress.state !== "Healthy");
     // A return waits for no copy's health, and for none that the member refuses.
     const awaited = unready.filter(({ subject, progress: { state } }) =>
