@@ -124,6 +124,18 @@ describe.each([
     const scheduled = await schedule(bed, namespace, { totalReplicas: 2 });
     await eventually(() => scheduled.copy("a")).toMatchObject({ spec: { replicas: 2 } });
     await eventually(scheduled.status).toMatchObject({ unplacedReplicas: 0 });
+    const ref = { namespace, name: "shop" };
+    await bed.federation.apps.create({ metadata: ref, spec: {} });
+    const member = await bed.create(
+      defaultTypes.configMaps,
+      { ...ref, labels: { "fedkit.io/app": "shop" } },
+      { template: {} },
+    );
+    await eventually(() => bed.federation.apps.get(ref)).toMatchObject({ status: { phase: "Complete" } });
+    await bed.federation.apps.delete(ref);
+    await member.delete();
+    const revisions = { namespace: system, labelSelector: "fedkit.io/rollout-of" };
+    await eventually(() => bed.host.resource(builtInTypes.secrets).list(revisions)).toEqual([]);
     if (isCluster) {
       await (
         await bed.create(defaultTypes.clusterRoles, { name: "reader" }, { template: { rules: [] } })

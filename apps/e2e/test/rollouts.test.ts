@@ -81,6 +81,10 @@ describe.concurrent("with the controller running", () => {
       "first-secret",
       "first-secret",
     ]);
+    expect(await bed.fedkit("plan", ...input)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/no rollout starts.*was undone/),
+    });
     expect((await app.rollout("history")).stdout).toMatch(/\n2 .* Undone +0\n1 .* Complete +2\n/);
   });
 

@@ -58,7 +58,7 @@ rules:
   # It reads the members' tokens, and keeps the apps' revisions.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get, list, create, update, delete]
+    verbs: [get, create, update, delete]
   {{- range $resource, $group := dict "leases" "coordination.k8s.io" .Values.resourceLock "" }}
   - apiGroups: [{{ quote $group }}]
     resources: [{{ $resource }}]

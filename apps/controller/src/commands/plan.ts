@@ -6,9 +6,12 @@ import { print, printData, printWarnings } from "../cli/output.js";
 import { formatPlan } from "../cli/plan-view.js";
 
 /** As `kubectl diff`: 0 for no difference, 1 for some, and more for an error. What is unknown may differ. */
-function exitCodeFor({ host, clusters }: Plan): number {
+function exitCodeFor({ host, clusters, rollouts = [] }: Plan): number {
   const changes = clusters.flatMap((cluster) => cluster.changes);
-  return changes.some(({ action }) => action === "fail") ? 2 : Number(host.length + changes.length > 0);
+  const unfinished = rollouts.filter(({ start, message }) => start !== "None" || message);
+  return changes.some(({ action }) => action === "fail")
+    ? 2
+    : Number(host.length + changes.length + unfinished.length > 0);
 }
 
 export function planCommand(program: Command, signal: AbortSignal): void {

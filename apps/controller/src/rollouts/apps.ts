@@ -1,6 +1,5 @@
-import { RolloutStore, type FleetApp } from "@fedkit/federation-client";
-import { keyOf } from "@fedkit/kube-client";
-import { sleep, type WorkQueue } from "@fedkit/wait-utils";
+import type { FleetApp } from "@fedkit/federation-client";
+import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
@@ -17,8 +16,6 @@ const gatherMs = 50;
 /** A large app gathers for this many times the cost of a look, so that looking leaves time for writing. */
 const gatherFactor = 8;
 const longestGatherMs = 500;
-/** A record whose app has never been seen may have been restored ahead of it. */
-const restorePeriodMs = 60 * 60_000;
 
 /** Runs a loop for each FleetApp, and deletes the revisions of one that is gone. */
 export class Apps {
@@ -27,8 +24,6 @@ export class Apps {
   readonly #watch: Watch<FleetApp>;
   readonly #parts: AppParts;
   readonly #loops = new Map<string, AppLoop>();
-  /** The apps that have a record, and have not been seen. */
-  readonly #unseen = new Set<string>();
 
   constructor(tasks: TaskGroup, context: Context, members: Members) {
     this.#watch = new Watch(tasks, context, context.federation.apps, {
@@ -37,6 +32,9 @@ export class Apps {
     this.standings = new Standings(tasks, this.#watch);
     const status = new StatusWriter(this.#watch, tasks.signal);
     this.#parts = { tasks, context, members, status, objects: this.objects, standings: this.standings };
+    // The objects of an app that went while no controller ran are the only sign that it has revisions to delete.
+    this.objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
+    context.metrics.trackApps(tasks, this.#watch.objects);
   }
 
   /** Call it once `objects` has every type. On a host without the CRD it waits for that. */
@@ -66,7 +64,12 @@ export class Apps {
       else addAll();
     });
     addAll();
-    await this.#collectLeftovers(add);
+  }
+
+  #loopOf(key: string): AppLoop {
+    const loop = this.#loops.get(key) ?? new AppLoop(this.#parts, key);
+    this.#loops.set(key, loop);
+    return loop;
   }
 
   /** A copy can fail and recover between two looks. */
@@ -77,31 +80,16 @@ export class Apps {
   }
 
   async #reconcile(key: string): Promise<number> {
-    const app = this.standings.app(key);
-    const isNamed = this.objects.of(key).length > 0;
-    if (!this.objects.isListed || (!app && !this.#loops.has(key) && !this.#unseen.has(key))) return Infinity;
-    const loop = this.#loops.get(key) ?? new AppLoop(this.#parts, key);
-    this.#loops.set(key, loop);
-    this.#unseen.delete(key);
+    if (!this.objects.isListed) return Infinity;
+    const [app, loop] = [this.standings.app(key), this.#loopOf(key)];
     if (app) return loop.reconcile(app);
 
     // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
     loop.forgetTimers();
-    if (isNamed) return Infinity;
-    await loop.stored.delete();
+    if (this.objects.of(key).length > 0) return Infinity;
     this.#loops.delete(key);
     this.standings.set(key, undefined);
+    await loop.stored.delete();
     return Infinity;
-  }
-
-  /** Finds the records of apps that went while no controller ran. A failure costs only their room. */
-  async #collectLeftovers(add: (key: string) => void) {
-    const { tasks, context } = this.#parts;
-    await sleep(restorePeriodMs, { signal: tasks.signal, clock: context.clock });
-    for (const { app, storedAtMs } of await RolloutStore.list(context.federation, tasks).catch(() => [])) {
-      if (storedAtMs > context.clock.date() - restorePeriodMs || this.#loops.has(keyOf(app))) continue;
-      this.#unseen.add(keyOf(app));
-      add(keyOf(app));
-    }
   }
 }

@@ -7,6 +7,7 @@ import {
   withRevision,
   writesNothing,
   type Entry,
+  type Problem,
   type RolloutRecord,
 } from "@fedkit/federation-client/plan";
 import { keyOf, type Stored } from "@fedkit/kube-client";
@@ -18,6 +19,10 @@ import type { StoredRollout } from "./stored-rollout.js";
 /** How long an app's objects must stay as they are before they make a revision. */
 const quietMs = 2000;
 const lagRecheckMs = 500;
+const restless = {
+  reason: "AwaitingRevision",
+  message: "Its objects have changed, and make a revision once they are at rest",
+};
 
 interface ReviserParts {
   tasks: TaskGroup;
@@ -30,7 +35,7 @@ export interface Revised {
   /** Not stored yet. */
   record: RolloutRecord | undefined;
   /** Why the objects as they are have no revision yet. */
-  unrevised?: string;
+  unrevised?: Problem;
   recheckInMs?: number;
 }
 
@@ -59,16 +64,15 @@ export class Reviser {
       record?.input,
     );
 
-    const state = `${digest} ${gap ?? ""}`;
+    const state = `${digest} ${gap?.message ?? ""}`;
     if (this.#lastChange?.state !== state) this.#lastChange = { state, atMs: context.clock.now() };
     if (gap) return { record, unrevised: gap };
     if (record ? digest === latest?.digest : named.length === 0)
       return { record: record && { ...record, input } };
 
-    const unrevised = "Its objects have changed, and make a revision once they are at rest";
     const restlessMs = this.#lastChange.atMs + quietMs - context.clock.now();
-    if (restlessMs > 0) return { record, unrevised, recheckInMs: restlessMs };
-    if (!(await this.#confirm(app, named))) return { record, unrevised, recheckInMs: lagRecheckMs };
+    if (restlessMs > 0) return { record, unrevised: restless, recheckInMs: restlessMs };
+    if (!(await this.#confirm(app, named))) return { record, unrevised: restless, recheckInMs: lagRecheckMs };
 
     const { revision, parts } = await this.#revisionOf(app, entries, digest);
     const started = { ...withRevision(record, revision, { parts, nowMs: context.clock.date() }), input };

@@ -219,6 +219,9 @@ describe("a bad release", () => {
     });
     expect(app.takeMemberWrites()).toMatchObject({ b: [], c: [] });
     expect(app.events).toContain("RolloutFailed");
+    expect(await app.context.metrics.registry.metrics()).toContain(
+      'fedkit_app_phase{app="shop/shop",phase="RolledBack"} 1',
+    );
     const conditionsOf = (type, name) =>
       app
         .onHost(type)
@@ -393,6 +396,17 @@ describe("revisions", () => {
     await app.onHost("configMaps").delete({ namespace: "shop", name: "settings" });
     await app.clock.advance(1000);
     expect([app.images(), app.marks(), app.storedSecrets()]).toEqual(["- - -", "- - -", []]);
+  });
+
+  it("deletes those of an app that went while no controller ran", async () => {
+    const app = await memoryApp();
+    const restarted = app.restart({ afterMs: 1000 });
+    app.context.federation.apps.erase("shop/shop");
+    await app.onHost("deployments").delete({ namespace: "shop", name: "web" });
+    await app.onHost("configMaps").delete({ namespace: "shop", name: "settings" });
+    await restarted;
+    await app.clock.advance(1000);
+    expect([app.images(), app.storedSecrets()]).toEqual(["- - -", []]);
   });
 
   it("writes only to the canary when an edit is reverted during its rollout", async () => {

@@ -62,6 +62,10 @@ export class StoredRollout {
   async write(record: RolloutRecord): Promise<void> {
     const before = this.record;
     if (jsonEqual(record, before)) return;
+    // Once the record has forgotten a revision, nothing could find its Secrets.
+    for (const { revision } of before?.history ?? [])
+      if (!record.history.some((item) => item.revision === revision))
+        await this.#store.deleteRevision(revision);
     // A write that fails may still have been stored.
     this.doubt();
     this.#stored = await this.#store.writeRecord(record, this.#stored);
@@ -69,13 +73,9 @@ export class StoredRollout {
     const inUse = revisionsInUse(record);
     if ([...this.#revisions.keys()].some((number) => !inUse.includes(number)))
       this.#revisions = new Map([...this.#revisions].filter(([number]) => inUse.includes(number)));
-    const isTrimmed = before?.history.some(
-      ({ revision }) => !record.history.some((item) => item.revision === revision),
-    );
-    if (isTrimmed) await this.#store.keepOnly(record);
   }
 
   delete(): Promise<void> {
-    return this.#store.keepOnly(undefined);
+    return this.#store.deleteAll();
   }
 }

@@ -1,4 +1,4 @@
-import type { ClusterEntry } from "@fedkit/federation-client";
+import type { ClusterEntry, FleetApp } from "@fedkit/federation-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { Counter, Gauge, Histogram, Registry, Summary, linearBuckets } from "prom-client";
 import type { TaskGroup } from "./task-group.js";
@@ -42,6 +42,7 @@ export class Metrics {
   readonly #queues = new Set<TrackedQueue>();
   readonly #stoppedCopies = new Set<StoppedCopies>();
   readonly #clusters = new Set<string>();
+  #apps: ReadonlyMap<string, FleetApp> | undefined;
 
   readonly joinedClusters = this.#gauge("joined_cluster_total", "Registered clusters.");
   readonly probeSeconds = this.#histogram(
@@ -96,6 +97,7 @@ export class Metrics {
   ];
 
   constructor() {
+    this.#appGauge("fedkit_app_phase", "1 for the phase that an app is in.");
     this.#copyGauge("fedkit_held_removals", "Copies whose removal waits for an approval.", "RemovalHeld");
     this.#copyGauge(
       "fedkit_suspended_copies",
@@ -153,6 +155,11 @@ export class Metrics {
     tasks.onStop(() => this.#stoppedCopies.delete(copies));
   }
 
+  trackApps(tasks: TaskGroup, apps: ReadonlyMap<string, FleetApp>): void {
+    this.#apps = apps;
+    tasks.onStop(() => (this.#apps = undefined));
+  }
+
   /** `undefined` drops the cluster's series. */
   setClusterState(cluster: string, current: ClusterState | undefined): void {
     if (current) this.#clusters.add(cluster);
@@ -186,6 +193,21 @@ export class Metrics {
       name,
       help,
       labelNames: ["cluster"],
+      registers: [this.registry],
+      collect,
+    });
+  }
+
+  #appGauge(name: string, help: string) {
+    const collect = () => {
+      gauge.reset();
+      for (const [app, { status }] of this.#apps ?? [])
+        if (status?.phase) gauge.set({ app, phase: status.phase }, 1);
+    };
+    const gauge: Gauge = new Gauge({
+      name,
+      help,
+      labelNames: ["app", "phase"],
       registers: [this.registry],
       collect,
     });

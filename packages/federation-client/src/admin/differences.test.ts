@@ -4,7 +4,7 @@ import { differencesOf } from "./differences.js";
 
 const ready = (status) => ({ conditions: [{ type: "Ready", status }] });
 
-function effects({ config, cluster, object, type = defaultTypes.deployments, scheduled = true }) {
+function differences({ config, apps, cluster, object, type = defaultTypes.deployments, scheduled = true }) {
   const spec = { apiEndpoint: "https://a.example.com", secretRef: { name: "a" }, ...cluster?.spec };
   const stored = {
     kind: "FederatedDeployment",
@@ -14,10 +14,12 @@ function effects({ config, cluster, object, type = defaultTypes.deployments, sch
   return differencesOf({
     settings: readSettings({ spec: { scope: "Cluster", ...config } }).settings,
     clusters: [{ kind: "KubeFedCluster", metadata: { name: "a" }, status: ready("True"), ...cluster, spec }],
+    apps,
     typeConfigs: [typeConfigFor(defaultTypes.deployments)],
     inventory: [{ type, object: { ...stored, ...object }, scheduled: scheduled ? {} : undefined }],
-  }).map(({ effect }) => effect);
+  });
 }
+const effects = (state) => differences(state).map(({ effect }) => effect);
 
 const entry = (status) => ({ object: { status: { clusters: [{ name: "a", status }] } } });
 const annotated = { spec: { template: { metadata: { annotations: { a: "b" } } } } };
@@ -55,3 +57,29 @@ it.for([
   ["its own method", { config: { scheduler: { mode: "Proportional" } } }],
   ["ignore its preference", { type: { name: "statefulsets.apps" } }],
 ])("finds one: %s", ([words, state]) => expect(effects(state)).toEqual([expect.stringContaining(words)]));
+
+const suspended = { name: "a", annotations: { "fedkit.io/suspended": "true" } };
+const app = (phase, metadata = { name: "shop" }) => ({
+  apps: [{ kind: "FleetApp", metadata, status: { phase, revision: 2 } }],
+});
+const inApp = (status) => ({
+  object: {
+    metadata: { name: "web", generation: 2, labels: { "fedkit.io/app": "shop" } },
+    status: { observedGeneration: 2, ...status },
+  },
+});
+
+it.for([
+  [true, { cluster: { metadata: suspended } }],
+  [true, { object: { metadata: suspended } }],
+  [true, entry("RemovalHeld")],
+  [true, app("Complete", suspended)],
+  ...["Progressing", "AwaitingApproval", "Failed", "RolledBack"].map((phase) => [true, app(phase)]),
+  [true, inApp({ observedGeneration: 1 })],
+  [true, inApp({ clusters: [{ name: "a", status: "AwaitingRollout" }] })],
+  [true, inApp({ conditions: [{ reason: "AppNotFound" }] })],
+  [false, { ...app("Complete"), ...inApp({}) }],
+  [false, { config: { deletionGuard: {} } }],
+])("blocks the way back (%s) for %j", ([blocks, state]) =>
+  expect(differences(state).some(({ isBlocking }) => isBlocking)).toBe(blocks),
+);

@@ -3,11 +3,9 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import {
   KubeError,
-  isAlreadyExists,
   keyOf,
   maxInputBytes,
   parseJson,
-  refOf,
   stringifyJson,
   unlessNotFound,
   valueAt,
@@ -22,7 +20,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { builtInTypes } from "../api/resource-types.js";
 import type { Entry } from "../plan/apps/content.js";
 import type { HistoryItem, RolloutRecord } from "../plan/apps/record.js";
-import type { Revision } from "../plan/apps/revision.js";
+import { digestOf, type Revision } from "../plan/apps/revision.js";
 
 const types = { record: "fedkit.io/rollout.v1", revision: "fedkit.io/revision.v1" };
 /** A label with a digest of the app's key, and an annotation with the key itself. */
@@ -61,15 +59,6 @@ export class RolloutStore {
   readonly #owner: string;
   readonly #options: Cancellable;
 
-  /** The apps that have a record, each with the time when that was stored. */
-  static async list({ host, systemNamespace: namespace }: Host, { signal }: Cancellable = {}) {
-    const selection = { namespace, labelSelector: ownerMark, fieldSelector: `type=${types.record}`, signal };
-    return (await host.resource(builtInTypes.secrets).list(selection)).map(({ metadata }) => ({
-      app: refOf(metadata.annotations?.[ownerMark] ?? ""),
-      storedAtMs: Date.parse(metadata.creationTimestamp ?? ""),
-    }));
-  }
-
   constructor({ host, systemNamespace }: Host, app: ObjectRef, { signal }: Cancellable = {}) {
     this.#secrets = host.resource(builtInTypes.secrets);
     this.#namespace = systemNamespace;
@@ -97,55 +86,54 @@ export class RolloutStore {
     return { record, resourceVersion: stored.metadata.resourceVersion };
   }
 
-  /** `undefined` if a part of it has been deleted. */
-  async readRevision(item: HistoryItem): Promise<Revision | undefined> {
-    const parts = await Promise.all(this.#refsOf(item).map((ref) => this.#secrets.find(ref, this.#options)));
-    if (!parts.every((part) => part !== undefined)) return undefined;
-    const entries = (await unpack(parts)) as Entry[];
-    return {
-      number: item.revision,
-      digest: item.digest,
-      entries: new Map(entries.map((entry) => [entry.id, entry])),
-    };
+  /** `undefined` if a part of it has been deleted, or holds another revision of that number, as after a partial restore. */
+  async readRevision({ revision: number, digest, parts }: HistoryItem): Promise<Revision | undefined> {
+    const secrets = await Promise.all(
+      Array.from({ length: parts }, (_, index) =>
+        this.#secrets.find(this.#partRef(number, index), this.#options),
+      ),
+    );
+    if (!secrets.every((secret) => secret !== undefined)) return undefined;
+    const entries = (await unpack(secrets)) as Entry[];
+    if (digestOf(entries) !== digest) return undefined;
+    return { number, digest, entries: new Map(entries.map((entry) => [entry.id, entry])) };
   }
 
-  /** Resolves with the number of its parts. What a killed controller has left under the same names is replaced. */
-  async writeRevision({ number, digest, entries }: Revision): Promise<number> {
+  /** Resolves with the number of its parts. What a killed controller has left under that number is replaced. */
+  async writeRevision({ number, entries }: Revision): Promise<number> {
     const packed = await pack([...entries.values()]);
     const parts = Math.ceil(packed.length / partBytes);
-    for (const [index, ref] of this.#refsOf({ revision: number, digest, parts }).entries()) {
+    await this.deleteRevision(number);
+    for (let index = 0; index < parts; index++) {
       const part = packed.subarray(index * partBytes, (index + 1) * partBytes);
-      const secret = { ...this.#secretFor(ref, types.revision, part), immutable: true };
-      await this.#secrets.create(secret, this.#options).catch(async (error: unknown) => {
-        if (!isAlreadyExists(error)) throw error;
-        await this.#secrets.delete(ref, this.#options);
-        await this.#secrets.create(secret, this.#options);
-      });
+      const secret = this.#secretFor(this.#partRef(number, index), types.revision, part);
+      await this.#secrets.create({ ...secret, immutable: true }, this.#options);
     }
     return parts;
   }
 
-  /** Deletes the revisions that the record does not list. Given none, it deletes the record too, last. */
-  async keepOnly(record: RolloutRecord | undefined): Promise<void> {
-    const kept = new Set(record?.history.flatMap((item) => this.#refsOf(item)).map(({ name }) => name));
-    const labelSelector = `${ownerMark}=${this.#owner}`;
-    const stored = await this.#secrets.list({ namespace: this.#namespace, labelSelector, ...this.#options });
-    const surplus = stored.filter(
-      ({ type, metadata }) => type === types.revision && !kept.has(metadata.name),
-    );
-    for (const ref of [...surplus.map(({ metadata }) => metadata), ...(record ? [] : [this.#recordRef])])
-      await unlessNotFound(this.#secrets.delete(ref, this.#options));
+  /** The last part goes first, so that what an interruption leaves can still be found. The controller may not list Secrets. */
+  async deleteRevision(number: number): Promise<void> {
+    let parts = 0;
+    while (await this.#secrets.find(this.#partRef(number, parts), this.#options)) parts++;
+    while (parts > 0)
+      await unlessNotFound(this.#secrets.delete(this.#partRef(number, --parts), this.#options));
+  }
+
+  /** Deletes the record and its revisions, with one that may have been stored and never recorded. */
+  async deleteAll(): Promise<void> {
+    const { history = [], lastNumber = 0 } = (await this.readRecord())?.record ?? {};
+    for (const number of [...history.map(({ revision }) => revision), lastNumber + 1])
+      await this.deleteRevision(number);
+    await unlessNotFound(this.#secrets.delete(this.#recordRef, this.#options));
   }
 
   get #recordRef(): ObjectRef {
     return { namespace: this.#namespace, name: `fedkit-rollout-${this.#owner}` };
   }
 
-  #refsOf({ revision, digest, parts }: Pick<HistoryItem, "revision" | "digest" | "parts">): ObjectRef[] {
-    return Array.from({ length: parts }, (_, index) => ({
-      namespace: this.#namespace,
-      name: `fedkit-revision-${this.#owner}-${revision}-${digest.slice(0, 8)}-${index}`,
-    }));
+  #partRef(revision: number, index: number): ObjectRef {
+    return { namespace: this.#namespace, name: `fedkit-revision-${this.#owner}-${revision}-${index}` };
   }
 
   #secretFor(ref: ObjectRef, type: string, content: Buffer): KubeObject {

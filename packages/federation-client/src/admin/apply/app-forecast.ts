@@ -16,6 +16,7 @@ import { digestOf, newRevision, type Revision } from "../../plan/apps/revision.j
 import { readStrategy } from "../../plan/apps/strategy.js";
 import type { ClusterLabels } from "../../plan/placement.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
+import { reportOnApp } from "../rollouts/app-report.js";
 import { isOfType, type EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
@@ -29,7 +30,7 @@ export interface RolloutPreview extends ObjectRef {
   start: "Stages" | "AtOnce" | "None";
   /** Those that it would pass through. */
   stages: StagePlan[];
-  /** What the app says now, if it is not ready and nothing would start. */
+  /** What the app says now, if nothing would start and its rollout is not complete. */
   message?: string | undefined;
 }
 
@@ -148,7 +149,8 @@ async function forecastRollout(
       revision,
       start,
       stages: record && start === "Stages" ? stagesOf(app, record, clusters, placed) : [],
-      message: isNew ? undefined : stored?.status?.conditions?.find(({ type }) => type === "Ready")?.message,
+      message:
+        isNew || !stored || stored.status?.phase === "Complete" ? undefined : reportOnApp(stored).message,
     }),
   };
 }

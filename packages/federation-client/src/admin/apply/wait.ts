@@ -44,12 +44,10 @@ function stateOfApp(
 ): Pick<Progress, "waitingFor" | "failed"> {
   if (!app) return { waitingFor: "It does not exist" };
   const { ready, failed, reason, message, phase, rollout } = reportOnApp(app);
-  const isOutdated = (preview?.(new Set()).start ?? "None") !== "None" && rollout === stored?.status?.rollout;
-  if (
-    isOutdated &&
-    !["AwaitingRevision", "InvalidSpec", "RecordLost", "StorageFailed", "Suspended"].includes(reason ?? "")
-  )
-    return { waitingFor: unreported };
+  const isAwaited = (preview?.(new Set()).start ?? "None") !== "None" && rollout === stored?.status?.rollout;
+  const isAboutNoRevision =
+    /^(AwaitingRevision|InputIncomplete|InvalidSpec|RecordLost|StorageFailed|Suspended|TypeNotRunning)$/;
+  if (isAwaited && !isAboutNoRevision.test(reason ?? "")) return { waitingFor: unreported };
   const isEmpty = reason === "NoObjects" || (phase === "Complete" && reason === "NoClusters");
   return { waitingFor: ready || isEmpty ? undefined : message, failed };
 }

@@ -26,7 +26,7 @@ export interface AppFindings {
   /** Absent before the first revision, and while the record can't be had. */
   report?: RolloutReport | undefined;
   /** Why the objects as they are have no revision yet. */
-  unrevised?: string | undefined;
+  unrevised?: Problem | undefined;
   /** What only a person can put right. */
   fault?: Problem | undefined;
   /** Why the record can't be read or stored just now. */
@@ -117,7 +117,7 @@ function verdictOf({ app, report, unrevised, fault, outage }: AppStatusInput): V
       phase: "Suspended",
       problem: { reason: "Suspended", message: "It is suspended, so no copy is written" },
     };
-  if (unrevised) return progressing("AwaitingRevision", unrevised);
+  if (unrevised) return progressing(unrevised.reason, unrevised.message);
   if (!report) return progressing("NoObjects", "No federated object names it in the label fedkit.io/app");
   return haltVerdict(report) ?? waitVerdict(report) ?? restingVerdict(report);
 }

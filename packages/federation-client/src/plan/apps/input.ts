@@ -6,6 +6,7 @@ import { appOf, type FleetApp } from "../../api/app.js";
 import { annotations } from "../../api/names.js";
 import { fleetApps } from "../../api/resource-types.js";
 import { annotated } from "../helm.js";
+import type { Problem } from "../intent.js";
 
 export const isFleetApp = ({ apiVersion = "", kind }: Partial<KubeObject>) =>
   kind === fleetApps.kind && parseApiVersion(apiVersion)?.group === fleetApps.group;
@@ -35,7 +36,7 @@ export function checkInput(
   app: FleetApp,
   objects: readonly { metadata: ObjectMeta }[],
   accepted: readonly string[] = [],
-): { gap?: string | undefined; seen: string[] } {
+): { gap?: Problem; seen: string[] } {
   const listed = new Set(app.spec?.input);
   const present = new Set(objects.flatMap(({ metadata }) => metadata.annotations?.[annotations.input] ?? []));
   const known = new Set(accepted);
@@ -44,13 +45,22 @@ export function checkInput(
   const missing = newIn(listed, present);
   // Before the first revision, an object that the list lacks is one that an earlier input has left behind.
   const isAhead = listed.size > 0 && accepted.length > 0 && newIn(present, listed) > 0;
-  const gap =
-    app.metadata.annotations?.[annotations.applying] !== undefined
-      ? '"fedkit apply" is storing its objects. If that was interrupted, run it again'
-      : missing > 0
-        ? `${missing} of the ${listed.size} objects that were converted with the app have not arrived`
-        : isAhead
-          ? "Some objects come from a newer input than the app itself. Apply all of that input"
-          : undefined;
-  return { gap, seen: [...new Set([...listed, ...present])].sort() };
+  const seen = [...new Set([...listed, ...present])].sort();
+  const waiting = (reason: string, message: string) => ({ gap: { reason, message }, seen });
+  if (app.metadata.annotations?.[annotations.applying] !== undefined)
+    return waiting(
+      "Applying",
+      '"fedkit apply" is storing its objects. If that was interrupted, run it again',
+    );
+  if (missing > 0)
+    return waiting(
+      "InputIncomplete",
+      `${missing} of the ${listed.size} objects that were converted with the app have not arrived`,
+    );
+  if (isAhead)
+    return waiting(
+      "InputIncomplete",
+      "Some objects come from a newer input than the app itself. Apply all of that input",
+    );
+  return { seen };
 }

@@ -96,23 +96,25 @@ export function pinnedCopies(standing: Standing, type: FederatedType, object: Fe
     if (!entry) {
       if (isDeleted && layer.revision === rollout?.revision) return { goal: "absent" };
       // Only what a rollout has made goes again with it, and nothing that could hold data.
-      const madeSince =
-        holdsData || volumes
-          ? undefined
-          : undone
-              .map(({ addedAt }) => addedAt)
-              .sort()
-              .at(-1);
-      return madeSince ? { goal: "absent", madeSince, lag } : { goal: "untouched", lag };
+      const madeSince = undone
+        .map(({ addedAt }) => addedAt)
+        .sort()
+        .at(-1);
+      return madeSince && !holdsData && !volumes
+        ? { goal: "absent", madeSince, lag }
+        : { goal: "untouched", lag };
     }
     const occasions = occasionsOf(entry, entry.content);
-    if (occasions.length > 0 && !occasions.includes(layer.occasion))
-      return { goal: "untouched", lag: isDeleted ? lag : undefined };
+    const isHook = occasions.length > 0;
+    const isYetToRun = occasions.includes("upgrade") && layer.revision !== rollout?.revision;
+    if (isHook && !occasions.includes(layer.occasion))
+      return { goal: "untouched", lag: isDeleted || isYetToRun || !isInLatest ? lag : undefined };
     const isNeverReverted = holdsData && volumes !== "contained";
     if (isNeverReverted && undone.some((other) => !isSameEntry(other, entry)))
       return { goal: "untouched", lag: `${lag}, and a ${entry.kind} is never reverted` };
-    const content = contentOf(entry, layer, occasions.length > 0);
-    return { goal: "present", content, lag: isDeleted || entry.digest !== own.digest ? lag : undefined };
+    const isBehind =
+      isDeleted || isYetToRun || entry.digest !== own.digest || (isInLatest && !isSameEntry(entry, latest));
+    return { goal: "present", content: contentOf(entry, layer, isHook), lag: isBehind ? lag : undefined };
   }
 
   // Clusters with equal layers get one content, and so share a rendering.
