@@ -14,7 +14,7 @@ export interface Etcd {
 /** Keys and values are in base64. */
 interface Answer {
   header: { revision: string };
-  kvs?: { key: string; value: string }[];
+  kvs?: { key: string; value: string; mod_revision: string }[];
 }
 
 /** etcd takes at most 128 operations in a transaction. */
@@ -57,24 +57,27 @@ export async function prepareEtcd(binDir: string, janitor: Janitor): Promise<Etc
     await call("compaction", { revision: header.revision, physical: true });
   }
 
-  async function read(prefix: string) {
+  async function read(prefix: string, options = {}) {
     // "0" follows "/".
-    const { kvs = [] } = await call("range", {
-      key: btoa(prefix),
-      range_end: btoa(`${prefix.slice(0, -1)}0`),
-    });
-    return new Map(kvs.map(({ key, value }) => [key, value]));
+    const range = { key: btoa(prefix), range_end: btoa(`${prefix.slice(0, -1)}0`) };
+    const { kvs = [] } = await call("range", { ...range, ...options });
+    return new Map(kvs.map((entry) => [entry.key, entry]));
   }
 
   async function snapshot(prefix: string) {
     const saved = await read(prefix);
     return async () => {
-      const found = await read(prefix);
+      // An answer holds 4 MiB at most, and a fleet may have stored more.
+      const found = await read(prefix, { keys_only: true });
       const added = [...found.keys()].filter((key) => !saved.has(key));
-      const changed = [...saved].filter(([key, value]) => found.get(key) !== value);
+      const changed = [];
+      for (const { key, value, mod_revision: revision } of saved.values()) {
+        if (found.get(key)?.mod_revision === revision) continue;
+        if ((await call("range", { key })).kvs?.[0]?.value !== value) changed.push({ key, value });
+      }
       const operations = [
         ...added.map((key) => ({ request_delete_range: { key } })),
-        ...changed.map(([key, value]) => ({ request_put: { key, value } })),
+        ...changed.map((entry) => ({ request_put: entry })),
       ];
       while (operations.length > 0) await call("txn", { success: operations.splice(0, batchSize) });
     };

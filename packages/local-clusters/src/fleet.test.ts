@@ -86,6 +86,16 @@ describe("a running fleet", () => {
     await kubectl("a", "label", "namespace", "default", "used=yes");
     await kubectl("a", "delete", "clusterrole", "view");
     await kubectl("b", "create", "namespace", "used");
+    // More than etcd gives in one answer.
+    writeFileSync(`${fleet.kubeconfigPath}.blob`, "x".repeat(1_000_000));
+    for (const index of [1, 2, 3, 4, 5])
+      await kubectl(
+        "b",
+        "create",
+        "configmap",
+        `large-${index}`,
+        `--from-file=blob=${fleet.kubeconfigPath}.blob`,
+      );
     await takePort("a");
     await poll(async () => (await kubectl("a", "get", "--raw=/apis")).includes("example.com"));
     const last = fleet;
