@@ -247,9 +247,10 @@ describe.concurrent("with the controller running", () => {
     expect((await app.report()).history).toMatchObject([{ revision: 1, objects: 40 }]);
   });
 
-  it("suspends and resumes an app", async () => {
+  it("completes an app that is applied without a pause, and suspends and resumes it", async () => {
     const app = await openApp(bed);
-    await (await app.store([password("first-secret")])).waitUntilReady();
+    const storeAgain = () => app.store([password("first-secret")]).then(app.report);
+    await comesToMatch(storeAgain, { ready: true });
     const subject = { ...app.query, type: "app" };
     await suspend(bed.host, subject);
     await bed.clients.b

@@ -7,8 +7,8 @@ import { plain, print, printChanges } from "../cli/output.js";
 const undoAdvice = 'To take back a release, use "fedkit rollout undo APP".';
 
 export function rollbackCommand(program: Command, signal: AbortSignal): void {
-  hostCommand(program, "return-to-kubefed")
-    .alias("rollback")
+  hostCommand(program, "rollback")
+    .alias("return-to-kubefed")
     .description(`Prepare the host for going back to KubeFed v0.10. ${undoAdvice}`)
     .option("-y, --yes", "accept that KubeFed would treat some objects differently")
     .addOption(new Option("-n, --namespace <name>").hideHelp())

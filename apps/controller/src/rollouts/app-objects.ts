@@ -68,9 +68,9 @@ export class AppObjects {
     };
   }
 
-  /** Whether every type has been listed, or has been refused. */
+  /** Whether every type has been listed or has failed to be. One that fails holds up only the apps that have it. */
   get isListed(): boolean {
-    return [...this.#sources].every(({ caches: { objects } }) => objects.synced || objects.refusal);
+    return [...this.#sources].every(({ caches: { objects } }) => objects.synced || objects.error);
   }
 
   of(app: string): AppObject[] {

@@ -2,7 +2,8 @@ import type { FleetApp } from "@fedkit/federation-client";
 import {
   checkInput,
   digestOf,
-  newRevision,
+  historyItemOf,
+  nextRevision,
   withReturnTo,
   withRevision,
   writesNothing,
@@ -74,7 +75,7 @@ export class Reviser {
     if (restlessMs > 0) return { record, unrevised: restless, recheckInMs: restlessMs };
     if (!(await this.#confirm(app, named))) return { record, unrevised: restless, recheckInMs: lagRecheckMs };
 
-    const { revision, parts } = await this.#revisionOf(app, entries, digest);
+    const { revision, parts } = await this.#revisionOf(app, entries);
     const started = { ...withRevision(record, revision, { parts, nowMs: context.clock.date() }), input };
     const isAtOnce = record && latest && writesNothing(record, latest, revision, factsOf(named));
     return { record: isAtOnce ? withReturnTo(started, revision.number) : started };
@@ -91,18 +92,16 @@ export class Reviser {
   }
 
   /** Content that has been a revision before is that revision again. */
-  async #revisionOf({ spec }: FleetApp, entries: readonly Entry[], digest: string) {
+  async #revisionOf(app: FleetApp, entries: readonly Entry[]) {
     const { context, stored } = this.#parts;
-    const { history = [], lastNumber = 0, rollout } = stored.record ?? {};
-    const item = history.find((each) => each.digest === digest);
+    const { record } = stored;
+    const item = historyItemOf(record, entries);
     const known = item && (await stored.revision(item.revision));
     if (known) return { revision: known, parts: item.parts };
-    const revision = newRevision(entries, {
-      number: item?.revision ?? lastNumber + 1,
-      earlier: [rollout?.lastGood, rollout?.revision].flatMap(
-        (number) => stored.revisions.get(number ?? 0) ?? [],
-      ),
-      restartOnConfigChange: spec?.rollout?.restartOnConfigChange,
+    const revision = nextRevision(entries, {
+      app,
+      record,
+      revisions: stored.revisions,
       nowMs: context.clock.date(),
     });
     return { revision, parts: await stored.addRevision(revision) };

@@ -84,7 +84,7 @@ describe("stages", () => {
     const app = await memoryApp({
       stages: [
         { ...canary, soak: "1m" },
-        { ...production, approval: true },
+        { ...production, approval: true, maxConcurrency: 1 },
       ],
     });
     app.release("v2");
@@ -94,6 +94,9 @@ describe("stages", () => {
     expect(await app.after(2 * minute)).toBe("AwaitingApproval: v3 v1 v1");
     expect(app.condition("Reconciling")).toMatchObject({ status: "True", reason: "AwaitingApproval" });
     app.request("approved", "production");
+    await app.clock.advance(100);
+    // As a tool that replaces the app would.
+    app.edit({ metadata: { annotations: null } });
     expect(await app.after(10_000)).toBe("Complete: v3 v3 v3");
   });
 });

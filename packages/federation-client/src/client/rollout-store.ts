@@ -21,6 +21,7 @@ import { builtInTypes } from "../api/resource-types.js";
 import type { Entry } from "../plan/apps/content.js";
 import type { HistoryItem, RolloutRecord } from "../plan/apps/record.js";
 import { digestOf, type Revision } from "../plan/apps/revision.js";
+import { redacting } from "../plan/redact.js";
 
 const types = { record: "fedkit.io/rollout.v1", revision: "fedkit.io/revision.v1" };
 /** A label with a digest of the app's key, and an annotation with the key itself. */
@@ -107,7 +108,11 @@ export class RolloutStore {
     for (let index = 0; index < parts; index++) {
       const part = packed.subarray(index * partBytes, (index + 1) * partBytes);
       const secret = this.#secretFor(this.#partRef(number, index), types.revision, part);
-      await this.#secrets.create({ ...secret, immutable: true }, this.#options);
+      await redacting(
+        this.#secrets.create({ ...secret, immutable: true }, this.#options),
+        builtInTypes.secrets,
+        secret,
+      );
     }
     return parts;
   }

@@ -10,7 +10,9 @@ export { checkInput } from "./apps/input.js";
 export type { CopyProgress, Subject } from "./apps/observation.js";
 export { missingApp, standingOf, type AppProblem, type Standing } from "./apps/pinned-copies.js";
 export {
+  historyItemOf,
   lostRecord,
+  nextRevision,
   requestedUndo,
   revisionsInUse,
   withLayers,
@@ -20,7 +22,7 @@ export {
   writesNothing,
   type RolloutRecord,
 } from "./apps/record.js";
-export { digestOf, newRevision, type Revision, type Revisions } from "./apps/revision.js";
+export { digestOf, type Revision, type Revisions } from "./apps/revision.js";
 export { usableStrategy } from "./apps/strategy.js";
 export { checkManifests, type ManifestFindings } from "./check-manifests.js";
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";

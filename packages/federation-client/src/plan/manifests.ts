@@ -181,8 +181,16 @@ function withApps(objects: KubeObject[], manifests: readonly KubeObject[], optio
     types ? types.get(object)?.type.federated.namespaced === false : !object.metadata.namespace;
   const joins = (object: KubeObject) => isFederated(object) && hookEventsOf(object).length === 0;
   const all = app ? withPolicyApp(objects, app, { joins, isClusterScoped, namespace }) : objects;
-  for (const each of all.filter(isFleetApp))
+  for (const each of all.filter(isFleetApp)) {
+    const stray = Object.keys(each).find(
+      (key) => !["apiVersion", "kind", "metadata", "spec", "status"].includes(key),
+    );
+    if (stray)
+      throw new InputError(
+        `${describeObject(each)} has the unknown field "${stray}". Check its spelling and indentation.`,
+      );
     readStrategy(each as FleetApp, `The spec of ${describeObject(each)}`);
+  }
   return withInputDigests(all);
 }
 

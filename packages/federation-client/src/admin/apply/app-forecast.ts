@@ -11,8 +11,14 @@ import { RolloutStore } from "../../client/rollout-store.js";
 import { entryOf } from "../../plan/apps/content.js";
 import type { Layer } from "../../plan/apps/layers.js";
 import { missingApp, standingOf, type AppProblem, type Standing } from "../../plan/apps/pinned-copies.js";
-import { revisionsInUse, writesNothing, type RolloutRecord } from "../../plan/apps/record.js";
-import { digestOf, newRevision, type Revision } from "../../plan/apps/revision.js";
+import {
+  historyItemOf,
+  nextRevision,
+  revisionsInUse,
+  writesNothing,
+  type RolloutRecord,
+} from "../../plan/apps/record.js";
+import type { Revision } from "../../plan/apps/revision.js";
 import { readStrategy } from "../../plan/apps/strategy.js";
 import type { ClusterLabels } from "../../plan/placement.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
@@ -112,19 +118,14 @@ async function forecastRollout(
 ): Promise<Pick<AppForecast, "standing" | "preview">> {
   readStrategy(app);
   const { store, record, revisions } = await readRollout(host, ref, options);
-  const { rollout, history = [], lastNumber = 0 } = record ?? {};
+  const { rollout } = record ?? {};
   const latest = revisions.get(rollout?.revision ?? 0);
   const { entries, ...objects } = contentAfter(host, keyOf(ref), latest, transitions);
   if (!record && entries.length === 0) return { standing: standingOf(app, record, revisions) };
-  const item = history.find(({ digest }) => digest === digestOf(entries));
+  const item = historyItemOf(record, entries);
   const next =
     (item && (revisions.get(item.revision) ?? (await store.readRevision(item)))) ??
-    newRevision(entries, {
-      number: item?.revision ?? lastNumber + 1,
-      earlier: [rollout?.lastGood, rollout?.revision].flatMap((number) => revisions.get(number ?? 0) ?? []),
-      restartOnConfigChange: app.spec?.rollout?.restartOnConfigChange,
-      nowMs: Date.now(),
-    });
+    nextRevision(entries, { app, record, revisions, nowMs: Date.now() });
   const { number: revision } = next;
   const isNew = revision !== rollout?.revision;
   const isReturn =

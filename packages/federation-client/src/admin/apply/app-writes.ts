@@ -1,9 +1,9 @@
 import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
 import { annotations } from "../../api/names.js";
-import type { FederationClient } from "../../client/federation-client.js";
 import { isForbidden } from "../../client/forbidden.js";
 import type { AdminOptions } from "../changes.js";
 import type { Forecast } from "./forecast.js";
+import { changeOf, type Proposal } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /**
@@ -11,14 +11,16 @@ import { inParallel } from "./in-parallel.js";
  * then half stored. An app that the user may not change goes by its quiet period alone.
  */
 export async function holdingRevisions(
-  { apps }: FederationClient,
+  { federation: { apps }, edits }: Pick<Proposal, "federation" | "edits">,
   future: Forecast,
   { dryRun, signal }: AdminOptions,
   store: () => Promise<void>,
 ): Promise<void> {
+  // A tool that keeps applying the same input must not keep its revision from being made.
+  const writes = edits.some((edit) => changeOf(edit).action !== "unchanged");
   const marked = [...future.apps.values()].filter(({ stored, preview }) => {
     const wasInterrupted = stored?.metadata.annotations?.[annotations.applying] !== undefined;
-    return stored && !dryRun && (wasInterrupted || preview?.(new Set()).start !== "None");
+    return stored && !dryRun && (wasInterrupted || (writes && preview?.(new Set()).start !== "None"));
   });
   const mark = (ref: ObjectRef, value: string | null) =>
     unlessNotFound(

@@ -106,7 +106,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
 
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
   for (const change of changes) options.onChange?.(change);
-  await holdingRevisions(federation, future, options, async () => {
+  await holdingRevisions(proposal, future, options, async () => {
     for (const phase of [0, 1, 2, 3]) {
       const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, edits, options)));

@@ -6,7 +6,7 @@ import type { ClusterLabels } from "../placement.js";
 import type { RolloutReport } from "./app-status.js";
 import { clusterViewer, type ClusterView, type Subject } from "./observation.js";
 import { standingOf } from "./pinned-copies.js";
-import { approvedStages, withHistory, withLayers, type RolloutRecord } from "./record.js";
+import { approvedStages, withApprovals, withHistory, withLayers, type RolloutRecord } from "./record.js";
 import type { Revisions } from "./revision.js";
 import type { AppStrategy } from "./strategy.js";
 
@@ -42,12 +42,13 @@ const nowhere: Problem = { reason: "NoClusters", message: "No cluster is selecte
 export function advanceRollout({
   app,
   strategy,
-  record,
+  record: given,
   revisions,
   survey,
   timers,
   nowMs,
 }: AdvanceInput): RolloutReport {
+  const record = withApprovals(app, given);
   const standing = standingOf(app, record, revisions);
   const viewOf = clusterViewer(survey.subjects, standing);
   function observe({ name, role, outage }: Site): ClusterView {
@@ -65,7 +66,7 @@ export function advanceRollout({
     timers,
     nowMs,
     rollout: record.rollout,
-    approved: approvedStages(app, record),
+    approved: approvedStages(record),
     isPaused: isSuspended(app) || obstacle !== undefined,
   });
   const { halt } = plan.rollout;

@@ -122,9 +122,9 @@ function verdictOf({ app, report, unrevised, fault, outage }: AppStatusInput): V
   return haltVerdict(report) ?? waitVerdict(report) ?? restingVerdict(report);
 }
 
-function rolloutStatus(app: FleetApp, { record, plan, clusters, matched }: RolloutReport): AppStatus {
+function rolloutStatus({ record, plan, clusters, matched }: RolloutReport): AppStatus {
   const pins = new Map(record.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));
-  const stages = stageStatuses(plan, approvedStages(app, record), matched);
+  const stages = stageStatuses(plan, approvedStages(record), matched);
   const warnings = stages.flatMap(({ name, message }) => (message ? `Stage ${name}: ${message}` : []));
   return {
     revision: record.rollout.revision,
@@ -160,7 +160,7 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
     ),
   );
   return {
-    ...(report ? rolloutStatus(app, report) : (fault ?? outage) && app.status),
+    ...(report ? rolloutStatus(report) : (fault ?? outage) && app.status),
     observedGeneration,
     phase,
     conditions: conditions.map((each) => ({ ...each, observedGeneration })),

@@ -42,6 +42,7 @@ describe("a policy's app", () => {
     [[mapIn(), clusterRole], "is cluster-scoped"],
     [[manifest("FleetApp", { name: "shop" }, "fedkit.io/v1alpha1")], "Both the policy and the input"],
     [[{ ...manifest("FleetApp", {}, "fedkit.io/v1alpha1"), spec: { rolout: {} } }], '"rolout"'],
+    [[{ ...manifest("FleetApp", {}, "fedkit.io/v1alpha1"), rollout: {} }], 'unknown field "rollout"'],
   ])("is refused with %j", ([manifests, message]) => expect(() => convert(manifests)).toThrow(message));
 
   it("changes no template, and neither does the label on a manifest", () => {

@@ -4,8 +4,9 @@ import { hashJson } from "@fedkit/version-manager";
 import type { AppRevision, FleetApp } from "../../api/app.js";
 import { annotations, listedIn } from "../../api/names.js";
 import type { Problem } from "../intent.js";
+import type { Entry } from "./content.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
-import { isSameEntry, type Revision, type Revisions } from "./revision.js";
+import { digestOf, isSameEntry, newRevision, type Revision, type Revisions } from "./revision.js";
 
 export interface HistoryItem extends AppRevision {
   digest: string;
@@ -24,6 +25,8 @@ export interface RolloutRecord {
   lastNumber: number;
   /** The input digests that have been seen complete. */
   input: readonly string[];
+  /** The approvals that have been seen, as in the annotation, which a tool that replaces the app would drop. */
+  approved?: readonly string[] | undefined;
   /** What was wrong with the cluster where the rollout failed. */
   failure?: string | undefined;
 }
@@ -42,6 +45,30 @@ export function revisionsInUse({ rollout, clusters }: RolloutRecord): number[] {
 
 const movedLast = (history: readonly HistoryItem[], number: number) =>
   history.toSorted((a, b) => Number(a.revision === number) - Number(b.revision === number));
+
+export const historyItemOf = (record: RolloutRecord | undefined, entries: readonly Entry[]) => {
+  const digest = digestOf(entries);
+  return record?.history.find((item) => item.digest === digest);
+};
+
+/** For content that is not stored. If the history lists it, since its Secrets were lost, it keeps its number. */
+export function nextRevision(
+  entries: readonly Entry[],
+  {
+    app,
+    record,
+    revisions,
+    nowMs,
+  }: { app: FleetApp; record: RolloutRecord | undefined; revisions: Revisions; nowMs: number },
+): Revision {
+  const { lastNumber = 0, rollout } = record ?? {};
+  return newRevision(entries, {
+    number: historyItemOf(record, entries)?.revision ?? lastNumber + 1,
+    earlier: [rollout?.lastGood, rollout?.revision].flatMap((number) => revisions.get(number ?? 0) ?? []),
+    restartOnConfigChange: app.spec?.rollout?.restartOnConfigChange,
+    nowMs,
+  });
+}
 
 /** Starts the rollout of a revision that has been stored in `parts` Secrets. */
 export function withRevision(
@@ -90,26 +117,32 @@ export function withReturnTo(record: RolloutRecord, revision: number): RolloutRe
   };
 }
 
-/** The values of an annotation that are meant for the present rollout. */
-function requestsIn(app: FleetApp, annotation: string, record: RolloutRecord): string[] {
+/** The values of those requests that are meant for the present rollout. */
+function valuesIn(requests: readonly string[], record: RolloutRecord): string[] {
   const id = rolloutIdOf(record);
-  return listedIn(app, annotation).flatMap((request) => {
+  return requests.flatMap((request) => {
     const [rollout, value = ""] = request.trim().split("/");
     return rollout === id ? value : [];
   });
 }
 
-export const approvedStages = (app: FleetApp, record: RolloutRecord) =>
-  requestsIn(app, annotations.approved, record);
+export const approvedStages = (record: RolloutRecord) => valuesIn(record.approved ?? [], record);
+
+export function withApprovals(app: FleetApp, record: RolloutRecord): RolloutRecord {
+  const stages = new Set(
+    valuesIn([...(record.approved ?? []), ...listedIn(app, annotations.approved)], record),
+  );
+  return { ...record, approved: [...stages].map((stage) => `${rolloutIdOf(record)}/${stage}`) };
+}
 
 /** The revision that an undo asks for. One that has not been through every stage is not taken. */
 export function requestedUndo(app: FleetApp, record: RolloutRecord): number | undefined {
-  const [wanted] = requestsIn(app, annotations.undo, record);
+  const [wanted] = valuesIn(listedIn(app, annotations.undo), record);
   return record.history.find(({ revision, wasGood }) => wasGood && String(revision) === wanted)?.revision;
 }
 
 export function withRequestedRetry(app: FleetApp, record: RolloutRecord): RolloutRecord {
-  const isAsked = requestsIn(app, annotations.retry, record).length > 0;
+  const isAsked = valuesIn(listedIn(app, annotations.retry), record).length > 0;
   return isAsked ? { ...record, rollout: retryRollout(record.rollout) } : record;
 }
 
