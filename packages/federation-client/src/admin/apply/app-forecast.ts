@@ -19,7 +19,7 @@ import {
   type RolloutRecord,
 } from "../../plan/apps/record.js";
 import type { Revision } from "../../plan/apps/revision.js";
-import { readStrategy } from "../../plan/apps/strategy.js";
+import { readStrategy, type AppStrategy } from "../../plan/apps/strategy.js";
 import type { ClusterLabels } from "../../plan/placement.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { reportOnApp } from "../rollouts/app-report.js";
@@ -45,6 +45,8 @@ export interface AppForecast {
   stored: Stored<FleetApp> | undefined;
   /** Where it will stand once its rollout is complete. `undefined` if its revisions can't be read. */
   standing: Standing | AppProblem | undefined;
+  /** Whether the edits start a rollout. */
+  starts?: boolean;
   /** Given the clusters that the edited objects are placed in. */
   preview?: (placed: ReadonlySet<string>) => RolloutPreview;
   warning?: string;
@@ -61,8 +63,8 @@ async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: 
   const store = new RolloutStore(federation, ref, options);
   const record = (await store.readRecord())?.record;
   const revisions = new Map<number, Revision>();
-  for (const item of record?.history.filter(({ revision }) => revisionsInUse(record).includes(revision)) ??
-    []) {
+  const inUse = record ? revisionsInUse(record) : [];
+  for (const item of record?.history.filter(({ revision }) => inUse.includes(revision)) ?? []) {
     const revision = await store.readRevision(item);
     if (revision) revisions.set(revision.number, revision);
   }
@@ -97,12 +99,11 @@ function contentAfter(
 }
 
 function stagesOf(
-  app: FleetApp,
+  strategy: AppStrategy,
   record: RolloutRecord,
   clusters: readonly ClusterLabels[],
   placed: ReadonlySet<string>,
 ) {
-  const strategy = readStrategy(app);
   const taking = clusters
     .filter(({ name }) => placed.has(name) || record.clusters.some((each) => each.name === name))
     .map(({ name, labels }) => ({ name, stage: strategy.stageOf(labels), health: "Pending" as const }));
@@ -115,8 +116,8 @@ async function forecastRollout(
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
   { transitions, clusters }: { transitions: readonly Transition[]; clusters: readonly ClusterLabels[] },
   options: Cancellable,
-): Promise<Pick<AppForecast, "standing" | "preview">> {
-  readStrategy(app);
+): Promise<Pick<AppForecast, "standing" | "starts" | "preview">> {
+  const strategy = readStrategy(app);
   const { store, record, revisions } = await readRollout(host, ref, options);
   const { rollout } = record ?? {};
   const latest = revisions.get(rollout?.revision ?? 0);
@@ -145,11 +146,12 @@ async function forecastRollout(
       rollout: isNew ? { revision, lastGood: revision, isHalted: false } : now.rollout,
       layers: new Map(clusters.map(({ name }) => [name, layersIn(name)])),
     },
+    starts: isNew,
     preview: (placed) => ({
       ...ref,
       revision,
       start,
-      stages: record && start === "Stages" ? stagesOf(app, record, clusters, placed) : [],
+      stages: record && start === "Stages" ? stagesOf(strategy, record, clusters, placed) : [],
       message:
         isNew || !stored || stored.status?.phase === "Complete" ? undefined : reportOnApp(stored).message,
     }),
@@ -170,7 +172,7 @@ export async function forecastApps(
     const [ref, edit] = [refOf(key), edits.get(key)];
     let stored: Stored<FleetApp> | undefined;
     try {
-      stored = ref.namespace ? await host.federation.apps.find(ref, { signal }) : undefined;
+      stored = ref.namespace && ref.name ? await host.federation.apps.find(ref, { signal }) : undefined;
       const app = edit ? (edit.next as FleetApp | undefined) : stored;
       if (!app) return { ref, stored, standing: missingApp(ref) };
       return { ref, stored, ...(await forecastRollout(host, { ref, app, stored }, fleet, { signal })) };

@@ -18,9 +18,9 @@ export async function holdingRevisions(
 ): Promise<void> {
   // A tool that keeps applying the same input must not keep its revision from being made.
   const writes = edits.some((edit) => changeOf(edit).action !== "unchanged");
-  const marked = [...future.apps.values()].filter(({ stored, preview }) => {
+  const marked = [...future.apps.values()].filter(({ stored, starts }) => {
     const wasInterrupted = stored?.metadata.annotations?.[annotations.applying] !== undefined;
-    return stored && !dryRun && (wasInterrupted || (writes && preview?.(new Set()).start !== "None"));
+    return stored && !dryRun && (wasInterrupted || (writes && starts !== false));
   });
   const mark = (ref: ObjectRef, value: string | null) =>
     unlessNotFound(

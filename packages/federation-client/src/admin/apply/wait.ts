@@ -37,17 +37,26 @@ function whyNotGone(object: Stored<FederatedObject>): string {
   return object.status?.clusters?.some(isStopped) ? message : "It is being deleted";
 }
 
+const reasonsForNoRevision = [
+  "AwaitingRevision",
+  "InputIncomplete",
+  "InvalidSpec",
+  "RecordLost",
+  "StorageFailed",
+  "Suspended",
+  "TypeNotRunning",
+];
+
 /** Until the app has started the rollout that the edits call for, its status is about the one before. */
 function stateOfApp(
-  { stored, preview }: AppForecast,
+  { stored, starts }: AppForecast,
   app: Stored<FleetApp> | undefined,
 ): Pick<Progress, "waitingFor" | "failed"> {
   if (!app) return { waitingFor: "It does not exist" };
   const { ready, failed, reason, message, phase, rollout } = reportOnApp(app);
-  const isAwaited = (preview?.(new Set()).start ?? "None") !== "None" && rollout === stored?.status?.rollout;
-  const isAboutNoRevision =
-    /^(AwaitingRevision|InputIncomplete|InvalidSpec|RecordLost|StorageFailed|Suspended|TypeNotRunning)$/;
-  if (isAwaited && !isAboutNoRevision.test(reason ?? "")) return { waitingFor: unreported };
+  const isOutdated =
+    starts && rollout === stored?.status?.rollout && !reasonsForNoRevision.includes(reason ?? "");
+  if (isOutdated) return { waitingFor: unreported };
   const isEmpty = reason === "NoObjects" || (phase === "Complete" && reason === "NoClusters");
   return { waitingFor: ready || isEmpty ? undefined : message, failed };
 }
