@@ -26,7 +26,8 @@ function claimFor({ key, object, source }: AppObject): Claim | undefined {
 }
 
 function obstacleIn({ desired: { intent, copies } }: Claim): Problem | undefined {
-  const [suspension] = [...copies.values()].slice(0, 1).map((copy) => copy.suspension);
+  // An object's or a namespace's suspension is on every copy.
+  const [{ suspension } = {}] = copies.values();
   if (suspension === "object" || suspension === "namespace")
     return { reason: "Suspended", message: describeSuspension(suspension) };
   return "problem" in intent ? intent.problem : undefined;

@@ -65,7 +65,10 @@ export function clusterProblem(cluster: KubeFedCluster): string | undefined {
     : (readyCondition(cluster)?.message ?? "It has not been checked yet");
 }
 
-const unreported = { reason: "Pending", message: "The controller has not reported on the latest change" };
+export const unreported = {
+  reason: "Pending",
+  message: "The controller has not reported on the latest change",
+};
 
 export function reportOn(object: Stored<FederatedObject>): ObjectReport {
   const { kind, metadata, status } = object;

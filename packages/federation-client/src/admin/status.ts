@@ -1,18 +1,10 @@
-import {
-  ApiError,
-  ConnectionError,
-  InputError,
-  jsonEqual,
-  keyOf,
-  type Connectable,
-  type Stored,
-} from "@fedkit/kube-client";
-import { sleep } from "@fedkit/wait-utils";
+import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
 import { resolveTypeConfig } from "../api/federated-type.js";
 import { isSuspended } from "../api/names.js";
 import { isLed } from "../client/leadership.js";
 import type { AdminOptions } from "./changes.js";
+import { followReport } from "./follow-report.js";
 import { unknownKindWarnings } from "./guard/unknown-kinds.js";
 import { hookWarner } from "./helm-hooks.js";
 import { directLister, readingController, watchingLister, type Lister } from "./lister.js";
@@ -158,17 +150,8 @@ export async function* watchStatus(host: Connectable, query: StatusQuery = {}): 
       { ...query, signal: watching.signal },
       watchingLister(watching.signal),
     );
-    let last = await report();
-    yield last;
-    for (;;) {
-      await sleep(500, watching);
-      const next = await report().catch((error: unknown) => {
-        if (!(error instanceof ConnectionError || (error instanceof ApiError && error.code >= 500)))
-          throw error;
-        return { ...last, ready: false, warnings: ["The host does not answer, so this may be out of date."] };
-      });
-      if (!jsonEqual(next, last)) yield (last = next);
-    }
+    const warning = "The host does not answer, so this may be out of date.";
+    yield* followReport(await report(), report, { intervalMs: 500, warning, signal: watching.signal });
   } finally {
     watching.abort();
   }

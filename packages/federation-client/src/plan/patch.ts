@@ -10,6 +10,11 @@ export function keysOf(path: string): string[] {
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
+/** A document that has nothing but the value, at that path. */
+export function documentWith(path: string, value: unknown): unknown {
+  return keysOf(path).reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
 /** `undefined` unless the key is one of `slots` positions, counted from the end if negative. */
 function positionOf(key: string, slots: number): number | undefined {
   const index = /^[-+]?\d+$/.test(key) ? Number(key) : NaN;

@@ -1,7 +1,7 @@
 import { ApiError, isJsonObject, valueAt, type JsonObject, type ResourceType } from "@fedkit/kube-client";
 import { itemsAt } from "./field-path.js";
 import { rulesFor } from "./kinds.js";
-import { keysOf } from "./patch.js";
+import { documentWith } from "./patch.js";
 import { isPublicField, isPublicMetadata, lastApplied } from "./secret-fields.js";
 
 /** Shorter values would blank out ordinary words. */
@@ -41,7 +41,7 @@ function secretsInFederated(object: unknown): unknown[] {
   };
   const patched = [...itemsAt({ overrides }, "overrides"), ...itemsAt({ overrideRules }, "overrideRules")]
     .flatMap((entry) => itemsAt(entry, "clusterOverrides"))
-    .map(({ path, value }) => keysOf(String(path)).reduceRight((inner, key) => ({ [key]: inner }), value));
+    .map(({ path, value }) => documentWith(String(path), value));
   return [[template, ...patched].map(secretsIn), unknownFields, recordedIn(object, secretsInFederated)];
 }
 

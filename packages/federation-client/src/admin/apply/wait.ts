@@ -7,7 +7,7 @@ import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types
 import { StalledError, failureOf } from "../../client/stalled.js";
 import { copyNameOf } from "../../plan/copy-name.js";
 import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
-import { reportOn } from "../object-report.js";
+import { reportOn, unreported } from "../object-report.js";
 import { reportOnApp } from "../rollouts/app-report.js";
 import type { AppForecast } from "./app-forecast.js";
 import type { Affected, Forecast } from "./forecast.js";
@@ -29,8 +29,6 @@ export interface WaitingOptions extends Cancellable {
   /** Called a few times a second. */
   onProgress?: ((objects: Progress[]) => void) | undefined;
 }
-
-const unreported = "The controller has not reported on the latest change";
 
 function whyNotGone(object: Stored<FederatedObject>): string {
   const { message = "" } = reportOn(object);
@@ -56,7 +54,7 @@ function stateOfApp(
   const { ready, failed, reason, message, phase, rollout } = reportOnApp(app);
   const isOutdated =
     starts && rollout === stored?.status?.rollout && !reasonsForNoRevision.includes(reason ?? "");
-  if (isOutdated) return { waitingFor: unreported };
+  if (isOutdated) return { waitingFor: unreported.message };
   const isEmpty = reason === "NoObjects" || (phase === "Complete" && reason === "NoClusters");
   return { waitingFor: ready || isEmpty ? undefined : message, failed };
 }
@@ -86,7 +84,7 @@ export async function waitForEdits(
   ) {
     if (affected.preference)
       return (preference?.status?.observedGeneration ?? Infinity) < (preference?.metadata.generation ?? 0)
-        ? unreported
+        ? unreported.message
         : undefined;
     const { intent } = future.desiredStateOf(affected);
     const placed = object.status?.clusters?.map(({ name }) => name).sort() ?? [];
@@ -108,7 +106,7 @@ export async function waitForEdits(
       change || apps.some(({ ref }) => keyOf(ref) === appKeyOf(object)) ? undefined : failureOf(object);
     if (failure) return { waitingFor: failure, failed: true };
     const { ready, message } = reportOn(object);
-    return { waitingFor: ready ? change : (message ?? unreported) };
+    return { waitingFor: ready ? change : (message ?? unreported.message) };
   }
 
   async function look(list: Lister): Promise<Progress[]> {

@@ -1,17 +1,10 @@
-import {
-  ApiError,
-  ConnectionError,
-  InputError,
-  jsonEqual,
-  keyOf,
-  type Connectable,
-  type Stored,
-} from "@fedkit/kube-client";
-import { sleep } from "@fedkit/wait-utils";
+import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import type { AppStatus, FleetApp } from "../../api/app.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import type { AdminOptions } from "../changes.js";
+import { followReport } from "../follow-report.js";
 import { readingController, watchingLister } from "../lister.js";
+import { unreported } from "../object-report.js";
 import { openFederation } from "../open-federation.js";
 
 export interface AppQuery extends AdminOptions {
@@ -35,15 +28,11 @@ export interface AppReport extends Omit<AppStatus, "conditions" | "observedGener
 export function reportOnApp({ metadata, status = {} }: Stored<FleetApp>): AppReport {
   const { conditions, observedGeneration, warnings = [], ...rest } = status;
   const current = observedGeneration === metadata.generation ? (conditions ?? []) : [];
-  const unreported = {
-    status: "False",
-    reason: "Pending",
-    message: "The controller has not reported on the latest change",
-  };
-  const { status: ready, reason, message } = current.find(({ type }) => type === "Ready") ?? unreported;
+  const condition = current.find(({ type }) => type === "Ready");
+  const { reason, message } = condition ?? unreported;
   const { namespace, name } = metadata;
   const failed = current.some(({ type }) => type === "Stalled");
-  return { namespace, name, ready: ready === "True", failed, reason, message, ...rest, warnings };
+  return { namespace, name, ready: condition?.status === "True", failed, reason, message, ...rest, warnings };
 }
 
 const notFound = (key: string) =>
@@ -63,30 +52,20 @@ export async function rolloutStatus(host: Connectable, query: AppQuery): Promise
 /** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
 export async function* watchRollout(host: Connectable, query: AppQuery): AsyncGenerator<AppReport> {
   const federation = openFederation(host, query);
-  let last = reportOnApp(await readApp(federation, query));
+  const first = reportOnApp(await readApp(federation, query));
   const watching = readingController(query.signal);
   const list = watchingLister(watching.signal);
   async function look(): Promise<AppReport> {
-    try {
-      const [app] = await list(federation.apps, {
-        namespace: last.namespace,
-        fieldSelector: `metadata.name=${last.name}`,
-      });
-      if (app) return reportOnApp(app);
-    } catch (error) {
-      if (!(error instanceof ConnectionError || (error instanceof ApiError && error.code >= 500)))
-        throw error;
-      return { ...last, ready: false, warnings: ["The host does not answer, so this may be out of date"] };
-    }
-    throw notFound(keyOf(last));
+    const [app] = await list(federation.apps, {
+      namespace: first.namespace,
+      fieldSelector: `metadata.name=${first.name}`,
+    });
+    if (!app) throw notFound(keyOf(first));
+    return reportOnApp(app);
   }
   try {
-    yield last;
-    for (;;) {
-      await sleep(200, watching);
-      const next = await look();
-      if (!jsonEqual(next, last)) yield (last = next);
-    }
+    const warning = "The host does not answer, so this may be out of date";
+    yield* followReport(first, look, { intervalMs: 200, warning, signal: watching.signal });
   } finally {
     watching.abort();
   }

@@ -1,6 +1,6 @@
 import { isJsonObject, jsonEqual, keyOf, valueAt } from "@fedkit/kube-client";
 import { federatedNameOf } from "../copy-name.js";
-import { keysOf } from "../patch.js";
+import { documentWith } from "../patch.js";
 import { entryIdOf, type Entry } from "./content.js";
 import { isAmong } from "./order.js";
 
@@ -32,7 +32,7 @@ function configUsedBy({
 }: Entry): string[] {
   const patched = [...overrides, ...overrideRules]
     .flatMap(({ clusterOverrides = [] }) => clusterOverrides)
-    .map(({ path, value }) => keysOf(path).reduceRight((inner, key) => ({ [key]: inner }), value));
+    .map(({ path, value }) => documentWith(path, value));
   return idsIn([template, patched], namespace);
 }
 

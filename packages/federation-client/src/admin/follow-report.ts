@@ -1,0 +1,21 @@
+import { ApiError, ConnectionError, jsonEqual } from "@fedkit/kube-client";
+import { sleep, type Cancellable } from "@fedkit/wait-utils";
+
+/** Yields `first`, and then each report that differs. While the host is away, the last one has `warning` and is not ready. */
+export async function* followReport<Report extends { ready: boolean; warnings: string[] }>(
+  first: Report,
+  look: () => Promise<Report>,
+  { intervalMs, warning, signal }: Cancellable & { intervalMs: number; warning: string },
+): AsyncGenerator<Report> {
+  let last = first;
+  yield last;
+  for (;;) {
+    await sleep(intervalMs, { signal });
+    const next = await look().catch((error: unknown) => {
+      if (!(error instanceof ConnectionError || (error instanceof ApiError && error.code >= 500)))
+        throw error;
+      return { ...last, ready: false, warnings: [warning] };
+    });
+    if (!jsonEqual(next, last)) yield (last = next);
+  }
+}
