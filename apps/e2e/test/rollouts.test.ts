@@ -29,7 +29,7 @@ const bed = await Testbed.federated({
     "replicaset",
   ],
 });
-await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
+const [canaryNode] = await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 await bed.federation.clusters.patch(bed.federation.systemRef("a"), {
   metadata: { labels: { ring: "canary" } },
 });
@@ -323,6 +323,28 @@ it("carries on after a kill with an app larger than one etcd value, and refuses 
     blobs[3].data,
   ]);
 }, 120_000);
+
+it("takes the approval of a stage whose turn has come, while a lapse in the canary holds it up", async () => {
+  const app = await openApp(bed, gated);
+  await (await app.store([web("web:1"), password("first-secret")])).waitUntilReady();
+  canaryNode.allowStarts(0);
+  await app.store([web("web:2"), password("first-secret")]);
+  await app.reaches("Progressing", 2);
+  await expect(approveRollout(bed.host, app.query)).rejects.toThrow("pass --stage production");
+  canaryNode.allowStarts(Infinity);
+  await app.reaches("AwaitingApproval", 2);
+
+  canaryNode.allowStarts(0);
+  await bed.clients.a.resource(deployments).delete({ ...app.query, name: "web" });
+  await app.reaches("Progressing", 2);
+  expect(await approveRollout(bed.host, app.query)).toMatchObject({
+    stage: "production",
+    warnings: [expect.stringMatching(/can't start yet.*stage canary is not healthy/)],
+  });
+  await comesToMatch(app.images, ["web:2", "web:1"]);
+  canaryNode.allowStarts(Infinity);
+  await app.reaches("Complete", 2);
+});
 
 it.each([
   [["rollout", "status", "nope"], /no app default\/nope/],

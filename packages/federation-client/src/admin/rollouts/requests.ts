@@ -1,7 +1,7 @@
 // Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
-import type { FleetApp } from "../../api/app.js";
+import type { AppStage, FleetApp } from "../../api/app.js";
 import { annotations, isSuspended, listedIn } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { annotated } from "../../plan/helm.js";
@@ -70,31 +70,37 @@ async function send(
   return changes.result;
 }
 
+/**
+ * The stage that `name` means, or else the one whose turn it is. That need not be "AwaitingApproval": a restart of the
+ * controller or a lapse in a stage that has passed holds it up as well.
+ */
+function stageToApprove(subject: string, { stages = [], phase = "" }: AppReport, name?: string): AppStage {
+  const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
+  const ahead = isOver ? [] : stages.filter(({ state }) => state !== "Passed" && state !== "Skipped");
+  const open = ahead.filter(({ approval }) => approval);
+  const stage = open.find((each) =>
+    name ? each.name === name : each === ahead[0] && each.approval === "Required",
+  );
+  if (stage) return stage;
+  const names = open.map((each) => each.name).join(" or ");
+  throw new InputError(
+    `${subject} is ${phase}, and ${name ? `stage "${name}" needs no` : "no stage waits for an"} approval.${names && ` To approve ahead of time, pass --stage ${names}.`}`,
+  );
+}
+
 /** Lets the stage that waits for an approval start, or `stage` when its turn comes. It holds for this rollout alone. */
 export async function approveRollout(
   host: Connectable,
   options: RequestOptions & { stage?: string | undefined; revision?: number | undefined },
 ): Promise<RequestResult & { stage: string }> {
   const opened = await openRollout(host, options);
-  const { rollout, revision, stages = [], phase = "" } = opened.report;
+  const { rollout, revision, message } = opened.report;
   const { subject } = opened;
   if (options.revision !== undefined && options.revision !== revision)
     throw new InputError(
       `${subject} is at revision ${revision}, not ${options.revision}. Nothing was approved.`,
     );
-  const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
-  const open = stages.filter(
-    ({ approval, state }) => !isOver && approval && state !== "Passed" && state !== "Skipped",
-  );
-  const stage = open.find(({ name, state }) =>
-    options.stage ? name === options.stage : state === "AwaitingApproval",
-  )?.name;
-  if (!stage) {
-    const names = open.map(({ name }) => name).join(" or ");
-    throw new InputError(
-      `${subject} is ${phase}, and ${options.stage ? `stage "${options.stage}" needs no` : "no stage waits for an"} approval.${names && ` To approve ahead of time, pass --stage ${names}.`}`,
-    );
-  }
+  const { name: stage, state } = stageToApprove(subject, opened.report, options.stage);
   const result = await send(
     opened,
     {
@@ -108,6 +114,8 @@ export async function approveRollout(
     },
     options,
   );
+  if (!options.stage && state !== "AwaitingApproval")
+    result.warnings.push(`Stage ${stage} can't start yet. ${message ?? ""}`);
   return { ...result, revision, stage };
 }
 
