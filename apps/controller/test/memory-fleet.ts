@@ -1,5 +1,5 @@
 import { FederationClient, defaultTypes, qualifiedName, readSettings } from "@fedkit/federation-client";
-import { customResourceDefinitions } from "@fedkit/kube-client";
+import { customResourceDefinitions, timestamp } from "@fedkit/kube-client";
 import { VersionManager } from "@fedkit/version-manager";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
@@ -44,7 +44,12 @@ class MemoryMembers {
   set(name, { labels, annotations, isReady = true } = {}) {
     const { context, servers, clock, tasks } = this.fleet;
     const before = this.get(name);
-    const status = { conditions: [{ type: "Ready", status: isReady ? "True" : "False" }] };
+    const [was] = before?.object.status.conditions ?? [];
+    const ready = { type: "Ready", status: isReady ? "True" : "False" };
+    const isSame = (was ?? ready).status === ready.status;
+    const status = {
+      conditions: [isSame ? { ...was, ...ready } : { ...ready, lastTransitionTime: timestamp(clock.date()) }],
+    };
     const object = context.federation.clusters.put({ metadata: { name, labels, annotations }, status });
     const after = { name, labels, object, joinNumber: before?.joinNumber ?? ++this.joins };
     this.#clusters.set(name, after);

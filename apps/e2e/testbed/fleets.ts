@@ -20,12 +20,13 @@ let pool;
 const fleets = new Set();
 
 /** A fleet on the API servers that this worker's last file used, unless the options need others. */
-export async function fleetFor({ clusters, controllers, ...special }) {
+export async function fleetFor({ clusters, controllers, controllerManagerFlags, ...special }) {
+  const own = { clusters, controllers, controllerManagerFlags };
   const shared = () =>
     (pool ??= startFleetPool({ apiServerFlags: { "disabled-metrics": unreadMetrics.join() } }));
   const fleet = await (Object.keys(special).length > 0
-    ? startFleet({ clusters, controllers, ...special })
-    : (await shared()).startFleet({ clusters, controllers }));
+    ? startFleet({ ...own, ...special })
+    : (await shared()).startFleet(own));
   fleets.add(fleet);
   return fleet;
 }

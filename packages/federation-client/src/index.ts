@@ -7,11 +7,13 @@ export {
   type AppStatus,
   type FleetApp,
 } from "./api/app.js";
+export type { ChosenClusters, ClusterVerdict, PlacementStatus } from "./api/app-placement.js";
 export {
   isClusterReady,
   isDrained,
   readyCondition,
   type ClusterCondition,
+  type ClusterRoom,
   type KubeFedCluster,
 } from "./api/cluster.js";
 export { builtInTypeOf } from "./api/built-in-kinds.js";

@@ -1,6 +1,7 @@
 import { planSchedule } from "../src/plan/index.js";
 
 export const delays = { availableDelayMs: 20_000, unavailableDelayMs: 60_000 };
+const capacityRetryPeriodMs = 600_000;
 const paths = {
   replicasPath: "/spec/replicas",
   readyReplicasPath: "/status/readyReplicas",
@@ -31,6 +32,14 @@ export class ModelFleet {
   edit(spec) {
     Object.assign(this.preference.spec, spec);
     this.preference.metadata.generation++;
+    return this.schedule();
+  }
+
+  /** Gives the workload an autoscaler, which makes each member run its `load` as far as its bounds allow. */
+  autoscale(minReplicas, maxReplicas) {
+    const spec = { minReplicas, maxReplicas, scaleTargetRef: { kind: "Deployment", name: "web" } };
+    const metadata = { namespace: "shop", name: "scaler", ...this.autoscaler?.metadata };
+    this.autoscaler = { metadata, spec: { placement: { clusterSelector: {} }, template: { spec } } };
     return this.schedule();
   }
 
@@ -68,16 +77,17 @@ export class ModelFleet {
       const fitting = Math.min(replicas, room);
       return { replicas, ready, pods: { ready, fitting, stuck: replicas - fitting } };
     };
-    const clusterOf = (name, { up, sinceMs, drained, suspended = false, labels }) => {
+    const clusterOf = (name, { up, sinceMs, drained, suspended = false, labels, freeCpu }) => {
       const ready = { type: "Ready", status: up ? "True" : "False", lastTransitionTime: at(sinceMs) };
       const annotations = { "fedkit.io/drained": String(drained), "fedkit.io/suspended": String(suspended) };
       const metadata = { creationTimestamp: at(0), annotations };
-      return { name, labels, object: { metadata, status: { conditions: [ready] } } };
+      const room = freeCpu === undefined ? undefined : { free: { cpu: String(freeCpu), memory: "1Ti" } };
+      return { name, labels, object: { metadata, status: { conditions: [ready], room } } };
     };
     this.last = planSchedule({
       ...this,
       paths,
-      settings: { ...delays, mode: this.mode },
+      settings: { ...delays, capacityRetryPeriodMs, mode: this.mode },
       clusters: members.map(([name, member]) => clusterOf(name, member)),
       counts: new Map(members.filter(([, { up }]) => up).map(([name, member]) => [name, countOf(member)])),
     });
@@ -85,8 +95,10 @@ export class ModelFleet {
       this.object = JSON.parse(JSON.stringify(this.last.update));
       this.writes++;
     }
+    this.autoscaler = this.last.autoscalerUpdate ?? this.autoscaler;
     for (const [name, member] of members.filter(([, { up }]) => up)) {
-      member.replicas = this.split[name] ?? 0;
+      const [min = this.split[name] ?? 0, max = min] = this.bounds[name] ?? [];
+      member.replicas = Math.min(Math.max(member.load ?? 0, min), max);
       member.ready = Math.min(member.ready, member.replicas, member.room);
     }
     return this.split;
@@ -99,6 +111,12 @@ export class ModelFleet {
         .find(({ clusterName }) => clusterName === name)
         ?.clusterOverrides.find(({ path }) => path === paths.replicasPath)?.value;
     return Object.fromEntries((placement?.clusters ?? []).map(({ name }) => [name, replicasIn(name)]));
+  }
+
+  /** By cluster, as noted on the autoscaler. */
+  get bounds() {
+    const { clusters = [] } = JSON.parse(this.autoscaler?.metadata.annotations?.["fedkit.io/bounds"] ?? "{}");
+    return Object.fromEntries(clusters.map(({ name, min, max }) => [name, [min, max]]));
   }
 
   get problems() {

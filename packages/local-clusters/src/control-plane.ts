@@ -34,6 +34,7 @@ export interface ControlPlaneOptions {
   binDir: string;
   janitor: Janitor;
   controllers: readonly string[];
+  controllerManagerFlags: Readonly<Record<string, string>> | undefined;
 }
 
 export class ControlPlane implements LocalCluster {
@@ -145,7 +146,7 @@ export class ControlPlane implements LocalCluster {
   }
 
   #prepareControllerManager() {
-    const { controllers } = this.#options;
+    const { controllers, controllerManagerFlags } = this.#options;
     // It serves no port, so its first piece of work is the sign that it runs.
     const proof = controllers.includes("serviceaccount")
       ? ["/api/v1/namespaces/default/serviceaccounts/default"]
@@ -159,6 +160,7 @@ export class ControlPlane implements LocalCluster {
       "root-ca-file": this.#apiServer.certificatePath,
       "kube-api-qps": 200,
       "kube-api-burst": 400,
+      ...controllerManagerFlags,
     });
   }
 

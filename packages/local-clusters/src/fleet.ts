@@ -17,9 +17,14 @@ export interface FleetOptions extends BinaryOptions {
   clusters: number | readonly string[];
   /** kube-controller-manager's controllers. With none, it is not started. */
   controllers?: readonly string[];
+  /** More flags for each kube-controller-manager, without the dashes. */
+  controllerManagerFlags?: Readonly<Record<string, string>> | undefined;
   /** More flags for each API server, without the dashes. */
   apiServerFlags?: Readonly<Record<string, string>>;
 }
+
+/** What a fleet can choose for itself, even on API servers that it shares. */
+export type OwnOptions = Pick<FleetOptions, "clusters" | "controllers" | "controllerManagerFlags" | "signal">;
 
 export interface Fleet {
   readonly clusters: readonly LocalCluster[];
@@ -95,7 +100,7 @@ export interface Supplier {
 
 export async function assembleFleet(
   names: readonly string[],
-  { controllers = defaultControllers, signal }: Pick<FleetOptions, "controllers" | "signal">,
+  { controllers = defaultControllers, controllerManagerFlags, signal }: Omit<OwnOptions, "clusters">,
   supplier: Supplier,
 ): Promise<Fleet> {
   const { binDir } = supplier;
@@ -119,7 +124,14 @@ export async function assembleFleet(
     etcd = await supplier.prepare(janitor, starting);
     starts = names.map(async (name, index) => {
       const apiServer = await supplier.apiServerFor(name, { janitor, etcd, signal: starting.signal });
-      const cluster = new ControlPlane({ name, apiServer, binDir, janitor, controllers });
+      const cluster = new ControlPlane({
+        name,
+        apiServer,
+        binDir,
+        janitor,
+        controllers,
+        controllerManagerFlags,
+      });
       clusters[index] = cluster;
       await cluster.start(starting);
     });

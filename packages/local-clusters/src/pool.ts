@@ -6,15 +6,15 @@ import { send } from "./api-access.js";
 import { ApiServer } from "./api-server.js";
 import { findBinaries } from "./binaries.js";
 import { prepareEtcd, type Etcd } from "./etcd.js";
-import { assembleFleet, namesOf, type Fleet, type FleetOptions } from "./fleet.js";
+import { assembleFleet, namesOf, type Fleet, type FleetOptions, type OwnOptions } from "./fleet.js";
 import { Janitor } from "./janitor.js";
 import { reservePort } from "./ports.js";
 
-export type FleetPoolOptions = Omit<FleetOptions, "clusters" | "controllers">;
+export type FleetPoolOptions = Omit<FleetOptions, "clusters" | "controllers" | "controllerManagerFlags">;
 
 export interface FleetPool {
   /** As `startFleet`, but the fleet's `stop` leaves its API servers to a later fleet, which finds them empty. */
-  startFleet(options: Pick<FleetOptions, "clusters" | "controllers" | "signal">): Promise<Fleet>;
+  startFleet(options: OwnOptions): Promise<Fleet>;
   /** Ends every process and removes every file, those of its fleets too. */
   stop(): Promise<void>;
 }

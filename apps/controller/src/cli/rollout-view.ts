@@ -1,5 +1,5 @@
 import type { AppCluster, AppStage } from "@fedkit/federation-client";
-import type { AppReport, RolloutPreview } from "@fedkit/federation-client/admin";
+import type { AppReport, Move, RolloutPreview } from "@fedkit/federation-client/admin";
 import { keyOf } from "@fedkit/kube-client";
 import { plain, type Colour } from "./output.js";
 import { formatTable, paint, type Cell } from "./table.js";
@@ -8,6 +8,7 @@ const colours: Partial<Record<string, Colour>> = {
   Complete: "green",
   Healthy: "green",
   Passed: "green",
+  Chosen: "green",
   Failed: "red",
   RolledBack: "red",
   Unreachable: "red",
@@ -58,9 +59,16 @@ function adviceFor({ phase, reason, name, namespace = "" }: AppReport): string |
 export function formatRollout(report: AppReport, nowMs: number): string {
   const { phase = "Pending", revision, stages = [], clusters = [], message } = report;
   const rows = stages.flatMap((stage) => rowsOf(stage, clusters, nowMs));
+  const verdicts = report.placement?.clusters.map(({ name, group, state, why }) => ({
+    CLUSTER: name,
+    GROUP: group,
+    PLACEMENT: state === "Refused" ? state : stateCell(state),
+    WHY: why,
+  }));
   return [
     `${plain(`App ${keyOf(report)}${revision ? `, revision ${revision}` : ""}:`)} ${paint(stateCell(phase))}`,
     rows.length > 0 && formatTable(rows),
+    verdicts?.length && formatTable(verdicts),
     plain(
       [
         message ? `${message.replace(/\.$/, "")}.` : "Every cluster is healthy at this revision.",
@@ -86,7 +94,18 @@ export function formatHistory({ history = [], revision: latest, clusters = [] }:
   );
 }
 
+export const formatMoves = (moves: readonly Move[]) =>
+  moves.map(({ cluster, action, why }) => `  ${plain(`${action} ${cluster}: ${why}`)}`);
+
 export function formatRolloutPreview(preview: RolloutPreview): string {
+  const { moves = [] } = preview;
+  const heading = plain(`App ${keyOf(preview)} changes its clusters:`);
+  return [formatRevisionPreview(preview), ...(moves.length > 0 ? [heading, ...formatMoves(moves)] : [])].join(
+    "\n",
+  );
+}
+
+function formatRevisionPreview(preview: RolloutPreview): string {
   const { revision, start, stages, message } = preview;
   const subject = `App ${keyOf(preview)}`;
   if (start === "AtOnce") return plain(`${subject}: revision ${revision} goes to every cluster at once.`);

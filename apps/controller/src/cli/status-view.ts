@@ -57,10 +57,12 @@ function reminders({ objects }: StatusReport): string[] {
 
 function fleetView(report: StatusReport): string[] {
   const { clusters, objects, deletionGuard } = report;
-  const clusterRows = clusters.map(({ name, ready, version, drained, suspended, message }) => ({
+  const clusterRows = clusters.map(({ name, ready, version, drained, suspended, room, message }) => ({
     CLUSTER: name,
     READY: yesOrNo(ready),
     VERSION: version,
+    "FREE CPU": room?.free.cpu,
+    "FREE MEMORY": room?.free.memory,
     WHY: [suspended && "Suspended", drained && "Drained", message].filter(Boolean).join("; "),
   }));
   const unready = objects.filter(({ ready }) => !ready);

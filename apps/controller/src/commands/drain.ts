@@ -19,11 +19,14 @@ function progressPrinter(): (workloads: Workload[]) => void {
   };
 }
 
-function printRemains(cluster: string, { workloads, pinned }: DrainResult) {
+function printRemains(cluster: string, { workloads, pinned, apps = [] }: DrainResult) {
   const lines = [
     ...workloads
       .filter(({ state }) => state === "stranded")
       .map((left) => `${describe(left)}, with nowhere to go`),
+    ...apps
+      .filter(({ state }) => state === "stranded")
+      .map(({ key }) => plain(`App ${key}: no other cluster can take its place`)),
     ...pinned.map(({ kind, key }) => plain(`${kind} ${key}: pinned, since no preference governs it`)),
   ];
   if (lines.length > 0) print(`Staying in ${cluster}:\n  ${lines.join("\n  ")}`);
@@ -32,7 +35,9 @@ function printRemains(cluster: string, { workloads, pinned }: DrainResult) {
 export function drainCommands(program: Command, signal: AbortSignal): void {
   hostCommand(program, "drain <cluster>")
     .allowExcessArguments(false)
-    .description("Move a member's scheduled replicas to the others, as their replacements become ready")
+    .description(
+      "Move a member's scheduled replicas and placed apps to the others, as their replacements become ready",
+    )
     .option(
       "--timeout <duration>",
       "how long to wait; the member stays drained either way (default: 10m)",

@@ -8,7 +8,9 @@ import { formatPlan } from "../cli/plan-view.js";
 /** As `kubectl diff`: 0 for no difference, 1 for some, and more for an error. What is unknown may differ. */
 function exitCodeFor({ host, clusters, rollouts = [] }: Plan): number {
   const changes = clusters.flatMap((cluster) => cluster.changes);
-  const unfinished = rollouts.filter(({ start, message }) => start !== "None" || message);
+  const unfinished = rollouts.filter(
+    ({ start, message, moves = [] }) => start !== "None" || moves.length > 0 || message,
+  );
   return changes.some(({ action }) => action === "fail")
     ? 2
     : Number(host.length + changes.length + unfinished.length > 0);

@@ -2,6 +2,7 @@ import { StalledError } from "@fedkit/federation-client";
 import {
   approveRollout,
   diffRevisions,
+  rebalance,
   retryRollout,
   rolloutStatus,
   undoRollout,
@@ -15,7 +16,7 @@ import { durationMs, revisionNumber } from "../cli/flag-values.js";
 import { namespacedCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
 import { plain, print, printData, printWarnings } from "../cli/output.js";
 import { actionWord, diffLines } from "../cli/plan-view.js";
-import { formatHistory, formatRollout } from "../cli/rollout-view.js";
+import { formatHistory, formatMoves, formatRollout } from "../cli/rollout-view.js";
 
 interface Flags extends HostFlags {
   output?: "json" | "yaml";
@@ -44,7 +45,7 @@ function requestCommand(rollout: Command, name: string): Command {
     );
 }
 
-async function showStatus(name: string, flags: Flags & { watch?: boolean }, signal: AbortSignal) {
+export async function showApp(name: string, flags: Flags & { watch?: boolean }, signal: AbortSignal) {
   const { host, query } = await open(name, flags, signal);
   const show = (report: AppReport) => {
     if (flags.output) printData(report, flags.output);
@@ -106,7 +107,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
     .description("Show the stages and clusters, and what the rollout waits for")
     .option("-w, --watch", "print again at each change, until the app is ready or has failed")
     .option("--timeout <duration>", "when to fail a watch (default: never)", durationMs)
-    .action((name: string, flags: Flags) => showStatus(name, flags, signal));
+    .action((name: string, flags: Flags) => showApp(name, flags, signal));
 
   reportCommand(rollout, "history")
     .description("List the revisions, or show how two differ")
@@ -153,5 +154,17 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       const result = await retryRollout(host, query);
       print(plain(`Revision ${result.revision} of app ${keyOf(query)} ${tense(flags)} rolling out again.`));
       printWarnings(result);
+    });
+
+  requestCommand(program, "rebalance")
+    .description(
+      "Let an app choose its clusters afresh. It leaves a cluster only once the new ones are healthy",
+    )
+    .action(async (name: string, flags: Flags) => {
+      const { host, query } = await open(name, flags, signal);
+      const { moves, warnings } = await rebalance(host, query);
+      const state = moves.length > 0 ? `${tense(flags)} changing its clusters:` : "stays where it is.";
+      print([plain(`App ${keyOf(query)} ${state}`), ...formatMoves(moves)].join("\n"));
+      printWarnings({ warnings });
     });
 }

@@ -13,6 +13,7 @@ import { durationMs, typeAndName } from "../cli/flag-values.js";
 import { openHost, readingCommand, type HostFlags } from "../cli/host.js";
 import { print, printData, printWarnings } from "../cli/output.js";
 import { formatStatus } from "../cli/status-view.js";
+import { showApp } from "./rollout.js";
 
 interface Flags extends HostFlags {
   allNamespaces?: boolean;
@@ -24,12 +25,19 @@ interface Flags extends HostFlags {
   timeout?: number;
 }
 
+const defaultWaitMs = 300_000;
+
 function failureIn(object: ObjectReport): StalledError["failures"] {
   const { kind, failed, reason = "", message = reason } = object;
   return failed ? [{ kind, key: keyOf(object), message }] : [];
 }
 
 async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, signal: AbortSignal) {
+  if (/^(fleet)?apps?$/i.test(target.type ?? "")) {
+    if (!target.name) throw new InputError('Name the app. "kubectl get fleetapps -A" lists them.');
+    const timeout = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
+    return showApp(target.name, { ...flags, timeout, watch: flags.watch ?? flags.wait }, signal);
+  }
   const { host, options, namespace: fallback } = await openHost(flags, signal);
   const { cluster, name: set } = flags;
   const isInOneNamespace = target.type !== undefined || set !== undefined;
@@ -45,7 +53,7 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
     return;
   }
 
-  const timeoutMs = flags.timeout ?? (flags.wait ? 300_000 : undefined);
+  const timeoutMs = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
   const limit = timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
   let last: StatusReport | undefined;
   try {
@@ -67,7 +75,7 @@ export function statusCommand(program: Command, signal: AbortSignal): void {
   readingCommand(program, "status [type] [name]")
     .allowExcessArguments(false)
     .description(
-      "Show the fleet's clusters and what is not ready, or the objects of one type, name, set or cluster",
+      "Show the fleet's clusters and what is not ready, the objects of one type, name, set or cluster, or an app",
     )
     .option(
       "-n, --namespace <name>",

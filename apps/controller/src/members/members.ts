@@ -9,6 +9,7 @@ import type { Cluster, ClusterChange } from "./cluster.js";
 import { monitorHealth } from "./health.js";
 import { MemberConnection } from "./member-connection.js";
 import { MemberQueue } from "./member-queue.js";
+import { monitorRoom } from "./room.js";
 
 /** A member, for as long as it stays ready. */
 export interface ReadyMember {
@@ -99,11 +100,14 @@ export class Members {
     });
     const client = supervisor.value?.connection.client;
     if (!cluster || !(client instanceof KubeClient)) return;
-    supervisor.value?.ready.ensure(isClusterReady(cluster) || undefined, (tasks) => ({
-      cluster: name,
-      client,
-      queue: new MemberQueue(tasks, context, name, () => this.#clusters.size),
-    }));
+    supervisor.value?.ready.ensure(isClusterReady(cluster) || undefined, (tasks) => {
+      monitorRoom(tasks, context, this.#watch, { cluster: name, client });
+      return {
+        cluster: name,
+        client,
+        queue: new MemberQueue(tasks, context, name, () => this.#clusters.size),
+      };
+    });
   }
 }
 

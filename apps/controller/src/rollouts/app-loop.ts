@@ -8,6 +8,7 @@ import {
   withLayers,
   withRequestedRetry,
   withReturnTo,
+  type AppStrategy,
   type Problem,
   type RolloutRecord,
   type RolloutReport,
@@ -17,6 +18,7 @@ import type { Members } from "../members/members.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { AppObjects } from "./app-objects.js";
 import { AppReporter, type ReporterParts } from "./app-reporter.js";
+import { Chooser, type Chosen } from "./chooser.js";
 import { Reviser, type Revised } from "./reviser.js";
 import { StoredRollout } from "./stored-rollout.js";
 import { surveyOf } from "./survey.js";
@@ -37,7 +39,7 @@ const restoreRecheckMs = 10_000;
 const isWorthTelling = (error: unknown): error is KubeError =>
   error instanceof ApiError ? [403, 413, 422].includes(error.code) : error?.constructor === KubeError;
 
-/** Rolls out one app: makes its revisions, stores its pins, and only then hands them to the claim loops. */
+/** Runs one app: makes its revisions, stores its clusters and pins, and only then hands them to the claim loops. */
 export class AppLoop {
   /** The clusters where a copy has been unhealthy since the last look. */
   readonly lapsed = new Set<string>();
@@ -47,6 +49,7 @@ export class AppLoop {
   readonly #parts: AppParts;
   readonly #key: string;
   readonly #reviser: Reviser;
+  readonly #chooser: Chooser;
   readonly #reporter: AppReporter;
   /** Turns the steady clock into dates, so that a jump of the wall clock shortens no soak. */
   readonly #epochMs: number;
@@ -59,6 +62,7 @@ export class AppLoop {
     this.#key = key;
     this.stored = new StoredRollout(parts.tasks, parts.context, key);
     this.#reviser = new Reviser({ ...parts, stored: this.stored });
+    this.#chooser = new Chooser(parts);
     this.#reporter = new AppReporter(parts);
     this.#epochMs = clock.date() - clock.now();
   }
@@ -90,7 +94,7 @@ export class AppLoop {
   }
 
   async #advance(app: Stored<FleetApp>): Promise<number> {
-    const { context, members, objects } = this.#parts;
+    const { context, objects } = this.#parts;
     const asked = await this.#withRequests(app);
     if (asked) await this.#store(app, withLayers(asked, this.stored.revisions));
 
@@ -99,33 +103,52 @@ export class AppLoop {
     const obstacle = fault ?? hidden;
     const revised: Revised = obstacle ? { record: this.stored.record } : await this.#reviser.revise(app);
     const { record, unrevised, recheckInMs = Infinity } = revised;
-    const { revisions } = this.stored;
-    const layered = record && withLayers(record, revisions);
     const startedAtMs = context.clock.now();
-    const report =
-      layered &&
-      advanceRollout({
-        app,
-        strategy,
-        revisions,
-        record: layered,
-        survey: surveyOf(objects.of(this.#key), layered, { members, obstacle, lapsed: this.lapsed }),
-        timers: this.#timers,
-        nowMs: this.#epochMs + startedAtMs,
-      });
+    const {
+      report,
+      choice,
+      placement,
+      recheckInMs: chooseInMs = Infinity,
+    } = record ? this.#look(app, record, { strategy, obstacle }) : {};
     this.lookMs = context.clock.now() - startedAtMs;
     this.lapsed.clear();
     this.#timers = report?.plan.timers ?? [];
 
-    if (report) await this.#store(app, report.record);
+    if (report) await this.#store(app, { ...report.record, choice });
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
-      .report(app, { report, unrevised, fault })
+      .report(app, { report, placement, unrevised, fault })
       .finally(() => this.#publish(app, isStalled));
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");
     const dueInMs = (report?.plan.recheckAtMs ?? Infinity) - this.#epochMs - context.clock.now();
-    return Math.min(recheckInMs, reportInMs, dueInMs, isUnhealthy ? unhealthyRecheckMs : Infinity);
+    return Math.min(
+      recheckInMs,
+      chooseInMs,
+      reportInMs,
+      dueInMs,
+      isUnhealthy ? unhealthyRecheckMs : Infinity,
+    );
+  }
+
+  /** The next pins and clusters, going by every copy. */
+  #look(
+    app: FleetApp,
+    stored: RolloutRecord,
+    { strategy, obstacle }: { strategy: AppStrategy; obstacle: Problem | undefined },
+  ): Chosen & { report: RolloutReport } {
+    const { context, members } = this.#parts;
+    const { revisions } = this.stored;
+    const objects = this.#parts.objects.of(this.#key);
+    const record = withLayers(stored, revisions);
+    const survey = surveyOf(objects, record, { members, obstacle, lapsed: this.lapsed });
+    const nowMs = this.#epochMs + context.clock.now();
+    const report = advanceRollout({ app, strategy, revisions, record, survey, timers: this.#timers, nowMs });
+    const { placement: rules } = strategy;
+    // A spec that can't be read has no rules, and must not send the app everywhere.
+    if (!rules) return { report, choice: obstacle && record.choice };
+    const isIncomplete = obstacle !== undefined;
+    return { report, ...this.#chooser.choose({ app, rules, objects, survey, report, isIncomplete }) };
   }
 
   /** The record after an undo or a retry, if one is asked for. */
@@ -140,8 +163,11 @@ export class AppLoop {
 
   async #store(app: Stored<FleetApp>, record: RolloutRecord) {
     const { log, events } = this.#parts.context;
-    const before = this.stored.record?.rollout;
+    const { rollout: before, choice } = this.stored.record ?? {};
     await this.stored.write(record);
+    for (const { name, state, why } of record.choice?.clusters ?? [])
+      if (state !== choice?.clusters.find((entry) => entry.name === name)?.state)
+        log.info({ app: this.#key, cluster: name, state, why }, "app placement changed");
     const { revision, lastGood, attempt, halt, isFinished } = record.rollout;
     const fields = { app: this.#key, revision, lastGood };
     if (attempt !== before?.attempt) log.info(fields, halt ? "rollout undone" : "rollout started");
@@ -159,7 +185,14 @@ export class AppLoop {
   #publish(app: FleetApp, isStalled: boolean) {
     const { record, revisions } = this.stored;
     const standing = { ...standingOf(app, record, revisions), isStalled };
-    const gist = [isStalled, standing.rollout, record?.clusters, [...revisions.keys()]];
+    const gist = [
+      isStalled,
+      standing.rollout,
+      record?.clusters,
+      [...revisions.keys()],
+      standing.chosen && [...standing.chosen],
+      !app.spec?.placement,
+    ];
     if (jsonEqual(gist, this.#published)) return;
     this.#published = gist;
     this.#parts.standings.set(this.#key, standing);

@@ -38,6 +38,11 @@ export class CopyProbe {
     return this.#parts.claims.get(key);
   }
 
+  /** Whether a preference governs the object, or may. */
+  isScheduled(object: Claim["object"]): boolean {
+    return this.#parts.splits?.splitOf(object) !== undefined;
+  }
+
   /** `undefined` where the claim asks nothing of the cluster on its pin's account. */
   progressOf(key: string, claim: Claim, cluster: string): CopyProgress | undefined {
     const { caches, outcomes } = this.#parts;
@@ -66,12 +71,14 @@ export class CopyProbe {
   /** Whether every selected cluster was last given just what the object says, as it was before it joined its app. */
   isRunning(key: string, object: Claim["object"]): boolean {
     const { context, caches, members, versions } = this.#parts;
+    const claim = this.claimOf(key);
     const { copies } = planDesiredState({
       type: caches.type,
       object,
       clusters: members.clusters,
       holders: [],
-      ...this.claimOf(key)?.facts,
+      ...claim?.facts,
+      chosen: claim?.app && "app" in claim.app ? claim.app.chosen : undefined,
       settings: context.settings.current,
       systemNamespace: context.federation.systemNamespace,
     });

@@ -1,4 +1,10 @@
-import { appOf, isSuspended, type FederatedObject, type FleetApp } from "@fedkit/federation-client";
+import {
+  appOf,
+  isSuspended,
+  type ChosenClusters,
+  type FederatedObject,
+  type FleetApp,
+} from "@fedkit/federation-client";
 import { entryIdOf, missingApp, type AppProblem, type Standing } from "@fedkit/federation-client/plan";
 import { isNotFound, keyOf, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -64,6 +70,14 @@ export class Standings {
     if (!app) return missingApp(ref);
     const pins = this.#pins.get(keyOf(ref)) ?? "pending";
     return pins === "pending" || "problem" in pins ? pins : { ...pins, app };
+  }
+
+  /** The clusters that the object's app has chosen. `undefined` if it is in no app, or in one with no placement. */
+  chosenFor(object: FederatedObject): ChosenClusters | "unknown" | undefined {
+    const standing = this.of(object);
+    if (standing === undefined) return undefined;
+    if (standing === "pending" || "problem" in standing) return "unknown";
+    return standing.chosen ?? (standing.app.spec?.placement && "unknown");
   }
 
   /** Whether some cluster is pinned to a revision that has the object, which may be about to be made again. */

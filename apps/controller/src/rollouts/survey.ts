@@ -2,8 +2,7 @@ import { isSuspended, readyCondition } from "@fedkit/federation-client";
 import {
   describeEntry,
   describeSuspension,
-  isJobType,
-  podOwnerOf,
+  isWorkloadType,
   stopOf,
   type Problem,
   type RolloutRecord,
@@ -18,7 +17,7 @@ import type { Claim } from "../sync/claims/claim-store.js";
 import type { AppObject } from "./app-objects.js";
 
 /** The object's claim, if that was planned for the object as part of an app that is there. */
-function claimFor({ key, object, source }: AppObject): Claim | undefined {
+export function claimFor({ key, object, source }: AppObject): Claim | undefined {
   const claim = source.probe?.claimOf(key);
   return claim?.object.metadata.uid === object.metadata.uid && claim.app && "app" in claim.app
     ? claim
@@ -85,7 +84,7 @@ export function surveyOf(
     const plannedUnder = claim?.app && "app" in claim.app ? claim.app.layers : undefined;
     return {
       entry,
-      isWorkload: rules.paths !== undefined || (podOwnerOf(rules) !== undefined && !isJobType(entry)),
+      isWorkload: isWorkloadType(rules),
       progressIn: (cluster) =>
         claim && jsonEqual(plannedUnder?.get(cluster), layers.get(cluster))
           ? probe?.progressOf(key, claim, cluster)

@@ -2,6 +2,8 @@ import { ControllerFetcher, OwnerError, controllerOf, type ControllerKey } from 
 import { builtInTypes, type SchedulingPaths } from "@fedkit/federation-client";
 import {
   countPods,
+  mayHideRefusal,
+  overQuotaSince,
   podSelectorOf,
   replicaCountOf,
   type PodCount,
@@ -91,15 +93,23 @@ export class PodCounter {
     const { resourceVersion } = copy.metadata;
     const { unschedulablePeriodMs } = this.#context.settings.current.scheduler;
     try {
-      const pods = countPods(await this.#ownPods(copy), {
-        nowMs: this.#context.clock.date(),
-        unschedulablePeriodMs,
-      });
-      return { pods, resourceVersion };
+      const pods = await this.#ownPods(copy);
+      const { replicas } = replicaCountOf(copy, this.#paths);
+      const events = mayHideRefusal(copy, pods, replicas) ? await this.#refusals(copy) : [];
+      const sinceMs = overQuotaSince(copy, pods, events);
+      const overQuota = sinceMs === undefined ? undefined : { sinceMs, replicas };
+      const nowMs = this.#context.clock.date();
+      return { pods: countPods(pods, { nowMs, unschedulablePeriodMs, overQuota }), resourceVersion };
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
       return { podError: error.message, resourceVersion };
     }
+  }
+
+  #refusals({ metadata: { namespace, uid } }: Stored): Promise<Stored[]> {
+    const { client, tasks } = this.#member;
+    const fieldSelector = `involvedObject.uid=${uid},reason=FailedCreate`;
+    return client.resource(builtInTypes.events).list({ namespace, fieldSelector, signal: tasks.signal });
   }
 
   /** Selectors can overlap, so a pod counts only if the copy is among its owners. */

@@ -1,5 +1,5 @@
 import type { ReplicaSchedulingPreference } from "@fedkit/federation-client";
-import { planPreferenceStatus, type Schedule } from "@fedkit/federation-client/plan";
+import { planPreferenceStatus, type Scale, type Schedule } from "@fedkit/federation-client/plan";
 import { KubeError, discoverGroupVersion, keyOf, type Stored } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
@@ -42,16 +42,23 @@ export class PreferenceReporter {
     });
   }
 
-  async report(preference: Preference, schedule: Schedule): Promise<void> {
+  /** Without `scale`, what status has of it stands. */
+  async report(preference: Preference, schedule: Schedule, scale: Scale | undefined): Promise<void> {
     this.#count(keyOf(preference.metadata), schedule);
     for (const problem of [...schedule.failures, ...schedule.warnings])
       this.#context.events.warn(preference, problem);
     if (!this.#hasStatus) return;
     const { generation } = preference.metadata;
     const previous = this.#statuses.read(preference);
+    const { replicas, selector } = scale ?? previous ?? {};
     await this.#statuses.write(
       preference,
-      planPreferenceStatus(schedule, { previous, generation, nowMs: this.#context.clock.date() }),
+      planPreferenceStatus(schedule, {
+        previous,
+        generation,
+        scale: { replicas, selector },
+        nowMs: this.#context.clock.date(),
+      }),
     );
   }
 

@@ -1,5 +1,16 @@
-import { annotations, type ReplicaSchedulingPreference } from "@fedkit/federation-client";
-import { planSchedule, refusal, type Schedule, type Split } from "@fedkit/federation-client/plan";
+import {
+  annotations,
+  type FederatedObject,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-client";
+import {
+  divisionOf,
+  planSchedule,
+  refusal,
+  scaleTargetOf,
+  type Schedule,
+  type Split,
+} from "@fedkit/federation-client/plan";
 import {
   excessOf,
   jsonEqual,
@@ -15,6 +26,7 @@ import { startQueue } from "../runtime/queue.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { Watch } from "../runtime/watch.js";
+import { Autoscalers } from "./autoscalers.js";
 import { PreferenceReporter } from "./preference-reporter.js";
 import type { Workloads } from "./workloads.js";
 
@@ -25,6 +37,9 @@ const basisOf = ({ metadata }: Stored<object>, target: ObjectMeta | undefined) =
 export class Scheduler {
   /** The key of an object whose split has changed, or nothing if any may have. */
   readonly splitChanges = new Topic<string | undefined>();
+  /** The key of an autoscaler for which `awaitsDivision` may have changed, or nothing if any's may have. */
+  readonly divisionChanges = new Topic<string | undefined>();
+  readonly autoscalers = new Autoscalers();
   readonly #splits = new Map<string, Split & { basis: string }>();
   readonly #tasks: TaskGroup;
   readonly #context: Context;
@@ -42,6 +57,12 @@ export class Scheduler {
       namespace: watchedNamespace(context),
     });
     this.#preferences.stateChanges.subscribe(tasks, () => this.splitChanges.publish(undefined));
+    this.#preferences.stateChanges.subscribe(tasks, () => this.divisionChanges.publish(undefined));
+    this.#preferences.changes.subscribe(tasks, ({ key, object, previous }) => {
+      if (object?.spec?.targetKind === previous?.spec?.targetKind) return;
+      for (const autoscaler of this.autoscalers.keysFor(key)) this.divisionChanges.publish(autoscaler);
+    });
+    this.autoscalers.changes.subscribe(tasks, (key) => this.#enqueue(key));
     context.hostReads.expect(tasks, this.#preferences);
     this.#reporter = new PreferenceReporter(tasks, context, this.#preferences, () =>
       this.#enqueue(undefined),
@@ -69,8 +90,10 @@ export class Scheduler {
   add(tasks: TaskGroup, workloads: Workloads): void {
     this.#types.add(workloads);
     workloads.changes.subscribe(tasks, (key) => this.#enqueue(key));
+    this.divisionChanges.publish(undefined);
     tasks.onStop(() => {
       this.#types.delete(workloads);
+      this.divisionChanges.publish(undefined);
       this.#enqueue(undefined);
     });
   }
@@ -83,6 +106,20 @@ export class Scheduler {
     if (preference?.spec?.targetKind !== kind || metadata.deletionTimestamp) return undefined;
     const split = this.#splits.get(keyOf(metadata));
     return split?.basis === basisOf(preference, metadata) ? split : "pending";
+  }
+
+  /** Whether an autoscaler must not be sent yet, since each member would get the bounds that are meant for them all. */
+  awaitsDivision(autoscaler: Stored<FederatedObject>): boolean | "pending" {
+    const target = divisionOf(autoscaler) ? undefined : scaleTargetOf(autoscaler);
+    if (!target) return false;
+    const { synced, error } = this.#preferences;
+    if (!synced) return error ? false : "pending";
+    const workloads = this.#workloadsFor(this.#preferences.get(target.key));
+    return workloads?.caches.type.target.kind === target.kind;
+  }
+
+  #workloadsFor(preference: ReplicaSchedulingPreference | undefined): Workloads | undefined {
+    return [...this.#types].find(({ caches }) => caches.type.federated.kind === preference?.spec?.targetKind);
   }
 
   #remember(key: string, split: Split & { basis: string }) {
@@ -100,7 +137,7 @@ export class Scheduler {
   async #reconcile(key: string) {
     const preference = this.#preferences.get(key);
     const kind = preference?.spec?.targetKind;
-    const workloads = [...this.#types].find(({ caches }) => caches.type.federated.kind === kind);
+    const workloads = this.#workloadsFor(preference);
     for (const other of this.#types) if (other !== workloads) other.forget(key);
     if (!preference) {
       this.#reporter.forget(key);
@@ -118,7 +155,7 @@ export class Scheduler {
     if (!schedule) return;
     const { clusters, failures, warnings } = schedule;
     this.#remember(key, { clusters, failures, warnings, basis: basisOf(preference, target) });
-    await this.#reporter.report(preference, schedule);
+    await this.#reporter.report(preference, schedule, workloads?.scaleOf(key));
   }
 
   /** `undefined` while too little is known. What is awaited then names the key again. */
@@ -135,13 +172,20 @@ export class Scheduler {
       workloads.forget(key);
       return refusal("TargetNotFound", `There is no ${caches.type.federated.kind} ${key}`);
     }
-    if (standings.isUnknown(object)) return undefined;
-    const namespace = workloads.namespaceOf(key, object);
+    const namespace = workloads.follow(key, object, preference.spec);
+    if (standings.isUnknown(object) || this.autoscalers.isUnknown(object)) return undefined;
+    const app = standings.appOf(object);
+    const chosen = standings.chosenFor(object);
+    // After a start, or before its first revision, an app needs a moment to choose.
+    if (app?.spec?.placement && chosen === "unknown" && app.status?.phase !== "Failed") return undefined;
+    const autoscaler = this.autoscalers.of(caches.type.target.kind, key);
     const excess = excessOf(object) ?? (namespace && excessOf(namespace));
     if (excess) return refusal("TooLarge", excess);
     const { counts, isPending } = workloads.measure(key);
-    // With no split of ours to go by, only the members know what runs.
-    if (isPending && object.metadata.annotations?.[annotations.split] === undefined) return undefined;
+    // With no split of ours to go by, or one that their autoscalers have left behind, only the members know what runs.
+    const notes = object.metadata.annotations ?? {};
+    if (isPending && (!(annotations.split in notes) || (annotations.autoscaled in notes && !autoscaler)))
+      return undefined;
 
     const schedule = planSchedule({
       preference,
@@ -150,13 +194,17 @@ export class Scheduler {
       counts,
       failoverBrake,
       namespace,
-      app: standings.appOf(object),
+      app,
+      chosen,
+      autoscaler,
       clusters: this.#members.clusters,
       scope: settings.current.scope,
       settings: settings.current.scheduler,
       nowMs: clock.date(),
     });
     if (schedule.recheckAtMs) this.#queue?.addAfter(key, Math.max(1, schedule.recheckAtMs - clock.date()));
+    if (schedule.autoscalerUpdate)
+      await this.autoscalers.storeDivision(schedule.autoscalerUpdate, this.#tasks);
     if (!schedule.update) return schedule;
 
     const stored = await unlessNotFound(caches.objects.resource.replace(schedule.update, this.#tasks));

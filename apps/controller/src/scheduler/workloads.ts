@@ -1,16 +1,19 @@
 import {
+  appKeyOf,
   isDrained,
   isSuspended,
   type FederatedObject,
+  type PreferenceSpec,
   type SchedulingPaths,
 } from "@fedkit/federation-client";
-import type { ReplicaCount } from "@fedkit/federation-client/plan";
+import { scaleOf, type ReplicaCount, type Scale } from "@fedkit/federation-client/plan";
 import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../members/cluster.js";
 import type { Members } from "../members/members.js";
 import { PlacementIndex, dependenciesOf } from "../members/placement-index.js";
 import type { Standings } from "../rollouts/standings.js";
 import type { Context } from "../runtime/context.js";
+import { KeyIndex } from "../runtime/key-index.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { namespaceKeyOf, namespaceAffectedBy, type FederatedObjects } from "../types/federated-objects.js";
@@ -40,6 +43,8 @@ export class Workloads {
   readonly #context: Context;
   readonly #namespaces: FederatedObjects;
   readonly #index = new PlacementIndex();
+  readonly #byApp = new KeyIndex();
+  readonly #weighedByRoom = new Set<string>();
   readonly #counters = new WeakMap<MemberCache, PodCounter>();
 
   constructor(
@@ -63,6 +68,7 @@ export class Workloads {
       standings.suspensionChanges,
     ])
       topic.subscribe(tasks, () => this.changes.publish(undefined));
+    standings.changes.subscribe(tasks, (app) => this.#publishEach(this.#byApp.keys(app)));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     namespaces.changes.subscribe(tasks, (change) =>
       this.#publishEach(this.#index.inNamespace(namespaceAffectedBy(change) ?? "")),
@@ -73,11 +79,34 @@ export class Workloads {
     return this.caches.objects.synced && this.#namespaces.synced;
   }
 
-  /** The object's FederatedNamespace. From now on, a change to either's placement names the key. */
-  namespaceOf(key: string, object: FederatedObject): Stored<FederatedObject> | undefined {
+  /** Returns the object's FederatedNamespace. From now on, a change to what its split depends on names the key. */
+  follow(
+    key: string,
+    object: FederatedObject,
+    spec: PreferenceSpec | undefined,
+  ): Stored<FederatedObject> | undefined {
     const namespace = this.#namespaces.get(namespaceKeyOf(object.metadata.namespace));
-    this.#index.set(key, dependenciesOf(object, namespace));
+    const dependencies = dependenciesOf(object, namespace);
+    dependencies.selectors.push(...(spec?.clustersByLabel ?? []).map((entry) => entry.clusterSelector));
+    this.#index.set(key, dependencies);
+    this.#byApp.set(key, [appKeyOf(object)].filter(Boolean));
+    this.#weighedByRoom[spec?.weighBy === "Room" ? "add" : "delete"](key);
     return namespace;
+  }
+
+  /** `undefined` while a ready member has yet to list its copies, since a sum without them would be false. */
+  scaleOf(key: string): Scale | undefined {
+    const object = this.caches.objects.get(key);
+    const caches = [...this.caches.members.values()]
+      .map(({ copies }) => copies)
+      .filter(({ error }) => !error);
+    if (!object) return { replicas: 0 };
+    if (caches.some(({ synced }) => !synced)) return undefined;
+    return scaleOf(
+      object,
+      caches.flatMap((copies) => copies.get(key) ?? []),
+      this.paths,
+    );
   }
 
   /** By cluster. `isPending` means that some ready member has yet to answer. */
@@ -94,10 +123,16 @@ export class Workloads {
 
   forget(key: string): void {
     this.#index.set(key, undefined);
+    this.#byApp.set(key, []);
+    this.#weighedByRoom.delete(key);
     for (const member of this.caches.members.values()) this.#counters.get(member)?.forget(key);
   }
 
   #onClusterChange(change: ClusterChange) {
+    const [had, has] = [change.before, change.after].map(
+      (cluster) => cluster?.object.status?.room !== undefined,
+    );
+    if (had !== has) this.#publishEach(this.#weighedByRoom);
     if (jsonEqual(availabilityOf(change.before), availabilityOf(change.after)))
       this.#publishEach(this.#index.concernedBy(change));
     else this.changes.publish(undefined);

@@ -63,7 +63,11 @@ it("schedules a preference, and moves a failed member's replicas once its delay 
       { name: "replicaschedulingpreferences/status" },
     ],
   });
-  const paths = { replicasPath: "/spec/replicas", readyReplicasPath: "/spec/replicas" };
+  const paths = {
+    replicasPath: "/spec/replicas",
+    readyReplicasPath: "/spec/replicas",
+    selectorPath: "/spec/selector",
+  };
   new Scheduler(tasks, context, members).add(tasks, new Workloads(tasks, context, { ...fleet.parts, paths }));
   await syncing(fleet);
   await fleet.add("web", { template: { spec: { replicas: 0 } } });
@@ -82,9 +86,8 @@ it("schedules a preference, and moves a failed member's replicas once its delay 
   await clock.settle();
   expect(await fleet.reconciles("replicaschedulingpreference")).toBe(reconciles);
 
-  // With no transition time, the delay of a minute runs from the join, ten seconds ago.
   members.set("b", { isReady: false });
-  expect([await replicasOfA(49_000), await replicasOfA(2000)]).toEqual([2, 4]);
+  expect([await replicasOfA(59_000), await replicasOfA(2000)]).toEqual([2, 4]);
 });
 
 const member = fc.constantFrom("a", "b");

@@ -9,7 +9,7 @@ import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { FederatedObjects } from "../types/federated-objects.js";
 import type { TypeCaches } from "../types/type-caches.js";
-import { ClaimLoop } from "./claims/claim-loop.js";
+import { ClaimLoop, type Divisions } from "./claims/claim-loop.js";
 import type { JobRuns } from "./copies/job-runs.js";
 import { MemberLoop } from "./copies/member-loop.js";
 import { OutcomeStore } from "./copies/outcome-store.js";
@@ -27,6 +27,8 @@ export interface SyncParts {
   jobRuns: JobRuns | undefined;
   /** Present if preferences can govern the type. */
   splits: Splits | undefined;
+  /** Present for autoscalers, while the scheduler runs. */
+  divisions?: Divisions | undefined;
   standings: Standings;
   appObjects: AppObjects;
   rules: HealthRules;

@@ -1,5 +1,5 @@
 import type { FederatedType } from "@fedkit/federation-client";
-import { isJobType } from "@fedkit/federation-client/plan";
+import { isAutoscalerType, isJobType } from "@fedkit/federation-client/plan";
 import { ApiError } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
 import type { Apps } from "../rollouts/apps.js";
@@ -60,7 +60,9 @@ export class RunningType {
     const { namespaces, scheduler } = shared;
     const { type, remoteStatus, conditionType, paths } = duties;
     const caches = this.#caches;
+    const divisions = isAutoscalerType(type.target) ? scheduler : undefined;
     this.#loops.ensure(duties, (tasks) => {
+      divisions?.autoscalers.follow(tasks, caches.objects);
       if (duties.propagates) {
         const { versions, loaded } = this.#records;
         const rules = { target: type.target, conditionType, paths };
@@ -73,6 +75,7 @@ export class RunningType {
           versions,
           jobRuns: this.#jobRuns,
           splits: scheduler,
+          divisions,
           standings,
           appObjects,
           rules,

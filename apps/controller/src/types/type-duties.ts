@@ -6,7 +6,7 @@ import {
   type SchedulingPaths,
   type Settings,
 } from "@fedkit/federation-client";
-import { schedulingPathsOf } from "@fedkit/federation-client/plan";
+import { isAutoscalerType, schedulingPathsOf } from "@fedkit/federation-client/plan";
 
 /** What a type config and the settings ask for. A change to `type` restarts its caches, and any other only its loops. */
 export interface Duties {
@@ -16,6 +16,7 @@ export interface Duties {
   serviceStatus: boolean;
   /** Where the type keeps its replicas. */
   paths: SchedulingPaths | undefined;
+  /** Whether the scheduler divides its replicas, or its bounds. */
   isScheduled: boolean;
   conditionType: string | undefined;
   namespacesType: FederatedType | undefined;
@@ -46,7 +47,7 @@ export function dutiesOf(
     remoteStatus: collects && remoteStatus,
     serviceStatus,
     paths,
-    isScheduled: scheduler.enabled && paths !== undefined,
+    isScheduled: scheduler.enabled && (paths !== undefined || (propagates && isAutoscalerType(type.target))),
     conditionType: config.spec.health?.conditionType,
     namespacesType: type.target.namespaced || isNamespaceType(type) ? namespacesType : undefined,
   };

@@ -2,8 +2,9 @@ import { valueAt, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { builtInTypes } from "../api/resource-types.js";
 import type { Scope } from "../api/schema.js";
+import { noteOn } from "../plan/notes.js";
 import { isDisowned, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
-import { joinNotes, noteOn } from "./join-notes.js";
+import { joinNotes } from "./join-notes.js";
 import { bindsAnother, grantNameOf, type Account } from "./member-account.js";
 import { tokenSecretsOf } from "./member-token.js";
 

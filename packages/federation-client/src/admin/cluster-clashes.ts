@@ -1,7 +1,7 @@
 import { InputError } from "@fedkit/kube-client";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
-import { noteOn } from "./join-notes.js";
+import { noteOn } from "../plan/notes.js";
 
 /** The same for every spelling of an address. */
 export const bareAddress = (endpoint: string): string => endpoint.replace(/^https:\/\/|(:443)?\/?$/g, "");

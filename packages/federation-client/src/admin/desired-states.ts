@@ -6,6 +6,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { chosenIn } from "../api/app-placement.js";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { isNamespaceType, resolveTypeConfig } from "../api/federated-type.js";
 import { builtInTypes, qualifiedName } from "../api/resource-types.js";
@@ -15,6 +16,7 @@ import { planDesiredState, type DesiredState } from "../plan/desired-state.js";
 import { wentWithNamespace } from "../plan/guard/causes.js";
 import { claimedHolders } from "../plan/holders.js";
 import type { ClusterLabels } from "../plan/placement.js";
+import { appPlacementFinder } from "./app-placements.js";
 import { inParallel } from "./apply/in-parallel.js";
 import type { AdminOptions } from "./changes.js";
 import { directLister, type Lister } from "./lister.js";
@@ -100,6 +102,7 @@ export async function readDesiredStates(
   const namespaces = new Map(governing?.map((object) => [keyOf(object.metadata), object]));
   const findCrd = finderOf(federation, customResourceDefinitions, query);
   const findNamespace = finderOf(federation, builtInTypes.namespaces, query);
+  const findPlacement = appPlacementFinder(federation, list);
 
   const states = await inParallel(found.filter(isPropagated), async ({ type, object }) => {
     const { namespace = "", deletionTimestamp } = object.metadata;
@@ -117,6 +120,7 @@ export async function readDesiredStates(
       systemNamespace,
       holders: claimedHolders(object, clusters),
       namespace: governing ? namespaces.get(keyOf({ namespace, name: namespace })) : "noCrd",
+      chosen: chosenIn(await findPlacement(object)),
       isCrdDeleted: crd?.metadata.deletionTimestamp !== undefined,
       isNamespaceDeleted: wentWithNamespace(object, home),
     });

@@ -4,7 +4,7 @@ import { differencesOf } from "./differences.js";
 
 const ready = (status) => ({ conditions: [{ type: "Ready", status }] });
 
-function differences({ config, apps, cluster, object, type = defaultTypes.deployments, scheduled = true }) {
+function differences({ config, apps, cluster, object, type = defaultTypes.deployments, scheduled = {} }) {
   const spec = { apiEndpoint: "https://a.example.com", secretRef: { name: "a" }, ...cluster?.spec };
   const stored = {
     kind: "FederatedDeployment",
@@ -16,7 +16,13 @@ function differences({ config, apps, cluster, object, type = defaultTypes.deploy
     clusters: [{ kind: "KubeFedCluster", metadata: { name: "a" }, status: ready("True"), ...cluster, spec }],
     apps,
     typeConfigs: [typeConfigFor(defaultTypes.deployments)],
-    inventory: [{ type, object: { ...stored, ...object }, scheduled: scheduled ? {} : undefined }],
+    inventory: [
+      {
+        type,
+        object: { ...stored, ...object },
+        scheduled: scheduled ? { preference: { spec: scheduled } } : undefined,
+      },
+    ],
   });
 }
 const effects = (state) => differences(state).map(({ effect }) => effect);
@@ -54,6 +60,12 @@ it.for([
   ["DNS", { object: { metadata: { name: "web", annotations: { "fedkit.io/dns": "true" } } } }],
   ["overrideRules", { object: { spec: { overrideRules: [{}] } } }],
   ["wipe", { type: { ...defaultTypes.deployments, updateStrategy: "ServerSideApply" } }],
+  ["by the names alone", { scheduled: { clustersByLabel: [{ clusterSelector: {} }] } }],
+  ["by the names alone", { scheduled: { weighBy: "Room" } }],
+  [
+    "autoscalers",
+    { object: { metadata: { name: "web", annotations: { "fedkit.io/autoscaled": "/spec/replicas" } } } },
+  ],
   ["its own method", { config: { scheduler: { mode: "Proportional" } } }],
   ["ignore its preference", { type: { name: "statefulsets.apps" } }],
 ])("finds one: %s", ([words, state]) => expect(effects(state)).toEqual([expect.stringContaining(words)]));

@@ -7,7 +7,8 @@ import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.j
 import { copyNameOf } from "../plan/copy-name.js";
 import { wantsDns } from "../plan/dns.js";
 import { jobRunsOf } from "../plan/job-runs.js";
-import { namedStrategy, sendsAnnotations } from "../plan/render-inputs.js";
+import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "../plan/render-inputs.js";
+import { divisionOf } from "../plan/scheduling/autoscaler.js";
 import { readRecord } from "../plan/scheduling/record.js";
 import type { InventoryItem } from "./inventory.js";
 
@@ -45,6 +46,9 @@ const appBlockers: Checks<FleetApp> = {
 
 const appChecks: Checks<FleetApp> = {
   "KubeFed would ignore it, and send each edit of its objects to every cluster at once": () => true,
+  "KubeFed would ignore its placement, and send its objects to the clusters that it has not chosen too": (
+    app,
+  ) => app.spec?.placement,
 };
 
 const clusterChecks: Checks<KubeFedCluster> = {
@@ -110,6 +114,12 @@ const objectChecks: Checks<InventoryItem> = {
     item.scheduled && !kubefedSchedules(item),
   "KubeFed would divide its replicas by its own method, which can move some": (item, { settings }) =>
     item.scheduled && kubefedSchedules(item) && settings.scheduler.mode !== "KubeFed",
+  "KubeFed would ignore its preference's clustersByLabel and weighBy, and divide by the names alone": ({
+    scheduled,
+  }) => scheduled?.preference.spec?.clustersByLabel ?? scheduled?.preference.spec?.weighBy,
+  "KubeFed would set its replicas, and undo the members' autoscalers": ({ object }) =>
+    autoscaledPathOf(object),
+  "KubeFed would give each cluster the whole of its minimum and maximum": ({ object }) => divisionOf(object),
   "Its replicas are on the move, and KubeFed would not wait for the replacements": ({ object, scheduled }) =>
     scheduled && readRecord(object)?.clusters.some(({ growsFrom }) => growsFrom !== undefined),
   "KubeFed would take a cluster that is not ready out of its placement, and may delete that copy": (

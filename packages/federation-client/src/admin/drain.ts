@@ -2,10 +2,12 @@ import { ConnectionError, InputError, type Connectable } from "@fedkit/kube-clie
 import { waitFor } from "@fedkit/wait-utils";
 import { annotations, isSuspended } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { withNotes } from "../plan/notes.js";
+import { listApps } from "./app-placements.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { takeInventory } from "./inventory.js";
-import { withNotes } from "./join-notes.js";
-import { pinnedTo, workloadsIn, type Pinned, type Workload } from "./occupancy.js";
+import { directLister } from "./lister.js";
+import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
 import { openFederation } from "./open-federation.js";
 
 export interface DrainOptions extends AdminOptions {
@@ -20,6 +22,8 @@ export interface DrainResult extends AdminResult {
   workloads: Workload[];
   /** What the cluster keeps because no preference governs it. */
   pinned: Pinned[];
+  /** The apps that have nowhere else to go, or in a dry run all that have chosen the cluster. */
+  apps?: PlacedApp[];
 }
 
 async function mark(
@@ -40,7 +44,7 @@ async function mark(
 }
 
 /**
- * Marks a cluster as drained, and resolves once every scheduled replica that can move has moved. A timeout rejects
+ * Marks a cluster as drained, and resolves once every scheduled replica and every app that can move has moved. A timeout rejects
  * with a `WaitTimeoutError`, and leaves the mark.
  */
 export async function drain(host: Connectable, options: DrainOptions): Promise<DrainResult> {
@@ -51,7 +55,8 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
   if (!settings.scheduler.enabled)
     warnings.push("Feature gate SchedulerPreferences is off, so nothing moves.");
 
-  const moving = (workloads: Workload[]) => workloads.filter(({ state }) => state === "moving");
+  const moving = <T extends Workload | PlacedApp>(all: T[]) => all.filter(({ state }) => state === "moving");
+  const within = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
   const look = async (looking: AbortSignal) => {
     const cluster = await federation.cluster(clusterName, { signal: looking });
     const workloads = workloadsIn(
@@ -59,16 +64,20 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
       await takeInventory(federation, settings, { signal: looking, onlySchedulable: true }),
     );
     onProgress?.(workloads);
-    return workloads;
+    const fleetApps = await listApps(federation, directLister({ signal: looking }), within);
+    return { workloads, fleetApps, apps: appsIn(clusterName, fleetApps) };
   };
-  const workloads = await waitFor(look, (seen) => dryRun === true || moving(seen).length === 0, {
+  const isOver = (seen: Awaited<ReturnType<typeof look>>) =>
+    dryRun === true || moving([...seen.workloads, ...seen.apps]).length === 0;
+  const { workloads, apps, fleetApps } = await waitFor(look, isOver, {
     description: `the replicas in ${clusterName} to be replaced (it stays drained)`,
     describe: (seen) =>
-      moving(seen)
+      moving(seen.workloads)
         .map(
           ({ kind, key, replicas, suspended }) =>
             `${replicas} of ${kind} ${key}${suspended ? ", which is suspended" : ""}`,
         )
+        .concat(moving(seen.apps).map(({ key }) => `app ${key}`))
         .join(", "),
     tolerate: (error) => error instanceof ConnectionError,
     intervalMs: 500,
@@ -79,7 +88,8 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
     changes,
     warnings,
     workloads,
-    pinned: pinnedTo(clusterName, await takeInventory(federation, settings, { signal })),
+    pinned: pinnedTo(clusterName, await takeInventory(federation, settings, { signal }), fleetApps),
+    apps,
   };
 }
 

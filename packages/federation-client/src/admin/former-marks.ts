@@ -5,9 +5,10 @@ import * as z from "zod";
 import type { KubeFedConfig } from "../api/config.js";
 import { configName } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { noteOn, withNotes } from "../plan/notes.js";
 import type { ChangeSet } from "./changes.js";
 import { bareAddress } from "./cluster-clashes.js";
-import { joinNotes, noteOn, withNotes } from "./join-notes.js";
+import { joinNotes } from "./join-notes.js";
 
 function marksIn(config: KubeFedConfig | undefined): Record<string, string> {
   try {

@@ -3,7 +3,8 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { configName } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
-import { joinNotes, noteOn } from "./join-notes.js";
+import { noteOn } from "../plan/notes.js";
+import { joinNotes } from "./join-notes.js";
 
 /** What a host knows its own accounts by. */
 export interface HostIdentity {

@@ -2,9 +2,10 @@
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
+import { noteOn } from "../plan/notes.js";
 import type { AccountChoice } from "./account-choice.js";
 import { clustersUsing, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
-import { joinNotes, noteOn } from "./join-notes.js";
+import { joinNotes } from "./join-notes.js";
 
 export interface MarkInput {
   host: HostIdentity;

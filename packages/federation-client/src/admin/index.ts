@@ -16,7 +16,7 @@ export { checkManifests } from "../plan/check-manifests.js";
 export { federateManifests } from "../plan/manifests.js";
 export { withPrerequisites } from "../plan/prerequisites.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./object-report.js";
-export type { Pinned, Workload } from "./occupancy.js";
+export type { Pinned, PlacedApp, Workload } from "./occupancy.js";
 export { orphaning, type OrphaningOptions } from "./orphaning.js";
 export { rollback, type RollbackResult } from "./rollback.js";
 export { rolloutStatus, watchRollout, type AppQuery, type AppReport } from "./rollouts/app-report.js";
@@ -27,9 +27,11 @@ export {
   type RequestOptions,
   type RequestResult,
 } from "./rollouts/requests.js";
+export { rebalance, type RebalanceResult } from "./rollouts/rebalance.js";
 export { diffRevisions, type RevisionChange } from "./rollouts/revision-diff.js";
 export type { RolloutPreview } from "./apply/app-forecast.js";
 export { apply, type ApplyOptions, type ApplyResult } from "./apply/apply.js";
+export type { Move } from "./apply/choice-forecast.js";
 export type { Concern } from "./apply/concerns.js";
 export type { Deletion } from "./apply/deletions.js";
 export { deleteApplied, type DeleteOptions } from "./apply/delete.js";

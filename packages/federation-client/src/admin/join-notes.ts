@@ -1,5 +1,3 @@
-import type { ObjectMeta } from "@fedkit/kube-client";
-
 /** The annotations by which `join` and `unjoin` tell hosts apart. The controller reads none of them. */
 export const joinNotes = {
   /**
@@ -14,19 +12,3 @@ export const joinNotes = {
   /** On the KubeFedConfig: the mark that this host had in each member that it left, as JSON by address. */
   formerMarks: "fedkit.io/former-marks",
 } as const;
-
-export function noteOn(object: { metadata: ObjectMeta } | undefined, key: string): string | undefined {
-  return object?.metadata.annotations?.[key];
-}
-
-/** Sets annotations, and removes those given as `undefined`. If nothing changes, it is the same object. */
-export function withNotes<T extends { metadata: ObjectMeta }>(
-  object: T,
-  notes: Record<string, string | undefined>,
-): T {
-  if (Object.entries(notes).every(([key, value]) => noteOn(object, key) === value)) return object;
-  const kept = Object.entries({ ...object.metadata.annotations, ...notes }).filter(
-    ([, value]) => value !== undefined,
-  );
-  return { ...object, metadata: { ...object.metadata, annotations: Object.fromEntries(kept) } };
-}

@@ -4,12 +4,13 @@ import { annotations } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
 import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { noteOn, withNotes } from "../plan/notes.js";
 import { chooseAccount } from "./account-choice.js";
 import type { ChangeSet } from "./changes.js";
 import { readFormerMark } from "./former-marks.js";
 import { isDisowned, type HostIdentity } from "./host-identity.js";
 import { planMark, type MarkInput, type MarkPlan } from "./host-mark.js";
-import { joinNotes, noteOn, withNotes } from "./join-notes.js";
+import { joinNotes } from "./join-notes.js";
 import type { Account } from "./member-account.js";
 import { findHostAccounts } from "./member-hosts.js";
 

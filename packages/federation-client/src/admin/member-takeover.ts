@@ -5,10 +5,11 @@ import { annotations, managedLabel } from "../api/names.js";
 import { builtInTypes } from "../api/resource-types.js";
 import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { withNotes } from "../plan/notes.js";
 import { inParallel } from "./apply/in-parallel.js";
 import type { ChangeSet } from "./changes.js";
 import { markOf, type TakeoverPlan } from "./host-mark.js";
-import { joinNotes, withNotes } from "./join-notes.js";
+import { joinNotes } from "./join-notes.js";
 
 export interface MemberTakeover extends Cancellable, TakeoverPlan {
   federation: FederationClient;

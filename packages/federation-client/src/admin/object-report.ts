@@ -1,5 +1,6 @@
 import type { Stored } from "@fedkit/kube-client";
-import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/cluster.js";
+import type { PlacementStatus } from "../api/app-placement.js";
+import { isClusterReady, readyCondition, type ClusterRoom, type KubeFedCluster } from "../api/cluster.js";
 import type { FederatedObject, FederatedStatus } from "../api/federated.js";
 import { annotations, isSuspended, listedIn } from "../api/names.js";
 import { isReady } from "../client/federated-resource.js";
@@ -16,6 +17,7 @@ export interface ClusterReport {
   version?: string | undefined;
   drained: boolean;
   suspended?: boolean | undefined;
+  room?: ClusterRoom | undefined;
   /** Why it is not ready. */
   message?: string | undefined;
 }
@@ -103,7 +105,10 @@ export function reportOn(object: Stored<FederatedObject>): ObjectReport {
 }
 
 type JoinedCluster = ClusterLabels & { object: KubeFedCluster };
-export type PlacementInput = Omit<IntentInput, "clusters"> & { clusters: readonly JoinedCluster[] };
+export type PlacementInput = Omit<IntentInput, "clusters"> & {
+  clusters: readonly JoinedCluster[];
+  appPlacement?: PlacementStatus | undefined;
+};
 type CopyState = Pick<PlacementReport, "ready" | "state" | "message" | "failed">;
 
 /** The state of the copy in a cluster that should hold one. */
@@ -162,7 +167,7 @@ export function placementIn(
   return {
     name,
     placed,
-    why: share ? `Scheduled: ${share.message}` : why,
+    why: share ? `${input.appPlacement ? `${why}. ` : ""}Scheduled: ${share.message}` : why,
     ready: placed ? false : undefined,
     replicas,
     readyReplicas,

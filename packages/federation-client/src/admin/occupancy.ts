@@ -1,4 +1,5 @@
-import { keyOf, valueAt } from "@fedkit/kube-client";
+import { keyOf, valueAt, type Stored } from "@fedkit/kube-client";
+import { appKeyOf, type FleetApp } from "../api/app.js";
 import { isClusterReady, type KubeFedCluster } from "../api/cluster.js";
 import { isNamespaceType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
@@ -24,6 +25,23 @@ export interface Workload extends Pinned {
   suspended?: boolean;
 }
 
+/** An app whose placement still has a drained cluster. */
+export interface PlacedApp {
+  /** `namespace/name` */
+  key: string;
+  /** A "stranded" app has no other cluster to go to. */
+  state: "moving" | "stranded";
+}
+
+export function appsIn(cluster: string, apps: readonly Stored<FleetApp>[]): PlacedApp[] {
+  return apps.flatMap(({ metadata, status }) => {
+    const { state = "Refused" } = status?.placement?.clusters.find(({ name }) => name === cluster) ?? {};
+    return state === "Refused"
+      ? []
+      : { key: keyOf(metadata), state: state === "Stranded" ? "stranded" : "moving" };
+  });
+}
+
 function hasFollowed({ metadata, status }: FederatedObject, cluster: string): boolean {
   const entry = status?.clusters?.find(({ name }) => name === cluster);
   return status?.observedGeneration === metadata.generation && !entry?.status;
@@ -35,7 +53,8 @@ export function workloadsIn(cluster: KubeFedCluster, inventory: readonly Invento
     const replicas = scheduled && assignedTo(object, name, scheduled.paths.replicasPath);
     if (replicas === undefined) return [];
     const entry = readRecord(object)?.clusters.find((each) => each.name === name);
-    const isStranded = entry?.stranded && entry.target === replicas;
+    // An autoscaled share is a maximum, and the replicas are its minimum.
+    const isStranded = entry?.stranded && entry.target === (entry.max ?? replicas);
     const isDone = (replicas === 0 || isStranded) && (!isClusterReady(cluster) || hasFollowed(object, name));
     const state = !isDone ? "moving" : replicas > 0 ? "stranded" : "moved";
     const suspended = object.status?.clusters?.some(
@@ -51,11 +70,19 @@ export function workloadsIn(cluster: KubeFedCluster, inventory: readonly Invento
   });
 }
 
-/** Leaves out what only happens to be in every cluster, such as a fleet-wide ConfigMap. */
-export function pinnedTo(cluster: string, inventory: readonly InventoryItem[]): Pinned[] {
+/** Leaves out what only happens to be in every cluster, such as a fleet-wide ConfigMap, and what an app places. */
+export function pinnedTo(
+  cluster: string,
+  inventory: readonly InventoryItem[],
+  apps: readonly Stored<FleetApp>[] = [],
+): Pinned[] {
+  const choosing = new Set(
+    apps.flatMap(({ metadata, status }) => (status?.placement ? keyOf(metadata) : [])),
+  );
   const matters = ({ object, type, scheduled }: InventoryItem) => {
     const holders = listedIn(object, annotations.holders);
-    if (scheduled || isNamespaceType(type) || !holders.includes(cluster)) return false;
+    if (scheduled || choosing.has(appKeyOf(object)) || isNamespaceType(type) || !holders.includes(cluster))
+      return false;
     const runsPods = ["template", "jobTemplate", "containers", "replicas"].some(
       (field) => valueAt(object.spec.template, "spec", field) !== undefined,
     );

@@ -10,6 +10,7 @@ import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { appPlacementFinder } from "./app-placements.js";
 import type { Lister } from "./lister.js";
 import { narrowedTo, placementIn, reportOn, type ObjectReport } from "./object-report.js";
 import type { Found } from "./status-selection.js";
@@ -52,6 +53,7 @@ export function detailReader(source: DetailSource): (found: Found) => Promise<Ob
   const findNamespace =
     namespaceType && finderOf<FederatedObject>(source, federation.resource(namespaceType));
   const findPreference = finderOf(source, federation.preferences);
+  const findPlacement = appPlacementFinder(federation, source.list);
   const clusters = joined.map((object) => ({ ...object.metadata, object }));
   const only = clusters.find(({ name }) => name === source.cluster);
 
@@ -64,7 +66,15 @@ export function detailReader(source: DetailSource): (found: Found) => Promise<Ob
         ])
       : [];
     const shares = preference?.spec?.targetKind === object.kind ? preference.status?.clusters : undefined;
-    const input = { type, object, scope, systemNamespace, namespace, clusters };
+    const input = {
+      type,
+      object,
+      scope,
+      systemNamespace,
+      namespace,
+      clusters,
+      appPlacement: await findPlacement(object),
+    };
     return only
       ? narrowedTo(reportOn(object), placementIn(only, input, shares))
       : { ...reportOn(object), clusters: clusters.map((cluster) => placementIn(cluster, input, shares)) };

@@ -121,6 +121,7 @@ async function reporterFor(
         version: cluster.status?.kubernetesVersion,
         drained: isDrained(cluster),
         ...(isSuspended(cluster) && { suspended: true }),
+        ...(cluster.status?.room && { room: cluster.status.room }),
         message: clusterProblem(cluster),
       })),
       objects,

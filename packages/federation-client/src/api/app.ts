@@ -1,12 +1,13 @@
 import { keyOf, type ObjectMeta, type ObjectRef } from "@fedkit/kube-client";
 import * as z from "zod";
-import { durationPattern } from "./duration.js";
+import { appPlacement, placementStatus } from "./app-placement.js";
 import { condition } from "./federated.js";
 import { annotations, appLabel } from "./names.js";
 import {
   celRules,
   dateTime,
   dnsLabel,
+  durationText,
   int32,
   int64,
   strict,
@@ -14,8 +15,6 @@ import {
   type ObjectOf,
 } from "./schema.js";
 
-const needsUnit = "must be a duration with a unit, such as 10m";
-const duration = z.string(needsUnit).max(32).regex(durationPattern, needsUnit);
 const positive = "must be longer than 0s";
 const distinct = "two stages have the same name";
 
@@ -24,7 +23,7 @@ const stage = strict({
   clusterSelector: strictSelector.describe(
     "A cluster is in the first stage that matches it. {} matches all.",
   ),
-  soak: duration.optional().describe("How long all its clusters must be healthy without a break."),
+  soak: durationText.optional().describe("How long all its clusters must be healthy without a break."),
   maxConcurrency: int32.min(1).optional().describe("How many clusters update at once. Default: all."),
   maxUnreachable: int32.min(0).optional().describe("How many unreachable clusters it may skip. Default 0."),
   approval: z
@@ -43,7 +42,7 @@ const rollout = strict({
       description: "The clusters that match none form a last stage.",
       ...celRules({ [distinct]: "self.all(a, self.exists_one(b, a.name == b.name))" }),
     }),
-  deadline: duration
+  deadline: durationText
     .refine((text) => /[1-9]/.test(text), positive)
     .optional()
     .meta({
@@ -60,6 +59,7 @@ const rollout = strict({
 /** What a person writes, in a FleetApp or in a policy. */
 export const appSettings = strict({
   rollout: rollout.optional(),
+  placement: appPlacement.optional().describe("Default: each object goes where its own placement says."),
   revisionHistoryLimit: int32.min(2).max(100).optional().describe("How many revisions are kept. Default 10."),
 });
 
@@ -111,6 +111,7 @@ const status = z.object({
   conditions: z.array(condition.extend({ observedGeneration: int64.optional() })).optional(),
   stages: z.array(stageStatus).optional(),
   clusters: z.array(cluster).optional(),
+  placement: placementStatus.optional(),
   history: z.array(revision).optional().describe("The one that was rolled out last comes last."),
   warnings: z.array(z.string()).optional(),
 });
@@ -121,7 +122,7 @@ export const appSchema = z
     // Helm's --wait takes an object that has no status for ready.
     status: status.optional().meta({ default: { observedGeneration: -1 } }),
   })
-  .describe("Rolls out the federated objects that name it in the label fedkit.io/app, stage by stage.");
+  .describe("Places and rolls out the federated objects that name it in the label fedkit.io/app.");
 
 export type FleetApp = ObjectOf<typeof appSchema>;
 export type AppSpec = z.infer<typeof appSpecSchema>;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { annotations } from "./names.js";
-import { celRules, dateTime, dnsSubdomain, type ObjectOf } from "./schema.js";
+import { celRules, dateTime, dnsSubdomain, ours, type ObjectOf } from "./schema.js";
 
 const port = String.raw`0*([1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])`;
 const authority = String.raw`([^/\s]*@)?(\[[^/\s]+\]|[^/\s:]+)(:${port})?`;
@@ -34,11 +34,18 @@ const condition = z.object({
   message: z.string().optional(),
 });
 
+const quantities = z.object({ cpu: z.string(), memory: z.string() });
+const room = z.object({
+  allocatable: quantities,
+  free: quantities.describe("What no pod has requested."),
+});
+
 const status = z.object({
   conditions: z.array(condition),
   kubernetesVersion: z.string().optional(),
   zones: z.array(z.string()).optional(),
   region: z.string().optional(),
+  room: ours(room, "On the nodes that are ready, uncordoned and untainted. Small changes are not written."),
 });
 
 export const clusterSchema = z
@@ -46,6 +53,7 @@ export const clusterSchema = z
   .describe("A member of the fleet. Cluster selectors match its labels.");
 
 export type KubeFedCluster = ObjectOf<typeof clusterSchema>;
+export type ClusterRoom = z.infer<typeof room>;
 export type ClusterCondition = z.infer<typeof condition>;
 
 export function readyCondition({ status }: Pick<KubeFedCluster, "status">): ClusterCondition | undefined {

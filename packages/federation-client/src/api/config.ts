@@ -115,6 +115,7 @@ const spec = z.object({
       unschedulablePeriod: duration(
         "How long a pod must be unschedulable before its cluster counts as full. Default 1m.",
       ),
+      capacityRetryPeriod: duration("How long until a full cluster is offered its share again. Default 10m."),
     }),
     "Settings of the replica scheduler.",
   ),

@@ -1,4 +1,4 @@
-import type { CrdVersion, CustomResourceDefinition, ResourceType } from "@fedkit/kube-client";
+import type { CrdVersion, CustomResourceDefinition, JsonObject, ResourceType } from "@fedkit/kube-client";
 import { versionCrds } from "@fedkit/version-manager";
 import type * as z from "zod";
 import { appSchema } from "./app.js";
@@ -22,7 +22,11 @@ const age = column("age", ".metadata.creationTimestamp", "date");
 function crdFor(
   type: ResourceType,
   schema: z.ZodType,
-  { shortNames = [], columns }: { shortNames?: string[] | undefined; columns?: Columns } = {},
+  {
+    shortNames = [],
+    columns,
+    scale,
+  }: { shortNames?: string[] | undefined; columns?: Columns; scale?: JsonObject } = {},
 ): CustomResourceDefinition {
   const { group, kind, plural } = type;
   const { properties, ...root } = toOpenApi(schema);
@@ -32,7 +36,7 @@ function crdFor(
     served: true,
     storage: true,
     schema: { openAPIV3Schema: { ...root, properties: { ...envelope, ...properties } } },
-    ...(properties?.status && { subresources: { status: {} } }),
+    ...(properties?.status && { subresources: { status: {}, ...(scale && { scale }) } }),
     ...(columns && { additionalPrinterColumns: columns }),
   };
   return {
@@ -63,6 +67,8 @@ export function coreCrds(): CustomResourceDefinition[] {
         age,
         conditionColumn("ready", "Ready", "status"),
         column("kubernetes-version", ".status.kubernetesVersion"),
+        column("free-cpu", ".status.room.free.cpu"),
+        column("free-memory", ".status.room.free.memory"),
       ],
     }),
     crdFor(kubefedTypes.typeConfigs, typeConfigSchema, {
@@ -77,9 +83,15 @@ export function coreCrds(): CustomResourceDefinition[] {
     crdFor(kubefedTypes.serviceStatuses, serviceStatusSchema),
     crdFor(kubefedTypes.preferences, preferenceSchema, {
       shortNames: ["rsp"],
+      scale: {
+        specReplicasPath: ".spec.totalReplicas",
+        statusReplicasPath: ".status.replicas",
+        labelSelectorPath: ".status.selector",
+      },
       columns: [
         column("kind", ".spec.targetKind"),
         column("total", ".spec.totalReplicas", "integer"),
+        column("current", ".status.replicas", "integer"),
         column("unplaced", ".status.unplacedReplicas", "integer"),
         conditionColumn("scheduled", "Scheduled", "status"),
         conditionColumn("reason", "Scheduled", "reason"),

@@ -45,6 +45,8 @@ export const annotations = {
   undo: "fedkit.io/undo",
   /** On a FleetApp: the value of `status.rollout` starts that rollout again. */
   retry: "fedkit.io/retry",
+  /** On a FleetApp: each new value makes it choose its clusters afresh. */
+  rebalance: "fedkit.io/rebalance",
   /** On a copy's pod template: the revision that last changed its configuration. */
   restartedFor: "fedkit.io/restarted-for",
   /** On the pod template of a hook's Job: the rollout that it runs for. */
@@ -53,6 +55,12 @@ export const annotations = {
   templateAnnotations: "fedkit.io/template-annotations",
   /** On a federated object: what the scheduler must remember of its split, as JSON. */
   split: "fedkit.io/split",
+  /** Beside it: the path of the replicas, while those are left to the members' autoscalers. */
+  autoscaled: "fedkit.io/autoscaled",
+  /** On a federated HorizontalPodAutoscaler: each cluster's part of its bounds, as JSON. */
+  bounds: "fedkit.io/bounds",
+  /** On a preference: the `totalReplicas` that `apply` was last given. */
+  appliedTotal: "fedkit.io/applied-total",
   /** On a federated object: `Replace` or `ServerSideApply`, in place of its type's strategy. */
   updateStrategy: "fedkit.io/update-strategy",
   /** On a federated object: `true` lets a copy be deleted and made again when an immutable field changes. */

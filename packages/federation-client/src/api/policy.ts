@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { appSettings } from "./app.js";
+import { weighBy } from "./preference.js";
 import { dnsLabel, strictSelector as selector, updateStrategy } from "./schema.js";
 
 const oneOrMore = z.union([z.string(), z.array(z.string()).min(1)]);
@@ -34,20 +35,24 @@ const placement = z
   })
   .refine((given) => !given.clusters !== !given.clusterSelector, "needs either clusters or clusterSelector");
 
+const share = z.strictObject({
+  weight: count.optional(),
+  minReplicas: count.optional(),
+  maxReplicas: count.optional(),
+});
+
 const replicas = z.strictObject({
   totalReplicas: count.optional().describe("Default: the object's own spec.replicas."),
   rebalance: z.boolean().optional(),
   clusters: z
-    .record(
-      z.string(),
-      z.strictObject({
-        weight: count.optional(),
-        minReplicas: count.optional(),
-        maxReplicas: count.optional(),
-      }),
-    )
+    .record(z.string(), share)
     .optional()
     .describe("By cluster name, or * for the rest. A weight defaults to 1."),
+  clustersByLabel: z
+    .array(share.extend({ clusterSelector: selector }))
+    .optional()
+    .describe("For the clusters that are not named. The first entry that matches applies."),
+  weighBy: weighBy.optional().describe("Room multiplies each weight by the cluster's room."),
 });
 
 const rule = z.strictObject({

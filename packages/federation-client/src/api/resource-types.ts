@@ -63,6 +63,7 @@ export const builtInTypes = {
     "Cluster",
   ),
   namespaces: resourceType("v1", "Namespace", "namespaces", "Cluster"),
+  nodes: resourceType("v1", "Node", "nodes", "Cluster"),
   persistentVolumeClaims: resourceType("v1", "PersistentVolumeClaim", "persistentvolumeclaims"),
   pods: resourceType("v1", "Pod", "pods"),
   replicaSets: resourceType("apps/v1", "ReplicaSet", "replicasets"),

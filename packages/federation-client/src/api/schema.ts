@@ -1,5 +1,6 @@
 import { InputError, type JsonSchema, type ObjectMeta } from "@fedkit/kube-client";
 import * as z from "zod";
+import { durationPattern } from "./duration.js";
 
 /** The type of a whole object, given the schema of its own fields. */
 export type ObjectOf<Fields extends z.ZodType> = z.infer<Fields> & {
@@ -45,6 +46,9 @@ export const strictSelector = strict({
     )
     .optional(),
 });
+
+const needsUnit = "must be a duration with a unit, such as 10m";
+export const durationText = z.string(needsUnit).max(32).regex(durationPattern, needsUnit);
 
 const label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 const lowerCaseName = (marks: string) => `must be lower-case letters, digits and ${marks}`;

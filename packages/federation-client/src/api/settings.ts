@@ -98,6 +98,7 @@ function settingsFrom(stored: Spec) {
       enabled: enabled("SchedulerPreferences"),
       mode: spec.scheduler?.mode ?? "KubeFed",
       unschedulablePeriodMs: ms(spec.scheduler?.unschedulablePeriod ?? "1m"),
+      capacityRetryPeriodMs: ms(spec.scheduler?.capacityRetryPeriod ?? "10m"),
       availableDelayMs: ms(delays.availableDelay),
       unavailableDelayMs: ms(delays.unavailableDelay),
     },

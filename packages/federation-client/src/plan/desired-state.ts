@@ -1,5 +1,6 @@
 import { excessOf, jsonEqual } from "@fedkit/kube-client";
 import type { Hashes } from "@fedkit/version-manager";
+import type { ChosenClusters } from "../api/app-placement.js";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations, finalizers } from "../api/names.js";
@@ -10,6 +11,7 @@ import { hostMarkOf, type JoinedCluster } from "./holders.js";
 import { planIntent, type Intent, type Problem } from "./intent.js";
 import { renderHashes } from "./render-inputs.js";
 import { Renderings, type Content, type Rendering } from "./renderings.js";
+import { boundsDivider } from "./scheduling/autoscaler.js";
 import { suspensionOf, type Suspension } from "./suspension.js";
 
 /** Why there is no FederatedNamespace. Only one that was seen to be "deleted" costs its objects their copies. */
@@ -28,6 +30,10 @@ export interface DesiredStateInput {
   contentOf?: ((cluster: string) => Content) | undefined;
   /** Where the object's app stands, if it is in one. Each cluster's pin then takes the place of `contentOf`. */
   app?: Standing | AppProblem | undefined;
+  /** The clusters that its app has chosen, for a caller that does not know where the app stands. */
+  chosen?: ChosenClusters | undefined;
+  /** For an autoscaler: whether a preference governs its workload, and has yet to divide its bounds. */
+  awaitsDivision?: boolean | undefined;
   settings: Pick<
     Settings,
     "scope" | "propagation" | "adoptResources" | "templateAnnotations" | "deletionGuard"
@@ -84,20 +90,21 @@ export interface DesiredState {
 /** What each cluster should hold of one object, and why. The controller and `plan` both act on this alone. */
 export function planDesiredState(input: DesiredStateInput): DesiredState {
   const { type, object, clusters, settings, contentOf = () => object.spec } = input;
-  const intent = withinApp(intentOf(input), input);
-  const standing = input.app && "app" in input.app ? input.app : undefined;
+  const { intent, unchosen } = withinChoice(withinApp(intentOf(input), input), input);
+  const standing = standingIn(input);
   const selected = new Set(intent.goal === "propagate" ? intent.selected : []);
   const holders = new Set(intent.goal === "ignore" ? [] : input.holders);
   const source = { type, object, templateAnnotations: settings.templateAnnotations };
   const hashes = intent.goal === "propagate" ? renderHashes(source, clusters) : undefined;
   const renderings = new Renderings({ adoptResources: settings.adoptResources, ...source }, hashes);
+  const withBounds = boundsDivider(type, object);
   const present = new Map<Rendering, DesiredCopy>();
   const namespace =
     type.target.namespaced && typeof input.namespace === "object" ? input.namespace : undefined;
   const leaving = clusters.filter(({ name }) => holders.has(name) && !selected.has(name));
   const guard =
     intent.goal === "propagate" || intent.goal === "delete"
-      ? planHolds({ ...input, namespace, intent, leaving, guard: guardFor(object, settings) })
+      ? planHolds({ ...input, namespace, intent, unchosen, leaving, guard: guardFor(object, settings) })
       : undefined;
   const pins =
     standing && ["propagate", "delete"].includes(intent.goal)
@@ -135,7 +142,7 @@ export function planDesiredState(input: DesiredStateInput): DesiredState {
   }
 
   function presentIn(cluster: JoinedCluster, content: Content): DesiredCopy {
-    const rendering = renderings.of(content, cluster);
+    const rendering = renderings.of(withBounds(content), cluster);
     const copy = present.get(rendering) ?? { goal: "present", rendering };
     present.set(rendering, copy);
     return copy;
@@ -161,10 +168,24 @@ function withinApp(intent: Intent, { app }: DesiredStateInput): Intent {
   return isStopped ? { goal: "hold", problem: app.problem } : intent;
 }
 
+const standingIn = ({ app }: DesiredStateInput) => (app && "app" in app ? app : undefined);
+
+/** Until an app with a placement has chosen, its objects stay where they are and go nowhere else. */
+function withinChoice(intent: Intent, input: DesiredStateInput): { intent: Intent; unchosen?: Set<string> } {
+  const standing = standingIn(input);
+  const allowed =
+    input.chosen ?? standing?.chosen ?? (standing?.app.spec?.placement && new Set(input.holders));
+  if (!allowed || intent.goal !== "propagate") return { intent };
+  return {
+    intent: { ...intent, selected: intent.selected.filter((name) => allowed.has(name)) },
+    unchosen: new Set(intent.selected.filter((name) => !allowed.has(name))),
+  };
+}
+
 /** The clusters that keep a deleted object's copy until their stage. */
 function placedIfAlive(input: DesiredStateInput): Set<string> {
   const metadata = { ...input.object.metadata, deletionTimestamp: undefined };
-  const intent = intentOf({ ...input, object: { ...input.object, metadata } });
+  const { intent } = withinChoice(intentOf({ ...input, object: { ...input.object, metadata } }), input);
   return new Set(intent.goal === "propagate" ? intent.selected : input.holders);
 }
 
@@ -192,6 +213,8 @@ function intentOf(input: DesiredStateInput): Intent {
 
   const excess = excessOf(object);
   if (excess) return hold("TooLarge", excess);
+  if (input.awaitsDivision)
+    return hold("Scheduling", "The preference of its workload has not divided its bounds yet");
   if (!type.target.namespaced) return plan();
   const namespaceExcess = found && excessOf(found);
   if (namespaceExcess) return hold("ComputePlacementFailed", `In the FederatedNamespace: ${namespaceExcess}`);

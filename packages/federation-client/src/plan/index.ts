@@ -23,8 +23,12 @@ export {
   type RolloutRecord,
 } from "./apps/record.js";
 export { digestOf, type Revision, type Revisions } from "./apps/revision.js";
-export { usableStrategy } from "./apps/strategy.js";
+export { usableStrategy, type AppStrategy } from "./apps/strategy.js";
 export { checkManifests, type ManifestFindings } from "./check-manifests.js";
+export type { Choice, ChoiceInput, ChoicePlan, PlacementRules, Presence } from "./choosing/choice.js";
+export { explainChoice, type ChoiceReport } from "./choosing/explain-choice.js";
+export { choiceInputOf, reachOf, stateOf, type Occupant } from "./choosing/inputs.js";
+export { planChoice } from "./choosing/plan-choice.js";
 export { planClusterStatus, type HealthInput, type Probe } from "./cluster-health.js";
 export { withCondition } from "./conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./copy-name.js";
@@ -65,7 +69,7 @@ export {
   type ReadinessInput,
   type Split,
 } from "./health/readiness.js";
-export { healthOfCopy, type CopyHealth, type HealthRules } from "./health/rules.js";
+export { healthOfCopy, isWorkloadType, type CopyHealth, type HealthRules } from "./health/rules.js";
 export {
   causeInWorkload,
   needsEvents,
@@ -102,18 +106,23 @@ export { redact } from "./redact.js";
 export { inputsVersionOf, renderHashes, type RenderSource } from "./render-inputs.js";
 export { copyRefOf, renderCopy, type RenderInput } from "./render.js";
 export type { Content } from "./renderings.js";
+export { RoomTally, isNewRoom } from "./room.js";
 export { fitStatus } from "./status-size.js";
 export { planStatus, type StatusInput } from "./status.js";
 export { planStep, stopOf, type Observation } from "./step.js";
 export { describeSuspension, suspensionOf, type Suspension } from "./suspension.js";
+export { divisionOf, isAutoscalerType, scaleTargetOf } from "./scheduling/autoscaler.js";
 export {
   countPods,
+  mayHideRefusal,
+  overQuotaSince,
+  scaleOf,
   podSelectorOf,
   replicaCountOf,
   type PodCount,
   type ReplicaCount,
 } from "./scheduling/measure.js";
-export { planPreferenceStatus, refusal, type Schedule } from "./scheduling/report.js";
+export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./scheduling/report.js";
 export type { ScheduleInput } from "./scheduling/input.js";
 export { planSchedule } from "./scheduling/schedule.js";
 export { schedulingPathsOf } from "./scheduling/paths.js";

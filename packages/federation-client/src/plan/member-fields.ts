@@ -2,7 +2,8 @@ import type { JsonObject, KubeObject } from "@fedkit/kube-client";
 import { fieldAt, removeField, setField, type FieldPath } from "./field-path.js";
 import { rulesFor } from "./kinds.js";
 import { isOurField } from "./managed-fields.js";
-import { strategyOf, type RenderSource } from "./render-inputs.js";
+import { keysOf } from "./patch.js";
+import { autoscaledPathOf, strategyOf, type RenderSource } from "./render-inputs.js";
 import { always } from "./retention.js";
 
 /** "Cg==" is a line break in base64, which generators put where a CA bundle will be injected. */
@@ -26,9 +27,21 @@ export function keepMemberFields(source: RenderSource, desired: KubeObject, copy
   }
   if (!applies || retainsOnApply) for (const rule of retain) rule(desired, copy);
 
-  if (!source.object.spec.retainReplicas) return;
-  const replicas = ["spec", "replicas"];
+  if (source.object.spec.retainReplicas) leaveToMember(["spec", "replicas"], applies, desired, copy);
+}
+
+/**
+ * For `desired` after its overrides. Those still set an autoscaled workload to 0 and wake it from there, since an
+ * autoscaler does neither.
+ */
+export function keepAutoscaledReplicas(source: RenderSource, desired: KubeObject, copy: KubeObject): void {
+  const path = keysOf(autoscaledPathOf(source.object) ?? "");
+  if (path.length > 0 && fieldAt(desired, path) !== 0 && fieldAt(copy, path) !== 0)
+    leaveToMember(path, strategyOf(source) === "ServerSideApply", desired, copy);
+}
+
+function leaveToMember(path: string[], applies: boolean, desired: KubeObject, copy: KubeObject) {
   // Leaving out a field that is still ours would reset it.
-  if (applies && isOurField(copy, replicas) === false) removeField(desired, replicas);
-  else always(...replicas)(desired, copy);
+  if (applies && isOurField(copy, path) === false) removeField(desired, path);
+  else always(...path)(desired, copy);
 }

@@ -1,9 +1,34 @@
 import { formatSelector } from "@fedkit/kube-client";
+import { matchesNoGroup, type PlacementStatus } from "../api/app-placement.js";
+import { annotations } from "../api/names.js";
 import { planIntent, type IntentInput } from "./intent.js";
+import { noteOn } from "./notes.js";
 import { selectClusters } from "./placement.js";
 
-/** Why one cluster does or doesn't get a copy. */
-export function explainPlacement(input: IntentInput, cluster: string): { placed: boolean; why: string } {
+interface Explanation {
+  placed: boolean;
+  why: string;
+}
+
+/** Why one cluster does or doesn't get a copy. `appPlacement` is from the status of the object's app. */
+export function explainPlacement(
+  input: IntentInput & { appPlacement?: PlacementStatus | undefined },
+  cluster: string,
+): Explanation {
+  const { object, appPlacement } = input;
+  const own = explainOwnPlacement(input, cluster);
+  const isScheduled = noteOn(object, annotations.split) !== undefined && !object.metadata.deletionTimestamp;
+  if (!appPlacement || !(own.placed || isScheduled)) return own;
+  const {
+    state = "Refused",
+    group,
+    why = matchesNoGroup,
+  } = appPlacement.clusters.find(({ name }) => name === cluster) ?? {};
+  if (state === "Refused") return { placed: false, why: `Its app has not chosen it: ${why}` };
+  return own.placed ? { placed: true, why: `${state}${group ? ` (group ${group})` : ""}: ${why}` } : own;
+}
+
+function explainOwnPlacement(input: IntentInput, cluster: string): Explanation {
   const intent = planIntent(input);
   if (intent.goal === "ignore") return { placed: false, why: "This namespace is never copied" };
   if (intent.goal === "hold") return { placed: false, why: intent.problem.message };

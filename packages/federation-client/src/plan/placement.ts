@@ -1,9 +1,18 @@
-import { compileSelector, type Labels } from "@fedkit/kube-client";
+import { InputError, compileSelector, type LabelSelector, type Labels } from "@fedkit/kube-client";
 import type { Placement } from "../api/federated.js";
 
 export interface ClusterLabels {
   name: string;
   labels?: Labels | undefined;
+}
+
+/** As `compileSelector`, with `place` in front of its complaint. */
+export function matcherFor(selector: LabelSelector, place: string): (labels: Labels | undefined) => boolean {
+  try {
+    return compileSelector(selector);
+  } catch (cause) {
+    throw cause instanceof InputError ? new InputError(`${place}: ${cause.message}`, { cause }) : cause;
+  }
 }
 
 /** The names that a placement selects, in the order of `clusters`. Throws an `InputError` for a bad selector. */

@@ -56,7 +56,11 @@ export class PolicyMatcher {
     this.#rules = rules.map((rule, index) => {
       const place = placeOf(index);
       try {
-        for (const holder of [rule.placement ?? {}, ...(rule.overrides ?? [])])
+        for (const holder of [
+          rule.placement ?? {},
+          ...(rule.overrides ?? []),
+          ...(rule.replicas?.clustersByLabel ?? []),
+        ])
           compileSelector(holder.clusterSelector ?? {});
         return { rule, place, matches: matcherFor(rule), isUsed: false };
       } catch (cause) {
@@ -164,7 +168,7 @@ const hasReplicas = (source: KubeObject) =>
 function scheduled(
   source: KubeObject,
   object: FederatedObject,
-  { totalReplicas, rebalance, clusters }: NonNullable<PolicyRule["replicas"]>,
+  { totalReplicas, rebalance, clusters, clustersByLabel, weighBy }: NonNullable<PolicyRule["replicas"]>,
   place: string,
 ): [FederatedObject, ReplicaSchedulingPreference] {
   const { placement = {}, template = {}, ...rest } = object.spec;
@@ -193,6 +197,8 @@ function scheduled(
       ...(rebalance && { rebalance }),
       ...(isNarrowed && { intersectWithClusterSelector: true }),
       ...(clusters && { clusters: Object.fromEntries(weighted) }),
+      ...(clustersByLabel && { clustersByLabel }),
+      ...(weighBy && { weighBy }),
     },
   };
   const idle = { ...template, spec: { ...(template.spec as object | undefined), replicas: 0 } };

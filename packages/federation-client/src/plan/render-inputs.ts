@@ -25,6 +25,10 @@ export function sendsAnnotations({ object, templateAnnotations }: Omit<RenderSou
   return modes.includes("Propagate") && templateHas(object, "annotations");
 }
 
+/** Where the object keeps its replicas, if the scheduler leaves those to the members' autoscalers. */
+export const autoscaledPathOf = ({ metadata }: FederatedObject) =>
+  metadata.annotations?.[annotations.autoscaled];
+
 export const namedStrategy = ({ type, object }: RenderSource) =>
   object.metadata.annotations?.[annotations.updateStrategy] ?? type.updateStrategy ?? "Replace";
 

@@ -16,7 +16,7 @@ import { annotations, isHostCopy, managedLabel } from "../api/names.js";
 import { locateCopies } from "./copy-name.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
 import { rulesFor } from "./kinds.js";
-import { keepMemberFields } from "./member-fields.js";
+import { keepAutoscaledReplicas, keepMemberFields } from "./member-fields.js";
 import { patchesFor, rulePatchesFor } from "./overrides.js";
 import { mergeOwned } from "./owned-keys.js";
 import { keysOf, patchInPlace } from "./patch.js";
@@ -76,6 +76,7 @@ export function renderCopy(input: RenderInput): KubeObject {
   if (replaced?.metadata.finalizers) base.metadata.finalizers = [...replaced.metadata.finalizers];
   const { patched, withdrawn } = override(base, patches);
   const desired = checked(patched, input, "ApplyOverridesFailed");
+  if (copy) keepAutoscaledReplicas(input, desired, copy);
   const { metadata } = desired;
 
   const sent = Object.entries(metadata.annotations ?? {}).filter(

@@ -5,7 +5,7 @@ import type { CopyInput } from "./decide.js";
 import { RenderError } from "./failure.js";
 import { hostMarkOf, type JoinedCluster } from "./holders.js";
 import { patchesFor, rulePatchesFor } from "./overrides.js";
-import { namedStrategy, sendsAnnotations } from "./render-inputs.js";
+import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "./render-inputs.js";
 import { renderCopy } from "./render.js";
 
 type Source = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
@@ -99,7 +99,7 @@ export class Renderings {
       templateVersion,
       sendsAnnotations(source),
       namedStrategy(source),
-      content.retainReplicas ?? false,
+      autoscaledPathOf(object) ?? content.retainReplicas ?? false,
     ];
     const overrides = new Map<string, Override[]>();
     for (const entry of content.overrides ?? []) {

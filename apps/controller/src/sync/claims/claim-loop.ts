@@ -19,6 +19,7 @@ import type { Standings } from "../../rollouts/standings.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
+import type { Topic } from "../../runtime/topic.js";
 import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
 import type { TypeCaches } from "../../types/type-caches.js";
 import { claimPatch, outranClaim } from "./claim-patch.js";
@@ -33,12 +34,19 @@ export interface Absences {
   onAbsenceChange(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void;
 }
 
+/** Which autoscalers wait for the scheduler to divide their bounds. */
+export interface Divisions {
+  awaitsDivision(autoscaler: Stored<FederatedObject>): boolean | "pending";
+  readonly divisionChanges: Topic<string | undefined>;
+}
+
 export interface ClaimParts extends FactSources {
   caches: TypeCaches;
   members: Members;
   versions: Pick<VersionManager, "clusters">;
   absences: Absences;
   standings: Standings;
+  divisions?: Divisions | undefined;
 }
 
 const claimsAtOnce = 16;
@@ -67,6 +75,7 @@ export class ClaimLoop {
     caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     standings.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
+    parts.divisions?.divisionChanges.subscribe(tasks, (key) => (key ? this.#queue.add(key) : addAll()));
     absences.onAbsenceChange(tasks, (key, priority) => this.#queue.add(key, priority));
     caches.copyChanges.subscribe(tasks, ({ cluster, key, copy, isEcho }) => {
       if (copy && !isEcho) this.#addIfLeftover(cluster, key);
@@ -153,12 +162,13 @@ export class ClaimLoop {
     const facts = await hostFactsOf(this.#parts, object, previous?.facts);
     // An object that has outrun its claim is in no revision, and there is nothing to keep its copies for.
     const app = cached && standings.of(cached);
-    if (app === "pending") return;
+    const awaitsDivision = cached && this.#parts.divisions?.awaitsDivision(cached);
+    if (app === "pending" || awaitsDivision === "pending") return;
     const planned = {
       facts,
       app,
       outlivesObject: !cached,
-      ...this.#plan(key, { object, facts, app }, previous),
+      ...this.#plan(key, { object, facts, app, awaitsDivision }, previous),
     };
     // With the object gone, nobody can approve or resume a removal, so such a copy is left behind.
     if (!cached && planned.holders.every((name) => stopOf(planned.desired.copies.get(name)))) {
@@ -175,7 +185,11 @@ export class ClaimLoop {
   /** A cluster stops being a holder only when it confirms that it has no copy, or is unjoined. */
   #plan(
     key: string,
-    { object, facts, app }: Pick<Claim, "object" | "facts" | "app">,
+    {
+      object,
+      facts,
+      ...bearings
+    }: Pick<Claim, "object" | "facts" | "app"> & { awaitsDivision: boolean | undefined },
     previous: Claim | undefined,
   ) {
     const { context, caches, members, versions, absences } = this.#parts;
@@ -192,7 +206,7 @@ export class ClaimLoop {
         .map(({ name }) => name)
         .filter((name) => claimed.has(name) || this.#hasLeftover(name, key)),
       ...facts,
-      app,
+      ...bearings,
       settings: context.settings.current,
       systemNamespace: context.federation.systemNamespace,
     });

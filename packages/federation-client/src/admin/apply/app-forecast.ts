@@ -1,6 +1,7 @@
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { chosenIn, type ChosenClusters } from "../../api/app-placement.js";
 import { appKeyOf, appOf, type FleetApp } from "../../api/app.js";
 import type { FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
@@ -20,9 +21,11 @@ import {
 } from "../../plan/apps/record.js";
 import type { Revision } from "../../plan/apps/revision.js";
 import { readStrategy, type AppStrategy } from "../../plan/apps/strategy.js";
+import type { AppInFleet } from "../../plan/choosing/inputs.js";
 import type { ClusterLabels } from "../../plan/placement.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { reportOnApp } from "../rollouts/app-report.js";
+import { forecastChoice, type Move } from "./choice-forecast.js";
 import { isOfType, type EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
@@ -38,6 +41,8 @@ export interface RolloutPreview extends ObjectRef {
   stages: StagePlan[];
   /** What the app says now, if nothing would start and its rollout is not complete. */
   message?: string | undefined;
+  /** Present if the app has a placement. */
+  moves?: Move[] | undefined;
 }
 
 export interface AppForecast {
@@ -49,7 +54,11 @@ export interface AppForecast {
   starts?: boolean;
   /** Given the clusters that the edited objects are placed in. */
   preview?: (placed: ReadonlySet<string>) => RolloutPreview;
-  warning?: string;
+  /** Present if it has a placement. */
+  moves?: Move[] | undefined;
+  /** Where it is now, if its revisions can't be read. */
+  chosen?: ChosenClusters | undefined;
+  warnings?: string[] | undefined;
 }
 
 /** A federated object before and after the edits. */
@@ -57,6 +66,13 @@ export interface Transition {
   type: FederatedType;
   stored: FederatedObject | undefined;
   object: FederatedObject;
+}
+
+interface Fleet {
+  transitions: readonly Transition[];
+  clusters: AppInFleet["clusters"];
+  /** All the objects that an app will have. */
+  occupantsOf: (app: string) => AppInFleet["occupants"];
 }
 
 async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: Cancellable) {
@@ -105,7 +121,10 @@ function stagesOf(
   placed: ReadonlySet<string>,
 ) {
   const taking = clusters
-    .filter(({ name }) => placed.has(name) || record.clusters.some((each) => each.name === name))
+    .filter(
+      ({ name }) =>
+        placed.has(name) || (!strategy.placement && record.clusters.some((each) => each.name === name)),
+    )
     .map(({ name, labels }) => ({ name, stage: strategy.stageOf(labels), health: "Pending" as const }));
   return planRollout({ strategy, rollout: startRollout(record.rollout, 0), clusters: taking, nowMs: 0 })
     .stages;
@@ -114,9 +133,9 @@ function stagesOf(
 async function forecastRollout(
   host: EditedHost,
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
-  { transitions, clusters }: { transitions: readonly Transition[]; clusters: readonly ClusterLabels[] },
+  { transitions, clusters, occupantsOf }: Fleet,
   options: Cancellable,
-): Promise<Pick<AppForecast, "standing" | "starts" | "preview">> {
+): Promise<Pick<AppForecast, "standing" | "starts" | "preview" | "moves" | "warnings">> {
   const strategy = readStrategy(app);
   const { store, record, revisions } = await readRollout(host, ref, options);
   const { rollout } = record ?? {};
@@ -139,18 +158,32 @@ async function forecastRollout(
     if (!isNew) return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
     return [{ revision, attempt, occasion: !layers ? "install" : isReturn ? "return" : "upgrade" }];
   };
+  const { placement: rules } = strategy;
+  const { chosen, moves, warnings } = rules
+    ? forecastChoice(host, {
+        app,
+        rules,
+        clusters,
+        stored: record?.choice,
+        occupants: occupantsOf(keyOf(ref)),
+      })
+    : {};
   const start = !isNew ? "None" : !record || isReturn ? "AtOnce" : "Stages";
   return {
     standing: {
       ...now,
+      chosen,
       rollout: isNew ? { revision, lastGood: revision, isHalted: false } : now.rollout,
       layers: new Map(clusters.map(({ name }) => [name, layersIn(name)])),
     },
     starts: isNew,
+    moves,
+    warnings: warnings?.map((warning) => `App ${keyOf(ref)}: ${warning}.`),
     preview: (placed) => ({
       ...ref,
       revision,
       start,
+      ...(moves && { moves }),
       stages: record && start === "Stages" ? stagesOf(strategy, record, clusters, placed) : [],
       message:
         isNew || !stored || stored.status?.phase === "Complete" ? undefined : reportOnApp(stored).message,
@@ -161,7 +194,7 @@ async function forecastRollout(
 /** By key, the apps that are edited, or that the objects are in before or after the edits. */
 export async function forecastApps(
   host: EditedHost,
-  fleet: { transitions: readonly Transition[]; clusters: readonly ClusterLabels[] },
+  fleet: Fleet,
   { signal }: Cancellable,
 ): Promise<Map<string, AppForecast>> {
   const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
@@ -179,7 +212,13 @@ export async function forecastApps(
     } catch (error) {
       if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
       const warning = `The rollout of app ${key} can't be foreseen: ${error.message.replace(/\.$/, "")}.`;
-      return { ref, stored, standing: undefined, warning };
+      return {
+        ref,
+        stored,
+        standing: undefined,
+        chosen: chosenIn(stored?.status?.placement),
+        warnings: [warning],
+      };
     }
   });
   return new Map(forecasts.map((forecast) => [keyOf(forecast.ref), forecast]));

@@ -1,8 +1,9 @@
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { appKeyOf } from "../../api/app.js";
 import { isKept } from "../../api/names.js";
 import { locateCopies } from "../../plan/copy-name.js";
-import { holdsIn } from "../../plan/guard/holds.js";
+import { holdsIn, type Hold } from "../../plan/guard/holds.js";
 import { rulesFor } from "../../plan/kinds.js";
 import { listSome } from "../../plan/list-some.js";
 import { forbiddenAmong, type RemovalRef } from "../guard/approvals.js";
@@ -21,13 +22,21 @@ export interface Deletion {
   isHeld?: boolean;
 }
 
+/** An app leaves a cluster only once its others are healthy, so there is no such removal to approve yet. */
+function isMove({ object }: Affected, { cause }: Hold, future: Forecast): boolean {
+  const isAppMoving = (future.apps.get(appKeyOf(object))?.moves?.length ?? 0) > 0;
+  return isAppMoving && (cause === "AppMoved" || cause === "Rescheduled");
+}
+
 /**
  * By cluster, the ids of the holds that the edits themselves bring about. An earlier accident is never among them, so
  * that a routine `apply --yes` can't approve it.
  */
 export function holdsCausedFor(affected: Affected, future: Forecast): Map<string, string> {
   const holds = [...future.desiredStateOf(affected).copies].flatMap(([cluster, copy]) =>
-    copy.goal === "absent" && copy.hold ? { cluster, ...copy.hold } : [],
+    copy.goal === "absent" && copy.hold && !isMove(affected, copy.hold, future)
+      ? { cluster, ...copy.hold }
+      : [],
   );
   if (holds.length === 0) return new Map();
   const earlier = affected.isDeletedNow ? undefined : future.storedStateOf(affected)?.guard?.removals;
@@ -49,6 +58,8 @@ interface Loss {
   approval: RemovalRef | undefined;
   /** Whether it is held for a reason that going ahead does not approve. */
   staysHeld: boolean;
+  /** Whether it will be held, once its app has moved. */
+  willBeHeld: boolean;
 }
 
 function lossesOf(affected: Affected, future: Forecast): Loss[] {
@@ -57,8 +68,14 @@ function lossesOf(affected: Affected, future: Forecast): Loss[] {
   const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));
   const caused = holdsCausedFor(affected, future);
   const held = new Set(holdsIn(object, copies).map(({ cluster }) => cluster));
-  const losers = [...copies].filter(([, copy]) => copy.goal === "absent" && !copy.orphan);
-  return losers.map(([cluster]) => {
+  const losers = [...copies].flatMap(([cluster, copy]) =>
+    copy.goal === "absent" && !copy.orphan ? { cluster, hold: copy.hold } : [],
+  );
+  return losers.map(({ cluster, hold }) => {
+    const willBeHeld =
+      hold !== undefined &&
+      isMove(affected, hold, future) &&
+      (!hold.onlyForVolumes || hold.onlyForVolumes === "itself");
     const id = caused.get(cluster);
     const isHeld = held.has(cluster);
     return {
@@ -70,7 +87,8 @@ function lossesOf(affected: Affected, future: Forecast): Loss[] {
         ...(isHeld && { isHeld }),
       },
       approval: id === undefined ? undefined : { id, federated: { type: type.federated, ...ref } },
-      staysHeld: isHeld && id === undefined,
+      staysHeld: isHeld && id === undefined && !willBeHeld,
+      willBeHeld,
     };
   });
 }
@@ -91,7 +109,7 @@ export async function reviewDeletions(
     );
     return copies.length > 0 ? `The removal of ${listSome(copies)} ${why}. See "fedkit removals".` : [];
   };
-  const going = losses.filter((loss) => !loss.staysHeld && !isForbidden(loss));
+  const going = losses.filter((loss) => !loss.staysHeld && !loss.willBeHeld && !isForbidden(loss));
   return {
     deletions: going.map(({ deletion }) => deletion),
     approvals: going.flatMap(({ approval }) => approval ?? []),
@@ -99,6 +117,10 @@ export async function reviewDeletions(
       warningAbout(
         losses.filter(({ staysHeld }) => staysHeld),
         "is held already, and this does not approve it",
+      ),
+      warningAbout(
+        losses.filter(({ willBeHeld }) => willBeHeld),
+        "will be held once the app has moved",
       ),
       warningAbout(losses.filter(isForbidden), "will be held, since you may not delete the federated object"),
     ].flat(),

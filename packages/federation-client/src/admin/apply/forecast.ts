@@ -8,18 +8,22 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { appKeyOf } from "../../api/app.js";
+import { appKeyOf, type FleetApp } from "../../api/app.js";
 import type { KubeFedCluster } from "../../api/cluster.js";
-import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
+import { isNamespaceType, typeConfigFor, type FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { isSuspended } from "../../api/names.js";
 import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
+import type { SchedulingPaths } from "../../api/type-config.js";
 import { planDesiredState, type DesiredState } from "../../plan/desired-state.js";
+import { isWorkloadType } from "../../plan/health/rules.js";
 import { claimedHolders } from "../../plan/holders.js";
 import type { ClusterLabels } from "../../plan/placement.js";
+import { isAutoscalerType, scaleTargetOf } from "../../plan/scheduling/autoscaler.js";
+import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { forecastApps, type AppForecast } from "./app-forecast.js";
-import { bearingOf, changeOf, idOf, isOfType, type EditedHost } from "./host-edits.js";
+import { bearingOf, changeOf, idOf, isOfType, type Edit, type EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** A federated object whose copies the proposal may change, as it will be afterwards. */
@@ -29,6 +33,8 @@ export interface Affected {
   object: FederatedObject;
   namespace: FederatedObject | undefined;
   preference: ReplicaSchedulingPreference | undefined;
+  /** Present if the scheduler can govern its type. */
+  paths: SchedulingPaths | undefined;
   /** The clusters that may hold a copy now. */
   holders: string[];
   /** The clusters whose copy the controller has reported as current, if nothing that bears on it changes. */
@@ -42,9 +48,36 @@ export interface Forecast {
   affected: Affected[];
   /** By key. */
   apps: ReadonlyMap<string, AppForecast>;
+  /** The autoscaler of a workload that a preference governs. */
+  autoscalerOf(workload: Affected): Affected | undefined;
   desiredStateOf(affected: Affected): DesiredState;
   /** The same without the edits. `undefined` for a new object. */
   storedStateOf(affected: Affected): DesiredState | undefined;
+}
+
+/** Whether an edit to an app concerns its objects, which can be in any namespace. */
+function reachesObjects({ stored, next }: Edit): boolean {
+  const isResumed = stored && next && isSuspended(stored) && !isSuspended(next);
+  const hasPlacement = [stored, next].some((app) => (app as FleetApp | undefined)?.spec?.placement);
+  return hasPlacement || isResumed === true;
+}
+
+/** By governed workload. */
+function autoscalersAmong(objects: readonly Affected[]): Map<Affected, Affected> {
+  const live = objects.filter(({ type, isDeletedNow }) => isAutoscalerType(type.target) && !isDeletedNow);
+  const byTarget = new Map<string, Affected>();
+  // The lists are in the order of names, and as in the controller the first name counts.
+  for (const autoscaler of live.toReversed()) {
+    const target = scaleTargetOf(autoscaler.object);
+    if (target) byTarget.set(`${target.kind} ${target.key}`, autoscaler);
+  }
+  return new Map(
+    objects.flatMap((workload) => {
+      const autoscaler =
+        workload.preference && byTarget.get(`${workload.type.target.kind} ${keyOf(workload.ref)}`);
+      return autoscaler ? [[workload, autoscaler] as const] : [];
+    }),
+  );
 }
 
 /** Which objects the edits bear on. It reads from the host alone. */
@@ -85,16 +118,15 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
   const everywhere = changed(kubefedTypes.clusters).length > 0;
   const shaken = new Set(changed(namespaceType?.federated).map(({ ref }) => ref.name));
   const touched = new Set(edits.flatMap(({ ref }) => ref.namespace ?? []));
-  // An app's objects can be in any namespace.
-  const resumedApps = new Set(
-    changed(fleetApps).flatMap(({ ref, stored, next }) =>
-      stored && next && isSuspended(stored) && !isSuspended(next) ? keyOf(ref) : [],
-    ),
+  const shakenApps = new Set(
+    changed(fleetApps)
+      .filter(reachesObjects)
+      .map(({ ref }) => keyOf(ref)),
   );
   const only =
     settings.scope === "Namespaced"
       ? systemNamespace
-      : everywhere || touched.size !== 1 || resumedApps.size > 0
+      : everywhere || touched.size !== 1 || shakenApps.size > 0
         ? undefined
         : [...touched][0];
 
@@ -117,11 +149,12 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
       type.federated,
       type.federated.namespaced ? only : undefined,
     );
-    return [...objects].flatMap(([key, object]): Affected[] => {
+    const config = catalog.configs.find(({ metadata }) => metadata.name === type.name) ?? typeConfigFor(type);
+    const isScheduling = settings.propagation && settings.scheduler.enabled;
+    const paths = isScheduling ? schedulingPathsOf(config, settings.scheduler.mode) : undefined;
+    return [...objects].map(([key, object]): Affected => {
       const { namespace, name } = object.metadata;
       const ref = { namespace, name };
-      const isShaken = everywhere || shaken.has(namespace ?? "") || resumedApps.has(appKeyOf(object));
-      if (!isInInput(type.federated, ref) && !isShaken) return [];
       const edit = editsById.get(idOf(type.federated, ref));
       const preference = preferences.get(key);
       const governs =
@@ -131,20 +164,32 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
         object.status?.observedGeneration === object.metadata.generation &&
         !isChanged(type.federated, ref);
       const current = isAtRest ? object.status?.clusters?.filter(({ status }) => !status) : undefined;
-      return [
-        {
-          type,
-          ref,
-          object,
-          settledIn: current?.map((entry) => entry.name) ?? [],
-          holders: claimedHolders(object, clusters),
-          isDeletedNow: edit !== undefined && !edit.next,
-          preference: governs ? preference : undefined,
-          namespace: namespaces?.get(keyOf({ namespace, name: namespace ?? "" })),
-        },
-      ];
+      return {
+        type,
+        ref,
+        object,
+        paths,
+        settledIn: current?.map((entry) => entry.name) ?? [],
+        holders: claimedHolders(object, clusters),
+        isDeletedNow: edit !== undefined && !edit.next,
+        preference: governs ? preference : undefined,
+        namespace: namespaces?.get(keyOf({ namespace, name: namespace ?? "" })),
+      };
     });
   });
+  const all = lists.flat();
+  const concerned = new Set(
+    all.filter(
+      ({ type, ref, object }) =>
+        everywhere ||
+        isInInput(type.federated, ref) ||
+        shaken.has(ref.namespace ?? "") ||
+        shakenApps.has(appKeyOf(object)),
+    ),
+  );
+  const autoscalers = autoscalersAmong(all);
+  for (const pair of autoscalers)
+    if (pair.some((each) => concerned.has(each))) for (const each of pair) concerned.add(each);
 
   function before<T extends { metadata: ObjectMeta }>(type: ResourceType, object: T): T | undefined {
     const edit = editsById.get(idOf(type, { ...object.metadata, name: object.metadata.name ?? "" }));
@@ -155,23 +200,45 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
     return object ? { name, labels: object.metadata.labels, object } : [];
   });
 
-  const transitions = lists
-    .flat()
-    .map(({ type, object }) => ({ type, object, stored: before(type.federated, object) }));
-  const apps = await forecastApps(edited, { transitions, clusters }, { signal });
+  const transitions = [...concerned].map(({ type, object }) => ({
+    type,
+    object,
+    stored: before(type.federated, object),
+  }));
+  const occupantsOf = (app: string) =>
+    all
+      .filter(({ object }) => appKeyOf(object) === app)
+      .map(({ preference, paths, ...each }) => ({
+        ...each,
+        isWorkload: isWorkloadType({ target: each.type.target, paths }),
+        replicasPath: preference && paths?.replicasPath,
+      }));
+  const apps = await forecastApps(edited, { transitions, clusters, occupantsOf }, { signal });
+  const isMoved = ({ object }: Affected) => (apps.get(appKeyOf(object))?.moves?.length ?? 0) > 0;
 
   // The review, the preview and each look of a wait all ask about the same objects.
   const states = new WeakMap<Affected, DesiredState>();
   return {
     clusters,
-    affected: lists.flat(),
+    affected: all.filter((each) => concerned.has(each) || isMoved(each)),
     apps,
+    autoscalerOf: (workload) => autoscalers.get(workload),
     desiredStateOf(affected) {
       const { type, object, namespace, holders } = affected;
-      const app = apps.get(appKeyOf(object))?.standing;
+      const { standing: app, chosen } = apps.get(appKeyOf(object)) ?? {};
       const state =
         states.get(affected) ??
-        planDesiredState({ type, object, app, namespace, holders, clusters, settings, systemNamespace });
+        planDesiredState({
+          type,
+          object,
+          app,
+          chosen,
+          namespace,
+          holders,
+          clusters,
+          settings,
+          systemNamespace,
+        });
       states.set(affected, state);
       return state;
     },

@@ -2,6 +2,7 @@ import {
   InputError,
   jsonEqual,
   keyOf,
+  refOf,
   valueAt,
   type CustomResourceDefinition,
   type KubeObject,
@@ -19,8 +20,10 @@ import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types
 import type { FederationClient } from "../../client/federation-client.js";
 import { annotated } from "../../plan/helm.js";
 import { convertManifests } from "../../plan/manifests.js";
+import { withNotes } from "../../plan/notes.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import { withoutServerFields } from "../../plan/render.js";
+import { divisionOf } from "../../plan/scheduling/autoscaler.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { isCrd } from "./catalog.js";
@@ -29,6 +32,7 @@ import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 import { keepingSplit, merged, withoutApp } from "./merge.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
+import { keepingScaledTotal, totalOf } from "./scaled-total.js";
 import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "./sets.js";
 
 export interface RolloutOptions extends AdminOptions {
@@ -199,18 +203,22 @@ export async function prepareProposal(
   const pruned = set && options.prune ? await prunable(host, set, wanted, warnings, options) : [];
   const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
 
+  async function preferenceAt(ref: ObjectRef): Promise<ReplicaSchedulingPreference | undefined> {
+    const id = idOf(kubefedTypes.preferences, ref);
+    if (prunedIds.has(id)) return undefined;
+    const given = wanted.get(id)?.object as ReplicaSchedulingPreference | undefined;
+    return given ?? (await federation.preferences.find(ref, { signal }));
+  }
+
   async function governingPath(object: KubeObject, ref: ObjectRef): Promise<string | undefined> {
     const config = catalog.configs.find(
       ({ metadata }) => metadata.name === catalog.federatedTypeOf(object)?.name,
     );
     const paths =
       config && settings.scheduler.enabled ? schedulingPathsOf(config, settings.scheduler.mode) : undefined;
-    const id = idOf(kubefedTypes.preferences, ref);
-    if (!paths || prunedIds.has(id)) return undefined;
-    const preference =
-      (wanted.get(id)?.object as ReplicaSchedulingPreference | undefined) ??
-      (await federation.preferences.find(ref, { signal }));
-    return preference?.spec?.targetKind === object.kind ? paths.replicasPath : undefined;
+    return paths && (await preferenceAt(ref))?.spec?.targetKind === object.kind
+      ? paths.replicasPath
+      : undefined;
   }
 
   const edits = await inParallel([...wanted.values()], async ({ type, ref, object }): Promise<Edit> => {
@@ -235,8 +243,16 @@ export async function prepareProposal(
         );
     }
     const replicasPath = stored && (await governingPath(object, ref));
+    const division = stored && divisionOf(stored as FederatedObject);
+    // As with the split, what the scheduler has noted goes at the first apply without its preference.
+    const outdated = {
+      ...(!replicasPath && { [annotations.autoscaled]: undefined }),
+      ...(division && !(await preferenceAt(refOf(division.key))) && { [annotations.bounds]: undefined }),
+    };
+    const isPreference = qualifiedName(type) === qualifiedName(kubefedTypes.preferences);
     const rebase = (latest: Stored | undefined) => {
-      const joined = merged(object, latest, latest && !takeOver ? undefined : home);
+      const joined = withNotes(merged(object, latest, latest && !takeOver ? undefined : home), outdated);
+      if (isPreference) return keepingScaledTotal(joined, latest);
       const app = appOf(joined);
       const next = app && !appOf(object) && prunedIds.has(idOf(fleetApps, app)) ? withoutApp(joined) : joined;
       return latest && replicasPath
@@ -244,6 +260,10 @@ export async function prepareProposal(
         : next;
     };
     const next = rebase(stored);
+    if (isPreference && object.spec && totalOf(next) !== totalOf(object))
+      warnings.push(
+        `The preference ${keyOf(ref)} has been scaled to ${String(totalOf(next))}. That stays until the total in the input changes.`,
+      );
     if (!revives) return { type, ref, stored, next, rebase };
     return {
       type,

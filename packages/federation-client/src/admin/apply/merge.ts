@@ -3,7 +3,7 @@ import type { FederatedObject } from "../../api/federated.js";
 import { annotations, appLabel, setLabel } from "../../api/names.js";
 import { mergeOwned } from "../../plan/owned-keys.js";
 import { assignedTo, withAssignments } from "../../plan/scheduling/assignments.js";
-import { withNotes } from "../join-notes.js";
+import { withNotes } from "../../plan/notes.js";
 import { markOf, type SetName } from "./sets.js";
 
 /** What an exported object may carry, and only the controller or an apply may set. */
@@ -14,6 +14,9 @@ const notTheAuthors: string[] = [
   annotations.heldRemovals,
   annotations.approvedRemovals,
   annotations.split,
+  annotations.autoscaled,
+  annotations.bounds,
+  annotations.appliedTotal,
   annotations.runs,
   annotations.madeBy,
   annotations.applying,

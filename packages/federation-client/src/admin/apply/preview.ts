@@ -1,10 +1,8 @@
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { appKeyOf } from "../../api/app.js";
-import { isNamespaceType, typeConfigFor } from "../../api/federated-type.js";
-import type { SchedulingPaths } from "../../api/type-config.js";
+import { isNamespaceType } from "../../api/federated-type.js";
 import { replicaCountOf } from "../../plan/scheduling/measure.js";
-import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import { holdsCausedFor } from "./deletions.js";
@@ -43,16 +41,18 @@ export async function previewMembers(
   future: Forecast,
   options: PreviewOptions,
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
-  const { settings, catalog } = proposal;
-  const warnings = [...future.apps.values()].flatMap(({ warning }) => warning ?? []);
+  const { settings } = proposal;
+  const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
   const members = future.clusters.map((cluster) => new MemberPreview(cluster, proposal, options));
 
-  async function scheduled(affected: Affected, paths: SchedulingPaths | undefined): Promise<Affected> {
-    const { preference, object, namespace, ref } = affected;
-    if (!preference || object.metadata.deletionTimestamp) return affected;
+  /** The objects that the scheduler will change, as they will be. */
+  const scheduled = new Map<Affected, Affected>();
+  async function schedule(affected: Affected): Promise<void> {
+    const { preference, object, namespace, ref, paths } = affected;
+    if (!preference || object.metadata.deletionTimestamp) return;
     if (!paths) {
       warnings.push(`The preference ${keyOf(ref)} has no effect, since its type is not scheduled.`);
-      return affected;
+      return;
     }
     const readings = await Promise.all(
       members.map(async (member) => [member.name, await member.read(affected)] as const),
@@ -61,34 +61,36 @@ export async function previewMembers(
       readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
     );
     const { scope, scheduler } = settings;
-    const standing = future.apps.get(appKeyOf(object))?.standing;
-    const schedule = planSchedule({
+    const { standing, chosen } = future.apps.get(appKeyOf(object)) ?? {};
+    const known = standing && "app" in standing ? standing : undefined;
+    const autoscaler = future.autoscalerOf(affected);
+    const { update, autoscalerUpdate, ...problems } = planSchedule({
       preference,
       object,
       namespace,
       paths,
       counts,
       scope,
-      app: standing && "app" in standing ? standing.app : undefined,
+      app: known?.app,
+      chosen: known?.chosen ?? chosen,
+      autoscaler: autoscaler?.object,
       clusters: future.clusters,
       settings: scheduler,
       failoverBrake: true,
       nowMs: Date.now(),
     });
-    for (const { message } of [...schedule.failures, ...schedule.warnings])
+    for (const { message } of [...problems.failures, ...problems.warnings])
       warnings.push(`The preference ${keyOf(ref)}: ${message}.`);
-    return schedule.update ? { ...affected, object: schedule.update, settledIn: [] } : affected;
+    if (update) scheduled.set(affected, { ...affected, object: update, settledIn: [] });
+    if (autoscaler && autoscalerUpdate)
+      scheduled.set(autoscaler, { ...autoscaler, object: autoscalerUpdate, settledIn: [] });
   }
 
   if (!options.changedOnly) await Promise.all(members.map((member) => member.connect()));
+  await inParallel(future.affected, schedule);
   const rows = await inParallel(future.affected, async (unscheduled) => {
-    const { type, ref } = unscheduled;
-    const config = catalog.configs.find(({ metadata }) => metadata.name === type.name) ?? typeConfigFor(type);
-    const paths =
-      settings.propagation && settings.scheduler.enabled
-        ? schedulingPathsOf(config, settings.scheduler.mode)
-        : undefined;
-    const affected = await scheduled(unscheduled, paths);
+    const { type, ref, paths } = unscheduled;
+    const affected = scheduled.get(unscheduled) ?? unscheduled;
     const { intent, copies } = future.desiredStateOf(affected);
     const problems = [
       ("problem" in intent && intent.problem) || [],

@@ -86,6 +86,8 @@ export async function waitForEdits(
       return (preference?.status?.observedGeneration ?? Infinity) < (preference?.metadata.generation ?? 0)
         ? unreported.message
         : undefined;
+    // An app that chooses its clusters is not ready until it has them, and may choose others than were foreseen.
+    if (future.apps.get(appKeyOf(object))?.moves) return undefined;
     const { intent } = future.desiredStateOf(affected);
     const placed = object.status?.clusters?.map(({ name }) => name).sort() ?? [];
     return intent.goal === "propagate" && !jsonEqual(placed, intent.selected)

@@ -33,11 +33,14 @@ interface Request {
   annotation: string;
   valueFor: (app: FleetApp) => string;
   isHeeded: (now: AppReport) => boolean;
+  /** Whether it still counts once another rollout has begun. */
+  outlastsRollout?: boolean;
 }
 
-async function send(
+/** Sets the annotation, and waits until the controller has taken it up. */
+export async function sendRequest(
   { federation, app, subject }: { federation: FederationClient; app: Stored<FleetApp>; subject: string },
-  { annotation, valueFor, isHeeded }: Request,
+  { annotation, valueFor, isHeeded, outlastsRollout }: Request,
   options: RequestOptions,
 ): Promise<AdminResult> {
   const { dryRun, timeoutMs = 30_000, signal } = options;
@@ -50,7 +53,8 @@ async function send(
   if (dryRun) return changes.result;
 
   const look = async () => reportOnApp(await readApp(federation, options));
-  const isSettled = (now: AppReport) => isHeeded(now) || now.rollout !== app.status?.rollout;
+  const isSettled = (now: AppReport) =>
+    isHeeded(now) || (!outlastsRollout && now.rollout !== app.status?.rollout);
   const last = await waitFor(look, isSettled, {
     description: "the controller",
     intervalMs: 100,
@@ -101,7 +105,7 @@ export async function approveRollout(
       `${subject} is at revision ${revision}, not ${options.revision}. Nothing was approved.`,
     );
   const { name: stage, state } = stageToApprove(subject, opened.report, options.stage);
-  const result = await send(
+  const result = await sendRequest(
     opened,
     {
       annotation: annotations.approved,
@@ -145,7 +149,7 @@ export async function undoRollout(
   const isThere =
     ["RolledBack", "Complete"].includes(report.phase ?? "") && report.lastGoodRevision === revision;
   if (isThere) return { changes: [], warnings: [], revision };
-  const result = await send(
+  const result = await sendRequest(
     opened,
     {
       annotation: annotations.undo,
@@ -171,5 +175,5 @@ export async function retryRollout(host: Connectable, options: RequestOptions): 
     valueFor: () => rollout,
     isHeeded: (now: AppReport) => now.rollout !== rollout,
   };
-  return { ...(await send(opened, request, options)), revision };
+  return { ...(await sendRequest(opened, request, options)), revision };
 }

@@ -81,11 +81,14 @@ export function advanceRollout({
   return {
     record: withHistory(next, app.spec?.revisionHistoryLimit),
     plan,
-    clusters: clusters.map(({ name, stage, health, message, outage, revision }, index) => {
+    clusters: clusters.flatMap(({ name, role, stage, health, message, outage, revision }, index) => {
+      // It counts as healthy only so that nothing waits for it.
+      if (role === "leaving" && outage) return [];
       const hasMoved = health !== "Unreachable" && revision !== plan.rollout.pins[index]?.revision;
       if (hasMoved) return { name, stage, health: "Pending" };
       return { name, stage, health: health === "Unreachable" ? (outage?.health ?? health) : health, message };
     }),
+    idle: new Set(clusters.flatMap(({ name, isIdle }) => (isIdle ? name : []))),
     matched: new Set(survey.sites.map(({ labels }) => strategy.stageOf(labels))),
     obstacle,
     flaw: survey.flaw,

@@ -2,6 +2,7 @@ import { jsonEqual } from "@fedkit/kube-client";
 import type { RolloutPlan } from "@fedkit/rollout-planner";
 import type { AppCluster, AppStatus, FleetApp } from "../../api/app.js";
 import { isSuspended } from "../../api/names.js";
+import type { ChoiceReport } from "../choosing/explain-choice.js";
 import { withCondition } from "../conditions.js";
 import { longestMessage } from "../health/readiness.js";
 import type { Problem } from "../intent.js";
@@ -14,6 +15,8 @@ export interface RolloutReport {
   record: RolloutRecord;
   plan: RolloutPlan<number>;
   clusters: readonly Omit<AppCluster, "revision">[];
+  /** The clusters that run nothing that could show a revision to work. */
+  idle?: ReadonlySet<string> | undefined;
   /** The stages that some joined cluster falls in. */
   matched: ReadonlySet<string>;
   /** What stops every stage, such as an object that is suspended. */
@@ -25,6 +28,8 @@ export interface RolloutReport {
 export interface AppFindings {
   /** Absent before the first revision, and while the record can't be had. */
   report?: RolloutReport | undefined;
+  /** Present if the app has a placement, and has chosen. */
+  placement?: ChoiceReport | undefined;
   /** Why the objects as they are have no revision yet. */
   unrevised?: Problem | undefined;
   /** What only a person can put right. */
@@ -109,7 +114,17 @@ function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: 
     : { phase, problem: flaw };
 }
 
-function verdictOf({ app, report, unrevised, fault, outage }: AppStatusInput): Verdict {
+/** An app that is not where its placement wants it is not ready, however well its copies are. */
+function withPlacement(verdict: Verdict, problem: Problem | undefined): Verdict {
+  const { phase, problem: own } = verdict;
+  if (!problem) return verdict;
+  if (!own || own.reason === "NoClusters") return progressing(problem.reason, problem.message, phase);
+  return { ...verdict, problem: { ...own, message: `${own.message}. ${problem.message}` } };
+}
+
+const unchosen = { reason: "Choosing", message: "Its clusters have not been chosen yet" };
+
+function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStatusInput): Verdict {
   if (fault) return stalled("Failed", fault);
   if (outage) return progressing(outage.reason, outage.message);
   if (isSuspended(app))
@@ -119,13 +134,20 @@ function verdictOf({ app, report, unrevised, fault, outage }: AppStatusInput): V
     };
   if (unrevised) return progressing(unrevised.reason, unrevised.message);
   if (!report) return progressing("NoObjects", "No federated object names it in the label fedkit.io/app");
-  return haltVerdict(report) ?? waitVerdict(report) ?? restingVerdict(report);
+  const verdict = haltVerdict(report) ?? waitVerdict(report) ?? restingVerdict(report);
+  return withPlacement(verdict, placement ? placement.problem : app.spec?.placement && unchosen);
 }
 
-function rolloutStatus({ record, plan, clusters, matched }: RolloutReport): AppStatus {
+function rolloutStatus(
+  { record, plan, clusters, matched }: RolloutReport,
+  placement: ChoiceReport | undefined,
+): AppStatus {
   const pins = new Map(record.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));
   const stages = stageStatuses(plan, approvedStages(record), matched);
-  const warnings = stages.flatMap(({ name, message }) => (message ? `Stage ${name}: ${message}` : []));
+  const warnings = [
+    ...stages.flatMap(({ name, message }) => (message ? `Stage ${name}: ${message}` : [])),
+    ...(placement?.warnings ?? []),
+  ];
   return {
     revision: record.rollout.revision,
     lastGoodRevision: record.rollout.lastGood,
@@ -136,6 +158,7 @@ function rolloutStatus({ record, plan, clusters, matched }: RolloutReport): AppS
       revision: pins.get(cluster.name) ?? 0,
       message: message?.slice(0, longestMessage / 2),
     })),
+    placement: placement?.status,
     history: record.history.map(({ digest, parts, ...item }) => item),
     warnings: warnings.length > 0 ? warnings : undefined,
   };
@@ -160,7 +183,9 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
     ),
   );
   return {
-    ...(report ? rolloutStatus(report) : (fault ?? outage) && app.status),
+    ...(report ? rolloutStatus(report, input.placement) : (fault ?? outage) && app.status),
+    // The stored choice stands while the spec can't be read.
+    ...(fault && { placement: app.status?.placement }),
     observedGeneration,
     phase,
     conditions: conditions.map((each) => ({ ...each, observedGeneration })),

@@ -1,4 +1,5 @@
 import { keyOf, type ObjectRef } from "@fedkit/kube-client";
+import { chosenIn, type ChosenClusters } from "../../api/app-placement.js";
 import type { FleetApp } from "../../api/app.js";
 import type { FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
@@ -22,6 +23,8 @@ export interface Standing {
   /** By cluster. */
   layers: ReadonlyMap<string, Layers>;
   revisions: Revisions;
+  /** Present if the app has a placement, and has chosen. */
+  chosen?: ChosenClusters | undefined;
 }
 
 /** Why it is not known where an app stands. */
@@ -37,6 +40,7 @@ export function standingOf(app: FleetApp, record: RolloutRecord | undefined, rev
     rollout: record && { revision, lastGood, isHalted: halt !== undefined },
     layers: new Map(record?.clusters.map(({ name, layers }) => [name, layers])),
     revisions,
+    chosen: chosenIn(record?.choice),
   };
 }
 

@@ -3,6 +3,7 @@ import { retryRollout, startRollout, undoRollout, type Rollout } from "@fedkit/r
 import { hashJson } from "@fedkit/version-manager";
 import type { AppRevision, FleetApp } from "../../api/app.js";
 import { annotations, listedIn } from "../../api/names.js";
+import type { Choice } from "../choosing/choice.js";
 import type { Problem } from "../intent.js";
 import type { Entry } from "./content.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
@@ -29,6 +30,8 @@ export interface RolloutRecord {
   approved?: readonly string[] | undefined;
   /** What was wrong with the cluster where the rollout failed. */
   failure?: string | undefined;
+  /** Present if the app has a placement, and has chosen. */
+  choice?: Choice | undefined;
 }
 
 export function rolloutIdOf({ createdAtMs, rollout: { revision, attempt } }: RolloutRecord): string {

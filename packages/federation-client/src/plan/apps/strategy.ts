@@ -1,33 +1,45 @@
-import { InputError, compileSelector, type Labels } from "@fedkit/kube-client";
+import { InputError, type Labels } from "@fedkit/kube-client";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
-import { appSpecSchema, type FleetApp } from "../../api/app.js";
+import { appSpecSchema, type AppSpec, type FleetApp } from "../../api/app.js";
 import { parseDuration } from "../../api/duration.js";
 import { validate } from "../../api/schema.js";
+import type { PlacementRules } from "../choosing/choice.js";
+import { rulesOf } from "../choosing/inputs.js";
 import type { Problem } from "../intent.js";
+import { matcherFor } from "../placement.js";
 
 export interface AppStrategy extends Strategy {
   stageOf(labels: Labels | undefined): string;
+  placement?: PlacementRules | undefined;
 }
 
 /** Throws an `InputError` that names each wrong field. `what` names the spec in it. */
 export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its spec"): AppStrategy {
-  const { stages = [], deadline = "10m", onFailure } = validate(appSpecSchema, spec, what).rollout ?? {};
-  const matchers = stages.map(({ name, clusterSelector }) => {
-    try {
-      return { name, matches: compileSelector(clusterSelector) };
-    } catch (cause) {
-      if (!(cause instanceof InputError)) throw cause;
-      throw new InputError(`${what} is not valid: stage "${name}": ${cause.message}.`, { cause });
-    }
-  });
+  const valid = validate(appSpecSchema, spec, what);
+  try {
+    return strategyOf(valid);
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(`${what} is not valid: ${cause.message}.`, { cause });
+  }
+}
+
+function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
+  const { stages = [], deadline = "10m", onFailure } = rollout;
+  const matchers = stages.map(({ name, clusterSelector }) => ({
+    name,
+    matches: matcherFor(clusterSelector, `stage "${name}"`),
+  }));
+  const deadlineMs = Math.ceil(parseDuration(deadline) ?? Infinity);
   return {
     stages: stages.map(({ clusterSelector, soak = "0s", ...stage }) => ({
       ...stage,
       soakMs: parseDuration(soak),
     })),
-    deadlineMs: Math.ceil(parseDuration(deadline) ?? Infinity),
+    deadlineMs,
     onFailure,
     stageOf: (labels) => matchers.find(({ matches }) => matches(labels))?.name ?? lastStageName,
+    placement: placement && rulesOf(placement, deadlineMs),
   };
 }
 

@@ -14,6 +14,7 @@ const descriptions = {
   PlacedNowhere: "An edit left the object placed in no cluster",
   PlacementEdited: "An edit took the cluster out of the placement",
   Rescheduled: "The scheduler took the cluster out of the placement",
+  AppMoved: "The app's placement has left the cluster",
   Deleted: "The federated object was deleted",
 };
 
@@ -22,9 +23,9 @@ export type RemovalCause = keyof typeof descriptions;
 
 export const describeCause = (cause: RemovalCause): string => descriptions[cause];
 
-/** Whether a person or the scheduler asked for this very removal. */
+/** Whether a person, the scheduler or an app asked for this very removal. */
 export const isDeliberate = (cause: RemovalCause) =>
-  ["PlacementEdited", "Rescheduled", "Deleted"].includes(cause);
+  ["PlacementEdited", "Rescheduled", "AppMoved", "Deleted"].includes(cause);
 
 /** For a deleted object, given its Namespace on the host. An object that was deleted first was meant to go. */
 export function wentWithNamespace(
@@ -40,6 +41,8 @@ export interface CauseInput {
   /** The FederatedNamespace, if one governs the object. */
   namespace: FederatedObject | undefined;
   intent: Extract<Intent, { goal: "propagate" | "delete" }>;
+  /** The clusters that only its app's placement keeps the object from. */
+  unchosen?: ReadonlySet<string> | undefined;
   isCrdDeleted?: boolean | undefined;
   isNamespaceDeleted?: boolean | undefined;
 }
@@ -63,6 +66,7 @@ export function diagnoseRemoval(input: CauseInput, cluster: ClusterLabels, chose
     return { cause, evidence: "deleted" };
   }
   if (intent.problem) return { cause: "NamespaceNotFederated", evidence: "no namespace" };
+  if (input.unchosen?.has(cluster.name)) return { cause: "AppMoved", evidence: "moved" };
 
   const excludes = (placement: Placement | undefined) => selectClusters(placement, [cluster]).length === 0;
   const wasEdited = (placement: Placement | undefined, earlier: LabelSelector) =>

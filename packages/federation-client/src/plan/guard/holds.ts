@@ -91,8 +91,8 @@ export function planHolds(input: GuardInput): GuardState | undefined {
       const isGuardedKind = guard.kinds.some((name) => namesType(name, type.target));
       return isGuardedKind || !isDeliberate(cause) || held.includes(id) ? { id, cause } : undefined;
     }
-    // The scheduler too drops a cluster when its labels stop matching.
-    const mayBeRelabelled = cause === "ClusterRelabelled" || cause === "Rescheduled";
+    // The scheduler and an app too drop a cluster when its labels stop matching.
+    const mayBeRelabelled = ["ClusterRelabelled", "Rescheduled", "AppMoved"].includes(cause);
     return mayBeRelabelled ? { id, cause, onlyForVolumes: volumes } : undefined;
   }
 

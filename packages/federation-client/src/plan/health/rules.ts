@@ -18,6 +18,11 @@ export interface HealthRules {
   paths?: SchedulingPaths | undefined;
 }
 
+/** Whether its copies have replicas. */
+export function isWorkloadType({ target, paths }: HealthRules): boolean {
+  return paths !== undefined || (target.group === "apps" && qualifiedName(target) in rules);
+}
+
 const failure = (condition: JsonObject): CopyHealth => ({
   problem: wordsOf(condition),
   reason: textAt(condition, "reason") || "Failed",

@@ -1,8 +1,10 @@
 import { keepableIn, type Situation, type Target } from "./targets.js";
 
 export interface Assignment extends Target {
-  /** What it is to be asked to run. */
+  /** What it is to be asked to run, or its autoscaler's minimum. */
   replicas: number;
+  /** Its autoscaler's maximum. */
+  maxReplicas?: number | undefined;
   /** The part of that which only waits for replacements. */
   held: number;
   growsFrom: number | undefined;
@@ -10,11 +12,12 @@ export interface Assignment extends Target {
 
 /**
  * Raises clusters to their targets at once, and lowers the others only as the new replicas become ready. A user's
- * change or a new cluster waits for nothing, though it doesn't hurry a drain or a failover either.
+ * change or a newly joined cluster waits for nothing, though it doesn't hurry a drain or a failover either.
  */
 export function planHandover(targets: readonly Target[], situation: Situation): Assignment[] {
   const someoneLeaves = targets.some(({ leaving, assigned = 0, target }) => leaving && assigned > target);
-  const someoneJoins = targets.some(({ assigned, target }) => assigned === undefined && target > 0);
+  const someoneJoins =
+    !situation.byApp && targets.some(({ assigned, target }) => assigned === undefined && target > 0);
   const waits = someoneLeaves || !(situation.changed || someoneJoins);
 
   const assignments = targets.map((site): Assignment => {

@@ -31,7 +31,7 @@ export const isDown = ({ state }: Health) => state === "failing" || state === "f
 export function isBraked(
   holders: readonly Health[],
   wasBraked: boolean,
-  { unavailableDelayMs }: Delays,
+  { unavailableDelayMs }: Pick<Delays, "unavailableDelayMs">,
 ): boolean {
   const isMost = (count: number) => count >= 2 && count > holders.length / 2;
   const failures = holders.filter(isDown).map(({ sinceMs }) => sinceMs);

@@ -3,18 +3,23 @@ import {
   formatSelector,
   isJsonObject,
   valueAt,
+  type JsonObject,
   type KubeObject,
   type Labels,
 } from "@fedkit/kube-client";
+import type { FederatedObject } from "../../api/federated.js";
+import { collecting } from "../../api/input-problems.js";
 import type { SchedulingPaths } from "../../api/type-config.js";
+import { conditionOf } from "../health/copy-status.js";
 import { asCount, valueAtPointer } from "./paths.js";
+import type { Scale } from "./report.js";
 
 /** A workload's own live pods in one member. */
 export interface PodCount {
   ready: number;
   /** Those that the member's scheduler has not turned down. */
   fitting: number;
-  /** Those that have been unschedulable for longer than the period. */
+  /** Those that have been unschedulable, gated or refused by a quota for longer than the period. */
   stuck: number;
 }
 
@@ -42,28 +47,73 @@ export function podSelectorOf(copy: KubeObject, { selectorPath }: SchedulingPath
   return formatSelector(isPlainMap ? { matchLabels: selector as Labels } : selector);
 }
 
-function conditionOf(pod: KubeObject, type: string) {
-  return [valueAt(pod, "status", "conditions")]
-    .flat()
-    .filter(isJsonObject)
-    .find((condition) => condition.type === type);
+/** The pods that the copies have now, and the selector that they have in common. */
+export function scaleOf(
+  object: FederatedObject,
+  copies: readonly KubeObject[],
+  paths: SchedulingPaths,
+): Scale {
+  const podsOf = (copy: KubeObject) =>
+    asCount(valueAt(copy, "status", "replicas")) ?? replicaCountOf(copy, paths).ready;
+  const sources = [{ ...object.spec.template, metadata: {} }, ...copies.slice(0, 1)];
+  return {
+    replicas: copies.reduce((sum, copy) => sum + podsOf(copy), 0),
+    selector: sources.flatMap((source) => collecting([], () => podSelectorOf(source, paths)) ?? [])[0],
+  };
+}
+
+const phaseOf = (pod: KubeObject) => valueAt(pod, "status", "phase");
+const isLive = (pod: KubeObject) =>
+  !pod.metadata.deletionTimestamp && phaseOf(pod) !== "Succeeded" && phaseOf(pod) !== "Failed";
+const isReady = (pod: KubeObject) => conditionOf(pod, "Ready")?.status === "True";
+const timeOf = (text: unknown) => Date.parse(String(text));
+const isOverQuota = ({ message }: JsonObject) => String(message).includes("exceeded quota");
+
+/** Whether only its events could tell that a quota refuses the copy's next pod, as with a StatefulSet. */
+export function mayHideRefusal(copy: KubeObject, pods: readonly KubeObject[], replicas: number): boolean {
+  const live = pods.filter(isLive);
+  const hasCondition = copy.kind === "Deployment" || copy.kind === "ReplicaSet";
+  return !hasCondition && live.length < replicas && live.every(isReady);
+}
+
+/** Since when a quota has refused the copy's pods. An event from before its newest pod is about the past. */
+export function overQuotaSince(
+  copy: KubeObject,
+  pods: readonly KubeObject[],
+  events: readonly KubeObject[],
+): number | undefined {
+  const failure = conditionOf(copy, "ReplicaFailure");
+  if (failure?.status === "True" && isOverQuota(failure)) return timeOf(failure.lastTransitionTime);
+  const newestMs = pods.reduce((ms, { metadata }) => Math.max(ms, timeOf(metadata.creationTimestamp)), 0);
+  const refusal = events.find((event) => isOverQuota(event) && timeOf(event.lastTimestamp) >= newestMs);
+  return refusal && Math.max(newestMs, timeOf(refusal.firstTimestamp));
+}
+
+interface Counting {
+  nowMs: number;
+  unschedulablePeriodMs: number;
+  /** Present if a quota keeps the copy from having that many pods. */
+  overQuota?: { sinceMs: number; replicas: number } | undefined;
 }
 
 /** Terminating and finished pods don't count. */
 export function countPods(
   pods: readonly KubeObject[],
-  { nowMs, unschedulablePeriodMs }: { nowMs: number; unschedulablePeriodMs: number },
+  { nowMs, unschedulablePeriodMs, overQuota }: Counting,
 ): PodCount {
-  const count = { ready: 0, fitting: 0, stuck: 0 };
-  for (const pod of pods) {
-    const phase = valueAt(pod, "status", "phase");
-    if (pod.metadata.deletionTimestamp || phase === "Succeeded" || phase === "Failed") continue;
+  const isLongAgo = (timeMs: number) => nowMs - timeMs > unschedulablePeriodMs;
+  const live = pods.filter(isLive);
+  const refused = overQuota && isLongAgo(overQuota.sinceMs) ? overQuota.replicas - live.length : 0;
+  const count = { ready: 0, fitting: 0, stuck: Math.max(0, refused) };
+  for (const pod of live) {
     const { status, reason, lastTransitionTime } = conditionOf(pod, "PodScheduled") ?? {};
-    if (phase !== "Running" && status === "False" && reason === "Unschedulable") {
-      if (nowMs - Date.parse(String(lastTransitionTime)) > unschedulablePeriodMs) count.stuck++;
+    const isTurnedDown = status === "False" && (reason === "Unschedulable" || reason === "SchedulingGated");
+    if (phaseOf(pod) !== "Running" && isTurnedDown) {
+      // The condition of a gated pod may have no time.
+      if (isLongAgo(timeOf(lastTransitionTime ?? pod.metadata.creationTimestamp))) count.stuck++;
     } else {
       count.fitting++;
-      if (conditionOf(pod, "Ready")?.status === "True") count.ready++;
+      if (isReady(pod)) count.ready++;
     }
   }
   return count;

@@ -1,11 +1,13 @@
 import { planReplicas } from "@fedkit/replica-planner";
+import { collecting } from "../../api/input-problems.js";
 import type { Problem } from "../intent.js";
+import { selectClusters } from "../placement.js";
 import { replicasPatchOf } from "./assignments.js";
 import { candidatesOf, clustersOfNamespace } from "./candidates.js";
 import type { Assignment } from "./handover.js";
 import { isDown } from "./health.js";
 import type { ScheduleInput } from "./input.js";
-import type { Situation } from "./targets.js";
+import { isDismissed, type Situation } from "./targets.js";
 
 type Findings = Record<string, string | false | undefined>;
 
@@ -23,7 +25,7 @@ export function failuresOf(
   unplaced: number,
   { braked, total, outOfRange = [] }: Situation,
 ): Problem[] {
-  const down = split.filter(({ health, drained, target }) => isDown(health) && !drained && target > 0);
+  const down = split.filter((site) => isDown(site.health) && !isDismissed(site) && site.target > 0);
   const stranded = split.filter(({ leaving, target }) => leaving && target > 0);
   const causes = split.map(({ name, reason }) => `${name} (${reason})`).join(", ");
   const [tooLarge, ...more] = outOfRange;
@@ -70,11 +72,35 @@ function keptDefects(input: ScheduleInput, split: readonly Assignment[], situati
       split.filter(({ name }) => replicasPatchOf(object, name, paths.replicasPath)?.op === "remove"),
       (names) => `The share of ${names} has no effect, since an override removes ${paths.replicasPath}`,
     ),
-    StarvedByRounding: note(
-      split.filter(
-        ({ name, reason, target }) => reason === "Weight" && !target && !rounded?.[name] && fair?.[name],
+    StarvedByRounding:
+      !input.autoscaler &&
+      note(
+        split.filter(
+          ({ name, reason, target }) => reason === "Weight" && !target && !rounded?.[name] && fair?.[name],
+        ),
+        (names) => `Rounding up for the others leaves ${names} without replicas`,
       ),
-      (names) => `Rounding up for the others leaves ${names} without replicas`,
+  };
+}
+
+function autoscalingFindings(
+  { autoscaler, clusters, preference }: ScheduleInput,
+  split: readonly Assignment[],
+  keptTotal: number | undefined,
+): Findings {
+  if (!autoscaler)
+    return {
+      AutoscalerMissing:
+        keptTotal !== undefined &&
+        `Its autoscaler is gone, so the ${keptTotal} replicas that ran then stay until the preference changes. Its totalReplicas is ${preference.spec?.totalReplicas ?? 0}`,
+    };
+  // A bad selector is the autoscaler's to report, and must not stop a failover.
+  const placed = collecting([], () => selectClusters(autoscaler.spec.placement, clusters)) ?? [];
+  const unscaled = split.filter(({ name, replicas }) => replicas > 0 && !placed.includes(name));
+  return {
+    AutoscalerNotPlaced: about(
+      unscaled,
+      (names) => `The placement of its autoscaler leaves out ${names}, so nothing scales it there`,
     ),
   };
 }
@@ -82,13 +108,17 @@ function keptDefects(input: ScheduleInput, split: readonly Assignment[], situati
 export function warningsOf(
   input: ScheduleInput,
   split: readonly Assignment[],
-  situation: Situation,
+  situation: Situation & { keptTotal: number | undefined },
 ): Problem[] {
-  const { preferences, mode } = situation;
+  const { preferences, mode, unmatched = [] } = situation;
+  const unmeasured = input.clusters.filter(
+    ({ name, object }) => !object.status?.room && split.some((site) => site.name === name && site.takesPart),
+  );
   const unread = [...input.counts].filter(([, { podError }]) => podError);
   return asProblems({
     RetainReplicasOverridden:
       input.object.spec.retainReplicas &&
+      !input.autoscaler &&
       "retainReplicas has no effect: the preference sets the replicas, and will undo a member's autoscaler",
     MinimumAboveMaximum: about(
       Object.entries(preferences)
@@ -103,6 +133,11 @@ export function warningsOf(
       ),
       (names) => `spec.clusters names ${names}, which no joined cluster is called`,
     ),
+    UnmatchedSelector: about(unmatched, (places) => `No joined cluster has the labels of ${places}`),
+    RoomUnknown:
+      input.preference.spec?.weighBy === "Room" &&
+      about(unmeasured, (names) => `The room in ${names} is not known, and is taken to be average`),
+    ...autoscalingFindings(input, split, situation.keptTotal),
     PodsNotCounted: about(
       unread.map(([name, { podError = "" }]) => `${name} (${podError})`),
       (causes) => `Pods can't be counted in ${causes}, so a lack of room there goes unnoticed`,

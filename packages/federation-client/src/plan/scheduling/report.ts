@@ -3,9 +3,14 @@ import type { ClusterShare, PreferenceStatus } from "../../api/preference.js";
 import { withCondition } from "../conditions.js";
 import type { Problem } from "../intent.js";
 
+/** What the scale subresource reports. */
+export type Scale = Pick<PreferenceStatus, "replicas" | "selector">;
+
 export interface Schedule {
   /** The federated object to store, if it must change. */
   update?: FederatedObject | undefined;
+  /** Its autoscaler, if the division that is noted there must change. Store it first. */
+  autoscalerUpdate?: FederatedObject | undefined;
   clusters: ClusterShare[];
   unplaced: number;
   braked: boolean;
@@ -26,14 +31,21 @@ export function planPreferenceStatus(
   {
     previous,
     generation,
+    scale,
     nowMs,
-  }: { previous: PreferenceStatus | undefined; generation?: number; nowMs: number },
+  }: {
+    previous: PreferenceStatus | undefined;
+    generation?: number;
+    scale?: Scale | undefined;
+    nowMs: number;
+  },
 ): PreferenceStatus {
   const [failure] = failures;
   const problems = [...failures, ...warnings];
   const scheduled = { type: "Scheduled", status: failure ? "False" : "True", ...failure };
   return {
     observedGeneration: generation,
+    ...scale,
     conditions: withCondition(previous?.conditions, scheduled, { nowMs }),
     ...(clusters.length > 0 && { clusters, unplacedReplicas: unplaced }),
     ...(problems.length > 0 && { problems }),

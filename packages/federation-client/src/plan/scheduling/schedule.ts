@@ -1,34 +1,39 @@
 import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client";
-import { isDrained } from "../../api/cluster.js";
-import { annotations, isSuspended } from "../../api/names.js";
+import { annotations } from "../../api/names.js";
 import type { ClusterShare, PreferenceSpec } from "../../api/preference.js";
 import { RenderError } from "../failure.js";
+import { withNotes } from "../notes.js";
 import { patchesFor } from "../overrides.js";
 import { byName } from "../status.js";
 import { describeSuspension, suspensionOf } from "../suspension.js";
-import { assignedTo, withAssignments } from "./assignments.js";
+import { withAssignments } from "./assignments.js";
+import { boundsOf } from "./autoscaler.js";
+import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
 import { candidatesOf } from "./candidates.js";
-import { planHandover, type Assignment } from "./handover.js";
-import { healthOf, isBraked, isDown } from "./health.js";
+import { divideBounds, divideTotal } from "./division.js";
+import type { Assignment } from "./handover.js";
+import { isBraked } from "./health.js";
 import type { ScheduleInput } from "./input.js";
-import { capacityOf } from "./measure.js";
 import { wishOf } from "./preference.js";
 import { failuresOf, warningsOf } from "./problems.js";
-import { readRecord, type RecordEntry, type SplitRecord } from "./record.js";
+import { readRecord, type SplitRecord } from "./record.js";
 import { refusal, type Schedule } from "./report.js";
+import { roomFor, weighedByRoom } from "./room-weights.js";
+import { sitesOf } from "./sites.js";
 import { suspendedShares } from "./suspended-shares.js";
-import { planTargets, type Site } from "./targets.js";
-
-const restorePeriodMs = 10 * 60_000;
+import { isDismissed, type Situation } from "./targets.js";
 
 /** What a preference makes of its federated object's placement and overrides, now. */
 export function planSchedule(input: ScheduleInput): Schedule {
-  const { spec } = input.preference;
-  if (!spec) return refusal("InvalidPreference", "It has no spec");
+  const { object, preference, app, chosen } = input;
+  if (!preference.spec) return refusal("InvalidPreference", "It has no spec");
   try {
-    const { overrides } = input.object.spec;
+    const { overrides } = object.spec;
     for (const { clusterName = "" } of overrides ?? []) patchesFor(overrides, clusterName);
-    return schedule(input, spec);
+    const record = readRecord(object);
+    if (chosen === "unknown" && (app?.spec?.placement ?? record?.byApp))
+      return refusal("AwaitingPlacement", "The clusters of its app are not known, so the last split stays");
+    return restoreUnderWay(input, record) ?? schedule(input, preference.spec, record);
   } catch (error) {
     if (error instanceof RenderError) return refusal("InvalidOverrides", error.message);
     if (error instanceof InputError) return refusal("InvalidPreference", error.message);
@@ -36,16 +41,8 @@ export function planSchedule(input: ScheduleInput): Schedule {
   }
 }
 
-function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
-  const { object, settings, paths } = input;
-  const { namespace, name = "", uid = "", generation = 0 } = input.preference.metadata;
-  const { mode } = settings;
-  const record = readRecord(object);
-  const basis = `${uid}/${generation}/${mode}`;
-  const changed = record?.basis !== basis;
-  const wait = record && !record.basis.startsWith(`${uid}/`) ? restoreUnderWay(input, record) : undefined;
-  if (wait) return wait;
-
+function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecord | undefined): Schedule {
+  const { object, autoscaler, settings, paths, nowMs } = input;
   const kept = suspendedShares(input, record);
   const suspension = suspensionOf(input);
   if (suspension) {
@@ -53,125 +50,110 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec): Schedule {
     return { ...refusal("Suspended", message), clusters: kept.map(shareOf) };
   }
 
+  const { mode, capacityRetryPeriodMs = Infinity } = settings;
+  const bounds = autoscaler && boundsOf(autoscaler.spec);
+  const { basis, terms, changed, scaled } = basisOf(input, spec, { record, bounds });
+  const keptTotal = keptTotalOf(input, spec, { record, basis });
+  const asked = wishOf(spec, input.clusters);
+  const wish = {
+    ...asked,
+    total: bounds?.min ?? keptTotal ?? asked.total,
+    ...(bounds && { rebalance: true }),
+  };
   const candidates = candidatesOf(input, mode, spec.intersectWithClusterSelector);
-  const sites = sitesOf(input, candidates, record, changed);
-  const holders = sites.filter(({ drained, share }) => !drained && share > 0).map(({ health }) => health);
-  const braked = input.failoverBrake && isBraked(holders, record?.braked ?? false, settings);
-  const wish = wishOf(spec);
-  const total = kept.reduce((left, { target }) => Math.max(0, left - target), wish.total);
-  const situation = { ...wish, total, key: keyOf({ namespace, name }), mode, changed, braked };
-  const { targets, unplaced } = planTargets(sites, situation);
-  const planned = planHandover(targets, situation);
-  const warnings = warningsOf(input, planned, situation);
+  const sites = sitesOf(input, { candidates, wish, record, changed });
+  const holders = sites.filter((site) => !isDismissed(site) && site.share > 0).map(({ health }) => health);
+  const room = spec.weighBy === "Room" ? roomFor(input, sites, wish.rebalance && !changed) : undefined;
+  const situation: Situation = {
+    ...(room ? weighedByRoom(wish, sites, room) : wish),
+    key: keyOf({ name: "", ...input.preference.metadata }),
+    mode,
+    changed,
+    scaled,
+    braked: input.failoverBrake && isBraked(holders, record?.braked ?? false, settings),
+    byApp: typeof input.chosen === "object",
+    offersIfFullSinceMs: nowMs - capacityRetryPeriodMs,
+  };
+  const { planned, unplaced, carry, ...divided } = bounds
+    ? divideBounds(sites, kept, situation, { ...bounds, autoscaler, carry: record?.carry, nowMs })
+    : divideTotal(sites, kept, situation);
+  const warnings = warningsOf(input, planned, { ...situation, keptTotal });
   if (planned.length === 0) {
     if (kept.some((share) => candidates.includes(share.name))) {
       const message = "Every ready cluster that fits is suspended, so the last split stays";
       return { ...refusal("Suspended", message, warnings), clusters: kept.map(shareOf) };
     }
     const selector = spec.intersectWithClusterSelector ? " and the object's clusterSelector" : "";
-    return refusal(
-      "NoCandidates",
-      `No ready cluster fits the namespace${selector}, so the last split stays`,
-      warnings,
-    );
+    const limits = `the namespace${selector}${situation.byApp ? " and its app's placement" : ""}`;
+    return refusal("NoCandidates", `No ready cluster fits ${limits}, so the last split stays`, warnings);
   }
 
   const split = [...planned, ...kept].sort(byName);
-  const replicas = new Map(split.map((site) => [site.name, site.replicas]));
-  const marks = { [annotations.split]: JSON.stringify(recordOf(input, split, basis, braked)) };
-  const update = {
-    ...object,
-    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...marks } },
-    spec: withAssignments(object, replicas, paths.replicasPath, mode),
+  const next: SplitRecord = {
+    basis,
+    terms,
+    braked: situation.braked || undefined,
+    byApp: situation.byApp || undefined,
+    autoscaler: bounds && autoscaler.metadata.name,
+    keptTotal,
+    carry,
+    clusters: entriesOf(input, split, wish.rebalance ? room : undefined),
   };
-  const deadlines = sites.flatMap(({ health }) => health.untilMs ?? []);
+  const replicas = new Map(split.map((site) => [site.name, site.replicas]));
+  const update = withNotes(
+    { ...object, spec: withAssignments(object, replicas, paths.replicasPath, mode) },
+    { [annotations.split]: JSON.stringify(next), [annotations.autoscaled]: bounds && paths.replicasPath },
+  );
+  const offersAtMs = sites.map(({ fullSinceMs = Infinity }) => fullSinceMs + capacityRetryPeriodMs);
+  const deadlines = [...sites.map(({ health }) => health.untilMs), ...offersAtMs, carry?.untilMs];
+  const recheckAtMs = Math.min(...deadlines.map((atMs = Infinity) => (atMs > nowMs ? atMs : Infinity)));
   return {
     update: jsonEqual(update, object) ? undefined : update,
+    ...(divided.autoscaler !== autoscaler && { autoscalerUpdate: divided.autoscaler }),
     clusters: split.map(shareOf),
     unplaced,
-    braked,
-    failures: failuresOf(split, unplaced, { ...situation, total: wish.total }),
+    braked: situation.braked,
+    failures: failuresOf(split, unplaced, situation),
     warnings,
-    recheckAtMs: deadlines.length > 0 ? Math.min(...deadlines) : undefined,
+    recheckAtMs: recheckAtMs < Infinity ? recheckAtMs : undefined,
   };
 }
 
-/**
- * For a split that was made for an earlier preference of this name, as one from a backup is. Its clusters may be
- * restored a little later, and their replicas must not move meanwhile.
- */
-function restoreUnderWay(
-  { preference, object, clusters, nowMs }: ScheduleInput,
-  record: SplitRecord,
-): Schedule | undefined {
-  const isKnown = (name: string) =>
-    clusters.some((cluster) => cluster.name === name && cluster.object.status);
-  const missing = record.clusters.map(({ name }) => name).filter((name) => !isKnown(name));
-  const createdMs = [preference, object].map(({ metadata }) => Date.parse(metadata.creationTimestamp ?? ""));
-  const recheckAtMs = Math.min(...createdMs) + restorePeriodMs;
-  if (missing.length === 0 || !(nowMs < recheckAtMs)) return undefined;
-  const message = `The stored split names ${missing.join(", ")}, which may yet be restored, so it stays for up to ten minutes`;
-  return { ...refusal("ClustersMissing", message), recheckAtMs };
-}
-
-/** A cluster that is down is never added to the placement, and never taken out. One that is suspended has no say. */
-function sitesOf(
-  input: ScheduleInput,
-  candidates: string[],
-  record: SplitRecord | undefined,
-  changed: boolean,
-): Site[] {
-  return input.clusters.flatMap(({ name, object: cluster }) => {
-    if (isSuspended(cluster)) return [];
-    const entry = record?.clusters.find((other) => other.name === name);
-    const health = healthOf(cluster, input.settings, input.nowMs);
-    const assigned = assignedTo(input.object, name, input.paths.replicasPath);
-    if (!candidates.includes(name) || (isDown(health) && assigned === undefined && !entry)) return [];
-    const count = input.counts.get(name);
-    return {
-      name,
-      health,
-      assigned,
-      drained: isDrained(cluster),
-      remembered: entry ?? {},
-      share: (record ? entry?.target : assigned) ?? 0,
-      ready: count?.ready,
-      capacity: capacityOf(changed ? undefined : entry?.capacity, count),
-    };
-  });
-}
-
-function recordOf(
+function entriesOf(
   { counts }: ScheduleInput,
-  split: Assignment[],
-  basis: string,
-  braked: boolean,
-): SplitRecord {
+  split: readonly Assignment[],
+  room: ReadonlyMap<string, number> | undefined,
+): SplitRecord["clusters"] {
   const mayYetTakeMore = ({ name, takesPart, leaving, health, overflow }: Assignment) =>
     (health.state === "returning" && !leaving) ||
     (takesPart && overflow > 0 && !counts.get(name)?.pods?.stuck);
   const isFinal = !split.some(mayYetTakeMore);
-  const entryOf = ({
-    takesPart,
-    leaving,
-    target,
-    capacity,
-    growsFrom,
-    replicas,
-  }: Assignment): RecordEntry => ({
-    target: takesPart || target > 0 ? target : undefined,
-    capacity: takesPart || replicas > 0 ? capacity : undefined,
-    growsFrom,
-    stranded: (leaving && target > 0 && isFinal) || undefined,
+  return split.map(({ name, takesPart, leaving, target, replicas, maxReplicas, growsFrom, ...site }) => {
+    const capacity = takesPart || replicas > 0 ? site.capacity : undefined;
+    return {
+      name,
+      target: takesPart || target > 0 ? target : undefined,
+      capacity,
+      fullSinceMs: capacity === undefined ? undefined : site.fullSinceMs,
+      growsFrom,
+      stranded: (leaving && target > 0 && isFinal) || undefined,
+      room: room?.get(name),
+      ...(maxReplicas !== undefined && { min: replicas, max: maxReplicas }),
+    };
   });
-  return {
-    basis,
-    braked: braked || undefined,
-    clusters: split.map((site) => ({ name: site.name, ...entryOf(site) })),
-  };
 }
 
-function shareOf({ name, replicas, target, held, reason, message }: Assignment): ClusterShare {
+function shareOf({ name, replicas, maxReplicas, target, held, reason, message }: Assignment): ClusterShare {
   const waiting = held > 0 ? `. It keeps ${held} until their replacements are ready` : "";
-  return { name, replicas, target, reason, message: message + waiting };
+  if (maxReplicas === undefined) return { name, replicas, target, reason, message: message + waiting };
+  const scaling = replicas > 0 ? `. Its autoscaler runs from ${replicas} to ${maxReplicas}` : "";
+  const leaving = held > 0 ? ", until their replacements are ready" : "";
+  return {
+    name,
+    replicas,
+    maxReplicas,
+    target: replicas - held,
+    reason,
+    message: message + scaling + leaving,
+  };
 }

@@ -13,7 +13,7 @@ export function suspendedShares(input: ScheduleInput, record: SplitRecord | unde
     if (!suspension) return [];
     const entry = record?.clusters.find((other) => other.name === name);
     // Applying the object's spec again can wipe the split, which the record then restores.
-    const assigned = assignedTo(object, name, paths.replicasPath) ?? entry?.target;
+    const assigned = assignedTo(object, name, paths.replicasPath) ?? entry?.min ?? entry?.target;
     if (assigned === undefined) return [];
     const share = entry ? (entry.target ?? 0) : assigned;
     return {
@@ -21,13 +21,15 @@ export function suspendedShares(input: ScheduleInput, record: SplitRecord | unde
       assigned,
       share,
       target: share,
-      replicas: Math.max(assigned, share),
+      replicas: entry?.min ?? Math.max(assigned, share),
+      maxReplicas: entry?.max,
       reason: "Suspended",
       message: `${describeSuspension(suspension)}, so this share stays as it is`,
       health: healthOf(cluster, settings, nowMs),
       remembered: entry ?? {},
       takesPart: !entry || entry.target !== undefined,
       capacity: entry?.capacity,
+      fullSinceMs: entry?.fullSinceMs,
       growsFrom: undefined,
       ready: undefined,
       drained: false,

@@ -1,6 +1,8 @@
-import { explainReplicas, type Counts, type Mode } from "@fedkit/replica-planner";
+import { valueAt } from "@fedkit/kube-client";
+import { explainReplicas, planReplicas, type Counts, type Mode } from "@fedkit/replica-planner";
 import { isDown, type Health } from "./health.js";
-import { maximumIn, type Wish } from "./preference.js";
+import { asCount } from "./paths.js";
+import { maximumIn, preferenceOf, type Wish } from "./preference.js";
 import type { RecordEntry } from "./record.js";
 
 /** One cluster, as one workload's scheduler sees it. */
@@ -8,6 +10,8 @@ export interface Site {
   name: string;
   health: Health;
   drained: boolean;
+  /** Why it is to be emptied, other than by a drain. */
+  dismissal?: { reason: string; message: string } | undefined;
   remembered: RecordEntry;
   /** What it is asked to run now. `undefined` if it is not in the placement. */
   assigned: number | undefined;
@@ -15,11 +19,17 @@ export interface Site {
   share: number;
   /** `undefined` while the member can't be read. */
   ready: number | undefined;
+  /** What its copy asks for, which an autoscaler may have set. */
+  running?: number | undefined;
   capacity: number | undefined;
+  /** Set if it is full, and is not asked for more than fits anyway. */
+  fullSinceMs?: number | undefined;
 }
 
+export const isDismissed = ({ drained, dismissal }: Site) => drained || dismissal !== undefined;
+
 export interface Target extends Site {
-  /** It is drained or has failed. Its target is what has nowhere else to go. */
+  /** It is dismissed or has failed. Its target is what has nowhere else to go. */
   leaving: boolean;
   /** Whether it has a part in the split, if only of 0. */
   takesPart: boolean;
@@ -32,9 +42,15 @@ export interface Target extends Site {
 export interface Situation extends Wish {
   key: string;
   mode: Mode;
-  /** The preference is new, or a user has changed it. */
+  /** The preference is new, or a user has changed more than its total. */
   changed: boolean;
+  /** Only the total has changed. */
+  scaled: boolean;
   braked: boolean;
+  /** Its app chooses the clusters. */
+  byApp: boolean;
+  /** A cluster that has been full since this time is offered its share again. */
+  offersIfFullSinceMs: number;
 }
 
 const holdingReasons = {
@@ -68,6 +84,8 @@ function divide(sites: readonly Site[], situation: Situation) {
   const current = countsOf(sites, ({ ready, share }) => (measures ? ready : undefined) ?? share);
   const capacity = countsOf(sites, (site) => site.capacity);
 
+  const isEdited = situation.changed || situation.scaled;
+
   let free = sites;
   let { total } = situation;
   for (;;) {
@@ -80,7 +98,7 @@ function divide(sites: readonly Site[], situation: Situation) {
     });
     const held = free.filter(({ name, share, health }) => {
       const change = (result.plan[name] ?? 0) - share;
-      return change > 0 ? health.state !== "available" : change < 0 && isDown(health) && !situation.changed;
+      return change > 0 ? health.state !== "available" : change < 0 && isDown(health) && !isEdited;
     });
     if (held.length === 0) return { ...result, planned: new Set(free) };
     total = held.reduce((left, { share }) => Math.max(0, left - share), total);
@@ -88,9 +106,34 @@ function divide(sites: readonly Site[], situation: Situation) {
   }
 }
 
+/**
+ * As `divide`, and asks each cluster that has long been full for its share by weight, so that its node autoscaler sees
+ * the need. What it gets ready is its own, even though running replicas don't move otherwise.
+ */
+function divideWithOffers(sites: readonly Site[], situation: Situation) {
+  const offered = sites.filter(
+    ({ health, fullSinceMs = Infinity }) =>
+      health.state === "available" && fullSinceMs <= situation.offersIfFullSinceMs,
+  );
+  if (offered.length === 0) return divide(sites, situation);
+  const fair = planReplicas({ ...situation, rebalance: true, clusters: sites.map(({ name }) => name) }).plan;
+  const raised = offered.flatMap(({ name, capacity = Infinity }) => {
+    const preference = preferenceOf(situation, name);
+    const minReplicas = Math.max(preference?.minReplicas ?? 0, Math.min(fair[name] ?? 0, capacity));
+    return preference ? [[name, { ...preference, minReplicas }] as const] : [];
+  });
+  const preferences = { ...situation.preferences, ...Object.fromEntries(raised) };
+  const { plan, overflow, ...result } = divide(sites, { ...situation, preferences });
+  const offers = countsOf(offered, ({ name }) =>
+    Math.max(asCount(valueAt(overflow, name)) ?? 0, (fair[name] ?? 0) - (plan[name] ?? 0)),
+  );
+  return { ...result, plan, overflow: { ...overflow, ...offers } };
+}
+
 /** The most that a site may go on running above its target. */
-export function keepableIn({ name, assigned = 0, share, capacity = Infinity }: Site, wish: Wish): number {
-  return Math.min(Math.max(assigned, share), capacity, maximumIn(wish, name));
+export function keepableIn(site: Site, wish: Wish): number {
+  const { name, assigned = 0, share, capacity = Infinity, dismissal } = site;
+  return Math.min(Math.max(assigned, share), capacity, dismissal ? Infinity : maximumIn(wish, name));
 }
 
 /** Where the replicas should end up. */
@@ -98,16 +141,23 @@ export function planTargets(
   sites: readonly Site[],
   situation: Situation,
 ): { targets: Target[]; unplaced: number } {
-  const isLeaving = ({ drained, health, share }: Site) =>
-    drained || (health.state === "failed" && !(situation.braked && share > 0));
+  const isLeaving = (site: Site) =>
+    isDismissed(site) || (site.health.state === "failed" && !(situation.braked && site.share > 0));
   const takesPart = (site: Site) =>
     !isLeaving(site) &&
     (site.health.state === "available" || site.share > 0 || site.remembered.target !== undefined);
-  const { plan, overflow, reasons, planned, ...result } = divide(sites.filter(takesPart), situation);
+  const taking = sites.filter(takesPart);
+  // An app chooses a cluster in order to run there.
+  const isEntered = situation.byApp && taking.some(({ remembered }) => remembered.target === undefined);
+  const rebalance = situation.rebalance || isEntered;
+  const { plan, overflow, reasons, planned, ...result } = divideWithOffers(taking, {
+    ...situation,
+    rebalance,
+  });
   const overflows = new Map(Object.entries(overflow));
 
   const targets = sites.map((site): Target => {
-    const { name, drained, health, share } = site;
+    const { name, drained, dismissal = leavingReasons.failed, health, share } = site;
     const standing = {
       ...site,
       leaving: isLeaving(site),
@@ -115,7 +165,7 @@ export function planTargets(
       overflow: overflows.get(name) ?? 0,
     };
     if (standing.leaving)
-      return { ...standing, target: 0, ...leavingReasons[drained ? "drained" : "failed"] };
+      return { ...standing, target: 0, ...(drained ? leavingReasons.drained : dismissal) };
     const target = planned.has(site) ? (plan[name] ?? 0) : share;
     if (health.state !== "available") return { ...standing, target, ...holdingReasons[health.state] };
     return { ...standing, target, reason: reasons[name]?.cause ?? "", message: reasons[name]?.message ?? "" };

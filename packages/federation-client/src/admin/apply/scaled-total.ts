@@ -1,0 +1,23 @@
+import { valueAt, type KubeObject } from "@fedkit/kube-client";
+import { annotations } from "../../api/names.js";
+import { itemsAt } from "../../plan/field-path.js";
+import { noteOn, withNotes } from "../../plan/notes.js";
+
+export const totalOf = ({ spec }: KubeObject) => valueAt(spec, "totalReplicas");
+
+const wasScaled = ({ metadata }: KubeObject) =>
+  itemsAt(metadata, "managedFields").some(
+    (entry) => entry.subresource === "scale" && valueAt(entry, "fieldsV1", "f:spec", "f:totalReplicas"),
+  );
+
+/** For a preference. A total that was set through the scale subresource stays until the input's own total changes. */
+export function keepingScaledTotal(next: KubeObject, stored: KubeObject | undefined): KubeObject {
+  const given = JSON.stringify(totalOf(next));
+  const applied = noteOn(stored, annotations.appliedTotal);
+  const noted = withNotes(next, { [annotations.appliedTotal]: given });
+  if (!stored) return noted;
+  if (wasScaled(stored) && given === (applied ?? given))
+    return { ...noted, spec: { ...(next.spec as object), totalReplicas: totalOf(stored) } };
+  // The note alone is no reason to write a preference that has none yet.
+  return applied === undefined && totalOf(next) === totalOf(stored) ? next : noted;
+}

@@ -1,0 +1,47 @@
+import { randomUUID } from "node:crypto";
+import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
+import { annotations, isSuspended } from "../../api/names.js";
+import { fleetApps } from "../../api/resource-types.js";
+import { annotated } from "../../plan/helm.js";
+import type { Move } from "../apply/choice-forecast.js";
+import { forecast } from "../apply/forecast.js";
+import { readHost } from "../apply/host.js";
+import type { AdminResult } from "../changes.js";
+import { openFederation } from "../open-federation.js";
+import { readApp } from "./app-report.js";
+import { sendRequest, type RequestOptions } from "./requests.js";
+
+export interface RebalanceResult extends AdminResult {
+  /** Empty if the app is in the best clusters already. */
+  moves: Move[];
+}
+
+/** Makes an app choose its clusters as if it were new. It resolves once the moves have begun. */
+export async function rebalance(host: Connectable, options: RequestOptions): Promise<RebalanceResult> {
+  const federation = openFederation(host, options);
+  const app = await readApp(federation, options);
+  const { namespace, name } = app.metadata;
+  const subject = `App ${keyOf(app.metadata)}`;
+  if (!app.spec?.placement)
+    throw new InputError(`${subject} has no spec.placement, so it chooses no clusters.`);
+  if (isSuspended(app)) throw new InputError(`${subject} is suspended, so it can't move. Resume it first.`);
+
+  const request = randomUUID();
+  const next = annotated(app, { [annotations.rebalance]: request });
+  const edits = [{ type: fleetApps, ref: { namespace, name }, stored: app, next }];
+  const future = await forecast({ ...(await readHost(federation, [], options)), edits }, options);
+  const { moves, warnings = [] } = future.apps.get(keyOf(app.metadata)) ?? {};
+  if (!moves) throw new InputError(warnings[0] ?? `${subject} has no objects to move.`);
+
+  const { changes } = await sendRequest(
+    { federation, app, subject },
+    {
+      annotation: annotations.rebalance,
+      valueFor: () => request,
+      isHeeded: (now) => now.placement?.rebalanced === request,
+      outlastsRollout: true,
+    },
+    options,
+  );
+  return { changes, warnings, moves };
+}
