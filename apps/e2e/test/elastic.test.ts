@@ -13,6 +13,7 @@ const bed = await Testbed.federated({
   members: ["a", "b", "c"],
   controllers: [
     "garbagecollector",
+    "namespace",
     "serviceaccount",
     "serviceaccount-token",
     "deployment",
@@ -131,7 +132,7 @@ it(
 it("a new cluster takes its share by label", async () => {
   await label("a", { size: "large" });
   await label("b", { size: "small" });
-  await bed.succeed("unjoin", "c");
+  await bed.federation.clusters.delete(clusterRef("c"));
   const { ready, store } = await example("app/app.yaml", "weights.yaml");
   await store();
   expect(await ready()).toBe("8 4 -");
@@ -151,12 +152,11 @@ it(
     );
     const bounds = inEach(autoscalers, ({ spec }) => `${spec.minReplicas}-${spec.maxReplicas}`);
     const load = (...values) => values.forEach((value, index) => (metrics[bed.members[index]].value = value));
-    onTestFinished(() => load(0, 0, 0));
     await store();
     expect([await ready(), await bounds()]).toEqual(["1 1 1", "1-4 1-4 1-4"]);
 
-    load(200, 200, 200);
-    await eventually(ready).toBe("2 2 2");
+    load(400, 200, 200);
+    await eventually(ready).toBe("4 2 2");
     await bed.stopController();
     load(300, 900, 300);
     await eventually(ready).toBe("3 4 3");
@@ -171,9 +171,9 @@ it(
     load(300, 900, 600);
     await eventually(ready).toBe("3 6 6");
     expect(await bounds()).toMatch(/^1-4 [12]-6 [12]-6$/);
-    load(100, 100, 100);
     await link.mend();
-    await eventually(async () => [await ready(), await bounds()]).toEqual(["1 1 1", "1-4 1-4 1-4"]);
+    // The cluster that is back starts with its part of what the fleet runs.
+    await eventually(async () => [await ready(), await bounds()]).toEqual(["4 4 4", "4-4 4-4 4-4"]);
   },
 );
 

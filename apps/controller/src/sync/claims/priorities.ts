@@ -1,12 +1,18 @@
 // An edit overtakes a burst of new objects, and both overtake work that will probably change nothing.
-import type { FederatedObject } from "@fedkit/federation-client";
+import { annotations, type FederatedObject } from "@fedkit/federation-client";
 import type { CacheChange } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { isSameGeneration } from "../../types/federated-objects.js";
 
+/** These change the copies, and move no generation. */
+const schedulersNotes = [annotations.autoscaled, annotations.bounds];
+
 export function priorityOf({ object, previous }: CacheChange<FederatedObject>): Priority {
   if (!object || !previous) return "normal";
-  return isSameGeneration(object, previous) ? "background" : "urgent";
+  const isRescheduled = schedulersNotes.some(
+    (key) => object.metadata.annotations?.[key] !== previous.metadata.annotations?.[key],
+  );
+  return isSameGeneration(object, previous) && !isRescheduled ? "background" : "urgent";
 }
 
 /** For many keys at once, as after a start. Status tells which objects have changed since they were last handled. */

@@ -80,15 +80,16 @@ async function prepareTypes({ federation: { host }, catalog, crds }: Proposal, o
   return changes;
 }
 
-/** Definitions, apps and preferences precede their objects, and nothing is pruned until all else is stored. */
+/** Definitions, apps, preferences and autoscalers precede their objects, and nothing is pruned until all else is stored. */
 function phaseOf(edit: Edit): number {
-  if (!edit.next) return 3;
+  if (!edit.next) return 4;
   if (isOfType(builtInTypes.namespaces)(edit) || edit.type.group === kubefedTypes.clusters.group) return 0;
+  if (edit.type.kind === "FederatedHorizontalPodAutoscaler") return 2;
   return /^(FleetApp|ReplicaSchedulingPreference|Federated(Namespace|CustomResourceDefinition))$/.test(
     edit.type.kind,
   )
     ? 1
-    : 2;
+    : 3;
 }
 
 /**
@@ -107,7 +108,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
   for (const change of changes) options.onChange?.(change);
   await holdingRevisions(proposal, future, options, async () => {
-    for (const phase of [0, 1, 2, 3]) {
+    for (const phase of [0, 1, 2, 3, 4]) {
       const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, edits, options)));
     }
