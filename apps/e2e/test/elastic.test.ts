@@ -92,6 +92,8 @@ it(
       /a +yes +Chosen \(group eu\): It is preferred for site[^]*b +yes +Chosen \(group eu\): It spreads the app to zone=2[^]*c +no +Its app has not chosen it: Group eu has enough/,
     );
 
+    expect(await bed.succeed("status")).toMatch(RegExp(`${ref.namespace}/hello +yes +a, b\n`));
+
     const { apiVersion, kind, spec } = await bed.federation.cluster("b");
     const relabelled = { apiVersion, kind, spec, metadata: { ...clusterRef("b"), labels: { region: "us" } } };
     const { rollouts, clusters } = await plan(bed.host, { manifests: [relabelled] });

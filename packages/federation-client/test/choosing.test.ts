@@ -219,6 +219,18 @@ describe("a cluster is replaced", () => {
     expect(app.wait(600)).toBe("a b");
   });
 
+  it("not in a group that takes every cluster, which leaves only one that stops matching", () => {
+    const app = running([eu({ count: undefined })]);
+    app.fail("a");
+    app.set("b", { isDrained: true });
+    expect([app.wait(600), app.heal("a"), app.set("c", { labels: {} })]).toEqual([
+      "a !b c d",
+      "a !b c d",
+      "a !b d",
+    ]);
+    expect(app.report.problem).toBeUndefined();
+  });
+
   it("not when most fail together, until one is drained", () => {
     const app = running();
     app.fail("a");

@@ -55,6 +55,20 @@ function reminders({ objects }: StatusReport): string[] {
   return lines.flatMap((text) => (text ? paint({ text, colour: "yellow" }) : []));
 }
 
+function appTable({ apps = [] }: StatusReport): string[] {
+  const rows = apps.slice(0, mostRows).map((app) => ({
+    APP: keyOf(app),
+    READY: yesOrNo(app.ready),
+    CLUSTERS: app.placement?.clusters
+      .flatMap(({ name, state }) =>
+        state === "Refused" ? [] : state === "Chosen" ? name : `${name} (${state})`,
+      )
+      .join(", "),
+    WHY: app.message ?? app.warnings.join("; "),
+  }));
+  return rows.length > 0 ? [`${formatTable(rows)}\n"fedkit status app NAME" explains each choice.`] : [];
+}
+
 function fleetView(report: StatusReport): string[] {
   const { clusters, objects, deletionGuard } = report;
   const clusterRows = clusters.map(({ name, ready, version, drained, suspended, room, message }) => ({
@@ -132,7 +146,7 @@ export function formatStatus(
 ): string {
   if (cluster !== undefined) return clusterView(report).join("\n\n");
   if (name) return report.objects.flatMap(objectView).join("\n\n");
-  if (set !== undefined) return setView(report).join("\n\n");
+  if (set !== undefined) return [...setView(report), ...appTable(report)].join("\n\n");
   if (type) return report.objects.length > 0 ? objectTable(report.objects) : "There is no such object.";
-  return fleetView(report).join("\n\n");
+  return [...fleetView(report), ...appTable(report)].join("\n\n");
 }

@@ -8,25 +8,31 @@ import type { Watch } from "../runtime/watch.js";
 
 /** The least pause between two measurements, in periods of the health check. */
 const healthPeriods = 6;
-/** A large member pauses for this many times as long as its lists took. */
-const pauseFactor = 100;
+/** A large member is listed less often. */
+const pausePerPodMs = 20;
 const longestPauseMs = 15 * 60_000;
 
-/** `undefined` for a member that has no nodes, as one whose pods run elsewhere. */
-async function measure(client: KubeClient, signal: AbortSignal): Promise<ClusterRoom | undefined> {
+/** A member that has no nodes, as one whose pods run elsewhere, has no known room. */
+async function measure(
+  client: KubeClient,
+  signal: AbortSignal,
+): Promise<{ room?: ClusterRoom; pods: number }> {
   const tally = new RoomTally();
   let hasNodes = false;
   for await (const { items } of client.resource(builtInTypes.nodes).pages({ signal, pageSize: 100 })) {
     tally.addNodes(items);
     hasNodes ||= items.length > 0;
   }
-  if (!hasNodes) return undefined;
+  if (!hasNodes) return { pods: 0 };
+  let pods = 0;
   const fieldSelector = "status.phase!=Succeeded,status.phase!=Failed";
   for await (const { items } of client
     .resource(builtInTypes.pods)
-    .pages({ signal, fieldSelector, pageSize: 250 }))
+    .pages({ signal, fieldSelector, pageSize: 250 })) {
     tally.addPods(items);
-  return tally.room;
+    pods += items.length;
+  }
+  return { room: tally.room, pods };
 }
 
 /** Keeps the room in a ready member's KubeFedCluster roughly true. It lists, since a watch would bring every pod event. */
@@ -37,15 +43,15 @@ export function monitorRoom(
   { cluster: name, client }: { cluster: string; client: KubeClient },
 ): void {
   const { signal } = tasks;
-  let spentMs = 0;
+  let lastPods = 0;
   /** What was sent to a CRD that has no field for it. */
   let pruned: ClusterRoom | undefined;
 
   async function update() {
     // A namespaced control plane has no right to a member's nodes.
     if (settings.current.scope === "Namespaced") return;
-    const startedAtMs = clock.now();
-    const room = await measure(client, signal).finally(() => (spentMs = clock.now() - startedAtMs));
+    const { room, pods } = await measure(client, signal);
+    lastPods = pods;
     const cluster = clusters.get(federation.systemRef(name));
     if (!cluster?.status || !isNewRoom(cluster.status.room ?? pruned, room)) return;
     const next = { ...cluster, status: { ...cluster.status, room } };
@@ -62,7 +68,7 @@ export function monitorRoom(
   const periodMs = () =>
     Math.max(
       healthPeriods * settings.current.health.periodMs,
-      Math.min(pauseFactor * spentMs, longestPauseMs),
+      Math.min(pausePerPodMs * lastPods, longestPauseMs),
     );
   tasks.spawn(() => repeat(updateOrLog, { periodMs, jitter: 0.2, signal, clock }));
 }

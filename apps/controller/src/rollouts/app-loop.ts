@@ -165,9 +165,7 @@ export class AppLoop {
     const { log, events } = this.#parts.context;
     const { rollout: before, choice } = this.stored.record ?? {};
     await this.stored.write(record);
-    for (const { name, state, why } of record.choice?.clusters ?? [])
-      if (state !== choice?.clusters.find((entry) => entry.name === name)?.state)
-        log.info({ app: this.#key, cluster: name, state, why }, "app placement changed");
+    this.#reporter.announceMoves(app, choice, record.choice);
     const { revision, lastGood, attempt, halt, isFinished } = record.rollout;
     const fields = { app: this.#key, revision, lastGood };
     if (attempt !== before?.attempt) log.info(fields, halt ? "rollout undone" : "rollout started");

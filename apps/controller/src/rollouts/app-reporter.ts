@@ -1,5 +1,10 @@
 import type { AppStatus, FleetApp } from "@fedkit/federation-client";
-import { isMereHealthChange, planAppStatus, type AppFindings } from "@fedkit/federation-client/plan";
+import {
+  isMereHealthChange,
+  planAppStatus,
+  type AppFindings,
+  type Choice,
+} from "@fedkit/federation-client/plan";
 import { jsonEqual, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { StatusWriter } from "../runtime/status-writer.js";
@@ -31,6 +36,17 @@ export class AppReporter {
   constructor(parts: ReporterParts) {
     this.#parts = parts;
     this.#startingUntilMs = parts.context.clock.now() + startingMs;
+  }
+
+  /** Logs each cluster whose state has changed. One that is to be left is worth an event too. */
+  announceMoves(app: Stored<FleetApp>, before: Choice | undefined, after: Choice | undefined): void {
+    const { log, events } = this.#parts.context;
+    const states = new Map(before?.clusters.map(({ name, state }) => [name, state]));
+    for (const { name, state, why } of after?.clusters ?? []) {
+      if (state === states.get(name)) continue;
+      log.info({ app: keyOf(app.metadata), cluster: name, state, why }, "app placement changed");
+      if (state === "Leaving") events.warn(app, { reason: "LeavingCluster", message: `${name}: ${why}` });
+    }
   }
 
   /** Resolves with how soon a status that has been put off is due. */

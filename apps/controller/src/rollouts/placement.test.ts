@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { canary, deploymentOf, memoryApp, production } from "../../test/memory-app.js";
 import { on, settingsOf } from "../../test/memory-fleet.js";
@@ -227,3 +228,61 @@ describe("a replacement", () => {
     },
   );
 });
+
+it("an app always keeps two copies, and comes to rest on two clusters, whatever came in between", async () => {
+  const member = fc.constantFrom("a", "b", "c");
+  const step = fc.oneof(
+    { weight: 3, arbitrary: fc.record({ waitMs: fc.constantFrom(0, 100, 3500, 90_000, 6 * minute) }) },
+    { weight: 3, arbitrary: fc.record({ member, isReady: fc.boolean(), isDrained: fc.boolean() }) },
+    fc.record({ prefer: member }),
+    fc.record({ image: fc.constantFrom("v1", "v2", "broken") }),
+    fc.record({ restarts: fc.constant(true) }),
+  );
+  const run = async (isScheduled, steps) => {
+    const app = await placedApp({ preference: isScheduled ? { totalReplicas: 6 } : undefined });
+    const counts = new Set();
+    const note = () =>
+      void counts.add(
+        app
+          .images()
+          .replace(/[- ]/g, "")
+          .replace(/broken|v\d/g, "x").length,
+      );
+    for (const server of Object.values(app.servers)) server.intercept = note;
+    const release = (image) =>
+      app.put("deployments", "web", { template: deploymentOf(image, isScheduled ? 0 : 3) });
+    for (const [
+      index,
+      { waitMs = 0, member, isReady, isDrained, prefer, image, restarts },
+    ] of steps.entries()) {
+      if (member) app.set(member, { isReady, annotations: { "fedkit.io/drained": String(isDrained) } });
+      if (prefer)
+        app.edit({
+          metadata: { annotations: { "fedkit.io/rebalance": String(index) } },
+          spec: { placement: { groups: [{ ...pair, prefer: first(prefer) }] } },
+        });
+      if (image) release(image);
+      if (restarts) await app.restart();
+      await app.clock.advance(waitMs);
+    }
+    for (const name of "abc") app.set(name);
+    release("v3");
+    await app.clock.advance(3 * minute);
+    const replicas = app.replicas().split(" ").map(Number).filter(Number.isFinite);
+    expect([app.why(), app.images().split(" ").sort(), replicas[0] + replicas[1]]).toEqual([
+      "Ready",
+      ["-", "v3", "v3"],
+      6,
+    ]);
+    expect([app.marks(), Math.min(2, ...counts)]).toEqual([app.images().replaceAll("v3", "1"), 2]);
+    app.takeMemberWrites();
+    app.host.takeWrites();
+    await app.clock.advance(10 * minute);
+    expect([app.takeMemberWrites(), app.host.takeWrites()]).toEqual([none, []]);
+  };
+  const steps = fc.array(step, { maxLength: 20, size: "max" });
+  await fc.assert(fc.asyncProperty(fc.boolean(), steps, run), {
+    seed: 14,
+    numRuns: 25,
+  });
+}, 120_000);

@@ -1,8 +1,10 @@
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
+import { appKeyOf } from "../api/app.js";
 import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
 import { resolveTypeConfig } from "../api/federated-type.js";
 import { isSuspended } from "../api/names.js";
 import { isLed } from "../client/leadership.js";
+import { listApps } from "./app-placements.js";
 import type { AdminOptions } from "./changes.js";
 import { followReport } from "./follow-report.js";
 import { unknownKindWarnings } from "./guard/unknown-kinds.js";
@@ -10,6 +12,7 @@ import { hookWarner } from "./helm-hooks.js";
 import { directLister, readingController, watchingLister, type Lister } from "./lister.js";
 import { clusterProblem, reportOn, type ClusterReport, type ObjectReport } from "./object-report.js";
 import { openFederation } from "./open-federation.js";
+import { reportOnApp, type AppReport } from "./rollouts/app-report.js";
 import { detailReader } from "./status-details.js";
 import { resolveTypeName, selectObjects, selectionOf, typesNamed } from "./status-selection.js";
 
@@ -38,6 +41,8 @@ export interface StatusReport {
   deletionGuard?: boolean | undefined;
   clusters: ClusterReport[];
   objects: ObjectReport[];
+  /** Those of the objects' apps that have a placement, unless one type, name or cluster is asked for. They must be ready too. */
+  apps?: AppReport[] | undefined;
   warnings: string[];
 }
 
@@ -103,6 +108,13 @@ async function reporterFor(
       );
     }
 
+    const named = new Set(
+      typeName || query.cluster ? [] : found.flatMap(({ object }) => appKeyOf(object) || []),
+    );
+    const apps = (named.size > 0 ? await listApps(federation, list, selection.namespace) : [])
+      .filter(({ metadata, spec }) => spec?.placement && named.has(keyOf(metadata)))
+      .map(reportOnApp);
+
     warnings.push(...unknownKindWarnings(deletionGuard, enabled));
     if (!(await isLed(federation, { signal })))
       warnings.push("No fedkit controller is leading, so this may be out of date.");
@@ -112,7 +124,7 @@ async function reporterFor(
         ? !isWholeFleet || clusters.every((each) => isClusterReady(each) || isDrained(each))
         : clusters.every(isClusterReady);
     return {
-      ready: objects.every(({ ready }) => ready) && areClustersReady,
+      ready: [...objects, ...apps].every(({ ready }) => ready) && areClustersReady,
       ...(objects.some(({ failed }) => failed) && { failed: true }),
       deletionGuard: deletionGuard !== undefined,
       clusters: clusters.map((cluster) => ({
@@ -125,6 +137,7 @@ async function reporterFor(
         message: clusterProblem(cluster),
       })),
       objects,
+      ...(apps.length > 0 && { apps }),
       warnings: warnings.sort(),
     };
   };

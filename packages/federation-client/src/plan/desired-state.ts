@@ -214,7 +214,10 @@ function intentOf(input: DesiredStateInput): Intent {
   const excess = excessOf(object);
   if (excess) return hold("TooLarge", excess);
   if (input.awaitsDivision)
-    return hold("Scheduling", "The preference of its workload has not divided its bounds yet");
+    return hold(
+      "Scheduling",
+      "The preference of its workload has not divided its bounds yet, or has another autoscaler",
+    );
   if (!type.target.namespaced) return plan();
   const namespaceExcess = found && excessOf(found);
   if (namespaceExcess) return hold("ComputePlacementFailed", `In the FederatedNamespace: ${namespaceExcess}`);

@@ -13,12 +13,13 @@ import type { KubeFedCluster } from "../../api/cluster.js";
 import { isNamespaceType, typeConfigFor, type FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
 import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { isSuspended } from "../../api/names.js";
+import { annotations, isSuspended } from "../../api/names.js";
 import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
 import type { SchedulingPaths } from "../../api/type-config.js";
 import { planDesiredState, type DesiredState } from "../../plan/desired-state.js";
 import { isWorkloadType } from "../../plan/health/rules.js";
 import { claimedHolders } from "../../plan/holders.js";
+import { noteOn } from "../../plan/notes.js";
 import type { ClusterLabels } from "../../plan/placement.js";
 import { isAutoscalerType, scaleTargetOf } from "../../plan/scheduling/autoscaler.js";
 import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
@@ -58,8 +59,11 @@ export interface Forecast {
 /** Whether an edit to an app concerns its objects, which can be in any namespace. */
 function reachesObjects({ stored, next }: Edit): boolean {
   const isResumed = stored && next && isSuspended(stored) && !isSuspended(next);
-  const hasPlacement = [stored, next].some((app) => (app as FleetApp | undefined)?.spec?.placement);
-  return hasPlacement || isResumed === true;
+  const [before, after] = [stored, next].map((app) => [
+    (app as FleetApp | undefined)?.spec?.placement ?? null,
+    noteOn(app, annotations.rebalance) ?? null,
+  ]);
+  return isResumed === true || (stored !== undefined && !jsonEqual(before, after));
 }
 
 /** By governed workload. */

@@ -48,7 +48,10 @@ export function stayingLeavers({ groups, members, leavers, healthyBefore }: Depa
   for (const cluster of ranked) {
     const shortfall = shortfalls.get(cluster.entry.group) ?? overall;
     const [isUnreplaced, isUnproven] = [shortfall.chosen-- > 0, shortfall.proven-- > 0];
-    if (isUnreplaced) states.set(cluster, "Stranded");
+    // A group that takes every cluster has none to put in the place of a drained one.
+    const isKeptDrained =
+      cluster.isDrained && groups.some((group) => group.count === undefined && group.matches(cluster.labels));
+    if (isUnreplaced || isKeptDrained) states.set(cluster, "Stranded");
     else if (isUnproven || cluster.hasScheduledReplicas || cluster.isSuspended)
       states.set(cluster, "Leaving");
   }

@@ -40,12 +40,10 @@ function spreadWarning(group: Group, clusters: readonly Contender[]): string[] {
   if (!group.spreadBy || group.count === undefined) return [];
   const members = clusters.filter((cluster) => isIn(group, cluster));
   const values = members.map((cluster) => spreadValueOf(cluster, group));
-  const unlabelled = members.filter((_, index) => values[index] === undefined);
+  const unlabelled = members.filter((_, index) => !values[index]);
   const subject = `Group ${group.name} is not spread by ${group.spreadBy}`;
   if (unlabelled.length > 0) return [`${subject}, since that label is missing on ${namesOf(unlabelled)}`];
-  const crowded = members.filter(
-    (_, index) => values.indexOf(values[index]) !== values.lastIndexOf(values[index]),
-  );
+  const crowded = members.filter((_, index) => values.filter((value) => value === values[index]).length > 1);
   return crowded.length > 0 ? [`${subject}, since ${namesOf(crowded)} don't all differ in it`] : [];
 }
 

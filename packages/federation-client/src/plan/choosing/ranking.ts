@@ -1,6 +1,6 @@
 // Which of the fit clusters each group takes.
-import { valueAt } from "@fedkit/kube-client";
 import { hashJson } from "@fedkit/version-manager";
+import { textAt } from "../health/copy-status.js";
 import { isDown } from "../scheduling/health.js";
 import { isMember, type Group } from "./choice.js";
 import { objectionTo, type Contender } from "./fitness.js";
@@ -29,11 +29,11 @@ function tenureOf({ entry, isSuspended }: Contender, { group, isRebalancing }: C
 }
 
 export const spreadValueOf = ({ labels }: Pick<Contender, "labels">, { spreadBy = "" }: Group) =>
-  valueAt(labels, spreadBy);
+  textAt(labels, spreadBy);
 
 function crowdingOf(cluster: Contender, { group, taken }: Contest): number {
   const value = spreadValueOf(cluster, group);
-  if (value === undefined) return group.spreadBy ? Number.MAX_SAFE_INTEGER : 0;
+  if (!value) return group.spreadBy ? Number.MAX_SAFE_INTEGER : 0;
   return taken.filter((other) => spreadValueOf(other, group) === value).length;
 }
 
@@ -52,8 +52,7 @@ const criteria: {
   },
   {
     score: crowdingOf,
-    why: (cluster, group) =>
-      `It spreads the app to ${group.spreadBy ?? ""}=${spreadValueOf(cluster, group) ?? ""}`,
+    why: (cluster, group) => `It spreads the app to ${group.spreadBy ?? ""}=${spreadValueOf(cluster, group)}`,
   },
   {
     score: (cluster, { group }) => {
