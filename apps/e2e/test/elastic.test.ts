@@ -1,6 +1,7 @@
 // Clusters that are chosen, weights by label and room, full clusters, and Kubernetes's own autoscaler.
 import { builtInTypeOf, builtInTypes, federatedTypeFor } from "@fedkit/federation-client";
 import { apply, plan, readManifests, readPolicy, rolloutStatus } from "@fedkit/federation-client/admin";
+import { defaultControllers } from "@fedkit/local-clusters";
 import { expect, it, onTestFinished } from "vitest";
 import { serveMetrics } from "../testbed/metrics-api.js";
 import { comesToMatch, eventually, stays } from "../testbed/observe.js";
@@ -11,17 +12,7 @@ import { Testbed } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
   members: ["a", "b", "c"],
-  controllers: [
-    "garbagecollector",
-    "namespace",
-    "serviceaccount",
-    "serviceaccount-token",
-    "deployment",
-    "replicaset",
-    "statefulset",
-    "horizontalpodautoscaling",
-    "resourcequota",
-  ],
+  controllers: [...defaultControllers, "horizontalpodautoscaling", "resourcequota"],
   controllerManagerFlags: {
     "horizontal-pod-autoscaler-sync-period": "1s",
     "horizontal-pod-autoscaler-downscale-stabilization": "1s",

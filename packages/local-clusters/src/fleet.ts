@@ -39,7 +39,8 @@ export interface Fleet {
   stop(): Promise<void>;
 }
 
-const defaultControllers = [
+/** Add to these to run more. */
+export const defaultControllers: readonly string[] = [
   "garbagecollector",
   "namespace",
   "serviceaccount",

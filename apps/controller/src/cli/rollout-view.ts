@@ -106,9 +106,12 @@ export function formatRolloutPreview(preview: RolloutPreview): string {
 }
 
 function formatRevisionPreview(preview: RolloutPreview): string {
-  const { revision, start, stages, message } = preview;
+  const { revision, start, stages, message, moves } = preview;
   const subject = `App ${keyOf(preview)}`;
-  if (start === "AtOnce") return plain(`${subject}: revision ${revision} goes to every cluster at once.`);
+  if (start === "AtOnce")
+    return plain(
+      `${subject}: revision ${revision} goes to ${moves ? "all its clusters" : "every cluster"} at once.`,
+    );
   if (start === "None")
     return plain(
       `${subject}: this is revision ${revision} already, so no rollout starts. ${message ? `${message}.` : ""}`,

@@ -28,10 +28,12 @@ export class CopyProbe {
 
   /** Names the keys whose progress may have changed, with the cluster if it was a copy that did. */
   onChange(tasks: TaskGroup, listener: (key: string, cluster?: string) => void): void {
-    const { claims, outcomes, caches } = this.#parts;
+    const { claims, outcomes, caches, splits } = this.#parts;
     for (const topic of [claims.changes, outcomes.changes])
       topic.subscribe(tasks, ({ key }: { key: string }) => listener(key));
     caches.copyChanges.subscribe(tasks, ({ key, cluster }) => listener(key, cluster));
+    // A preference that comes or goes changes where the object could run.
+    splits?.splitChanges.subscribe(tasks, (key) => key && listener(key));
   }
 
   claimOf(key: string): Claim | undefined {

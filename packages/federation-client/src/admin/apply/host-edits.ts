@@ -2,7 +2,6 @@ import {
   InputError,
   jsonEqual,
   keyOf,
-  refOf,
   valueAt,
   type CustomResourceDefinition,
   type KubeObject,
@@ -20,19 +19,17 @@ import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types
 import type { FederationClient } from "../../client/federation-client.js";
 import { annotated } from "../../plan/helm.js";
 import { convertManifests } from "../../plan/manifests.js";
-import { withNotes } from "../../plan/notes.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import { withoutServerFields } from "../../plan/render.js";
-import { divisionOf } from "../../plan/scheduling/autoscaler.js";
-import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { isCrd } from "./catalog.js";
 import type { Edit } from "./edit.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
-import { keepingSplit, merged, withoutApp } from "./merge.js";
+import { merged, withoutApp } from "./merge.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
-import { keepingScaledTotal, totalOf } from "./scaled-total.js";
+import { totalOf } from "./scaled-total.js";
+import { isPreference, scheduledPartsKeeper } from "./scheduled-parts.js";
 import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "./sets.js";
 
 export interface RolloutOptions extends AdminOptions {
@@ -197,7 +194,6 @@ export async function prepareProposal(
   const matcher = new PolicyMatcher(policy ?? { rules: [] });
   const crds = options.manifests.filter(isCrd).filter((crd) => !matcher.skips(crd));
   const host = await readHost(federation, crds, options);
-  const { catalog, settings } = host;
 
   const { wanted, warnings, problems } = wantedObjects(host, options);
   const pruned = set && options.prune ? await prunable(host, set, wanted, warnings, options) : [];
@@ -208,17 +204,6 @@ export async function prepareProposal(
     if (prunedIds.has(id)) return undefined;
     const given = wanted.get(id)?.object as ReplicaSchedulingPreference | undefined;
     return given ?? (await federation.preferences.find(ref, { signal }));
-  }
-
-  async function governingPath(object: KubeObject, ref: ObjectRef): Promise<string | undefined> {
-    const config = catalog.configs.find(
-      ({ metadata }) => metadata.name === catalog.federatedTypeOf(object)?.name,
-    );
-    const paths =
-      config && settings.scheduler.enabled ? schedulingPathsOf(config, settings.scheduler.mode) : undefined;
-    return paths && (await preferenceAt(ref))?.spec?.targetKind === object.kind
-      ? paths.replicasPath
-      : undefined;
   }
 
   const edits = await inParallel([...wanted.values()], async ({ type, ref, object }): Promise<Edit> => {
@@ -242,25 +227,15 @@ export async function prepareProposal(
           `${named} was not made by this set, so the set will never delete it. --take-over changes that.`,
         );
     }
-    const replicasPath = stored && (await governingPath(object, ref));
-    const division = stored && divisionOf(stored as FederatedObject);
-    // As with the split, what the scheduler has noted goes at the first apply without its preference.
-    const outdated = {
-      ...(!replicasPath && { [annotations.autoscaled]: undefined }),
-      ...(division && !(await preferenceAt(refOf(division.key))) && { [annotations.bounds]: undefined }),
-    };
-    const isPreference = qualifiedName(type) === qualifiedName(kubefedTypes.preferences);
+    const keepingScheduledParts = await scheduledPartsKeeper(host, { object, stored }, preferenceAt);
     const rebase = (latest: Stored | undefined) => {
-      const joined = withNotes(merged(object, latest, latest && !takeOver ? undefined : home), outdated);
-      if (isPreference) return keepingScaledTotal(joined, latest);
+      const joined = merged(object, latest, latest && !takeOver ? undefined : home);
       const app = appOf(joined);
       const next = app && !appOf(object) && prunedIds.has(idOf(fleetApps, app)) ? withoutApp(joined) : joined;
-      return latest && replicasPath
-        ? keepingSplit(next as FederatedObject, latest as FederatedObject, replicasPath)
-        : next;
+      return keepingScheduledParts(next, latest);
     };
     const next = rebase(stored);
-    if (isPreference && object.spec && totalOf(next) !== totalOf(object))
+    if (isPreference(object) && object.spec && totalOf(next) !== totalOf(object))
       warnings.push(
         `The preference ${keyOf(ref)} has been scaled to ${String(totalOf(next))}. That stays until the total in the input changes.`,
       );

@@ -120,7 +120,7 @@ export function seat(
     [...wins].map(([cluster, { group, lostAt }]) => {
       if (!lostAt) return [cluster.name, { group, why: "The group takes every cluster that matches" }];
       const closest = Math.max(...[...lostAt].map(([other, index]) => (wins.has(other) ? -1 : index)));
-      const why = criteria[closest]?.why(cluster, group) ?? "No other cluster was fit";
+      const why = criteria[closest]?.why(cluster, group) ?? "No other cluster could be chosen at the time";
       return [cluster.name, { group, why }];
     }),
   );

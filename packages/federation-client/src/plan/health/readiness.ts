@@ -1,4 +1,5 @@
 import { jsonEqual, type KubeObject } from "@fedkit/kube-client";
+import { appOf } from "../../api/app.js";
 import {
   isStopped,
   type ClusterEntry,
@@ -81,7 +82,7 @@ export function healthOfMember(
 function problemOf(
   counted: MemberHealth[],
   { clusters }: FederatedStatus,
-  { intent, split }: ReadinessInput,
+  { object, intent, split }: ReadinessInput,
 ): Problem | undefined {
   if (intent.goal === "ignore") return intent.warnings[0];
   if (intent.goal === "delete" || intent.goal === "orphan")
@@ -96,7 +97,9 @@ function problemOf(
   if (counted.length === 0)
     return {
       reason: "NoClusters",
-      message: "No cluster is selected by both its placement and its namespace's",
+      message: appOf(object)
+        ? "No cluster is selected by its placement, its namespace and its app together"
+        : "No cluster is selected by both its placement and its namespace's",
     };
 
   const unready = counted.filter(({ ready }) => !ready);

@@ -1,0 +1,42 @@
+// What the scheduler and the autoscalers have set in a stored object, and an apply must not undo.
+import { refOf, type KubeObject, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import type { FederatedObject } from "../../api/federated.js";
+import { annotations } from "../../api/names.js";
+import type { ReplicaSchedulingPreference } from "../../api/preference.js";
+import { kubefedTypes } from "../../api/resource-types.js";
+import { withNotes } from "../../plan/notes.js";
+import { divisionOf } from "../../plan/scheduling/autoscaler.js";
+import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
+import type { Host } from "./host.js";
+import { keepingSplit } from "./merge.js";
+import { keepingScaledTotal } from "./scaled-total.js";
+
+export const isPreference = ({ kind }: KubeObject) => kind === kubefedTypes.preferences.kind;
+
+/**
+ * Resolves with the function that carries those parts into the object to store. As with the split, what the scheduler
+ * has noted goes at the first apply without its preference. `preferenceAt` tells what will be there after the apply.
+ */
+export async function scheduledPartsKeeper(
+  { catalog, settings: { scheduler } }: Host,
+  { object, stored }: { object: KubeObject; stored: Stored | undefined },
+  preferenceAt: (ref: ObjectRef) => Promise<ReplicaSchedulingPreference | undefined>,
+): Promise<(next: KubeObject, latest: Stored | undefined) => KubeObject> {
+  if (isPreference(object)) return keepingScaledTotal;
+  if (!stored) return (next) => next;
+
+  const typeName = catalog.federatedTypeOf(object)?.name;
+  const config = catalog.configs.find(({ metadata }) => metadata.name === typeName);
+  const paths = config && scheduler.enabled ? schedulingPathsOf(config, scheduler.mode) : undefined;
+  if (paths && (await preferenceAt(stored.metadata))?.spec?.targetKind === object.kind)
+    return (next, latest) =>
+      latest ? keepingSplit(next as FederatedObject, latest as FederatedObject, paths.replicasPath) : next;
+
+  const division = typeName && divisionOf(stored as FederatedObject);
+  const isDivided = division && (await preferenceAt(refOf(division.key))) !== undefined;
+  const outdated = {
+    [annotations.autoscaled]: undefined,
+    ...(!isDivided && { [annotations.bounds]: undefined }),
+  };
+  return (next) => withNotes(next, outdated);
+}
