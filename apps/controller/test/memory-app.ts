@@ -5,16 +5,8 @@ import {
   qualifiedName,
   typeConfigFor,
 } from "@fedkit/federation-client";
-import { vi } from "vitest";
 import { TypeRegistry } from "../src/types/type-registry.js";
 import { everywhere, memoryFleet } from "./memory-fleet.js";
-
-// The manual clock can't wait for work on other threads.
-vi.mock("node:zlib", async (original) => {
-  const zlib = await original();
-  const gzip = (text, done) => done(null, zlib.gzipSync(text));
-  return { ...zlib, gzip, gunzip: (bytes, options, done) => done(null, zlib.gunzipSync(bytes, options)) };
-});
 
 const { configMaps, deployments, namespaces, secrets } = defaultTypes;
 const types = {

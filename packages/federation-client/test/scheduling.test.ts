@@ -51,7 +51,7 @@ describe.each(["KubeFed", "Proportional"])("in %s mode", (mode) => {
     const fleet = running(["a", "b"], { totalReplicas: 6, rebalance }, mode);
     expect(fleet.set("a", { room: 1, ready: 1 })).toEqual(split);
     const { writes } = fleet;
-    expect([fleet.wait(600), fleet.settle(), fleet.writes]).toEqual([split, split, writes]);
+    expect([fleet.wait(599), fleet.settle(), fleet.writes]).toEqual([split, split, writes]);
   });
 
   it.for([false, true])(

@@ -1,0 +1,2 @@
+// The files share their modules, so the mock must be there whichever of them runs first.
+export default { test: { setupFiles: ["test/synchronous-zlib.ts"] } };
