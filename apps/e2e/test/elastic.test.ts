@@ -105,6 +105,8 @@ it(
     });
     await eventually(ready).toBe("2 2 2");
     expect(await fedkit("status", "app")).toMatch(/a +eu +Refused +It is not ready/);
+    // On a busy machine, a healthy cluster can take that long to scale.
+    await bed.federation.apps.patch(ref, { spec: { placement: { replaceAfter: "1h" } } });
     await link.mend();
     await eventually(ready).toBe("- 2 2");
 
@@ -118,7 +120,8 @@ it(
 
     onTestFinished(() => bed.succeed("undrain", "b"));
     expect(await bed.succeed("drain", "b")).not.toContain("Staying");
-    expect(await ready()).toMatch(/^2 [-0] 2$/);
+    expect(await ready()).toMatch(/^2 . 2$/);
+    await eventually(ready).toBe("2 - 2");
   },
 );
 
@@ -146,7 +149,7 @@ it(
     const bounds = inEach(autoscalers, ({ spec }) => `${spec.minReplicas}-${spec.maxReplicas}`);
     const load = (...values) => values.forEach((value, index) => (metrics[bed.members[index]].value = value));
     await store();
-    expect([await ready(), await bounds()]).toEqual(["1 1 1", "1-4 1-4 1-4"]);
+    await eventually(async () => [await ready(), await bounds()]).toEqual(["1 1 1", "1-4 1-4 1-4"]);
 
     load(400, 200, 200);
     await eventually(ready).toBe("4 2 2");

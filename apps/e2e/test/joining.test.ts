@@ -22,7 +22,7 @@ import {
   typeManifests,
   unjoin,
 } from "@fedkit/federation-client/admin";
-import { loadKubeConfig } from "@fedkit/kube-client";
+import { loadKubeConfig, customResourceDefinitions } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
 import { schedule } from "../testbed/scheduled.js";
@@ -282,11 +282,27 @@ describe("two hosts", () => {
 });
 
 describe("with a controller", () => {
-  it("reports a total beyond 32 bits in the preference, an event and Ready", async () => {
+  it("reports a total beyond 32 bits, stored before an upgrade, in the preference, an event and Ready", async () => {
     await hostOf(bed.host, "first").join();
     await bed.startController();
     const namespace = await bed.namespace();
+    // With the scale subresource, the host itself refuses such a total.
+    const { preferences } = bed.federation;
+    const withoutScale = [{ op: "remove", path: "/spec/versions/0/subresources/scale" }];
+    await bed.host
+      .resource(customResourceDefinitions)
+      .patch({ name: "replicaschedulingpreferences.scheduling.kubefed.io" }, withoutScale, { type: "json" });
+    const huge = {
+      metadata: { namespace, name: "huge" },
+      spec: { targetKind: "", totalReplicas: 99999999999 },
+    };
+    const takesHuge = () => preferences.create(huge, { dryRun: true }).then(Boolean, () => false);
+    await eventually(takesHuge).toBe(true);
+    await bed.stopController();
     const subject = await schedule(bed, namespace, { totalReplicas: 99999999999 });
+    await install(bed.host);
+    await eventually(takesHuge).toBe(false);
+    await bed.startController();
     await eventually(subject.problems).toEqual(["InvalidPreference"]);
     await eventually(async () => conditionOf(await subject.get(), "Ready")).toMatchObject({
       status: "False",

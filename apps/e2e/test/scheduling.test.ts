@@ -1,7 +1,7 @@
 import { createCrd, crdNamed, typeOf, withScale } from "@fedkit/crd-fixtures";
 import { builtInTypes, defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { eventually, settled, stays } from "../testbed/observe.js";
+import { countWrites, eventually, settled, stays } from "../testbed/observe.js";
 import { on, podTemplate, workload } from "../testbed/samples.js";
 import { holdStarts, schedule } from "../testbed/scheduled.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
@@ -20,7 +20,10 @@ await bed.federation.clusters.patch(bed.federation.systemRef("a"), { metadata: {
 
 const weighted = (minReplicas?) => ({ a: { weight: 2, minReplicas }, b: { weight: 1, minReplicas } });
 const needingOneCpu = (app) => workload(app, { resources: { requests: { cpu: "1" } } });
-const writes = async () => [await bed.hostWrites(), await bed.memberWrites(deployments)];
+// A cluster's room is written some time after the pods have changed.
+const hostWrites = () =>
+  countWrites(bed.host, ({ group }) => ["types.kubefed.io", "scheduling.kubefed.io"].includes(group));
+const writes = async () => [await hostWrites(), await bed.memberWrites(deployments)];
 
 describe.each(["KubeFed", "Proportional"])("in %s mode", (mode) => {
   beforeAll(() => bed.configure({ scheduler: { mode } }));
@@ -111,7 +114,7 @@ it("scales down from the larger cluster, and beats retainReplicas with a warning
 it.for([
   [{ targetKind: "FederatedSecret" }, "UnsupportedTargetKind"],
   [{ targetKind: "FederatedReplicaSet" }, "TargetNotFound"],
-  [{ totalReplicas: -1 }, "InvalidPreference"],
+  [{ clusters: { a: { weight: -1 } } }, "InvalidPreference"],
   [{ clusters: { a: { weight: 1, maxReplicas: 1 } } }, "UnplacedReplicas"],
 ])("reports %j in status and as an event", async ([spec, reason]) => {
   const subject = await schedule(bed, namespace, { totalReplicas: 3, ...spec });

@@ -71,12 +71,10 @@ function appTable({ apps = [] }: StatusReport): string[] {
 
 function fleetView(report: StatusReport): string[] {
   const { clusters, objects, deletionGuard } = report;
-  const clusterRows = clusters.map(({ name, ready, version, drained, suspended, room, message }) => ({
+  const clusterRows = clusters.map(({ name, ready, version, drained, suspended, message }) => ({
     CLUSTER: name,
     READY: yesOrNo(ready),
     VERSION: version,
-    "FREE CPU": room?.free.cpu,
-    "FREE MEMORY": room?.free.memory,
     WHY: [suspended && "Suspended", drained && "Drained", message].filter(Boolean).join("; "),
   }));
   const unready = objects.filter(({ ready }) => !ready);
