@@ -70,6 +70,15 @@ describe("an autoscaled workload", () => {
     expect(fleet.bounds).toEqual({ b: [2, 20], c: [2, 20] });
   });
 
+  it("does not lower the maximum of a cluster that can't be read before the others are ready", () => {
+    const fleet = autoscaled();
+    fleet.set("a", { drained: true });
+    fleet.settle();
+    fleet.members.b.isUnread = true;
+    fleet.set("a", { drained: false });
+    expect([fleet.bounds.b[1], fleet.bounds.c[1]]).toEqual([20, 10]);
+  });
+
   it("gives the others the part of the maximum that a full cluster can't run", () => {
     const fleet = autoscaled();
     fleet.set("a", { room: 4, load: 30 });

@@ -89,7 +89,11 @@ export class ModelFleet {
       paths,
       settings: { ...delays, capacityRetryPeriodMs, mode: this.mode },
       clusters: members.map(([name, member]) => clusterOf(name, member)),
-      counts: new Map(members.filter(([, { up }]) => up).map(([name, member]) => [name, countOf(member)])),
+      counts: new Map(
+        members
+          .filter(([, { up, isUnread }]) => up && !isUnread)
+          .map(([name, member]) => [name, countOf(member)]),
+      ),
     });
     if (this.last.update) {
       this.object = JSON.parse(JSON.stringify(this.last.update));

@@ -182,10 +182,9 @@ export class Scheduler {
     const excess = excessOf(object) ?? (namespace && excessOf(namespace));
     if (excess) return refusal("TooLarge", excess);
     const { counts, isPending } = workloads.measure(key);
-    // With no split of ours to go by, or one that their autoscalers have left behind, only the members know what runs.
+    // With no split of ours to go by, or one that autoscalers depart from, only the members know what runs.
     const notes = object.metadata.annotations ?? {};
-    if (isPending && (!(annotations.split in notes) || (annotations.autoscaled in notes && !autoscaler)))
-      return undefined;
+    if (isPending && (!(annotations.split in notes) || annotations.autoscaled in notes)) return undefined;
 
     const schedule = planSchedule({
       preference,

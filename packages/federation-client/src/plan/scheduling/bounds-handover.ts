@@ -38,7 +38,7 @@ export function planBoundsHandover(
 ): { assignments: Assignment[]; carry: Carry | undefined } {
   const isEdited = situation.changed || situation.scaled;
   const donors = targets.filter((site) => {
-    const { leaving, running = leaving ? Infinity : 0 } = site;
+    const { leaving, running = Infinity } = site;
     return (leaving || !isEdited) && Math.min(running, boundsIn(site).max) > maximumOf(site);
   });
 
@@ -66,6 +66,8 @@ export function planBoundsHandover(
     const replicas = keepsMinimum ? Math.max(share, Math.min(before.min, maxReplicas)) : share;
     return { ...site, replicas, maxReplicas, held: replicas - share, growsFrom: undefined };
   });
-  const isOver = carry && holders.length === 0;
-  return { assignments, carry: isOver && carry ? { untilMs: nowMs + carryMs, ...carry } : carry };
+  return {
+    assignments,
+    carry: carry && holders.length === 0 ? { untilMs: nowMs + carryMs, ...carry } : carry,
+  };
 }
