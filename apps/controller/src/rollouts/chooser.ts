@@ -5,6 +5,7 @@ import {
   isWorkloadType,
   planChoice,
   reachOf,
+  restorePeriodMs,
   stateOf,
   type Choice,
   type ChoiceReport,
@@ -19,9 +20,6 @@ import type { Members } from "../members/members.js";
 import type { Context } from "../runtime/context.js";
 import type { AppObject } from "./app-objects.js";
 import { claimFor } from "./survey.js";
-
-/** How long the clusters of a restored app may take to be restored too. */
-const restorePeriodMs = 10 * 60_000;
 
 /** One look at an app. */
 interface Look {

@@ -112,6 +112,7 @@ export { planStatus, type StatusInput } from "./status.js";
 export { planStep, stopOf, type Observation } from "./step.js";
 export { describeSuspension, suspensionOf, type Suspension } from "./suspension.js";
 export { divisionOf, isAutoscalerType, scaleTargetOf } from "./scheduling/autoscaler.js";
+export { restorePeriodMs } from "./scheduling/basis.js";
 export {
   countPods,
   mayHideRefusal,

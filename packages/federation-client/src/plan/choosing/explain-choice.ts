@@ -3,7 +3,7 @@ import type { Problem } from "../intent.js";
 import { listSome } from "../list-some.js";
 import { isDown } from "../scheduling/health.js";
 import { isMember, type Choice, type ChoiceInput, type Group } from "./choice.js";
-import { assess, objectionTo, type Contender } from "./fitness.js";
+import { assess, objectionTo, surplusReason, type Contender } from "./fitness.js";
 import { spreadValueOf } from "./ranking.js";
 
 export interface ChoiceReport {
@@ -22,7 +22,7 @@ function refusalBy(group: Group, cluster: Contender): string {
   if (entry && isMember(entry) && group.matches(cluster.labels))
     return `It counts for group ${entry.group ?? ""}`;
   if (entry?.group === group.name) return entry.why;
-  return objectionTo(cluster, group) ?? `Group ${group.name} has enough clusters without it`;
+  return objectionTo(cluster, group) ?? surplusReason(group);
 }
 
 function shortageOf(group: Group, clusters: readonly Contender[]): string | undefined {

@@ -1,5 +1,5 @@
 // Whether a cluster may be one of a group's, whatever the other clusters are.
-import { isBraked, isDown } from "../scheduling/health.js";
+import { firstAfter, isBraked, isDown } from "../scheduling/health.js";
 import { isHealthy, type Candidate, type ChoiceEntry, type ChoiceInput, type Group } from "./choice.js";
 
 /** A cluster, with what is stored of it and what follows from the time. */
@@ -62,8 +62,7 @@ export function assess(input: ChoiceInput) {
     ...clusters.map(({ health }) => (health.state === "returning" ? health.untilMs : undefined)),
     ...avoided.map(({ untilMs }) => untilMs),
   ];
-  const recheckAtMs = Math.min(...times.map((atMs = Infinity) => (atMs > nowMs ? atMs : Infinity)));
-  return { contenders, braked, avoided, sickSinceMs, recheckAtMs };
+  return { contenders, braked, avoided, sickSinceMs, recheckAtMs: firstAfter(nowMs, times) };
 }
 
 function barToEntry({ health, isSuspended, isAvoided }: Contender): string | undefined {
@@ -72,6 +71,8 @@ function barToEntry({ health, isSuspended, isAvoided }: Contender): string | und
   if (health.state === "returning") return "It has been ready for less than availableDelay";
   return isAvoided ? "The app was unhealthy in it within the last hour" : undefined;
 }
+
+export const surplusReason = ({ name }: Group) => `Group ${name} has enough clusters without it`;
 
 export const overdueReasons = {
   Down: "It has been down for longer than replaceAfter",

@@ -8,7 +8,7 @@ import {
   type Group,
 } from "./choice.js";
 import { mayServe, stayingLeavers, type Holder } from "./departures.js";
-import { assess, objectionTo, overdueReasons, type Contender } from "./fitness.js";
+import { assess, objectionTo, overdueReasons, surplusReason, type Contender } from "./fitness.js";
 import { seat, type Seat } from "./ranking.js";
 
 const avoidanceMs = 60 * 60_000;
@@ -35,7 +35,7 @@ function reasonToLeave(
   if (why) return { why, cause: why === cluster.entry.why ? cluster.entry.cause : undefined };
   return isRebalancing
     ? { why: "A rebalance has chosen other clusters", cause: "Rebalanced" }
-    : { why: `Group ${group.name} has enough clusters without it` };
+    : { why: surplusReason(group) };
 }
 
 /**

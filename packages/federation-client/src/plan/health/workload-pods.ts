@@ -49,7 +49,7 @@ export function podOwnerOf({ target }: HealthRules): PodOwner | undefined {
 
 const createdAt = ({ metadata }: KubeObject) => metadata.creationTimestamp ?? "";
 const descending = (a: string, b: string) => (a > b ? -1 : Number(a < b));
-const isLive = (pod: KubeObject) =>
+export const isLive = (pod: KubeObject) =>
   !pod.metadata.deletionTimestamp && !["Succeeded", "Failed"].includes(textAt(pod, "status", "phase"));
 
 /** Whether the workload lacks pods for a reason that only its `FailedCreate` events could give. */

@@ -7,7 +7,8 @@ import type { ScheduleInput } from "./input.js";
 import type { SplitRecord } from "./record.js";
 import { refusal, type Schedule } from "./report.js";
 
-const restorePeriodMs = 10 * 60_000;
+/** How long the other parts of a restored host may take to follow. */
+export const restorePeriodMs = 10 * 60_000;
 
 export function basisOf(
   { preference, settings: { mode } }: ScheduleInput,

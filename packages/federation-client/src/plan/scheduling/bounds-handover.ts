@@ -1,7 +1,7 @@
 import { divideMinimum, type Bounds } from "./autoscaler.js";
 import type { Assignment } from "./handover.js";
 import type { Carry } from "./record.js";
-import type { Situation, Target } from "./targets.js";
+import { less, type Situation, type Target } from "./targets.js";
 
 /** As long as an autoscaler waits by default before it scales down. By then the load has followed the replicas. */
 const carryMs = 5 * 60_000;
@@ -21,7 +21,7 @@ function minimaOf(targets: readonly Target[], total: number, situation: Situatio
       targets.filter((site) => site.leaving === leaving).map(({ name, target }) => [name, target]),
     );
   const staying = divideMinimum(total, maximaOf(false), situation);
-  const rest = [...staying.values()].reduce((left, part) => Math.max(0, left - part), total);
+  const rest = less(total, [...staying.values()]);
   const evenly = { key: situation.key, preferences: { "*": { weight: 1 } } };
   return new Map([...staying, ...divideMinimum(rest, maximaOf(true), evenly)]);
 }

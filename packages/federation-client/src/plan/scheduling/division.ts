@@ -7,7 +7,7 @@ import { planBoundsHandover } from "./bounds-handover.js";
 import { planHandover, type Assignment } from "./handover.js";
 import { preferenceOf } from "./preference.js";
 import type { Carry } from "./record.js";
-import { planTargets, type Site, type Situation } from "./targets.js";
+import { less, planTargets, type Site, type Situation } from "./targets.js";
 
 export interface Divided {
   /** For the sites, without the suspended shares. */
@@ -18,8 +18,6 @@ export interface Divided {
   autoscaler?: FederatedObject;
 }
 
-const less = (total: number, parts: readonly number[]) =>
-  parts.reduce((left, part) => Math.max(0, left - part), total);
 const targetsOf = (split: readonly Assignment[]) => split.map(({ target }) => target);
 
 export function divideTotal(sites: Site[], kept: readonly Assignment[], situation: Situation): Divided {

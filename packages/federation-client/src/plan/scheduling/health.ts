@@ -25,6 +25,10 @@ export function healthOf(cluster: KubeFedCluster, delays: Delays, nowMs: number)
   return isBack ? { state: "returning", sinceMs, untilMs } : { state: "available", sinceMs };
 }
 
+/** The earliest of the times that are still to come, or `Infinity`. */
+export const firstAfter = (nowMs: number, times: readonly (number | undefined)[]) =>
+  Math.min(...times.map((atMs = Infinity) => (atMs > nowMs ? atMs : Infinity)));
+
 export const isDown = ({ state }: Health) => state === "failing" || state === "failed";
 
 /** Whether so many holders of a share failed together that the host's own network is the likelier fault. */

@@ -11,6 +11,7 @@ import type { FederatedObject } from "../../api/federated.js";
 import { collecting } from "../../api/input-problems.js";
 import type { SchedulingPaths } from "../../api/type-config.js";
 import { conditionOf } from "../health/copy-status.js";
+import { isLive } from "../health/workload-pods.js";
 import { asCount, valueAtPointer } from "./paths.js";
 import type { Scale } from "./report.js";
 
@@ -62,9 +63,6 @@ export function scaleOf(
   };
 }
 
-const phaseOf = (pod: KubeObject) => valueAt(pod, "status", "phase");
-const isLive = (pod: KubeObject) =>
-  !pod.metadata.deletionTimestamp && phaseOf(pod) !== "Succeeded" && phaseOf(pod) !== "Failed";
 const isReady = (pod: KubeObject) => conditionOf(pod, "Ready")?.status === "True";
 const timeOf = (text: unknown) => Date.parse(String(text));
 const isOverQuota = ({ message }: JsonObject) => String(message).includes("exceeded quota");
@@ -108,7 +106,7 @@ export function countPods(
   for (const pod of live) {
     const { status, reason, lastTransitionTime } = conditionOf(pod, "PodScheduled") ?? {};
     const isTurnedDown = status === "False" && (reason === "Unschedulable" || reason === "SchedulingGated");
-    if (phaseOf(pod) !== "Running" && isTurnedDown) {
+    if (valueAt(pod, "status", "phase") !== "Running" && isTurnedDown) {
       // The condition of a gated pod may have no time.
       if (isLongAgo(timeOf(lastTransitionTime ?? pod.metadata.creationTimestamp))) count.stuck++;
     } else {

@@ -111,7 +111,8 @@ export function warningsOf(
   situation: Situation & { keptTotal: number | undefined },
 ): Problem[] {
   const { preferences, mode, unmatched = [] } = situation;
-  const unmeasured = input.clusters.filter(
+  const weighedByRoom = input.preference.spec?.weighBy === "Room" ? input.clusters : [];
+  const unmeasured = weighedByRoom.filter(
     ({ name, object }) => !object.status?.room && split.some((site) => site.name === name && site.takesPart),
   );
   const unread = [...input.counts].filter(([, { podError }]) => podError);
@@ -134,9 +135,10 @@ export function warningsOf(
       (names) => `spec.clusters names ${names}, which no joined cluster is called`,
     ),
     UnmatchedSelector: about(unmatched, (places) => `No joined cluster has the labels of ${places}`),
-    RoomUnknown:
-      input.preference.spec?.weighBy === "Room" &&
-      about(unmeasured, (names) => `The room in ${names} is not known, and is taken to be average`),
+    RoomUnknown: about(
+      unmeasured,
+      (names) => `The room in ${names} is not known, and is taken to be average`,
+    ),
     ...autoscalingFindings(input, split, situation.keptTotal),
     PodsNotCounted: about(
       unread.map(([name, { podError = "" }]) => `${name} (${podError})`),

@@ -12,7 +12,7 @@ import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
 import { candidatesOf } from "./candidates.js";
 import { divideBounds, divideTotal } from "./division.js";
 import type { Assignment } from "./handover.js";
-import { isBraked } from "./health.js";
+import { firstAfter, isBraked } from "./health.js";
 import type { ScheduleInput } from "./input.js";
 import { wishOf } from "./preference.js";
 import { failuresOf, warningsOf } from "./problems.js";
@@ -106,7 +106,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
   );
   const offersAtMs = sites.map(({ fullSinceMs = Infinity }) => fullSinceMs + capacityRetryPeriodMs);
   const deadlines = [...sites.map(({ health }) => health.untilMs), ...offersAtMs, carry?.untilMs];
-  const recheckAtMs = Math.min(...deadlines.map((atMs = Infinity) => (atMs > nowMs ? atMs : Infinity)));
+  const recheckAtMs = firstAfter(nowMs, deadlines);
   return {
     update: jsonEqual(update, object) ? undefined : update,
     ...(divided.autoscaler !== autoscaler && { autoscalerUpdate: divided.autoscaler }),

@@ -69,6 +69,10 @@ const leavingReasons = {
   failed: { reason: "Failed", message: "It has not been ready for longer than unavailableDelay" },
 };
 
+/** What is left of a total, and never below 0. */
+export const less = (total: number, parts: readonly number[]) =>
+  parts.reduce((left, part) => Math.max(0, left - part), total);
+
 function countsOf(sites: readonly Site[], read: (site: Site) => number | undefined): Counts {
   const entries = sites.map((site) => [site.name, read(site)] as const);
   return Object.fromEntries(entries.filter((entry): entry is [string, number] => entry[1] !== undefined));
@@ -101,7 +105,10 @@ function divide(sites: readonly Site[], situation: Situation) {
       return change > 0 ? health.state !== "available" : change < 0 && isDown(health) && !isEdited;
     });
     if (held.length === 0) return { ...result, planned: new Set(free) };
-    total = held.reduce((left, { share }) => Math.max(0, left - share), total);
+    total = less(
+      total,
+      held.map(({ share }) => share),
+    );
     free = free.filter((site) => !held.includes(site));
   }
 }
