@@ -50,14 +50,9 @@ function entriesOf(field: string, value: unknown): [string, unknown][] {
   return Object.entries(value);
 }
 
-export function checkInput({
-  total,
-  clusters,
-  preferences,
-  current = {},
-  capacity = {},
-  mode,
-}: PlanInput): void {
+export function checkInput(input: PlanInput): void {
+  entriesOf("input", input);
+  const { total, clusters, preferences, current = {}, capacity = {}, mode } = input;
   checkCount("total", total);
   if (!Array.isArray(clusters) || clusters.some((name) => typeof name !== "string")) {
     throw new PlanInputError("clusters", "must be a list of names");

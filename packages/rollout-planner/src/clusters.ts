@@ -3,6 +3,8 @@ import type { Pin, Revision, Rollout } from "./rollout.js";
 /** "Pending" has not taken the revision yet, and "Failed" is past being helped by waiting. */
 export type Health = "Pending" | "Unhealthy" | "Healthy" | "Failed" | "Unreachable";
 
+export const healths: readonly Health[] = ["Pending", "Unhealthy", "Healthy", "Failed", "Unreachable"];
+
 /** What is seen of one cluster now. */
 export interface Observation<R extends Revision = Revision> {
   name: string;

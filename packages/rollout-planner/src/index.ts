@@ -10,4 +10,5 @@ export {
   type Rollout,
 } from "./rollout.js";
 export type { Wait } from "./stages.js";
-export { RolloutInputError, lastStageName, type Stage, type Strategy } from "./strategy.js";
+export { RolloutInputError } from "./input.js";
+export { lastStageName, type Stage, type Strategy } from "./strategy.js";

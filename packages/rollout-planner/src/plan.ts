@@ -1,15 +1,17 @@
 import {
   clusterFrom,
   failureOf,
+  healths,
   isReachable,
   namesOf,
   type Cluster,
   type Observation,
   type Timer,
 } from "./clusters.js";
-import { returned, type Pin, type Revision, type Rollout } from "./rollout.js";
+import { RolloutInputError, check, checkDistinct, checkNamed, isObject } from "./input.js";
+import { checkRollout, returned, type Pin, type Revision, type Rollout } from "./rollout.js";
 import { admit, missedIn, runStages, withInheritance, type Group, type Wait } from "./stages.js";
-import { RolloutInputError, checkDistinct, checkStrategy, lastStageName, type Strategy } from "./strategy.js";
+import { checkStrategy, lastStageName, type Strategy } from "./strategy.js";
 
 export interface RolloutInput<R extends Revision = Revision> {
   strategy: Strategy;
@@ -151,6 +153,7 @@ function decide<R extends Revision>(
 
 function clustersOf<R extends Revision>(input: RolloutInput<R>): Cluster<R>[] {
   const { strategy, rollout, isPaused = false, nowMs } = input;
+  checkNamed(input.clusters, "clusters");
   checkDistinct(namesOf(input.clusters), "clusters");
   const stages = new Set([...namesOf(strategy.stages), lastStageName]);
   const pins = new Map(rollout.pins.map((pin) => [pin.cluster, pin]));
@@ -159,14 +162,21 @@ function clustersOf<R extends Revision>(input: RolloutInput<R>): Cluster<R>[] {
   return input.clusters.map(({ stage = lastStageName, ...observation }) => {
     if (!stages.has(stage))
       throw new RolloutInputError(`Cluster "${observation.name}" is in the unknown stage "${stage}"`);
+    if (!healths.includes(observation.health))
+      throw new RolloutInputError(
+        `The health of cluster "${observation.name}" must be one of ${healths.join(", ")}`,
+      );
     return clusterFrom({ ...observation, stage }, pins.get(observation.name), moment);
   });
 }
 
 /** Which revision each cluster should run now. Call it whenever an observation changes, and at `recheckAtMs`. */
 export function planRollout<R extends Revision>(input: RolloutInput<R>): RolloutPlan<R> {
+  check(isObject(input), "input", "an object");
   const { strategy, isPaused, nowMs } = input;
   checkStrategy(strategy);
+  checkRollout(input.rollout, "rollout");
+  check(Number.isFinite(nowMs), "nowMs", "a number");
   const clusters = clustersOf(input);
   const groups = withInheritance(
     [...strategy.stages, { name: lastStageName }]

@@ -1,3 +1,5 @@
+import { check, isObject } from "./input.js";
+
 /** Names one content. Equal content must have an equal name. */
 export type Revision = string | number;
 
@@ -38,6 +40,18 @@ export interface Rollout<R extends Revision = Revision> {
   isFinished?: boolean | undefined;
 }
 
+export function checkRollout(rollout: Rollout, field: string): void {
+  check(
+    isObject(rollout) && Array.isArray(rollout.pins),
+    field,
+    "a rollout from startRollout or planRollout",
+  );
+}
+
+function checkRevision(revision: Revision) {
+  check(["string", "number"].includes(typeof revision), "revision", "a string or a number");
+}
+
 function nextAttempt<R extends Revision>({ revision, lastGood, attempt, pins }: Rollout<R>): Rollout<R> {
   return { revision, lastGood, attempt: attempt + 1, pins, passed: [] };
 }
@@ -61,7 +75,9 @@ export function returned<R extends Revision>(rollout: Rollout<R>): Rollout<R> {
  * the last good one have nothing to prove, so they go to every cluster at once.
  */
 export function startRollout<R extends Revision>(previous: Rollout<R> | undefined, revision: R): Rollout<R> {
+  checkRevision(revision);
   if (!previous) return { revision, lastGood: revision, attempt: 1, pins: [], passed: [] };
+  checkRollout(previous, "previous");
   if (previous.revision === revision) return previous;
   const next = { ...nextAttempt(previous), revision };
   return revision === next.lastGood ? returned(next) : next;
@@ -69,6 +85,7 @@ export function startRollout<R extends Revision>(previous: Rollout<R> | undefine
 
 /** Starts the same revision again from the first stage. The clusters that run it must prove it again. */
 export function retryRollout<R extends Revision>(previous: Rollout<R>): Rollout<R> {
+  checkRollout(previous, "previous");
   const next = nextAttempt(previous);
   const { revision, attempt } = next;
   const pins = next.pins.map((pin) =>
@@ -79,6 +96,8 @@ export function retryRollout<R extends Revision>(previous: Rollout<R>): Rollout<
 
 /** Pins every cluster to `revision` at once, and takes that for the last good one. */
 export function undoRollout<R extends Revision>(previous: Rollout<R>, revision: R): Rollout<R> {
+  checkRollout(previous, "previous");
+  checkRevision(revision);
   const halt = { reason: "Undone", action: "Rollback" } as const;
   const next = returned({ ...nextAttempt(previous), lastGood: revision, halt });
   return revision === next.revision ? { ...next, halt: undefined } : next;

@@ -1,3 +1,5 @@
+import { check, checkAtLeast, checkDistinct, checkNamed, isObject } from "./input.js";
+
 export interface Stage {
   name: string;
   /** How long all its clusters must be healthy without a break. Default 0. */
@@ -21,25 +23,11 @@ export interface Strategy {
 /** The stage of the clusters that belong to no other. It comes last. */
 export const lastStageName = "(others)";
 
-/** The input can't be planned. The message names the field. */
-export class RolloutInputError extends Error {
-  override readonly name = "RolloutInputError";
-}
-
-function checkAtLeast(least: number, value: number | undefined, field: string) {
-  if (value !== undefined && !(value >= least))
-    throw new RolloutInputError(`${field} must be at least ${least}, not ${value}`);
-}
-
-export function checkDistinct(names: readonly string[], what: string): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(name)) throw new RolloutInputError(`Two ${what} have the name "${name}"`);
-    seen.add(name);
-  }
-}
-
-export function checkStrategy({ stages, deadlineMs }: Strategy): void {
+export function checkStrategy(strategy: Strategy): void {
+  check(isObject(strategy), "strategy", "an object");
+  const { stages, deadlineMs, onFailure = "Rollback" } = strategy;
+  checkNamed(stages, "strategy.stages");
+  check(["Rollback", "Pause"].includes(onFailure), "onFailure", '"Rollback" or "Pause"');
   checkDistinct([...stages.map(({ name }) => name), lastStageName], "stages");
   checkAtLeast(1, deadlineMs, "deadlineMs");
   for (const [index, { soakMs, maxConcurrency, maxUnreachable }] of stages.entries()) {

@@ -1,3 +1,5 @@
+import { checkArguments } from "./arguments.js";
+
 /** A duration in [durationMs, durationMs * (1 + factor)). A factor of 0 adds nothing. */
 export function jitter(durationMs: number, factor = 1, random: () => number = Math.random): number {
   return durationMs * (1 + Math.max(0, factor) * random());
@@ -24,6 +26,10 @@ export class Backoff {
   #lastAskedAt = 0;
 
   constructor(options: BackoffOptions = {}) {
+    checkArguments(
+      { options },
+      { options: { "initialMs?": "number", "factor?": "number", "maxMs?": "number" } },
+    );
     this.#options = options;
   }
 

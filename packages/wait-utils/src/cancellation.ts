@@ -1,3 +1,4 @@
+import { checkArguments } from "./arguments.js";
 import { systemClock, type Clock } from "./clock.js";
 
 export interface Cancellable {
@@ -28,6 +29,7 @@ export async function sleep(
   durationMs: number,
   options: Cancellable & { clock?: Clock | undefined } = {},
 ): Promise<void> {
+  checkArguments({ durationMs, options }, { durationMs: "number", options: { "signal?": "AbortSignal" } });
   const { clock = systemClock } = options;
   let stopTimer: (() => void) | undefined;
   try {

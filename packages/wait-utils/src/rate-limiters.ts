@@ -1,3 +1,4 @@
+import { checkArguments } from "./arguments.js";
 import { jitter } from "./backoff.js";
 import { systemClock, type Clock } from "./clock.js";
 
@@ -37,19 +38,14 @@ export function fastSlowLimiter<Key>(options: {
   slowMs: number;
   fastTries: number;
 }): RateLimiter<Key> {
+  checkArguments({ options }, { options: { fastMs: "number", slowMs: "number", fastTries: "number" } });
   return perKey((tries) => (tries < options.fastTries ? options.fastMs : options.slowMs));
 }
 
 /** One bucket for all keys. It starts full, and each delay reserves a token. */
-export function tokenBucket({
-  perSecond,
-  burst,
-  clock = systemClock,
-}: {
-  perSecond: number;
-  burst: number;
-  clock?: Clock;
-}): RateLimiter {
+export function tokenBucket(options: { perSecond: number; burst: number; clock?: Clock }): RateLimiter {
+  checkArguments({ options }, { options: { perSecond: "number", burst: "number" } });
+  const { perSecond, burst, clock = systemClock } = options;
   if (!(perSecond > 0)) throw new RangeError(`perSecond must be above 0, not ${perSecond}`);
   let tokens = burst;
   let filledAt = clock.now();
@@ -67,6 +63,7 @@ export function tokenBucket({
 
 /** Asks every limiter and takes the longest delay. */
 export function slowestOf<Key>(...limiters: RateLimiter<Key>[]): RateLimiter<Key> {
+  checkArguments({ limiters }, { limiters: [{ delay: "function" }] });
   return {
     delay: (key) => Math.max(0, ...limiters.map((limiter) => limiter.delay(key))),
     retries: (key) => Math.max(0, ...limiters.map((limiter) => limiter.retries(key))),
@@ -74,11 +71,9 @@ export function slowestOf<Key>(...limiters: RateLimiter<Key>[]): RateLimiter<Key
   };
 }
 
-export function cappedLimiter<Key>(
-  limiter: RateLimiter<Key>,
-  { maxMs }: { maxMs: number },
-): RateLimiter<Key> {
-  return { ...slowestOf(limiter), delay: (key) => Math.min(maxMs, limiter.delay(key)) };
+export function cappedLimiter<Key>(limiter: RateLimiter<Key>, options: { maxMs: number }): RateLimiter<Key> {
+  checkArguments({ limiter, options }, { limiter: { delay: "function" }, options: { maxMs: "number" } });
+  return { ...slowestOf(limiter), delay: (key) => Math.min(options.maxMs, limiter.delay(key)) };
 }
 
 /** Kubernetes' controller default: 5 ms doubling to 1,000 s per key, and 10 a second overall after 100. */

@@ -1,5 +1,6 @@
+import { checkArguments } from "./arguments.js";
 import { jitter } from "./backoff.js";
-import { sleep } from "./cancellation.js";
+import { CancelledError, sleep } from "./cancellation.js";
 import { systemClock, type Clock } from "./clock.js";
 
 export interface RepeatOptions {
@@ -15,12 +16,20 @@ export interface RepeatOptions {
 
 /** Runs `task` now and then every period. Resolves when the signal aborts; rejects if the task does. */
 export async function repeat(task: () => unknown, options: RepeatOptions): Promise<void> {
+  const period =
+    typeof (options as RepeatOptions | undefined)?.periodMs === "function" ? "function" : "number";
+  checkArguments(
+    { task, options },
+    { task: "function", options: { periodMs: period, signal: "AbortSignal" } },
+  );
   const { periodMs, signal, from = "end", clock = systemClock } = options;
   while (!signal.aborted) {
     const startedAt = clock.now();
     await task();
     const pauseMs = jitter(typeof periodMs === "number" ? periodMs : periodMs(), options.jitter ?? 0);
     const spentMs = from === "start" ? clock.now() - startedAt : 0;
-    await sleep(pauseMs - spentMs, { signal, clock }).catch(() => undefined);
+    await sleep(pauseMs - spentMs, { signal, clock }).catch((error: unknown) => {
+      if (!(error instanceof CancelledError)) throw error;
+    });
   }
 }

@@ -96,3 +96,18 @@ describe("rate limiters", () => {
     expect(delays.slice(-2)).toEqual([5, 100]);
   });
 });
+
+it("reports each failed attempt, with the pause that follows it", async () => {
+  const failures = [];
+  const fail = (attempt) => Promise.reject(`failure ${attempt}`);
+  const options = { attempts: 3, initialMs: 1, jitter: 0, onFailedAttempt: (each) => failures.push(each) };
+  await expect(retry(fail, options)).rejects.toBe("failure 3");
+  await expect(retry(fail, { ...options, retriable: () => false })).rejects.toBe("failure 1");
+  expect(failures).toEqual([
+    { error: "failure 1", attempt: 1, delayMs: 1 },
+    { error: "failure 2", attempt: 2, delayMs: 2 },
+    { error: "failure 3", attempt: 3, delayMs: undefined },
+    { error: "failure 1", attempt: 1, delayMs: undefined },
+  ]);
+  await expect(retry(fail, { onFailedAttempt: () => Promise.reject("enough") })).rejects.toBe("enough");
+});

@@ -1,28 +1,49 @@
+import { checkArguments } from "./arguments.js";
 import { Backoff, type BackoffOptions } from "./backoff.js";
 import { CancelledError, sleep, type Cancellable } from "./cancellation.js";
 
 export interface RetryOptions extends BackoffOptions, Cancellable {
-  /** Calls in all, the first included. Default 5. */
+  /** The most calls to make, including the first. Default 5. */
   attempts?: number;
-  /** Default: every error. */
+  /** Whether an error is worth another attempt. By default every error is. */
   retriable?: (error: unknown) => boolean;
+  /** Called after each failed attempt, including the last. If it throws, the retries end with its error. */
+  onFailedAttempt?: ((failure: FailedAttempt) => unknown) | undefined;
 }
+
+export interface FailedAttempt {
+  error: unknown;
+  /** The first attempt is number 1. */
+  attempt: number;
+  /** The pause before the next attempt, or `undefined` if there will be none. */
+  delayMs: number | undefined;
+}
+
+const optionShapes = {
+  "attempts?": "number",
+  "retriable?": "function",
+  "onFailedAttempt?": "function",
+  "signal?": "AbortSignal",
+} as const;
 
 /** Calls `operation` until it succeeds. When attempts run out, rejects with its last error. */
 export async function retry<T>(
   operation: (attempt: number) => T | Promise<T>,
   options: RetryOptions = {},
 ): Promise<T> {
-  const { attempts = 5, retriable = () => true, signal } = options;
+  checkArguments({ operation, options }, { operation: "function", options: optionShapes });
+  const { attempts = 5, retriable = () => true, onFailedAttempt, signal } = options;
   const backoff = new Backoff(options);
   for (let attempt = 1; ; attempt++) {
     if (signal?.aborted) throw new CancelledError(signal.reason);
     try {
       return await operation(attempt);
     } catch (error) {
-      if (attempt >= attempts || !retriable(error)) throw error;
+      const delayMs = attempt < attempts && retriable(error) ? backoff.next() : undefined;
+      await onFailedAttempt?.({ error, attempt, delayMs });
+      if (delayMs === undefined) throw error;
+      await sleep(delayMs, { signal });
     }
-    await sleep(backoff.next(), { signal });
   }
 }
 

@@ -1,3 +1,4 @@
+import { checkArguments } from "./arguments.js";
 import { CancelledError, abortable, childController, sleep, type Cancellable } from "./cancellation.js";
 import { systemClock } from "./clock.js";
 
@@ -15,6 +16,14 @@ export interface WaitOptions<T = unknown> extends Cancellable {
   /** How a timeout prints the last value. Default: as JSON, cut short. Set it if values hold secrets. */
   describe?: (value: T) => string;
 }
+
+const optionShapes = {
+  "intervalMs?": "number",
+  "timeoutMs?": "number",
+  "tolerate?": "function",
+  "describe?": "function",
+  "signal?": "AbortSignal",
+} as const;
 
 export class WaitTimeoutError extends Error {
   override readonly name = "WaitTimeoutError";
@@ -56,6 +65,10 @@ export async function waitFor<T>(
   matches: (value: T) => boolean,
   options: WaitOptions<T> = {},
 ): Promise<T> {
+  checkArguments(
+    { read, matches, options },
+    { read: "function", matches: "function", options: optionShapes },
+  );
   const { description = "the condition", intervalMs = 100, timeoutMs = 30_000, immediate = true } = options;
   const { tolerate, describe = asShortJson } = options;
   const waiting = childController(options.signal);
@@ -94,10 +107,11 @@ export async function waitFor<T>(
 type NotYet = false | null | undefined;
 
 /** Resolves with the first result of `check` other than `false`, `null` and `undefined`. */
-export function poll<T>(
+export async function poll<T>(
   check: (signal: AbortSignal) => T | NotYet | Promise<T | NotYet>,
   options?: WaitOptions,
 ): Promise<T> {
+  checkArguments({ check }, { check: "function" });
   const isResult = (value: T | NotYet): value is T =>
     value !== false && value !== null && value !== undefined;
   return waitFor<T | NotYet, T>(check, isResult, options);

@@ -2,6 +2,11 @@ export type Priority = "urgent" | "normal" | "background";
 
 const priorities: readonly Priority[] = ["urgent", "normal", "background"];
 
+export function checkPriority(priority: Priority): void {
+  if (!priorities.includes(priority))
+    throw new TypeError(`The argument "priority" must be one of ${priorities.join(", ")}.`);
+}
+
 export function higherPriority(a: Priority, b: Priority | undefined): Priority {
   return b && priorities.indexOf(b) < priorities.indexOf(a) ? b : a;
 }

@@ -1,6 +1,7 @@
+import { checkArguments } from "./arguments.js";
 import { systemClock, type Clock } from "./clock.js";
 import { defaultLimiter, type RateLimiter } from "./rate-limiters.js";
-import { WaitingLine, higherPriority, type Priority } from "./waiting-line.js";
+import { WaitingLine, checkPriority, higherPriority, type Priority } from "./waiting-line.js";
 
 export type { Priority };
 
@@ -49,6 +50,7 @@ export class WorkQueue<Key = string> {
   }
 
   add(key: Key, priority: Priority = "normal"): void {
+    checkPriority(priority);
     if (this.#stopped) return;
     const running = this.#running.get(key);
     if (running) running.again = higherPriority(priority, running.again);
@@ -60,6 +62,7 @@ export class WorkQueue<Key = string> {
 
   /** A key has one timer: of two delayed adds, the earlier time and the higher priority win. */
   addAfter(key: Key, delayMs: number, priority: Priority = "normal"): void {
+    checkPriority(priority);
     if (this.#stopped) return;
     if (delayMs <= 0) {
       this.add(key, priority);
@@ -81,8 +84,9 @@ export class WorkQueue<Key = string> {
   }
 
   /** Handles keys until the signal aborts, and resolves once running handlers end. A queue runs once. */
-  run(handle: (key: Key, priority: Priority) => unknown, options: RunOptions<Key>): Promise<void> {
-    if (this.#startWork) return Promise.reject(new Error("This work queue has already been run"));
+  async run(handle: (key: Key, priority: Priority) => unknown, options: RunOptions<Key>): Promise<void> {
+    checkArguments({ handle, options }, { handle: "function", options: { signal: "AbortSignal" } });
+    if (this.#startWork) throw new Error("This work queue has already been run");
     const { signal, concurrency = 1, onError } = options;
     const limit = typeof concurrency === "function" ? concurrency : () => concurrency;
 
