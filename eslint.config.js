@@ -21,9 +21,15 @@ const internals = {
   message: "Import another package by its name and public entries only.",
 };
 const onlySiblings = (names) => ({
-  regex: `^@fedkit/(?!(${names.join("|")})$)`,
+  regex: `^@fedkit/(?!(${names.join("|")})(/|$))`,
   message: `This package may import only: ${names.join(", ") || "no sibling"}.`,
 });
+/** What `./plan` is built from. Importing a type loads nothing. */
+const networkCode = {
+  regex: String.raw`^@fedkit/(kube-client|version-manager)$|^(\.\./)+(client|admin)/`,
+  allowTypeImports: true,
+  message: "The entry ./plan must load no network code. Import from a package's ./offline entry.",
+};
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
 const noUnusedNames = { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] };
@@ -54,4 +60,9 @@ export default defineConfig(
     ignores: tests,
     rules: restrict(internals, onlySiblings(siblings)),
   })),
+  {
+    files: ["packages/federation-client/src/{api,plan}/**/*.ts"],
+    ignores: tests,
+    rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: [networkCode] }] },
+  },
 );

@@ -240,6 +240,9 @@ importers:
       '@fedkit/wait-utils':
         specifier: workspace:^
         version: link:../wait-utils
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/replica-planner: {}
 

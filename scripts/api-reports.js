@@ -59,7 +59,9 @@ const scratch = mkdtempSync(join(tmpdir(), "api-reports-"));
 for (const name of readdirSync("packages")) {
   const folder = join("packages", name);
   const { exports } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  for (const { types } of Object.values(exports).filter((entry) => entry.types)) {
+  for (const [entry, { types }] of Object.entries(exports)) {
+    // That entry promises nothing, so it has no report.
+    if (!types || entry === "./internal") continue;
     reports.set(
       join(folder, "api", `${basename(types, ".d.ts")}.api.md`),
       declarationReport(folder, types, scratch),

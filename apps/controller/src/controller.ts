@@ -1,12 +1,11 @@
 import {
   configName,
-  leaderLocks,
-  readSettings,
   type FederationClient,
   type KubeFedConfig,
   type Scope,
   type Settings,
 } from "@fedkit/federation-client";
+import { leaderLocks, readSettings } from "@fedkit/federation-client/internal";
 import { InputError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import type { Logger } from "pino";
 import { Members } from "./members/members.js";

@@ -1,10 +1,6 @@
-import {
-  builtInTypes,
-  defaultTypes,
-  federatedTypeFor,
-  qualifiedName,
-  typeConfigFor,
-} from "@fedkit/federation-client";
+import { defaultTypes, federatedTypeFor, typeConfigFor } from "@fedkit/federation-client";
+import { qualifiedName } from "@fedkit/federation-client/internal";
+import { builtInTypes } from "@fedkit/kube-client";
 import { TypeRegistry } from "../src/types/type-registry.js";
 import { everywhere, memoryFleet } from "./memory-fleet.js";
 

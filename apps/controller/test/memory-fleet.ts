@@ -1,4 +1,5 @@
-import { FederationClient, defaultTypes, qualifiedName, readSettings } from "@fedkit/federation-client";
+import { FederationClient, defaultTypes } from "@fedkit/federation-client";
+import { qualifiedName, readSettings } from "@fedkit/federation-client/internal";
 import { customResourceDefinitions, timestamp } from "@fedkit/kube-client";
 import { VersionManager } from "@fedkit/version-manager";
 import { pino } from "pino";

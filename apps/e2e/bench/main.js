@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { againstFloor } from "./against-floor.js";
 import { churn, frozenMember, manyObjects } from "./growth.js";
+import { imports } from "./imports.js";
 import { manifests } from "./manifests.js";
 import { stagedRollout } from "./scale/rollout.js";
 import { hundredMembers, tenfold } from "./scale/scale.js";
@@ -19,10 +20,13 @@ const scenarios = {
   frozen: frozenMember,
   churn,
   manifests,
+  imports,
 };
 
 const names =
-  process.argv.length > 2 ? process.argv.slice(2) : ["manifests", "floor", "apply", "scale", "rollout"];
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["imports", "manifests", "floor", "apply", "scale", "rollout"];
 const unknown = names.find((name) => !Object.hasOwn(scenarios, name));
 if (unknown)
   throw new Error(`There is no scenario "${unknown}". Choose from: ${Object.keys(scenarios).join(", ")}`);

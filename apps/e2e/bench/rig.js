@@ -2,9 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createRequire } from "node:module";
-import { FederationClient, builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { FederationClient, defaultTypes } from "@fedkit/federation-client";
 import { install, join } from "@fedkit/federation-client/admin";
-import { KubeClient, loadKubeConfig } from "@fedkit/kube-client";
+import { KubeClient, builtInTypes, loadKubeConfig } from "@fedkit/kube-client";
 import { startFleet } from "@fedkit/local-clusters";
 import { countWrites, settled } from "../testbed/counting.js";
 import { cpuSecondsOf, memoryMiBOf } from "./process-usage.js";

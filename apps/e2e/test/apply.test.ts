@@ -1,6 +1,6 @@
 import { crdNamed } from "@fedkit/crd-fixtures";
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { formatYaml, parseYaml } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes, formatYaml, parseYaml } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { eventually } from "../testbed/observe.js";
 import { planning, whatHappened } from "../testbed/planning.js";

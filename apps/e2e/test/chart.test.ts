@@ -1,14 +1,8 @@
 import { copyFile, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import {
-  builtInTypes,
-  defaultTypes,
-  dnsEndpoints,
-  kubefedTypes,
-  versionLabel,
-  FederationClient,
-} from "@fedkit/federation-client";
-import { parseYaml } from "@fedkit/kube-client";
+import { FederationClient, defaultTypes, kubefedTypes } from "@fedkit/federation-client";
+import { dnsEndpoints, versionLabel } from "@fedkit/federation-client/internal";
+import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { ControllerRun, binary } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";

@@ -1,7 +1,14 @@
+import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { builtInTypes, defaultSystemNamespace, defaultTypes } from "@fedkit/federation-client";
-import { customResourceDefinitions, parseYaml } from "@fedkit/kube-client";
+import {
+  FederationClient,
+  defaultSystemNamespace,
+  defaultTypes,
+  managedLabel,
+} from "@fedkit/federation-client";
+import { builtInTypes, customResourceDefinitions, parseYaml } from "@fedkit/kube-client";
 import { reservePort } from "@fedkit/local-clusters";
+import { VersionManager } from "@fedkit/version-manager";
 import { describe, expect, it } from "vitest";
 import { Testbed } from "../testbed/testbed.js";
 
@@ -12,6 +19,22 @@ describe("install", () => {
   it("is named as the fix until it has run", async () => {
     await bed.refuses(["join", "a"], /fedkit install/);
     await bed.refuses(["enable", "statefulsets"], /fedkit install/);
+  });
+
+  it("is named to a program too, along with the kind that is missing", async () => {
+    const object = { metadata: { namespace: "default", name: "early" }, spec: {} };
+    await expect(federation.resource(defaultTypes.configMaps).create(object)).rejects.toMatchObject({
+      reason: "NotFound",
+      message: expect.stringMatching(/does not serve the kind FederatedConfigMap .*"fedkit install"/),
+    });
+    await expect(federation.apps.list()).rejects.toThrow(/FleetApp .*"fedkit install"/);
+
+    const stop = new AbortController();
+    const syncing = new VersionManager(bed.host, { targetKind: "Secret", namespaced: true }).sync(stop);
+    const [warning] = await once(process, "warning");
+    stop.abort();
+    await expect(syncing).rejects.toThrow("cancelled");
+    expect(warning.message).toMatch(/is waiting .* PropagatedVersion .* versionCrds/);
   });
 
   it("writes nothing in a dry run", async () => {
@@ -30,6 +53,29 @@ describe("install", () => {
       scheduler: { mode: "Proportional" },
     });
     expect(await bed.withoutWrites("install")).toMatchObject({ code: 0 });
+  });
+
+  it("lets a program find a type by any name that kubectl takes", async () => {
+    for (const name of ["deployments", "deploy", "Deployment", "deployment.v1.apps", "federateddeployments"])
+      expect(await federation.type(name)).toMatchObject(defaultTypes.deployments);
+    await expect(federation.type("sts")).rejects.toThrow('Run "fedkit enable statefulsets.apps"');
+  });
+
+  it("never lets a wait for copies pass having checked nothing", async () => {
+    const ref = { namespace: "default", name: "left-over" };
+    const { copies } = federation.resource(defaultTypes.configMaps);
+    for (const wait of ["waitUntilPresent", "waitUntilMatching", "waitUntilGone"])
+      await expect(copies[wait](ref)).rejects.toThrow("no cluster is joined");
+    await expect(copies.waitUntilPresent(ref, { clusters: [] })).rejects.toThrow('"clusters" is empty');
+
+    const { a } = bed.clients;
+    const configMaps = a.resource(builtInTypes.configMaps);
+    await configMaps.create({ metadata: { ...ref, labels: { [managedLabel]: "true" } } });
+    const own = new FederationClient(bed.host, { members: { a } }).resource(defaultTypes.configMaps);
+    await expect(own.copies.waitUntilPresent(ref, { clusters: ["a"], timeoutMs: 3000 })).rejects.toThrow(
+      "the host has no FederatedConfigMap default/left-over",
+    );
+    await configMaps.delete(ref);
   });
 
   it.for([

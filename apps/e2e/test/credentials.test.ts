@@ -2,7 +2,7 @@
 import { access, chmod, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { crdNamed, createCrd } from "@fedkit/crd-fixtures";
-import { builtInTypes, defaultTypes, versionLabel } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import {
   importClusters,
   join as joinMember,
@@ -10,7 +10,8 @@ import {
   status,
   unjoin,
 } from "@fedkit/federation-client/admin";
-import { customResourceDefinitions, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
+import { versionLabel } from "@fedkit/federation-client/internal";
+import { builtInTypes, customResourceDefinitions, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
 import { afterEach, describe, expect, it } from "vitest";
 import { accountToken, answerTo, certificateFor, newIssuer } from "../testbed/logins.js";
 import { eventually, stays } from "../testbed/observe.js";

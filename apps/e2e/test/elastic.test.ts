@@ -1,6 +1,8 @@
 // Clusters that are chosen, weights by label and room, full clusters, and Kubernetes's own autoscaler.
-import { builtInTypeOf, builtInTypes, federatedTypeFor } from "@fedkit/federation-client";
+import { federatedTypeFor } from "@fedkit/federation-client";
 import { apply, plan, readManifests, readPolicy, rolloutStatus } from "@fedkit/federation-client/admin";
+import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypes } from "@fedkit/kube-client";
 import { defaultControllers } from "@fedkit/local-clusters";
 import { expect, it, onTestFinished } from "vitest";
 import { serveMetrics } from "../testbed/metrics-api.js";

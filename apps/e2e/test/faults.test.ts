@@ -1,5 +1,6 @@
-import { builtInTypes, defaultTypes, isManaged, readyCondition } from "@fedkit/federation-client";
-import { customResourceDefinitions } from "@fedkit/kube-client";
+import { defaultTypes, isManaged } from "@fedkit/federation-client";
+import { readyCondition } from "@fedkit/federation-client/internal";
+import { builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { countRequests } from "../testbed/counting.js";
 import { FaultyProxy } from "../testbed/faulty-proxy.js";

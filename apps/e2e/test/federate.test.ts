@@ -1,5 +1,5 @@
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { parseYaml } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { describe, expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";

@@ -1,5 +1,4 @@
-import { builtInTypes } from "@fedkit/federation-client";
-import { parseYaml } from "@fedkit/kube-client";
+import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { eventually } from "../testbed/observe.js";

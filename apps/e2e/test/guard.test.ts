@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { createCrd, crdNamed } from "@fedkit/crd-fixtures";
-import { builtInTypes, defaultTypes, qualifiedName } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { apply, approveRemovals, enable, heldRemovals } from "@fedkit/federation-client/admin";
-import { KubeClient, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
+import { qualifiedName } from "@fedkit/federation-client/internal";
+import { KubeClient, builtInTypes, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
 import { beforeAll, describe, expect, it } from "vitest";
 import { conditionOf, entryOf, eventually } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";

@@ -1,8 +1,8 @@
 import { createCrd, crdNamed, typeOf } from "@fedkit/crd-fixtures";
-import { StalledError, builtInTypes, defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
+import { StalledError, defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
 import { status } from "@fedkit/federation-client/admin";
-import { federatedNameOf } from "@fedkit/federation-client/plan";
-import { parseYaml } from "@fedkit/kube-client";
+import { federatedNameOf } from "@fedkit/federation-client/internal";
+import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { countRequests } from "../testbed/counting.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { formatYaml } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes, formatYaml } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { binary } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";

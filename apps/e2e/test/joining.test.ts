@@ -1,7 +1,6 @@
 import {
   FederationClient,
   annotations,
-  builtInTypes,
   configName,
   defaultSystemNamespace,
   defaultTypes,
@@ -22,7 +21,7 @@ import {
   typeManifests,
   unjoin,
 } from "@fedkit/federation-client/admin";
-import { loadKubeConfig, customResourceDefinitions } from "@fedkit/kube-client";
+import { builtInTypes, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
 import { schedule } from "../testbed/scheduled.js";

@@ -1,4 +1,6 @@
-import { builtInTypes, defaultTypes, leaderLocks } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { leaderLocks } from "@fedkit/federation-client/internal";
+import { builtInTypes } from "@fedkit/kube-client";
 import { expect, it, onTestFinished } from "vitest";
 import { ControllerRun } from "../testbed/binary.js";
 import { addDeadWebhook } from "../testbed/kubefed.js";

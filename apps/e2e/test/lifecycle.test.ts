@@ -1,5 +1,6 @@
 import { crdNamed, createCrd, typeOf } from "@fedkit/crd-fixtures";
-import { builtInTypes, defaultTypes, federatedTypeFor, managedLabel } from "@fedkit/federation-client";
+import { defaultTypes, federatedTypeFor, managedLabel } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { beforeAll, describe, expect, it } from "vitest";
 import { conditionOf, entryOf, eventually, stays } from "../testbed/observe.js";
 import { backend, everywhere, job, on, override, workload } from "../testbed/samples.js";

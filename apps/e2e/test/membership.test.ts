@@ -1,14 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import {
-  builtInTypes,
-  defaultSystemNamespace,
-  defaultTypes,
-  isClusterReady,
-  readMemberToken,
-} from "@fedkit/federation-client";
-import { KubeClient } from "@fedkit/kube-client";
+import { defaultSystemNamespace, defaultTypes, isClusterReady } from "@fedkit/federation-client";
+import { readMemberToken } from "@fedkit/federation-client/internal";
+import { KubeClient, builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually } from "../testbed/observe.js";
 import { Testbed } from "../testbed/testbed.js";

@@ -1,6 +1,7 @@
 // The same input goes to a fleet and, with kubectl, to a cluster outside it. Both run Kubernetes' own controllers.
-import { builtInTypeOf, builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { customResourceDefinitions } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { FaultyProxy } from "../testbed/faulty-proxy.js";
 import { conditionOf, entryOf, eventually, settled, stays } from "../testbed/observe.js";

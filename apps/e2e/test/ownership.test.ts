@@ -1,10 +1,5 @@
-import {
-  builtInTypes,
-  defaultTypes,
-  kubefedTypes,
-  managedLabel,
-  typeConfigFor,
-} from "@fedkit/federation-client";
+import { defaultTypes, kubefedTypes, managedLabel, typeConfigFor } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually, settled } from "../testbed/observe.js";
 import { job, on, override, workload } from "../testbed/samples.js";

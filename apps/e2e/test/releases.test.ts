@@ -1,6 +1,7 @@
 // releases/1 holds what the first release exported, and what it stored for manifests.yaml.
 import { readFile } from "node:fs/promises";
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import stored from "../releases/1/stored.json" with { type: "json" };
 import surface from "../releases/1/surface.json" with { type: "json" };

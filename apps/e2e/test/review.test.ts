@@ -1,6 +1,8 @@
-import { builtInTypeOf, builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { RefusalError, apply } from "@fedkit/federation-client/admin";
 import { crdNamed } from "@fedkit/crd-fixtures";
+import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { entryOf, eventually } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";

@@ -1,7 +1,7 @@
 // What needs real servers and controllers. The rules of a rollout are tested row by row in apps/controller/src/rollouts.
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import {
   approveRollout,
   deleteApplied,
@@ -9,7 +9,7 @@ import {
   retryRollout,
   suspend,
 } from "@fedkit/federation-client/admin";
-import { formatYaml } from "@fedkit/kube-client";
+import { builtInTypes, formatYaml } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";

@@ -1,5 +1,6 @@
 import { createCrd, crdNamed, typeOf, withScale } from "@fedkit/crd-fixtures";
-import { builtInTypes, defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
+import { defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { countWrites, eventually, settled, stays } from "../testbed/observe.js";
 import { on, podTemplate, workload } from "../testbed/samples.js";

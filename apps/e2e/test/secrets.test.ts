@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { formatYaml } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes, formatYaml } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually, settled } from "../testbed/observe.js";
 import { on, override } from "../testbed/samples.js";

@@ -1,16 +1,14 @@
 // One migration, in order: KubeFed stops, fedkit starts, the CRDs are upgraded, and the way back is prepared.
 import { readFileSync } from "node:fs";
 import {
-  builtInTypes,
   defaultSystemNamespace,
   defaultTypes,
   federatedCrd,
   federatedTypeFor,
-  memberAccess,
-  readMemberToken,
   typeConfigFor,
 } from "@fedkit/federation-client";
-import { KubeClient, customResourceDefinitions } from "@fedkit/kube-client";
+import { memberAccess, readMemberToken } from "@fedkit/federation-client/internal";
+import { KubeClient, builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { describe, expect, it } from "vitest";
 import { helmFor } from "../testbed/helm.js";
@@ -255,6 +253,11 @@ describe("rollback", () => {
   it("is refused while fedkit leads", async () => {
     expect(await bed.fedkit("rollback", "--yes")).toMatchObject({
       code: 255,
+      stderr: expect.stringContaining("still leads"),
+    });
+    // A dry run is how to find what blocks before the controller is removed.
+    expect(await bed.fedkit("rollback", "--dry-run")).toMatchObject({
+      code: 0,
       stderr: expect.stringContaining("still leads"),
     });
     await bed.stopController();

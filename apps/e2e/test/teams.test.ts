@@ -1,8 +1,8 @@
 // A team whose only right on the host is one role in its own namespace.
 import { join } from "node:path";
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { enable, plan, removeTeam, setTeam } from "@fedkit/federation-client/admin";
-import { KubeClient, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
+import { KubeClient, builtInTypes, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
 import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";

@@ -1,14 +1,13 @@
 // A host as KubeFed v0.10 leaves it, and the rules that it needs to start again.
 import {
-  builtInTypes,
   coreCrds,
   defaultFederatedCrds,
   defaultSystemNamespace,
   defaultTypes,
-  parseDuration,
   typeConfigFor,
 } from "@fedkit/federation-client";
-import { customResourceDefinitions, waitUntilServed } from "@fedkit/kube-client";
+import { parseDuration } from "@fedkit/federation-client/internal";
+import { builtInTypes, customResourceDefinitions, waitUntilServed } from "@fedkit/kube-client";
 import { hashesOf, propagatedVersions, versionOf } from "@fedkit/version-manager";
 import { expect } from "vitest";
 

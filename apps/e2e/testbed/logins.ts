@@ -3,8 +3,7 @@ import { generateKeyPairSync, sign } from "node:crypto";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { builtInTypes } from "@fedkit/federation-client";
-import { KubeClient } from "@fedkit/kube-client";
+import { KubeClient, builtInTypes } from "@fedkit/kube-client";
 import { generate } from "selfsigned";
 import { afterAll } from "vitest";
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:https";
-import { builtInTypeOf, builtInTypes } from "@fedkit/federation-client";
+import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypes } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { generate } from "selfsigned";
 import { afterAll } from "vitest";

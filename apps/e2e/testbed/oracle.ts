@@ -1,5 +1,4 @@
-import { builtInTypes } from "@fedkit/federation-client";
-import { parseJson } from "@fedkit/kube-client";
+import { builtInTypes, parseJson } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 
 /** What differs between any two clusters, and the keys that fedkit adds. */

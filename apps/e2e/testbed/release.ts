@@ -1,6 +1,5 @@
-import { builtInTypes } from "@fedkit/federation-client";
 import { apply, rolloutStatus } from "@fedkit/federation-client/admin";
-import { formatYaml } from "@fedkit/kube-client";
+import { builtInTypes, formatYaml } from "@fedkit/kube-client";
 import { comesToMatch } from "./observe.js";
 import { manifest, workload } from "./samples.js";
 

@@ -1,4 +1,5 @@
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { entryOf, eventually, stays } from "./observe.js";
 
 export const claimSpec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };

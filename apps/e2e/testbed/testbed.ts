@@ -3,17 +3,10 @@ import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { crdNamed, createCrd } from "@fedkit/crd-fixtures";
-import {
-  FederationClient,
-  builtInTypeOf,
-  builtInTypes,
-  configName,
-  defaultTypes,
-  dnsEndpoints,
-  isNamespaceType,
-} from "@fedkit/federation-client";
+import { FederationClient, configName, defaultTypes } from "@fedkit/federation-client";
 import { install, join as joinMember } from "@fedkit/federation-client/admin";
-import { KubeClient, isServed, loadKubeConfig } from "@fedkit/kube-client";
+import { builtInTypeOf, dnsEndpoints, isNamespaceType } from "@fedkit/federation-client/internal";
+import { KubeClient, builtInTypes, isServed, loadKubeConfig } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, expect, onTestFinished } from "vitest";
 import { ControllerRun, Run } from "./binary.js";

@@ -1,5 +1,6 @@
 import {
   WatchCache,
+  builtInTypes,
   parseApiVersion,
   type KubeClient,
   type ResourceType,
@@ -9,20 +10,14 @@ import { poll } from "@fedkit/wait-utils";
 import { controllerOf, doesNotExist, type ControllerKey } from "./keys.js";
 
 const wellKnown = [
-  ["apps", "DaemonSet"],
-  ["apps", "Deployment"],
-  ["apps", "ReplicaSet"],
-  ["apps", "StatefulSet"],
-  ["", "ReplicationController"],
-  ["batch", "Job"],
-  ["batch", "CronJob"],
-].map(([group = "", kind = ""]): ResourceType => ({
-  group,
-  version: "v1",
-  kind,
-  plural: `${kind.toLowerCase()}s`,
-  namespaced: true,
-}));
+  builtInTypes.cronJobs,
+  builtInTypes.daemonSets,
+  builtInTypes.deployments,
+  builtInTypes.jobs,
+  builtInTypes.replicaSets,
+  builtInTypes.replicationControllers,
+  builtInTypes.statefulSets,
+];
 
 /** A custom kind may share a built-in one's name, so the group counts wherever the key has one. */
 export function builtInTypeOf({ kind, apiVersion }: ControllerKey): ResourceType | undefined {

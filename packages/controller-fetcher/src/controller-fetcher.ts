@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { clientFor, type Connectable } from "@fedkit/kube-client";
 import { abortable, childController, repeat, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { BuiltInOwners, builtInTypeOf } from "./built-in-owners.js";
 import { CustomOwners, isNode } from "./custom-owners.js";
 import { OwnerError, type ControllerKey } from "./keys.js";
@@ -30,6 +31,7 @@ export class ControllerFetcher {
 
   constructor(cluster: Connectable, options: FetcherOptions = {}) {
     const client = clientFor(cluster);
+    checkArguments({ options }, { options: { "namespace?": "string" } });
     this.#life = childController(options.signal);
     setMaxListeners(0, this.#life.signal);
     this.#builtIn = new BuiltInOwners(client, options.namespace, this.#life.signal);
@@ -78,6 +80,8 @@ export class ControllerFetcher {
     step: (key: ControllerKey) => Promise<ControllerKey | null>,
     options: Cancellable,
   ): Promise<ControllerKey[]> {
+    // An object in place of its key has a kind too, but no name.
+    checkArguments({ start }, { "start?": { kind: "string", name: "string" } });
     const { signal } = this.#life;
     const periodMs = this.#maintenancePeriodMs;
     this.#maintenance ??= repeat(() => this.#custom.answers.maintain(), { periodMs, signal });

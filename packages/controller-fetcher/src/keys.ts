@@ -1,4 +1,5 @@
 import { KubeError, keyOf, type OwnerReference } from "@fedkit/kube-client";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 
 export interface ControllerKey {
   /** Ignored for a cluster-scoped kind. */
@@ -25,7 +26,9 @@ export interface Owned {
 }
 
 /** The key of the object's controlling owner, or `null` if it has none. */
-export function controllerOf({ metadata }: Owned): ControllerKey | null {
+export function controllerOf(object: Owned): ControllerKey | null {
+  checkArguments({ object }, { object: {} });
+  const { metadata } = object;
   const owner = metadata?.ownerReferences?.find(({ controller }) => controller);
   if (!owner) return null;
   return {

@@ -5,6 +5,7 @@ import {
   type CustomResourceDefinition,
   type ResourceType,
 } from "@fedkit/kube-client";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 
 export const fixtureGroup = "mygroup.example.com";
 
@@ -25,10 +26,16 @@ function define(names: Names, scope: CrdScope, versions = [version("v1beta1")]):
   };
 }
 
-/** A CRD of any kind, whose objects keep whatever fields they are given. Its plural is the kind and "s". */
+function pluralOf(singular: string): string {
+  if (/([sxz]|[cs]h)$/.test(singular)) return `${singular}es`;
+  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
+}
+
+/** A CRD of any kind, whose objects keep whatever fields they are given. Its plural is the regular English one. */
 export function crdNamed(kind: string, scope: CrdScope = "Namespaced"): CustomResourceDefinition {
+  checkArguments({ kind, scope }, { kind: "string", scope: "string" });
   const singular = kind.toLowerCase();
-  return define({ plural: `${singular}s`, singular, kind, listKind: `${kind}List` }, scope);
+  return define({ plural: pluralOf(singular), singular, kind, listKind: `${kind}List` }, scope);
 }
 
 export function curletCrd(scope?: CrdScope): CustomResourceDefinition {
@@ -68,6 +75,10 @@ export function noxu2Crd(scope: CrdScope = "Namespaced"): CustomResourceDefiniti
   return define(noxuNames("2"), scope, [version("v1alpha1")]);
 }
 
+export function checkCrd(crd: CustomResourceDefinition): void {
+  checkArguments({ crd }, { crd: { metadata: { name: "string" }, spec: { names: {}, versions: [{}] } } });
+}
+
 export interface ScalePaths {
   /** Default `.spec.replicas`. */
   specReplicasPath?: string;
@@ -78,13 +89,15 @@ export interface ScalePaths {
 
 /** A copy of the CRD with the scale and status subresources in every version. */
 export function withScale(crd: CustomResourceDefinition, paths: ScalePaths = {}): CustomResourceDefinition {
+  checkCrd(crd);
   const scale = { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.replicas", ...paths };
   const versions = crd.spec.versions.map((entry) => ({ ...entry, subresources: { status: {}, scale } }));
   return { ...crd, spec: { ...crd.spec, versions } };
 }
 
-export function servedVersions({ spec }: CustomResourceDefinition): string[] {
-  return spec.versions.filter(({ served }) => served).map(({ name }) => name);
+export function servedVersions(crd: CustomResourceDefinition): string[] {
+  checkCrd(crd);
+  return crd.spec.versions.filter(({ served }) => served).map(({ name }) => name);
 }
 
 /** What a `KubeClient` needs to reach the CRD's objects, by default in its first served version. */

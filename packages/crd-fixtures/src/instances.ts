@@ -1,4 +1,5 @@
 import { apiVersionOf, type CustomResourceDefinition, type KubeObject } from "@fedkit/kube-client";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { curletCrd, noxu2Crd, noxuCrd, typeOf } from "./definitions.js";
 
 /** An object of the CRD's kind. Leave the namespace undefined for a cluster-scoped one. */
@@ -8,6 +9,7 @@ export function instanceOf(
   name: string,
   version?: string,
 ): KubeObject {
+  checkArguments({ namespace, name }, { "namespace?": "string", name: "string" });
   const type = typeOf(crd, version);
   return {
     apiVersion: apiVersionOf(type),

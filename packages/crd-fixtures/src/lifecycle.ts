@@ -9,7 +9,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
-import { servedVersions, typeOf } from "./definitions.js";
+import { checkCrd, servedVersions, typeOf } from "./definitions.js";
 import { watchesArePrimed } from "./priming.js";
 
 export interface WaitLimits extends Cancellable {
@@ -40,6 +40,7 @@ export async function createCrd(
   { primeWatches = true, probe, ...limits }: CreateOptions = {},
 ): Promise<Stored<CustomResourceDefinition>> {
   const client = clientFor(cluster);
+  checkCrd(crd);
   const { name } = crd.metadata;
   const created = await client
     .resource<CustomResourceDefinition>(customResourceDefinitions)
@@ -63,6 +64,7 @@ export async function deleteCrd(
   limits: WaitLimits = {},
 ): Promise<void> {
   const client = clientFor(cluster);
+  checkCrd(crd);
   const crds = client.resource(customResourceDefinitions);
   await crds.delete(crd.metadata, { signal: limits.signal });
   async function isGone(signal: AbortSignal) {

@@ -3,6 +3,7 @@ import {
   ConnectionError,
   InputError,
   KubeError,
+  builtInTypes,
   isAlreadyExists,
   unlessNotFound,
   type CustomResourceDefinition,
@@ -13,7 +14,6 @@ import {
 } from "@fedkit/kube-client";
 import { servedVersions, typeOf } from "./definitions.js";
 
-const namespaces = { group: "", version: "v1", kind: "Namespace", plural: "namespaces", namespaced: false };
 const defaultProbe = {
   alpha: "foo_123",
   beta: 10,
@@ -34,7 +34,7 @@ export async function watchesArePrimed(
   const metadata = { namespace: objects.type.namespaced ? "aval" : undefined, name: "setup-instance" };
   if (metadata.namespace) {
     await client
-      .resource(namespaces)
+      .resource(builtInTypes.namespaces)
       .create({ metadata: { name: metadata.namespace } }, { signal })
       .catch((error: unknown) => {
         if (!isAlreadyExists(error)) throw error;

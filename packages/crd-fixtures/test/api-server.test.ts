@@ -86,3 +86,10 @@ it("scales an object", async () => {
   expect((await objects.get(metadata)).spec).toEqual({ replicas: 3 });
   await expect(scales.update(scale)).rejects.toMatchObject({ code: 409 });
 });
+
+it("gives a kind its regular English plural", () => {
+  const plurals = ["Policy", "Gateway", "Ingress", "Patch", "Widget"].map(
+    (kind) => typeOf(fixtures.crdNamed(kind)).plural,
+  );
+  expect(plurals).toEqual(["policies", "gateways", "ingresses", "patches", "widgets"]);
+});

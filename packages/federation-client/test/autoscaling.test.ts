@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { builtInTypeOf, defaultTypes, federatedTypeFor } from "../src/index.js";
-import { countPods, overQuotaSince, planDesiredState, renderCopy } from "../src/plan/index.js";
+import { builtInTypeOf } from "../src/api/built-in-kinds.js";
+import { defaultTypes, federatedTypeFor } from "../src/index.js";
+import { planDesiredState } from "../src/plan/desired-state.js";
+import { renderCopy } from "../src/plan/index.js";
+import { countPods, overQuotaSince } from "../src/plan/scheduling/measure.js";
 import { ModelFleet } from "./model-fleet.js";
 
 const sum = (counts) => counts.reduce((total, count) => total + count, 0);

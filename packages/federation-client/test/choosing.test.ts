@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { explainChoice, planChoice, usableStrategy } from "../src/plan/index.js";
+import { usableStrategy } from "../src/plan/apps/strategy.js";
+import { explainChoice } from "../src/plan/choosing/explain-choice.js";
+import { planChoice } from "../src/plan/choosing/plan-choice.js";
 
 const minute = 60_000;
 const is = (labels) => ({ matchLabels: labels });

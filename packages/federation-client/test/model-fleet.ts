@@ -1,4 +1,4 @@
-import { planSchedule } from "../src/plan/index.js";
+import { planSchedule } from "../src/plan/scheduling/schedule.js";
 
 export const delays = { availableDelayMs: 20_000, unavailableDelayMs: 60_000 };
 const capacityRetryPeriodMs = 600_000;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { countPods, podSelectorOf } from "../src/plan/index.js";
+import { countPods, podSelectorOf } from "../src/plan/scheduling/measure.js";
 import { ModelFleet, running } from "./model-fleet.js";
 
 const replicasPatch = (value, op?) => ({ path: "/spec/replicas", value, ...(op && { op }) });

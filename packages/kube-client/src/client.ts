@@ -1,11 +1,12 @@
 import { PassThrough, type Writable } from "node:stream";
 import { CancelledError, jitter, tokenBucket, type RateLimiter } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Dispatcher } from "undici";
 import type { ClusterAccess, Credentials } from "./access.js";
 import { parseAnswer, parseRefusal } from "./bounded-json.js";
 import { Call } from "./call.js";
-import { Connection, type Channel } from "./connection.js";
+import { Connection, loadPools, type Channel } from "./connection.js";
 import {
   ApiError,
   ConnectionError,
@@ -16,14 +17,14 @@ import {
   notAnApiServer,
 } from "./errors.js";
 import { Exchange, type Reply, type ReplyLimits } from "./exchange.js";
-import { jsonEqual, parseJson, stringifyJson } from "./json.js";
+import { jsonEqual, jsonOrText, parseJson, stringifyJson } from "./json.js";
 import { accessOf } from "./kubeconfig-access.js";
 import type { Limits } from "./limits.js";
 import { linesOf } from "./lines.js";
 import type { KubeObject, ObjectLike, ResourceType } from "./objects.js";
 import { BufferBudget } from "./reply-buffer.js";
 import type { Request, Requester } from "./request.js";
-import { ResourceClient } from "./resource-client.js";
+import { ResourceClient, type ResourceOptions } from "./resource-client.js";
 import { pauseAfterFailure, pauseAfterRefusal } from "./retry-policy.js";
 import { warningsIn } from "./warnings.js";
 
@@ -42,6 +43,7 @@ export interface ClientOptions {
 export type Connectable = KubeClient | KubeConfig | ClusterAccess;
 
 export function clientFor(cluster: Connectable): KubeClient {
+  checkArguments({ cluster }, { cluster: {} });
   return "resource" in cluster ? cluster : new KubeClient(cluster);
 }
 
@@ -59,6 +61,8 @@ export class KubeClient {
   readonly #buffers: BufferBudget;
 
   constructor(cluster: KubeConfig | ClusterAccess, options: ClientOptions = {}) {
+    checkArguments({ cluster, options }, { cluster: {}, options: { "timeoutMs?": "number" } });
+    if (!("getCurrentCluster" in cluster)) checkArguments({ cluster }, { cluster: { server: "string" } });
     this.#access = "getCurrentCluster" in cluster ? accessOf(cluster) : cluster;
     this.#connection = new Connection(this.#access);
     this.#pathPrefix = this.#connection.server.pathname.replace(/\/$/, "");
@@ -73,8 +77,11 @@ export class KubeClient {
     return this.#connection.server.origin + this.#pathPrefix;
   }
 
-  resource<T extends ObjectLike = KubeObject>(type: ResourceType): ResourceClient<T> {
-    return new ResourceClient(this, type);
+  resource<T extends ObjectLike = KubeObject>(
+    type: ResourceType,
+    options?: ResourceOptions,
+  ): ResourceClient<T> {
+    return new ResourceClient(this, type, options);
   }
 
   /** Resources whose requests impersonate a user, over this client's connections. */
@@ -86,7 +93,7 @@ export class KubeClient {
       text: (request) => this.text({ ...request, as: user }),
       stream: (request) => this.stream({ ...request, as: user }),
     };
-    return { resource: (type) => new ResourceClient(requester, type) };
+    return { resource: (type, options) => new ResourceClient(requester, type, options) };
   }
 
   /** The answer as JSON. `T` is taken on trust. */
@@ -134,6 +141,7 @@ export class KubeClient {
   }
 
   #begin(request: Request): Call {
+    checkArguments({ request }, { request: { path: "string" } });
     const timeoutMs = request.timeoutMs ?? this.#options.timeoutMs ?? 30_000;
     return new Call(request.signal, timeoutMs, () => {
       this.#connection.distrustIdle();
@@ -155,7 +163,9 @@ export class KubeClient {
     return proxy ? `${this.server} through the proxy ${proxy.host}` : this.server;
   }
 
-  #openChannel(call: Call, rejected?: Channel): Promise<Channel> {
+  async #openChannel(call: Call, rejected?: Channel): Promise<Channel> {
+    // The time that it takes to load code says nothing about the server.
+    if (!this.#connection.hasOpened) await call.untimedStep(loadPools);
     const open = () => this.#connection.open(rejected);
     return this.#access.waitsForLogin ? call.untimedStep(open) : call.step(open);
   }
@@ -268,14 +278,6 @@ function escapedForYaml(json: string): string {
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-}
-
-function jsonOrText(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
-  }
 }
 
 /** A gateway's error page may quote the request's headers. */

@@ -1,19 +1,23 @@
 import type { Dispatcher } from "undici";
 import type { ClusterAccess, Credentials } from "./access.js";
 import { parseAddress } from "./address.js";
-import { createPool, type Route } from "./connection-pool.js";
+import type { Route } from "./connection-pool.js";
 import { CredentialsError, messageOf } from "./errors.js";
 import { jsonEqual } from "./json.js";
 import { chooseProxy } from "./proxy-choice.js";
 
 export interface Channel {
   pool: Dispatcher;
+  createPool: () => Dispatcher;
   credentials: Credentials;
   /** By `performance.now()`. */
   renewAt: number;
 }
 
 const credentialLifetimeMs = 60_000;
+
+/** The HTTP and SOCKS clients are slow to load, so that waits until the first request. */
+export const loadPools = () => import("./connection-pool.js");
 
 /** Keeps one cluster's credentials fresh, and a pool that matches them. */
 export class Connection {
@@ -32,6 +36,10 @@ export class Connection {
     this.#access = access;
     const { serverName, skipTlsChecks } = access;
     this.#route = { server: this.server, proxy: this.proxy, serverName, skipTlsChecks };
+  }
+
+  get hasOpened(): boolean {
+    return this.#channel !== undefined;
   }
 
   /** `undefined` if credentials must be read first, with `open`. */
@@ -55,7 +63,7 @@ export class Connection {
   distrustIdle(): void {
     const old = this.#channel;
     if (!old || this.#closing.signal.aborted) return;
-    this.#channel = { ...old, pool: createPool(this.#route, old.credentials) };
+    this.#channel = { ...old, pool: old.createPool() };
     this.#retire(old.pool);
   }
 
@@ -72,16 +80,18 @@ export class Connection {
 
   async #renew(rejected: Credentials | undefined): Promise<Channel> {
     const { signal } = this.#closing;
+    const pools = await loadPools();
     try {
       const credentials = (await this.#access.credentials?.({ rejected, signal })) ?? {};
       signal.throwIfAborted();
       const old = this.#channel;
       const sameTls =
         old && (["ca", "cert", "key"] as const).every((pem) => old.credentials[pem] === credentials[pem]);
-      const pool = sameTls ? old.pool : createPool(this.#route, credentials);
+      const createPool = () => pools.createPool(this.#route, credentials);
+      const pool = sameTls ? old.pool : createPool();
       if (old && !sameTls) this.#retire(old.pool);
       const lifetimeMs = Math.min(credentialLifetimeMs, (credentials.expiresAtMs ?? Infinity) - Date.now());
-      return (this.#channel = { pool, credentials, renewAt: performance.now() + lifetimeMs });
+      return (this.#channel = { pool, createPool, credentials, renewAt: performance.now() + lifetimeMs });
     } catch (cause) {
       // A JSON error quotes its input, which here is a credential plugin's output.
       const why = cause instanceof SyntaxError ? "the plugin's output is not JSON" : messageOf(cause).trim();

@@ -1,4 +1,5 @@
 import { poll, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { clientFor, type Connectable } from "./client.js";
 import { discoverGroupVersion } from "./discovery.js";
 import { InputError } from "./errors.js";
@@ -68,6 +69,7 @@ export async function waitUntilServed(
   crdName: string,
   options: Cancellable & { timeoutMs?: number | undefined } = {},
 ): Promise<void> {
+  checkArguments({ crdName }, { crdName: "string" });
   const client = clientFor(cluster);
   const crds = client.resource<CustomResourceDefinition>(customResourceDefinitions);
 

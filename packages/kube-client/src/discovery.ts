@@ -1,4 +1,5 @@
 import type { Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { clientFor, type Connectable } from "./client.js";
 import { InputError, KubeError, unlessNotFound } from "./errors.js";
 import { apiVersionOf, type ResourceType } from "./objects.js";
@@ -46,9 +47,11 @@ interface GroupList {
 /** The types of one group version; none if it is not served. */
 export async function discoverGroupVersion(
   cluster: Connectable,
-  { group, version }: { group: string; version: string },
+  groupVersion: { group: string; version: string },
   { signal }: Cancellable = {},
 ): Promise<ApiResource[]> {
+  checkArguments({ groupVersion }, { groupVersion: { version: "string" } });
+  const { group, version } = groupVersion;
   const path = groupVersionPath({ group, version });
   const entries =
     (await unlessNotFound(clientFor(cluster).request<ResourceList>({ path, signal })))?.resources ?? [];
@@ -94,18 +97,21 @@ export async function discover(cluster: Connectable, { signal }: Cancellable = {
   return { resources: (await Promise.all(lists)).flat(), failures };
 }
 
-/** Looks a type up by plural, singular, kind, short name or `<plural>.<group>`, in any case. The core group wins. */
+/** Looks a type up by any name that kubectl takes, such as `deploy` or `Deployment.v1.apps`. The core group wins. */
 export function findResource(
-  { resources, failures }: Discovery,
+  discovery: Discovery,
   name: string,
   { version }: { version?: string | undefined } = {},
 ): ApiResource {
+  checkArguments({ discovery, name }, { discovery: { resources: [] }, name: "string" });
+  const { resources, failures } = discovery;
   const wanted = name.toLowerCase();
   const qualified = ({ plural, group }: ApiResource) => (group ? `${plural}.${group}` : plural);
-  const named = resources.filter((type) =>
-    [type.plural, type.singular, type.kind.toLowerCase(), qualified(type), ...type.shortNames].includes(
-      wanted,
-    ),
+  const [word = "", ...rest] = wanted.split(".");
+  const named = resources.filter(
+    (type) =>
+      [type.plural, type.singular, type.kind.toLowerCase(), ...type.shortNames].includes(word) &&
+      ["", type.group, `${type.version}.${type.group}`].includes(rest.join(".")),
   );
   const matches = named.filter((type) => !version || type.version === version);
   const [first] = matches;

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt } from "./json.js";
+import { isJsonObject, jsonOrText, valueAt } from "./json.js";
 
 /** Every expected failure. Its message is fit to show to a user. */
 export class KubeError extends Error {
@@ -67,8 +67,15 @@ export class ApiError extends KubeError {
   }
 }
 
-const hasReason = (reason: string) => (error: unknown) =>
-  error instanceof ApiError && error.reason === reason;
+/** client-node's `ApiException` has a `code`, and the Status as its `body`, usually still as text. */
+function asApiError(error: unknown): ApiError | undefined {
+  if (error instanceof ApiError) return error;
+  if (!(error instanceof Error && "body" in error && "code" in error && typeof error.code === "number"))
+    return undefined;
+  return new ApiError(error.code, typeof error.body === "string" ? jsonOrText(error.body) : error.body);
+}
+
+const hasReason = (reason: string) => (error: unknown) => asApiError(error)?.reason === reason;
 export const isNotFound = hasReason("NotFound");
 export const isConflict = hasReason("Conflict");
 export const isAlreadyExists = hasReason("AlreadyExists");

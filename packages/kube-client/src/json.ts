@@ -58,3 +58,12 @@ export function valueAt(root: unknown, ...path: readonly string[]): unknown {
     root,
   );
 }
+
+/** The value that the text holds, or the text itself if it is not JSON. */
+export function jsonOrText(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return text;
+  }
+}

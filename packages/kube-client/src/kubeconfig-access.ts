@@ -1,3 +1,4 @@
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { ClusterAccess, FullCluster } from "./access.js";
 import { InputError } from "./errors.js";
@@ -5,6 +6,7 @@ import { credentialSource } from "./kubeconfig-credentials.js";
 
 /** The access that the kubeconfig's current context gives. */
 export function accessOf(kubeConfig: KubeConfig): ClusterAccess {
+  checkArguments({ kubeConfig }, { kubeConfig: { getCurrentCluster: "function" } });
   const cluster: FullCluster | null = kubeConfig.getCurrentCluster();
   if (!cluster)
     throw new InputError(`Kubeconfig context "${kubeConfig.getCurrentContext()}" names no known cluster`);

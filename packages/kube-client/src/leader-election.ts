@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { childController, sleep } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { KubeError, isAlreadyExists, isConflict } from "./errors.js";
 import { jsonEqual } from "./json.js";
 import type { Lock, LockRecord } from "./locks.js";
@@ -116,6 +117,7 @@ class Contender {
  * `lead` ends by itself, and frees the locks once `lead` has ended.
  */
 export async function runElection(options: ElectionOptions): Promise<void> {
+  checkArguments({ options }, { options: { locks: [{}], lead: "function", "signal?": "AbortSignal" } });
   const { lead, onChange } = options;
   const contender = new Contender(options);
   const election = childController(options.signal);
@@ -137,9 +139,11 @@ export async function runElection(options: ElectionOptions): Promise<void> {
       const { leaseDurationMs, renewDeadlineMs, retryPeriodMs } = timingOf(options);
       contender.leaseDurationMs = leaseDurationMs;
       const startedAt = performance.now();
-      const state = await contender.contend({ signal, timeoutMs: (renewDeadlineMs - retryPeriodMs) * 0.8 });
+      const outcome = await contender.contend({ signal, timeoutMs: (renewDeadlineMs - retryPeriodMs) * 0.8 });
       const leftMs = startedAt + renewDeadlineMs - performance.now();
-      const leads = state?.role === "leader" && leftMs > 0;
+      // A lock that was won after its deadline may already be another's.
+      const state = outcome?.role === "leader" && leftMs <= 0 ? undefined : outcome;
+      const leads = state?.role === "leader";
       if (state?.role === "standby") term?.stop.abort();
       if (term?.stop.signal.aborted) {
         await term.ended;

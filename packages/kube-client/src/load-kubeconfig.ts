@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve, sep } from "node:path";
-import { KubeConfig } from "@kubernetes/client-node";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
+import type { KubeConfig } from "@kubernetes/client-node";
 import type { FullCluster, FullUser } from "./access.js";
 import { InputError, messageOf } from "./errors.js";
 import { isJsonObject, stringifyJson, valueAt } from "./json.js";
@@ -16,8 +17,10 @@ export interface LoadOptions {
 }
 
 /** Loads a kubeconfig as kubectl would, set to one context that is known to be complete. */
-export async function loadKubeConfig({ path, context }: LoadOptions = {}): Promise<KubeConfig> {
-  const config = new KubeConfig();
+export async function loadKubeConfig(options: LoadOptions = {}): Promise<KubeConfig> {
+  checkArguments({ options }, { options: { "path?": "string", "context?": "string" } });
+  const { path, context } = options;
+  const config = await emptyConfig();
   const listed = (process.env.KUBECONFIG ?? "").split(delimiter).filter(Boolean);
   const candidates = listed.length > 0 ? listed : [join(homedir(), ".kube", "config")];
   const paths = path ? [path] : candidates.filter((candidate) => existsSync(candidate));
@@ -42,6 +45,11 @@ export async function loadKubeConfig({ path, context }: LoadOptions = {}): Promi
   });
   checkContext(config, paths.join(delimiter));
   return config;
+}
+
+async function emptyConfig(): Promise<KubeConfig> {
+  const { KubeConfig } = await import("./client-node.js");
+  return new KubeConfig();
 }
 
 function checkContext(config: KubeConfig, source: string) {
@@ -72,7 +80,7 @@ async function loadFile(path: string): Promise<KubeConfig> {
     throw new InputError(`${path} is not a kubeconfig. Name the file that kubectl uses.`);
   }
 
-  const config = new KubeConfig();
+  const config = await emptyConfig();
   const folder = dirname(resolve(path));
   try {
     config.loadFromString(stringifyJson(document), { onInvalidEntry: "filter" });

@@ -1,3 +1,5 @@
+import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { builtInTypes } from "./built-in-types.js";
 import { clientFor, type Connectable } from "./client.js";
 import { isJsonObject } from "./json.js";
 import { timestamp, type KubeObject, type ResourceType } from "./objects.js";
@@ -37,6 +39,7 @@ interface Format {
 }
 
 function lockIn(cluster: Connectable, type: ResourceType, ref: LockRef, format: Format): Lock {
+  checkArguments({ ref }, { ref: { namespace: "string", name: "string" } });
   const resource = clientFor(cluster).resource(type);
   const text = (value: unknown) => (typeof value === "string" ? value : "");
   return {
@@ -67,14 +70,7 @@ function lockIn(cluster: Connectable, type: ResourceType, ref: LockRef, format: 
 }
 
 export function leaseLock(cluster: Connectable, ref: LockRef): Lock {
-  const type = {
-    group: "coordination.k8s.io",
-    version: "v1",
-    kind: "Lease",
-    plural: "leases",
-    namespaced: true,
-  };
-  return lockIn(cluster, type, ref, {
+  return lockIn(cluster, builtInTypes.leases, ref, {
     transitions: "leaseTransitions",
     // A Lease takes exactly six fractional digits.
     time: (iso) => new Date(iso).toISOString().replace("Z", "000Z"),
@@ -91,8 +87,8 @@ export function annotationLock(
   ref: LockRef,
   plural: "configmaps" | "endpoints" = "configmaps",
 ): Lock {
-  const kind = plural === "configmaps" ? "ConfigMap" : "Endpoints";
-  return lockIn(cluster, { group: "", version: "v1", kind, plural, namespaced: true }, ref, {
+  const type = plural === "configmaps" ? builtInTypes.configMaps : builtInTypes.endpoints;
+  return lockIn(cluster, type, ref, {
     transitions: "leaderTransitions",
     time: (iso) => timestamp(Date.parse(iso)),
     decode({ metadata }) {

@@ -1,6 +1,8 @@
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { parseEvent, parseObject } from "./bounded-json.js";
 import { CacheBudget } from "./cache-budget.js";
+import { edited } from "./edit.js";
 import type { Request, Requester } from "./request.js";
 import { ApiError, InputError, LimitError, notAnApiServer, unlessNotFound } from "./errors.js";
 import { excessOf } from "./excess.js";
@@ -17,6 +19,11 @@ import {
 } from "./objects.js";
 import { collectionPath, objectPath } from "./paths.js";
 import { formatSelector, type LabelSelector } from "./selectors.js";
+
+export interface ResourceOptions {
+  /** A sentence that tells the user what to do if the cluster does not serve the type. */
+  whenNotServed?: string | undefined;
+}
 
 export interface CallOptions extends Cancellable {
   timeoutMs?: number | undefined;
@@ -78,7 +85,16 @@ const patchTypes = {
   apply: "application/apply-patch+yaml",
 };
 
-function selectors({ labelSelector: labels, fieldSelector }: ListOptions) {
+const typeShape = { version: "string", plural: "string" } as const;
+const listShape = { "namespace?": "string", "fieldSelector?": "string" } as const;
+
+/** What an API server says about a path that it does not know. Neither names the type. */
+const unknownPath = /^(HTTP 404: 404 page not found|the server could not find the requested resource)/;
+
+function selectors(options: ListOptions) {
+  // A namespace given in place of the options would otherwise mean every namespace.
+  checkArguments({ options }, { options: listShape });
+  const { labelSelector: labels, fieldSelector } = options;
   return { labelSelector: typeof labels === "object" ? formatSelector(labels) : labels, fieldSelector };
 }
 
@@ -92,8 +108,11 @@ function refuseIfCutDown(body: unknown, { subresource }: WriteOptions) {
 export class ResourceClient<T extends ObjectLike = KubeObject> {
   readonly type: ResourceType;
   readonly #client: Requester;
+  readonly #whenNotServed: string;
 
-  constructor(client: Requester, type: ResourceType) {
+  constructor(client: Requester, type: ResourceType, { whenNotServed }: ResourceOptions = {}) {
+    checkArguments({ type }, { type: typeShape });
+    this.#whenNotServed = whenNotServed ?? "Install its CRD, or check its version.";
     this.#client = client;
     this.type = type;
   }
@@ -104,7 +123,7 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
   }
 
   async get(ref: ObjectRef, options: CallOptions & { subresource?: string } = {}): Promise<Stored<T>> {
-    return this.#object({ path: objectPath(this.type, ref, options.subresource) }, options);
+    return this.#object({ path: this.#pathOf(ref, options.subresource) }, options);
   }
 
   /** As `get`, but `undefined` for a 404. */
@@ -142,8 +161,12 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
       timeoutMs,
     };
     const listing = new Listing(this.#client, this.type, request, pageSize);
-    for await (const { items, resourceVersion } of listing.pages()) {
-      yield { items: items.map((item) => this.#typed(this.#checked(item))), resourceVersion };
+    try {
+      for await (const { items, resourceVersion } of listing.pages()) {
+        yield { items: items.map((item) => this.#typed(this.#checked(item))), resourceVersion };
+      }
+    } catch (error) {
+      throw this.#explained(error);
     }
   }
 
@@ -168,6 +191,7 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
   }
 
   async create(object: T, options: Omit<WriteOptions, "subresource"> = {}): Promise<Stored<T>> {
+    checkArguments({ object }, { object: {} });
     const namespace = object.metadata?.namespace;
     if (this.type.namespaced && !namespace) throw new InputError(`A new ${this.type.kind} needs a namespace`);
     const path = collectionPath(this.type, namespace);
@@ -175,12 +199,14 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
   }
 
   async replace(object: T, options: WriteOptions = {}): Promise<Stored<T>> {
+    checkArguments({ object }, { object: {} });
     const path = objectPath(this.type, object.metadata ?? {}, options.subresource);
     return this.#object({ method: "PUT", path, body: this.#typed(object) }, options);
   }
 
   async patch(ref: ObjectRef, patch: unknown, options: PatchOptions = {}): Promise<Stored<T>> {
-    const path = objectPath(this.type, ref, options.subresource);
+    const path = this.#pathOf(ref, options.subresource);
+    if (!Array.isArray(patch)) checkArguments({ patch }, { patch: {} });
     return this.#object(
       {
         method: "PATCH",
@@ -193,28 +219,28 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
     );
   }
 
-  /** Reads, lets `edit` change the object in place, and writes it if it changed. Starts over on a conflict. */
-  update(
+  /**
+   * Reads the object, calls `edit`, and writes the result if it differs. `edit` may change its argument or return
+   * a new object. After a conflict it is called again with the newer object.
+   */
+  async update(
     ref: ObjectRef,
     edit: (object: Stored<T>) => unknown,
     options: WriteOptions = {},
   ): Promise<Stored<T>> {
+    checkArguments({ edit }, { edit: "function" });
     const attempt = async () => {
       const stored = await this.get(ref, { signal: options.signal, timeoutMs: options.timeoutMs });
       refuseIfCutDown(stored, options);
-      const edited = structuredClone(stored);
-      await edit(edited);
-      return jsonEqual(edited, stored) ? stored : this.replace(edited, options);
+      const next = await edited(stored, edit);
+      return jsonEqual(next, stored) ? stored : this.replace(next, options);
     };
     return retryOnConflict(attempt, { signal: options.signal });
   }
 
   /** Resolves once the server accepts; finalizers may keep the object for longer. */
   async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<void> {
-    await this.#delete(
-      { path: objectPath(this.type, ref), maxBytes: this.clientLimits?.maxObjectBytes },
-      options,
-    );
+    await this.#delete({ path: this.#pathOf(ref), maxBytes: this.clientLimits?.maxObjectBytes }, options);
   }
 
   async deleteCollection(options: DeleteOptions & ListOptions = {}): Promise<void> {
@@ -238,7 +264,24 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
       preconditions,
       dryRun: options.dryRun ? ["All"] : undefined,
     };
-    return this.#client.text({ ...request, method: "DELETE", body, signal, timeoutMs });
+    return this.#client
+      .text({ ...request, method: "DELETE", body, signal, timeoutMs })
+      .catch((error: unknown) => {
+        throw this.#explained(error);
+      });
+  }
+
+  #pathOf(ref: ObjectRef, subresource?: string): string {
+    checkArguments({ ref }, { ref: { "name?": "string" } });
+    if (!("name" in ref)) throw new InputError(`The argument "ref" needs the name of a ${this.type.kind}`);
+    return objectPath(this.type, ref, subresource);
+  }
+
+  #explained(error: unknown): unknown {
+    if (!(error instanceof ApiError && unknownPath.test(error.message))) return error;
+    const kind = `${this.type.kind} (${apiVersionOf(this.type)})`;
+    const message = `${this.#client.server} does not serve the kind ${kind}. ${this.#whenNotServed}`;
+    return new ApiError(error.code, { message, reason: error.reason, details: error.details });
   }
 
   async #object(request: Request, options: WriteOptions): Promise<Stored<T>> {
@@ -249,7 +292,12 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
     const parse = this.#withinLimits(parseObject);
     refuseIfCutDown(body, options);
     const message = { method, path, query, body, contentType, signal, timeoutMs, maxBytes, parse, onWarning };
-    return this.#checked(await this.#client.request(message));
+    try {
+      return this.#checked(await this.#client.request(message));
+    } catch (error) {
+      // There the same answer may mean that only the subresource is missing.
+      throw options.subresource ? error : this.#explained(error);
+    }
   }
 
   #withinLimits(parse: (text: string, limits: Limits) => unknown): Request["parse"] {

@@ -1,3 +1,4 @@
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { InputError } from "./errors.js";
 import { valueAt } from "./json.js";
 
@@ -60,6 +61,7 @@ function termsOf({ matchLabels, matchExpressions }: LabelSelector) {
 
 /** An empty selector matches everything. Throws an `InputError` for one that Kubernetes would refuse. */
 export function compileSelector(selector: LabelSelector): (labels: Labels | undefined) => boolean {
+  checkArguments({ selector }, { selector: {} });
   const terms = termsOf(selector);
   return (labels) =>
     terms.every(({ key, operator, values }) =>
@@ -69,6 +71,7 @@ export function compileSelector(selector: LabelSelector): (labels: Labels | unde
 
 /** The form that `labelSelector` takes in a URL. */
 export function formatSelector(selector: LabelSelector): string {
+  checkArguments({ selector }, { selector: {} });
   return termsOf(selector)
     .map(({ key, operator, values }) => operator.format(key, values.join(",")))
     .join(",");

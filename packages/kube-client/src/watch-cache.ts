@@ -1,4 +1,5 @@
 import { Backoff, jitter, poll, sleep, type BackoffOptions, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { CacheBudget, Tally } from "./cache-budget.js";
 import { ApiError, KubeError, LimitError } from "./errors.js";
 import { excessOf, withExcess } from "./excess.js";
@@ -44,6 +45,10 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   #probationMs: number | undefined;
 
   constructor(resource: ResourceClient<T>, options: WatchCacheOptions<T> = {}) {
+    checkArguments(
+      { resource, options },
+      { resource: { watch: "function" }, options: { "onChange?": "function" } },
+    );
     this.#resource = resource;
     this.#options = options;
     this.#store = new ObjectStore(options.onChange);
@@ -88,10 +93,11 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   }
 
   /** Lists and watches until the signal aborts, whatever the server does. */
-  async run({ signal }: { signal: AbortSignal }): Promise<void> {
+  async run(options: { signal: AbortSignal }): Promise<void> {
+    checkArguments({ options }, { options: { signal: "AbortSignal" } });
     const leave = this.#budget?.join();
     try {
-      await this.#follow(signal);
+      await this.#follow(options.signal);
     } finally {
       leave?.();
     }

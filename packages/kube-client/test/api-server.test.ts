@@ -1,16 +1,20 @@
 import { startFleet } from "@fedkit/local-clusters";
+import { CoreV1Api } from "@kubernetes/client-node";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import {
   KubeClient,
   WatchCache,
+  builtInTypes,
   customResourceDefinitions,
   discover,
   findResource,
   isAlreadyExists,
+  isConflict,
+  isNotFound,
   loadKubeConfig,
   waitUntilServed,
 } from "../src/index.js";
-import { accessTo, configMaps, relayTo, runCache } from "./servers.js";
+import { configMaps, relayTo, runCache } from "./servers.js";
 
 let fleet, cluster, kube, maps;
 beforeAll(async () => {
@@ -34,6 +38,53 @@ async function define(group, names) {
     .create({ metadata: { name }, spec: { group, scope: "Cluster", names, versions } });
   await waitUntilServed(kube, name);
 }
+
+it("takes a local cluster as it is, and lists each built-in type as the server does", async () => {
+  const discovery = await discover(new KubeClient(cluster));
+  // Admission policies reached v1 in Kubernetes 1.30.
+  const { admissionPolicies, admissionPolicyBindings, ...everywhere } = builtInTypes;
+  for (const type of Object.values(everywhere))
+    expect(findResource(discovery, type.plural, type)).toMatchObject(type);
+});
+
+it("writes the object that an edit returns", async () => {
+  await create("returned");
+  await maps.update(ref("returned"), (object) => ({ ...object, data: { a: "1" } }));
+  expect((await maps.get(ref("returned"))).data).toEqual({ a: "1" });
+});
+
+it("recognises the errors of client-node too", async () => {
+  const api = (await loadKubeConfig({ path: fleet.kubeconfigPath })).makeApiClient(CoreV1Api);
+  const body = { metadata: { name: "theirs", resourceVersion: "1" } };
+  await create("theirs");
+  const calls = [
+    () => api.readNamespacedConfigMap(ref("absent")),
+    () => api.createNamespacedConfigMap({ namespace: "default", body: { metadata: { name: "theirs" } } }),
+    () => api.replaceNamespacedConfigMap({ ...ref("theirs"), body }),
+  ];
+  const tests = [isNotFound, isAlreadyExists, isConflict];
+  for (const [index, call] of calls.entries()) {
+    const error = await call().catch((cause) => cause);
+    expect(tests.filter((test) => test(error))).toEqual([tests[index]]);
+  }
+});
+
+it.for([{ group: "absent.test" }, { plural: "absents" }])(
+  "names the kind that is not served: %j",
+  async (change) => {
+    const absent = kube.resource({ ...configMaps, kind: "Absent", ...change });
+    const calls = [
+      absent.list(),
+      absent.get(ref("a")),
+      absent.create({ metadata: ref("a") }),
+      absent.delete(ref("a")),
+    ];
+    for (const { reason } of await Promise.allSettled(calls)) {
+      expect(reason.message).toMatch(/does not serve the kind Absent \(.*v1\)\. Install its CRD/);
+      expect(isNotFound(reason)).toBe(true);
+    }
+  },
+);
 
 it("gives typed errors with the server's words", async () => {
   await create("twice");
@@ -107,7 +158,9 @@ describe("a watch cache", () => {
 
   it("replaces a connection that has gone silent, and misses nothing", async () => {
     const relay = await relayTo(cluster.server);
-    const resource = new KubeClient({ ...accessTo(cluster), server: relay.server }).resource(configMaps);
+    const resource = new KubeClient({ credentials: cluster.credentials, server: relay.server }).resource(
+      configMaps,
+    );
     const { changes } = await watching("silent", { watchTimeoutMs: 1000 }, resource);
     await create("s1", { group: "silent" });
     await eventually(() => changes).toEqual(["+s1"]);
@@ -119,7 +172,9 @@ describe("a watch cache", () => {
 
   it("reports what vanished while the server restarted and its history was compacted", async () => {
     const relay = await relayTo(cluster.server);
-    const resource = new KubeClient({ ...accessTo(cluster), server: relay.server }).resource(configMaps);
+    const resource = new KubeClient({ credentials: cluster.credentials, server: relay.server }).resource(
+      configMaps,
+    );
     const { cache, changes } = await watching("restart", { watchTimeoutMs: 4000 }, resource);
     for (const name of ["r1", "r2"]) await create(name, { group: "restart" });
     await eventually(() => changes).toHaveLength(2);

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { startFleet } from "@fedkit/local-clusters";
+import { sleep } from "@fedkit/wait-utils";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import {
   ConnectionError,
@@ -63,6 +64,25 @@ it("elects one of several, and frees the locks on a clean exit", async () => {
   for (const make of [annotationLock, leaseLock]) {
     expect((await make(kube, { namespace: "default", name: "clean" }).read()).record.holderIdentity).toBe("");
   }
+});
+
+it("reports leadership only once it leads, however late the lock is won", async () => {
+  const events = [];
+  const stop = new AbortController();
+  const lock = leaseLock(kube, { namespace: "default", name: "late" });
+  let reads = 0;
+  const slowAtFirst = async () => {
+    if (reads++ === 0) await sleep(times.renewDeadlineMs);
+    return lock.read();
+  };
+  await runElection({
+    ...times,
+    locks: [{ read: slowAtFirst }],
+    signal: stop.signal,
+    lead: (term) => (events.push("leads"), once(term, "abort")),
+    onChange: ({ role }) => role === "leader" && (events.push("reported"), stop.abort()),
+  });
+  expect(events).toEqual(["leads", "reported"]);
 });
 
 it.for([

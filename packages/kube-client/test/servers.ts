@@ -44,13 +44,6 @@ export async function relayTo(server) {
   return { server: `https://127.0.0.1:${port}`, silence };
 }
 
-export function accessTo({ server, token, certificateAuthority }) {
-  return {
-    server,
-    credentials: () => ({ ca: certificateAuthority, headers: { authorization: `Bearer ${token}` } }),
-  };
-}
-
 export function runCache(cache) {
   const stop = new AbortController();
   const running = cache.run({ signal: stop.signal });

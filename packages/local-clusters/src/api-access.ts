@@ -10,23 +10,26 @@ export interface Call extends Cancellable {
   path: string;
   /** For PATCH, a strategic merge patch. */
   body?: object;
+  /** For a PATCH without a body, the YAML or JSON to apply on the server's side. */
+  manifest?: string;
 }
 
 /** One request as the administrator, on a connection of its own. */
 export async function send(
   access: Access,
-  { method = "GET", path, body, signal }: Call,
+  { method = "GET", path, body, manifest, signal }: Call,
 ): Promise<IncomingMessage> {
-  const json = body ? JSON.stringify(body) : "";
+  const content = body ? JSON.stringify(body) : (manifest ?? "");
+  const patchType = body ? "application/strategic-merge-patch+json" : "application/apply-patch+yaml";
   const headers = {
-    "content-length": Buffer.byteLength(json),
+    "content-length": Buffer.byteLength(content),
     authorization: `Bearer ${access.token}`,
-    "content-type": method === "PATCH" ? "application/strategic-merge-patch+json" : "application/json",
+    "content-type": method === "PATCH" ? patchType : "application/json",
   };
   const options = { method, headers, ca: access.certificateAuthority, agent: false, signal };
   // An error after the answer has begun also reaches its reader.
   const sent = request(access.server + path, options).on("error", () => undefined);
-  const [response] = (await once(sent.end(json), "response")) as [IncomingMessage];
+  const [response] = (await once(sent.end(content), "response")) as [IncomingMessage];
   return response;
 }
 

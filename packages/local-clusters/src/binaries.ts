@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import {
   MissingBinariesError,
   fromEnvironment,
@@ -20,6 +21,7 @@ const programs = ["etcd", "kube-apiserver", "kube-controller-manager"];
 
 /** The folder that holds the control plane's programs. Installs them into the cache the first time. */
 export async function findBinaries(options: BinaryOptions = {}): Promise<string> {
+  checkArguments({ options }, { options: { "binDir?": "string", "kubernetesVersion?": "string" } });
   const {
     binDir = fromEnvironment("FEDKIT_BIN_DIR"),
     kubernetesVersion = fromEnvironment("FEDKIT_KUBERNETES_VERSION") ?? "1.34.3",
@@ -53,6 +55,7 @@ export async function findProgram(
   condaPackage: string,
   options: CacheOptions = {},
 ): Promise<string> {
+  checkArguments({ program, condaPackage }, { program: "string", condaPackage: "string" });
   const binDir = fromEnvironment("FEDKIT_BIN_DIR");
   if (binDir && missingFrom(binDir, [program]).length === 0) return resolve(binDir, program);
 

@@ -4,6 +4,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { coreDnsFor, traefikFor, type AddOn, type IngressOptions } from "./add-ons.js";
 import type { ApiServer } from "./api-server.js";
 import { MissingBinariesError, type CacheOptions } from "./cache.js";
+import { applyCrds, readCrds, type CrdSource } from "./crds.js";
 import type { Janitor } from "./janitor.js";
 import { kubeconfigFor, type Access } from "./kubeconfig.js";
 import { ServerProcess } from "./server-process.js";
@@ -12,6 +13,10 @@ import { Kubelet, type NodeOptions, type SimulatedNode } from "./simulated-node.
 export interface LocalCluster extends Readonly<Access> {
   /** A kubeconfig for this cluster alone. */
   readonly kubeconfigPath: string;
+  /** The administrator's login. With it, a cluster can be passed to any fedkit package in place of a kubeconfig. */
+  readonly credentials: () => { ca: string; headers: { authorization: string } };
+  /** Creates or updates CRDs, and resolves once the cluster serves their types. */
+  installCrds(crds: readonly CrdSource[], options?: Cancellable): Promise<void>;
   /** Kills the control plane. Its data, address and credentials stay. */
   stop(): Promise<void>;
   /** Starts a stopped cluster, and resolves once it is ready. */
@@ -63,6 +68,15 @@ export class ControlPlane implements LocalCluster {
 
   get certificateAuthority(): string {
     return this.#apiServer.certificateAuthority;
+  }
+
+  readonly credentials = () => ({
+    ca: this.certificateAuthority,
+    headers: { authorization: `Bearer ${this.token}` },
+  });
+
+  async installCrds(crds: readonly CrdSource[], options: Cancellable = {}): Promise<void> {
+    await applyCrds(this, await readCrds(crds), options);
   }
 
   async start(options: Cancellable = {}): Promise<void> {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { CancelledError, poll } from "@fedkit/wait-utils";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { reservePort, startFleet, startFleetPool } from "./index.js";
 
 describe("a running fleet", () => {
@@ -26,6 +26,32 @@ describe("a running fleet", () => {
     await kubectl("a", "create", "configmap", "only-in-a");
     await expect(kubectl("b", "get", "configmap", "only-in-a")).rejects.toThrow("NotFound");
     await expect(kubectl("b", "get", "ns", "--token", fleet.cluster("a").token)).rejects.toThrow("logged in");
+  });
+
+  it("installs the CRDs in a folder's files, again and again, and skips other objects", async () => {
+    const crd = (plural, kind) => `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: { name: ${plural}.example.com }
+spec:
+  group: example.com
+  scope: Cluster
+  names: { plural: ${plural}, kind: ${kind} }
+  versions: [{ name: v1, served: yes, storage: yes, schema: { openAPIV3Schema: { type: object } } }]
+`;
+    const folder = mkdtempSync(join(tmpdir(), "crds-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const cluster = fleet.cluster("a");
+    await expect(cluster.installCrds([folder])).rejects.toThrow("holds no CustomResourceDefinition");
+
+    const documents = ["\ufeff# Generated", crd("nuts", "Nut"), "kind: Namespace\n", crd("bolts", "Bolt")];
+    writeFileSync(join(folder, "all.yaml"), documents.join("\n---\n").replaceAll("\n", "\r\n"));
+    await cluster.installCrds([folder]);
+    await cluster.installCrds([join(folder, "all.yaml")]);
+    expect(await kubectl("a", "get", "--raw=/apis/example.com/v1")).toMatch(/^(?=.*"nuts")(?=.*"bolts")/);
+
+    writeFileSync(join(folder, "clash.yml"), crd("screws", "Bolt"));
+    await expect(cluster.installCrds([folder])).rejects.toThrow("already in use");
+    await expect(cluster.installCrds(folder)).rejects.toThrow('"crds" must be an array');
   });
 
   it("stops one member, and brings it back with its data", async () => {

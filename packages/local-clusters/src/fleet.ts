@@ -3,9 +3,11 @@ import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { childController, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { ApiServer } from "./api-server.js";
 import { findBinaries, type BinaryOptions } from "./binaries.js";
 import { ControlPlane, type LocalCluster } from "./control-plane.js";
+import { applyCrds, readCrds, type CrdSource } from "./crds.js";
 import { prepareEtcd, type Etcd } from "./etcd.js";
 import { Janitor } from "./janitor.js";
 import { kubeconfigFor } from "./kubeconfig.js";
@@ -15,6 +17,8 @@ import type { ServerProcess } from "./server-process.js";
 export interface FleetOptions extends BinaryOptions {
   /** Names, or a count for `cluster1`, `cluster2` and so on. */
   clusters: number | readonly string[];
+  /** CRDs to install in every cluster, before its controllers start. */
+  crds?: readonly CrdSource[] | undefined;
   /** kube-controller-manager's controllers. With none, it is not started. */
   controllers?: readonly string[];
   /** More flags for each kube-controller-manager, without the dashes. */
@@ -24,7 +28,10 @@ export interface FleetOptions extends BinaryOptions {
 }
 
 /** What a fleet can choose for itself, even on API servers that it shares. */
-export type OwnOptions = Pick<FleetOptions, "clusters" | "controllers" | "controllerManagerFlags" | "signal">;
+export type OwnOptions = Pick<
+  FleetOptions,
+  "clusters" | "crds" | "controllers" | "controllerManagerFlags" | "signal"
+>;
 
 export interface Fleet {
   readonly clusters: readonly LocalCluster[];
@@ -50,7 +57,10 @@ export const defaultControllers: readonly string[] = [
   "statefulset",
 ];
 
-export function namesOf(clusters: FleetOptions["clusters"]): readonly string[] {
+export function namesOf(options: OwnOptions): readonly string[] {
+  checkArguments({ options }, { options: { "controllers?": ["string"] } });
+  const { clusters } = options;
+  if (typeof clusters !== "number") checkArguments({ options }, { options: { clusters: ["string"] } });
   const names =
     typeof clusters === "number"
       ? Array.from({ length: clusters }, (_, index) => `cluster${index + 1}`)
@@ -67,7 +77,7 @@ export function namesOf(clusters: FleetOptions["clusters"]): readonly string[] {
 
 /** Starts real control planes on loopback. If any fails to start, nothing is left behind. */
 export async function startFleet(options: FleetOptions): Promise<Fleet> {
-  const names = namesOf(options.clusters);
+  const names = namesOf(options);
   const binDir = await findBinaries(options);
   const flags = options.apiServerFlags ?? {};
   const owned: ServerProcess[] = [];
@@ -101,10 +111,11 @@ export interface Supplier {
 
 export async function assembleFleet(
   names: readonly string[],
-  { controllers = defaultControllers, controllerManagerFlags, signal }: Omit<OwnOptions, "clusters">,
+  { crds = [], controllers = defaultControllers, controllerManagerFlags, signal }: OwnOptions,
   supplier: Supplier,
 ): Promise<Fleet> {
   const { binDir } = supplier;
+  const manifests = await readCrds(crds);
   const janitor = await Janitor.start(join(tmpdir(), "fedkit-clusters-"));
   const kubeconfigPath = join(janitor.folder, "kubeconfig");
   const clusters: ControlPlane[] = [];
@@ -134,6 +145,9 @@ export async function assembleFleet(
         controllerManagerFlags,
       });
       clusters[index] = cluster;
+      // The garbage collector looks for new types when it starts, and after that only every 30 s.
+      await apiServer.start(starting);
+      await applyCrds(cluster, manifests, starting);
       await cluster.start(starting);
     });
     await Promise.all(starts);

@@ -10,7 +10,10 @@ import { assembleFleet, namesOf, type Fleet, type FleetOptions, type OwnOptions 
 import { Janitor } from "./janitor.js";
 import { reservePort } from "./ports.js";
 
-export type FleetPoolOptions = Omit<FleetOptions, "clusters" | "controllers" | "controllerManagerFlags">;
+export type FleetPoolOptions = Omit<
+  FleetOptions,
+  "clusters" | "crds" | "controllers" | "controllerManagerFlags"
+>;
 
 export interface FleetPool {
   /** As `startFleet`, but the fleet's `stop` leaves its API servers to a later fleet, which finds them empty. */
@@ -95,9 +98,9 @@ export async function startFleetPool(options: FleetPoolOptions = {}): Promise<Fl
     return server;
   }
 
-  const startFleet: FleetPool["startFleet"] = async ({ clusters, ...fleetOptions }) => {
+  const startFleet: FleetPool["startFleet"] = async (fleetOptions) => {
     if (isStopped) throw new Error("This pool has been stopped");
-    const names = namesOf(clusters);
+    const names = namesOf(fleetOptions);
     const taken: ApiServer[] = [];
     const fleet: Promise<Fleet> = assembleFleet(names, fleetOptions, {
       binDir,

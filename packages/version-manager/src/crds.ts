@@ -1,4 +1,4 @@
-import type { CustomResourceDefinition, JsonSchema, ResourceType } from "@fedkit/kube-client";
+import type { CustomResourceDefinition, JsonSchema, ResourceType } from "@fedkit/kube-client/offline";
 
 export const propagatedVersions: ResourceType = {
   group: "core.kubefed.io",

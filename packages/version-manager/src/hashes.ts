@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { encodeAsGo, type Integers } from "./go-json.js";
 
 /** What copies were rendered from. */
@@ -27,7 +28,9 @@ export function hashJson(value: unknown, integers: Integers = "int64"): string {
 }
 
 /** A federated object's two hashes, byte for byte as KubeFed v0.10 computed them. */
-export function hashesOf({ spec }: { spec?: HashedSpec | undefined }): Hashes {
+export function hashesOf(object: { spec?: HashedSpec | undefined }): Hashes {
+  checkArguments({ object }, { object: {} });
+  const { spec } = object;
   if (!spec) return { templateVersion: "", overridesVersion: "" };
   // KubeFed's struct fields happen to be in sorted order, so only its omissions need copying.
   const overrides = spec.overrides?.map(({ clusterName = "", clusterOverrides = [] }) => {
@@ -45,10 +48,8 @@ export function hashesOf({ spec }: { spec?: HashedSpec | undefined }): Hashes {
 }
 
 /** A copy's version: its generation if its kind has one, since that ignores status changes. */
-export function versionOf({
-  metadata,
-}: {
-  metadata: { generation?: number; resourceVersion?: string };
-}): string {
+export function versionOf(copy: { metadata: { generation?: number; resourceVersion?: string } }): string {
+  checkArguments({ copy }, { copy: { metadata: {} } });
+  const { metadata } = copy;
   return metadata.generation ? `gen:${metadata.generation}` : `rv:${metadata.resourceVersion ?? ""}`;
 }

@@ -1,6 +1,4 @@
-export { clusterPropagatedVersions, propagatedVersions, versionCrds } from "./crds.js";
-export { hashJson, hashesOf, versionOf, type Hashes } from "./hashes.js";
-export type { ClusterVersion, Owner, PropagatedVersion, VersionStatus } from "./records.js";
+export * from "./offline.js";
 export {
   VersionManager,
   type SyncOptions,

@@ -1,4 +1,4 @@
-import { parseApiVersion, type ObjectMeta } from "@fedkit/kube-client";
+import { parseApiVersion, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { compareBytes } from "./go-json.js";
 import { hashJson, type Hashes } from "./hashes.js";
 

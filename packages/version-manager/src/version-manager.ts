@@ -13,6 +13,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { retry, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { clusterPropagatedVersions, propagatedVersions } from "./crds.js";
 import type { Hashes } from "./hashes.js";
 import {
@@ -37,6 +38,7 @@ export interface VersionManagerOptions {
 }
 
 export interface SyncOptions extends Cancellable {
+  /** Called after each failed try. By default, each new error becomes a warning of the process. */
   onError?: (error: KubeError) => void;
   /** Other managers on the same cluster, to be filled from the one listing. The server can't select by kind. */
   alongWith?: readonly VersionManager[];
@@ -53,6 +55,15 @@ export interface VersionUpdate {
 const lostRace = (error: unknown) => isConflict(error) || isAlreadyExists(error) || isNotFound(error);
 const mayPass = (error: unknown) => lostRace(error) || !(error instanceof ApiError) || error.code >= 500;
 
+function warningOnce() {
+  let warned: string | undefined;
+  return ({ message }: KubeError) => {
+    if (message !== warned)
+      process.emitWarning(`VersionManager.sync() is waiting for its records: ${message}`);
+    warned = message;
+  };
+}
+
 /** Remembers what was last written to each member, for the owners of one target kind. */
 export class VersionManager {
   readonly #resource: ResourceClient<PropagatedVersion>;
@@ -63,14 +74,16 @@ export class VersionManager {
   #hasSuffixedNames = false;
 
   constructor(cluster: Connectable, options: VersionManagerOptions) {
-    this.#resource = clientFor(cluster).resource(
-      options.namespaced ? propagatedVersions : clusterPropagatedVersions,
-    );
+    const client = clientFor(cluster);
+    checkArguments({ options }, { options: { targetKind: "string", namespaced: "boolean" } });
+    this.#resource = client.resource(options.namespaced ? propagatedVersions : clusterPropagatedVersions, {
+      whenNotServed: 'Create the CRDs from versionCrds(), or run "fedkit install".',
+    });
     this.#options = options;
   }
 
   /** Loads the stored records once, trying every second until it succeeds or the signal aborts. */
-  async sync({ signal, onError, alongWith = [] }: SyncOptions = {}): Promise<void> {
+  async sync({ signal, onError = warningOnce(), alongWith = [] }: SyncOptions = {}): Promise<void> {
     const { namespaced, namespace } = this.#options;
     const seesOthers = (other: VersionManager) =>
       other.#options.namespaced !== namespaced || other.#options.namespace !== namespace;
@@ -82,15 +95,19 @@ export class VersionManager {
         for (const manager of [this, ...alongWith]) manager.#commitOwn(items);
       }
     };
-    const retriable = (error: unknown) => {
-      if (error instanceof KubeError) onError?.(error);
-      return error instanceof KubeError;
-    };
-    await retry(load, { attempts: Infinity, initialMs: 1000, factor: 1, retriable, signal });
+    await retry(load, {
+      attempts: Infinity,
+      initialMs: 1000,
+      factor: 1,
+      retriable: (error) => error instanceof KubeError,
+      onFailedAttempt: ({ error }) => error instanceof KubeError && onError(error),
+      signal,
+    });
   }
 
   /** By cluster name. Empty if there is no record, or if it was made under other hashes. */
   get(owner: Owner, hashes: Hashes): Map<string, ClusterVersion> {
+    checkArguments({ hashes }, { hashes: {} });
     return new Map(
       versionsUnder(hashes, this.#recordOf(owner)?.status).map((entry) => [entry.clusterName, entry]),
     );
@@ -118,6 +135,7 @@ export class VersionManager {
 
   /** Stores the versions, unless nothing would change. If it rejects, a later call writes again. */
   async update(owner: Owner, update: VersionUpdate, { signal }: Cancellable = {}): Promise<void> {
+    checkArguments({ update }, { update: { hashes: {}, versions: [{}] } });
     let record = this.#recordOf(owner);
     const status = nextStatus(record?.status, update);
     if (record && ownedBy(record, owner) && jsonEqual(record.status, status)) return;
@@ -149,7 +167,10 @@ export class VersionManager {
     const { targetKind } = this.#options;
     const keyFor = (name: string | undefined) => (name ? keyOf(this.#refFor(owner, name)) : "");
     let plainKey = this.#plainKeys.get(owner);
-    if (plainKey === undefined) this.#plainKeys.set(owner, (plainKey = keyFor(plainName(targetKind, owner))));
+    if (plainKey === undefined) {
+      checkArguments({ owner }, { owner: { metadata: { name: "string" } } });
+      this.#plainKeys.set(owner, (plainKey = keyFor(plainName(targetKind, owner))));
+    }
     const plain = this.#records.get(plainKey);
     if (plain && !belongsToAnother(plain, owner)) return plain;
     // That name takes a hash, and most hosts have no record that needs it.

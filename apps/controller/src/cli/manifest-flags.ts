@@ -1,11 +1,12 @@
-import { InputProblems, problemsOf } from "@fedkit/federation-client";
+import { InputProblems } from "@fedkit/federation-client";
 import {
-  checkManifests,
   readKustomization,
   readManifests,
   readPolicy,
   type RolloutOptions,
 } from "@fedkit/federation-client/admin";
+import { problemsOf } from "@fedkit/federation-client/internal";
+import { checkManifests } from "@fedkit/federation-client/plan";
 import { InputError, type KubeObject } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Command } from "commander";

@@ -1,9 +1,5 @@
-import {
-  convertFromHost,
-  federate,
-  federateManifests,
-  withPrerequisites,
-} from "@fedkit/federation-client/admin";
+import { convertFromHost, federate } from "@fedkit/federation-client/admin";
+import { federateManifests, withPrerequisites } from "@fedkit/federation-client/plan";
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";

@@ -1,6 +1,6 @@
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { heldRemovals } from "@fedkit/federation-client/admin";
-import { keyOf } from "@fedkit/kube-client";
+import { builtInTypes, keyOf } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { print } from "../cli/output.js";
 import { formatRemovals } from "../cli/removals-view.js";

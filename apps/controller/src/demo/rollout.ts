@@ -1,6 +1,6 @@
-import { StalledError, builtInTypes, type Policy } from "@fedkit/federation-client";
+import { StalledError, type Policy } from "@fedkit/federation-client";
 import { apply, deleteApplied, watchRollout } from "@fedkit/federation-client/admin";
-import { parseYaml, type KubeObject } from "@fedkit/kube-client";
+import { builtInTypes, parseYaml, type KubeObject } from "@fedkit/kube-client";
 import appExample from "../../../../examples/app/app.yaml";
 import policyExample from "../../../../examples/rollout.yaml";
 import { print } from "../cli/output.js";

@@ -1,5 +1,5 @@
-import { builtInTypes, defaultTypes, kubefedTypes, type FederationClient } from "@fedkit/federation-client";
-import { keyOf, parseYaml, type KubeObject } from "@fedkit/kube-client";
+import { defaultTypes, kubefedTypes, type FederationClient } from "@fedkit/federation-client";
+import { builtInTypes, keyOf, parseYaml, type KubeObject } from "@fedkit/kube-client";
 import type { Fleet } from "@fedkit/local-clusters";
 import Table from "cli-table3";
 import { print } from "../cli/output.js";

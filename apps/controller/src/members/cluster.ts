@@ -1,5 +1,5 @@
 import type { KubeFedCluster } from "@fedkit/federation-client";
-import type { JoinedCluster } from "@fedkit/federation-client/plan";
+import type { JoinedCluster } from "@fedkit/federation-client/internal";
 import type { Stored } from "@fedkit/kube-client";
 
 export interface Cluster extends JoinedCluster {

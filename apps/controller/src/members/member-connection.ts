@@ -1,14 +1,13 @@
+import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-client";
 import {
   credentialStatusOf,
   memberAccess,
   providerFor,
   readMemberCredential,
   renewMemberToken,
-  type CredentialStatus,
-  type KubeFedCluster,
   type MemberCredential,
-} from "@fedkit/federation-client";
-import type { Probe } from "@fedkit/federation-client/plan";
+  type Probe,
+} from "@fedkit/federation-client/internal";
 import {
   ApiError,
   ConnectionError,

@@ -1,4 +1,4 @@
-import { builtInTypes } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { expect, it } from "vitest";
 import { memoryFleet } from "../../test/memory-fleet.js";
 import { monitorRoom } from "./room.js";

@@ -1,6 +1,6 @@
-import { builtInTypes, type ClusterRoom, type KubeFedCluster } from "@fedkit/federation-client";
-import { RoomTally, isNewRoom } from "@fedkit/federation-client/plan";
-import { KubeError, type KubeClient } from "@fedkit/kube-client";
+import type { ClusterRoom, KubeFedCluster } from "@fedkit/federation-client";
+import { RoomTally, isNewRoom } from "@fedkit/federation-client/internal";
+import { KubeError, builtInTypes, type KubeClient } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

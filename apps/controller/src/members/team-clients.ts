@@ -1,5 +1,4 @@
-import { ensureTeamBinding } from "@fedkit/federation-client";
-import { userNameOf, type Writer } from "@fedkit/federation-client/plan";
+import { ensureTeamBinding, userNameOf, type Writer } from "@fedkit/federation-client/internal";
 import { ApiError, jsonEqual, type KubeClient } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 

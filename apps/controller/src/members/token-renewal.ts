@@ -1,4 +1,4 @@
-import { renewalTimeOf } from "@fedkit/federation-client";
+import { renewalTimeOf } from "@fedkit/federation-client/internal";
 import { KubeError, isConflict } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

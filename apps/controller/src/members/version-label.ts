@@ -1,4 +1,5 @@
-import { minorVersionOf, versionLabel, type KubeFedCluster } from "@fedkit/federation-client";
+import type { KubeFedCluster } from "@fedkit/federation-client";
+import { minorVersionOf, versionLabel } from "@fedkit/federation-client/internal";
 import { KubeError } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

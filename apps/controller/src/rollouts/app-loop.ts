@@ -12,7 +12,7 @@ import {
   type Problem,
   type RolloutRecord,
   type RolloutReport,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import { ApiError, KubeError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
 import type { TaskGroup } from "../runtime/task-group.js";

@@ -1,14 +1,15 @@
-import { appKeyOf, appLabel, type FederatedObject } from "@fedkit/federation-client";
+import { appLabel, type FederatedObject } from "@fedkit/federation-client";
 import {
+  appKeyOf,
   describeEntry,
   entryIdOf,
   entryOf,
   namesForeignApp,
   type Entry,
-  type HealthRules,
   type Problem,
   type Revisions,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
+import type { HealthRules } from "@fedkit/federation-client/plan";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import type { LiveSettings } from "../runtime/live-settings.js";
 import type { TaskGroup } from "../runtime/task-group.js";

@@ -4,7 +4,7 @@ import {
   planAppStatus,
   type AppFindings,
   type Choice,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import { jsonEqual, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { StatusWriter } from "../runtime/status-writer.js";

@@ -15,7 +15,7 @@ import {
   type RolloutRecord,
   type RolloutReport,
   type Survey,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import type { Members } from "../members/members.js";
 import type { Context } from "../runtime/context.js";
 import type { AppObject } from "./app-objects.js";

@@ -1,4 +1,4 @@
-import { isJobType, planDesiredState, type CopyProgress } from "@fedkit/federation-client/plan";
+import { isJobType, planDesiredState, type CopyProgress } from "@fedkit/federation-client/internal";
 import type { Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { Claim } from "../sync/claims/claim-store.js";

@@ -10,7 +10,7 @@ import {
   type Entry,
   type Problem,
   type RolloutRecord,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

@@ -1,11 +1,16 @@
 import {
-  appOf,
   isSuspended,
   type ChosenClusters,
   type FederatedObject,
   type FleetApp,
 } from "@fedkit/federation-client";
-import { entryIdOf, missingApp, type AppProblem, type Standing } from "@fedkit/federation-client/plan";
+import {
+  appOf,
+  entryIdOf,
+  missingApp,
+  type AppProblem,
+  type Standing,
+} from "@fedkit/federation-client/internal";
 import { isNotFound, keyOf, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";

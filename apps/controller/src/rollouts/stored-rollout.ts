@@ -1,10 +1,11 @@
-import { RolloutStore, type StoredRecord } from "@fedkit/federation-client";
 import {
+  RolloutStore,
   revisionsInUse,
   type Revision,
   type Revisions,
   type RolloutRecord,
-} from "@fedkit/federation-client/plan";
+  type StoredRecord,
+} from "@fedkit/federation-client/internal";
 import { jsonEqual, refOf } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

@@ -1,15 +1,16 @@
-import { isSuspended, readyCondition } from "@fedkit/federation-client";
+import { isSuspended } from "@fedkit/federation-client";
 import {
   describeEntry,
   describeSuspension,
   isWorkloadType,
+  readyCondition,
   stopOf,
   type Problem,
   type RolloutRecord,
   type Site,
   type Subject,
   type Survey,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { Cluster } from "../members/cluster.js";
 import type { Members } from "../members/members.js";

@@ -1,6 +1,6 @@
-import { builtInTypes } from "@fedkit/federation-client";
-import type { Problem } from "@fedkit/federation-client/plan";
+import type { Problem } from "@fedkit/federation-client/internal";
 import {
+  builtInTypes,
   messageOf,
   timestamp,
   type KubeClient,

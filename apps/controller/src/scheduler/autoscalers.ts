@@ -1,5 +1,5 @@
 import { annotations, type FederatedObject } from "@fedkit/federation-client";
-import { scaleTargetOf } from "@fedkit/federation-client/plan";
+import { scaleTargetOf } from "@fedkit/federation-client/internal";
 import { unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { KeyIndex } from "../runtime/key-index.js";

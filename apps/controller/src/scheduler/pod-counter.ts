@@ -1,5 +1,5 @@
 import { ControllerFetcher, OwnerError, controllerOf, type ControllerKey } from "@fedkit/controller-fetcher";
-import { builtInTypes, type SchedulingPaths } from "@fedkit/federation-client";
+import type { SchedulingPaths } from "@fedkit/federation-client";
 import {
   countPods,
   mayHideRefusal,
@@ -8,8 +8,8 @@ import {
   replicaCountOf,
   type PodCount,
   type ReplicaCount,
-} from "@fedkit/federation-client/plan";
-import { KubeError, type Stored } from "@fedkit/kube-client";
+} from "@fedkit/federation-client/internal";
+import { KubeError, builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { Enqueue } from "../members/member-queue.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

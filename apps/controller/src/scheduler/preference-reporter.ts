@@ -1,5 +1,5 @@
 import type { ReplicaSchedulingPreference } from "@fedkit/federation-client";
-import { planPreferenceStatus, type Scale, type Schedule } from "@fedkit/federation-client/plan";
+import { planPreferenceStatus, type Scale, type Schedule } from "@fedkit/federation-client/internal";
 import { KubeError, discoverGroupVersion, keyOf, type Stored } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

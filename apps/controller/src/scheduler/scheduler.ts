@@ -10,7 +10,7 @@ import {
   scaleTargetOf,
   type Schedule,
   type Split,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import {
   excessOf,
   jsonEqual,

@@ -1,12 +1,11 @@
 import {
-  appKeyOf,
   isDrained,
   isSuspended,
   type FederatedObject,
   type PreferenceSpec,
   type SchedulingPaths,
 } from "@fedkit/federation-client";
-import { scaleOf, type ReplicaCount, type Scale } from "@fedkit/federation-client/plan";
+import { appKeyOf, scaleOf, type ReplicaCount, type Scale } from "@fedkit/federation-client/internal";
 import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../members/cluster.js";
 import type { Members } from "../members/members.js";

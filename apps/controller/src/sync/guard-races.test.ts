@@ -1,5 +1,5 @@
 // The races around suspensions and approvals, which real servers can't be made to show on demand.
-import { planDesiredState } from "@fedkit/federation-client/plan";
+import { planDesiredState } from "@fedkit/federation-client/internal";
 import { expect, it, onTestFinished } from "vitest";
 import { key, memoryFleet, on, settingsOf } from "../../test/memory-fleet.js";
 import { startSync } from "./start-sync.js";

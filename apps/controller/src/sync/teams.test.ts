@@ -1,4 +1,4 @@
-import { builtInTypes } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { expect, it } from "vitest";
 import { deploymentOf, memoryApp } from "../../test/memory-app.js";
 import { on, settingsOf } from "../../test/memory-fleet.js";

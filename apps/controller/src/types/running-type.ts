@@ -1,5 +1,5 @@
 import type { FederatedType } from "@fedkit/federation-client";
-import { isAutoscalerType, isJobType } from "@fedkit/federation-client/plan";
+import { isAutoscalerType, isJobType } from "@fedkit/federation-client/internal";
 import { ApiError } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
 import type { Apps } from "../rollouts/apps.js";

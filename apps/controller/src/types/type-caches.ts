@@ -1,5 +1,10 @@
-import { isNamespaceType, managedLabel, type FederatedType } from "@fedkit/federation-client";
-import { copyNameOf, federatedNameOf, locateCopies } from "@fedkit/federation-client/plan";
+import { managedLabel, type FederatedType } from "@fedkit/federation-client";
+import {
+  copyNameOf,
+  federatedNameOf,
+  isNamespaceType,
+  locateCopies,
+} from "@fedkit/federation-client/internal";
 import { keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { Members, ReadyMember } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";

@@ -1,4 +1,4 @@
-import { qualifiedName } from "@fedkit/federation-client";
+import { qualifiedName } from "@fedkit/federation-client/internal";
 import {
   ApiError,
   customResourceDefinitions,

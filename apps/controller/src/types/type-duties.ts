@@ -1,12 +1,11 @@
 import {
-  isNamespaceType,
   resolveTypeConfig,
   type FederatedType,
   type FederatedTypeConfig,
   type SchedulingPaths,
   type Settings,
 } from "@fedkit/federation-client";
-import { isAutoscalerType, schedulingPathsOf } from "@fedkit/federation-client/plan";
+import { isAutoscalerType, isNamespaceType, schedulingPathsOf } from "@fedkit/federation-client/internal";
 
 /** What a type config and the settings ask for. A change to `type` restarts its caches, and any other only its loops. */
 export interface Duties {

@@ -1,4 +1,5 @@
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { namespace } from "../rig.js";
 import { startChild } from "./child.js";

@@ -1,7 +1,7 @@
 // Carries out a script's accidents in a namespace of their own, and notes every delete there that nobody approved.
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { approveRemovals, heldRemovals } from "@fedkit/federation-client/admin";
-import { isConflict } from "@fedkit/kube-client";
+import { builtInTypes, isConflict } from "@fedkit/kube-client";
 import { poll, sleep } from "@fedkit/wait-utils";
 import { expect } from "vitest";
 import { guarded, guardedMaps, members } from "./script.js";

@@ -1,6 +1,7 @@
 // Carries out a script's releases of one app, and checks every write of theirs against the member's stored pin.
-import { RolloutStore, builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { isConflict, unlessNotFound } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { RolloutStore } from "@fedkit/federation-client/internal";
+import { builtInTypes, isConflict, unlessNotFound } from "@fedkit/kube-client";
 import { poll, sleep } from "@fedkit/wait-utils";
 import { expect } from "vitest";
 import { everywhere, override } from "../samples.js";

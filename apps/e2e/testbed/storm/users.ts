@@ -1,6 +1,6 @@
 // Carries out a script's steps, and reads what the members hold.
-import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
-import { isAlreadyExists, isConflict, isNotFound, unlessNotFound } from "@fedkit/kube-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { builtInTypes, isAlreadyExists, isConflict, isNotFound, unlessNotFound } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import { on, override, workload } from "../samples.js";
 import { copyName } from "./model.js";

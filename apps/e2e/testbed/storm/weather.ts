@@ -1,7 +1,6 @@
 // Carries out a script's faults.
 import { rename, writeFile } from "node:fs/promises";
-import { builtInTypes } from "@fedkit/federation-client";
-import { unlessNotFound } from "@fedkit/kube-client";
+import { builtInTypes, unlessNotFound } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import { ControllerRun } from "../binary.js";
 import { FaultyProxy } from "../faulty-proxy.js";

@@ -1,6 +1,5 @@
-import { valueAt, type KubeClient, type Stored } from "@fedkit/kube-client";
+import { builtInTypes, valueAt, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import type { Scope } from "../api/schema.js";
 import { noteOn } from "../plan/notes.js";
 import { isDisowned, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";

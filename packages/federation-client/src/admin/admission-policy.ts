@@ -1,6 +1,5 @@
-import { isServed, type KubeClient, type KubeObject } from "@fedkit/kube-client";
+import { builtInTypes, isServed, type KubeClient, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import type { ChangeSet } from "./changes.js";
 
 /** A policy that forbids the requests which `rule` matches, unless the CEL `expression` holds. */

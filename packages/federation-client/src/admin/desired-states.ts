@@ -1,4 +1,5 @@
 import {
+  builtInTypes,
   customResourceDefinitions,
   keyOf,
   unlessNotFound,
@@ -9,7 +10,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { chosenIn } from "../api/app-placement.js";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { isNamespaceType, resolveTypeConfig } from "../api/federated-type.js";
-import { builtInTypes, qualifiedName } from "../api/resource-types.js";
+import { qualifiedName } from "../api/resource-types.js";
 import type { Settings } from "../api/settings.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { defaultTypes, readSettings, typeConfigFor } from "../index.js";
+import { readSettings } from "../api/settings.js";
+import { defaultTypes, typeConfigFor } from "../index.js";
 import { differencesOf } from "./differences.js";
 
 const ready = (status) => ({ conditions: [{ type: "Ready", status }] });

@@ -15,6 +15,7 @@ import { qualifiedName } from "../api/resource-types.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import type { TypeChoice } from "./enable.js";
 import { openFederation } from "./open-federation.js";
 import { holdsAny } from "./survey.js";
@@ -36,6 +37,7 @@ function withoutFinalizer<T>(object: Stored<T>, finalizer: string): Stored<T> {
 
 /** Stops a type's propagation and deletes its type config. Copies and federated objects stay. */
 export async function disable(host: Connectable, options: DisableOptions): Promise<AdminResult> {
+  checkOptions(options, { name: "string" });
   const { signal, deleteCrd, releaseFinalizers } = options;
   const federation = openFederation(host, options);
   const changes = new ChangeSet(options);

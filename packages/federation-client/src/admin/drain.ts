@@ -5,6 +5,7 @@ import type { FederationClient } from "../client/federation-client.js";
 import { withNotes } from "../plan/notes.js";
 import { listApps } from "./app-placements.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import { takeInventory } from "./inventory.js";
 import { directLister } from "./lister.js";
 import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
@@ -48,6 +49,7 @@ async function mark(
  * with a `WaitTimeoutError`, and leaves the mark.
  */
 export async function drain(host: Connectable, options: DrainOptions): Promise<DrainResult> {
+  checkOptions(options, { clusterName: "string" });
   const { clusterName, timeoutMs = 600_000, signal, dryRun, onProgress } = options;
   const federation = openFederation(host, options);
   const settings = await federation.settings(options);
@@ -94,9 +96,10 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
 }
 
 /** Makes a drained cluster eligible again. Running replicas move back only where a preference says `rebalance`. */
-export function undrain(
+export async function undrain(
   host: Connectable,
   options: AdminOptions & { clusterName: string },
 ): Promise<AdminResult> {
+  checkOptions(options, { clusterName: "string" });
   return mark(openFederation(host, options), false, options);
 }

@@ -1,6 +1,7 @@
 import {
   InputError,
   apiVersionOf,
+  builtInTypes,
   clientFor,
   customResourceDefinitions,
   discover,
@@ -14,10 +15,11 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { federatedCrd } from "../api/crds.js";
 import { defaultTypes, federatedTypeFor, resolveTypeConfig, typeConfigFor } from "../api/federated-type.js";
 import { configName } from "../api/names.js";
-import { builtInTypes, qualifiedName } from "../api/resource-types.js";
+import { qualifiedName } from "../api/resource-types.js";
 import { validate } from "../api/schema.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
@@ -50,6 +52,7 @@ export async function typeManifests(
   choice: TypeChoice,
   options: Cancellable = {},
 ): Promise<TypeManifests> {
+  checkArguments({ choice }, { choice: { name: "string" } });
   allowManyListeners(options.signal);
   const client = clientFor(host);
   const target = findResource(await discover(client, options), choice.name, {
@@ -76,6 +79,7 @@ export async function enable(
   choice: TypeChoice,
   options: AdminOptions = {},
 ): Promise<AdminResult> {
+  checkArguments({ choice }, { choice: { name: "string" } });
   const federation = openFederation(host, options);
   const { typeConfig, crd } = await typeManifests(federation.host, choice, options);
   await checkNoClash(federation, typeConfig, options);

@@ -17,6 +17,7 @@ import { qualifiedName } from "../api/resource-types.js";
 import { federateObject } from "../plan/federate.js";
 import { belongsToHost } from "../plan/manifests.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import { enable } from "./enable.js";
 import { contentTypesOf, listContents } from "./namespace-contents.js";
 import { openFederation } from "./open-federation.js";
@@ -42,6 +43,7 @@ export interface Conversion {
 
 /** What `federate` would create. It only reads from the host. */
 export async function convertFromHost(host: Connectable, options: FederateOptions): Promise<Conversion> {
+  checkOptions(options, { type: "string", name: "string" });
   const { signal } = options;
   const federation = openFederation(host, options);
   const configs = await unlessNotFound(
@@ -98,6 +100,7 @@ function contentsOf(host: KubeClient, types: ApiResource[], options: FederateOpt
 
 /** Creates a federated object from one on the host, which stays. Everything is checked before the first write. */
 export async function federate(host: Connectable, options: FederateOptions): Promise<AdminResult> {
+  checkOptions(options, { type: "string", name: "string" });
   const { signal } = options;
   const federation = openFederation(host, options);
   const { items, warnings } = await convertFromHost(federation.host, options);

@@ -1,5 +1,4 @@
-import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
-import { builtInTypes } from "../api/resource-types.js";
+import { builtInTypes, keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
 import { dnsLabel, dnsSubdomain } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";

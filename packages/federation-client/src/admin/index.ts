@@ -18,9 +18,6 @@ export { install, type InstallOptions, type InstallResult } from "./install.js";
 export { join, type JoinOptions, type JoinResult } from "./join.js";
 export { readKustomization } from "./kustomize.js";
 export { readManifests, readPolicy, type ManifestOptions } from "./manifests.js";
-export { checkManifests } from "../plan/check-manifests.js";
-export { federateManifests } from "../plan/manifests.js";
-export { withPrerequisites } from "../plan/prerequisites.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./object-report.js";
 export type { Pinned, PlacedApp, Workload } from "./occupancy.js";
 export { orphaning, type OrphaningOptions } from "./orphaning.js";
@@ -58,3 +55,4 @@ export { status, watchStatus, type StatusQuery, type StatusReport } from "./stat
 export { resume, suspend, type ResumeOptions, type SuspendOptions, type SuspendResult } from "./suspend.js";
 export { removeTeam, setTeam, type TeamOptions } from "./teams/set-team.js";
 export { unjoin, type UnjoinOptions, type UnjoinResult } from "./unjoin.js";
+export * from "./deprecated.js";

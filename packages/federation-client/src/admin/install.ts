@@ -1,5 +1,6 @@
 import {
   InputError,
+  builtInTypes,
   customResourceDefinitions,
   messageOf,
   waitUntilServed,
@@ -11,7 +12,7 @@ import type { KubeFedConfig } from "../api/config.js";
 import { appCrd, coreCrds, defaultFederatedCrds, federatedCrd } from "../api/crds.js";
 import { defaultTypes, typeConfigFor } from "../api/federated-type.js";
 import { configName } from "../api/names.js";
-import { builtInTypes, qualifiedName } from "../api/resource-types.js";
+import { qualifiedName } from "../api/resource-types.js";
 import { dnsLabel, validate, type Scope } from "../api/schema.js";
 import { withDefaults } from "../api/settings.js";
 import type { FederationClient } from "../client/federation-client.js";

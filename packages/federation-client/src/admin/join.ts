@@ -2,6 +2,7 @@ import {
   InputError,
   KubeClient,
   accessOf,
+  builtInTypes,
   type ClusterAccess,
   type Connectable,
   type KubeObject,
@@ -10,7 +11,6 @@ import {
 import type { KubeConfig } from "@kubernetes/client-node";
 import { clusterSchema, type KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate } from "../api/schema.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import { findMemberCredential } from "../client/member-access.js";
@@ -18,6 +18,7 @@ import { withCredential } from "../client/member-credential.js";
 import { withNotes } from "../plan/notes.js";
 import type { ClusterPlan } from "./apply/preview.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import { checkNoClash, isSameMember } from "./cluster-clashes.js";
 import { checkLabels, withLabels } from "./cluster-labels.js";
 import { storeFormerMark } from "./former-marks.js";
@@ -65,6 +66,7 @@ const notImported = Object.fromEntries(
 
 /** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
 export async function join(host: Connectable, given: JoinOptions): Promise<JoinResult> {
+  checkOptions(given, { clusterName: "string", member: {}, hostClusterName: "string" });
   const options = given.preview ? { ...given, dryRun: true } : given;
   const { clusterName, clusterRole, labels = {}, signal } = options;
   checkLabels(labels);

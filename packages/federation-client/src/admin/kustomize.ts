@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { InputError, maxInputBytes, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { objectsOrProblems, parseManifests } from "./parse-manifests.js";
 
 const builders = [
@@ -33,6 +34,7 @@ async function build(folder: string, { signal }: Cancellable): Promise<string> {
 
 /** The objects of a kustomization, built by the `kubectl` on PATH, or else by `kustomize`. It fails as `readManifests` does. */
 export async function readKustomization(folder: string, options: Cancellable = {}): Promise<KubeObject[]> {
+  checkArguments({ folder }, { folder: "string" });
   const text = await build(folder, options);
   const objects = objectsOrProblems([parseManifests({ text, what: `The kustomization ${folder}` })]);
   if (objects.length > 0) return objects;

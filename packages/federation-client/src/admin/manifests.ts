@@ -8,6 +8,7 @@ import {
   readTextFiles,
   type KubeObject,
 } from "@fedkit/kube-client";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { policySchema, type Policy } from "../api/policy.js";
 import { problemsOf } from "../api/input-problems.js";
 import { objectsOrProblems, parseManifests, type ParsedManifests } from "./parse-manifests.js";
@@ -38,6 +39,7 @@ export async function readManifests(
   options: ManifestOptions & { mayBeEmpty?: boolean } = {},
 ): Promise<KubeObject[]> {
   const sources = [paths].flat();
+  checkArguments({ paths: sources }, { paths: ["string"] });
   const parsed: ParsedManifests[] = [];
   let size = 0;
   for (const path of (await Promise.all(sources.map((source) => filesAt(source, options)))).flat()) {
@@ -66,6 +68,7 @@ export async function readManifests(
 
 /** Every problem is named with its line. */
 export async function readPolicy(path: string): Promise<Policy> {
+  checkArguments({ path }, { path: "string" });
   const [{ text, what } = { text: "", what: path }] = await readTextFiles([path], "policy");
   const [document, ...others] = parseYaml(text, { what });
   if (!document || others.length > 0)

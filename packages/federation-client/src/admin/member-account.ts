@@ -1,5 +1,6 @@
 import {
   InputError,
+  builtInTypes,
   jsonEqual,
   type KubeClient,
   type KubeObject,
@@ -8,7 +9,6 @@ import {
 } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { dnsSubdomain, validate, type Scope } from "../api/schema.js";
 import { itemsAt } from "../plan/field-path.js";
 import type { ChangeSet } from "./changes.js";

@@ -1,6 +1,5 @@
-import { keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
+import { builtInTypes, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import { isForbidden } from "../client/forbidden.js";
 import type { Scope } from "../api/schema.js";
 import { accountsBoundBy, grantNameOf } from "./member-account.js";

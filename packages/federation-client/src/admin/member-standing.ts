@@ -1,7 +1,6 @@
-import { InputError, valueAt, type KubeClient, type KubeObject } from "@fedkit/kube-client";
+import { InputError, builtInTypes, valueAt, type KubeClient, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { noteOn, withNotes } from "../plan/notes.js";

@@ -1,8 +1,7 @@
-import { unlessNotFound, type KubeClient, type ObjectMeta } from "@fedkit/kube-client";
+import { builtInTypes, unlessNotFound, type KubeClient, type ObjectMeta } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { resolveTypeConfig } from "../api/federated-type.js";
 import { annotations, managedLabel } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { withNotes } from "../plan/notes.js";

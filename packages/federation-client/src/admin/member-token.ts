@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
-import type { KubeClient, ObjectRef } from "@fedkit/kube-client";
+import { builtInTypes, type KubeClient, type ObjectRef } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import { textIn } from "../client/member-credential.js";
 import { requestToken } from "../client/token-renewal.js";
 import type { AdminOptions, ChangeSet } from "./changes.js";

@@ -1,6 +1,7 @@
 import {
   ApiError,
   InputError,
+  builtInTypes,
   discover,
   valueAt,
   type ApiResource,
@@ -9,7 +10,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes, qualifiedName } from "../api/resource-types.js";
+import { qualifiedName } from "../api/resource-types.js";
 
 type Limits = Cancellable & { timeoutMs?: number | undefined };
 

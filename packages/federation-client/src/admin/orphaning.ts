@@ -4,6 +4,7 @@ import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { allowManyListeners } from "../client/listener-limit.js";
 import { federatedNameOf } from "../plan/copy-name.js";
+import { checkOptions } from "./check-options.js";
 
 export interface OrphaningOptions extends Cancellable {
   /** The federated type, by any name that kubectl takes. */
@@ -19,8 +20,10 @@ export interface OrphaningOptions extends Cancellable {
 /** Reads or sets whether a federated object's copies outlive it. */
 export async function orphaning(
   host: Connectable,
-  { type: typeName, enabled, dryRun, signal, namespace, name }: OrphaningOptions,
+  options: OrphaningOptions,
 ): Promise<{ enabled: boolean; warnings: string[] }> {
+  checkOptions(options, { type: "string", name: "string", "enabled?": "boolean" });
+  const { type: typeName, enabled, dryRun, signal, namespace, name } = options;
   allowManyListeners(signal);
   const client = clientFor(host);
   const type = findResource(await discover(client, { signal }), typeName);

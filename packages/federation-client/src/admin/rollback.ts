@@ -60,7 +60,9 @@ export async function rollback(
   });
   // Only a running controller can clear what blocks, so nobody is told to stop it first.
   const isBlocked = differences.some(({ isBlocking }) => isBlocking);
-  if (!isBlocked) await checkNotLeading(federation, options);
+  const leading = isBlocked ? undefined : await describeLeader(federation, options);
+  if (leading && !options.dryRun) throw new InputError(leading);
+  if (leading) warnings.push(leading);
 
   const prepared = !isBlocked && (differences.length === 0 || options.acceptDifferences === true);
   const changes = new ChangeSet({ ...options, dryRun: options.dryRun === true || !prepared });
@@ -68,10 +70,8 @@ export async function rollback(
   return { changes: changes.changes, warnings, differences, prepared };
 }
 
-async function checkNotLeading(federation: FederationClient, { signal }: AdminOptions) {
+async function describeLeader(federation: FederationClient, { signal }: AdminOptions) {
   const record = await currentLeader(federation, { signal });
-  if (!record) return;
-  throw new InputError(
-    `fedkit still leads, as ${record.holderIdentity}. To take back a release, use "fedkit rollout undo" instead. To go back to KubeFed, stop every replica; one that was killed counts for ${record.leaseDurationSeconds} s more.`,
-  );
+  if (!record) return undefined;
+  return `fedkit still leads, as ${record.holderIdentity}. To take back a release, use "fedkit rollout undo" instead. To go back to KubeFed, stop every replica; one that was killed counts for ${record.leaseDurationSeconds} s more.`;
 }

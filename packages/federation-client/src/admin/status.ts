@@ -9,6 +9,7 @@ import { mayI, unlessForbidden } from "../client/forbidden.js";
 import { isLed } from "../client/leadership.js";
 import { listApps } from "./app-placements.js";
 import type { AdminOptions } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import { clusterNamed, clusterWarnings, reportOnCluster } from "./cluster-report.js";
 import { followReport } from "./follow-report.js";
 import { unknownKindWarnings } from "./guard/unknown-kinds.js";
@@ -164,6 +165,7 @@ async function reporterFor(
 
 /** The health of the fleet, or of some of its objects. It reads from the host alone. */
 export async function status(host: Connectable, query: StatusQuery = {}): Promise<StatusReport> {
+  checkOptions(query);
   const reading = readingController(query.signal);
   const { signal } = reading;
   try {
@@ -176,6 +178,7 @@ export async function status(host: Connectable, query: StatusQuery = {}): Promis
 
 /** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
 export async function* watchStatus(host: Connectable, query: StatusQuery = {}): AsyncGenerator<StatusReport> {
+  checkOptions(query);
   const watching = readingController(query.signal);
   try {
     const report = await reporterFor(

@@ -14,6 +14,7 @@ import { readHost } from "./apply/host.js";
 import { previewMembers, type ClusterPlan } from "./apply/preview.js";
 import { describeFederated } from "./apply/removals.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import { objectReader, type ObjectQuery } from "./desired-states.js";
 import { directLister, readingController, watchingLister } from "./lister.js";
 import { openFederation } from "./open-federation.js";
@@ -81,6 +82,7 @@ export async function suspend(
   host: Connectable,
   options: SuspendOptions & { timeoutMs?: number | undefined },
 ): Promise<SuspendResult> {
+  checkOptions(options, { type: "string", name: "string" });
   const { dryRun, timeoutMs = 30_000 } = options;
   const federation = openFederation(host, options);
   const { type, stored, description, beneath, cluster, app } = await findSubject(federation, options);
@@ -139,6 +141,7 @@ const unsuspended = (stored: Stored) => withNotes(stored, { [annotations.suspend
 
 /** Ends a suspension. The controller then undoes the changes made by hand, and carries out what has been waiting. */
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
+  checkOptions(options, { type: "string", name: "string" });
   const federation = openFederation(connection, options);
   const { type, stored, description, cluster } = await findSubject(federation, options);
   const { namespace, name } = stored.metadata;

@@ -1,5 +1,5 @@
+import { builtInTypes } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
 import type { ChangeSet } from "./changes.js";
 import { isKept } from "../api/names.js";

@@ -1,5 +1,6 @@
 import {
   KubeError,
+  builtInTypes,
   clientFor,
   discover,
   type Connectable,
@@ -7,10 +8,10 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import { annotations, versionLabel } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { noteOn } from "../plan/notes.js";
 import { findAccount } from "./account-choice.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
+import { checkOptions } from "./check-options.js";
 import { storeFormerMark } from "./former-marks.js";
 import { readIdentity, type HostIdentity } from "./host-identity.js";
 import { markOf } from "./host-mark.js";
@@ -37,6 +38,7 @@ export interface UnjoinResult extends AdminResult {
 
 /** Unregisters a member, then removes what `join` made in it. Its copies stay. What is gone already is no error. */
 export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<UnjoinResult> {
+  checkOptions(options, { clusterName: "string", "member?": {} });
   const { clusterName, signal, force } = options;
   const federation = openFederation(host, options);
   const { systemNamespace: namespace } = federation;

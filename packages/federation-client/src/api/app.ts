@@ -1,4 +1,4 @@
-import { keyOf, type ObjectMeta, type ObjectRef } from "@fedkit/kube-client";
+import { keyOf, type ObjectMeta, type ObjectRef } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { appPlacement, placementStatus } from "./app-placement.js";
 import { condition } from "./federated.js";

@@ -1,4 +1,4 @@
-import { parseApiVersion, type ResourceType } from "@fedkit/kube-client";
+import { parseApiVersion, type ResourceType } from "@fedkit/kube-client/offline";
 import table from "./built-in-kinds.json" with { type: "json" };
 import { scalarTypes, type FieldType, type KnownKind } from "./known-kind.js";
 

@@ -1,4 +1,4 @@
-import type { Labels } from "@fedkit/kube-client";
+import type { Labels } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { annotations, versionLabel } from "./names.js";
 import { celRules, dateTime, dnsSubdomain, ours, type ObjectOf } from "./schema.js";

@@ -1,5 +1,10 @@
-import type { CrdVersion, CustomResourceDefinition, JsonObject, ResourceType } from "@fedkit/kube-client";
-import { versionCrds } from "@fedkit/version-manager";
+import type {
+  CrdVersion,
+  CustomResourceDefinition,
+  JsonObject,
+  ResourceType,
+} from "@fedkit/kube-client/offline";
+import { versionCrds } from "@fedkit/version-manager/offline";
 import type * as z from "zod";
 import { appSchema } from "./app.js";
 import { clusterSchema } from "./cluster.js";

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { isJsonObject, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { builtInFieldType } from "./built-in-kinds.js";
 import type { FieldType, KnownKind } from "./known-kind.js";

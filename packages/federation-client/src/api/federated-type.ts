@@ -1,5 +1,5 @@
-import type { ResourceType } from "@fedkit/kube-client";
-import { builtInTypes, qualifiedName } from "./resource-types.js";
+import { builtInTypes, type ResourceType } from "@fedkit/kube-client/offline";
+import { qualifiedName } from "./resource-types.js";
 import type { UpdateStrategy } from "./schema.js";
 import type { FederatedTypeConfig, TypeRef } from "./type-config.js";
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from "@fedkit/kube-client";
+import type { JsonObject } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { anyObject, dateTime, int64, keepsUnknownFields, ours, type ObjectOf } from "./schema.js";
 

@@ -1,4 +1,4 @@
-import { InputError } from "@fedkit/kube-client";
+import { InputError } from "@fedkit/kube-client/offline";
 
 /** Everything that is wrong with one input. Each problem is one or more whole sentences. */
 export class InputProblems extends InputError {

@@ -1,4 +1,4 @@
-import type { ResourceType } from "@fedkit/kube-client";
+import type { ResourceType } from "@fedkit/kube-client/offline";
 
 export const scalarTypes = [
   "any",

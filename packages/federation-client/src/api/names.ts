@@ -1,4 +1,4 @@
-import { keyOf, type ObjectMeta } from "@fedkit/kube-client";
+import { keyOf, type ObjectMeta } from "@fedkit/kube-client/offline";
 
 export const defaultSystemNamespace = "kube-federation-system";
 /** The only KubeFedConfig that counts. */

@@ -1,4 +1,4 @@
-import { InputError, type JsonSchema, type ObjectMeta } from "@fedkit/kube-client";
+import { InputError, type JsonSchema, type ObjectMeta } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { durationPattern } from "./duration.js";
 

@@ -1,5 +1,7 @@
 import { expect, it } from "vitest";
-import { defaultTypes, parseDuration, readSettings, resolveTypeConfig, typeConfigFor } from "../index.js";
+import { defaultTypes, resolveTypeConfig, typeConfigFor } from "../index.js";
+import { parseDuration } from "./duration.js";
+import { readSettings } from "./settings.js";
 
 it("reads an empty config as KubeFed's behaviour, with automatic concurrency", () => {
   expect(

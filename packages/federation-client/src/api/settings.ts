@@ -1,4 +1,4 @@
-import { InputError, valueAt } from "@fedkit/kube-client";
+import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import type { ClusterSource } from "./cluster-source.js";
 import {
   configDefaults,

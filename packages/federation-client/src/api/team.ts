@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "@fedkit/kube-client";
+import type { ObjectMeta } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { placement } from "./federated.js";
 import { celRules, dnsLabel, dnsSubdomain } from "./schema.js";

@@ -1,5 +1,13 @@
-import { KubeError, keyOf, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import {
+  InputError,
+  KubeError,
+  keyOf,
+  type KubeClient,
+  type ObjectRef,
+  type Stored,
+} from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations, isManaged, managedLabel } from "../api/names.js";
@@ -16,7 +24,7 @@ import { sendCopy } from "./send-copy.js";
 import type { WaitLimits } from "./wait-limits.js";
 
 export interface CopyWaitOptions extends WaitLimits {
-  /** Default: every joined cluster. */
+  /** Default: every joined cluster. The wait rejects if there is none. */
   clusters?: readonly string[] | undefined;
 }
 
@@ -39,6 +47,7 @@ export class Copies {
   }
 
   async find(ref: ObjectRef, cluster: string, options?: Cancellable): Promise<Stored | undefined> {
+    checkArguments({ ref, cluster }, { ref: { name: "string" }, cluster: "string" });
     const member = await this.#federation.member(cluster, options);
     const copies = member.resource(this.#type.target);
     const named = await copies.find(copyRefOf(this.#type, ref), options);
@@ -50,9 +59,13 @@ export class Copies {
 
   /** Resolves with each cluster's copy. */
   waitUntilPresent(ref: ObjectRef, options?: CopyWaitOptions): Promise<Record<string, Stored>> {
-    return this.#wait(ref, "appear", options, ({ copy }) =>
-      copy && isManaged(copy) ? undefined : "no managed copy",
-    );
+    return this.#wait(ref, "appear", options, async ({ copy, signal }) => {
+      const { federated } = this.#type;
+      // A copy that is left over from a deleted object must not pass.
+      const object = await this.#federation.host.resource(federated).find(ref, { signal });
+      if (!object) return `the host has no ${federated.kind} ${keyOf(ref)}`;
+      return copy && isManaged(copy) ? undefined : "no managed copy";
+    });
   }
 
   /** A copy matches when a dry run of its update changes nothing, so the member's defaults don't count as differences. */
@@ -76,7 +89,7 @@ export class Copies {
         object,
         templateAnnotations,
         cluster,
-        clusterLabels: metadata?.labels,
+        clusterLabels: metadata?.labels ?? {},
         hostMark: metadata?.annotations?.[annotations.host],
         copy,
         isHostNamespace,
@@ -102,8 +115,16 @@ export class Copies {
     await this.#wait(ref, "go", options, ({ copy }) => (copy ? "the copy is still there" : undefined));
   }
 
-  async #wait(ref: ObjectRef, goal: string, { clusters, ...limits }: CopyWaitOptions = {}, check: Check) {
+  async #wait(ref: ObjectRef, goal: string, options: CopyWaitOptions = {}, check: Check) {
+    checkArguments({ ref, options }, { ref: { name: "string" }, options: { "clusters?": ["string"] } });
+    const { clusters, ...limits } = options;
+    const subject = `${this.#type.target.kind} ${keyOf(copyRefOf(this.#type, ref))}`;
     const names = clusters ?? (await this.#federation.clusterNames(limits));
+    // The list of clusters that should lose a copy may rightly be empty.
+    if (names.length === 0 && !(clusters && goal === "go")) {
+      const cause = clusters ? 'the option "clusters" is empty' : "no cluster is joined";
+      throw new InputError(`Can't wait for ${subject} to ${goal}, because ${cause}.`);
+    }
     allowManyListeners(limits.signal);
     const waits = names.map(async (cluster) => {
       const member = await this.#federation.member(cluster, limits);
@@ -112,7 +133,7 @@ export class Copies {
         return { copy, problem: await check({ copy, cluster, member, signal }) };
       };
       const { copy } = await waitFor(look, ({ problem }) => problem === undefined, {
-        description: `${this.#type.target.kind} ${keyOf(copyRefOf(this.#type, ref))} to ${goal} in ${cluster}`,
+        description: `${subject} to ${goal} in ${cluster}`,
         describe: ({ problem = "" }) => problem,
         tolerate: (error) => error instanceof KubeError || error instanceof RenderError,
         ...limits,

@@ -10,7 +10,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import type { FederatedType } from "../api/federated-type.js";
+import { defaultTypes, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations } from "../api/names.js";
 import { copyNameOf } from "../plan/copy-name.js";
@@ -47,7 +47,12 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
   readonly copies: Copies;
 
   constructor(federation: FederationReader, type: FederatedType) {
-    super(federation.host, type.federated);
+    const isDefault = Object.values(defaultTypes).some(({ name }) => name === type.name);
+    const enable = `"fedkit enable ${type.name}"`;
+    const whenNotServed = isDefault
+      ? `Run "fedkit install", or ${enable} if the type was disabled.`
+      : `Run ${enable}.`;
+    super(federation.host, type.federated, { whenNotServed });
     this.copies = new Copies(federation, type);
   }
 

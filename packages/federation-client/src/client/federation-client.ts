@@ -9,10 +9,11 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { FleetApp } from "../api/app.js";
 import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/cluster.js";
 import type { KubeFedConfig } from "../api/config.js";
-import { resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
+import type { FederatedType } from "../api/federated-type.js";
 import { configName, defaultSystemNamespace } from "../api/names.js";
 import type { ReplicaSchedulingPreference } from "../api/preference.js";
 import { fleetApps, kubefedTypes } from "../api/resource-types.js";
@@ -20,6 +21,7 @@ import { readSettings, type Settings } from "../api/settings.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { CredentialProvider } from "./credential-providers.js";
 import { FederatedResource } from "./federated-resource.js";
+import { findEnabledType } from "./find-type.js";
 import { memberAccess, readMemberCredential } from "./member-access.js";
 import type { WaitLimits } from "./wait-limits.js";
 
@@ -31,6 +33,8 @@ export interface FederationOptions {
   /** The exec plugins that members may name. Default: none, and such a member can't be reached. */
   credentialProviders?: readonly CredentialProvider[] | undefined;
 }
+
+const notInstalled = { whenNotServed: 'Run "fedkit install" on it first.' };
 
 /** The federation API of one host cluster. */
 export class FederationClient {
@@ -44,35 +48,32 @@ export class FederationClient {
   readonly credentialProviders: readonly CredentialProvider[];
   readonly #members: Map<string, KubeClient>;
 
-  constructor(
-    host: Connectable,
-    {
-      systemNamespace = defaultSystemNamespace,
-      members = {},
-      credentialProviders = [],
-    }: FederationOptions = {},
-  ) {
+  constructor(host: Connectable, options: FederationOptions = {}) {
+    checkArguments(
+      { host, options },
+      { host: {}, options: { "systemNamespace?": "string", "members?": {} } },
+    );
+    const { systemNamespace = defaultSystemNamespace, members = {}, credentialProviders = [] } = options;
     this.host = clientFor(host);
     this.systemNamespace = systemNamespace;
     this.credentialProviders = credentialProviders;
-    this.clusters = this.host.resource(kubefedTypes.clusters);
-    this.typeConfigs = this.host.resource(kubefedTypes.typeConfigs);
-    this.configs = this.host.resource(kubefedTypes.configs);
-    this.preferences = this.host.resource(kubefedTypes.preferences);
-    this.apps = this.host.resource(fleetApps);
+    this.clusters = this.host.resource(kubefedTypes.clusters, notInstalled);
+    this.typeConfigs = this.host.resource(kubefedTypes.typeConfigs, notInstalled);
+    this.configs = this.host.resource(kubefedTypes.configs, notInstalled);
+    this.preferences = this.host.resource(kubefedTypes.preferences, notInstalled);
+    this.apps = this.host.resource(fleetApps, notInstalled);
     this.#members = new Map(Object.entries(members).map(([name, member]) => [name, clientFor(member)]));
   }
 
   /** The objects of one federated type, such as `defaultTypes.deployments`. */
   resource<Template extends object = JsonObject>(type: FederatedType): FederatedResource<Template> {
+    checkArguments({ type }, { type: { federated: {}, target: {} } });
     return new FederatedResource(this, type);
   }
 
-  /** An enabled type, by the name of its type config. */
+  /** An enabled type, by any name that kubectl takes, such as `deployments`, `deploy` or `widgets.example.com`. */
   async type(name: string, options?: Cancellable): Promise<FederatedType> {
-    const config = await this.typeConfigs.find(this.systemRef(name), options);
-    if (!config) throw new InputError(`Type "${name}" is not enabled. Run "fedkit enable ${name}".`);
-    return resolveTypeConfig(config);
+    return findEnabledType(this, name, options);
   }
 
   async settings(options?: Cancellable): Promise<Settings> {
@@ -134,6 +135,7 @@ export class FederationClient {
 
   /** Names an object in the system namespace. */
   systemRef(name: string): { namespace: string; name: string } {
+    checkArguments({ name }, { name: "string" });
     return { namespace: this.systemNamespace, name };
   }
 }

@@ -2,6 +2,7 @@ import { X509Certificate } from "node:crypto";
 import {
   InputError,
   apiVersionOf,
+  builtInTypes,
   parseApiVersion,
   type CallOptions,
   type ClusterAccess,
@@ -12,7 +13,6 @@ import {
 } from "@fedkit/kube-client";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
 

@@ -3,6 +3,7 @@ import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { InputError, valueAt } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { allowManyListeners } from "./listener-limit.js";
 import type { WaitLimits } from "./wait-limits.js";
 
@@ -54,6 +55,7 @@ export async function waitUntilReachable(
   ingress: object,
   options: ProbeOptions,
 ): Promise<(Route & { body: string })[]> {
+  checkArguments({ ingress, options }, { ingress: {}, options: { address: "string" } });
   const routes = routesOf(ingress);
   if (routes.length === 0) throw new InputError("The Ingress has no path and no default backend to probe.");
   allowManyListeners(options.signal);

@@ -3,6 +3,7 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import {
   KubeError,
+  builtInTypes,
   keyOf,
   maxInputBytes,
   parseJson,
@@ -17,7 +18,6 @@ import {
 } from "@fedkit/kube-client";
 import { hashJson } from "@fedkit/version-manager";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import type { Entry } from "../plan/apps/content.js";
 import type { HistoryItem, RolloutRecord } from "../plan/apps/record.js";
 import { digestOf, type Revision } from "../plan/apps/revision.js";

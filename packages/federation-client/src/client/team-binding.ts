@@ -1,4 +1,5 @@
 import {
+  builtInTypes,
   jsonEqual,
   unlessNotFound,
   type CallOptions,
@@ -6,7 +7,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { annotations } from "../api/names.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { noteOn } from "../plan/notes.js";
 import type { Writer } from "../plan/teams.js";
 

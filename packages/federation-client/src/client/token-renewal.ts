@@ -1,7 +1,13 @@
-import { InputError, KubeError, valueAt, type KubeClient, type ObjectRef } from "@fedkit/kube-client";
+import {
+  InputError,
+  KubeError,
+  builtInTypes,
+  valueAt,
+  type KubeClient,
+  type ObjectRef,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { KubeFedCluster } from "../api/cluster.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { redacting } from "../plan/redact.js";
 import { credentialIn, withCredential } from "./member-credential.js";
 import { claimsOf, type TokenClaims } from "./token-claims.js";

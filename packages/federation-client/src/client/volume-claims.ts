@@ -1,6 +1,5 @@
-import type { KubeClient, ObjectRef, Stored } from "@fedkit/kube-client";
+import { builtInTypes, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { builtInTypes } from "../api/resource-types.js";
 import type { Hold } from "../plan/guard/holds.js";
 
 /** The claims that `planStep` needs in order to decide on a hold. For most holds there is nothing to ask. */

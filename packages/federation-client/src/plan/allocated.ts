@@ -1,4 +1,4 @@
-import { valueAt, type JsonObject, type ResourceType } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type ResourceType } from "@fedkit/kube-client/offline";
 import { generatedJobLabels, isHeadless, isTokenSecret } from "./kinds.js";
 
 /** A field that a cluster fills in, if the author has not. */

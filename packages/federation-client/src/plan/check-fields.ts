@@ -1,4 +1,4 @@
-import { isJsonObject } from "@fedkit/kube-client";
+import { isJsonObject } from "@fedkit/kube-client/offline";
 import type { FieldType } from "../api/known-kind.js";
 
 export type FieldFinding =

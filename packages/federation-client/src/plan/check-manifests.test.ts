@@ -1,7 +1,6 @@
-import { parseYaml, type KubeObject } from "@fedkit/kube-client";
+import { builtInTypes, parseYaml, type KubeObject } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { builtInTypeOf } from "../api/built-in-kinds.js";
-import { builtInTypes } from "../api/resource-types.js";
 import { checkManifests } from "./check-manifests.js";
 
 const object = (apiVersion: string, kind: string, body = "") =>

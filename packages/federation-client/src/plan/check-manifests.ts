@@ -1,4 +1,5 @@
-import { apiVersionOf, keyOf, parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { apiVersionOf, keyOf, parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { builtInKinds, builtInRelease } from "../api/built-in-kinds.js";
 import { customKindsIn } from "../api/custom-kinds.js";
 import type { FieldType, KnownKind } from "../api/known-kind.js";
@@ -90,6 +91,7 @@ function checkManifest(manifest: KubeObject, namesakes: readonly KnownKind[]): M
  * those of the CRDs among the manifests, and passes others. No message quotes a field's value.
  */
 export function checkManifests(manifests: readonly KubeObject[]): ManifestFindings {
+  checkArguments({ manifests }, { manifests: [{}] });
   const byName = new Map<string, KnownKind[]>();
   for (const known of [...builtInKinds, ...customKindsIn(manifests)]) {
     const name = known.kind.toLowerCase();

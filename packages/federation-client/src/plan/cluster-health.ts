@@ -1,4 +1,4 @@
-import { jsonEqual, timestamp } from "@fedkit/kube-client";
+import { jsonEqual, timestamp } from "@fedkit/kube-client/offline";
 import { isClusterReady, type ClusterCondition, type KubeFedCluster } from "../api/cluster.js";
 
 export type Probe =

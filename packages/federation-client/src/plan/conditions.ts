@@ -1,4 +1,4 @@
-import { timestamp } from "@fedkit/kube-client";
+import { timestamp } from "@fedkit/kube-client/offline";
 import type { Condition } from "../api/federated.js";
 
 /** Sets one condition and keeps the others. Its times move only if it changed, or `touched` says so. */

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { dnsSubdomain } from "../api/schema.js";
-import { copyNameOf, federateObject, federatedNameOf } from "./index.js";
+import { copyNameOf, federatedNameOf } from "./copy-name.js";
+import { federateObject } from "./index.js";
 
 const role = (name) => ({
   apiVersion: "rbac.authorization.k8s.io/v1",

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { valueAt, type ObjectRef, type ResourceType } from "@fedkit/kube-client";
+import { valueAt, type ObjectRef, type ResourceType } from "@fedkit/kube-client/offline";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 

@@ -1,5 +1,5 @@
-import { jsonEqual, valueAt, type KubeObject } from "@fedkit/kube-client";
-import { hashJson, versionOf, type ClusterVersion } from "@fedkit/version-manager";
+import { jsonEqual, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { hashJson, versionOf, type ClusterVersion } from "@fedkit/version-manager/offline";
 import { annotations, isHostCopy, isManaged, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { RenderError, type ClusterStatus } from "./failure.js";

@@ -1,5 +1,5 @@
-import { excessOf, jsonEqual } from "@fedkit/kube-client";
-import type { Hashes } from "@fedkit/version-manager";
+import { excessOf, jsonEqual } from "@fedkit/kube-client/offline";
+import type { Hashes } from "@fedkit/version-manager/offline";
 import type { ChosenClusters } from "../api/app-placement.js";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";

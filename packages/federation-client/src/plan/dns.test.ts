@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { defaultTypes } from "../index.js";
-import { planDns } from "./index.js";
+import { planDns } from "./dns.js";
 
 const ip = (ip) => ({ ip });
 const host = (hostname) => ({ hostname });

@@ -1,4 +1,4 @@
-import { InputError, valueAt } from "@fedkit/kube-client";
+import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import type { LoadBalancerIngress, MemberHealth } from "../api/federated.js";
 import { annotations, listedIn } from "../api/names.js";
 import { dnsSubdomain } from "../api/schema.js";
@@ -38,7 +38,7 @@ export function wantsDns({ metadata }: RenderSource["object"]): boolean {
 
 /** An override can give a cluster hosts of its own. */
 function hostsIn(
-  { name: cluster, labels: clusterLabels }: ClusterLabels,
+  { name: cluster, labels: clusterLabels = {} }: ClusterLabels,
   input: DnsInput,
 ): string[] | undefined {
   try {

@@ -8,7 +8,8 @@ import {
   type JsonObject,
   type KubeObject,
   type ResourceType,
-} from "@fedkit/kube-client";
+} from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations, appLabel, managedLabel, resourcePolicy } from "../api/names.js";
 import { allocatedFieldsOf } from "./allocated.js";
@@ -40,12 +41,14 @@ function removeAt(node: unknown, [key = "", ...rest]: readonly string[]): boolea
  */
 export function federateObject(
   source: KubeObject,
-  federated: Pick<ResourceType, "group" | "version" | "kind"> = {
+  federatedType?: Pick<ResourceType, "group" | "version" | "kind">,
+): { object: FederatedObject; warnings: string[] } {
+  checkArguments({ source }, { source: { metadata: {} } });
+  const federated = federatedType ?? {
     group: "types.kubefed.io",
     version: "v1beta1",
     kind: `Federated${source.kind ?? ""}`,
-  },
-): { object: FederatedObject; warnings: string[] } {
+  };
   const { apiVersion = "", kind = "", status, metadata, ...body } = structuredClone(source);
   const { name = "", namespace: home, labels, annotations: given, ...otherMetadata } = metadata;
   const type = { kind, group: parseApiVersion(apiVersion)?.group ?? "" };

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt, type JsonObject } from "@fedkit/kube-client";
+import { isJsonObject, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
 import { RenderError } from "./failure.js";
 
 /** The way to a field. A step is a key, or picks the item of that name from a list. */

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { changesUndone, fightIn, withRepair } from "./index.js";
+import { fightIn, withRepair } from "./fights.js";
+import { changesUndone } from "./managed-fields.js";
 
 const replicas = [{ field: "spec.replicas", manager: "autoscaler" }];
 const history = (...repairs) =>

@@ -1,4 +1,4 @@
-import type { KubeObject } from "@fedkit/kube-client";
+import type { KubeObject } from "@fedkit/kube-client/offline";
 import { annotations, isKept, resourcePolicy } from "../api/names.js";
 
 const hook = "helm.sh/hook";

@@ -1,5 +1,5 @@
 // Which copies a host may remove. Kubernetes writes its times in one form and zone, so they compare as text.
-import type { KubeObject } from "@fedkit/kube-client";
+import type { KubeObject } from "@fedkit/kube-client/offline";
 import { labelsOf, type KubeFedCluster } from "../api/cluster.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations, isManaged, listedIn } from "../api/names.js";

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { defaultTypes } from "../index.js";
-import { planIntent, selectClusters } from "./index.js";
+import { selectClusters } from "./index.js";
+import { planIntent } from "./intent.js";
 
 const clusters = [{ name: "a", labels: { tier: "edge" } }, { name: "b" }];
 const all = { clusterSelector: {} };

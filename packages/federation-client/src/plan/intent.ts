@@ -1,4 +1,5 @@
-import { InputError, messageOf, type DeleteOptions } from "@fedkit/kube-client";
+import type { DeleteOptions } from "@fedkit/kube-client";
+import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { isNamespaceType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";

@@ -1,4 +1,4 @@
-import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations } from "../api/names.js";

@@ -1,4 +1,4 @@
-import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
 import { itemsAt, type FieldPath } from "./field-path.js";
 import {
   addedItems,

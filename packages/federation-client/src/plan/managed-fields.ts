@@ -1,5 +1,5 @@
-import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
-import { hashJson } from "@fedkit/version-manager";
+import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
+import { hashJson } from "@fedkit/version-manager/offline";
 import { managedLabel } from "../api/names.js";
 import type { FieldPath } from "./field-path.js";
 

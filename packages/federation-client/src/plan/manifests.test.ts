@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { defaultTypes, policyJsonSchema } from "../index.js";
-import { federateManifests, renderCopy, renderHashes } from "./index.js";
+import { federateManifests, renderCopy } from "./index.js";
+import { renderHashes } from "./render-inputs.js";
 
 const map = {
   apiVersion: "v1",

@@ -1,4 +1,5 @@
-import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client";
+import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { FleetApp } from "../api/app.js";
 import type { FederatedType } from "../api/federated-type.js";
 import { InputProblems, collecting } from "../api/input-problems.js";
@@ -231,6 +232,7 @@ export function federateManifests(
   manifests: readonly KubeObject[],
   options: ManifestConversion = {},
 ): { objects: KubeObject[]; warnings: string[] } {
+  checkArguments({ manifests }, { manifests: [{}] });
   const { problems, ...converted } = convertManifests(manifests, options);
   if (problems.length > 0) throw new InputProblems(problems);
   return converted;

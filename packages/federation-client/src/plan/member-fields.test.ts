@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { builtInTypeOf, federatedTypeFor } from "../index.js";
-import { federateObject, jobRunOf, planCopy, renderCopy } from "./index.js";
+import { builtInTypeOf } from "../api/built-in-kinds.js";
+import { federatedTypeFor } from "../index.js";
+import { jobRunOf, planCopy } from "./decide.js";
+import { federateObject, renderCopy } from "./index.js";
 
 const typeOf = (kind, group) => federatedTypeFor(builtInTypeOf(group ? `${group}/v1` : "v1", kind));
 const applied = { "fedkit.io/update-strategy": "ServerSideApply" };

@@ -1,4 +1,4 @@
-import type { JsonObject, KubeObject } from "@fedkit/kube-client";
+import type { JsonObject, KubeObject } from "@fedkit/kube-client/offline";
 import { fieldAt, removeField, setField, type FieldPath } from "./field-path.js";
 import { rulesFor } from "./kinds.js";
 import { isOurField } from "./managed-fields.js";

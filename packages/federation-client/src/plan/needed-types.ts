@@ -1,4 +1,4 @@
-import { parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { builtInKinds } from "../api/built-in-kinds.js";
 import { federatedCrd } from "../api/crds.js";
 import { customKindsIn } from "../api/custom-kinds.js";

@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "@fedkit/kube-client";
+import type { ObjectMeta } from "@fedkit/kube-client/offline";
 import type * as z from "zod";
 
 export function noteOn(object: { metadata: ObjectMeta } | undefined, key: string): string | undefined {

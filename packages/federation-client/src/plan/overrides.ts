@@ -1,7 +1,7 @@
-import { InputError, compileSelector } from "@fedkit/kube-client";
+import { InputError, compileSelector } from "@fedkit/kube-client/offline";
 import type { Override, OverrideRule, Patch } from "../api/federated.js";
 import { RenderError } from "./failure.js";
-import type { ClusterLabels } from "./placement.js";
+import { selectsEveryCluster, type ClusterLabels } from "./placement.js";
 
 const forbiddenPaths = ["/metadata/name", "/metadata/namespace", "/metadata/generateName", "/kind"];
 const invalid = (message: string) => new RenderError("ApplyOverridesFailed", message);
@@ -37,4 +37,23 @@ export function rulePatchesFor(
       throw error instanceof InputError ? invalid(`spec.overrideRules[${index}]: ${error.message}`) : error;
     }
   });
+}
+
+/** A symbol shows when a copy is printed, and is left out when the copy is sent as JSON. */
+const unjudgedRules = Symbol("overrideRules that need clusterLabels");
+
+/** Marks a copy that was rendered without its cluster's labels, if any rule depends on them. */
+export function noteUnjudgedRules(copy: object, rules: readonly OverrideRule[] = [], cluster: string): void {
+  const indexes = rules.flatMap(({ clusterName = cluster, clusterSelector }, index) =>
+    clusterName === cluster && clusterSelector && !selectsEveryCluster({ clusterSelector }) ? index : [],
+  );
+  if (indexes.length > 0) Object.assign(copy, { [unjudgedRules]: indexes });
+}
+
+/**
+ * The indexes of the `overrideRules` that `renderCopy` could not judge, because they select by label and it was given
+ * no `clusterLabels`. It rendered the copy as for a cluster with no labels, so the copy may be wrong.
+ */
+export function unjudgedRulesOf(copy: object): number[] {
+  return (copy as { [unjudgedRules]?: number[] })[unjudgedRules] ?? [];
 }

@@ -1,4 +1,4 @@
-import type { KubeObject } from "@fedkit/kube-client";
+import type { KubeObject } from "@fedkit/kube-client/offline";
 import { annotations, listedIn } from "../api/names.js";
 
 const trackedIn = { annotations: annotations.ownedAnnotations, labels: annotations.ownedLabels };

@@ -1,4 +1,5 @@
-import { cloneJson, isJsonObject, type JsonObject } from "@fedkit/kube-client";
+import { cloneJson, isJsonObject, type JsonObject } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { Patch } from "../api/federated.js";
 import { RenderError } from "./failure.js";
 
@@ -72,5 +73,6 @@ export function patchInPlace(document: JsonObject, patch: Patch): JsonObject {
  * adds a missing key, and a negative index counts from the end. Throws a `RenderError`.
  */
 export function applyOverrides(object: JsonObject, patches: readonly Patch[]): JsonObject {
+  checkArguments({ object, patches }, { object: {}, patches: [{ path: "string" }] });
   return patches.reduce(patchInPlace, cloneJson(object));
 }

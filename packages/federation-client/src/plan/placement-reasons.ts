@@ -1,4 +1,5 @@
-import { formatSelector } from "@fedkit/kube-client";
+import { formatSelector } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { matchesNoGroup, type PlacementStatus } from "../api/app-placement.js";
 import { annotations } from "../api/names.js";
 import { planIntent, type IntentInput } from "./intent.js";
@@ -16,6 +17,7 @@ export function explainPlacement(
   input: IntentInput & { appPlacement?: PlacementStatus | undefined },
   cluster: string,
 ): Explanation {
+  checkArguments({ input, cluster }, { input: { object: {} }, cluster: "string" });
   const { object, appPlacement } = input;
   const own = explainOwnPlacement(input, cluster);
   const isScheduled = noteOn(object, annotations.split) !== undefined && !object.metadata.deletionTimestamp;

@@ -1,4 +1,5 @@
-import { InputError, compileSelector, type LabelSelector, type Labels } from "@fedkit/kube-client";
+import { InputError, compileSelector, type LabelSelector, type Labels } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { Placement } from "../api/federated.js";
 
 export interface ClusterLabels {
@@ -20,6 +21,7 @@ export function selectClusters(
   placement: Placement | undefined,
   clusters: readonly ClusterLabels[],
 ): string[] {
+  checkArguments({ placement, clusters }, { "placement?": {}, clusters: [{ name: "string" }] });
   const { clusters: named, clusterSelector } = placement ?? {};
   if (named) {
     const names = new Set(named.map(({ name }) => name));

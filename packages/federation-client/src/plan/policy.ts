@@ -1,4 +1,4 @@
-import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import type { FederatedObject, Override, OverrideRule } from "../api/federated.js";
 import { annotations, describeObject } from "../api/names.js";
 import type { Policy, PolicyRule } from "../api/policy.js";

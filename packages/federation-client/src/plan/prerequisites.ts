@@ -1,4 +1,4 @@
-import { apiVersionOf, parseApiVersion, type KubeObject } from "@fedkit/kube-client";
+import { apiVersionOf, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
 import { defaultTypes } from "../api/federated-type.js";
 import { InputProblems } from "../api/input-problems.js";
 import { annotations, defaultSystemNamespace } from "../api/names.js";

@@ -1,4 +1,10 @@
-import { ApiError, isJsonObject, valueAt, type JsonObject, type ResourceType } from "@fedkit/kube-client";
+import {
+  ApiError,
+  isJsonObject,
+  valueAt,
+  type JsonObject,
+  type ResourceType,
+} from "@fedkit/kube-client/offline";
 import { itemsAt } from "./field-path.js";
 import { rulesFor } from "./kinds.js";
 import { documentWith } from "./patch.js";

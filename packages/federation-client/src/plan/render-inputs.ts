@@ -1,5 +1,5 @@
-import { valueAt } from "@fedkit/kube-client";
-import { hashJson, hashesOf, type Hashes } from "@fedkit/version-manager";
+import { valueAt } from "@fedkit/kube-client/offline";
+import { hashJson, hashesOf, type Hashes } from "@fedkit/version-manager/offline";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { annotations } from "../api/names.js";

@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { defaultTypes, federatedTypeFor } from "../index.js";
-import { RenderError, planCopy, planRemoval, redact, renderCopy, renderHashes } from "./index.js";
+import { planCopy, planRemoval } from "./decide.js";
+import { RenderError, renderCopy, unjudgedRulesOf } from "./index.js";
+import { redact } from "./redact.js";
+import { renderHashes } from "./render-inputs.js";
 
 const { configMaps, deployments, services, jobs, clusterRoles, serviceAccounts, secrets } = defaultTypes;
 const managed = { "kubefed.io/managed": "true" };
@@ -207,4 +210,21 @@ it("takes a Secret's values out of a member's message", () => {
   expect(redact(`bad hunter2 ${btoa("hunter2")} ${btoa("swordfish")}`, secrets.target, secret)).toBe(
     "bad [redacted] [redacted] [redacted]",
   );
+});
+
+it("tells which rules it could not judge without the cluster's labels", () => {
+  const clusterOverrides = [{ path: "/data/size", value: "small" }];
+  const edge = { matchLabels: { tier: "edge" } };
+  const overrideRules = [
+    { clusterSelector: {}, clusterOverrides: [] },
+    { clusterSelector: edge, clusterOverrides },
+    { clusterName: "b", clusterSelector: edge, clusterOverrides },
+  ];
+  const spec = { template: { data: { size: "large" } }, overrideRules };
+  const blind = render(configMaps, spec);
+  expect(unjudgedRulesOf(blind)).toEqual([1]);
+  expect(JSON.stringify(blind)).toBe(JSON.stringify(render(configMaps, spec, { clusterLabels: {} })));
+
+  const judged = render(configMaps, spec, { clusterLabels: edge.matchLabels });
+  expect([judged.data.size, unjudgedRulesOf(judged)]).toEqual(["small", []]);
 });

@@ -9,7 +9,8 @@ import {
   type KubeObject,
   type ObjectMeta,
   type ObjectRef,
-} from "@fedkit/kube-client";
+} from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { Patch } from "../api/federated.js";
 import { annotations, isHostCopy, managedLabel } from "../api/names.js";
@@ -17,14 +18,14 @@ import { locateCopies } from "./copy-name.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
 import { rulesFor } from "./kinds.js";
 import { keepAutoscaledReplicas, keepMemberFields } from "./member-fields.js";
-import { patchesFor, rulePatchesFor } from "./overrides.js";
+import { noteUnjudgedRules, patchesFor, rulePatchesFor } from "./overrides.js";
 import { mergeOwned } from "./owned-keys.js";
 import { keysOf, patchInPlace } from "./patch.js";
 import { sendsAnnotations, strategyOf, type RenderSource } from "./render-inputs.js";
 
 export interface RenderInput extends RenderSource {
   cluster: string;
-  /** Those of its KubeFedCluster, for `overrideRules`. */
+  /** The labels of the member's KubeFedCluster. Without them, see `unjudgedRulesOf`. */
   clusterLabels?: Labels | undefined;
   /** What the member holds now. */
   copy?: KubeObject | undefined;
@@ -61,6 +62,7 @@ export function copyRefOf(
 
 /** The object to send to one member: as a new copy, or as an update of `copy`. Throws a `RenderError`. */
 export function renderCopy(input: RenderInput): KubeObject {
+  checkArguments({ input }, { input: { type: { target: {} }, object: { spec: {} }, cluster: "string" } });
   const { type, object, copy } = input;
   const rules = rulesFor(type.target);
   const patches = [
@@ -98,6 +100,7 @@ export function renderCopy(input: RenderInput): KubeObject {
   if (owners.length > 0)
     metadata.ownerReferences = [...new Map(owners.map((owner) => [valueAt(owner, "uid"), owner])).values()];
   if (copy) metadata.resourceVersion = copy.metadata.resourceVersion;
+  if (!input.clusterLabels) noteUnjudgedRules(desired, object.spec.overrideRules, input.cluster);
   return desired;
 }
 

@@ -1,5 +1,5 @@
-import type { KubeObject } from "@fedkit/kube-client";
-import { hashJson, type Hashes } from "@fedkit/version-manager";
+import type { KubeObject } from "@fedkit/kube-client/offline";
+import { hashJson, type Hashes } from "@fedkit/version-manager/offline";
 import type { FederatedObject, Override } from "../api/federated.js";
 import type { CopyInput } from "./decide.js";
 import { RenderError } from "./failure.js";
@@ -71,7 +71,7 @@ export class Renderings {
     if (!rendering) {
       const input = {
         cluster: cluster.name,
-        clusterLabels: cluster.labels,
+        clusterLabels: cluster.labels ?? {},
         hostMark,
         ...this.#source,
         object,

@@ -1,5 +1,11 @@
 // The building blocks of the table in kinds.ts.
-import { isJsonObject, jsonEqual, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
+import {
+  isJsonObject,
+  jsonEqual,
+  valueAt,
+  type JsonObject,
+  type KubeObject,
+} from "@fedkit/kube-client/offline";
 import { annotations, listedIn } from "../api/names.js";
 import { itemsAt, setField } from "./field-path.js";
 import { isOurField } from "./managed-fields.js";

@@ -1,5 +1,5 @@
 // How much CPU and memory a member has left, going by what its pods request.
-import { valueAt, type KubeObject } from "@fedkit/kube-client";
+import { valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import type { ClusterRoom } from "../api/cluster.js";
 import { parseQuantity } from "../api/quantity.js";
 import { itemsAt } from "./field-path.js";

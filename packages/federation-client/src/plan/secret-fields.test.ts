@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import { ApiError } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { defaultTypes } from "../api/federated-type.js";
-import { diffCopies } from "./diff.js";
+import { diffCopies } from "../admin/diff-copies.js";
 import { redact, redacting } from "./redact.js";
 import { lastApplied } from "./secret-fields.js";
 

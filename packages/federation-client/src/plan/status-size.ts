@@ -1,4 +1,4 @@
-import { jsonEqual, stringifyJson } from "@fedkit/kube-client";
+import { jsonEqual, stringifyJson } from "@fedkit/kube-client/offline";
 import type { FederatedObject, FederatedStatus } from "../api/federated.js";
 
 /** etcd's default limit for one object, less room for what a server adds. */

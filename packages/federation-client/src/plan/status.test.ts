@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { isClusterReady } from "../index.js";
-import { planClusterStatus, planStatus } from "./index.js";
+import { planClusterStatus } from "./cluster-health.js";
+import { planStatus } from "./status.js";
 
 const minute = 60_000;
 

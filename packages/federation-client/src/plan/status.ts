@@ -1,4 +1,4 @@
-import { jsonEqual } from "@fedkit/kube-client";
+import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { ClusterEntry, FederatedStatus } from "../api/federated.js";
 import { withCondition } from "./conditions.js";
 import type { Problem } from "./intent.js";

@@ -1,4 +1,4 @@
-import { excessOf, type KubeObject } from "@fedkit/kube-client";
+import { excessOf, type KubeObject } from "@fedkit/kube-client/offline";
 import { planCopy, planRemoval, type CopyInput, type Step } from "./decide.js";
 import type { DesiredCopy } from "./desired-state.js";
 import { describeHold } from "./guard/holds.js";

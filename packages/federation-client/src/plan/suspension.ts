@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "@fedkit/kube-client";
+import type { ObjectMeta } from "@fedkit/kube-client/offline";
 import { isSuspended } from "../api/names.js";
 
 /** Which object carries the annotation that stops the writes to a copy. */

@@ -1,5 +1,5 @@
 // What a team's limits mean for the objects in its namespace.
-import { InputError, messageOf } from "@fedkit/kube-client";
+import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import { appOf } from "../api/app.js";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";

@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { InputError, messageOf } from "../errors.js";
 import { maxBytes } from "./limits.js";
 import { parseYaml, type YamlOptions } from "./parse.js";
@@ -11,6 +12,7 @@ export interface TextFile {
 
 /** Reads UTF-8 files, or standard input for `-`, of at most 64 MiB in all. `noun` says what each is. */
 export async function readTextFiles(paths: readonly string[], noun = "file"): Promise<TextFile[]> {
+  checkArguments({ paths }, { paths: ["string"] });
   const files: TextFile[] = [];
   let size = 0;
   for (const path of paths) {
@@ -40,6 +42,7 @@ export async function readTextFiles(paths: readonly string[], noun = "file"): Pr
 
 /** One file of `readTextFiles`, read with `parseYaml`. */
 export async function readYamlFile(path: string, options: YamlOptions = {}): Promise<unknown[]> {
+  checkArguments({ path }, { path: "string" });
   return (await readTextFiles([path], options.what)).flatMap(({ text, what }) =>
     parseYaml(text, { ...options, what }),
   );

@@ -1,3 +1,4 @@
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { Composer, Lexer, Parser, isMap, isNode, isScalar, parseDocument, type CST } from "yaml";
 import { InputError } from "../errors.js";
 import { parseJsonStream } from "./json-stream.js";
@@ -63,6 +64,7 @@ function parseDocuments(
  * merges. Integers beyond 2^53 are `bigint`. Errors give the place and never quote the text.
  */
 export function parseYaml(source: string, options: YamlOptions = {}): unknown[] {
+  checkArguments({ source }, { source: "string" });
   const text = withLineFeeds(source);
   try {
     return (options.duplicateKeys === "lastWins" && parseJsonStream(text)) || parseDocuments(text, options);

@@ -1,5 +1,6 @@
-import { annotations, appKeyOf, isSuspended, type FederatedObject } from "@fedkit/federation-client";
+import { annotations, isSuspended, type FederatedObject } from "@fedkit/federation-client";
 import {
+  appKeyOf,
   claimedHolders,
   guardAnnotations,
   holdersJoinedOf,
@@ -8,7 +9,7 @@ import {
   isSameGoal,
   planDesiredState,
   stopOf,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import {
   isConflict,
   jsonEqual,

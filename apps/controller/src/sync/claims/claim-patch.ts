@@ -1,10 +1,5 @@
-import {
-  annotations,
-  finalizers,
-  listedIn,
-  withFinalizer,
-  type FederatedObject,
-} from "@fedkit/federation-client";
+import { annotations, finalizers, type FederatedObject } from "@fedkit/federation-client";
+import { listedIn, withFinalizer } from "@fedkit/federation-client/internal";
 
 /**
  * The one patch that must precede a first copy: our finalizer, the clusters that may hold a copy, and the `notes` that

@@ -1,5 +1,5 @@
 import type { FederatedObject } from "@fedkit/federation-client";
-import type { AppProblem, DesiredState, Standing } from "@fedkit/federation-client/plan";
+import type { AppProblem, DesiredState, Standing } from "@fedkit/federation-client/internal";
 import type { Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { KeyIndex } from "../../runtime/key-index.js";

@@ -1,6 +1,11 @@
-import { builtInTypes, isNamespaceType, type FederatedObject } from "@fedkit/federation-client";
-import { guardFor, wentWithNamespace, type NamespaceAbsence } from "@fedkit/federation-client/plan";
-import type { Stored } from "@fedkit/kube-client";
+import type { FederatedObject } from "@fedkit/federation-client";
+import {
+  guardFor,
+  isNamespaceType,
+  wentWithNamespace,
+  type NamespaceAbsence,
+} from "@fedkit/federation-client/internal";
+import { builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { namespaceKeyOf, type FederatedObjects } from "../../types/federated-objects.js";

@@ -1,6 +1,7 @@
 // Clusters, FederatedNamespaces and objects come by separate watches, so a change to an object can arrive before an
 // earlier change to the others. Most plans are simply made again. These two would outlast the lag.
-import { annotations, listedIn, type FederatedObject } from "@fedkit/federation-client";
+import { annotations, type FederatedObject } from "@fedkit/federation-client";
+import { listedIn } from "@fedkit/federation-client/internal";
 import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import { TryAgain } from "../../runtime/queue.js";

@@ -1,5 +1,5 @@
-import { isStopped } from "@fedkit/federation-client";
 import {
+  isStopped,
   jobRunOf,
   locateCopies,
   needsManagedFields,
@@ -7,7 +7,7 @@ import {
   type DesiredCopy,
   type Observation,
   type Step,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { MemberCache, TypeCaches } from "../../types/type-caches.js";

@@ -1,5 +1,9 @@
-import { readVolumeClaims } from "@fedkit/federation-client";
-import { locateCopies, planStep, type DesiredCopy } from "@fedkit/federation-client/plan";
+import {
+  locateCopies,
+  planStep,
+  readVolumeClaims,
+  type DesiredCopy,
+} from "@fedkit/federation-client/internal";
 import { KubeError, type Stored } from "@fedkit/kube-client";
 import type { Claim } from "../claims/claim-store.js";
 import type { KeeperParts, Known } from "./copy-keeper.js";

@@ -1,23 +1,19 @@
-import {
-  checkReplacement,
-  isDroppedField,
-  isInvalid,
-  isManaged,
-  managedLabel,
-  resourceFor,
-  sendCopy,
-  type FederatedType,
-} from "@fedkit/federation-client";
+import { isManaged, managedLabel, type FederatedType } from "@fedkit/federation-client";
 import {
   changesNothing,
   changesUndone,
+  checkReplacement,
   fieldsVersionOf,
+  isDroppedField,
+  isInvalid,
   recreationPolicyFor,
   redact,
+  resourceFor,
+  sendCopy,
   type Step,
   type UndoneChange,
   type Writer,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import {
   ApiError,
   ConnectionError,

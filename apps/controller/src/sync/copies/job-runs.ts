@@ -1,12 +1,12 @@
-import { builtInTypes, type FederatedObject } from "@fedkit/federation-client";
+import type { FederatedObject } from "@fedkit/federation-client";
 import {
   jobRunsOf,
   resultInEvents,
   resultOfJob,
   type JobResult,
   type JobRun,
-} from "@fedkit/federation-client/plan";
-import { ApiError, type Stored } from "@fedkit/kube-client";
+} from "@fedkit/federation-client/internal";
+import { ApiError, builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { MemberCache, TypeCaches } from "../../types/type-caches.js";
 

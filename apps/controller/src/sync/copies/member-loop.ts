@@ -1,4 +1,4 @@
-import { stopOf, suspensionOf, writerOf, type DesiredCopy } from "@fedkit/federation-client/plan";
+import { stopOf, suspensionOf, writerOf, type DesiredCopy } from "@fedkit/federation-client/internal";
 import { refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Cluster } from "../../members/cluster.js";

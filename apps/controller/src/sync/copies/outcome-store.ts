@@ -1,4 +1,5 @@
-import type { ClusterStatus, JobRun } from "@fedkit/federation-client/plan";
+import type { JobRun } from "@fedkit/federation-client/internal";
+import type { ClusterStatus } from "@fedkit/federation-client/plan";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Priority } from "@fedkit/wait-utils";

@@ -4,7 +4,7 @@ import {
   type Fight,
   type Repair,
   type UndoneChange,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import { tokenBucket, type RateLimiter } from "@fedkit/wait-utils";
 import type { Clock } from "../../runtime/clock.js";
 

@@ -1,10 +1,10 @@
-import { isNamespaceType } from "@fedkit/federation-client";
 import {
   hostMarkOf,
+  isNamespaceType,
   isReservedNamespace,
   planRemoval,
   type JoinedCluster,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import { refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";

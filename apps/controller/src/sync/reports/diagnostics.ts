@@ -6,9 +6,9 @@ import {
   recallPodCause,
   schedulingDeadlineOf,
   withPodCause,
-  type HealthRules,
   type InheritedFailure,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
+import type { HealthRules } from "@fedkit/federation-client/plan";
 import type { Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";

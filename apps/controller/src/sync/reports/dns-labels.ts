@@ -1,4 +1,5 @@
-import { annotations, listedIn, managedLabel, type FederatedObject } from "@fedkit/federation-client";
+import { annotations, managedLabel, type FederatedObject } from "@fedkit/federation-client";
+import { listedIn } from "@fedkit/federation-client/internal";
 import { isJsonObject, valueAt, type ObjectMeta } from "@fedkit/kube-client";
 
 const unlessEmpty = (entries: [string, string][]) =>

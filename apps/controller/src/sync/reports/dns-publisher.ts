@@ -1,18 +1,13 @@
+import type { Condition, FederatedObject, FederatedStatus, MemberHealth } from "@fedkit/federation-client";
 import {
   dnsEndpoints,
-  type Condition,
-  type FederatedObject,
-  type FederatedStatus,
-  type MemberHealth,
-} from "@fedkit/federation-client";
-import {
   planDns,
   wantsDns,
   withCondition,
   type DnsRecord,
   type Intent,
   type Problem,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
 import {
   KubeError,
   isAlreadyExists,

@@ -1,11 +1,12 @@
+import type { ClusterEntry, FederatedStatus, MemberHealth } from "@fedkit/federation-client";
 import {
+  finishedJob,
+  healthOfMember,
   isStopped,
   readyCondition,
-  type ClusterEntry,
-  type FederatedStatus,
-  type MemberHealth,
-} from "@fedkit/federation-client";
-import { finishedJob, healthOfMember, stopOf, type ReadinessInput } from "@fedkit/federation-client/plan";
+  stopOf,
+  type ReadinessInput,
+} from "@fedkit/federation-client/internal";
 import { isJsonObject } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import type { TypeCaches } from "../../types/type-caches.js";

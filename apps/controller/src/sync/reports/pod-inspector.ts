@@ -1,8 +1,13 @@
-import { builtInTypes } from "@fedkit/federation-client";
-import { causeInWorkload, needsEvents, type PodCause, type PodOwner } from "@fedkit/federation-client/plan";
+import {
+  causeInWorkload,
+  needsEvents,
+  type PodCause,
+  type PodOwner,
+} from "@fedkit/federation-client/internal";
 import {
   ApiError,
   KubeError,
+  builtInTypes,
   formatSelector,
   isJsonObject,
   jsonEqual,

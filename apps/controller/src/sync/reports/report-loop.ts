@@ -1,18 +1,15 @@
-import {
-  isStopped,
-  readyCondition,
-  type ClusterEntry,
-  type FederatedObject,
-} from "@fedkit/federation-client";
+import type { ClusterEntry, FederatedObject } from "@fedkit/federation-client";
 import {
   fitStatus,
   hasAddresses,
   isMereProgress,
+  isStopped,
   planStatus,
+  readyCondition,
   withReadiness,
-  type HealthRules,
   type Split,
-} from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-client/internal";
+import type { HealthRules } from "@fedkit/federation-client/plan";
 import type { Stored } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
 import type { ClusterChange } from "../../members/cluster.js";

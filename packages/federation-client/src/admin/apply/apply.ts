@@ -1,7 +1,8 @@
-import { keyOf, type Connectable } from "@fedkit/kube-client";
-import { builtInTypes, kubefedTypes } from "../../api/resource-types.js";
+import { builtInTypes, keyOf, type Connectable } from "@fedkit/kube-client";
+import { kubefedTypes } from "../../api/resource-types.js";
 import { listSome } from "../../plan/list-some.js";
 import type { AdminResult, Change } from "../changes.js";
+import { checkOptions } from "../check-options.js";
 import { enable } from "../enable.js";
 import { storeApprovals } from "../guard/approvals.js";
 import { openFederation } from "../open-federation.js";
@@ -103,6 +104,7 @@ function phaseOf(edit: Edit): number {
  * members have checked it all. By default a member's refusal ends it with a `RefusalError`.
  */
 export async function apply(host: Connectable, options: ApplyOptions): Promise<ApplyResult> {
+  checkOptions(options, { manifests: [{}], "policy?": { rules: [{}] }, "prune?": "boolean" });
   const federation = openFederation(host, options);
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal, options);

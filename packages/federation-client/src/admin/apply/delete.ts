@@ -19,6 +19,7 @@ import { listSome } from "../../plan/list-some.js";
 import { belongsToHost } from "../../plan/manifests.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import type { AdminResult, Change } from "../changes.js";
+import { checkOptions } from "../check-options.js";
 import { storeApprovals } from "../guard/approvals.js";
 import { openFederation } from "../open-federation.js";
 import { suspensionWarnings, type Concern } from "./concerns.js";
@@ -171,6 +172,7 @@ function phaseOf(edit: Edit, { catalog }: Host): number {
  * as `helm uninstall`, and also spares a Namespace or CRD that other federated objects need.
  */
 export async function deleteApplied(connection: Connectable, options: DeleteOptions): Promise<AdminResult> {
+  checkOptions(options, { "manifests?": [{}], "policy?": { rules: [{}] }, "name?": "string" });
   const { manifests, dryRun, wait = true } = options;
   const federation = openFederation(connection, options);
   const set = setNamedIn(options);

@@ -8,7 +8,7 @@ import { awaitsTeamBinding } from "../../client/team-binding.js";
 import { readVolumeClaims } from "../../client/volume-claims.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import type { DesiredCopy } from "../../plan/desired-state.js";
-import { diffCopies } from "../../plan/diff.js";
+import { diffCopies } from "../diff-copies.js";
 import { planStep } from "../../plan/step.js";
 import { describeCause } from "../../plan/guard/causes.js";
 import { jobRunsOf } from "../../plan/job-runs.js";

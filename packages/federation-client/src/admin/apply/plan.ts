@@ -1,5 +1,6 @@
 import type { Connectable } from "@fedkit/kube-client";
 import type { Change } from "../changes.js";
+import { checkOptions } from "../check-options.js";
 import { openFederation } from "../open-federation.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import { concernsAbout } from "./concerns.js";
@@ -19,6 +20,7 @@ export interface Plan {
 
 /** What `apply` would do, by the controller's own decisions and the members' dry runs. It writes nothing. */
 export async function plan(host: Connectable, options: RolloutOptions): Promise<Plan> {
+  checkOptions(options, { manifests: [{}], "policy?": { rules: [{}] } });
   const federation = openFederation(host, options);
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal, options);

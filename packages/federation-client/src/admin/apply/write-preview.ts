@@ -9,7 +9,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { isManaged } from "../../api/names.js";
 import { resourceFor } from "../../client/member-access.js";
 import type { CopyInput } from "../../plan/decide.js";
-import { diffCopies } from "../../plan/diff.js";
+import { diffCopies } from "../diff-copies.js";
 import { redact } from "../../plan/redact.js";
 import { asTried, dryRunWrite, type Write } from "./dry-run.js";
 import type { EditedHost } from "./host-edits.js";

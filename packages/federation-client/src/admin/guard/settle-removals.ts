@@ -1,5 +1,6 @@
 // The two ways to end a hold whose cause will not be put right.
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotations } from "../../api/names.js";
 import { annotated } from "../../plan/helm.js";
 import { listSome } from "../../plan/list-some.js";
@@ -8,12 +9,15 @@ import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
 import { openFederation } from "../open-federation.js";
 import { byObject, forbiddenAmong, storeApprovals, type RemovalRef } from "./approvals.js";
 
+const removalShape = { id: "string", federated: {} } as const;
+
 /** Lets exactly these removals from `heldRemovals` happen, once. If the user may not approve one, none is approved. */
 export async function approveRemovals(
   connection: Connectable,
   removals: readonly RemovalRef[],
   options: AdminOptions = {},
 ): Promise<AdminResult> {
+  checkArguments({ removals }, { removals: [removalShape] });
   const { host } = openFederation(connection, options);
   const forbidden = await forbiddenAmong(host, removals, options);
   const names = byObject(forbidden).map(({ federated }) => `${federated.type.kind} ${keyOf(federated)}`);
@@ -31,6 +35,7 @@ export async function keepCopies(
   removals: readonly RemovalRef[],
   options: AdminOptions = {},
 ): Promise<AdminResult> {
+  checkArguments({ removals }, { removals: [removalShape] });
   const { host } = openFederation(connection, options);
   const changes = new ChangeSet(options);
   await inParallel(byObject(removals), ({ federated }) =>

@@ -1,6 +1,5 @@
-import { InputError } from "@fedkit/kube-client";
+import { InputError, builtInTypes } from "@fedkit/kube-client";
 import * as z from "zod";
-import { builtInTypes } from "../../api/resource-types.js";
 import { dnsSubdomain } from "../../api/schema.js";
 import { parseQuietly, textIn } from "../../client/member-credential.js";
 import { credentialAmong, text, type SourceReader } from "./found-cluster.js";

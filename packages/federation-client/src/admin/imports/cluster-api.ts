@@ -1,6 +1,5 @@
-import { InputError, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
+import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
 import * as z from "zod";
-import { builtInTypes } from "../../api/resource-types.js";
 import { parseQuietly, textIn } from "../../client/member-credential.js";
 import {
   clusterEntry,

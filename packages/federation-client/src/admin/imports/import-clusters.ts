@@ -1,6 +1,7 @@
 import {
   InputError,
   KubeError,
+  builtInTypes,
   formatSelector,
   isAlreadyExists,
   isConflict,
@@ -15,7 +16,6 @@ import {
 import type { ClusterSource } from "../../api/cluster-source.js";
 import type { KubeFedCluster } from "../../api/cluster.js";
 import { annotations } from "../../api/names.js";
-import { builtInTypes } from "../../api/resource-types.js";
 import type { Settings } from "../../api/settings.js";
 import { providerFor } from "../../client/credential-providers.js";
 import type { FederationClient } from "../../client/federation-client.js";

@@ -3,13 +3,13 @@ import {
   InputError,
   KubeClient,
   KubeError,
+  builtInTypes,
   defaultLimits,
   keyOf,
   type CallOptions,
 } from "@fedkit/kube-client";
 import { isClusterReady, type KubeFedCluster } from "../../api/cluster.js";
 import { annotations } from "../../api/names.js";
-import { builtInTypes } from "../../api/resource-types.js";
 import type { Scope } from "../../api/schema.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/forbidden.js";

@@ -2,6 +2,7 @@ import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-c
 import type { AppStatus, FleetApp } from "../../api/app.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import type { AdminOptions } from "../changes.js";
+import { checkOptions } from "../check-options.js";
 import { followReport } from "../follow-report.js";
 import { readingController, watchingLister } from "../lister.js";
 import { unreported } from "../object-report.js";
@@ -38,7 +39,9 @@ export function reportOnApp({ metadata, status = {} }: Stored<FleetApp>): AppRep
 const notFound = (key: string) =>
   new InputError(`There is no app ${key}. Check -n, or list them with "kubectl get fleetapps -A".`);
 
-export async function readApp({ apps }: FederationClient, { name, namespace = "default", signal }: AppQuery) {
+export async function readApp({ apps }: FederationClient, query: AppQuery) {
+  checkOptions(query, { name: "string" });
+  const { name, namespace = "default", signal } = query;
   const app = await apps.find({ namespace, name }, { signal });
   if (!app) throw notFound(keyOf({ namespace, name }));
   return app;

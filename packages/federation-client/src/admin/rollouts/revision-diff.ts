@@ -3,7 +3,8 @@ import { isForbidden } from "../../client/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
 import type { Entry } from "../../plan/apps/content.js";
 import { isSameEntry, type Revision } from "../../plan/apps/revision.js";
-import { diffCopies } from "../../plan/diff.js";
+import { diffCopies } from "../diff-copies.js";
+import { checkOptions } from "../check-options.js";
 import { openFederation } from "../open-federation.js";
 import { readApp, type AppQuery } from "./app-report.js";
 
@@ -51,6 +52,7 @@ export async function diffRevisions(
   host: Connectable,
   query: AppQuery & { from: number; to: number },
 ): Promise<RevisionChange[]> {
+  checkOptions(query, { from: "number", to: "number" });
   const federation = openFederation(host, query);
   const { metadata } = await readApp(federation, query);
   const store = new RolloutStore(federation, metadata, query);

@@ -1,6 +1,12 @@
 // The ClusterRoles for a team on the host. They are bound to nobody and join no aggregate, so they give no right alone.
-import { jsonEqual, type KubeClient, type KubeObject, type ResourceType } from "@fedkit/kube-client";
-import { builtInTypes, fleetApps, kubefedTypes } from "../../api/resource-types.js";
+import {
+  builtInTypes,
+  jsonEqual,
+  type KubeClient,
+  type KubeObject,
+  type ResourceType,
+} from "@fedkit/kube-client";
+import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
 import { isForbidden } from "../../client/forbidden.js";
 import { itemsAt } from "../../plan/field-path.js";
 import type { ChangeSet } from "../changes.js";

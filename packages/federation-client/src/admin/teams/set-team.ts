@@ -12,6 +12,7 @@ import { selectClusters } from "../../plan/placement.js";
 import { ensureAdmissionPolicy } from "../admission-policy.js";
 import { everywhereNamespace } from "../apply/namespace-edits.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
+import { checkOptions } from "../check-options.js";
 import { openFederation } from "../open-federation.js";
 import { namespacePolicyFor } from "./namespace-policy.js";
 
@@ -55,6 +56,7 @@ async function checkPlacement(federation: FederationClient, { placement }: Team,
 
 /** Sets what a namespace may do in the members, and federates it, which its team may not. */
 export async function setTeam(host: Connectable, options: TeamOptions): Promise<AdminResult> {
+  checkOptions(options, { namespace: "string" });
   const { namespace, signal } = options;
   const federation = openFederation(host, options);
   const { scope, teams } = await federation.settings({ signal });
@@ -104,6 +106,7 @@ export async function removeTeam(
   host: Connectable,
   options: AdminOptions & { namespace: string },
 ): Promise<AdminResult> {
+  checkOptions(options, { namespace: "string" });
   const { namespace, signal } = options;
   const federation = openFederation(host, options);
   const { scope, teams } = await federation.settings({ signal });

@@ -1,4 +1,4 @@
-import { jsonEqual } from "@fedkit/kube-client";
+import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { RolloutPlan } from "@fedkit/rollout-planner";
 import type { AppCluster, AppStatus, FleetApp } from "../../api/app.js";
 import { isSuspended } from "../../api/names.js";

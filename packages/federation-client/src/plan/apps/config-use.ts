@@ -1,4 +1,4 @@
-import { isJsonObject, jsonEqual, keyOf, valueAt } from "@fedkit/kube-client";
+import { isJsonObject, jsonEqual, keyOf, valueAt } from "@fedkit/kube-client/offline";
 import { federatedNameOf } from "../copy-name.js";
 import { documentWith } from "../patch.js";
 import { entryIdOf, type Entry } from "./content.js";

@@ -1,6 +1,6 @@
 // What a revision keeps of one object, and how that is joined again with what applies at once.
-import { isJsonObject, keyOf, valueAt, type JsonObject } from "@fedkit/kube-client";
-import { hashJson } from "@fedkit/version-manager";
+import { isJsonObject, keyOf, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
+import { hashJson } from "@fedkit/version-manager/offline";
 import type { FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject, Override } from "../../api/federated.js";
 import { annotations } from "../../api/names.js";

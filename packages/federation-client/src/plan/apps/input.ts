@@ -1,7 +1,7 @@
 // A tool stores objects one by one, and may stop halfway. So a conversion gives each object a digest, and lists them all
 // in the app. The input is whole when the list and the objects agree about whatever is new.
-import { keyOf, parseApiVersion, type KubeObject, type ObjectMeta } from "@fedkit/kube-client";
-import { hashJson } from "@fedkit/version-manager";
+import { keyOf, parseApiVersion, type KubeObject, type ObjectMeta } from "@fedkit/kube-client/offline";
+import { hashJson } from "@fedkit/version-manager/offline";
 import { appOf, type FleetApp } from "../../api/app.js";
 import { annotations } from "../../api/names.js";
 import { fleetApps } from "../../api/resource-types.js";

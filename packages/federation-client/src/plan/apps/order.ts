@@ -1,5 +1,5 @@
 // The order of an app's objects within one cluster. An object's step is a number, and lower ones go first.
-import { valueAt, type ResourceType } from "@fedkit/kube-client";
+import { valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { hookEventsOf } from "../helm.js";
 import type { Content } from "../renderings.js";
 

@@ -1,4 +1,4 @@
-import { keyOf, type ObjectRef } from "@fedkit/kube-client";
+import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
 import { chosenIn, type ChosenClusters } from "../../api/app-placement.js";
 import type { FleetApp } from "../../api/app.js";
 import type { FederatedType } from "../../api/federated-type.js";

@@ -1,4 +1,4 @@
-import { InputError, apiVersionOf, type KubeObject } from "@fedkit/kube-client";
+import { InputError, apiVersionOf, type KubeObject } from "@fedkit/kube-client/offline";
 import { annotations, appLabel, describeObject } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import { fleetApps } from "../../api/resource-types.js";

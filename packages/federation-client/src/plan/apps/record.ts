@@ -1,6 +1,6 @@
-import { timestamp } from "@fedkit/kube-client";
+import { timestamp } from "@fedkit/kube-client/offline";
 import { retryRollout, startRollout, undoRollout, type Rollout } from "@fedkit/rollout-planner";
-import { hashJson } from "@fedkit/version-manager";
+import { hashJson } from "@fedkit/version-manager/offline";
 import type { AppRevision, FleetApp } from "../../api/app.js";
 import { annotations, listedIn } from "../../api/names.js";
 import type { Choice } from "../choosing/choice.js";

@@ -1,5 +1,5 @@
-import { timestamp } from "@fedkit/kube-client";
-import { hashJson } from "@fedkit/version-manager";
+import { timestamp } from "@fedkit/kube-client/offline";
+import { hashJson } from "@fedkit/version-manager/offline";
 import { hasConfigChanged, rollsPods } from "./config-use.js";
 import type { Entry } from "./content.js";
 

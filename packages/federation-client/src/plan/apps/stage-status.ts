@@ -1,4 +1,4 @@
-import { timestamp } from "@fedkit/kube-client";
+import { timestamp } from "@fedkit/kube-client/offline";
 import type { RolloutPlan, StagePlan } from "@fedkit/rollout-planner";
 import type { AppStage } from "../../api/app.js";
 

@@ -1,4 +1,4 @@
-import { InputError, type Labels } from "@fedkit/kube-client";
+import { InputError, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../../api/app.js";
 import { parseDuration } from "../../api/duration.js";

@@ -1,5 +1,5 @@
 // What choosing an app's clusters takes and gives.
-import type { Labels } from "@fedkit/kube-client";
+import type { Labels } from "@fedkit/kube-client/offline";
 import type { ClusterVerdict } from "../../api/app-placement.js";
 import type { ClusterLabels } from "../placement.js";
 import type { Health } from "../scheduling/health.js";

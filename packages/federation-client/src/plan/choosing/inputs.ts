@@ -1,5 +1,5 @@
 // From the host's objects to what `planChoice` takes.
-import { formatSelector, keyOf } from "@fedkit/kube-client";
+import { formatSelector, keyOf } from "@fedkit/kube-client/offline";
 import type { AppSpec, FleetApp } from "../../api/app.js";
 import { isDrained, type KubeFedCluster } from "../../api/cluster.js";
 import { parseDuration } from "../../api/duration.js";

@@ -1,5 +1,5 @@
 // Which of the fit clusters each group takes.
-import { hashJson } from "@fedkit/version-manager";
+import { hashJson } from "@fedkit/version-manager/offline";
 import { textAt } from "../health/copy-status.js";
 import { isDown } from "../scheduling/health.js";
 import { isMember, type Group } from "./choice.js";

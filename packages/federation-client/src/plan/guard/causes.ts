@@ -1,4 +1,4 @@
-import { compileSelector, valueAt, type KubeObject, type LabelSelector } from "@fedkit/kube-client";
+import { compileSelector, valueAt, type KubeObject, type LabelSelector } from "@fedkit/kube-client/offline";
 import type { FederatedObject, Placement } from "../../api/federated.js";
 import { annotations } from "../../api/names.js";
 import type { Team } from "../../api/team.js";

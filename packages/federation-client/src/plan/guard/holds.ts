@@ -1,5 +1,5 @@
-import type { ResourceType } from "@fedkit/kube-client";
-import { hashJson } from "@fedkit/version-manager";
+import type { ResourceType } from "@fedkit/kube-client/offline";
+import { hashJson } from "@fedkit/version-manager/offline";
 import { defaultGuardedKinds } from "../../api/config.js";
 import type { FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";

@@ -1,6 +1,6 @@
 // A cluster keeps no history of its labels. So an object remembers the selectors that chose each holder: if those
 // still match a holder that is no longer selected, a placement was edited, and otherwise the cluster was relabelled.
-import { compileSelector, jsonEqual, type LabelSelector } from "@fedkit/kube-client";
+import { compileSelector, jsonEqual, type LabelSelector } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { selector, type FederatedObject, type Placement } from "../../api/federated.js";
 import { annotations } from "../../api/names.js";

@@ -5,7 +5,7 @@ import {
   type KubeObject,
   type OwnerReference,
   type ResourceType,
-} from "@fedkit/kube-client";
+} from "@fedkit/kube-client/offline";
 import { isCustomType } from "../../api/resource-types.js";
 import { rulesFor, type KindRules } from "../kinds.js";
 

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt, type ResourceType } from "@fedkit/kube-client";
+import { isJsonObject, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import type { LoadBalancerIngress } from "../../api/federated.js";
 import { qualifiedName } from "../../api/resource-types.js";
 

@@ -1,4 +1,4 @@
-import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { itemsAt } from "../field-path.js";
 import { asCount, valueAtPointer } from "../scheduling/paths.js";
 

@@ -1,14 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { addressesOf, defaultTypes } from "../../index.js";
-import {
-  failureAtEdit,
-  isStillInherited,
-  healthOfCopy,
-  isMereProgress,
-  healthOfMember,
-  withReadiness,
-} from "../index.js";
+import { healthOfCopy } from "../index.js";
+import { failureAtEdit, isStillInherited } from "./inherited-failure.js";
+import { healthOfMember, isMereProgress, withReadiness } from "./readiness.js";
 
 const targetOf = (name) => ({ plural: name.split(".")[0], group: name.split(".").slice(1).join(".") });
 const copy = (spec, status) => ({ metadata: { generation: 2 }, spec, status });

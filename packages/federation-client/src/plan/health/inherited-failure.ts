@@ -1,4 +1,4 @@
-import { stringifyJson, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { stringifyJson, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { qualifiedName } from "../../api/resource-types.js";
 import { conditionOf, countAt } from "./copy-status.js";
 import { causeInPod } from "./pod-cause.js";

@@ -1,4 +1,4 @@
-import type { KubeObject } from "@fedkit/kube-client";
+import type { KubeObject } from "@fedkit/kube-client/offline";
 import { conditionOf, textAt } from "./copy-status.js";
 import { causeInPod } from "./pod-cause.js";
 import type { Rule } from "./verdict.js";

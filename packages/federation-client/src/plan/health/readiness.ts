@@ -1,4 +1,4 @@
-import { jsonEqual, type KubeObject } from "@fedkit/kube-client";
+import { jsonEqual, type KubeObject } from "@fedkit/kube-client/offline";
 import { appOf } from "../../api/app.js";
 import {
   isStopped,

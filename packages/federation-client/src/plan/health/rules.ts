@@ -1,4 +1,5 @@
-import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { qualifiedName } from "../../api/resource-types.js";
 import type { SchedulingPaths } from "../../api/type-config.js";
 import { itemsAt } from "../field-path.js";
@@ -102,10 +103,12 @@ function standardConditions(copy: KubeObject): CopyHealth | undefined {
  */
 export function healthOfCopy(
   copy: KubeObject,
-  { target, conditionType, paths }: HealthRules,
+  healthRules: HealthRules,
   share = Infinity,
   nowMs = Date.now(),
 ): CopyHealth {
+  checkArguments({ copy, healthRules }, { copy: { metadata: {} }, healthRules: { target: {} } });
+  const { target, conditionType, paths } = healthRules;
   const rule = valueAt(rules, qualifiedName(target)) as Rule | undefined;
   const health = rule ? rule(copy, { share, nowMs }) : otherKind(copy, share, paths);
   const { replicas, readyReplicas } = health;

@@ -1,4 +1,4 @@
-import type { KubeObject } from "@fedkit/kube-client";
+import type { KubeObject } from "@fedkit/kube-client/offline";
 
 export interface CopyHealth {
   /** Absent if the copy is healthy. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { defaultTypes } from "../../index.js";
-import { causeInWorkload, needsEvents, podOwnerOf, recallPodCause, withPodCause } from "../index.js";
+import { causeInWorkload, needsEvents, podOwnerOf, recallPodCause, withPodCause } from "./workload-pods.js";
 
 const at = (second) => new Date(second * 1000).toISOString().replace(".000", "");
 const pod = (status, metadata = {}) => ({

@@ -1,4 +1,4 @@
-import { valueAt, type KubeObject, type OwnerReference } from "@fedkit/kube-client";
+import { valueAt, type KubeObject, type OwnerReference } from "@fedkit/kube-client/offline";
 import type { MemberHealth } from "../../api/federated.js";
 import { qualifiedName } from "../../api/resource-types.js";
 import { countAt, textAt } from "./copy-status.js";

@@ -1,4 +1,4 @@
-import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client";
+import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { conditionOf, countAt, saying, textAt, wordsOf } from "./copy-status.js";
 import { firstOf, unseen, type Rule } from "./verdict.js";
 

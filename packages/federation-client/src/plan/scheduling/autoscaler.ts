@@ -1,5 +1,5 @@
 // A federated HorizontalPodAutoscaler, and the division of its bounds that the scheduler notes on it.
-import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client";
+import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { planReplicas, type ClusterPreference, type Counts } from "@fedkit/replica-planner";
 import * as z from "zod";
 import type { FederatedType } from "../../api/federated-type.js";

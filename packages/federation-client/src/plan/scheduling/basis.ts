@@ -1,5 +1,5 @@
 // What a split is made for, and how that differs from what the stored one was made for.
-import { hashJson } from "@fedkit/version-manager";
+import { hashJson } from "@fedkit/version-manager/offline";
 import type { PreferenceSpec } from "../../api/preference.js";
 import { assignedTo } from "./assignments.js";
 import type { Bounds } from "./autoscaler.js";

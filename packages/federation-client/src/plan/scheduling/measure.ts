@@ -6,7 +6,7 @@ import {
   type JsonObject,
   type KubeObject,
   type Labels,
-} from "@fedkit/kube-client";
+} from "@fedkit/kube-client/offline";
 import type { FederatedObject } from "../../api/federated.js";
 import { collecting } from "../../api/input-problems.js";
 import type { SchedulingPaths } from "../../api/type-config.js";

@@ -1,4 +1,4 @@
-import { valueAt } from "@fedkit/kube-client";
+import { valueAt } from "@fedkit/kube-client/offline";
 import type { Mode } from "@fedkit/replica-planner";
 import type { FederatedTypeConfig, SchedulingPaths } from "../../api/type-config.js";
 import { keysOf } from "../patch.js";

@@ -1,4 +1,4 @@
-import { InputError } from "@fedkit/kube-client";
+import { InputError } from "@fedkit/kube-client/offline";
 import type { ClusterPreference } from "@fedkit/replica-planner";
 import type { PreferenceSpec } from "../../api/preference.js";
 import { matcherFor, type ClusterLabels } from "../placement.js";

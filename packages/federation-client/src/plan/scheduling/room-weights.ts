@@ -1,4 +1,4 @@
-import { valueAt } from "@fedkit/kube-client";
+import { valueAt } from "@fedkit/kube-client/offline";
 import { podsThatFit } from "../room.js";
 import type { ScheduleInput } from "./input.js";
 import { preferenceOf, type Wish } from "./preference.js";

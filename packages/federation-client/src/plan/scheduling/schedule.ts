@@ -1,4 +1,4 @@
-import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client";
+import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client/offline";
 import { annotations } from "../../api/names.js";
 import type { ClusterShare, PreferenceSpec } from "../../api/preference.js";
 import { RenderError } from "../failure.js";

@@ -1,4 +1,4 @@
-import { valueAt } from "@fedkit/kube-client";
+import { valueAt } from "@fedkit/kube-client/offline";
 import { explainReplicas, planReplicas, type Counts, type Mode } from "@fedkit/replica-planner";
 import { isDown, type Health } from "./health.js";
 import { asCount } from "./paths.js";
