@@ -1,4 +1,5 @@
-// Compiles every `ts` block in the packages' READMEs, as if it were a file beside that README.
+// Type-checks every example in the packages' READMEs, as if it were a TypeScript file beside that README.
+// The packaging tests run the same examples as JavaScript.
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import ts from "typescript";
@@ -7,7 +8,7 @@ const examples = new Map();
 for (const folder of readdirSync("packages")) {
   const readme = resolve("packages", folder, "README.md");
   const text = existsSync(readme) ? readFileSync(readme, "utf8") : "";
-  const blocks = [...text.matchAll(/^```ts\n(.*?)^```/gms)];
+  const blocks = [...text.matchAll(/^```js\n(.*?)^```/gms)];
   if (blocks.length === 0) throw new Error(`${readme} has no example`);
   blocks.forEach(([, code], index) => examples.set(`${readme}.example-${index + 1}.ts`, code));
 }

@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { copyOfRepository, manifestIn, projectWith, root, run } from "./workspace.js";
 
 it("installs from git, and then runs the demo", async () => {
-  const project = await projectWith(`git+file://${await copyOfRepository()}`);
+  const project = await projectWith(["npm", "install", `git+file://${await copyOfRepository()}`]);
   expect(await run(project, ["node_modules/.bin/fedkit", "demo"])).toMatch(/Repaired within/);
 });
 

@@ -26,23 +26,12 @@ export async function run(cwd, [program, ...args], env = {}) {
 export const manifestIn = async (folder) => JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
 export const newFolder = () => mkdtemp(join(scratch, "folder-"));
 
-/** An empty project outside the checkout, after `npm install` of these. */
-export async function projectWith(...specs) {
+/** An empty project outside the checkout, after this command has installed something in it. */
+export async function projectWith(command, npmrc = "") {
   const folder = await newFolder();
   await writeFile(join(folder, "package.json"), '{ "private": true, "type": "module" }');
-  await run(folder, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...specs]);
-  return folder;
-}
-
-/** As `projectWith`, under pnpm, which finds a tarball's unpublished siblings only through overrides. */
-export async function pnpmProjectWith(tarballsByName, ...specs) {
-  const folder = await newFolder();
-  const links = Object.fromEntries(
-    Object.entries(tarballsByName).map(([name, path]) => [name, `file:${path}`]),
-  );
-  const manifest = { private: true, type: "module", dependencies: links, pnpm: { overrides: links } };
-  await writeFile(join(folder, "package.json"), JSON.stringify(manifest));
-  await run(folder, ["pnpm", specs.length > 0 ? "add" : "install", "--prefer-offline", ...specs]);
+  await writeFile(join(folder, ".npmrc"), `audit=false\nfund=false\nprefer-offline=true\n${npmrc}`);
+  await run(folder, command);
   return folder;
 }
 
