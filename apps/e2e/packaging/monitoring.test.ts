@@ -44,7 +44,7 @@ it("has rules and graphs that promtool accepts", async () => {
 });
 
 it("graphs each documented metric, and reads only this release's series of metrics that exist", async () => {
-  const documented = (await readFile(join(root, "docs/commands.md"), "utf8"))
+  const documented = (await readFile(join(root, "docs/monitoring.md"), "utf8"))
     .split("| Metric |")[1]
     .match(/(?<=^\| (`\w+`, )?`)\w+/gm);
   const defined = await readFile(join(root, "apps/controller/src/runtime/metrics.ts"), "utf8");
