@@ -21,26 +21,43 @@ export interface HostFlags extends ProviderFlags {
   namespace?: string;
 }
 
+export const hostContextOption = [
+  "--host-cluster-context <name>",
+  "Reach the host through this kubeconfig context. The default is the current context.",
+] as const;
+
+export const namespaceOption = [
+  "-n, --namespace <name>",
+  'Work in this namespace. The default is the context\'s namespace, or else "default".',
+] as const;
+
 /** A command with kubefedctl's common flags. Like kubefedctl, it ignores surplus arguments. */
 export function readingCommand(parent: Command, nameAndArguments: string, options?: CommandOptions): Command {
   return parent
     .command(nameAndArguments, options)
     .allowExcessArguments()
-    .option("--kubeconfig <file>", "default: $KUBECONFIG, then ~/.kube/config")
-    .option("--host-cluster-context <name>", "the host's context (default: the current one)")
-    .option("--kubefed-namespace <name>", "the system namespace", defaultSystemNamespace);
+    .option(
+      "--kubeconfig <file>",
+      "Use this kubeconfig file. The default is $KUBECONFIG, or else ~/.kube/config.",
+    )
+    .option(...hostContextOption)
+    .option(
+      "--kubefed-namespace <name>",
+      "Use this system namespace, where the host keeps fedkit's settings and the members' credentials.",
+      defaultSystemNamespace,
+    );
 }
 
 export function hostCommand(parent: Command, nameAndArguments: string): Command {
-  return readingCommand(parent, nameAndArguments).option("--dry-run", "read and check, but write nothing");
+  return readingCommand(parent, nameAndArguments).option(
+    "--dry-run",
+    "Run the checks and show what would change, but write nothing.",
+  );
 }
 
 /** As `hostCommand`, for a command about objects in a namespace. */
 export function namespacedCommand(parent: Command, nameAndArguments: string): Command {
-  return hostCommand(parent, nameAndArguments).option(
-    "-n, --namespace <name>",
-    "default: the context's, else default",
-  );
+  return hostCommand(parent, nameAndArguments).option(...namespaceOption);
 }
 
 /** Loads a context and tries it, so that a failure can name the context. */

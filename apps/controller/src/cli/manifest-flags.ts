@@ -29,25 +29,47 @@ export interface ProposalFlags extends HostFlags, InputFlags {
 
 export const policyOption = [
   "--policy <file>",
-  "rules for placement, overrides and replicas (default: every cluster)",
+  "Read the rules for placement, overrides and replicas from this policy file. Without a policy, every object goes to every member.",
 ] as const;
 
 export function withInputOptions(command: Command): Command {
   return command
-    .option("-f, --filename <path>", "a file, a folder, or - for standard input; can be repeated", repeated)
-    .option("-k, --kustomize <folder>", "a kustomization, in place of -f; needs kubectl or kustomize")
-    .option("-R, --recursive", "read subfolders too")
+    .option(
+      "-f, --filename <path>",
+      'Read manifests from this file or folder, or from standard input if the path is "-". You can repeat this flag.',
+      repeated,
+    )
+    .option(
+      "-k, --kustomize <folder>",
+      "Build the manifests from the kustomization in this folder, instead of using -f. This needs kubectl or kustomize on the PATH.",
+    )
+    .option("-R, --recursive", "Also read the subfolders of each folder given with -f.")
     .option(...policyOption);
 }
 
 export function withProposalOptions(command: Command): Command {
   return withInputOptions(command)
     .allowExcessArguments(false)
-    .option("-n, --namespace <name>", "for objects that name none (default: the context's, else default)")
-    .option("--name <set>", "marks what is created as part of this set, for --prune")
-    .option("--prune", "delete what the set made earlier and the input no longer has")
-    .option("--take-over", "move the input's objects into the set, from another set or from none")
-    .option("--prepare", "only enable the input's types and federate its namespaces, as Helm needs")
+    .option(
+      "-n, --namespace <name>",
+      "Use this namespace for objects that don't name one. The default is the context's namespace, or else \"default\".",
+    )
+    .option(
+      "--name <set>",
+      "Record the new objects as a set with this name, so that you can later prune or delete them together. A set belongs to the namespace in -n.",
+    )
+    .option(
+      "--prune",
+      "Delete the objects of the set in --name that are no longer in the manifests. Namespaces, and objects annotated helm.sh/resource-policy=keep, are never pruned.",
+    )
+    .option(
+      "--take-over",
+      "Move existing objects into the set in --name, even if they belong to another set.",
+    )
+    .option(
+      "--prepare",
+      "Only enable the types and federate the namespaces that the manifests need. Do this before Helm installs a chart.",
+    )
     .option(...providerOption);
 }
 

@@ -68,10 +68,16 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function buildProgram(signal: AbortSignal): Command {
+const firstSentenceOf = (command: Command) => command.description().replace(/(?<=\.) .*/s, "");
+
+/** The reference in docs/reference/commands.md is generated from this. */
+export function buildProgram(signal: AbortSignal): Command {
   const program = new Command("fedkit")
     .description("Run workloads across many Kubernetes clusters.")
-    .version(manifest.version, "--version")
+    .version(manifest.version, "--version", "Print the version number.")
+    .helpOption("-h, --help", "Show this help.")
+    .helpCommand("help [command]", "Show the help of a command.")
+    .configureHelp({ subcommandDescription: firstSentenceOf, minWidthToWrap: 30 })
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: (text) => printError(text.replace(/^error: /, "")) });

@@ -8,7 +8,7 @@ export interface ProviderFlags {
 /** It has the name that SIG Multicluster's library gives it. */
 export const providerOption = [
   "--clusterprofile-provider-file <file>",
-  "the exec plugins that members may log in with",
+  "Read this provider file, which lists the exec plugins that fedkit may run to log in to members.",
 ] as const;
 
 export async function providersFrom(flags: ProviderFlags): Promise<CredentialProvider[] | undefined> {

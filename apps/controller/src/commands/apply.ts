@@ -16,12 +16,18 @@ interface Flags extends ProposalFlags, ReviewFlags {
 export function applyCommand(program: Command, signal: AbortSignal): void {
   withProposalOptions(hostCommand(program, "apply"))
     .description(
-      "Federate manifests and store them on the host, enabling their types. Exits with 2 if a member refuses",
+      "Send ordinary manifests to the members. The command checks the manifests against each member, enables the types that they need, and stores them on the host as federated objects. It exits with 2 if a member would refuse an object.",
     )
-    .option("--wait", "show progress until everything is ready")
-    .option("--timeout <duration>", "how long to wait (default: 5m)", durationMs)
-    .option("-y, --yes", "don't ask, even before deleting data from a member")
-    .option("--force", "store the input even if a member would refuse some of it")
+    .option(
+      "--wait",
+      "Show progress until every object is ready, and fail as soon as a copy or a rollout fails.",
+    )
+    .option("--timeout <duration>", "Fail if --wait takes longer than this. The default is 5m.", durationMs)
+    .option("-y, --yes", "Don't ask for confirmation, even if data would be deleted from a member.")
+    .option(
+      "--force",
+      "Store the objects on the host even if a member would refuse some of them. The exit code is still 2.",
+    )
     .action(async (flags: Flags) => {
       const { host, options } = await openProposal(flags, signal);
       const result = await apply(host, {

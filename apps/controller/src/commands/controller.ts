@@ -8,6 +8,7 @@ import { pino, stdTimeFunctions } from "pino";
 import { collectDefaultMetrics } from "prom-client";
 import manifest from "../../package.json" with { type: "json" };
 import { durationMs, positiveNumber } from "../cli/flag-values.js";
+import { hostContextOption } from "../cli/host.js";
 import { providerOption, providersFrom, type ProviderFlags } from "../cli/provider-flag.js";
 import { Controller } from "../controller.js";
 import { tuneV8 } from "../runtime/v8-flags.js";
@@ -134,38 +135,55 @@ export function controllerCommand(program: Command, signal: AbortSignal): void {
   program
     .command("controller")
     .alias("controller-manager")
-    .description("Run the control loops")
-    .version(manifest.version, "--version")
+    .description(
+      "Run the controller, which keeps the copies in the members up to date. It runs until it receives SIGTERM or Ctrl-C. Requests to the host have no rate limit unless you pass --rest-config-qps or --rest-config-burst. Leader election is exempt from that limit, so a backlog can't cost the controller its leadership.",
+    )
+    .version(manifest.version, "--version", "Print the version number.")
     .option(
       "--kubeconfig <file>",
-      "default: $KUBECONFIG, then ~/.kube/config, then the pod's service account",
+      "Use this kubeconfig file. The default is $KUBECONFIG, or else ~/.kube/config, or else the pod's service account.",
     )
-    .option("--host-cluster-context <name>", "the host's context (default: the current one)")
-    .option("--master <url>", "the host's API server, in place of the kubeconfig's")
+    .option(...hostContextOption)
+    .option(
+      "--master <url>",
+      "Reach the host's API server at this address, instead of the address in the kubeconfig.",
+    )
     .option(
       "--kubefed-namespace <name>",
-      `the system namespace (default: the pod's, else ${defaultSystemNamespace})`,
+      `Use this system namespace. The default is the pod's own namespace, or ${defaultSystemNamespace} outside a pod.`,
     )
-    .option("--kubefed-config <file>", "a KubeFedConfig to use in place of the host's")
+    .option("--kubefed-config <file>", "Read the KubeFedConfig from this file, instead of from the host.")
     .option(...providerOption)
     .option(
       "--healthz-addr <host:port>",
-      "serves /healthz and /readyz; 0 turns it off",
+      "Serve /healthz and /readyz at this address, or not at all if it is 0. In a pod, the default address covers every interface.",
       `${defaultHost}:8080`,
     )
-    .option("--metrics-addr <host:port>", "serves /metrics; 0 turns it off", `${defaultHost}:9090`)
-    .option("--rest-config-qps <number>", "requests a second to the host (default: no limit)", positiveNumber)
-    .option("--rest-config-burst <number>", "requests that may exceed that rate", positiveNumber)
+    .option(
+      "--metrics-addr <host:port>",
+      "Serve Prometheus metrics on /metrics at this address, or not at all if it is 0. In a pod, the default address covers every interface.",
+      `${defaultHost}:9090`,
+    )
+    .option(
+      "--rest-config-qps <number>",
+      "Send the host at most this many requests a second. If you pass only --rest-config-burst, the rate is 100.",
+      positiveNumber,
+    )
+    .option(
+      "--rest-config-burst <number>",
+      "Allow bursts of this many requests to the host. If you pass only --rest-config-qps, a burst can have 200.",
+      positiveNumber,
+    )
     .option(
       "--watch-timeout <duration>",
-      "how often watches are renewed, which exposes silent ones (default: 40s)",
+      "Restart each watch about this often, so that a connection that has gone silent is noticed. The default is 40s.",
       durationMs,
     )
     .option(
       "--failover-brake",
-      "hold a split when most of its clusters fail together; =false turns it off",
+      "Leave a workload's replicas where they are when most of its clusters fail at the same time, because the host's own network is then the likelier fault. Pass --failover-brake=false to turn this off.",
       true,
     )
-    .option("-v, --v <level>", "4 or more logs each write")
+    .option("-v, --v <level>", "Set the log level. At 4 or more, the controller logs each write.")
     .action((flags: Flags) => run(flags, signal));
 }

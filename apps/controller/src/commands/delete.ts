@@ -17,12 +17,24 @@ interface Flags extends HostFlags, InputFlags, ReviewFlags {
 export function deleteCommand(program: Command, signal: AbortSignal): void {
   withInputOptions(namespacedCommand(program, "delete"))
     .allowExcessArguments(false)
-    .description("Delete what apply made of these manifests, or a whole set, from every cluster")
-    .option("--name <set>", "the set to delete; with -f, the set that the objects must be in")
-    .option("--ignore-not-found", "succeed even if there is nothing to delete")
-    .option("--wait", "wait until the copies are gone, which is the default")
-    .option("--timeout <duration>", "how long to wait for each step (default: 5m)", durationMs)
-    .option("-y, --yes", "don't ask, even before deleting data from a member")
+    .description(
+      "Delete applied objects from the host, and their copies from every member. Name the objects by their manifests with -f or -k, or by their set with --name.",
+    )
+    .option(
+      "--name <set>",
+      "Delete this set. If you also give manifests, delete only their objects, which must belong to this set.",
+    )
+    .option("--ignore-not-found", "Succeed even if there is nothing to delete.")
+    .option(
+      "--wait",
+      "Wait until the copies are gone, deleting custom objects first and Namespaces and CRDs last. This is the default, and --wait=false turns it off.",
+    )
+    .option(
+      "--timeout <duration>",
+      "Fail if one step of the deletion takes longer than this. The default is 5m.",
+      durationMs,
+    )
+    .option("-y, --yes", "Don't ask for confirmation, even if data would be deleted from a member.")
     .action(async (flags: Flags) => {
       const input = namesInput(flags) ? await readInput(flags) : {};
       const { host, options, namespace } = await openHost(flags, signal);

@@ -13,11 +13,25 @@ interface Flags extends HostFlags {
 
 export function disableCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "disable <type>")
-    .description("Stop propagating a type. Its copies and federated objects stay")
-    .option("--delete-crd", "also delete the federated CRD, which must have no objects")
-    .option("--release-finalizers", "let the type's objects be deleted while it is disabled")
-    .option("--version <version>", "the target's API version, if the type config is gone")
-    .option("--federated-group <group>", "if the type config is gone (default: types.kubefed.io)")
+    .description(
+      "Stop propagating a type, by deleting its FederatedTypeConfig. The type's federated objects and their copies stay. You can't delete those federated objects until you enable the type again or pass --release-finalizers.",
+    )
+    .option(
+      "--delete-crd",
+      "Also delete the CRD of the federated type. The type must have no federated objects left.",
+    )
+    .option(
+      "--release-finalizers",
+      "Remove fedkit's finalizer from the type's federated objects, so that you can delete them while the type is disabled.",
+    )
+    .option(
+      "--version <version>",
+      "Look the type up in this API version. Use this only if its FederatedTypeConfig is already deleted.",
+    )
+    .option(
+      "--federated-group <group>",
+      "Look for the federated type in this API group. Use this only if the FederatedTypeConfig is already deleted. The default is types.kubefed.io.",
+    )
     .action(async (name: string, flags: Flags) => {
       const { deleteCrd, releaseFinalizers, version: targetVersion, federatedGroup } = flags;
       if ((targetVersion ?? federatedGroup) && !deleteCrd && !releaseFinalizers) {

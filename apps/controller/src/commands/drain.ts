@@ -36,11 +36,11 @@ export function drainCommands(program: Command, signal: AbortSignal): void {
   hostCommand(program, "drain <cluster>")
     .allowExcessArguments(false)
     .description(
-      "Move a member's scheduled replicas and placed apps to the others, as their replacements become ready",
+      "Move work off a member. This moves the replicas that a ReplicaSchedulingPreference divides, and the apps that choose their own clusters. The member gives them up only as their replacements become ready. The command then lists whatever could not move.",
     )
     .option(
       "--timeout <duration>",
-      "how long to wait; the member stays drained either way (default: 10m)",
+      "Fail if the move takes longer than this. The member stays drained even then. The default is 10m.",
       durationMs,
     )
     .action(async (clusterName: string, flags: HostFlags & { timeout?: number }) => {
@@ -54,7 +54,7 @@ export function drainCommands(program: Command, signal: AbortSignal): void {
 
   hostCommand(program, "undrain <cluster>")
     .allowExcessArguments(false)
-    .description("Let a drained member take replicas again")
+    .description("Let a drained member take replicas and apps again.")
     .action(async (clusterName: string, flags: HostFlags) => {
       const { host, options } = await openHost(flags, signal);
       await undrain(host, { ...options, clusterName });

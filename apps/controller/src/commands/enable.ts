@@ -23,15 +23,30 @@ async function choiceOf(
 
 export function enableCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "enable [type]")
-    .description("Make a type federated")
-    .option("--version <version>", "the target's API version (default: the preferred one)")
-    .option("--federated-group <group>", "default: types.kubefed.io")
-    .option("--federated-version <version>", "default: v1beta1")
-    .option("-f, --filename <file>", "an EnableTypeDirective, in place of the type and the three flags above")
+    .description(
+      'Let fedkit propagate another type of object. Name the type as you would for kubectl, such as "statefulsets". The command creates the CRD of the federated type and a FederatedTypeConfig on the host.',
+    )
+    .option(
+      "--version <version>",
+      "Write the copies in this API version. The default is the host's preferred version.",
+    )
+    .option(
+      "--federated-group <group>",
+      "Put the federated type in this API group. The default is types.kubefed.io.",
+    )
+    .option(
+      "--federated-version <version>",
+      "Give the federated type this API version. The default is v1beta1.",
+    )
+    .option(
+      "-f, --filename <file>",
+      "Read the type, its version, and the federated group and version from this file, which holds a KubeFed EnableTypeDirective.",
+    )
     .addOption(
-      new Option("-o, --output <format>", "print the type config and CRD, and write nothing").choices([
-        "yaml",
-      ]),
+      new Option(
+        "-o, --output <format>",
+        "Print the FederatedTypeConfig and the CRD instead of creating them.",
+      ).choices(["yaml"]),
     )
     .action(async (name: string | undefined, flags: Flags) => {
       const choice = await choiceOf(name, flags);

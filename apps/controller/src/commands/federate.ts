@@ -6,7 +6,7 @@ import {
 } from "@fedkit/federation-client/admin";
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
-import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
+import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { namesInput, readInput, withInputOptions, type InputFlags } from "../cli/manifest-flags.js";
 import { printChanges, printDocuments, printWarnings } from "../cli/output.js";
 
@@ -66,15 +66,33 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
 }
 
 export function federateCommand(program: Command, signal: AbortSignal): void {
-  withInputOptions(namespacedCommand(program, "federate [type] [name]"))
+  withInputOptions(hostCommand(program, "federate [type] [name]"))
     .description(
-      "Make federated objects from one on the host, or with -f or -k print those of manifests, which needs no cluster",
+      "Convert ordinary objects into federated objects. Given a type and a name, the command reads that object from the host, and creates a federated object that is placed in every member. Given -f or -k, it prints the federated objects for the manifests, and needs no cluster. It leaves out values that a cluster allocated, such as a cluster IP or a Job's selector, and warns if you may have written such a value yourself.",
     )
-    .addOption(new Option("-o, --output <format>", "print them, and write nothing").choices(["yaml"]))
-    .option("--complete", "with -f or -k, also print the namespaces and types that the host needs")
-    .option("-t, --enable-type", "first enable the types that are not enabled")
-    .option("-c, --contents", "for a namespace, also federate what is in it")
-    .option("-s, --skip-api-resources <list>", "types or groups to leave out of the contents", commaList)
+    .option(
+      "-n, --namespace <name>",
+      "Read the object from this namespace of the host. The default is the context's namespace, or else \"default\". With -f or -k, put the policy's app in this namespace, and with --complete also the objects that name no namespace.",
+    )
+    .addOption(
+      new Option("-o, --output <format>", "Print the federated objects instead of creating them.").choices([
+        "yaml",
+      ]),
+    )
+    .option(
+      "--complete",
+      "With -f or -k, also print the namespaces and the types that the objects need on the host.",
+    )
+    .option("-t, --enable-type", "First enable any type that is not enabled yet.")
+    .option(
+      "-c, --contents",
+      "When you federate a namespace, also federate the objects in it. Objects that a controller or Kubernetes itself made are skipped.",
+    )
+    .option(
+      "-s, --skip-api-resources <list>",
+      "With --contents, skip these types or API groups. Separate them with commas.",
+      commaList,
+    )
     .action((type: string | undefined, name: string | undefined, flags: Flags) =>
       run(type, name, flags, signal),
     );

@@ -56,11 +56,15 @@ async function writePlugin(folder: string) {
 export function helmCommands(program: Command): void {
   program
     .command("post-render")
-    .description("Federate a chart's manifests, as Helm's post-renderer")
+    .description(
+      "Convert a Helm chart's manifests into federated objects. Helm runs this command as a post-renderer, which reads standard input and writes standard output.",
+    )
     .option(...policyOption)
     .action(postRender);
   program
     .command("helm-plugin <folder>")
-    .description("Write the plugin through which Helm 4 runs post-render")
+    .description(
+      'Write a Helm 4 plugin into a folder. Helm 4 needs this plugin to run "fedkit post-render". Install it with "helm plugin install FOLDER".',
+    )
     .action(writePlugin);
 }

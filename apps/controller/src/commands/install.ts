@@ -8,20 +8,22 @@ import { guardIsOff } from "../cli/removals-view.js";
 export function installCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "install")
     .allowExcessArguments(false)
-    .description("Make a cluster a host, or upgrade one: CRDs, system namespace, config and default types")
+    .description(
+      "Make a cluster a host, or upgrade a host. The command creates or upgrades the CRDs, the system namespace, the KubeFedConfig, the default federated types and the roles for teams. It does not start the controller.",
+    )
     .addOption(
-      new Option("--scope <scope>", "what a new control plane manages (default: Cluster)").choices([
-        "Cluster",
-        "Namespaced",
-      ]),
+      new Option(
+        "--scope <scope>",
+        "Choose what a new installation manages. Cluster, the default, covers every namespace. Namespaced covers only the system namespace. You can't change the scope later.",
+      ).choices(["Cluster", "Namespaced"]),
     )
     .option(
       "--take-over",
-      "delete KubeFed's webhook configurations, and make its Helm release safe to uninstall",
+      "Take over a host from KubeFed. This deletes KubeFed's webhook configurations, and makes its Helm release safe to uninstall.",
     )
     .option(
       "--deletion-guard",
-      "hold each removal from a member that may be an accident, until it is approved",
+      "Turn on the deletion guard. When the removal of a copy may be an accident, the controller then waits until someone approves it.",
     )
     .action(async (flags: HostFlags & { scope?: Scope; takeOver?: boolean; deletionGuard?: boolean }) => {
       const { host, options } = await openHost(flags, signal);

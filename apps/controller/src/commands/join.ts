@@ -48,38 +48,72 @@ async function loginFrom(flags: JoinFlags): Promise<Partial<JoinOptions>> {
 
 export function memberCommand(program: Command, name: string): Command {
   return hostCommand(program, `${name} <cluster>`)
-    .option("--cluster-context <name>", "the member's context (default: the cluster's name)")
-    .option("--host-cluster-name <name>", "names the member's service account (default: the host's context)");
+    .option(
+      "--cluster-context <name>",
+      "Reach the member through this kubeconfig context. The default is the context that has the cluster's name.",
+    )
+    .option(
+      "--host-cluster-name <name>",
+      "Use this name for the host. The host's service account in the member is named CLUSTER-HOST. The default is the name of the host's context.",
+    );
 }
 
 export function joinCommand(program: Command, signal: AbortSignal): void {
   memberCommand(program, "join")
-    .description("Register a member with the host. With --dry-run, show what it would create and adopt there")
-    .option("--secret-name <name>", "the host's Secret for the member's credential")
+    .description(
+      "Add a cluster to the fleet as a member. The command creates a service account in the member, and stores a credential and a KubeFedCluster on the host. Repeat it to change the member's credential or add labels. With --dry-run, it also shows the copies that the controller would create in the member, and the existing objects that it would take over.",
+    )
+    .option(
+      "--secret-name <name>",
+      "Store the member's credential in this Secret on the host. The default is the Secret already in use, or else CLUSTER-credentials.",
+    )
     .option(
       "--error-on-existing",
-      "refuse a cluster that is already joined; =false overwrites it, even with another address",
+      "Fail if the cluster is already joined. Without this flag you can repeat a join, but you can't change a member's address or join one cluster under two names. --error-on-existing=false allows both.",
     )
-    .option("--cluster-role <name>", "a ClusterRole in the member, to bind in place of admin rights")
+    .option(
+      "--cluster-role <name>",
+      "Give fedkit only the rights of this ClusterRole in the member, instead of admin rights. The ClusterRole must already exist there.",
+    )
     .option(
       "--token-ttl <duration>",
-      "use tokens of this life, which the controller renews; 0 is a permanent one",
+      "Log in with tokens that expire after this long, which the controller renews. The shortest life is 10m. A value of 0 means a permanent token, which a new member also gets if you choose no other credential.",
       durationOrZeroMs,
     )
-    .option("--client-certificate <file>", "log in with this PEM certificate, whose user gets the rights")
-    .option("--client-key <file>", "its PEM key")
-    .option("--credential-provider <name>", "log in with this plugin of the controller's provider file")
-    .option("--provider-arg <text>", "an argument for it, if its policy takes any; can be repeated", repeated)
-    .option("--provider-user <name>", "whom it logs in as, to be given the rights")
+    .option(
+      "--client-certificate <file>",
+      "Log in with this PEM client certificate. The user in its common name is given fedkit's rights in the member.",
+    )
+    .option("--client-key <file>", "Read the PEM private key of --client-certificate from this file.")
+    .option(
+      "--credential-provider <name>",
+      "Log in with the exec plugin that has this name in the controller's provider file.",
+    )
+    .option(
+      "--provider-arg <text>",
+      "Pass this argument to the plugin in --credential-provider, if the provider file allows arguments. You can repeat this flag.",
+      repeated,
+    )
+    .option(
+      "--provider-user <name>",
+      "Give fedkit's rights in the member to this user, which is the user that the plugin logs in as.",
+    )
     .option(...providerOption)
-    .option("--rotate-token", "issue a new token and revoke the old one")
+    .option("--rotate-token", "Issue a new token, and revoke the member's earlier tokens.")
     .option(
       "--labels <key=value,...>",
-      "labels for the KubeFedCluster, added to those that it has",
+      "Add these labels to the member's KubeFedCluster. Its other labels stay.",
       labelList,
     )
-    .option("--label <key=value>", "one such label; can be repeated", labelList)
-    .option("--take-over", "take the place of the member's first host, which is gone for good")
+    .option(
+      "--label <key=value>",
+      "Add one label to the member's KubeFedCluster. You can repeat this flag.",
+      labelList,
+    )
+    .option(
+      "--take-over",
+      "Take over the copies of the host that joined this member first. Use this only if that host is gone for good.",
+    )
     .action(async (clusterName: string, flags: JoinFlags) => {
       const { host, options } = await openHost(flags, signal);
       const result = await join(host, {

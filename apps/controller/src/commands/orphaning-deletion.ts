@@ -4,15 +4,29 @@ import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
 import { print, printWarnings } from "../cli/output.js";
 
 const actions = [
-  { action: "enable", enabled: true, description: "Keep the copies when the federated object is deleted" },
-  { action: "disable", enabled: false, description: "Delete the copies with it, which is the default" },
-  { action: "status", enabled: undefined, description: "Print Enabled or Disabled" },
+  {
+    action: "enable",
+    enabled: true,
+    description: "Keep a federated object's copies in the members when the object is deleted.",
+  },
+  {
+    action: "disable",
+    enabled: false,
+    description:
+      "Delete a federated object's copies when the object is deleted. This is the default for every object.",
+  },
+  {
+    action: "status",
+    enabled: undefined,
+    description:
+      "Print Enabled if a federated object's copies would be kept, and Disabled if they would be deleted.",
+  },
 ];
 
 export function orphaningCommand(program: Command, signal: AbortSignal): void {
   const parent = program
     .command("orphaning-deletion")
-    .description("Choose whether copies outlive their federated object");
+    .description("Choose whether copies stay in the members after their federated object is deleted.");
   for (const { action, enabled, description } of actions) {
     namespacedCommand(parent, `${action} <federated-type> <name>`)
       .description(description)

@@ -19,9 +19,14 @@ function exitCodeFor({ host, clusters, rollouts = [] }: Plan): number {
 export function planCommand(program: Command, signal: AbortSignal): void {
   withProposalOptions(readingCommand(program, "plan"))
     .description(
-      "Show what apply would change in each cluster. Exits with 1 if anything would, and 2 if a member would refuse",
+      "Show what \"fedkit apply\" would change in each cluster. The command writes nothing. It exits with 0 if nothing would change, and with 2 if a member would refuse a write. It exits with 1 if something would change, if an affected member can't be asked, or if an app's rollout is not complete.",
     )
-    .addOption(new Option("-o, --output <format>", "print data in place of text").choices(["json", "yaml"]))
+    .addOption(
+      new Option("-o, --output <format>", "Print the result in this format instead of as text.").choices([
+        "json",
+        "yaml",
+      ]),
+    )
     .action(async (flags: ProposalFlags & { output?: "json" | "yaml" }) => {
       const { host, options } = await openProposal(flags, signal);
       const result = await plan(host, options);

@@ -19,13 +19,16 @@ type Arguments = [type: string | undefined, name: string | undefined, flags: Fla
 function selecting(command: Command): Command {
   return command
     .allowExcessArguments(false)
-    .option("-n, --namespace <name>", "default: all; with a type, the context's, else default");
+    .option(
+      "-n, --namespace <name>",
+      'Choose only the removals in this namespace. If you name a type, the default is the context\'s namespace, or else "default". Otherwise the default is every namespace.',
+    );
 }
 
 function settling(removals: Command, name: string): Command {
   return selecting(hostCommand(removals, `${name} [type] [name]`))
-    .addOption(new Option("--all", "every held removal").conflicts(["namespace", "cluster"]))
-    .option("-y, --yes", "don't ask");
+    .addOption(new Option("--all", "Choose every held removal.").conflicts(["namespace", "cluster"]))
+    .option("-y, --yes", "Don't ask for confirmation.");
 }
 
 async function find([first, second, flags]: Arguments, signal: AbortSignal) {
@@ -57,14 +60,21 @@ async function choose(args: Arguments, signal: AbortSignal, { onlyDeleted = fals
 }
 
 export function removalsCommands(program: Command, signal: AbortSignal): void {
-  const removals = program.command("removals").description("List or settle what the deletion guard holds");
-  const inCluster = ["--cluster <name>", "only the copies in this member"] as const;
+  const removals = program
+    .command("removals")
+    .description("List, approve or cancel the removals of copies that are waiting for an approval.");
+  const inCluster = ["--cluster <name>", "Choose only the removals from this member."] as const;
 
   // The options belong to the subcommands, so that none can be given before "approve" and then be passed over.
   selecting(readingCommand(removals, "list [type] [name]", { isDefault: true }))
-    .description("List the held removals by cause and cluster, which is the default")
+    .description('List the held removals by cause and cluster. "fedkit removals" alone does the same.')
     .option(...inCluster)
-    .addOption(new Option("-o, --output <format>", "print data in place of text").choices(["json", "yaml"]))
+    .addOption(
+      new Option("-o, --output <format>", "Print the result in this format instead of as text.").choices([
+        "json",
+        "yaml",
+      ]),
+    )
     .action(async (...args: Arguments) => {
       const [, , { output }] = args;
       const { found } = await find(args, signal);
@@ -74,7 +84,9 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
     });
 
   settling(removals, "approve")
-    .description("List held removals, and let exactly those happen")
+    .description(
+      "Let the controller delete copies whose removal is held. Choose them by cluster, namespace or object, or pass --all. The command lists them, asks you, and approves only the removals that it listed.",
+    )
     .option(...inCluster)
     .action(async (...args: Arguments) => {
       const chosen = await choose(args, signal);
@@ -86,7 +98,9 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
     });
 
   settling(removals, "keep")
-    .description("Let deleted federated objects go from the host, and leave their copies in every member")
+    .description(
+      "Keep the copies of federated objects that were deleted by mistake. The objects disappear from the host, and their copies stay in every member. Choose them by namespace or object, or pass --all.",
+    )
     .action(async (...args: Arguments) => {
       const chosen = await choose(args, signal, { onlyDeleted: true });
       if (!chosen) return;

@@ -10,7 +10,7 @@ export function rollbackCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "rollback")
     .alias("return-to-kubefed")
     .description(`Prepare the host for going back to KubeFed v0.10. ${undoAdvice}`)
-    .option("-y, --yes", "accept that KubeFed would treat some objects differently")
+    .option("-y, --yes", "Go ahead even though KubeFed would treat some objects differently.")
     .addOption(new Option("-n, --namespace <name>").hideHelp())
     .action(async (flags: HostFlags & { yes?: boolean }, { args }: Command) => {
       if (args.length > 0 || flags.namespace)

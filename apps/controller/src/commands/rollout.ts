@@ -13,7 +13,7 @@ import { InputError, keyOf } from "@fedkit/kube-client";
 import { CancelledError } from "@fedkit/wait-utils";
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { durationMs, revisionNumber } from "../cli/flag-values.js";
-import { namespacedCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
+import { namespaceOption, namespacedCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
 import { plain, print, printData, printWarnings } from "../cli/output.js";
 import { actionWord, diffLines } from "../cli/plan-view.js";
 import { formatHistory, formatMoves, formatRollout } from "../cli/rollout-view.js";
@@ -31,8 +31,13 @@ async function open(name: string, flags: Flags, signal: AbortSignal) {
 function reportCommand(rollout: Command, name: string): Command {
   return readingCommand(rollout, `${name} <app>`)
     .allowExcessArguments(false)
-    .option("-n, --namespace <name>", "default: the context's, else default")
-    .addOption(new Option("-o, --output <format>", "print data in place of text").choices(["json", "yaml"]));
+    .option(...namespaceOption)
+    .addOption(
+      new Option("-o, --output <format>", "Print the result in this format instead of as text.").choices([
+        "json",
+        "yaml",
+      ]),
+    );
 }
 
 function requestCommand(rollout: Command, name: string): Command {
@@ -40,7 +45,7 @@ function requestCommand(rollout: Command, name: string): Command {
     .allowExcessArguments(false)
     .option(
       "--timeout <duration>",
-      "how long to wait for the controller to confirm (default: 30s)",
+      "Wait this long for the controller to confirm the request. The default is 30s.",
       durationMs,
     );
 }
@@ -100,28 +105,41 @@ async function showHistory(
 export function rolloutCommands(program: Command, signal: AbortSignal): void {
   const rollout = program
     .command("rollout")
-    .description("Follow an app's rollout, and approve, undo or retry it");
+    .description("Follow an app's rollout, or approve, undo or retry it.");
   const tense = ({ dryRun }: Flags) => (dryRun ? "would be" : "is");
 
   reportCommand(rollout, "status")
-    .description("Show the stages and clusters, and what the rollout waits for")
-    .option("-w, --watch", "print again at each change, until the app is ready or has failed")
-    .option("--timeout <duration>", "when to fail a watch (default: never)", durationMs)
+    .description("Show an app's stages and clusters, and what its rollout is waiting for.")
+    .option(
+      "-w, --watch",
+      "Print the status again at each change until the app is ready, and fail if the rollout fails.",
+    )
+    .option(
+      "--timeout <duration>",
+      "Fail if --watch takes longer than this. By default there is no limit.",
+      durationMs,
+    )
     .action((name: string, flags: Flags) => showApp(name, flags, signal));
 
   reportCommand(rollout, "history")
-    .description("List the revisions, or show how two differ")
+    .description("List an app's revisions, or compare two of them.")
     .option(
       "--diff <from..to>",
-      "show the difference between two revisions, with Secrets masked",
+      "Show the differences between two revisions, such as 3..4. The values of Secrets are masked. You need the right to read the Secrets in the system namespace that store the revisions.",
       revisionPair,
     )
     .action((name: string, flags: Flags) => showHistory(name, flags, signal));
 
   requestCommand(rollout, "approve")
-    .description("Let the stage that waits for an approval start")
-    .option("--stage <name>", "approve this stage, even before its turn")
-    .option("--revision <number>", "approve only if this is the revision being rolled out", revisionNumber)
+    .description(
+      "Approve the stage whose turn has come. The stage starts as soon as the stages before it are healthy.",
+    )
+    .option("--stage <name>", "Approve this stage, even if its turn has not come yet.")
+    .option(
+      "--revision <number>",
+      "Approve only if this is the revision that is being rolled out.",
+      revisionNumber,
+    )
     .action(async (name: string, flags: Flags & { stage?: string; revision?: number }) => {
       const { host, query } = await open(name, flags, signal);
       const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
@@ -134,8 +152,14 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
     });
 
   requestCommand(rollout, "undo")
-    .description("Return every cluster to an earlier revision at once. The objects stay as they are")
-    .option("--to-revision <number>", "default: the last good one, or else the one before it", revisionNumber)
+    .description(
+      "Return every cluster to an earlier revision of an app at once. The federated objects on the host keep your edit, so correct or revert them afterwards.",
+    )
+    .option(
+      "--to-revision <number>",
+      "Return to this revision, which must have passed every stage. The default is the last good revision, or the good revision before it if the latest rollout is complete.",
+      revisionNumber,
+    )
     .action(async (name: string, flags: Flags & { toRevision?: number }) => {
       const { host, query } = await open(name, flags, signal);
       const { revision, ...result } = await undoRollout(host, { ...query, toRevision: flags.toRevision });
@@ -148,7 +172,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
     });
 
   requestCommand(rollout, "retry")
-    .description("Start a rollout that has failed or was undone again, from its first stage")
+    .description("Start a failed or undone rollout again from its first stage.")
     .action(async (name: string, flags: Flags) => {
       const { host, query } = await open(name, flags, signal);
       const result = await retryRollout(host, query);
@@ -158,7 +182,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
 
   requestCommand(program, "rebalance")
     .description(
-      "Let an app choose its clusters afresh. It leaves a cluster only once the new ones are healthy",
+      "Make an app choose its clusters again, as if it were new. The app leaves a cluster only once it is healthy in the new clusters.",
     )
     .action(async (name: string, flags: Flags) => {
       const { host, query } = await open(name, flags, signal);

@@ -76,26 +76,34 @@ export function statusCommand(program: Command, signal: AbortSignal): void {
   readingCommand(program, "status [type] [name]")
     .allowExcessArguments(false)
     .description(
-      "Show the fleet's clusters and what is not ready, the objects of one type, name, set or cluster, or an app",
+      'Show what is ready, and why the rest is not. Without arguments, the command shows the members and every object that is not ready. Name a type to see its objects, add a name to see one object in each cluster, or run "fedkit status app NAME" to see an app.',
     )
     .option(
       "-n, --namespace <name>",
-      "default: all for the fleet; with a type or a set, the context's, else default",
+      'Show only this namespace. If you name a type or a set, the default is the context\'s namespace, or else "default". Otherwise the default is every namespace.',
     )
-    .option("-A, --all-namespaces", "look in every namespace")
-    .option("--cluster <name>", "show all that this member should hold")
+    .option("-A, --all-namespaces", "Look in every namespace.")
+    .option("--cluster <name>", "Show every object that this member should have a copy of.")
     .addOption(
       new Option(
         "--name <set>",
-        "show the set that was applied under this name in -n, as objects by cluster",
+        'Show the set that "fedkit apply --name" made in the namespace in -n, with a column for each cluster.',
       ).conflicts("allNamespaces"),
     )
-    .addOption(new Option("-o, --output <format>", "print data in place of tables").choices(["json", "yaml"]))
-    .option("-w, --watch", "print again at each change")
-    .option("--wait", "exit once everything shown is ready, or something has failed")
+    .addOption(
+      new Option("-o, --output <format>", "Print the result in this format instead of as tables.").choices([
+        "json",
+        "yaml",
+      ]),
+    )
+    .option("-w, --watch", "Print the status again at each change.")
+    .option(
+      "--wait",
+      "Wait until everything shown is ready, and fail as soon as a copy fails. Without this flag, objects that are not ready don't make the command fail.",
+    )
     .option(
       "--timeout <duration>",
-      "when to stop watching, or to fail a wait (default for a wait: 5m)",
+      "Stop --watch, or fail --wait, after this long. The default is 5m for --wait, and no limit for --watch.",
       durationMs,
     )
     .action((first: string | undefined, second: string | undefined, flags: Flags) =>

@@ -27,10 +27,12 @@ function printResult(result: SuspendResult, flags: HostFlags, state: string, unc
 export function suspendCommands(program: Command, signal: AbortSignal): void {
   namespacedCommand(program, "suspend <type> [name]")
     .allowExcessArguments(false)
-    .description(`Stop every write to the copies of ${subjects}`)
+    .description(
+      `Stop the controller from writing to some copies, so that you can change them by hand. Name ${subjects}.`,
+    )
     .option(
       "--timeout <duration>",
-      "how long to wait for the controller to confirm (default: 30s)",
+      "Wait this long for the controller to confirm the suspension. The default is 30s.",
       durationMs,
     )
     .action(async (first: string, second: string | undefined, flags: HostFlags & { timeout?: number }) => {
@@ -41,8 +43,13 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
 
   namespacedCommand(program, "resume <type> [name]")
     .allowExcessArguments(false)
-    .description("Show what the controller will change in the members, and then end a suspension")
-    .option("-y, --yes", "don't ask, even before undoing a change by hand")
+    .description(
+      'End a suspension. Name what you suspended, as you did for "fedkit suspend". The command first shows what the controller will change in the members, and asks you.',
+    )
+    .option(
+      "-y, --yes",
+      "Don't ask for confirmation, even if the controller will undo a change that was made by hand.",
+    )
     .action(async (first: string, second: string | undefined, flags: HostFlags & { yes?: boolean }) => {
       const { host, options } = await open(first, second, flags, signal);
       const review = (clusters: ClusterPlan[]) => {

@@ -20,19 +20,29 @@ function placementFrom({ clusters, clusterSelector }: Flags): Placement | undefi
 }
 
 export function teamCommands(program: Command, signal: AbortSignal): void {
-  const team = program.command("team").description("Limit what a namespace may do in the members");
+  const team = program
+    .command("team")
+    .description("Limit what the objects in a team's namespace may do in the members.");
 
   hostCommand(team, "set <namespace>")
     .allowExcessArguments(false)
-    .description("Federate a namespace for a team, and set its limits. Those that are not given stay")
-    .option("--service-account <name>", "write its copies as this account of the namespace, in each member")
+    .description(
+      "Federate a namespace for a team, and set its limits. If you repeat the command, the limits that you leave out stay as they are.",
+    )
+    .option(
+      "--service-account <name>",
+      "Make the controller write the team's copies as this service account of the namespace, so that each member's RBAC decides what is allowed.",
+    )
     .option(
       "--cluster-role <name>",
-      "bind this ClusterRole of the members to the account, within the namespace",
+      "In each member, give the service account the rights of this ClusterRole within the namespace.",
     )
-    .option("--clusters <name,...>", "the only clusters that it may use")
+    .option("--clusters <name,...>", "Let the team use only these clusters.")
     .addOption(
-      new Option("--cluster-selector <key=value,...>", 'the labels of those clusters; "" allows all')
+      new Option(
+        "--cluster-selector <key=value,...>",
+        "Let the team use only the clusters that have these labels. An empty value allows every cluster.",
+      )
         .argParser(labelList)
         .conflicts("clusters"),
     )
@@ -46,7 +56,7 @@ export function teamCommands(program: Command, signal: AbortSignal): void {
   hostCommand(team, "remove <namespace>")
     .allowExcessArguments(false)
     .description(
-      "Lift a namespace's limits, so that its objects are written with the controller's own rights",
+      "Remove a namespace's limits. The controller then writes the namespace's copies with its own rights, including any copies that the members had refused the team.",
     )
     .action(async (namespace: string, flags: HostFlags) => {
       const { host, options } = await openHost(flags, signal);

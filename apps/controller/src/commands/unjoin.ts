@@ -14,8 +14,13 @@ function printLabels(labels: Labels) {
 
 export function unjoinCommand(program: Command, signal: AbortSignal): void {
   memberCommand(program, "unjoin")
-    .description("Unregister a member and remove its account. Its copies stay")
-    .option("--force", "carry on past a member that can't be reached")
+    .description(
+      'Remove a member from the fleet. The command deletes what "fedkit join" created, and prints the member\'s labels so that you can join it again. The copies stay in the member.',
+    )
+    .option(
+      "--force",
+      "Remove the member from the host even if the member can't be reached. If it comes back, repeat the command to delete fedkit's service account there.",
+    )
     .action(async (clusterName: string, flags: MemberFlags & { force?: boolean }) => {
       const { force } = flags;
       const { host, options } = await openHost(flags, signal);

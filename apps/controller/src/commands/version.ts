@@ -6,7 +6,7 @@ export function versionCommand(program: Command): void {
   program
     .command("version")
     .allowExcessArguments()
-    .description("Print the version. No server is contacted")
+    .description("Print fedkit's version. The command contacts no cluster.")
     .action(() =>
       print(
         `fedkit version: ${manifest.version} (Node ${process.version}, ${process.platform}/${process.arch})`,
