@@ -7,7 +7,10 @@ import { requestToken } from "../client/token-renewal.js";
 import type { AdminOptions, ChangeSet } from "./changes.js";
 
 const permanentType = "kubernetes.io/service-account-token";
-/** An empty Secret that short-lived tokens are bound to, so that deleting it revokes them all. */
+/**
+ * fedkit sets this type on an empty Secret in a member. The member's short-lived tokens are bound to this Secret, so
+ * deleting the Secret revokes them all.
+ */
 const bindingType = "fedkit.io/token-binding";
 const accountAnnotation = "kubernetes.io/service-account.name";
 

@@ -4,11 +4,30 @@ import { celRules, dnsLabel, durationText, int32, strict, strictSelector } from 
 const distinct = "two groups have the same name";
 
 const group = strict({
-  name: dnsLabel,
-  clusterSelector: strictSelector.optional().describe("Default: every cluster."),
-  count: int32.min(1).optional().describe("How many of the clusters that match it takes. Default: all."),
-  spreadBy: z.string().min(1).optional().describe("A label whose values the clusters should differ in."),
-  prefer: z.array(strictSelector).max(32).optional().describe("Clusters that match an earlier one go first."),
+  name: dnsLabel.describe("This is the group's name, which must be unique within the app."),
+  clusterSelector: strictSelector
+    .optional()
+    .describe(
+      "The group chooses among the clusters that match this selector. Without this field, it chooses among all clusters.",
+    ),
+  count: int32
+    .min(1)
+    .optional()
+    .describe("The group takes this many clusters. Without this field, it takes every cluster that matches."),
+  spreadBy: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "The group tries to take clusters that have different values for this label, such as `zone`. If it can't, it fills up anyway and status has a warning. Spreading counts for more than `prefer`.",
+    ),
+  prefer: z
+    .array(strictSelector)
+    .max(32)
+    .optional()
+    .describe(
+      "The group takes the clusters that match the first selector before those that match the second, and so on. Ties go to the cluster that has the most room for pods.",
+    ),
 });
 
 export const appPlacement = strict({
@@ -18,28 +37,38 @@ export const appPlacement = strict({
     .max(32)
     .refine((groups) => new Set(groups.map(({ name }) => name)).size === groups.length, distinct)
     .meta({
-      description: "A cluster counts for one group at most.",
+      description:
+        "Each group asks for some clusters of one kind, such as two in Europe. A cluster counts for one group at most.",
       ...celRules({ [distinct]: "self.all(a, self.exists_one(b, a.name == b.name))" }),
     }),
   replaceAfter: durationText
     .optional()
-    .describe("How long a cluster may be down, or the app unhealthy in it. Default: for ever."),
+    .describe(
+      "The app replaces a cluster that has been down for this long, or in which the app has been unhealthy for this long. Without this field, the app keeps such a cluster.",
+    ),
 });
 
 const verdict = z.object({
-  name: z.string(),
-  group: z.string().optional(),
+  name: z.string().describe("This is the member's name."),
+  group: z.string().optional().describe("The member was considered for this group."),
   state: z
     .string()
-    .describe("Chosen, Arriving, Leaving, Stranded or Refused. All but the last hold the app."),
-  why: z.string(),
+    .describe(
+      "The member is `Chosen`, `Arriving`, `Leaving`, `Stranded` or `Refused`. It has the app's copies in every state except `Refused`.",
+    ),
+  why: z.string().describe("This explains the member's state."),
 });
 
 export const placementStatus = z.object({
   clusters: z
     .array(verdict)
-    .describe("Those that match no group are listed only while a group is short of clusters."),
-  rebalanced: z.string().optional().describe("The last value of fedkit.io/rebalance that was heeded."),
+    .describe(
+      "Each entry shows the decision about one member. A member that matches no group is listed only while some group has too few clusters.",
+    ),
+  rebalanced: z
+    .string()
+    .optional()
+    .describe("This is the last value of the annotation `fedkit.io/rebalance` that the controller acted on."),
 });
 
 export type ClusterVerdict = z.infer<typeof verdict>;

@@ -11,57 +11,88 @@ const spec = z.object({
   apiEndpoint: z
     .string()
     .regex(endpoint, "must be an http or https URL, a host, or host:port")
-    .describe("The member's API server: a URL, a host or host:port. The scheme defaults to https."),
-  secretRef: z
-    .object({ name: dnsSubdomain })
     .describe(
-      "A Secret in the system namespace with the key `token`, `tls.crt` and `tls.key`, or `provider`.",
+      "This is the address of the member's API server, as a URL, a host name or `host:port`. An address without a scheme uses https.",
     ),
-  caBundle: z.string().optional().meta({ format: "byte", description: "PEM. Default: the system's roots." }),
+  secretRef: z
+    .object({ name: dnsSubdomain.describe("This is the Secret's name.") })
+    .describe(
+      "This Secret in the system namespace holds the member's credential. A token is in the key `token`, with `tokenTTL` if the controller renews it. A client certificate is in `tls.crt` and `tls.key`. An exec plugin is named in `provider`, with optional JSON in `providerArgs`, `providerEnv` and `providerConfig`.",
+    ),
+  caBundle: z.string().optional().meta({
+    format: "byte",
+    description:
+      "The controller trusts only these PEM certificates for the member's API server. Without this field, it trusts the certificate authorities of its own machine.",
+  }),
   disabledTLSValidations: z
     .array(z.enum(["*", "SubjectName", "ValidityPeriod"]))
     .optional()
+    .describe(
+      "The controller skips these checks of the server's certificate. `*` skips every check, and must then be the only item.",
+    )
     .meta(celRules({ "* must be the only item": "size(self) <= 1 || !('*' in self)" })),
   proxyURL: z
     .string()
     .regex(/^$|^(https?|socks5):/, "must be an http, https or socks5 URL")
-    .optional(),
+    .optional()
+    .describe(
+      "The controller reaches the member through this http, https or socks5 proxy. If this field is missing or empty, the controller follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` in its own environment.",
+    ),
 });
 
 const condition = z.object({
-  type: z.enum(["Ready", "Offline", "ConfigMalformed"]),
-  status: z.enum(["True", "False", "Unknown"]),
-  lastProbeTime: dateTime.describe("The probe that last changed the status."),
-  lastTransitionTime: dateTime.optional(),
-  reason: z.string().optional(),
-  message: z.string().optional(),
+  type: z.enum(["Ready", "Offline", "ConfigMalformed"]).describe("This names the condition."),
+  status: z.enum(["True", "False", "Unknown"]).describe("This says whether the condition holds."),
+  lastProbeTime: dateTime.describe(
+    "This is the time of the last health probe that changed the status. The controller writes the status only when it changes, so this time does not advance with every probe.",
+  ),
+  lastTransitionTime: dateTime.optional().describe("The condition's `status` last changed at this time."),
+  reason: z.string().optional().describe("This gives the cause in one word."),
+  message: z.string().optional().describe("This explains the cause."),
 });
 
-const quantities = z.object({ cpu: z.string(), memory: z.string() });
+const quantities = z.object({
+  cpu: z.string().describe("This is the amount of CPU."),
+  memory: z.string().describe("This is the amount of memory."),
+});
 const room = z.object({
-  allocatable: quantities,
-  free: quantities.describe("What no pod has requested."),
+  allocatable: quantities.describe("The nodes offer this much to pods in total."),
+  free: quantities.describe("No pod has requested this part of the total."),
 });
 
 const credential = z.object({
-  kind: z.string().describe("Token, RenewedToken, Certificate or Plugin."),
-  expiresAt: dateTime.optional(),
-  provider: z.string().optional(),
-  message: z.string().optional().describe("Why the token could not be renewed."),
+  kind: z.string().describe("The credential is a `Token`, a `RenewedToken`, a `Certificate` or a `Plugin`."),
+  expiresAt: dateTime.optional().describe("The token or certificate expires at this time."),
+  provider: z.string().optional().describe("This is the plugin's name in the provider file."),
+  message: z.string().optional().describe("This explains why the token could not be renewed."),
 });
 
 const status = z.object({
-  conditions: z.array(condition),
-  kubernetesVersion: z.string().optional(),
-  zones: z.array(z.string()).optional(),
-  region: z.string().optional(),
-  room: ours(room, "On the nodes that are ready, uncordoned and untainted. Small changes are not written."),
-  credential: ours(credential, "How the controller logs in. Absent for a token that never expires."),
+  conditions: z.array(condition).describe("`Ready` is true while the member passes its health probes."),
+  kubernetesVersion: z.string().optional().describe("The member runs this version of Kubernetes."),
+  zones: z
+    .array(z.string())
+    .optional()
+    .describe("KubeFed listed the member's zones here. fedkit keeps the value, and does not update it."),
+  region: z
+    .string()
+    .optional()
+    .describe("KubeFed named the member's region here. fedkit keeps the value, and does not update it."),
+  room: ours(
+    room,
+    "This is the CPU and memory of the member's nodes that are ready, uncordoned and untainted. The controller does not write small changes.",
+  ),
+  credential: ours(
+    credential,
+    "This shows how the controller logs in to the member. It is absent for a token that never expires.",
+  ),
 });
 
 export const clusterSchema = z
   .object({ spec, status: status.optional() })
-  .describe("A member of the fleet. Cluster selectors match its labels.");
+  .describe(
+    "A KubeFedCluster in the system namespace registers one member. Cluster selectors match the labels of this object.",
+  );
 
 export type KubeFedCluster = ObjectOf<typeof clusterSchema>;
 export type ClusterRoom = z.infer<typeof room>;

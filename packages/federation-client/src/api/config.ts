@@ -39,6 +39,9 @@ const duration = (description: string) =>
       pattern: durationPattern.source,
       ...celRules({ [positive]: "duration(self) > duration('0s')" }),
     });
+const defaultIs = (value: string | number) => `The default is \`${value}\`.`;
+const oneIsAutomatic =
+  'KubeFed stores 1 here by default, so fedkit treats 1 as "not set" and uses a limit of 16.';
 const count = (description: string) => z.int().min(1).optional().meta({ description, format: "int64" });
 
 type LeaseTime = "leaseDuration" | "renewDeadline" | "retryPeriod";
@@ -53,10 +56,21 @@ const allowsRetry = "renewDeadline must be longer than 1.2 times retryPeriod";
 
 const leaderElect = z
   .object({
-    leaseDuration: duration("How long a standby waits for a silent leader."),
-    renewDeadline: duration("How long a leader that can't renew goes on writing."),
-    retryPeriod: duration("The time between tries to take or renew the lock."),
-    resourceLock: z.enum(["configmaps", "endpoints"]).optional(),
+    leaseDuration: duration(
+      `A standby takes over once the leader has not renewed its lock for this long. The value must be longer than \`renewDeadline\`. ${defaultIs(configDefaults.leaderElect.leaseDuration)}`,
+    ),
+    renewDeadline: duration(
+      `A leader that can't renew its lock stops writing after this long. The value must be longer than 1.2 times \`retryPeriod\`. ${defaultIs(configDefaults.leaderElect.renewDeadline)}`,
+    ),
+    retryPeriod: duration(
+      `Each replica waits this long between attempts to take or renew the lock. ${defaultIs(configDefaults.leaderElect.retryPeriod)}`,
+    ),
+    resourceLock: z
+      .enum(["configmaps", "endpoints"])
+      .optional()
+      .describe(
+        `Besides a Lease, the leader holds KubeFed's lock, which is an object of this type. The chart's \`resourceLock\` value must match. ${defaultIs(configDefaults.leaderElect.resourceLock)}`,
+      ),
   })
   .refine((times) => inMs(times, "leaseDuration") > inMs(times, "renewDeadline"), outlastsRenewal)
   .refine((times) => inMs(times, "renewDeadline") > 1.2 * inMs(times, "retryPeriod"), allowsRetry)
@@ -69,77 +83,131 @@ const leaderElect = z
   );
 
 // Any name is accepted, since old configs hold gates that KubeFed later removed.
-const featureGate = z.object({ name: z.string(), configuration: toggle });
+const featureGate = z.object({
+  name: z
+    .string()
+    .describe(
+      "`PushReconciler` writes copies to the members. `SchedulerPreferences` divides replicas. `RawResourceStatusCollection` puts the status of copies into their federated objects. Any other name only causes a warning.",
+    ),
+  configuration: toggle.describe("This turns the feature on or off."),
+});
+const gateDefaults = Object.entries(featureGateDefaults).map(([name, value]) => `\`${name}: ${value}\``);
 
 const spec = z.object({
-  scope: scope.meta(celRules({ "scope can't be changed": "self == oldSelf" })),
+  scope: scope
+    .describe(
+      "With `Cluster`, the controller manages every namespace. With `Namespaced`, it manages only the system namespace. You can't change this field.",
+    )
+    .meta(celRules({ "scope can't be changed": "self == oldSelf" })),
   controllerDuration: z
     .object({
-      availableDelay: duration("How long a member must be healthy again before it is given more replicas."),
-      unavailableDelay: duration("How long a failed member keeps its share of replicas."),
-      cacheSyncTimeout: duration("Used by KubeFed alone."),
+      availableDelay: duration(
+        `A member that has recovered must stay healthy for this long before it is given more replicas. ${defaultIs(configDefaults.controllerDuration.availableDelay)}`,
+      ),
+      unavailableDelay: duration(
+        `A member that has failed keeps its share of the replicas for this long, and then the other members take them over. ${defaultIs(configDefaults.controllerDuration.unavailableDelay)}`,
+      ),
+      cacheSyncTimeout: duration(
+        `Only KubeFed uses this field, and fedkit ignores it. ${defaultIs(configDefaults.controllerDuration.cacheSyncTimeout)}`,
+      ),
     })
-    .optional(),
-  leaderElect: leaderElect.optional(),
+    .optional()
+    .describe("These delays keep a short outage from moving replicas."),
+  leaderElect: leaderElect
+    .optional()
+    .describe(
+      "One replica of the controller leads while the others stand by. These settings control that election.",
+    ),
   featureGates: z
     .array(featureGate)
     .optional()
+    .describe(`Each entry turns one feature on or off. The defaults are ${gateDefaults.join(", ")}.`)
     .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"] }),
   clusterHealthCheck: z
     .object({
-      period: duration("The time between probes."),
-      timeout: duration("The deadline of one probe."),
-      failureThreshold: count("Failed probes in a row that make a member not ready."),
-      successThreshold: count("Good probes in a row that make it ready again."),
-    })
-    .optional(),
-  syncController: z
-    .object({
-      maxConcurrentReconciles: count("Writes at once to each member. 1 means automatic."),
-      adoptResources: toggle
-        .optional()
-        .describe("Whether an object that a member already has is taken over."),
-      templateAnnotations: ours(
-        z.enum(["Drop", "Propagate"]),
-        "Whether a template's annotations reach its copies. Default Drop.",
+      period: duration(
+        `The controller probes each member this often. ${defaultIs(configDefaults.clusterHealthCheck.period)}`,
+      ),
+      timeout: duration(
+        `A probe fails if it takes longer than this. ${defaultIs(configDefaults.clusterHealthCheck.timeout)}`,
+      ),
+      failureThreshold: count(
+        `A member stops being ready after this many failed probes in a row. ${defaultIs(configDefaults.clusterHealthCheck.failureThreshold)}`,
+      ),
+      successThreshold: count(
+        `A member becomes ready again after this many successful probes in a row. ${defaultIs(configDefaults.clusterHealthCheck.successThreshold)}`,
       ),
     })
-    .optional(),
+    .optional()
+    .describe("These settings control the health probes that decide whether a member is ready."),
+  syncController: z
+    .object({
+      maxConcurrentReconciles: count(
+        `The controller sends at most this many writes to each member at once. ${oneIsAutomatic} In a fleet of more than 25 members, the limit shrinks in proportion to the fleet's size, but not below 4. ${defaultIs(configDefaults.syncController.maxConcurrentReconciles)}`,
+      ),
+      adoptResources: toggle
+        .optional()
+        .describe(
+          `This applies when a member already has an object with a copy's name. With \`Enabled\`, the controller takes the object over and overwrites it. With \`Disabled\`, it leaves the object alone and reports \`AlreadyExists\`. ${defaultIs(configDefaults.syncController.adoptResources)}`,
+        ),
+      templateAnnotations: ours(
+        z.enum(["Drop", "Propagate"]),
+        "With `Propagate`, the annotations in a template reach its copies. With `Drop`, they don't, as in KubeFed. On a new host, `fedkit install` sets `Propagate`. The default is `Drop`.",
+      ),
+    })
+    .optional()
+    .describe("These settings control how the controller writes copies to the members."),
   statusController: z
-    .object({ maxConcurrentReconciles: count("Status writes at once for each type. 1 means automatic.") })
-    .optional(),
+    .object({
+      maxConcurrentReconciles: count(
+        `For each federated type, the controller sends at most this many status writes to the host at once. ${oneIsAutomatic} ${defaultIs(configDefaults.statusController.maxConcurrentReconciles)}`,
+      ),
+    })
+    .optional()
+    .describe("These settings control how the controller writes status to the host."),
   scheduler: ours(
     z.object({
       mode: z
         .enum(["KubeFed", "Proportional"])
         .optional()
-        .describe("How replicas are divided. Default KubeFed."),
+        .describe(
+          "`KubeFed` divides replicas exactly as KubeFed did, so that a migration moves nothing. `Proportional` divides them more fairly, and uses only clusters where the namespace is placed. On a new host, `fedkit install` sets `Proportional`. The default is `KubeFed`.",
+        ),
       unschedulablePeriod: duration(
-        "How long a pod must be unschedulable before its cluster counts as full. Default 1m.",
+        "A member counts as full for a workload once one of the workload's pods has found no place there for this long. The default is `1m`.",
       ),
-      capacityRetryPeriod: duration("How long until a full cluster is offered its share again. Default 10m."),
+      capacityRetryPeriod: duration(
+        "After this long, the scheduler offers a full member its whole share of the replicas again. The default is `10m`.",
+      ),
     }),
-    "Settings of the replica scheduler.",
+    "These settings control the scheduler, which divides replicas among the members.",
   ),
   deletionGuard: ours(
     z.object({
       kinds: z
         .array(z.string())
         .optional()
-        .describe(`The kinds whose every removal is held. Default: ${defaultGuardedKinds.join(", ")}.`),
+        .describe(
+          `Every removal of these kinds waits for an approval, whatever its cause. Write a kind as \`StatefulSet\`, or with its group as \`Cluster.postgresql.cnpg.io\`. Your list replaces the default list (${defaultGuardedKinds.join(", ")}). Keep Namespace and CustomResourceDefinition in it, because Kubernetes deletes everything that they contain.`,
+        ),
     }),
-    "If present, even empty, a removal from a member that may be an accident waits for an approval.",
+    "If this field is present, even as `{}`, the deletion guard is on. When the removal of a copy may be an accident, the controller then waits until someone approves it. Without this field, the guard is off.",
   ),
-  clusterSources: ours(z.array(clusterSourceSchema), "Objects on the host whose clusters become members."),
+  clusterSources: ours(
+    z.array(clusterSourceSchema),
+    "Each entry selects objects on the host that describe clusters, and the controller imports those clusters as members. Without this field, it imports none.",
+  ),
   teams: ours(
     z
       .array(teamSchema)
       .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["namespace"] }),
-    "The namespaces whose rights in the members are limited.",
+    "Each entry limits what one namespace's objects may do in the members. A namespace without an entry has no limits.",
   ),
 });
 
 export const configSchema = z
   .object({ spec })
-  .describe('The settings of a control plane. Only the one named "kubefed" counts.');
+  .describe(
+    "A KubeFedConfig holds the controller's settings. The controller reads only the KubeFedConfig named `kubefed` in the system namespace.",
+  );
 export type KubeFedConfig = ObjectOf<typeof configSchema>;

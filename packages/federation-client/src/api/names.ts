@@ -1,118 +1,282 @@
 import { keyOf, type ObjectMeta } from "@fedkit/kube-client";
 
+// docs/reference/labels.md is generated from the comments on the names below.
+
 export const defaultSystemNamespace = "kube-federation-system";
 /** The only KubeFedConfig that counts. */
 export const configName = "kubefed";
 
-/** On a copy: `true` marks it as ours, and `false` means never touch it. */
+/**
+ * You can set this label on an object in a member. The controller gives each copy the value `true`. Set the value to
+ * `false`, and the controller never adopts, changes or deletes the object.
+ */
 export const managedLabel = "kubefed.io/managed";
 
-/** On a federated object or a preference: the set that `apply` made it for. */
+/**
+ * fedkit sets this label on a federated object, a FleetApp or a ReplicaSchedulingPreference. It names the set that
+ * `fedkit apply --name` put the object in.
+ */
 export const setLabel = "fedkit.io/set";
 
-/** On a federated object: the FleetApp that it belongs to. */
+/**
+ * You can set this label on a federated object. It names the FleetApp that the object belongs to. A policy with an
+ * `app` section sets the label for you.
+ */
 export const appLabel = "fedkit.io/app";
 
-/** On a KubeFedCluster: the member's minor version of Kubernetes, such as `v1.34`. */
+/**
+ * fedkit sets this label on a KubeFedCluster. It gives the member's minor version of Kubernetes, such as `v1.34`,
+ * for use in cluster selectors.
+ */
 export const versionLabel = "fedkit.io/kubernetes-version";
 
-/** Helm's annotation. With the value `keep`, an object outlives its release, or its set. */
+/**
+ * You can set this annotation on a manifest or a federated object. With the value `keep`, the object and its copies
+ * stay when its Helm release is uninstalled, or when its set is pruned or deleted by name.
+ */
 export const resourcePolicy = "helm.sh/resource-policy";
 
 export const annotations = {
-  /** On a federated object: `true` keeps its copies when it is deleted. */
+  /**
+   * You can set this annotation on a federated object. With the value `true`, the copies stay in the members when
+   * the object is deleted. `fedkit orphaning-deletion enable` sets the annotation for you.
+   */
   orphan: "kubefed.io/orphan",
-  /** On a federated object: JSON DeleteOptions for its copies. */
+  /**
+   * You can set this annotation on a federated object. It holds Kubernetes DeleteOptions as JSON, such as
+   * `{"gracePeriodSeconds":30}`, which the controller uses when it deletes the copies.
+   */
   deleteOptions: "kubefed.io/deleteoption",
-  /** On a federated object: the clusters that may hold a copy, separated by commas. */
+  /**
+   * fedkit sets this annotation on a federated object. It lists the clusters that may have a copy, separated by
+   * commas. A deletion of the object waits for these clusters.
+   */
   holders: "fedkit.io/holders",
-  /** Beside it: when the newest of those clusters was joined, if that was after the object was made. */
+  /**
+   * fedkit sets this annotation on a federated object. It records when the newest cluster in `fedkit.io/holders`
+   * joined, if that was after the object was created. A cluster that joins later under a listed name counts as a
+   * different cluster.
+   */
   holdersJoined: "fedkit.io/holders-joined",
-  /** On a federated object: the selectors that chose its holders, as JSON. The deletion guard reads them. */
+  /**
+   * fedkit sets this annotation on a federated object. It records, as JSON, the selectors that last chose each
+   * cluster. The deletion guard uses them to tell an edited placement from a relabelled cluster. If the annotation
+   * is missing, a selector that stops matching counts as a relabelling.
+   */
   selectedBy: "fedkit.io/selected-by",
-  /** On a federated object: the ids of the removals that the deletion guard holds, separated by commas. */
+  /**
+   * fedkit sets this annotation on a federated object. It lists the IDs of the removals that are waiting for an
+   * approval, such as `eu-west:964f5376`, separated by commas.
+   */
   heldRemovals: "fedkit.io/held-removals",
-  /** On a federated object: the ids of the removals that someone has approved, separated by commas. */
+  /**
+   * You can set this annotation on a federated object. It lists the approved removals, separated by commas. To
+   * approve a removal, add its ID from `fedkit.io/held-removals`, or run `fedkit removals approve`.
+   */
   approvedRemovals: "fedkit.io/approved-removals",
-  /** On a federated object, a FleetApp, a FederatedNamespace or a KubeFedCluster: no copy beneath it is written, unless it is `false`. */
+  /**
+   * You can set this annotation on a federated object, a FleetApp, a FederatedNamespace or a KubeFedCluster. With
+   * any value other than `false`, the controller writes nothing to the copies of that object, app, namespace or
+   * cluster. `fedkit suspend` sets the annotation for you.
+   */
   suspended: "fedkit.io/suspended",
-  /** Beside the app label: the app's namespace, if that is not the object's own. */
+  /**
+   * You can set this annotation on a federated object. It names the namespace of the FleetApp in `fedkit.io/app`. An
+   * object needs it if the object is cluster-scoped, or is in another namespace than its app.
+   */
   appNamespace: "fedkit.io/app-namespace",
-  /** On a federated object: its digest in its app's `spec.input`. */
+  /**
+   * fedkit sets this annotation on a federated object. It holds the object's digest. The controller compares it with
+   * the FleetApp's `spec.input` to tell whether all the app's objects have reached the host.
+   */
   input: "fedkit.io/input",
-  /** On a FleetApp: `apply` is storing its objects, so they make no revision yet. */
+  /**
+   * fedkit sets this annotation on a FleetApp. It is present while `fedkit apply` stores the app's objects, and
+   * stops the controller from making a revision out of half of them. If `fedkit apply` is interrupted, the
+   * annotation stays until you run the command again.
+   */
   applying: "fedkit.io/applying",
-  /** On a FleetApp: the approved stages, each as `<status.rollout>/<stage>`, separated by commas. */
+  /**
+   * You can set this annotation on a FleetApp. It lists the approved stages as `ID/STAGE`, separated by commas,
+   * where `ID` is the app's `status.rollout`. `fedkit rollout approve` sets the annotation for you.
+   */
   approved: "fedkit.io/approved",
-  /** On a FleetApp: `<status.rollout>/<revision>` returns every cluster to that revision. */
+  /**
+   * You can set this annotation on a FleetApp. The value `ID/REVISION` returns every cluster to that revision, where
+   * `ID` is the app's `status.rollout`. `fedkit rollout undo` sets the annotation for you.
+   */
   undo: "fedkit.io/undo",
-  /** On a FleetApp: the value of `status.rollout` starts that rollout again. */
+  /**
+   * You can set this annotation on a FleetApp. Give it the value of the app's `status.rollout` to start a failed or
+   * undone rollout again. `fedkit rollout retry` sets the annotation for you.
+   */
   retry: "fedkit.io/retry",
-  /** On a FleetApp: each new value makes it choose its clusters afresh. */
+  /**
+   * You can set this annotation on a FleetApp. Each time you give it a new value, the app chooses its clusters
+   * again. `fedkit rebalance` sets the annotation for you.
+   */
   rebalance: "fedkit.io/rebalance",
-  /** On a copy's pod template: the revision that last changed its configuration. */
+  /**
+   * fedkit sets this annotation on the pod template of a copy. With `restartOnConfigChange`, it names the revision
+   * that last changed a ConfigMap or Secret that the pods use. A new value makes Kubernetes replace the pods.
+   */
   restartedFor: "fedkit.io/restarted-for",
-  /** On the pod template of a hook's Job: the rollout that it runs for. */
+  /**
+   * fedkit sets this annotation on the pod template of a Job that is a Helm hook. It names the rollout that the Job
+   * runs for, so that the Job runs again in the next rollout.
+   */
   runFor: "fedkit.io/run-for",
-  /** On a federated object: `Propagate` sends its template's annotations, whatever the config says. */
+  /**
+   * You can set this annotation on a federated object. With the value `Propagate`, the annotations in the template
+   * reach the copies, whatever the KubeFedConfig says. fedkit sets the annotation when it converts a manifest that
+   * has annotations.
+   */
   templateAnnotations: "fedkit.io/template-annotations",
-  /** On a federated object: what the scheduler must remember of its split, as JSON. */
+  /**
+   * fedkit sets this annotation on a federated object. It holds the scheduler's state as JSON, including each
+   * cluster's share and known capacity, and any move in progress. If the annotation is lost, the scheduler starts
+   * again from what the members run.
+   */
   split: "fedkit.io/split",
-  /** Beside it: the path of the replicas, while those are left to the members' autoscalers. */
+  /**
+   * fedkit sets this annotation on a federated object. It is present while the members' autoscalers set the
+   * workload's replicas, and its value is the path of the replicas field.
+   */
   autoscaled: "fedkit.io/autoscaled",
-  /** On a federated HorizontalPodAutoscaler: each cluster's part of its bounds, as JSON. */
+  /**
+   * fedkit sets this annotation on a FederatedHorizontalPodAutoscaler. It holds each cluster's part of `minReplicas`
+   * and `maxReplicas`, as JSON.
+   */
   bounds: "fedkit.io/bounds",
-  /** On a preference: the `totalReplicas` that `apply` was last given. */
+  /**
+   * fedkit sets this annotation on a ReplicaSchedulingPreference. It records the `totalReplicas` that `fedkit apply`
+   * was last given. The command leaves a total that you have scaled alone until the total in your manifests or
+   * policy changes.
+   */
   appliedTotal: "fedkit.io/applied-total",
-  /** On a federated object: `Replace` or `ServerSideApply`, in place of its type's strategy. */
+  /**
+   * You can set this annotation on a federated object. The value `Replace` or `ServerSideApply` says how the
+   * controller updates the copies, and wins over the FederatedTypeConfig's `updateStrategy`. Objects made from
+   * manifests get `ServerSideApply` unless the policy says otherwise.
+   */
   updateStrategy: "fedkit.io/update-strategy",
-  /** On a federated object: `true` lets a copy be deleted and made again when an immutable field changes. */
+  /**
+   * You can set this annotation on a federated object. With the value `true`, the controller deletes a copy and
+   * creates it again when an immutable field changes. It never does so for a Namespace, a volume, a volume claim or
+   * a CRD. The value `false` also stops it for finished Jobs.
+   */
   recreate: "fedkit.io/recreate",
-  /** On a FederatedJob: its runs in members that delete a finished Job, as JSON. */
+  /**
+   * fedkit sets this annotation on a FederatedJob. It records the Job's result in each member as JSON, so that a Job
+   * with `ttlSecondsAfterFinished` does not run again after the member deletes it.
+   */
   runs: "fedkit.io/runs",
-  /** On a federated object: `apply` was given a policy. */
+  /**
+   * fedkit sets this annotation on a federated object. It records that `fedkit apply` was given a policy, so that
+   * the command can warn you if you later forget the policy.
+   */
   hadPolicy: "fedkit.io/had-policy",
-  /** On a plain object on the host: Helm keeps it there for a chart's `lookup` to find. */
+  /**
+   * fedkit sets this annotation on a Secret or a ConfigMap on the host. It marks the plain copy that a Helm release
+   * keeps there for the chart's `lookup`.
+   */
   hostCopy: "fedkit.io/host-copy",
-  /** Beside the set label: the set and the object, each as `namespace/name`. */
+  /**
+   * fedkit sets this annotation on a federated object, a FleetApp or a ReplicaSchedulingPreference. It names the
+   * object's set and the object itself, each as `namespace/name`. A clone of the object under another name therefore
+   * does not count as part of the set.
+   */
   madeBy: "fedkit.io/made-by",
-  /** On a federated object from Helm: what its conversion lost. */
+  /**
+   * fedkit sets this annotation on a federated object that Helm installed. It says what was lost when the chart's
+   * object was converted. `fedkit status` shows the text.
+   */
   notCarried: "fedkit.io/not-carried",
-  /** On a FederatedIngress or FederatedService: DNS names, separated by commas, or `true` for the Ingress's hosts. */
+  /**
+   * You can set this annotation on a FederatedIngress or a FederatedService. It lists DNS names, separated by
+   * commas, which the controller publishes for external-dns with the members' addresses. On a FederatedIngress, the
+   * value `true` publishes the Ingress's own hosts.
+   */
   dns: "fedkit.io/dns",
-  /** Beside it: the records' time to live, in seconds. */
+  /**
+   * You can set this annotation on a FederatedIngress or a FederatedService. It gives the time to live of the
+   * records from `fedkit.io/dns`, in seconds. The default is 60.
+   */
   dnsTtl: "fedkit.io/dns-ttl",
-  /** On a KubeFedCluster: scheduled replicas move away, unless it is `false`. */
+  /**
+   * You can set this annotation on a KubeFedCluster. With any value other than `false`, scheduled replicas and the
+   * apps that choose their own clusters move off the member. `fedkit drain` sets the annotation for you.
+   */
   drained: "fedkit.io/drained",
-  /** On a KubeFedCluster: the kubeconfig's `tls-server-name`, for which KubeFed's spec has no field. */
+  /**
+   * You can set this annotation on a KubeFedCluster. The controller expects this name in the certificate of the
+   * member's API server. `fedkit join` copies it from the kubeconfig's `tls-server-name`.
+   */
   tlsServerName: "fedkit.io/tls-server-name",
   /**
-   * On a KubeFedCluster whose member another host joined first, and on the copies made there: this host's name. A
-   * copy is ours only if it has the same value as its cluster, or both have none.
+   * fedkit sets this annotation on a KubeFedCluster, its service account in the member, and the copies there. It
+   * names this host if another host joined the member first. A host treats a copy as its own only if the copy and
+   * the KubeFedCluster have the same value, or neither has the annotation.
    */
   host: "fedkit.io/host",
-  /** On an imported KubeFedCluster and its Secret: where it comes from, as `ArgoCD argocd/eu-west`. */
+  /**
+   * fedkit sets this annotation on an imported KubeFedCluster and its Secret. It names the object that the cluster
+   * was imported from, such as `ArgoCD argocd/eu-west`.
+   */
   source: "fedkit.io/source",
-  /** Beside it: why the cluster no longer follows its source. */
+  /**
+   * fedkit sets this annotation on an imported KubeFedCluster. It explains why the controller can no longer update
+   * the cluster from its source.
+   */
   sourceProblem: "fedkit.io/source-problem",
-  /** Beside it: the UID of the member's `kube-system`, which is the same at each of its addresses. */
+  /**
+   * fedkit sets this annotation on an imported KubeFedCluster. It holds the UID of the member's `kube-system`
+   * namespace, so that the controller does not import one cluster twice under two addresses.
+   */
   memberId: "fedkit.io/member-id",
-  /** On a source of clusters: the name for its KubeFedCluster. */
+  /**
+   * You can set this annotation on a ClusterProfile, a Cluster API Cluster or an Argo CD cluster Secret. It chooses
+   * the name of the imported KubeFedCluster. Set it before the cluster is first imported.
+   */
   clusterName: "fedkit.io/cluster-name",
-  /** On a FederatedNamespace: its objects are written only while the KubeFedConfig has a team for it. */
+  /**
+   * fedkit sets this annotation on a team's FederatedNamespace, and the team's RoleBinding in each member. The
+   * controller writes the copies in a marked namespace only while the KubeFedConfig has an entry for the team. It
+   * changes the RoleBinding `fedkit-team` only if the binding is marked.
+   */
   team: "fedkit.io/team",
-  /** On a copy: the annotation keys that came from the host. On the host: those that came from `apply`. */
+  /**
+   * fedkit sets this annotation on a copy, or an object that `fedkit apply` stored on the host. It lists the
+   * annotation keys that fedkit wrote, so that fedkit can remove those later and leave other annotations alone.
+   */
   ownedAnnotations: "fedkit.io/owned-annotations",
-  /** On a Namespace, a DNSEndpoint or an imported KubeFedCluster: the label keys that came from its origin. */
+  /**
+   * fedkit sets this annotation on a copy of a Namespace, a DNSEndpoint or an imported KubeFedCluster. It lists the
+   * label keys that fedkit wrote, so that fedkit can remove those later and leave other labels alone.
+   */
   ownedLabels: "fedkit.io/owned-labels",
-  /** On a ServiceAccount: the names in `imagePullSecrets` that came from the host. */
+  /**
+   * fedkit sets this annotation on a copy of a ServiceAccount. It lists the names in `imagePullSecrets` that came
+   * from the host, so that the controller can leave the member's own entries alone.
+   */
   ownedPullSecrets: "fedkit.io/owned-pull-secrets",
-  /** On a member's system namespace: `join` made it, so `unjoin` may remove it. */
+  /**
+   * fedkit sets this annotation on the system namespace in a member. It records that `fedkit join` created the
+   * namespace, so `fedkit unjoin` may delete it.
+   */
   createdByJoin: "fedkit.io/created-by-join",
 } as const;
 
 export const finalizers = {
+  /**
+   * fedkit sets this finalizer on a federated object. It keeps a deleted object on the host until the controller has
+   * deleted or orphaned the copies. If you remove the finalizer yourself, the copies stay in the members.
+   */
   sync: "kubefed.io/sync-controller",
+  /**
+   * fedkit sets this finalizer on a FederatedTypeConfig. It keeps a deleted FederatedTypeConfig on the host until
+   * the controller has stopped working on the type.
+   */
   typeConfig: "core.kubefed.io/federated-type-config",
 } as const;
 

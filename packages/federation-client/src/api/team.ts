@@ -7,18 +7,22 @@ const needsAccount = "clusterRole needs serviceAccount";
 
 export const teamSchema = z
   .object({
-    namespace: dnsLabel,
+    namespace: dnsLabel.describe("The limits apply to the federated objects in this namespace."),
     serviceAccount: dnsSubdomain
       .optional()
-      .describe("In each member, the namespace's copies are written as this account of that namespace."),
+      .describe(
+        "The controller writes the team's copies as this service account of the namespace, so each member's RBAC decides what is allowed. Without this field, the controller writes them with its own rights.",
+      ),
     clusterRole: z
       .string()
       .min(1)
       .optional()
       .describe(
-        "A ClusterRole of the members, which the controller binds to the account within the namespace.",
+        "In each member, the controller binds this ClusterRole to the service account, within the namespace. This field needs `serviceAccount`. Without it, you give the account its rights yourself.",
       ),
-    placement: placement.optional().describe("The only clusters that the namespace may use. Default: all."),
+    placement: placement
+      .optional()
+      .describe("The team may use only these clusters. Without this field, it may use every cluster."),
   })
   .refine(({ clusterRole, serviceAccount }) => !clusterRole || serviceAccount, needsAccount)
   .meta(celRules({ [needsAccount]: "!has(self.clusterRole) || has(self.serviceAccount)" }));

@@ -6,23 +6,51 @@ import { annotations } from "../api/names.js";
 import type { PluginCredential } from "./member-credential.js";
 
 const provider = z.strictObject({
-  name: z.string().min(1),
+  name: z.string().min(1).describe("A member chooses the plugin by this name, which must be unique."),
   // Go programs that write this file add fields that only they use.
-  execConfig: z.object({
-    apiVersion: z.enum(["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"]),
-    command: z.string().min(1),
-    args: z.array(z.string()).nullish(),
-    env: z.array(z.object({ name: z.string(), value: z.string() })).nullish(),
-    provideClusterInfo: z.boolean().optional(),
-  }),
-  profileSourcedCLIArgsPolicy: z.enum(["", "Ignore", "Append"]).optional(),
-  profileSourcedEnvVarsPolicy: z.enum(["", "Ignore", "AppendIfNotExists", "Replace"]).optional(),
+  execConfig: z
+    .object({
+      apiVersion: z
+        .enum(["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"])
+        .describe("The plugin uses this version of the ExecCredential API."),
+      command: z.string().min(1).describe("fedkit runs this program."),
+      args: z.array(z.string()).nullish().describe("fedkit passes these arguments to the program."),
+      env: z
+        .array(
+          z.object({
+            name: z.string().describe("This is the variable's name."),
+            value: z.string().describe("This is the variable's value."),
+          }),
+        )
+        .nullish()
+        .describe("fedkit adds these variables to the program's environment."),
+      provideClusterInfo: z
+        .boolean()
+        .optional()
+        .describe(
+          "If true, fedkit passes the member's details to the program in `KUBERNETES_EXEC_INFO`. The default is `false`.",
+        ),
+    })
+    .describe("This says how to run the plugin, like the `exec` section of a kubeconfig."),
+  profileSourcedCLIArgsPolicy: z
+    .enum(["", "Ignore", "Append"])
+    .optional()
+    .describe(
+      "With `Append`, a member's own arguments follow the arguments in this file. If the member's arguments begin with the file's, those are not repeated. The default is `Ignore`.",
+    ),
+  profileSourcedEnvVarsPolicy: z
+    .enum(["", "Ignore", "AppendIfNotExists", "Replace"])
+    .optional()
+    .describe(
+      "`AppendIfNotExists` and `Replace` let a member add environment variables. If both set a variable, this file wins with `AppendIfNotExists`, and the member wins with `Replace`. A member can never set a variable that chooses what code runs, such as `PATH` or `LD_PRELOAD`. The default is `Ignore`.",
+    ),
 });
 
 export const providerFileSchema = z.object({
   providers: z
     .array(provider)
-    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "two have the same name"),
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "two have the same name")
+    .describe("Each entry is one exec plugin."),
 });
 
 /** An entry in the provider file of SIG Multicluster's ClusterProfile API. */

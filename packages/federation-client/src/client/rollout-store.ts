@@ -23,8 +23,22 @@ import type { HistoryItem, RolloutRecord } from "../plan/apps/record.js";
 import { digestOf, type Revision } from "../plan/apps/revision.js";
 import { redacting } from "../plan/redact.js";
 
-const types = { record: "fedkit.io/rollout.v1", revision: "fedkit.io/revision.v1" };
-/** A label with a digest of the app's key, and an annotation with the key itself. */
+const types = {
+  /**
+   * fedkit sets this type on a Secret in the system namespace. The Secret records one app's rollout, including the
+   * revision that each cluster runs and the clusters that the app has chosen.
+   */
+  record: "fedkit.io/rollout.v1",
+  /**
+   * fedkit sets this type on a Secret in the system namespace. The Secret holds one revision of an app, or a part of
+   * a large revision.
+   */
+  revision: "fedkit.io/revision.v1",
+};
+/**
+ * fedkit sets this label and annotation on the Secrets that store an app's rollout and revisions. The annotation
+ * holds the app's `namespace/name`, and the label holds a digest of that text.
+ */
 const ownerMark = "fedkit.io/rollout-of";
 /** A Secret holds 1 MiB, and its base64 must fit in a request too. */
 const partBytes = 768 * 1024;

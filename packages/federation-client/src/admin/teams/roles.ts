@@ -8,6 +8,10 @@ import type { ChangeSet } from "../changes.js";
 const roles = ["view", "edit", "admin"] as const;
 type Role = (typeof roles)[number];
 
+/**
+ * fedkit sets this label on the ClusterRoles `fedkit-view`, `fedkit-edit` and `fedkit-admin`. fedkit updates a
+ * ClusterRole with one of those names only if the role has this label.
+ */
 const label = "fedkit.io/team-role";
 const reading = ["get", "list", "watch"];
 const writing = ["create", "update", "patch", "delete"];
