@@ -45,7 +45,11 @@ const tasks = {
   lint: [["dpdm"], ["eslint", "--max-warnings=0", "."], ["prettier", "--check", "."]],
   typecheck: [["tsc"], ["node", "scripts/check-examples.js"]],
   format: [["prettier", "--write", "--log-level=warn", "."]],
-  api: [bundleWithTypes, ["node", "scripts/api-reports.js", ...args]],
+  api: [
+    bundleWithTypes,
+    ["node", "scripts/api-reports.js", ...args],
+    ["node", "scripts/reference.js", ...args],
+  ],
   "release:version": [["node", "scripts/bump-versions.js"]],
   "release:publish": [bundleWithTypes, ["changeset", "publish"]],
 };

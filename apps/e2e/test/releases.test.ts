@@ -14,11 +14,13 @@ it.for(Object.entries(surface.exports))("%s still has its exports", async ([entr
 });
 
 it("every command still has its flags", async () => {
-  // "npm run api" checks this report against the built command.
-  const helps = (await readFile("../controller/api/commands.txt", "utf8")).split("Usage: fedkit ");
+  // "npm run api" checks this page against the code.
+  const sections = (await readFile("../../docs/reference/commands.md", "utf8")).split(/^#+ fedkit /m);
   for (const [command, flags] of Object.entries(surface.flags)) {
-    const help = helps.find((text) => text.startsWith(`${command} [`) || text.startsWith(`${command}|`));
-    expect(help.split(/[\s,]+/), command).toEqual(expect.arrayContaining(flags.split(" ")));
+    const section = sections.find((text) => text.startsWith(`${command}\n`));
+    // A flag that is only mentioned in a description does not count.
+    const listed = section.match(/^\| `-[^`]*`|^\[Common flags\].*/gm).join();
+    expect(listed.split(/[\s,`]+/), command).toEqual(expect.arrayContaining(flags.split(" ")));
   }
 });
 

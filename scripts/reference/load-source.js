@@ -1,0 +1,37 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "tsup";
+
+const modules = {
+  program: "apps/controller/src/cli/program.ts",
+  crds: "packages/federation-client/src/api/crds.ts",
+  policy: "packages/federation-client/src/api/policy.ts",
+  schema: "packages/federation-client/src/api/schema.ts",
+  providers: "packages/federation-client/src/client/credential-providers.ts",
+};
+
+/** Bundles and imports the modules that the reference describes, so that no package has to export them. */
+export async function loadSource() {
+  // The controller has other defaults in a pod, and CI may run in one.
+  delete process.env.KUBERNETES_SERVICE_HOST;
+  const outDir = mkdtempSync(join(tmpdir(), "reference-"));
+  try {
+    await build({
+      config: "apps/controller/tsup.config.js",
+      entry: modules,
+      outDir,
+      outExtension: () => ({ js: ".mjs" }),
+      splitting: true,
+      tsconfig: "tsconfig.base.json",
+      silent: true,
+    });
+    const loaded = {};
+    for (const name of Object.keys(modules))
+      loaded[name] = await import(pathToFileURL(join(outDir, `${name}.mjs`)));
+    return loaded;
+  } finally {
+    rmSync(outDir, { recursive: true });
+  }
+}
