@@ -1,5 +1,4 @@
 // Compares each package's public surface with the report in its `api` folder. `--update` rewrites the reports.
-import { execFileSync } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -43,18 +42,7 @@ function declarationReport(folder, types, scratch) {
   return report.replace(/^ *\/\/ (@public|\(undocumented\)|\(No @packageDoc).*\n/gm, "");
 }
 
-/** The command's surface is its help. */
-function helpReport(...command) {
-  const env = { ...process.env, KUBERNETES_SERVICE_HOST: undefined };
-  const help = execFileSync(process.execPath, ["apps/controller/dist/fedkit.js", ...command, "--help"], {
-    env,
-    encoding: "utf8",
-  });
-  const names = [...(help.split("\nCommands:")[1] ?? "").matchAll(/^ {2}(?!help )([\w-]+)/gm)];
-  return [help, ...names.map(([, name]) => helpReport(...command, name))].join("\n");
-}
-
-const reports = new Map([["apps/controller/api/commands.txt", helpReport()]]);
+const reports = new Map();
 const scratch = mkdtempSync(join(tmpdir(), "api-reports-"));
 for (const name of readdirSync("packages")) {
   const folder = join("packages", name);

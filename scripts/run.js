@@ -42,7 +42,12 @@ const tasks = {
     ["node", "packages/replica-planner/bench/planner.js"],
     ["node", "apps/e2e/bench/main.js", ...args],
   ],
-  lint: [["dpdm"], ["eslint", "--max-warnings=0", "."], ["prettier", "--check", "."]],
+  lint: [
+    ["dpdm"],
+    ["eslint", "--max-warnings=0", "."],
+    ["prettier", "--check", "."],
+    ["node", "scripts/check-links.js"],
+  ],
   typecheck: [["tsc"], ["node", "scripts/check-examples.js"]],
   format: [["prettier", "--write", "--log-level=warn", "."]],
   api: [

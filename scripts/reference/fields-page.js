@@ -31,9 +31,6 @@ const policy =
 const providerFile =
   "A provider file lists the exec plugins that fedkit may run to log in to members. It is YAML or JSON, and you pass it with `--clusterprofile-provider-file`. See [Members](../members.md).";
 
-/** The CRDs of `@fedkit/version-manager` have no description for this list. */
-const fallbacks = { "status.clusterVersions": "Each entry describes the copy in one member." };
-
 const schemaOf = (crd) => crd.spec.versions[0].schema.openAPIV3Schema;
 const shapeOf = (fields) => JSON.stringify(fields, (key, value) => (key === "path" ? undefined : value));
 const sizeOf = (fields) => fields.reduce((sum, field) => sum + 1 + sizeOf(field.fields), 0);
@@ -87,7 +84,7 @@ class Sections {
   }
 
   #rows(heading, fields) {
-    return fields.flatMap(({ path, type, isRequired, description = fallbacks[path], fields: nested }) => {
+    return fields.flatMap(({ path, type, isRequired, description, fields: nested }) => {
       if (!description) this.#report(`${heading}: the field ${path} has no description.`);
       const [sentence = "", value] = / The default is (`[^`]+`)\./.exec(description) ?? [];
       const cells = [code(path), type, value ?? (isRequired ? "Required" : "")];

@@ -112,3 +112,15 @@ it("the kustomization keeps namespaces and types from being pruned, and nothing 
   expect(kindsWith("kustomize.toolkit.fluxcd.io/prune")).toEqual(kept);
   expect(kindsWith("argocd.argoproj.io/sync-options")).toEqual(kept);
 });
+
+it("an annotation that leaves the repository leaves the object, although the controller has written its status", async () => {
+  const namespace = bed.uniqueName();
+  const orphaned = configMap("good").replace("hello", 'hello, annotations: {kubefed.io/orphan: "true"}');
+  await sync(await fleetFolder(namespace, orphaned));
+  const before = await settled(namespace, "federatedconfigmap", ready);
+  expect(before.metadata.annotations).toHaveProperty(["kubefed.io/orphan"]);
+
+  await sync(await fleetFolder(namespace, configMap("good")));
+  const after = await settled(namespace, "federatedconfigmap", ready);
+  expect(after.metadata.annotations).not.toHaveProperty(["kubefed.io/orphan"]);
+});

@@ -22,27 +22,33 @@ function crdFor({ group, version, kind, plural, namespaced }: ResourceType): Cus
     type: "object",
     required: ["clusterName", "version"],
     properties: {
-      clusterName: text("The member that holds the copy."),
-      version: text("gen:<generation> or rv:<resourceVersion> of the copy, as last written."),
-      uid: text("The copy's UID. (fedkit only)"),
-      fieldsVersion: text("Hash of the fields that were applied to the copy. (fedkit only)"),
-      renderVersion: text("Hash of all that this one copy was rendered from. (fedkit only)"),
+      clusterName: text("This is the member's name."),
+      version: text(
+        "This is the copy's version after the last write, as `gen:<generation>` or `rv:<resourceVersion>`.",
+      ),
+      uid: text("This is the copy's UID. (fedkit only)"),
+      fieldsVersion: text("This is a hash of the fields that were applied to the copy. (fedkit only)"),
+      renderVersion: text("This is a hash of everything that this copy was built from. (fedkit only)"),
     },
   };
   const status: JsonSchema = {
     type: "object",
     required: ["overridesVersion", "templateVersion"],
     properties: {
-      templateVersion: text("Hash of the template that the copies were rendered from."),
-      overridesVersion: text("Hash of the overrides that the copies were rendered from."),
-      inputsVersion: text("Hash of any other input to rendering. (fedkit only)"),
-      clusterVersions: { type: "array", items: clusterVersion },
+      templateVersion: text("This is a hash of the template that the copies were built from."),
+      overridesVersion: text("This is a hash of the overrides that the copies were built from."),
+      inputsVersion: text("This is a hash of anything else that the copies were built from. (fedkit only)"),
+      clusterVersions: {
+        type: "array",
+        items: clusterVersion,
+        description: "Each entry describes the copy in one member.",
+      },
     },
   };
   const openAPIV3Schema: JsonSchema = {
     type: "object",
     description:
-      "Records what was last written to each member, so that an unchanged copy is not written again.",
+      "The controller records here what it last wrote to each member for one federated object, so that it does not write an unchanged copy again.",
     properties: {
       apiVersion: { type: "string" },
       kind: { type: "string" },

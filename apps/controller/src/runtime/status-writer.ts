@@ -25,9 +25,9 @@ export class StatusWriter<T extends ObjectLike & { status?: unknown }> {
   async write(object: Stored<T>, status: T["status"]): Promise<boolean> {
     if (jsonEqual(status, this.read(object))) return false;
     const options = { subresource: "status", signal: this.#signal };
-    // A server takes nothing but the status from this write, so the rest need not travel or be decoded.
-    const { namespace, name, uid, resourceVersion } = object.metadata;
-    const update = { metadata: { namespace, name, uid, resourceVersion }, status } as unknown as T;
+    // A server takes nothing but the status from this write, so the spec need not travel or be decoded.
+    // The metadata must, or the server forgets who applied each label and annotation, and never removes them.
+    const update = { metadata: object.metadata, status } as unknown as T;
     const stored = await unlessNotFound(this.#watch.resource.replace(update, options));
     if (!stored || jsonEqual(stored.status, status)) this.forget(object);
     else this.#pruned.set(object.metadata.uid, { sent: status, stored: stored.status });
