@@ -1,10 +1,26 @@
-import type { Command } from "commander";
+import { InputError } from "@fedkit/kube-client";
+import { Argument, type Command } from "commander";
+import { print } from "../cli/output.js";
 import { runDemo } from "../demo/demo.js";
+import { memberActions, requestOfDemo, type MemberAction } from "../demo/member-requests.js";
 
 export function demoCommand(program: Command, signal: AbortSignal): void {
+  // These are arguments, since a command that has subcommands would lose Go's flags, such as --keep=false.
+  const action = new Argument(
+    "[action]",
+    "stop or start one member of a demo that runs with --keep in another terminal",
+  ).choices(memberActions);
   program
     .command("demo")
     .description("Show fedkit at work on four real control planes, started on this machine")
-    .option("--keep", "leave the fleet up until Ctrl-C")
-    .action(({ keep = false }: { keep?: boolean }) => runDemo({ keep, signal }));
+    .addArgument(action)
+    .argument("[member]", "the member to stop or start")
+    .option("--keep", "leave the clusters up until Ctrl-C, and print how to use them from another terminal")
+    .action(async (verb: MemberAction | undefined, member: string | undefined, flags: { keep?: boolean }) => {
+      if (!verb) return runDemo({ keep: flags.keep ?? false, signal });
+      if (!member) throw new InputError(`Name the member, as in "fedkit demo ${verb} us-east".`);
+      if (flags.keep) throw new InputError(`--keep starts a new demo, so it can't go with "${verb}".`);
+      await requestOfDemo(verb, member, signal);
+      print(verb === "stop" ? `${member} is stopped.` : `${member} is running.`);
+    });
 }

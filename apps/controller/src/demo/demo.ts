@@ -1,93 +1,70 @@
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { join as joinPath } from "node:path";
-import { FederationClient } from "@fedkit/federation-client";
-import { install, join } from "@fedkit/federation-client/admin";
-import { loadKubeConfig } from "@fedkit/kube-client";
-import { startFleet, type Fleet } from "@fedkit/local-clusters";
+import { startFleet } from "@fedkit/local-clusters";
 import { CancelledError } from "@fedkit/wait-utils";
 import { pino } from "pino";
 import { print } from "../cli/output.js";
 import { Controller } from "../controller.js";
 import { TaskGroup } from "../runtime/task-group.js";
-import { memberLabels, showMistypedLabel } from "./guard.js";
-import { showAddressLeaving, showIngress, showStatus } from "./ingress.js";
-import { showDeletion, showPropagation, showRepair } from "./propagation.js";
-import { showRollout } from "./rollout.js";
-import { shortenDelays, showFailover, showReturn, showScheduling } from "./scheduling.js";
-import { heading, type Stage } from "./stage.js";
+import { federate, members, type DemoFleet } from "./demo-fleet.js";
+import { showFailover } from "./failover.js";
+import { showMistypedLabel } from "./guard.js";
+import { keepFleet } from "./keep.js";
+import { heading, listOf, say } from "./narration.js";
+import { showRemoval, showRepair, showShipping } from "./propagation.js";
+import { showRollback, showStagedRollout } from "./rollout.js";
 
-const members = ["eu-west", "us-east", "ap-south"];
+/** A scene rejects if the clusters don't end up as it says. */
+interface Scene {
+  title: string;
+  play: (demo: DemoFleet) => Promise<void>;
+}
+
+const story: Scene[] = [
+  { title: "Ship ordinary manifests to every cluster", play: showShipping },
+  { title: "Repair a change that was made by hand", play: showRepair },
+  { title: "Release a new version through a canary", play: showStagedRollout },
+  { title: "Roll a bad release back before production gets it", play: showRollback },
+  { title: "Move the replicas of a lost cluster", play: showFailover },
+  { title: "Keep a typing mistake from deleting data", play: showMistypedLabel },
+];
+const ending: Scene = { title: "Remove the app from every cluster", play: showRemoval };
+
+function introduce() {
+  say("fedkit runs one app across many Kubernetes clusters.");
+  say(
+    "This demo starts four real Kubernetes control planes on this machine. " +
+      `One is the host, where you say what should run. The other three, ${listOf(members)}, are the members, which run it. ` +
+      "The members' nodes are simulated, so pods become ready without any container. Your own clusters are not touched.",
+  );
+  print();
+}
+
+async function tellStory(demo: DemoFleet, scenes: readonly Scene[]) {
+  for (const name of members) await demo.federation.waitForCluster(name, demo.limits);
+  print("fedkit is installed on the host, and the three members have joined.");
+  for (const [index, { title, play }] of scenes.entries()) {
+    heading(`${index + 1} of ${scenes.length}: ${title}`);
+    await play(demo);
+  }
+}
 
 export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSignal }): Promise<void> {
-  heading("Start a host and three members: real control planes, on loopback");
+  introduce();
   const fleet = await startFleet({ clusters: ["host", ...members], onProgress: print, signal });
   try {
-    const stage = await federate(fleet, signal);
-    await Promise.all([shortenDelays(stage), ...members.map((name) => fleet.cluster(name).addNode())]);
+    const demo = await federate(fleet, signal);
     let finished = false as boolean;
     await TaskGroup.run(signal, async (tasks) => {
-      const controller = new Controller({ federation: stage.federation, log: pino({ level: "error" }) });
+      const controller = new Controller({ federation: demo.federation, log: pino({ level: "error" }) });
       tasks.spawn(() => controller.run(tasks.signal));
-      await showMembers(stage);
-      await showPropagation(stage);
-      await showRepair(stage);
-      await showMistypedLabel(stage);
-      await showRollout(stage);
-      await showScheduling(stage);
-      const hasIngress = await showIngress(stage, tasks);
-      await showFailover(stage);
-      if (hasIngress) await showAddressLeaving(stage);
-      await showStatus(stage);
-      await showReturn(stage);
-      await (keep ? leaveUp(stage) : showDeletion(stage));
+      await tellStory(demo, keep ? story : [...story, ending]);
+      if (keep) await keepFleet(fleet, tasks.signal);
       finished = true;
       tasks.stop();
     });
     if (!finished) throw new CancelledError(signal.reason);
   } finally {
     await fleet.stop();
-    print("\nThe fleet is stopped and its files are removed.");
+    say("The four clusters are stopped, and their files are removed.");
   }
-}
-
-async function federate(fleet: Fleet, signal: AbortSignal): Promise<Stage> {
-  const load = (context: string) => loadKubeConfig({ path: fleet.kubeconfigPath, context });
-  const federation = new FederationClient(await load("host"));
-  heading("fedkit install --deletion-guard");
-  const { changes } = await install(federation.host, { deletionGuard: true, signal });
-  for (const kind of new Set(changes.map(({ type }) => type.kind))) {
-    print(`${kind}: ${changes.filter(({ type }) => type.kind === kind).length} created`);
-  }
-
-  heading(`fedkit join ${members.join(", ")}; fedkit controller`);
-  const joins = members.map(async (clusterName) =>
-    join(federation.host, {
-      clusterName,
-      member: await load(clusterName),
-      hostClusterName: "host",
-      labels: memberLabels,
-      signal,
-    }),
-  );
-  await Promise.all(joins);
-  return { fleet, federation, members, limits: { signal, timeoutMs: 60_000, intervalMs: 20 } };
-}
-
-async function showMembers({ federation, limits }: Stage) {
-  for (const name of members) {
-    const { status } = await federation.waitForCluster(name, limits);
-    print(
-      `KubeFedCluster ${name} is ready, on Kubernetes ${status?.kubernetesVersion ?? "of an unknown version"}`,
-    );
-  }
-}
-
-async function leaveUp({ fleet, limits: { signal } }: Stage) {
-  const installed = joinPath(fleet.binDir, "kubectl");
-  const kubectl = `${existsSync(installed) ? installed : "kubectl"} --kubeconfig ${fleet.kubeconfigPath}`;
-  heading("The fleet stays up until Ctrl-C. Explore it:");
-  print(`${kubectl} get federateddeployments -A`);
-  print(`${kubectl} --context us-east get deployments -n shop`);
-  if (!signal.aborted) await once(signal, "abort");
+  if (!keep) say("To take these steps yourself, follow docs/tutorial.md in fedkit's repository.");
 }

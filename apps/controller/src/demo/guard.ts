@@ -1,44 +1,42 @@
+import assert from "node:assert/strict";
 import { builtInTypes, defaultTypes } from "@fedkit/federation-client";
 import { heldRemovals } from "@fedkit/federation-client/admin";
-import { keyOf } from "@fedkit/kube-client";
-import { poll } from "@fedkit/wait-utils";
-import { print } from "../cli/output.js";
+import { waitFor } from "@fedkit/wait-utils";
 import { formatRemovals } from "../cli/removals-view.js";
-import { heading, type Stage } from "./stage.js";
+import { memberLabels, production, type DemoFleet } from "./demo-fleet.js";
+import { say, show } from "./narration.js";
+import { web } from "./shop.js";
 
-/** examples/namespace.yaml selects the members by this. */
-export const memberLabels = { env: "production" };
-
-const shop = { namespace: "shop", name: "shop" };
-
-export async function showMistypedLabel({
-  federation,
-  members: [member = ""],
-  limits,
-}: Stage): Promise<void> {
-  const namespaces = federation.resource(defaultTypes.namespaces);
+export async function showMistypedLabel({ federation, limits }: DemoFleet): Promise<void> {
+  const [, member] = production;
+  const { namespace } = web;
   const relabel = (labels: typeof memberLabels) =>
     federation.clusters.patch(federation.systemRef(member), { metadata: { labels } }, limits);
+  const readRemovals = async () => (await heldRemovals(federation.host, limits)).removals;
   const claims = (await federation.member(member)).resource(builtInTypes.persistentVolumeClaims);
   const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
-  const { metadata: orders } = await claims.create(
-    { metadata: { namespace: "shop", name: "orders" }, spec },
-    limits,
+  const orders = { namespace, name: "orders" };
+  await claims.create({ metadata: orders, spec }, limits);
+
+  say(
+    `The policy sends the app to the members with the label sells=${memberLabels.sells}. ` +
+      `Somebody mistypes that label on ${member}, where the app's Namespace also holds a volume claim.`,
   );
+  await relabel({ sells: "boks" });
+  const removals = await waitFor(readRemovals, (held) => held.some(({ kind }) => kind === "Namespace"), {
+    ...limits,
+    description: "the removal to be held",
+  });
+  say('fedkit deletes nothing there until a person approves. "fedkit removals" shows what is at stake:');
+  show(formatRemovals(removals));
 
-  heading(`Mistype a label of ${member}: env=prodution; fedkit removals`);
-  await relabel({ env: "prodution" });
-  const isHeld = async () =>
-    (await namespaces.get(shop, limits)).status?.clusters?.some(({ status }) => status === "RemovalHeld");
-  await poll(isHeld, { ...limits, description: "the removal to be held" });
-  print(formatRemovals((await heldRemovals(federation.host, limits)).removals));
-
-  heading("Correct the label; fedkit removals");
   await relabel(memberLabels);
-  await namespaces.waitUntilPropagated(shop, limits);
-  print(formatRemovals((await heldRemovals(federation.host, limits)).removals));
-  const { metadata } = await claims.get(orders, limits);
-  print(
-    `PersistentVolumeClaim ${keyOf(metadata)} is ${metadata.deletionTimestamp ? "being deleted" : "still"} in ${member}`,
+  await federation
+    .resource(defaultTypes.namespaces)
+    .waitUntilPropagated({ namespace, name: namespace }, limits);
+  await waitFor(readRemovals, ({ length }) => length === 0, { ...limits, description: "the holds to end" });
+  assert.equal((await claims.get(orders, limits)).metadata.deletionTimestamp, undefined);
+  say(
+    `The demo corrects the label. No removal waits any longer, and the volume claim is still in ${member}.`,
   );
 }

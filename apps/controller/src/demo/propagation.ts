@@ -1,63 +1,49 @@
-import { defaultTypes } from "@fedkit/federation-client";
-import { keyOf, valueAt, type KubeObject } from "@fedkit/kube-client";
-import namespaceExample from "../../../../examples/namespace.yaml";
-import deploymentExample from "../../../../examples/web.yaml";
-import { print } from "../cli/output.js";
-import { applyExample, heading, printTable, type Stage } from "./stage.js";
+import { builtInTypes } from "@fedkit/federation-client";
+import { apply, deleteApplied } from "@fedkit/federation-client/admin";
+import { waitFor } from "@fedkit/wait-utils";
+import { members, production, type DemoFleet } from "./demo-fleet.js";
+import { listOf, say } from "./narration.js";
+import { imageOf, images, shopInput, showCopies, totalReplicas, web } from "./shop.js";
 
-const web = { namespace: "shop", name: "web" };
-
-export function imageOf(deployment: KubeObject | undefined): string {
-  const [container] = [valueAt(deployment, "spec", "template", "spec", "containers")].flat();
-  return String(valueAt(container, "image"));
-}
-
-export async function showPropagation(stage: Stage): Promise<void> {
-  heading("Apply examples/namespace.yaml and examples/web.yaml, which has an override");
-  await applyExample(stage, namespaceExample);
-  await stage.federation
-    .resource(defaultTypes.namespaces)
-    .waitUntilPropagated({ namespace: "shop", name: "shop" }, stage.limits);
-  await applyExample(stage, deploymentExample);
-
-  heading("The copies, as read from each member");
-  const copies = await stage.federation
-    .resource(defaultTypes.deployments)
-    .copies.waitUntilMatching(web, stage.limits);
-  printTable(
-    ["Member", "Kind", "Name", "Replicas", "Image"],
-    Object.entries(copies).map(([member, copy]) => [
-      member,
-      copy.kind,
-      keyOf(copy.metadata),
-      Number(valueAt(copy, "spec", "replicas")),
-      imageOf(copy),
-    ]),
+export async function showShipping(demo: DemoFleet): Promise<void> {
+  const { federation, limits } = demo;
+  say(
+    `The app is an ordinary Deployment with ${totalReplicas} replicas, a Service and their Namespace. ` +
+      'The demo gives these manifests to the host, as "fedkit apply" does, with a short policy that asks for the replicas to be divided.',
   );
+  const applied = await apply(federation.host, { ...shopInput(images.first), signal: limits.signal });
+  await applied.waitUntilReady(limits);
+  say("fedkit has put a copy of each object in every member. The members report:");
+  await showCopies(demo, images.first);
 }
 
-export async function showRepair({ federation, members: [member = ""], limits }: Stage): Promise<void> {
-  heading(`Edit the copy in ${member} by hand`);
-  const deployments = (await federation.member(member)).resource(defaultTypes.deployments.target);
-  const edit = [
-    { op: "replace", path: "/spec/template/spec/containers/0/image", value: "nginx:edited-by-hand" },
-  ];
+export async function showRepair({ federation, limits }: DemoFleet): Promise<void> {
+  const [member] = production;
+  const deployments = (await federation.member(member)).resource(builtInTypes.deployments);
+  const edit = [{ op: "replace", path: "/spec/template/spec/containers/0/image", value: "nginx:by-hand" }];
   const edited = await deployments.patch(web, edit, { ...limits, type: "json" });
   const editedAt = performance.now();
-  print(`Deployment ${keyOf(web)} in ${member} now has image ${imageOf(edited)}`);
+  say(`Somebody bypasses fedkit and sets the image in ${member} to ${imageOf(edited)}.`);
 
-  const { copies } = federation.resource(defaultTypes.deployments);
-  const repaired = await copies.waitUntilMatching(web, { ...limits, clusters: [member] });
-  print(
-    `Repaired within ${Math.round(performance.now() - editedAt)} ms: its image is ${imageOf(repaired[member])} again`,
+  await waitFor(
+    async () => imageOf(await deployments.get(web, limits)),
+    (image) => image === images.first,
+    { ...limits, intervalMs: 10, description: "the copy to be repaired" },
   );
+  const elapsedMs = Math.round(performance.now() - editedAt);
+  say(`Repaired within ${elapsedMs} ms: fedkit saw the edit and put ${images.first} back.`);
 }
 
-export async function showDeletion({ federation, members, limits }: Stage): Promise<void> {
-  heading(`Delete FederatedDeployment ${keyOf(web)}`);
-  const deployments = federation.resource(defaultTypes.deployments);
-  await deployments.delete(web, { ...limits, orphanDependents: false });
-  await deployments.waitUntilGone(web, limits);
-  await deployments.copies.waitUntilGone(web, limits);
-  print(`Deployment ${keyOf(web)} is gone from ${members.join(", ")}`);
+export async function showRemoval({ federation, limits }: DemoFleet): Promise<void> {
+  say('The demo deletes the app on the host, as "fedkit delete --yes" does.');
+  await deleteApplied(federation.host, { ...web, ...limits, review: () => true });
+  for (const name of members) {
+    const member = await federation.member(name);
+    await waitFor(
+      () => member.resource(builtInTypes.namespaces).find({ name: web.namespace }, limits),
+      (namespace) => namespace === undefined,
+      { ...limits, description: `the Namespace to leave ${name}` },
+    );
+  }
+  say(`The Namespace ${web.namespace} and everything in it are gone from ${listOf(members)}.`);
 }

@@ -1,80 +1,84 @@
-import { StalledError, builtInTypes, type Policy } from "@fedkit/federation-client";
-import { apply, deleteApplied, watchRollout } from "@fedkit/federation-client/admin";
-import { parseYaml, type KubeObject } from "@fedkit/kube-client";
-import appExample from "../../../../examples/app/app.yaml";
-import policyExample from "../../../../examples/rollout.yaml";
-import { print } from "../cli/output.js";
-import { formatRollout, formatRolloutPreview } from "../cli/rollout-view.js";
-import { imageOf } from "./propagation.js";
-import { heading, printTable, type Stage } from "./stage.js";
+import assert from "node:assert/strict";
+import { StalledError, builtInTypes } from "@fedkit/federation-client";
+import { apply, approveRollout, watchRollout, type AppReport } from "@fedkit/federation-client/admin";
+import { keyOf } from "@fedkit/kube-client";
+import { formatTable } from "../cli/table.js";
+import { canary, members, production, type DemoFleet } from "./demo-fleet.js";
+import { listOf, say, show } from "./narration.js";
+import { imageOf, images, readCopies, shopInput, showCopies, soakSeconds, web } from "./shop.js";
 
-const hello = { namespace: "shop", name: "hello" };
-const badImage = "registry.invalid/nginx:1.29";
+/** Only the bad release gets so short a deadline, which a good one could miss on a busy machine. */
+const shortDeadlineSeconds = 8;
 
-/** The examples with another image, and with times that suit a demo. */
-function inputFor(image: string) {
-  const policy = policyExample.replace("30s", "2s").replace("1m", image === badImage ? "6s" : "1m");
-  return {
-    namespace: hello.namespace,
-    name: hello.name,
-    manifests: parseYaml(appExample.replace("nginx:1.27", image)) as KubeObject[],
-    policy: { rules: [], ...(parseYaml(policy)[0] as Pick<Policy, "app">) },
-  };
-}
-
-/** Draws the rollout when the canary soaks, and when it has ended. */
-async function release({ federation: { host }, limits }: Stage, image: string) {
-  const result = await apply(host, { ...inputFor(image), signal: limits.signal });
-  for (const rollout of result.rollouts) print(formatRolloutPreview(rollout));
-  const signal = AbortSignal.any([limits.signal, AbortSignal.timeout(limits.timeoutMs)]);
-  let hasShownSoak = false;
-  for await (const report of watchRollout(host, { ...hello, signal })) {
-    if (report.revision !== result.rollouts[0]?.revision) continue;
-    const isOver = report.ready || report.failed;
-    if (isOver || (report.reason === "Soaking" && !hasShownSoak))
-      print(`\n${formatRollout(report, Date.now())}`);
-    hasShownSoak ||= report.reason === "Soaking";
-    if (report.failed && image !== badImage)
-      throw new StalledError([{ kind: "App", key: hello.name, message: report.message ?? "" }]);
-    if (isOver) return;
+/** Applies the input, and yields the reports on its rollout until that is complete or has failed. */
+async function* release(
+  { federation: { host }, limits }: DemoFleet,
+  input: ReturnType<typeof shopInput>,
+): AsyncGenerator<AppReport> {
+  const { rollouts } = await apply(host, { ...input, signal: limits.signal });
+  const signal = AbortSignal.any([limits.signal, AbortSignal.timeout(2 * limits.timeoutMs)]);
+  for await (const report of watchRollout(host, { ...web, signal })) {
+    if (report.revision !== rollouts[0]?.revision) continue;
+    yield report;
+    if (report.ready || report.failed) return;
   }
 }
 
-function readCopies({ federation, members, limits }: Stage) {
-  return Promise.all(
-    members.map(async (name) =>
-      (await federation.member(name)).resource(builtInTypes.deployments).get(hello, limits),
-    ),
+async function showCanary(demo: DemoFleet) {
+  const copies = await readCopies(demo);
+  for (const { MEMBER, IMAGE } of copies) assert.equal(IMAGE, MEMBER === canary ? images.good : images.first);
+  say(
+    `The canary has stayed healthy for ${soakSeconds} seconds, as the policy demands. ` +
+      "Production still runs the old version, and waits for an approval:",
   );
+  show(formatTable(copies));
 }
 
-export async function showRollout(stage: Stage): Promise<void> {
-  const { federation, members, limits } = stage;
-  const [canary = ""] = members;
-  await federation.clusters.patch(
-    federation.systemRef(canary),
-    { metadata: { labels: { ring: "canary" } } },
-    limits,
+export async function showStagedRollout(demo: DemoFleet): Promise<void> {
+  say(
+    `The demo changes the image to ${images.good} and applies the manifests again. ` +
+      `The policy makes ${canary} the canary, which is the member that tries each release first.`,
   );
-  heading(
-    `Label ${canary} ring=canary; fedkit apply -f examples/app/app.yaml --policy examples/rollout.yaml`,
-  );
-  await release(stage, "nginx:1.27");
-  heading("Release nginx:1.28; fedkit rollout status hello --watch");
-  await release(stage, "nginx:1.28");
+  let isApproved = false;
+  for await (const { failed, phase, message = "" } of release(demo, shopInput(images.good))) {
+    if (failed) throw new StalledError([{ kind: "App", key: keyOf(web), message }]);
+    if (phase !== "AwaitingApproval" || isApproved) continue;
+    await showCanary(demo);
+    await approveRollout(demo.federation.host, { ...web, ...demo.limits });
+    isApproved = true;
+  }
+  say("The demo approves, and fedkit updates the two production members, one after the other:");
+  await showCopies(demo, images.good);
+}
 
-  heading(`Release ${badImage}, which does not exist`);
-  const before = await readCopies(stage);
-  await release(stage, badImage);
-  const after = await readCopies(stage);
-  heading("The copies, as read from each member");
-  printTable(
-    ["Member", "Image", "Changes for the bad release"],
-    after.map((copy, index) => [
-      members[index] ?? "",
-      imageOf(copy),
-      (copy.metadata.generation ?? 0) - (before[index]?.metadata.generation ?? 0),
-    ]),
+/** A Deployment keeps a ReplicaSet for each image that it has had. */
+async function membersThatHad({ federation, limits }: DemoFleet, image: string): Promise<string[]> {
+  const found = [];
+  for (const name of members) {
+    const replicaSets = (await federation.member(name)).resource(builtInTypes.replicaSets);
+    const items = await replicaSets.list({ ...limits, namespace: web.namespace });
+    if (items.some((replicaSet) => imageOf(replicaSet) === image)) found.push(name);
+  }
+  return found;
+}
+
+export async function showRollback(demo: DemoFleet): Promise<void> {
+  say(
+    `The next release names the image ${images.bad}, which does not exist. ` +
+      `The policy gives the canary ${shortDeadlineSeconds} seconds to become healthy.`,
   );
-  await deleteApplied(federation.host, { ...hello, ...limits });
+  let last: AppReport | undefined;
+  for await (const report of release(demo, shopInput(images.bad, shortDeadlineSeconds))) last = report;
+  assert.equal(last?.phase, "RolledBack");
+  say(`The canary's new pod could not start, so fedkit put ${images.good} back:`);
+  await showCopies(demo, images.good);
+
+  assert.deepEqual(await membersThatHad(demo, images.bad), [canary]);
+  say(`The members' ReplicaSets show that ${listOf(production)} never received the bad image.`);
+  const reverted = await apply(demo.federation.host, {
+    ...shopInput(images.good),
+    signal: demo.limits.signal,
+  });
+  await reverted.waitUntilReady(demo.limits);
+  say("The demo reverts the manifests, and fedkit reports the app as ready again.");
 }

@@ -1,0 +1,69 @@
+import { builtInTypes, type Policy } from "@fedkit/federation-client";
+import { keyOf, parseYaml, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { waitFor } from "@fedkit/wait-utils";
+import manifests from "../../../../examples/tutorial/app.yaml";
+import { formatTable } from "../cli/table.js";
+import { memberLabels, members, type DemoFleet } from "./demo-fleet.js";
+import { show } from "./narration.js";
+
+/** The app, its Deployment and its Service all have this name. */
+export const web = { namespace: "shop", name: "web" };
+export const totalReplicas = 6;
+export const soakSeconds = 3;
+export const images = { first: "nginx:1.27", good: "nginx:1.28", bad: "registry.invalid/nginx:1.29" };
+
+/** The options with which `apply` ships the tutorial's manifests with this image. */
+export function shopInput(image: string, deadlineSeconds = 60) {
+  const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: web.namespace } };
+  const stages = [
+    { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } }, soak: `${soakSeconds}s` },
+    { name: "production", clusterSelector: {}, maxConcurrency: 1, approval: true },
+  ];
+  const policy: Policy = {
+    rules: [
+      { match: { kind: "Namespace" }, placement: { clusterSelector: { matchLabels: memberLabels } } },
+      { match: { kind: "Deployment" }, replicas: { rebalance: true } },
+    ],
+    app: { name: web.name, rollout: { stages, deadline: `${deadlineSeconds}s` } },
+  };
+  const objects = parseYaml(manifests.replace(images.first, image)) as KubeObject[];
+  return { ...web, manifests: [namespace, ...objects], policy };
+}
+
+export function imageOf(workload: KubeObject): string {
+  const [container] = [valueAt(workload, "spec", "template", "spec", "containers")].flat();
+  return String(valueAt(container, "image"));
+}
+
+/** Asks the members themselves, so that what the demo shows does not rest on fedkit's own reports. */
+export function readCopies({ federation, limits }: DemoFleet, names: readonly string[] = members) {
+  return Promise.all(
+    names.map(async (name) => {
+      const deployments = (await federation.member(name)).resource(builtInTypes.deployments);
+      const copy = await deployments.get(web, limits);
+      return {
+        MEMBER: name,
+        KIND: copy.kind,
+        NAME: keyOf(copy.metadata),
+        REPLICAS: Number(valueAt(copy, "spec", "replicas")),
+        READY: Number(valueAt(copy, "status", "readyReplicas") ?? 0),
+        IMAGE: imageOf(copy),
+      };
+    }),
+  );
+}
+
+/** Waits until these members have the image and share all the replicas evenly, and then shows their copies. */
+export async function showCopies(
+  demo: DemoFleet,
+  image: string,
+  names: readonly string[] = members,
+): Promise<void> {
+  const share = totalReplicas / names.length;
+  const copies = await waitFor(
+    () => readCopies(demo, names),
+    (rows) => rows.every((row) => row.IMAGE === image && row.REPLICAS === share && row.READY === share),
+    { ...demo.limits, description: `${share} ready replicas of ${image} in each of ${names.join(", ")}` },
+  );
+  show(formatTable(copies));
+}
