@@ -1,4 +1,4 @@
-import { startFleet } from "@fedkit/local-clusters";
+import { defaultControllers, startFleet } from "@fedkit/local-clusters";
 import { CancelledError } from "@fedkit/wait-utils";
 import { pino } from "pino";
 import { print } from "../cli/output.js";
@@ -28,6 +28,9 @@ const story: Scene[] = [
 ];
 const ending: Scene = { title: "Remove the app from every cluster", play: showRemoval };
 
+/** Without pvc-protection, a volume claim would keep its finalizer, and its Namespace could never be deleted. */
+const controllers = [...defaultControllers, "pvc-protection"];
+
 function introduce() {
   say("fedkit runs one app across many Kubernetes clusters.");
   say(
@@ -49,7 +52,7 @@ async function tellStory(demo: DemoFleet, scenes: readonly Scene[]) {
 
 export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSignal }): Promise<void> {
   introduce();
-  const fleet = await startFleet({ clusters: ["host", ...members], onProgress: print, signal });
+  const fleet = await startFleet({ clusters: ["host", ...members], controllers, onProgress: print, signal });
   try {
     const demo = await federate(fleet, signal);
     let finished = false as boolean;

@@ -7,7 +7,6 @@ import type { Fleet } from "@fedkit/local-clusters";
 import { production } from "./demo-fleet.js";
 import { folderVariable, serveMemberRequests } from "./member-requests.js";
 import { heading, say, show } from "./narration.js";
-import { web } from "./shop.js";
 
 /** Quotes a word for a POSIX shell, unless it is safe as it is. */
 const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -46,14 +45,11 @@ export async function keepFleet(fleet: Fleet, signal: AbortSignal): Promise<void
     say("To use them, paste this line into a second terminal. It starts with a dot:");
     show(`. ${quote(setup)}`);
     if (!kubectl) say(`${fleet.binDir} has no kubectl, so you need one of your own.`);
-    say(
-      "In that terminal you can follow docs/tutorial.md, or explore with fedkit and kubectl. " +
-        `"fedkit demo stop ${production[0]}" stops a member, and "fedkit demo start ${production[0]}" starts it again.`,
-    );
-    say("This command works in any terminal, without that line:");
-    show(
-      `${quote(kubectl ?? "kubectl")} --kubeconfig ${quote(kubeconfig)} get federateddeployments -n ${web.namespace}`,
-    );
+    say("In that terminal you can follow docs/tutorial.md, or explore with fedkit and kubectl.");
+    say("These commands stop and start a member there:");
+    show(`fedkit demo stop ${production[0]}\nfedkit demo start ${production[0]}`);
+    say("Without the pasted line, you can still reach the host like this:");
+    show(`${quote(kubectl ?? "kubectl")} --kubeconfig ${quote(kubeconfig)} get federateddeployments -A`);
     if (!signal.aborted) await once(signal, "abort");
   } finally {
     await server.close();
