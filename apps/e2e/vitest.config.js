@@ -6,6 +6,7 @@ const project = (name, options) => ({ test: { ...withClusters.test, name, dir: n
 
 /** These start first, so that none is left to run alone at the end. */
 const longest = [
+  "demo",
   "elastic",
   "credentials",
   "teams",
@@ -14,7 +15,6 @@ const longest = [
   "faults",
   "scheduling",
   "joining",
-  "demo",
   "apply",
   "rollouts",
   "helm",

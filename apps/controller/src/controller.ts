@@ -21,7 +21,7 @@ import { TaskGroup } from "./runtime/task-group.js";
 import { Watch } from "./runtime/watch.js";
 import { TypeRegistry } from "./types/type-registry.js";
 
-export interface ControllerOptions {
+interface ControllerOptions {
   federation: FederationClient;
   /** For the leader's locks, so that a renewal never waits behind work or a rate limit. Default `federation`. */
   lockClient?: FederationClient | undefined;

@@ -18,7 +18,7 @@ import { TypeCaches } from "../src/types/type-caches.js";
 import { ManualClock } from "./manual-clock.js";
 import { MemoryCluster } from "./memory-cluster.js";
 
-export const type = defaultTypes.configMaps;
+const type = defaultTypes.configMaps;
 export const key = "shop/web";
 export const everywhere = { clusterSelector: {} };
 export const on = (...names) => ({ clusters: names.map((name) => ({ name })) });

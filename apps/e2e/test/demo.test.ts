@@ -25,17 +25,25 @@ it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () 
   const { code, stdout, stderr } = await run.ended;
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
 
-  const [, ship, repair, canary, rollback, failover, guard, removal] = stdout.split(/^== \d of 7: /m);
+  const [, ship, repair, canary, rollback, ingress, failover, guard, removal] =
+    stdout.split(/^== \d of 8: /m);
   const copiesIn = (scene) =>
     [...scene.matchAll(/(\S+) +Deployment +shop\/web +(\d) +\d +nginx:(\S+)/g)]
       .map((row) => row.slice(1).join(" "))
       .join(", ");
   const everywhere = (version) => `eu-west 2 ${version}, us-east 2 ${version}, ap-south 2 ${version}`;
   expect(copiesIn(ship)).toBe(everywhere("1.27"));
+  expect(ship).toMatch(/10\sin\seu-west,\s10\sin\sus-east\sand\s3\sin\sap-south/);
   expect(repair).toMatch(/Repaired within \d+ ms/);
   expect(copiesIn(canary)).toBe(`eu-west 2 1.28, us-east 2 1.27, ap-south 2 1.27, ${everywhere("1.28")}`);
   expect(copiesIn(rollback)).toBe(everywhere("1.28"));
   expect(rollback).toContain("us-east and ap-south never received");
+  expect(ingress.match(/127\.0\.0\.\d: Hello from \S+/g)).toEqual([
+    "127.0.0.4: Hello from ap-south",
+    "127.0.0.2: Hello from eu-west",
+    "127.0.0.3: Hello from us-east",
+  ]);
+  expect(failover).toMatch(/us-east: .*ECONNREFUSED[^]*has\s127\.0\.0\.4\sand\s127\.0\.0\.2\./);
   expect(copiesIn(failover)).toBe(`eu-west 3 1.28, ap-south 3 1.28, ${everywhere("1.28")}`);
   expect(guard).toMatch(/Namespace shop\n[^]*PersistentVolumeClaim\/orders[^]*still\sin\sap-south/);
   expect(removal).toMatch(/gone from eu-west/);
@@ -63,7 +71,7 @@ it("with --keep, runs the tutorial as written, and stays up until Ctrl-C", { tim
   }
 
   // The examples that are federated by hand are tried here, where a fleet is up already.
-  const examples = ["namespace", "web", "checkout", "ingress"].map((name) => `-f examples/${name}.yaml`);
+  const examples = ["namespace", "web", "checkout"].map((name) => `-f examples/${name}.yaml`);
   const tried = await type(`kubectl apply --dry-run=server ${examples.join(" ")}`);
   expect(tried.code, tried.output).toBe(0);
 

@@ -18,7 +18,7 @@ export class OwnerError extends KubeError {
 export const doesNotExist = (key: ControllerKey) =>
   new OwnerError(`${key.kind} ${keyOf(key)} does not exist`);
 
-export interface Owned {
+interface Owned {
   metadata?: {
     namespace?: string;
     ownerReferences?: Pick<OwnerReference, "apiVersion" | "kind" | "name" | "controller">[];

@@ -1,6 +1,6 @@
 import { planSchedule } from "../src/plan/scheduling/schedule.js";
 
-export const delays = { availableDelayMs: 20_000, unavailableDelayMs: 60_000 };
+const delays = { availableDelayMs: 20_000, unavailableDelayMs: 60_000 };
 const capacityRetryPeriodMs = 600_000;
 const paths = {
   replicasPath: "/spec/replicas",

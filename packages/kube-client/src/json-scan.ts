@@ -34,7 +34,7 @@ export function endOfString(text: string, start: number): number {
 }
 
 /** The value that begins at `from`, or after white space there. */
-export function spanAt(text: string, from: number): Span {
+function spanAt(text: string, from: number): Span {
   const start = skipSpace(text, from);
   let depth = 0;
   let level = 0;

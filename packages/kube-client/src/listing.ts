@@ -6,7 +6,7 @@ import { valueAt } from "./json.js";
 import { formatBytes, formatCount } from "./limits.js";
 import type { ResourceType } from "./objects.js";
 
-export interface Page {
+interface Page {
   items: unknown[];
   resourceVersion: string;
 }

@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Access } from "./kubeconfig.js";
 
-export interface Call extends Cancellable {
+interface Call extends Cancellable {
   method?: "GET" | "POST" | "PATCH" | "DELETE";
   path: string;
   /** For PATCH, a strategic merge patch. */

@@ -7,7 +7,7 @@ import type { Janitor } from "./janitor.js";
 import type { Access } from "./kubeconfig.js";
 import { ServerProcess } from "./server-process.js";
 
-export interface ApiServerOptions {
+interface ApiServerOptions {
   /** Names its folder and its keys in etcd. */
   name: string;
   port: number;

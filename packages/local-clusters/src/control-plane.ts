@@ -33,7 +33,7 @@ export interface LocalCluster extends Readonly<Access> {
   addDns(options?: CacheOptions): Promise<{ address: string; port: number }>;
 }
 
-export interface ControlPlaneOptions {
+interface ControlPlaneOptions {
   name: string;
   apiServer: ApiServer;
   binDir: string;

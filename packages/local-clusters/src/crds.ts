@@ -10,7 +10,7 @@ import type { Access } from "./kubeconfig.js";
 export type CrdSource = string | { metadata?: { name?: string } };
 
 /** The server is sent a file's own text, so that it reads the YAML as it would from kubectl. */
-export interface CrdManifest {
+interface CrdManifest {
   name: string;
   text: string;
 }

@@ -101,7 +101,7 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
 }
 
 /** Where a fleet's etcd and API servers come from, and where they go when it stops. */
-export interface Supplier {
+interface Supplier {
   binDir: string;
   prepare(janitor: Janitor, starting: Cancellable): Promise<Etcd>;
   apiServerFor(name: string, fleet: Cancellable & { janitor: Janitor; etcd: Etcd }): Promise<ApiServer>;

@@ -1,6 +1,6 @@
 import { sum } from "./participants.js";
 
-export interface Claim {
+interface Claim {
   /** Above 0. */
   weight: number;
   floor: number;

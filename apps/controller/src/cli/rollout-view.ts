@@ -16,7 +16,7 @@ const colours: Partial<Record<string, Colour>> = {
 const stateCell = (text: string): Cell => ({ text, colour: colours[text] ?? "yellow" });
 
 /** As `1h5m` or `30s`. */
-export function formatSeconds(total: number): string {
+function formatSeconds(total: number): string {
   const parts = { h: Math.floor(total / 3600), m: Math.floor(total / 60) % 60, s: total % 60 };
   return (
     Object.entries(parts)

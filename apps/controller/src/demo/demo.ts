@@ -7,6 +7,7 @@ import { TaskGroup } from "../runtime/task-group.js";
 import { federate, members, type DemoFleet } from "./demo-fleet.js";
 import { showFailover } from "./failover.js";
 import { showMistypedLabel } from "./guard.js";
+import { showIngress } from "./ingress.js";
 import { keepFleet } from "./keep.js";
 import { heading, listOf, say } from "./narration.js";
 import { showRemoval, showRepair, showShipping } from "./propagation.js";
@@ -23,13 +24,19 @@ const story: Scene[] = [
   { title: "Repair a change that was made by hand", play: showRepair },
   { title: "Release a new version through a canary", play: showStagedRollout },
   { title: "Roll a bad release back before production gets it", play: showRollback },
+  { title: "Reach the app in every cluster", play: showIngress },
   { title: "Move the replicas of a lost cluster", play: showFailover },
   { title: "Keep a typing mistake from deleting data", play: showMistypedLabel },
 ];
 const ending: Scene = { title: "Remove the app from every cluster", play: showRemoval };
 
-/** Without pvc-protection, a volume claim would keep its finalizer, and its Namespace could never be deleted. */
-const controllers = [...defaultControllers, "pvc-protection"];
+const controllers = [
+  ...defaultControllers,
+  // Without it, a volume claim would keep its finalizer, and its Namespace could never be deleted.
+  "pvc-protection",
+  // Without it, the ClusterRole "edit" would allow a team nothing.
+  "clusterrole-aggregation",
+];
 
 function introduce() {
   say("fedkit runs one app across many Kubernetes clusters.");

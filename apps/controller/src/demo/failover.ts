@@ -1,5 +1,7 @@
+import { status } from "@fedkit/federation-client/admin";
 import { members, production, type DemoFleet } from "./demo-fleet.js";
-import { say } from "./narration.js";
+import { showAddressLeaving } from "./ingress.js";
+import { say, show } from "./narration.js";
 import { images, showCopies, totalReplicas } from "./shop.js";
 
 export async function showFailover(demo: DemoFleet): Promise<void> {
@@ -9,10 +11,12 @@ export async function showFailover(demo: DemoFleet): Promise<void> {
   say(`The demo kills the control plane of ${lost}.`);
   await fleet.cluster(lost).stop();
   await federation.waitForCluster(lost, { ...limits, ready: false });
-  say(
-    `fedkit notices that ${lost} does not answer, and has the other members run all ${totalReplicas} replicas:`,
-  );
+  const { clusters } = await status(federation.host, { signal: limits.signal });
+  say('fedkit notices, and "fedkit status" names the cause:');
+  show(`${lost}: ${clusters.find(({ name }) => name === lost)?.message ?? ""}`);
+  say(`The other members now run all ${totalReplicas} replicas:`);
   await showCopies(demo, images.good, survivors);
+  await showAddressLeaving(demo, lost);
 
   say(`The demo starts ${lost} again, and fedkit moves the replicas back:`);
   await fleet.cluster(lost).start(limits);

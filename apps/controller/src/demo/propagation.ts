@@ -1,9 +1,10 @@
 import { apply, deleteApplied } from "@fedkit/federation-client/admin";
-import { builtInTypes } from "@fedkit/kube-client";
+import { builtInTypes, valueAt } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { members, production, type DemoFleet } from "./demo-fleet.js";
+import { removeIngress } from "./ingress.js";
 import { listOf, say } from "./narration.js";
-import { imageOf, images, shopInput, showCopies, totalReplicas, web } from "./shop.js";
+import { imageOf, images, override, shopInput, showCopies, totalReplicas, web } from "./shop.js";
 
 export async function showShipping(demo: DemoFleet): Promise<void> {
   const { federation, limits } = demo;
@@ -13,8 +14,18 @@ export async function showShipping(demo: DemoFleet): Promise<void> {
   );
   const applied = await apply(federation.host, { ...shopInput(images.first), signal: limits.signal });
   await applied.waitUntilReady(limits);
-  say("fedkit has put a copy of each object in every member. The members report:");
+  say(
+    "The host keeps each manifest in a federated object, such as a FederatedDeployment, and fedkit has put a copy of it in every member. The members report:",
+  );
   await showCopies(demo, images.first);
+
+  const values = members.map(async (name) => {
+    const copy = await (await federation.member(name)).resource(builtInTypes.deployments).get(web, limits);
+    return `${String(valueAt(copy, "spec", override.field))} in ${name}`;
+  });
+  say(
+    `The policy also has an override, which changes the copy in one member: ${override.field} is ${listOf(await Promise.all(values))}.`,
+  );
 }
 
 export async function showRepair({ federation, limits }: DemoFleet): Promise<void> {
@@ -34,8 +45,10 @@ export async function showRepair({ federation, limits }: DemoFleet): Promise<voi
   say(`Repaired within ${elapsedMs} ms: fedkit saw the edit and put ${images.first} back.`);
 }
 
-export async function showRemoval({ federation, limits }: DemoFleet): Promise<void> {
+export async function showRemoval(demo: DemoFleet): Promise<void> {
+  const { federation, limits } = demo;
   say('The demo deletes the app on the host, as "fedkit delete --yes" does.');
+  await removeIngress(demo);
   await deleteApplied(federation.host, { ...web, ...limits, review: () => true });
   for (const name of members) {
     const member = await federation.member(name);

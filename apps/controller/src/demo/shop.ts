@@ -12,6 +12,9 @@ export const totalReplicas = 6;
 export const soakSeconds = 3;
 export const images = { first: "nginx:1.27", good: "nginx:1.28", bad: "registry.invalid/nginx:1.29" };
 
+/** The policy changes this one field in one member. */
+export const override = { member: "ap-south", field: "revisionHistoryLimit", value: 3 };
+
 /** The options with which `apply` ships the tutorial's manifests with this image. */
 export function shopInput(image: string, deadlineSeconds = 60) {
   const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: web.namespace } };
@@ -19,10 +22,12 @@ export function shopInput(image: string, deadlineSeconds = 60) {
     { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } }, soak: `${soakSeconds}s` },
     { name: "production", clusterSelector: {}, maxConcurrency: 1, approval: true },
   ];
+  const clusterOverrides = [{ path: `/spec/${override.field}`, value: override.value }];
+  const overrides = [{ clusterName: override.member, clusterOverrides }];
   const policy: Policy = {
     rules: [
       { match: { kind: "Namespace" }, placement: { clusterSelector: { matchLabels: memberLabels } } },
-      { match: { kind: "Deployment" }, replicas: { rebalance: true } },
+      { match: { kind: "Deployment" }, replicas: { rebalance: true }, overrides },
     ],
     app: { name: web.name, rollout: { stages, deadline: `${deadlineSeconds}s` } },
   };

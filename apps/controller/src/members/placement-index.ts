@@ -5,7 +5,7 @@ import { KeyIndex } from "../runtime/key-index.js";
 import type { Cluster, ClusterChange } from "./cluster.js";
 
 /** What an object's placement and overrides depend on. */
-export interface Dependencies {
+interface Dependencies {
   namespace: string | undefined;
   clusterNames: string[];
   selectors: LabelSelector[];

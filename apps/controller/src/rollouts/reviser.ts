@@ -22,7 +22,7 @@ const quietMs = 2000;
 const lagRecheckMs = 500;
 const restless = {
   reason: "AwaitingRevision",
-  message: "Its objects have changed, and make a revision once they are at rest",
+  message: "The app's objects have just changed, and become a revision once the edits stop",
 };
 
 interface ReviserParts {

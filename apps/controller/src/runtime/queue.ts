@@ -7,7 +7,7 @@ import { timeSlice } from "./time-slice.js";
 /** A failure that is already reported. It only asks for another try, after a backoff. */
 export class TryAgain extends Error {}
 
-export interface QueueOptions {
+interface QueueOptions {
   /** The `controller` label of its metrics. */
   name: string;
   /** A function is asked again and again, so it can follow a setting. */

@@ -16,10 +16,7 @@ import type { TaskGroup } from "./task-group.js";
 import { timeSlice } from "./time-slice.js";
 import { Topic } from "./topic.js";
 
-export type Selection<T> = Pick<
-  WatchCacheOptions<T>,
-  "namespace" | "labelSelector" | "fieldSelector" | "trim"
->;
+type Selection<T> = Pick<WatchCacheOptions<T>, "namespace" | "labelSelector" | "fieldSelector" | "trim">;
 
 /** A cache that runs as long as its task group, and has any number of listeners. */
 export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {

@@ -15,7 +15,7 @@ import { MemberLoop } from "./copies/member-loop.js";
 import { OutcomeStore } from "./copies/outcome-store.js";
 import { ReportLoop, type Splits } from "./reports/report-loop.js";
 
-export interface SyncParts {
+interface SyncParts {
   tasks: TaskGroup;
   context: Context;
   caches: TypeCaches;

@@ -10,7 +10,7 @@ import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 
 /** `createdAt` is unknown to a controller that may not read CRDs. */
-export type CrdState = { isDeleted: true } | { isDeleted: false; createdAt: string | undefined };
+type CrdState = { isDeleted: true } | { isDeleted: false; createdAt: string | undefined };
 
 /** A server takes a moment to show in discovery that a CRD is terminating. */
 const discoveryLagMs = 1000;

@@ -72,7 +72,7 @@ function finderOf({ host }: FederationClient, type: ResourceType, { signal }: Ca
   };
 }
 
-export interface ObjectState extends Found {
+interface ObjectState extends Found {
   desired: DesiredState;
 }
 

@@ -22,7 +22,7 @@ export interface Difference {
   isBlocking?: boolean;
 }
 
-export interface HostState {
+interface HostState {
   settings: Settings;
   clusters: Stored<KubeFedCluster>[];
   typeConfigs: Stored<FederatedTypeConfig>[];

@@ -18,7 +18,7 @@ export interface LoginOptions {
   rotateToken?: boolean | undefined;
 }
 
-export interface Login {
+interface Login {
   /** Absent where the member is to issue a token. */
   given?: MemberCredential | undefined;
   ttlMs?: number | undefined;

@@ -107,7 +107,7 @@ export async function waitWhileTerminating(
   });
 }
 
-export interface Rights {
+interface Rights {
   scope: Scope;
   /** Takes the place of the admin role. */
   clusterRole: string | undefined;

@@ -4,7 +4,7 @@ import { isForbidden } from "../client/forbidden.js";
 import type { Scope } from "../api/schema.js";
 import { accountsBoundBy, grantNameOf } from "./member-account.js";
 
-export interface HostAccounts {
+interface HostAccounts {
   accounts: Stored[];
   /** What the member said, if it forbade a part of the search. */
   refusal?: string | undefined;

@@ -13,8 +13,7 @@ import { joinNotes } from "./join-notes.js";
 import type { Account } from "./member-account.js";
 import { findHostAccounts } from "./member-hosts.js";
 
-export interface StandingQuery
-  extends Cancellable, Pick<MarkInput, "host" | "existing" | "atAddress" | "takeOver"> {
+interface StandingQuery extends Cancellable, Pick<MarkInput, "host" | "existing" | "atAddress" | "takeOver"> {
   federation: FederationClient;
   member: KubeClient;
   endpoint: string;
@@ -25,7 +24,7 @@ export interface StandingQuery
 }
 
 /** Where a host stands among the hosts of one member. */
-export interface Standing extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
+interface Standing extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
   /** For the account and the KubeFedCluster alike. */
   notes: Record<string, string | undefined>;
 }

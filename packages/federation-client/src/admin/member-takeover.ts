@@ -10,7 +10,7 @@ import type { ChangeSet } from "./changes.js";
 import { markOf, type TakeoverPlan } from "./host-mark.js";
 import { joinNotes } from "./join-notes.js";
 
-export interface MemberTakeover extends Cancellable, TakeoverPlan {
+interface MemberTakeover extends Cancellable, TakeoverPlan {
   federation: FederationClient;
   member: KubeClient;
   hostName: string;

@@ -35,7 +35,7 @@ export async function revocableSecretsOf(member: KubeClient, account: ObjectRef)
   return [...(await tokenSecretsOf(member, account)), ...(await secretsOf(member, account, bindingType))];
 }
 
-export interface TokenOptions extends AdminOptions {
+interface TokenOptions extends AdminOptions {
   rotateToken?: boolean | undefined;
   /** Absent for a permanent token. */
   ttlMs: number | undefined;

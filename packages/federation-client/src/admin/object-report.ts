@@ -114,7 +114,7 @@ export function reportOn(object: Stored<FederatedObject>): ObjectReport {
 }
 
 type JoinedCluster = ClusterLabels & { object: KubeFedCluster };
-export type PlacementInput = Omit<IntentInput, "clusters"> & {
+type PlacementInput = Omit<IntentInput, "clusters"> & {
   clusters: readonly JoinedCluster[];
   appPlacement?: PlacementStatus | undefined;
   /** Whether only the clusters' names are known. */

@@ -7,7 +7,7 @@ import { kept, withFleetKept } from "./helm-release.js";
 import type { Survey } from "./survey.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */
-export interface TakeoverBlocker {
+interface TakeoverBlocker {
   description: string;
   clear(changes: ChangeSet): Promise<void>;
 }

@@ -23,7 +23,7 @@ export function isNamespaceType({ name }: Pick<FederatedType, "name">): boolean 
 }
 
 /** KubeFed's guess at a kind's plural. It turns Gateway into `gatewaies`, and stored names depend on that. */
-export function pluralOf(kind: string): string {
+function pluralOf(kind: string): string {
   const singular = kind.toLowerCase();
   if (/([sxzo]|[cs]h)$/.test(singular)) return `${singular}es`;
   return singular.endsWith("y") ? `${singular.slice(0, -1)}ies` : `${singular}s`;

@@ -1,7 +1,7 @@
 import { isJsonObject } from "@fedkit/kube-client/offline";
 import type { FieldType } from "../api/known-kind.js";
 
-export type FieldFinding =
+type FieldFinding =
   | { fault: "wrongType"; path: string; expected: string; found: string; advice?: string | undefined }
   | { fault: "unknownField"; path: string; suggestion: string | undefined };
 

@@ -48,7 +48,7 @@ export interface Divisions {
   readonly divisionChanges: Topic<string | undefined>;
 }
 
-export interface ClaimParts extends FactSources {
+interface ClaimParts extends FactSources {
   caches: TypeCaches;
   members: Members;
   versions: Pick<VersionManager, "clusters">;

@@ -65,7 +65,7 @@ export interface Result {
   undone?: UndoneChange[];
 }
 
-export interface ConvergeOptions {
+interface ConvergeOptions {
   /** Asked before each write, since a slow member's answer can be older than a suspension or a change of mind. */
   isCalledOff?: () => boolean;
   deleteOptions?: DeleteOptions;

@@ -18,7 +18,7 @@ import type { OutcomeWriter } from "./outcome-store.js";
 import { Repairs } from "./repairs.js";
 import { releaseUnownedCopy } from "./unowned-copies.js";
 
-export interface MemberParts extends KeeperParts {
+interface MemberParts extends KeeperParts {
   tasks: TaskGroup;
   context: Context;
   caches: TypeCaches;

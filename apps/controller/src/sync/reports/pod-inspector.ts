@@ -36,7 +36,7 @@ interface Inspection {
   finding?: { cause: PodCause | undefined };
 }
 
-export interface InspectorParts {
+interface InspectorParts {
   context: Pick<Context, "log" | "metrics" | "burst" | "clock">;
   member: Pick<MemberCache, "cluster" | "client" | "tasks">;
   typeName: string;

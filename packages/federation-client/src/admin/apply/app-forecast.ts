@@ -63,7 +63,7 @@ export interface AppForecast {
 }
 
 /** A federated object before and after the edits. */
-export interface Transition {
+interface Transition {
   type: FederatedType;
   stored: FederatedObject | undefined;
   object: FederatedObject;

@@ -14,7 +14,7 @@ export interface Move {
   why: string;
 }
 
-export interface ChoiceForecast {
+interface ChoiceForecast {
   /** Once every move is over. */
   chosen: ChosenClusters;
   moves: Move[];

@@ -25,7 +25,7 @@ import { renderCopy } from "../../plan/render.js";
 export type Write = Extract<Step, { action: "create" | "update" | "recreate" }>;
 
 /** What a member says to a write that is only tried. */
-export type DryRun =
+type DryRun =
   | { verdict: "accepted"; result: Stored; warnings: string[] }
   | { verdict: "recreated"; result: KubeObject }
   /** `error` is absent where the member would take the write, but leave fields out. */
@@ -47,7 +47,7 @@ export function asTried(step: Write, input: CopyInput): Write {
   return { ...step, strategy: "Replace", desired: renderCopy({ ...input, object: replacing }) };
 }
 
-export interface DryRunInput {
+interface DryRunInput {
   member: Pick<KubeClient, "resource">;
   type: FederatedType;
   step: Write;

@@ -19,7 +19,7 @@ export interface ClusterPlan {
   changes: CopyChange[];
 }
 
-export interface PreviewOptions extends Cancellable {
+interface PreviewOptions extends Cancellable {
   /** Asks only about writes that the input calls for. It leaves out deletions, and drift that nobody has noticed. */
   changedOnly?: boolean;
   /** Default: every copy. */

@@ -165,7 +165,10 @@ export async function waitForEdits(
     return pending(objects);
   };
   await waitFor(check, ({ length }) => length === 0, {
-    description: "everything to be ready",
+    description:
+      awaited.every(({ object }) => object.metadata.deletionTimestamp) && awaited.length > 0
+        ? "the copies to be removed"
+        : "everything to be ready",
     describe: (objects) =>
       objects
         .toSorted((a, b) => Number(b.kind === fleetApps.kind) - Number(a.kind === fleetApps.kind))

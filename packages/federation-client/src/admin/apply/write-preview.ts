@@ -15,7 +15,7 @@ import { asTried, dryRunWrite, type Write } from "./dry-run.js";
 import type { EditedHost } from "./host-edits.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
-export interface WritePreview {
+interface WritePreview {
   /** Absent if the write would change nothing. */
   change?: {
     action: "create" | "update" | "recreate" | "adopt" | "fail" | "unknown";

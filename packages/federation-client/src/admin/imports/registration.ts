@@ -14,7 +14,7 @@ const claims =
 const labelsToFollow = (labels: Labels = {}) =>
   Object.fromEntries(Object.entries(labels).filter(([key]) => !claims.test(key)));
 
-export interface RegistrationInput {
+interface RegistrationInput {
   /** As `ArgoCD argocd/eu-west`. */
   source: string;
   object: { metadata: ObjectMeta };

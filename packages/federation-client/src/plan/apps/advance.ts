@@ -25,7 +25,7 @@ export interface Survey extends Pick<RolloutReport, "obstacle" | "flaw"> {
   subjects: readonly Subject[];
 }
 
-export interface AdvanceInput {
+interface AdvanceInput {
   app: FleetApp;
   strategy: AppStrategy;
   record: RolloutRecord;

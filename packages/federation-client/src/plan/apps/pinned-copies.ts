@@ -59,7 +59,7 @@ export type PinnedCopy = { lag?: string | undefined } & (
 );
 
 function lagOf({ rollout }: Standing, isInLatest: boolean, layer: Layer | undefined): string {
-  if (!rollout || !isInLatest) return "The edit is not in a revision of its app yet";
+  if (!rollout || !isInLatest) return "It waits for the app's next revision";
   if (layer?.undone) return `Its app has gone back from revision ${rollout.revision} to ${layer.revision}`;
   return rollout.isHalted
     ? `The rollout of revision ${rollout.revision} has stopped`

@@ -21,7 +21,7 @@ export function digestOf(entries: readonly Entry[]): string {
 export const isSameEntry = (one: Entry | undefined, other: Entry | undefined) =>
   one?.digest === other?.digest && one?.restartedFor === other?.restartedFor;
 
-export interface RevisionOptions {
+interface RevisionOptions {
   number: number;
   /** The revisions that clusters run: the last good one, and then the latest. */
   earlier: readonly Revision[];

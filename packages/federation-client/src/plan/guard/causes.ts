@@ -55,7 +55,7 @@ export interface CauseInput {
   isNamespaceDeleted?: boolean | undefined;
 }
 
-export interface Diagnosis {
+interface Diagnosis {
   cause: RemovalCause;
   /** The stored values that bring the removal about. If they change, it is another removal. */
   evidence: unknown;

@@ -77,7 +77,7 @@ export function namesType(
   return [kind.toLowerCase(), plural].some((word) => [word, `${word}.${group}`].includes(name.toLowerCase()));
 }
 
-export interface GuardInput extends CauseInput {
+interface GuardInput extends CauseInput {
   type: FederatedType;
   guard: DeletionGuard | undefined;
   /** The holders that are not selected. */

@@ -19,7 +19,7 @@ export interface RuleInput {
 
 export type Rule = (copy: KubeObject, input: RuleInput) => CopyHealth;
 
-export const unseen = "Its controller has not seen the latest change";
+export const unseen = "The member has not acted on the latest change yet";
 
 export const firstOf = (...problems: (string | false | undefined)[]) =>
   problems.find((problem) => typeof problem === "string");

@@ -9,7 +9,7 @@ import { preferenceOf } from "./preference.js";
 import type { Carry } from "./record.js";
 import { less, planTargets, type Site, type Situation } from "./targets.js";
 
-export interface Divided {
+interface Divided {
   /** For the sites, without the suspended shares. */
   planned: Assignment[];
   unplaced: number;

@@ -66,7 +66,7 @@ const holdingReasons = {
 };
 const leavingReasons = {
   drained: { reason: "Drained", message: "It is drained" },
-  failed: { reason: "Failed", message: "It has not been ready for longer than unavailableDelay" },
+  failed: { reason: "Failed", message: "It has been down for longer than unavailableDelay" },
 };
 
 /** What is left of a total, and never below 0. */
