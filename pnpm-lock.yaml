@@ -140,9 +140,6 @@ importers:
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   packages/controller-fetcher:
     dependencies:
@@ -203,9 +200,6 @@ importers:
         specifier: ^4.1.0
         version: 4.6.7
     devDependencies:
-      '@fedkit/local-clusters':
-        specifier: workspace:^
-        version: link:../local-clusters
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 1.4.0(bare-buffer@3.7.4)

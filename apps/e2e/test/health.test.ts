@@ -3,6 +3,7 @@ import { StalledError, defaultTypes, federatedTypeFor } from "@fedkit/federation
 import { status } from "@fedkit/federation-client/admin";
 import { federatedNameOf } from "@fedkit/federation-client/internal";
 import { builtInTypes, parseYaml } from "@fedkit/kube-client";
+import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { countRequests } from "../testbed/counting.js";
@@ -14,16 +15,7 @@ import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
   config: { ...calmHealth, controllerDuration: { unavailableDelay: "1s", availableDelay: "1s" } },
-  controllers: [
-    "garbagecollector",
-    "namespace",
-    "serviceaccount",
-    "serviceaccount-token",
-    "deployment",
-    "replicaset",
-    "statefulset",
-    "job",
-  ],
+  controllers: [...defaultControllers, "job"],
 });
 const nodes = { a: await bed.fleet.cluster("a").addNode(), b: await bed.fleet.cluster("b").addNode() };
 const namespace = await bed.namespace();

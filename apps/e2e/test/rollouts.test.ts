@@ -10,6 +10,7 @@ import {
   suspend,
 } from "@fedkit/federation-client/admin";
 import { builtInTypes, formatYaml } from "@fedkit/kube-client";
+import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";
@@ -20,14 +21,7 @@ import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
   config: calmHealth,
-  controllers: [
-    "garbagecollector",
-    "namespace",
-    "serviceaccount",
-    "serviceaccount-token",
-    "deployment",
-    "replicaset",
-  ],
+  controllers: defaultControllers,
 });
 const [canaryNode] = await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 await bed.federation.clusters.patch(bed.federation.systemRef("a"), {

@@ -13,7 +13,7 @@ import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
   config: calmHealth,
-  controllers: [...new Set([...defaultControllers, "deployment", "replicaset", "clusterrole-aggregation"])],
+  controllers: [...defaultControllers, "clusterrole-aggregation"],
 });
 const { host, federation, clients } = bed;
 const { deployments, configMaps, roles, roleBindings, clusterRoleBindings } = builtInTypes;

@@ -11,18 +11,11 @@ export { dnsEndpoints, qualifiedName } from "./api/resource-types.js";
 export { readSettings } from "./api/settings.js";
 export { teamOf } from "./api/team.js";
 export { providerFor } from "./client/credential-providers.js";
-export type { FederationReader } from "./client/federation-reader.js";
 export { leaderLocks } from "./client/leadership.js";
 export { memberAccess, readMemberCredential, readMemberToken, resourceFor } from "./client/member-access.js";
 export { credentialStatusOf, type MemberCredential } from "./client/member-credential.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
-export {
-  checkReplacement,
-  isDroppedField,
-  isInvalid,
-  sendCopy,
-  type SendOptions,
-} from "./client/send-copy.js";
+export { checkReplacement, isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
 export { ensureTeamBinding } from "./client/team-binding.js";
 export { renewMemberToken, renewalTimeOf } from "./client/token-renewal.js";
 export { readVolumeClaims } from "./client/volume-claims.js";
@@ -52,22 +45,19 @@ export {
 } from "./plan/apps/record.js";
 export { digestOf, type Revision, type Revisions } from "./plan/apps/revision.js";
 export { usableStrategy, type AppStrategy } from "./plan/apps/strategy.js";
-export type { Choice, ChoiceInput, ChoicePlan, PlacementRules, Presence } from "./plan/choosing/choice.js";
+export type { Choice, PlacementRules, Presence } from "./plan/choosing/choice.js";
 export { explainChoice, type ChoiceReport } from "./plan/choosing/explain-choice.js";
 export { choiceInputOf, reachOf, stateOf, type Occupant } from "./plan/choosing/inputs.js";
 export { planChoice } from "./plan/choosing/plan-choice.js";
-export { planClusterStatus, type HealthInput, type Probe } from "./plan/cluster-health.js";
+export { planClusterStatus, type Probe } from "./plan/cluster-health.js";
 export { withCondition } from "./plan/conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./plan/copy-name.js";
 export {
   changesNothing,
-  hasSameContent,
   jobRunOf,
   needsManagedFields,
-  planCopy,
   planRemoval,
   recreationPolicyFor,
-  type CopyInput,
   type Step,
 } from "./plan/decide.js";
 export {
@@ -75,14 +65,12 @@ export {
   planDesiredState,
   type DesiredCopy,
   type DesiredState,
-  type DesiredStateInput,
   type NamespaceAbsence,
-  type Staging,
 } from "./plan/desired-state.js";
-export { planDns, wantsDns, type DnsInput, type DnsPlan, type DnsRecord } from "./plan/dns.js";
+export { planDns, wantsDns, type DnsRecord } from "./plan/dns.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./plan/fights.js";
-export { wentWithNamespace, type RemovalCause } from "./plan/guard/causes.js";
-export { guardAnnotations, guardFor, type GuardState, type Hold } from "./plan/guard/holds.js";
+export { wentWithNamespace } from "./plan/guard/causes.js";
+export { guardAnnotations, guardFor } from "./plan/guard/holds.js";
 export { hasAddresses } from "./plan/health/addresses.js";
 export { failureAtEdit, isStillInherited, type InheritedFailure } from "./plan/health/inherited-failure.js";
 export type { PodCause } from "./plan/health/pod-cause.js";
@@ -109,10 +97,9 @@ export {
   holdersJoinedOf,
   hostMarkOf,
   isLeftover,
-  isOfAnotherHost,
   type JoinedCluster,
 } from "./plan/holders.js";
-export { isReservedNamespace, planIntent, type Intent, type Problem } from "./plan/intent.js";
+export { isReservedNamespace, type Intent, type Problem } from "./plan/intent.js";
 export {
   finishedJob,
   isJobType,
@@ -124,13 +111,9 @@ export {
 } from "./plan/job-runs.js";
 export { changesUndone, fieldsVersionOf, type UndoneChange } from "./plan/managed-fields.js";
 export { redact } from "./plan/redact.js";
-export { inputsVersionOf, renderHashes } from "./plan/render-inputs.js";
-export { copyRefOf } from "./plan/render.js";
-export type { Content } from "./plan/renderings.js";
 export { RoomTally, isNewRoom } from "./plan/room.js";
 export { divisionOf, isAutoscalerType, scaleTargetOf } from "./plan/scheduling/autoscaler.js";
 export { restorePeriodMs } from "./plan/scheduling/basis.js";
-export type { ScheduleInput } from "./plan/scheduling/input.js";
 export {
   countPods,
   mayHideRefusal,
@@ -145,7 +128,7 @@ export { schedulingPathsOf } from "./plan/scheduling/paths.js";
 export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./plan/scheduling/report.js";
 export { planSchedule } from "./plan/scheduling/schedule.js";
 export { fitStatus } from "./plan/status-size.js";
-export { planStatus, type StatusInput } from "./plan/status.js";
+export { planStatus } from "./plan/status.js";
 export { planStep, stopOf, type Observation } from "./plan/step.js";
-export { describeSuspension, suspensionOf, type Suspension } from "./plan/suspension.js";
+export { describeSuspension, suspensionOf } from "./plan/suspension.js";
 export { namesForeignApp, userNameOf, writerOf, type Writer } from "./plan/teams.js";

@@ -10,7 +10,7 @@ import { isHostCopy, isManaged } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { fieldManagers, handedOver, needsHandover } from "../plan/managed-fields.js";
 
-export interface SendOptions extends Omit<WriteOptions, "fieldManager"> {
+interface SendOptions extends Omit<WriteOptions, "fieldManager"> {
   strategy: UpdateStrategy;
   /** What the member holds. Passing it with its `managedFields` saves a read. */
   copy?: Stored | undefined;

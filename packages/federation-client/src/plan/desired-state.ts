@@ -21,7 +21,7 @@ import { clustersAllowedFor, namesForeignApp, writerOf, type Writer } from "./te
 /** Why there is no FederatedNamespace. Only one that was seen to be "deleted" costs its objects their copies. */
 export type NamespaceAbsence = "deleted" | "missing" | "noCrd";
 
-export interface DesiredStateInput {
+interface DesiredStateInput {
   type: FederatedType;
   object: FederatedObject;
   /** Every joined cluster, ready or not. */
