@@ -10,6 +10,8 @@ const onlyUsedClientNode = {
         ? { path: join(resolveDir, path), sideEffects: false }
         : undefined,
     );
+    // esbuild keeps every `export *` of a lazily imported module. KubeConfig uses none of these models.
+    build.onLoad({ filter: /client-node\/dist\/gen\/models\/all\.js$/ }, () => ({ contents: "export {};" }));
   },
 };
 

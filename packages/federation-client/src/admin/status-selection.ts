@@ -12,7 +12,7 @@ import type { Lister } from "./lister.js";
 import { isInSet, outsideIsHidden, setOf, typeIsHidden, type SetName } from "./apply/sets.js";
 
 /** Which federated objects a status report is about. */
-interface Selection {
+export interface Selection {
   /** Absent for every namespace and the cluster-scoped objects. */
   namespace: string | undefined;
   name: string | undefined;
