@@ -13,6 +13,9 @@ export type Shape =
 
 const isList = (shape: Shape): shape is readonly [Shape?] => Array.isArray(shape);
 
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Promise);
+
 /** The value itself is never shown, since it could be a credential. */
 function kindOf(value: unknown): string {
   if (value === undefined || value === null || Number.isNaN(value)) return String(value);
@@ -21,34 +24,44 @@ function kindOf(value: unknown): string {
   return typeof value === "object" ? "an object" : `a ${typeof value}`;
 }
 
-function problemOf(name: string, value: unknown, shape: Shape): string | undefined {
-  const mismatch = (wanted: string) =>
-    `The argument "${name}" must be ${wanted}, but it is ${kindOf(value)}.` +
-    (value instanceof Promise && shape !== "function" ? " Await it first." : "");
-
-  if (shape === "AbortSignal")
-    return kindOf(value) === "an object" && "aborted" in Object(value)
-      ? undefined
-      : mismatch("an AbortSignal");
-  if (typeof shape === "string")
-    return typeof value === shape && !Number.isNaN(value) ? undefined : mismatch(`a ${shape}`);
-  if (isList(shape)) {
-    if (!Array.isArray(value)) return mismatch("an array");
-    const [each] = shape;
-    return each && value.map((item, index) => problemOf(`${name}[${index}]`, item, each)).find(Boolean);
-  }
-  if (kindOf(value) !== "an object") return mismatch("an object");
-  return problemInFields(`${name}.`, value as Record<string, unknown>, shape);
+/** `path` leads from the value that was checked to the part that is wrong. */
+interface Mismatch {
+  path: string;
+  value: unknown;
+  wanted: string;
 }
 
-function problemInFields(prefix: string, values: Record<string, unknown>, shapes: Record<string, Shape>) {
-  for (const [key, shape] of Object.entries(shapes)) {
+const within = (step: string, mismatch: Mismatch): Mismatch => ({ ...mismatch, path: step + mismatch.path });
+
+/** Callers are on hot paths, so no text is built unless something is wrong. */
+function mismatchOf(value: unknown, shape: Shape): Mismatch | undefined {
+  if (shape === "AbortSignal")
+    return isObject(value) && "aborted" in value ? undefined : { path: "", value, wanted: "an AbortSignal" };
+  if (typeof shape === "string")
+    return typeof value === shape && !Number.isNaN(value)
+      ? undefined
+      : { path: "", value, wanted: `a ${shape}` };
+  if (isList(shape))
+    return Array.isArray(value) ? mismatchInItems(value, shape[0]) : { path: "", value, wanted: "an array" };
+  return isObject(value) ? mismatchInFields(value, shape) : { path: "", value, wanted: "an object" };
+}
+
+function mismatchInItems(items: unknown[], shape: Shape | undefined) {
+  for (let index = 0; shape && index < items.length; index++) {
+    const mismatch = mismatchOf(items[index], shape);
+    if (mismatch) return within(`[${index}]`, mismatch);
+  }
+  return undefined;
+}
+
+function mismatchInFields(values: Record<string, unknown>, shapes: Record<string, Shape>) {
+  for (const key in shapes) {
     const isOptional = key.endsWith("?");
     const field = isOptional ? key.slice(0, -1) : key;
     const value = values[field];
     if (isOptional && (value === undefined || value === null)) continue;
-    const problem = problemOf(prefix + field, value, shape);
-    if (problem) return problem;
+    const mismatch = mismatchOf(value, shapes[key] as Shape);
+    if (mismatch) return within(`.${field}`, mismatch);
   }
   return undefined;
 }
@@ -58,6 +71,11 @@ function problemInFields(prefix: string, values: Record<string, unknown>, shapes
  * For example: `checkArguments({ ref, options }, { ref: { name: "string" }, "options?": {} })`.
  */
 export function checkArguments(values: Record<string, unknown>, shapes: Record<string, Shape>): void {
-  const problem = problemInFields("", values, shapes);
-  if (problem) throw new TypeError(problem);
+  const mismatch = mismatchInFields(values, shapes);
+  if (!mismatch) return;
+  const { path, value, wanted } = mismatch;
+  const advice = value instanceof Promise && wanted !== "a function" ? " Await it first." : "";
+  throw new TypeError(
+    `The argument "${path.slice(1)}" must be ${wanted}, but it is ${kindOf(value)}.${advice}`,
+  );
 }
