@@ -18,8 +18,8 @@ describe.for(
     "deployments.apps": [
       [three, running, undefined],
       [{ replicas: 0 }, seen(), undefined],
-      [{ replicas: 0 }, {}, /not seen/],
-      [three, { ...running, observedGeneration: 1 }, /not seen/],
+      [{ replicas: 0 }, {}, /not acted/],
+      [three, { ...running, observedGeneration: 1 }, /not acted/],
       [three, { ...running, updatedReplicas: 1 }, /1 of 3 replicas are updated/],
       [three, { ...running, replicas: 4 }, /1 old/],
       [
@@ -49,7 +49,7 @@ describe.for(
     "daemonsets.apps": [
       [{}, seen({ desiredNumberScheduled: 2, updatedNumberScheduled: 2, numberAvailable: 2 }), undefined],
       [{}, seen({ desiredNumberScheduled: 2, updatedNumberScheduled: 1, numberAvailable: 2 }), /updated/],
-      [{}, { desiredNumberScheduled: 0 }, /not seen/],
+      [{}, { desiredNumberScheduled: 0 }, /not acted/],
     ],
     "jobs.batch": [
       [{}, having("Complete", "True"), undefined],
@@ -76,7 +76,7 @@ describe.for(
     "services.example.com": [
       [{ type: "LoadBalancer" }, undefined, undefined],
       [{}, having("Ready", "True"), undefined],
-      [{}, having("Ready", "True", { observedGeneration: 1 }), /not seen/],
+      [{}, having("Ready", "True", { observedGeneration: 1 }), /not acted/],
       [{}, having("Ready", "Unknown"), /Ready is Unknown/],
       [{}, having("Ready", "False", { message: "no quorum" }), /no quorum/],
       [{}, { conditions: "odd", observedGeneration: "odd" }, undefined],
