@@ -24,7 +24,7 @@ const crdType = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDe
 
 async function crdsInFile(path: string): Promise<CrdManifest[]> {
   const { parseAllDocuments } = await import("yaml");
-  const text = await readFile(path, "utf8");
+  const text = (await readFile(path, "utf8")).replaceAll(/\r\n?/g, "\n");
   return parseAllDocuments(text, { uniqueKeys: false }).flatMap((document) => {
     const [flaw] = document.errors;
     if (flaw) throw new SyntaxError(`${path} is not valid YAML: ${flaw.message}`);

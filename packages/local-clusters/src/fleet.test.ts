@@ -46,6 +46,7 @@ spec:
     const documents = ["\ufeff# Generated", crd("nuts", "Nut"), "kind: Namespace\n", crd("bolts", "Bolt")];
     writeFileSync(join(folder, "all.yaml"), documents.join("\n---\n").replaceAll("\n", "\r\n"));
     await cluster.installCrds([folder]);
+    writeFileSync(join(folder, "all.yaml"), documents.join("\n---\n").replaceAll("\n", "\r"));
     await cluster.installCrds([join(folder, "all.yaml")]);
     expect(await kubectl("a", "get", "--raw=/apis/example.com/v1")).toMatch(/^(?=.*"nuts")(?=.*"bolts")/);
 
