@@ -1,3 +1,6 @@
+/** For tests that only compute. They share the cores with other packages' tests, so the limit is only there to end a hang. */
+export const inMemory = { test: { testTimeout: 120_000 } };
+
 /** For packages whose tests start real control planes. The first hook may have to install the binaries. */
 export const withClusters = {
   test: {

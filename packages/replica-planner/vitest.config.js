@@ -1,2 +1,1 @@
-// The property tests compute for a second or more, and share the cores with other packages' tests.
-export default { test: { testTimeout: 60_000 } };
+export { inMemory as default } from "../../vitest.base.js";

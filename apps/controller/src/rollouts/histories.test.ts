@@ -94,4 +94,4 @@ it("gives production only what was approved, and ends with every copy current, w
     numRuns: 60,
   });
   expect(approvals).toBeGreaterThan(60);
-}, 60_000);
+});

@@ -285,4 +285,4 @@ it("an app always keeps two copies, and comes to rest on two clusters, whatever 
     seed: 14,
     numRuns: 25,
   });
-}, 120_000);
+});

@@ -133,7 +133,7 @@ it("ends with the right copies and an honest status, whatever came in between", 
     seed: 11,
     numRuns: 150,
   });
-}, 60_000);
+});
 
 it("takes a write that a restart of its loop cuts short for no fault", async () => {
   const fleet = await memoryFleet();
