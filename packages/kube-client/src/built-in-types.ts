@@ -1,15 +1,20 @@
 import type { ResourceType } from "./objects.js";
 
-function namespaced(groupVersion: string, kind: string, plural: string): ResourceType {
-  const [version = "", group = ""] = groupVersion.split("/").reverse();
-  return { group, version, kind, plural, namespaced: true };
+function namespaced(api: { group: string; version: string }, kind: string, plural: string): ResourceType {
+  return { ...api, kind, plural, namespaced: true };
 }
 
 const clusterScoped: typeof namespaced = (...names) => ({ ...namespaced(...names), namespaced: false });
 
-const admission = "admissionregistration.k8s.io/v1";
-const networking = "networking.k8s.io/v1";
-const rbac = "rbac.authorization.k8s.io/v1";
+const admission = { group: "admissionregistration.k8s.io", version: "v1" };
+const apps = { group: "apps", version: "v1" };
+const autoscaling = { group: "autoscaling", version: "v2" };
+const batch = { group: "batch", version: "v1" };
+const coordination = { group: "coordination.k8s.io", version: "v1" };
+const core = { group: "", version: "v1" };
+const networking = { group: "networking.k8s.io", version: "v1" };
+const policy = { group: "policy", version: "v1" };
+const rbac = { group: "rbac.authorization.k8s.io", version: "v1" };
 
 /** The common types of Kubernetes itself, for `KubeClient.resource`. `findResource` finds any other. */
 export const builtInTypes = {
@@ -21,37 +26,33 @@ export const builtInTypes = {
   ),
   clusterRoleBindings: clusterScoped(rbac, "ClusterRoleBinding", "clusterrolebindings"),
   clusterRoles: clusterScoped(rbac, "ClusterRole", "clusterroles"),
-  configMaps: namespaced("v1", "ConfigMap", "configmaps"),
-  cronJobs: namespaced("batch/v1", "CronJob", "cronjobs"),
-  daemonSets: namespaced("apps/v1", "DaemonSet", "daemonsets"),
-  deployments: namespaced("apps/v1", "Deployment", "deployments"),
-  endpoints: namespaced("v1", "Endpoints", "endpoints"),
-  events: namespaced("v1", "Event", "events"),
-  horizontalPodAutoscalers: namespaced(
-    "autoscaling/v2",
-    "HorizontalPodAutoscaler",
-    "horizontalpodautoscalers",
-  ),
+  configMaps: namespaced(core, "ConfigMap", "configmaps"),
+  cronJobs: namespaced(batch, "CronJob", "cronjobs"),
+  daemonSets: namespaced(apps, "DaemonSet", "daemonsets"),
+  deployments: namespaced(apps, "Deployment", "deployments"),
+  endpoints: namespaced(core, "Endpoints", "endpoints"),
+  events: namespaced(core, "Event", "events"),
+  horizontalPodAutoscalers: namespaced(autoscaling, "HorizontalPodAutoscaler", "horizontalpodautoscalers"),
   ingresses: namespaced(networking, "Ingress", "ingresses"),
-  jobs: namespaced("batch/v1", "Job", "jobs"),
-  leases: namespaced("coordination.k8s.io/v1", "Lease", "leases"),
+  jobs: namespaced(batch, "Job", "jobs"),
+  leases: namespaced(coordination, "Lease", "leases"),
   mutatingWebhooks: clusterScoped(admission, "MutatingWebhookConfiguration", "mutatingwebhookconfigurations"),
-  namespaces: clusterScoped("v1", "Namespace", "namespaces"),
+  namespaces: clusterScoped(core, "Namespace", "namespaces"),
   networkPolicies: namespaced(networking, "NetworkPolicy", "networkpolicies"),
-  nodes: clusterScoped("v1", "Node", "nodes"),
-  persistentVolumeClaims: namespaced("v1", "PersistentVolumeClaim", "persistentvolumeclaims"),
-  persistentVolumes: clusterScoped("v1", "PersistentVolume", "persistentvolumes"),
-  podDisruptionBudgets: namespaced("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"),
-  pods: namespaced("v1", "Pod", "pods"),
-  replicaSets: namespaced("apps/v1", "ReplicaSet", "replicasets"),
-  replicationControllers: namespaced("v1", "ReplicationController", "replicationcontrollers"),
-  resourceQuotas: namespaced("v1", "ResourceQuota", "resourcequotas"),
+  nodes: clusterScoped(core, "Node", "nodes"),
+  persistentVolumeClaims: namespaced(core, "PersistentVolumeClaim", "persistentvolumeclaims"),
+  persistentVolumes: clusterScoped(core, "PersistentVolume", "persistentvolumes"),
+  podDisruptionBudgets: namespaced(policy, "PodDisruptionBudget", "poddisruptionbudgets"),
+  pods: namespaced(core, "Pod", "pods"),
+  replicaSets: namespaced(apps, "ReplicaSet", "replicasets"),
+  replicationControllers: namespaced(core, "ReplicationController", "replicationcontrollers"),
+  resourceQuotas: namespaced(core, "ResourceQuota", "resourcequotas"),
   roleBindings: namespaced(rbac, "RoleBinding", "rolebindings"),
   roles: namespaced(rbac, "Role", "roles"),
-  secrets: namespaced("v1", "Secret", "secrets"),
-  serviceAccounts: namespaced("v1", "ServiceAccount", "serviceaccounts"),
-  services: namespaced("v1", "Service", "services"),
-  statefulSets: namespaced("apps/v1", "StatefulSet", "statefulsets"),
+  secrets: namespaced(core, "Secret", "secrets"),
+  serviceAccounts: namespaced(core, "ServiceAccount", "serviceaccounts"),
+  services: namespaced(core, "Service", "services"),
+  statefulSets: namespaced(apps, "StatefulSet", "statefulsets"),
   validatingWebhooks: clusterScoped(
     admission,
     "ValidatingWebhookConfiguration",

@@ -1,31 +1,32 @@
 import type { ResourceType } from "@fedkit/kube-client/offline";
 
-function resourceType(groupVersion: string, kind: string, plural: string): ResourceType {
-  const [version = "", group = ""] = groupVersion.split("/").reverse();
+function resourceType(group: string, version: string, kind: string, plural: string): ResourceType {
   return { group, version, kind, plural, namespaced: true };
 }
 
 /** KubeFed's kinds, other than the federated ones and the version records. */
 export const kubefedTypes = {
-  clusters: resourceType("core.kubefed.io/v1beta1", "KubeFedCluster", "kubefedclusters"),
-  typeConfigs: resourceType("core.kubefed.io/v1beta1", "FederatedTypeConfig", "federatedtypeconfigs"),
-  configs: resourceType("core.kubefed.io/v1beta1", "KubeFedConfig", "kubefedconfigs"),
+  clusters: resourceType("core.kubefed.io", "v1beta1", "KubeFedCluster", "kubefedclusters"),
+  typeConfigs: resourceType("core.kubefed.io", "v1beta1", "FederatedTypeConfig", "federatedtypeconfigs"),
+  configs: resourceType("core.kubefed.io", "v1beta1", "KubeFedConfig", "kubefedconfigs"),
   serviceStatuses: resourceType(
-    "core.kubefed.io/v1alpha1",
+    "core.kubefed.io",
+    "v1alpha1",
     "FederatedServiceStatus",
     "federatedservicestatuses",
   ),
   preferences: resourceType(
-    "scheduling.kubefed.io/v1alpha1",
+    "scheduling.kubefed.io",
+    "v1alpha1",
     "ReplicaSchedulingPreference",
     "replicaschedulingpreferences",
   ),
 };
 
-export const fleetApps = resourceType("fedkit.io/v1alpha1", "FleetApp", "fleetapps");
+export const fleetApps = resourceType("fedkit.io", "v1alpha1", "FleetApp", "fleetapps");
 
 /** external-dns's, which the host may lack. */
-export const dnsEndpoints = resourceType("externaldns.k8s.io/v1alpha1", "DNSEndpoint", "dnsendpoints");
+export const dnsEndpoints = resourceType("externaldns.k8s.io", "v1alpha1", "DNSEndpoint", "dnsendpoints");
 
 /** Whether its group is not one of Kubernetes's own. */
 export const isCustomType = ({ group }: Pick<ResourceType, "group">) =>
