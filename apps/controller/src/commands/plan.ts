@@ -1,7 +1,8 @@
 import { plan, type Plan } from "@fedkit/federation-client/admin";
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { readingCommand } from "../cli/host.js";
 import { openProposal, withProposalOptions, type ProposalFlags } from "../cli/manifest-flags.js";
+import { outputOption } from "../cli/output-flag.js";
 import { print, printData, printWarnings } from "../cli/output.js";
 import { formatPlan } from "../cli/plan-view.js";
 
@@ -21,12 +22,7 @@ export function planCommand(program: Command, signal: AbortSignal): void {
     .description(
       "Show what \"fedkit apply\" would change in each cluster. The command writes nothing. It exits with 0 if nothing would change, and with 2 if a member would refuse a write. It exits with 1 if something would change, if an affected member can't be asked, or if an app's rollout is not complete.",
     )
-    .addOption(
-      new Option("-o, --output <format>", "Print the result in this format instead of as text.").choices([
-        "json",
-        "yaml",
-      ]),
-    )
+    .addOption(outputOption())
     .action(async (flags: ProposalFlags & { output?: "json" | "yaml" }) => {
       const { host, options } = await openProposal(flags, signal);
       const result = await plan(host, options);

@@ -4,6 +4,7 @@ import { Option, type Command } from "commander";
 import { confirm } from "../cli/confirm.js";
 import { typeAndName } from "../cli/flag-values.js";
 import { hostCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
+import { outputOption } from "../cli/output-flag.js";
 import { print, printData, printWarnings } from "../cli/output.js";
 import { countRemovals, formatRemovals } from "../cli/removals-view.js";
 
@@ -69,12 +70,7 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
   selecting(readingCommand(removals, "list [type] [name]", { isDefault: true }))
     .description('List the held removals by cause and cluster. "fedkit removals" alone does the same.')
     .option(...inCluster)
-    .addOption(
-      new Option("-o, --output <format>", "Print the result in this format instead of as text.").choices([
-        "json",
-        "yaml",
-      ]),
-    )
+    .addOption(outputOption())
     .action(async (...args: Arguments) => {
       const [, , { output }] = args;
       const { found } = await find(args, signal);

@@ -11,9 +11,10 @@ import {
 } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import { CancelledError } from "@fedkit/wait-utils";
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import { durationMs, revisionNumber } from "../cli/flag-values.js";
 import { namespaceOption, namespacedCommand, openHost, readingCommand, type HostFlags } from "../cli/host.js";
+import { outputOption } from "../cli/output-flag.js";
 import { plain, print, printData, printWarnings } from "../cli/output.js";
 import { actionWord, diffLines } from "../cli/plan-view.js";
 import { formatHistory, formatMoves, formatRollout } from "../cli/rollout-view.js";
@@ -32,12 +33,7 @@ function reportCommand(rollout: Command, name: string): Command {
   return readingCommand(rollout, `${name} <app>`)
     .allowExcessArguments(false)
     .option(...namespaceOption)
-    .addOption(
-      new Option("-o, --output <format>", "Print the result in this format instead of as text.").choices([
-        "json",
-        "yaml",
-      ]),
-    );
+    .addOption(outputOption());
 }
 
 function requestCommand(rollout: Command, name: string): Command {

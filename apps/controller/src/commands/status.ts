@@ -11,6 +11,7 @@ import { CancelledError } from "@fedkit/wait-utils";
 import { Option, type Command } from "commander";
 import { durationMs, typeAndName } from "../cli/flag-values.js";
 import { openHost, readingCommand, type HostFlags } from "../cli/host.js";
+import { outputOption } from "../cli/output-flag.js";
 import { print, printData, printWarnings } from "../cli/output.js";
 import { formatStatus } from "../cli/status-view.js";
 import { showApp } from "./rollout.js";
@@ -90,12 +91,7 @@ export function statusCommand(program: Command, signal: AbortSignal): void {
         'Show the set that "fedkit apply --name" made in the namespace in -n, with a column for each cluster.',
       ).conflicts("allNamespaces"),
     )
-    .addOption(
-      new Option("-o, --output <format>", "Print the result in this format instead of as tables.").choices([
-        "json",
-        "yaml",
-      ]),
-    )
+    .addOption(outputOption("tables"))
     .option("-w, --watch", "Print the status again at each change.")
     .option(
       "--wait",
