@@ -8,14 +8,16 @@ export function demoCommand(program: Command, signal: AbortSignal): void {
   // These are arguments, since a command that has subcommands would lose Go's flags, such as --keep=false.
   const action = new Argument(
     "[action]",
-    "stop or start one member of a demo that runs with --keep in another terminal",
+    "Stop or start one member of a demo that runs with --keep in another terminal.",
   ).choices(memberActions);
   program
     .command("demo")
-    .description("Show fedkit at work on four real control planes, started on this machine")
+    .description(
+      'Show fedkit at work on four real control planes, started on this machine. While a demo runs with --keep, "fedkit demo stop MEMBER" and "fedkit demo start MEMBER" stop and start one of its members.',
+    )
     .addArgument(action)
-    .argument("[member]", "the member to stop or start")
-    .option("--keep", "leave the clusters up until Ctrl-C, and print how to use them from another terminal")
+    .argument("[member]", "Stop or start this member.")
+    .option("--keep", "Leave the clusters up until Ctrl-C, and print how to use them from another terminal.")
     .action(async (verb: MemberAction | undefined, member: string | undefined, flags: { keep?: boolean }) => {
       if (!verb) return runDemo({ keep: flags.keep ?? false, signal });
       if (!member) throw new InputError(`Name the member, as in "fedkit demo ${verb} us-east".`);
