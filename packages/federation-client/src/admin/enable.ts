@@ -79,7 +79,6 @@ export async function enable(
   choice: TypeChoice,
   options: AdminOptions = {},
 ): Promise<AdminResult> {
-  checkArguments({ choice }, { choice: { name: "string" } });
   const federation = openFederation(host, options);
   const { typeConfig, crd } = await typeManifests(federation.host, choice, options);
   await checkNoClash(federation, typeConfig, options);
