@@ -3,7 +3,7 @@ import * as kubeClient from "@fedkit/kube-client";
 import * as cluster from "./api/cluster.js";
 import * as duration from "./api/duration.js";
 import * as federatedType from "./api/federated-type.js";
-import * as names from "./api/names.js";
+import * as metadata from "./api/metadata.js";
 import * as resourceTypes from "./api/resource-types.js";
 import * as settings from "./api/settings.js";
 import * as leadership from "./client/leadership.js";
@@ -21,9 +21,9 @@ export const isNamespaceType = federatedType.isNamespaceType;
 /** @deprecated This is a part of fedkit's controller, and was not meant for other programs. */
 export const namespacesTypeName = federatedType.namespacesTypeName;
 /** @deprecated This is a part of fedkit's controller, and was not meant for other programs. */
-export const listedIn = names.listedIn;
+export const listedIn = metadata.listedIn;
 /** @deprecated This is a part of fedkit's controller, and was not meant for other programs. */
-export const withFinalizer = names.withFinalizer;
+export const withFinalizer = metadata.withFinalizer;
 /** @deprecated This is a part of fedkit's controller, and was not meant for other programs. */
 export const dnsEndpoints = resourceTypes.dnsEndpoints;
 /** @deprecated This is a part of fedkit's controller, and was not meant for other programs. */

@@ -31,14 +31,13 @@ export type {
   Placement,
 } from "./api/federated.js";
 export { InputProblems } from "./api/input-problems.js";
+export { isManaged, isSuspended } from "./api/metadata.js";
 export {
   annotations,
   appLabel,
   configName,
   defaultSystemNamespace,
   finalizers,
-  isManaged,
-  isSuspended,
   managedLabel,
 } from "./api/names.js";
 export { policyJsonSchema, type Policy, type PolicyRule } from "./api/policy.js";

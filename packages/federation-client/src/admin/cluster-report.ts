@@ -1,6 +1,7 @@
 import { InputError, type Stored } from "@fedkit/kube-client";
 import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
-import { annotations, isSuspended } from "../api/names.js";
+import { isSuspended } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import { noteOn } from "../plan/notes.js";
 import { hiddenClusters } from "./hidden-fleet.js";
 import { clusterProblem, type ClusterReport } from "./object-report.js";

@@ -1,7 +1,8 @@
 import { keyOf, valueAt, type Stored } from "@fedkit/kube-client";
 import { appOf, type FleetApp } from "../api/app.js";
 import { clusterSchema, isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
-import { annotations, configName, isSuspended } from "../api/names.js";
+import { isSuspended } from "../api/metadata.js";
+import { annotations, configName } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
 import type { MemberCredential } from "../client/member-credential.js";

@@ -10,7 +10,8 @@ import {
 } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
 import { federatedTypeFor, namespacesTypeName, resolveTypeConfig } from "../api/federated-type.js";
-import { finalizers, withFinalizer } from "../api/names.js";
+import { withFinalizer } from "../api/metadata.js";
+import { finalizers } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";

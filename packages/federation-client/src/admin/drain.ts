@@ -1,6 +1,7 @@
 import { ConnectionError, InputError, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import { annotations, isSuspended } from "../api/names.js";
+import { isSuspended } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { withNotes } from "../plan/notes.js";
 import { listApps } from "./app-placements.js";

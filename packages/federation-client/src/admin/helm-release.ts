@@ -9,7 +9,8 @@ import {
   type KubeObject,
   type ObjectMeta,
 } from "@fedkit/kube-client";
-import { isKept, resourcePolicy } from "../api/names.js";
+import { isKept } from "../api/metadata.js";
+import { resourcePolicy } from "../api/names.js";
 
 const neededKinds = [
   "KubeFedConfig",

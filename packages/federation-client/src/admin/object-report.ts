@@ -8,7 +8,8 @@ import {
   type KubeFedCluster,
 } from "../api/cluster.js";
 import type { FederatedObject, FederatedStatus } from "../api/federated.js";
-import { annotations, isSuspended, listedIn } from "../api/names.js";
+import { isSuspended, listedIn } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import { isReady } from "../client/federated-resource.js";
 import { failureOf } from "../client/stalled.js";
 import { copyNameOf } from "../plan/copy-name.js";

@@ -2,7 +2,8 @@ import { InputError, keyOf, type Connectable, type ResourceType, type Stored } f
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
 import { appKeyOf } from "../api/app.js";
 import { isNamespaceType } from "../api/federated-type.js";
-import { annotations, isSuspended } from "../api/names.js";
+import { isSuspended } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import { fleetApps } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { isLed } from "../client/leadership.js";

@@ -6,7 +6,7 @@ import {
   type Stored,
   type WriteOptions,
 } from "@fedkit/kube-client";
-import { isHostCopy, isManaged } from "../api/names.js";
+import { isHostCopy, isManaged } from "../api/metadata.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { fieldManagers, handedOver, needsHandover } from "../plan/managed-fields.js";
 

@@ -1,6 +1,7 @@
 import { jsonEqual, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { hashJson, versionOf, type ClusterVersion } from "@fedkit/version-manager/offline";
-import { annotations, isHostCopy, isManaged, managedLabel } from "../api/names.js";
+import { isHostCopy, isManaged } from "../api/metadata.js";
+import { annotations, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
 import { isOfAnotherHost } from "./holders.js";

@@ -1,6 +1,7 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import type { LoadBalancerIngress, MemberHealth } from "../api/federated.js";
-import { annotations, listedIn } from "../api/names.js";
+import { listedIn } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import { dnsSubdomain } from "../api/schema.js";
 import { RenderError } from "./failure.js";
 import type { Problem } from "./intent.js";

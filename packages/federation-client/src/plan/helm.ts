@@ -1,5 +1,6 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { annotations, isKept, resourcePolicy } from "../api/names.js";
+import { isKept } from "../api/metadata.js";
+import { annotations, resourcePolicy } from "../api/names.js";
 
 const hook = "helm.sh/hook";
 const deletePolicy = "helm.sh/hook-delete-policy";

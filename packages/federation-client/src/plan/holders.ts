@@ -2,7 +2,8 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { labelsOf, type KubeFedCluster } from "../api/cluster.js";
 import type { FederatedObject } from "../api/federated.js";
-import { annotations, isManaged, listedIn } from "../api/names.js";
+import { isManaged, listedIn } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import type { ClusterLabels } from "./placement.js";
 
 export interface JoinedCluster extends ClusterLabels {

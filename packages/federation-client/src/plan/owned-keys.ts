@@ -1,5 +1,6 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { annotations, listedIn } from "../api/names.js";
+import { listedIn } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 
 const trackedIn = { annotations: annotations.ownedAnnotations, labels: annotations.ownedLabels };
 const trackingKeys: string[] = [...Object.values(trackedIn), annotations.ownedPullSecrets];

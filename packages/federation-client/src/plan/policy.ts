@@ -1,6 +1,7 @@
 import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import type { FederatedObject, Override, OverrideRule } from "../api/federated.js";
-import { annotations, describeObject } from "../api/names.js";
+import { describeObject } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import type { Policy, PolicyRule } from "../api/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/preference.js";
 import { RenderError } from "./failure.js";

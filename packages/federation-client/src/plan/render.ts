@@ -13,7 +13,8 @@ import {
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
 import type { Patch } from "../api/federated.js";
-import { annotations, isHostCopy, managedLabel } from "../api/names.js";
+import { isHostCopy } from "../api/metadata.js";
+import { annotations, managedLabel } from "../api/names.js";
 import { locateCopies } from "./copy-name.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
 import { rulesFor } from "./kinds.js";

@@ -6,7 +6,8 @@ import {
   type JsonObject,
   type KubeObject,
 } from "@fedkit/kube-client/offline";
-import { annotations, listedIn } from "../api/names.js";
+import { listedIn } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
 import { itemsAt, setField } from "./field-path.js";
 import { isOurField } from "./managed-fields.js";
 

@@ -1,5 +1,5 @@
 import type { ObjectMeta } from "@fedkit/kube-client/offline";
-import { isSuspended } from "../api/names.js";
+import { isSuspended } from "../api/metadata.js";
 
 /** Which object carries the annotation that stops the writes to a copy. */
 export type Suspension = "object" | "app" | "namespace" | "cluster";

@@ -8,7 +8,8 @@ import {
 } from "@fedkit/kube-client";
 import { appKeyOf, appOf } from "../../api/app.js";
 import { collecting, InputProblems } from "../../api/input-problems.js";
-import { appLabel, describeObject } from "../../api/names.js";
+import { describeObject } from "../../api/metadata.js";
+import { appLabel } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import { fleetApps, isCustomType, kubefedTypes } from "../../api/resource-types.js";
 import { unlessForbidden } from "../../client/forbidden.js";

@@ -1,7 +1,7 @@
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { appKeyOf } from "../../api/app.js";
-import { isKept } from "../../api/names.js";
+import { isKept } from "../../api/metadata.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { holdsIn, type Hold } from "../../plan/guard/holds.js";
 import { rulesFor } from "../../plan/kinds.js";

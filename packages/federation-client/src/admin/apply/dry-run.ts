@@ -8,7 +8,8 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederatedType } from "../../api/federated-type.js";
-import { annotations, isManaged } from "../../api/names.js";
+import { isManaged } from "../../api/metadata.js";
+import { annotations } from "../../api/names.js";
 import { resourceFor } from "../../client/member-access.js";
 import {
   checkReplacement,

@@ -12,7 +12,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import { isManaged } from "../../api/names.js";
+import { isManaged } from "../../api/metadata.js";
 import { setField } from "../../plan/field-path.js";
 import type { Change } from "../changes.js";
 import { typesIn } from "./catalog.js";

@@ -1,6 +1,7 @@
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
-import { finalizers, withFinalizer } from "../../api/names.js";
+import { withFinalizer } from "../../api/metadata.js";
+import { finalizers } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { redacting } from "../../plan/redact.js";
 import type { AdminOptions, Change } from "../changes.js";

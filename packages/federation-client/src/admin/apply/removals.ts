@@ -1,6 +1,7 @@
 import { keyOf, valueAt, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { FederatedObject } from "../../api/federated.js";
-import { describeObject, isKept, resourcePolicy } from "../../api/names.js";
+import { describeObject, isKept } from "../../api/metadata.js";
+import { resourcePolicy } from "../../api/names.js";
 import { copyNameOf } from "../../plan/copy-name.js";
 import type { Edit } from "./edit.js";
 

@@ -6,7 +6,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isManaged } from "../../api/names.js";
+import { isManaged } from "../../api/metadata.js";
 import { resourceFor } from "../../client/member-access.js";
 import type { CopyInput } from "../../plan/decide.js";
 import { diffCopies } from "../diff-copies.js";

@@ -1,6 +1,7 @@
 import type { KubeClient, ObjectRef, ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { annotations, listedIn } from "../../api/names.js";
+import { listedIn } from "../../api/metadata.js";
+import { annotations } from "../../api/names.js";
 import { mayI } from "../../client/forbidden.js";
 import { annotated } from "../../plan/helm.js";
 import { idOf } from "../apply/host-edits.js";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
-import { annotations, isSuspended } from "../../api/names.js";
+import { isSuspended } from "../../api/metadata.js";
+import { annotations } from "../../api/names.js";
 import { fleetApps } from "../../api/resource-types.js";
 import { annotated } from "../../plan/helm.js";
 import type { Move } from "../apply/choice-forecast.js";

@@ -2,7 +2,8 @@
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
 import type { AppStage, FleetApp } from "../../api/app.js";
-import { annotations, isSuspended, listedIn } from "../../api/names.js";
+import { isSuspended, listedIn } from "../../api/metadata.js";
+import { annotations } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { annotated } from "../../plan/helm.js";
 import { ChangeSet, type AdminResult } from "../changes.js";

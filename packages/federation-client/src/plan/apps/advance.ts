@@ -1,6 +1,6 @@
 import { planRollout, type Timer } from "@fedkit/rollout-planner";
 import type { FleetApp } from "../../api/app.js";
-import { isSuspended } from "../../api/names.js";
+import { isSuspended } from "../../api/metadata.js";
 import type { Problem } from "../intent.js";
 import type { ClusterLabels } from "../placement.js";
 import type { RolloutReport } from "./app-status.js";

@@ -1,7 +1,7 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { RolloutPlan } from "@fedkit/rollout-planner";
 import type { AppCluster, AppStatus, FleetApp } from "../../api/app.js";
-import { isSuspended } from "../../api/names.js";
+import { isSuspended } from "../../api/metadata.js";
 import type { ChoiceReport } from "../choosing/explain-choice.js";
 import { withCondition } from "../conditions.js";
 import { longestMessage } from "../health/readiness.js";

@@ -1,5 +1,6 @@
 import { InputError, apiVersionOf, type KubeObject } from "@fedkit/kube-client/offline";
-import { annotations, appLabel, describeObject } from "../../api/names.js";
+import { describeObject } from "../../api/metadata.js";
+import { annotations, appLabel } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import { fleetApps } from "../../api/resource-types.js";
 import { annotated } from "../helm.js";

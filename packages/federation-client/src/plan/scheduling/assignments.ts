@@ -1,6 +1,7 @@
 import type { Mode } from "@fedkit/replica-planner";
 import type { FederatedObject, Override, Patch } from "../../api/federated.js";
-import { annotations, listedIn } from "../../api/names.js";
+import { listedIn } from "../../api/metadata.js";
+import { annotations } from "../../api/names.js";
 import { asCount, valueAtPointer } from "./paths.js";
 
 export function replicasPatchOf({ spec }: FederatedObject, cluster: string, path: string): Patch | undefined {

@@ -1,5 +1,5 @@
 import { isDrained } from "../../api/cluster.js";
-import { isSuspended } from "../../api/names.js";
+import { isSuspended } from "../../api/metadata.js";
 import { assignedTo } from "./assignments.js";
 import { healthOf, isDown } from "./health.js";
 import type { ScheduleInput } from "./input.js";
