@@ -2,8 +2,10 @@ import { Resolver } from "node:dns/promises";
 import { writeFileSync } from "node:fs";
 import { findProgram } from "./binaries.js";
 import type { CacheOptions } from "./cache.js";
+import type { Access } from "./kubeconfig.js";
 import { reservePort } from "./ports.js";
 import type { ServerOptions } from "./server-process.js";
+import { startRelay } from "./traefik-relay.js";
 
 export interface IngressOptions extends CacheOptions {
   /** A loopback address, which it also writes to each Ingress's status. Default 127.0.0.1. */
@@ -17,32 +19,43 @@ export interface AddOn {
   address: string;
   port: number;
   server: Pick<ServerOptions, "program" | "flags" | "env" | "isReady">;
+  /** Ends what the server needs in this process. */
+  close?: () => void;
 }
 
-interface Cluster {
-  name: string;
+interface Cluster extends Access {
   kubeconfigPath: string;
 }
 
-export async function traefikFor({ kubeconfigPath }: Cluster, options: IngressOptions): Promise<AddOn> {
+export async function traefikFor(
+  cluster: Cluster,
+  tokenFile: string,
+  options: IngressOptions,
+): Promise<AddOn> {
   const { address = "127.0.0.1", port = await reservePort() } = options;
   if (!/^127(\.\d{1,3}){3}$/.test(address)) throw new RangeError(`"${address}" is not a loopback address`);
+  const program = await findProgram("traefik", "traefik=3.7.1", options);
+  writeFileSync(tokenFile, cluster.token, { mode: 0o600 });
+  const relay = await startRelay(cluster);
   const server: AddOn["server"] = {
-    program: await findProgram("traefik", "traefik=3.7.1", options),
-    env: { KUBECONFIG: kubeconfigPath },
+    program,
+    // Traefik would prefer it to the flags.
+    env: { KUBECONFIG: "" },
     flags: {
       "global.checknewversion": false,
       "global.sendanonymoususage": false,
       "entrypoints.web.address": `${address}:${port}`,
       "ping.entrypoint": "web",
       "providers.providersthrottleduration": "100ms",
+      "providers.kubernetesingress.endpoint": relay.url,
+      "providers.kubernetesingress.token": tokenFile,
       "providers.kubernetesingress.allowexternalnameservices": true,
       "providers.kubernetesingress.ingressendpoint.ip": address,
     },
     isReady: async (signal) =>
       (await (await fetch(`http://${address}:${port}/ping`, { signal })).text()) === "OK",
   };
-  return { address, port, server };
+  return { address, port, server, close: relay.close };
 }
 
 export async function coreDnsFor(

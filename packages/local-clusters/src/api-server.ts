@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { send } from "./api-access.js";
+import type { Gate } from "./gate.js";
 import type { Janitor } from "./janitor.js";
 import type { Access } from "./kubeconfig.js";
 import { ServerProcess } from "./server-process.js";
@@ -13,6 +14,7 @@ interface ApiServerOptions {
   port: number;
   binDir: string;
   etcdUrl: string;
+  gate: Gate;
   janitor: Janitor;
   flags: Readonly<Record<string, string>>;
 }
@@ -23,13 +25,15 @@ export class ApiServer implements Access {
   readonly server: string;
   readonly token = randomBytes(24).toString("hex");
   readonly process: ServerProcess;
+  readonly gate: Gate;
   readonly accountsKeyPath: string;
   readonly certificatePath: string;
   #authority: string | undefined;
 
-  constructor({ name, port, binDir, etcdUrl, janitor, flags }: ApiServerOptions) {
+  constructor({ name, port, binDir, etcdUrl, gate, janitor, flags }: ApiServerOptions) {
     const folder = join(janitor.folder, "clusters", name);
     this.name = name;
+    this.gate = gate;
     this.server = `https://127.0.0.1:${port}`;
     this.accountsKeyPath = join(folder, "accounts.key");
     this.certificatePath = join(folder, "apiserver.crt");
@@ -43,6 +47,8 @@ export class ApiServer implements Access {
       program: join(binDir, "kube-apiserver"),
       logFile: join(folder, "kube-apiserver.log"),
       janitor,
+      // A webhook's Service must first be resolved to its address, which then passes the gate.
+      env: { ...gate.env, NO_PROXY: ".svc" },
       flags: {
         "bind-address": "127.0.0.1",
         "advertise-address": "127.0.0.1",
@@ -57,6 +63,9 @@ export class ApiServer implements Access {
         "service-account-key-file": this.accountsKeyPath,
         "service-account-signing-key-file": this.accountsKeyPath,
         "service-cluster-ip-range": "10.96.0.0/16",
+        "egress-selector-config-file": gate.egressConfigPath,
+        // Before it proxies to a node, the server would look the node's host name up in DNS.
+        "kubelet-preferred-address-types": "InternalIP,ExternalIP",
         ...flags,
       },
       isReady: (signal) => this.serves(["/readyz", "/api/v1/namespaces/default"], signal),

@@ -50,6 +50,7 @@ export class ControlPlane implements LocalCluster {
   readonly #options: ControlPlaneOptions;
   readonly #apiServer: ApiServer;
   readonly #clients: ServerProcess[];
+  readonly #addOns: AddOn[] = [];
   readonly #kubelets: Kubelet[] = [];
   #running = new AbortController();
   #scheduler: ServerProcess | undefined;
@@ -98,6 +99,7 @@ export class ControlPlane implements LocalCluster {
   async retire(): Promise<void> {
     this.#running.abort();
     await Promise.all(this.#clients.map((client) => client.stop()));
+    for (const { close } of this.#addOns) close?.();
     this.thaw();
     this.#isRetired = true;
   }
@@ -129,7 +131,7 @@ export class ControlPlane implements LocalCluster {
   }
 
   async addIngressController(options: IngressOptions = {}): Promise<{ address: string; port: number }> {
-    return this.#startAddOn(await traefikFor(this, options), options);
+    return this.#startAddOn(await traefikFor(this, this.#file("traefik.token"), options), options);
   }
 
   async addDns(options: CacheOptions = {}): Promise<{ address: string; port: number }> {
@@ -140,12 +142,15 @@ export class ControlPlane implements LocalCluster {
     return this.#isRetired ? [] : [this.#apiServer.process, ...this.#clients];
   }
 
-  async #startAddOn({ server, ...listener }: AddOn, options: Cancellable) {
+  async #startAddOn(addOn: AddOn, options: Cancellable) {
+    const { server, address, port } = addOn;
+    this.#addOns.push(addOn);
     const logFile = this.#file(`${basename(server.program)}.log`);
-    const process = new ServerProcess({ ...server, logFile, janitor: this.#options.janitor });
+    const env = { ...server.env, ...this.#apiServer.gate.env };
+    const process = new ServerProcess({ ...server, env, logFile, janitor: this.#options.janitor });
     this.#clients.push(process);
     await process.start(options);
-    return listener;
+    return { address, port };
   }
 
   #prepareScheduler() {
@@ -183,6 +188,7 @@ export class ControlPlane implements LocalCluster {
       program: join(this.#options.binDir, program),
       logFile: this.#file(`${program}.log`),
       janitor: this.#options.janitor,
+      env: this.#apiServer.gate.env,
       flags,
       isReady: (signal) => this.#apiServer.serves(readyPaths, signal),
     });

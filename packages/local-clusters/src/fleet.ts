@@ -9,10 +9,10 @@ import { findBinaries, type BinaryOptions } from "./binaries.js";
 import { ControlPlane, type LocalCluster } from "./control-plane.js";
 import { applyCrds, readCrds, type CrdSource } from "./crds.js";
 import { prepareEtcd, type Etcd } from "./etcd.js";
+import { Gate } from "./gate.js";
 import { Janitor } from "./janitor.js";
 import { kubeconfigFor } from "./kubeconfig.js";
 import { reservePort } from "./ports.js";
-import type { ServerProcess } from "./server-process.js";
 
 export interface FleetOptions extends BinaryOptions {
   /** Names, or a count for `cluster1`, `cluster2` and so on. */
@@ -80,19 +80,21 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const names = namesOf(options);
   const binDir = await findBinaries(options);
   const flags = options.apiServerFlags ?? {};
-  const owned: ServerProcess[] = [];
+  const owned: { stop(): Promise<void> }[] = [];
+  let gate: Gate;
   options.onProgress?.(`Starting ${names.join(", ")}`);
   return assembleFleet(names, options, {
     binDir,
     async prepare(janitor, starting) {
       const etcd = await prepareEtcd(binDir, janitor);
-      owned.push(etcd.process);
-      await etcd.process.start(starting);
+      gate = await Gate.prepare();
+      owned.push(etcd.process, gate);
+      await Promise.all([etcd.process.start(starting), gate.start(starting)]);
       return etcd;
     },
     async apiServerFor(name, { janitor, etcd }) {
       const port = await reservePort();
-      const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, janitor, flags });
+      const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, gate, janitor, flags });
       owned.push(server.process);
       return server;
     },

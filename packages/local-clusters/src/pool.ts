@@ -7,6 +7,7 @@ import { ApiServer } from "./api-server.js";
 import { findBinaries } from "./binaries.js";
 import { prepareEtcd, type Etcd } from "./etcd.js";
 import { assembleFleet, namesOf, type Fleet, type FleetOptions, type OwnOptions } from "./fleet.js";
+import { Gate } from "./gate.js";
 import { Janitor } from "./janitor.js";
 import { reservePort } from "./ports.js";
 
@@ -60,6 +61,7 @@ export async function startFleetPool(options: FleetPoolOptions = {}): Promise<Fl
   const binDir = await findBinaries(options);
   const janitor = await Janitor.start(join(tmpdir(), "fedkit-pool-"));
   const etcd = await prepareEtcd(binDir, janitor);
+  const gate = await Gate.prepare();
   const servers: ApiServer[] = [];
   const idle: ApiServer[] = [];
   const resets = new Map<ApiServer, (options: Cancellable) => Promise<void>>();
@@ -70,7 +72,7 @@ export async function startFleetPool(options: FleetPoolOptions = {}): Promise<Fl
     isStopped = true;
     await Promise.allSettled([...fleets].map(async (fleet) => (await fleet).stop()));
     await Promise.all([etcd, ...servers].map(({ process }) => process.stop()));
-    await janitor.cleanUp();
+    await Promise.all([gate.stop(), janitor.cleanUp()]);
   }
 
   async function take(starting: Cancellable): Promise<ApiServer> {
@@ -93,7 +95,7 @@ export async function startFleetPool(options: FleetPoolOptions = {}): Promise<Fl
   async function addServer() {
     const port = await reservePort();
     const [name, flags] = [`server${servers.length + 1}`, options.apiServerFlags ?? {}];
-    const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, janitor, flags });
+    const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, gate, janitor, flags });
     servers.push(server);
     return server;
   }
@@ -119,7 +121,7 @@ export async function startFleetPool(options: FleetPoolOptions = {}): Promise<Fl
     return fleet;
   };
 
-  await etcd.process.start(options).catch(async (error: unknown) => {
+  await Promise.all([etcd.process.start(options), gate.start(options)]).catch(async (error: unknown) => {
     await stop();
     throw error;
   });

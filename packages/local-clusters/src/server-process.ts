@@ -6,6 +6,8 @@ import type { Janitor } from "./janitor.js";
 
 export interface ServerOptions {
   program: string;
+  /** These come before the flags. */
+  args?: readonly string[];
   flags: Record<string, string | number | boolean>;
   env?: Record<string, string>;
   logFile: string;
@@ -13,6 +15,9 @@ export interface ServerOptions {
   /** Polled after each start. An error counts as "not yet". */
   isReady: (signal: AbortSignal) => Promise<boolean>;
 }
+
+/** Inside a pod, some servers would prefer that pod's cluster to their kubeconfig. A proxy leads beyond loopback. */
+const notInherited = /^(KUBERNETES_SERVICE_(HOST|PORT)|(HTTPS?|ALL|NO)_PROXY)$/i;
 
 /** One server program that can be started again with the same flags. */
 export class ServerProcess {
@@ -52,16 +57,15 @@ export class ServerProcess {
   }
 
   #spawn() {
-    const { program, flags, env, logFile, janitor } = this.#options;
-    const args = Object.entries(flags).map(([name, value]) => `--${name}=${String(value)}`);
-    // Inside a pod, some servers would prefer that pod's cluster to their kubeconfig.
-    const { KUBERNETES_SERVICE_HOST, KUBERNETES_SERVICE_PORT, ...outsidePod } = process.env;
+    const { program, args = [], flags, env, logFile, janitor } = this.#options;
+    const flagArgs = Object.entries(flags).map(([name, value]) => `--${name}=${String(value)}`);
+    const inherited = Object.entries(process.env).filter(([name]) => !notInherited.test(name));
     const log = openSync(logFile, "a");
     // Detached, so that Ctrl-C reaches only the owner, which may still need the servers while it winds down.
-    const child = spawn(program, args, {
+    const child = spawn(program, [...args, ...flagArgs], {
       detached: true,
       stdio: ["ignore", log, log],
-      env: { ...outsidePod, ...env },
+      env: { ...Object.fromEntries(inherited), ...env },
     });
     closeSync(log);
     const release = child.pid === undefined ? undefined : janitor.adopt(child.pid);
