@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { defaultTypes } from "@fedkit/federation-client";
 import { enable, plan, removeTeam, setTeam } from "@fedkit/federation-client/admin";
 import { KubeClient, builtInTypes, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
-import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
@@ -11,10 +10,7 @@ import { conditionOf, entryOf, eventually } from "../testbed/observe.js";
 import { manifest, on, workload } from "../testbed/samples.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({
-  config: calmHealth,
-  controllers: [...defaultControllers, "clusterrole-aggregation"],
-});
+const bed = await Testbed.federated({ config: calmHealth });
 const { host, federation, clients } = bed;
 const { deployments, configMaps, roles, roleBindings, clusterRoleBindings } = builtInTypes;
 const namespace = "shop";

@@ -1,13 +1,15 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { text } from "node:stream/consumers";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { coreDnsFor, traefikFor, type AddOn, type IngressOptions } from "./add-ons.js";
+import { send } from "./api-access.js";
 import type { ApiServer } from "./api-server.js";
 import { MissingBinariesError, type CacheOptions } from "./cache.js";
 import { applyCrds, readCrds, type CrdSource } from "./crds.js";
 import type { Janitor } from "./janitor.js";
 import { kubeconfigFor, type Access } from "./kubeconfig.js";
-import { ServerProcess } from "./server-process.js";
+import { ServerProcess, type ServerOptions } from "./server-process.js";
 import { Kubelet, type NodeOptions, type SimulatedNode } from "./simulated-node.js";
 
 export interface LocalCluster extends Readonly<Access> {
@@ -159,7 +161,7 @@ export class ControlPlane implements LocalCluster {
       throw new MissingBinariesError(`${binDir} lacks kube-scheduler, which nodes need. Add it.`);
     }
     const flags = { kubeconfig: this.kubeconfigPath, "secure-port": 0, "leader-elect": false };
-    const scheduler = this.#prepare("kube-scheduler", [], flags);
+    const scheduler = this.#prepare("kube-scheduler", () => Promise.resolve(true), flags);
     this.#clients.push(scheduler);
     return scheduler;
   }
@@ -170,7 +172,11 @@ export class ControlPlane implements LocalCluster {
     const proof = controllers.includes("serviceaccount")
       ? ["/api/v1/namespaces/default/serviceaccounts/default"]
       : [];
-    return this.#prepare("kube-controller-manager", proof, {
+    // Only the first start waits for the roles, since the user may change them afterwards.
+    let hasRoles = !controllers.includes("clusterrole-aggregation");
+    const isReady = async (signal: AbortSignal) =>
+      (await this.#apiServer.serves(proof, signal)) && (hasRoles ||= await this.#hasAggregatedRoles(signal));
+    return this.#prepare("kube-controller-manager", isReady, {
       kubeconfig: this.kubeconfigPath,
       "secure-port": 0,
       "leader-elect": false,
@@ -183,14 +189,20 @@ export class ControlPlane implements LocalCluster {
     });
   }
 
-  #prepare(program: string, readyPaths: string[], flags: Record<string, string | number | boolean>) {
+  /** The right to read logs starts in "view", and reaches "admin" last, by way of "edit". */
+  async #hasAggregatedRoles(signal: AbortSignal): Promise<boolean> {
+    const path = "/apis/rbac.authorization.k8s.io/v1/clusterroles/admin";
+    return (await text(await send(this, { path, signal }))).includes('"pods/log"');
+  }
+
+  #prepare(program: string, isReady: ServerOptions["isReady"], flags: ServerOptions["flags"]) {
     return new ServerProcess({
       program: join(this.#options.binDir, program),
       logFile: this.#file(`${program}.log`),
       janitor: this.#options.janitor,
       env: this.#apiServer.gate.env,
       flags,
-      isReady: (signal) => this.#apiServer.serves(readyPaths, signal),
+      isReady,
     });
   }
 

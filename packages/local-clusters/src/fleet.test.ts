@@ -22,6 +22,18 @@ describe("a running fleet", () => {
     return (await promisify(execFile)(join(fleet.binDir, "kubectl"), [...target, cache, ...args])).stdout;
   };
 
+  async function expectBuiltInRoles(context) {
+    const rulesOf = (role) => kubectl(context, "get", "clusterrole", role, "-o=jsonpath={.rules}");
+    expect(await rulesOf("admin")).toMatch(/^(?=.*"rolebindings")(?=.*"secrets")(?=.*"pods\/log")/);
+    await kubectl(context, "create", "rolebinding", "team", "--clusterrole=edit", "--user=someone");
+    const may = (...args) =>
+      kubectl(context, "auth", "can-i", ...args, "--as=someone").catch(({ stdout }) => stdout);
+    await expect.poll(() => may("create", "deployments"), { timeout: 20_000 }).toBe("yes\n");
+    expect(await may("create", "rolebindings")).toBe("no\n");
+  }
+
+  it("starts with the built-in ClusterRoles aggregated", () => expectBuiltInRoles("a"));
+
   it("keeps the clusters' data and credentials apart", async () => {
     await kubectl("a", "create", "configmap", "only-in-a");
     await expect(kubectl("b", "get", "configmap", "only-in-a")).rejects.toThrow("NotFound");
@@ -141,6 +153,7 @@ spec:
     expect(await kubectl("d", "get", "nodes,pods,deployments", "-A", "-o=name")).toBe("");
     await expect(kubectl("d", "get", "namespace", "used")).rejects.toThrow("NotFound");
     await takePort("c");
+    await expectBuiltInRoles("c");
   });
 });
 

@@ -55,6 +55,8 @@ export const defaultControllers: readonly string[] = [
   "deployment",
   "replicaset",
   "statefulset",
+  // Without it, the ClusterRoles "admin", "edit" and "view" would allow nothing.
+  "clusterrole-aggregation",
 ];
 
 export function namesOf(options: OwnOptions): readonly string[] {

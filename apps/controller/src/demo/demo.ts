@@ -34,8 +34,6 @@ const controllers = [
   ...defaultControllers,
   // Without it, a volume claim would keep its finalizer, and its Namespace could never be deleted.
   "pvc-protection",
-  // Without it, the ClusterRole "edit" would allow a team nothing.
-  "clusterrole-aggregation",
 ];
 
 function introduce() {
