@@ -13,6 +13,7 @@ import { LiveSettings } from "../src/runtime/live-settings.js";
 import { Metrics } from "../src/runtime/metrics.js";
 import { TaskGroup } from "../src/runtime/task-group.js";
 import { Topic } from "../src/runtime/topic.js";
+import { HoldLoop } from "../src/sync/holds/hold-loop.js";
 import { FederatedObjects } from "../src/types/federated-objects.js";
 import { TypeCaches } from "../src/types/type-caches.js";
 import { ManualClock } from "./manual-clock.js";
@@ -113,9 +114,13 @@ export async function memoryFleet({ federatedType = type } = {}) {
   for (const name of ["a", "b"]) members.set(name);
   const objects = host.resource(federatedType.federated);
   const apps = new Apps(tasks, context, members);
+  const holds = new HoldLoop(tasks, context, members, () => parts.namespaces);
   const parts = {
     standings: apps.standings,
     appObjects: apps.objects,
+    holds,
+    holdRecords: holds.records,
+    fates: holds.fates,
     tasks,
     context,
     members,
@@ -130,6 +135,7 @@ export async function memoryFleet({ federatedType = type } = {}) {
     versions: new VersionManager(host, { targetKind: federatedType.target.kind, namespaced: true }),
     rules: { target: federatedType.target },
   };
+  holds.start();
   await clock.advance(5000);
   host.takeWrites();
 

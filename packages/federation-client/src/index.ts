@@ -10,7 +10,14 @@ export {
   type KubeFedCluster,
 } from "./api/cluster.js";
 export type { KubeFedConfig } from "./api/config.js";
-export { appCrd, coreCrds, defaultFederatedCrds, federatedCrd, type TargetTraits } from "./api/crds.js";
+export {
+  appCrd,
+  coreCrds,
+  defaultFederatedCrds,
+  federatedCrd,
+  removalHoldCrd,
+  type TargetTraits,
+} from "./api/crds.js";
 export {
   defaultTypes,
   federatedTypeFor,
@@ -47,7 +54,8 @@ export type {
   PreferenceStatus,
   ReplicaSchedulingPreference,
 } from "./api/preference.js";
-export { fleetApps, kubefedTypes } from "./api/resource-types.js";
+export type { RemovalHold } from "./api/removal-hold.js";
+export { fleetApps, kubefedTypes, removalHolds } from "./api/resource-types.js";
 export type { Scope, UpdateStrategy } from "./api/schema.js";
 export type { FederatedServiceStatus } from "./api/service-status.js";
 export type { DeletionGuard, Settings } from "./api/settings.js";
@@ -66,4 +74,3 @@ export { routesOf, waitUntilReachable, type ProbeOptions, type Route } from "./c
 export { StalledError } from "./client/stalled.js";
 export type { WaitLimits } from "./client/wait-limits.js";
 export { addressesOf } from "./plan/health/addresses.js";
-export * from "./deprecated.js";

@@ -12,14 +12,17 @@ export { dnsEndpoints, qualifiedName } from "./api/resource-types.js";
 export { readSettings } from "./api/settings.js";
 export { teamOf } from "./api/team.js";
 export { providerFor } from "./client/credential-providers.js";
+export { unlessForbidden } from "./client/forbidden.js";
+export { FreshReads } from "./client/fresh-reads.js";
+export { Inquiry } from "./client/inquiry.js";
 export { leaderLocks } from "./client/leadership.js";
 export { memberAccess, readMemberCredential, readMemberToken, resourceFor } from "./client/member-access.js";
 export { credentialStatusOf, type MemberCredential } from "./client/member-credential.js";
+export { removeCopy, type Removal } from "./client/remove-copy.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
-export { checkReplacement, isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
+export { isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
 export { ensureTeamBinding } from "./client/team-binding.js";
 export { renewMemberToken, renewalTimeOf } from "./client/token-renewal.js";
-export { readVolumeClaims } from "./client/volume-claims.js";
 export { advanceRollout, type Site, type Survey } from "./plan/apps/advance.js";
 export {
   isMereHealthChange,
@@ -53,14 +56,7 @@ export { planChoice } from "./plan/choosing/plan-choice.js";
 export { planClusterStatus, type Probe } from "./plan/cluster-health.js";
 export { withCondition } from "./plan/conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./plan/copy-name.js";
-export {
-  changesNothing,
-  jobRunOf,
-  needsManagedFields,
-  planRemoval,
-  recreationPolicyFor,
-  type Step,
-} from "./plan/decide.js";
+export { changesNothing, jobRunOf, needsManagedFields } from "./plan/decide.js";
 export {
   isSameGoal,
   planDesiredState,
@@ -70,8 +66,19 @@ export {
 } from "./plan/desired-state.js";
 export { planDns, wantsDns, type DnsRecord } from "./plan/dns.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./plan/fights.js";
-export { wentWithNamespace } from "./plan/guard/causes.js";
-export { guardAnnotations, guardFor } from "./plan/guard/holds.js";
+export { wentWithNamespace, type Circumstances } from "./plan/guard/causes.js";
+export { helmReleaseOf, isPlainPartOf } from "./plan/guard/helm-slip.js";
+export {
+  copyRefIn,
+  holdRecordFor,
+  isSameCluster,
+  noticeRefOf,
+  recordedGoal,
+  typeIn,
+} from "./plan/guard/hold-record.js";
+export { guardAnnotations, guardFor, type Hold } from "./plan/guard/holds.js";
+export { containmentOf, fateKeyOf, type Fate, type Fates } from "./plan/guard/stakes.js";
+export type { Question } from "./plan/guard/verdict.js";
 export { hasAddresses } from "./plan/health/addresses.js";
 export { failureAtEdit, isStillInherited, type InheritedFailure } from "./plan/health/inherited-failure.js";
 export type { PodCause } from "./plan/health/pod-cause.js";
@@ -130,6 +137,6 @@ export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./plan
 export { planSchedule } from "./plan/scheduling/schedule.js";
 export { fitStatus } from "./plan/status-size.js";
 export { planStatus } from "./plan/status.js";
-export { planStep, stopOf, type Observation } from "./plan/step.js";
+export { planStep, stopOf, type Observation, type Step } from "./plan/step.js";
 export { describeSuspension, suspensionOf } from "./plan/suspension.js";
 export { namesForeignApp, userNameOf, writerOf, type Writer } from "./plan/teams.js";

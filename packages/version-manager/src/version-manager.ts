@@ -128,6 +128,13 @@ export class VersionManager {
     return holds ? entry : undefined;
   }
 
+  /** The UID of the copy that this very owner has had in the cluster, whatever it was rendered from. */
+  uidIn(owner: Owner, cluster: string): string | undefined {
+    const record = this.#recordOf(owner);
+    const entries = record && ownedBy(record, owner) ? record.status?.clusterVersions : undefined;
+    return entries?.find(({ clusterName }) => clusterName === cluster)?.uid;
+  }
+
   /** The clusters in the record, under whatever hashes. */
   clusters(owner: Owner): string[] {
     return this.#recordOf(owner)?.status?.clusterVersions?.map(({ clusterName }) => clusterName) ?? [];

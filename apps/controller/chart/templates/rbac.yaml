@@ -21,6 +21,13 @@
   - apiGroups: [fedkit.io]
     resources: [fleetapps/status]
     verbs: [update]
+  - apiGroups: [fedkit.io]
+    resources: [removalholds]
+    verbs: [list, watch, create, patch, delete]
+  # To tell "helm uninstall" from a "helm upgrade" that lacked the post-renderer, and put these on the host.
+  - apiGroups: ["", apps]
+    resources: [serviceaccounts, services, daemonsets, deployments, statefulsets]
+    verbs: [list]
   - apiGroups: [externaldns.k8s.io]
     resources: [dnsendpoints]
     verbs: [list, watch, create, update, delete]

@@ -98,9 +98,11 @@ export class CopyProbe {
     status,
     message = status,
     isInvalid = false,
+    hold,
   }: Extract<Outcome, { status: unknown }>): CopyProgress {
-    if (status === "RemovalHeld" || status === "AwaitingRollout") return done;
-    if (status === "Suspended") return { state: "Pending", message };
+    const awaitsRecreation = hold?.cause === "Recreated";
+    if ((hold && !awaitsRecreation) || status === "AwaitingRollout") return done;
+    if (status === "Suspended" || awaitsRecreation) return { state: "Pending", message };
     // A Job that is still running refuses a change, and is made again once it has finished.
     const mayPass = status === "UpdateFailed" && isJobType(this.#parts.caches.type.target);
     return { state: "Refused", message, failed: finalStatuses.includes(status) || (isInvalid && !mayPass) };

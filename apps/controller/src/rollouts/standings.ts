@@ -28,6 +28,7 @@ export class Standings {
   readonly #pins = new Map<string, Pins | AppProblem>();
   /** The apps that were asked for before the first list. */
   readonly #awaited = new Set<string>();
+  readonly #deletedWhileSuspended = new Set<string>();
 
   constructor(tasks: TaskGroup, watch: Watch<FleetApp>) {
     this.#watch = watch;
@@ -35,6 +36,8 @@ export class Standings {
       app && !app.metadata.deletionTimestamp ? isSuspended(app) : undefined;
     watch.changes.subscribe(tasks, ({ key, object, previous }) => {
       if (gistOf(object) === gistOf(previous)) return;
+      if (gistOf(object) === undefined && gistOf(previous)) this.#deletedWhileSuspended.add(key);
+      else this.#deletedWhileSuspended.delete(key);
       this.changes.publish(key);
       if ([object, previous].some((app) => app && isSuspended(app))) this.suspensionChanges.publish();
     });
@@ -72,7 +75,11 @@ export class Standings {
     if (!synced && refusal && !isNotFound(refusal))
       return { problem: { reason: "AppUnknown", message: `Its app can't be read: ${refusal.message}` } };
     const app = this.app(keyOf(ref));
-    if (!app) return missingApp(ref);
+    if (!app)
+      return {
+        ...missingApp(ref),
+        ...(this.#deletedWhileSuspended.has(keyOf(ref)) && { wasSuspended: true }),
+      };
     const pins = this.#pins.get(keyOf(ref)) ?? "pending";
     return pins === "pending" || "problem" in pins ? pins : { ...pins, app };
   }

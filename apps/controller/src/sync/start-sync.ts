@@ -13,6 +13,7 @@ import { ClaimLoop, type Divisions } from "./claims/claim-loop.js";
 import type { JobRuns } from "./copies/job-runs.js";
 import { MemberLoop } from "./copies/member-loop.js";
 import { OutcomeStore } from "./copies/outcome-store.js";
+import type { HoldLoop } from "./holds/hold-loop.js";
 import { ReportLoop, type Splits } from "./reports/report-loop.js";
 
 interface SyncParts {
@@ -30,6 +31,7 @@ interface SyncParts {
   /** Present for autoscalers, while the scheduler runs. */
   divisions?: Divisions | undefined;
   standings: Standings;
+  holds: HoldLoop;
   appObjects: AppObjects;
   rules: HealthRules;
   remoteStatus: boolean;
@@ -37,12 +39,15 @@ interface SyncParts {
 
 /** Connects one type's loops: claims lead to outcomes in each member, and outcomes to reports. */
 export async function startSync(parts: SyncParts, recordsLoaded: Promise<void>): Promise<void> {
-  const { tasks, caches, members, namespaces, appObjects } = parts;
+  const { tasks, caches, members, namespaces, appObjects, holds } = parts;
+  const { records: holdRecords, fates } = holds;
   const addProbe = appObjects.add(tasks, parts);
   await abortable(Promise.all([caches.objects.listed(), namespaces?.tried(), recordsLoaded]), tasks);
 
   const outcomes = new OutcomeStore();
-  const { claims } = new ClaimLoop({ ...parts, absences: outcomes });
+  const { claims } = new ClaimLoop({ ...parts, holdRecords, confirmations: outcomes });
+  holds.follow(tasks, caches);
+  fates.follow(tasks, { caches, claims, outcomes });
   const { diagnostics } = new ReportLoop({ ...parts, claims, outcomes });
   addProbe(new CopyProbe({ ...parts, claims, outcomes, diagnostics }));
 
@@ -56,6 +61,8 @@ export async function startSync(parts: SyncParts, recordsLoaded: Promise<void>):
       member,
       cluster: () => members.get(name) ?? cluster,
       claims,
+      holdRecords,
+      fates,
       outcomes: outcomes.open(memberTasks, name),
     });
   };

@@ -9,6 +9,7 @@ import type { TaskGroup } from "../runtime/task-group.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
 import { Workloads } from "../scheduler/workloads.js";
 import { JobRuns } from "../sync/copies/job-runs.js";
+import type { HoldLoop } from "../sync/holds/hold-loop.js";
 import { startSync } from "../sync/start-sync.js";
 import type { FederatedObjects } from "./federated-objects.js";
 import { keepServiceStatus } from "./service-status.js";
@@ -24,6 +25,7 @@ interface TypeParts {
   objects: FederatedObjects;
   versionLoader: VersionLoader;
   apps: Apps;
+  holds: HoldLoop;
 }
 
 /** One type's caches, and the loops that read them. The loops can restart without anything being listed again. */
@@ -55,7 +57,7 @@ export class RunningType {
     duties: Duties,
     shared: { namespaces: FederatedObjects | undefined; scheduler: Scheduler | undefined },
   ): void {
-    const { context, members, apps } = this.#parts;
+    const { context, members, apps, holds } = this.#parts;
     const { standings, objects: appObjects } = apps;
     const { namespaces, scheduler } = shared;
     const { type, remoteStatus, conditionType, paths } = duties;
@@ -78,6 +80,7 @@ export class RunningType {
           divisions,
           standings,
           appObjects,
+          holds,
           rules,
           remoteStatus,
         };

@@ -1,4 +1,4 @@
-import { qualifiedName } from "@fedkit/federation-client/internal";
+import { FreshReads, qualifiedName } from "@fedkit/federation-client/internal";
 import {
   ApiError,
   customResourceDefinitions,
@@ -20,8 +20,7 @@ export class TypeCrd {
   readonly #context: Context;
   readonly #type: ResourceType;
   readonly #signal: AbortSignal;
-  #running: Promise<unknown> = Promise.resolve();
-  #next: Promise<CrdState> | undefined;
+  readonly #reads = new FreshReads(() => this.#ask());
 
   constructor(tasks: TaskGroup, context: Context, type: ResourceType) {
     this.#context = context;
@@ -29,14 +28,9 @@ export class TypeCrd {
     this.#signal = tasks.signal;
   }
 
-  /** Asks the host. The answer is newer than the call, and calls that overlap share one request. */
+  /** Asks the host. The answer is newer than the call. */
   read(): Promise<CrdState> {
-    return (this.#next ??= this.#running.then(() => {
-      this.#next = undefined;
-      const state = this.#ask();
-      this.#running = state.catch(() => undefined);
-      return state;
-    }));
+    return this.#reads.read();
   }
 
   async #ask(): Promise<CrdState> {

@@ -15,6 +15,7 @@ import { Supervisor } from "../runtime/supervisor.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
 import { Scheduler } from "../scheduler/scheduler.js";
+import { HoldLoop } from "../sync/holds/hold-loop.js";
 import { FederatedObjects } from "./federated-objects.js";
 import { RunningType } from "./running-type.js";
 import { dutiesOf, isInScope } from "./type-duties.js";
@@ -28,6 +29,7 @@ export class TypeRegistry {
   readonly #members: Members;
   readonly #queue: WorkQueue;
   readonly #apps: Apps;
+  readonly #holds: HoldLoop;
   readonly #scheduler: Supervisor<Scheduler>;
   readonly #namespaces: Supervisor<FederatedObjects>;
   readonly #versionLoaders: Record<"namespaced" | "cluster", VersionLoader>;
@@ -39,6 +41,7 @@ export class TypeRegistry {
     this.#context = context;
     this.#members = members;
     this.#apps = new Apps(tasks, context, members);
+    this.#holds = new HoldLoop(tasks, context, members, () => this.#namespaces.value);
     this.#scheduler = new Supervisor(tasks);
     this.#namespaces = new Supervisor(tasks);
     this.#versionLoaders = {
@@ -64,6 +67,7 @@ export class TypeRegistry {
       followAll,
     );
     followAll();
+    this.#holds.start();
     // Only now is every type known, whose objects a revision must not miss.
     this.#tasks.spawn(() => this.#apps.start());
   }
@@ -118,6 +122,7 @@ export class TypeRegistry {
       objects,
       versionLoader,
       apps: this.#apps,
+      holds: this.#holds,
     });
   }
 

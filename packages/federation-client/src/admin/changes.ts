@@ -96,7 +96,7 @@ export class ChangeSet {
     resource: ResourceClient<T>,
     { name, namespace }: ObjectRef,
     merge: (stored: Stored<T>) => T,
-  ): Promise<void> {
+  ): Promise<Change["action"] | undefined> {
     const { signal, dryRun } = this.#options;
     const attempt = async () => {
       const stored = await resource.get({ name, namespace }, { signal });
@@ -107,6 +107,7 @@ export class ChangeSet {
     };
     const action = await unlessNotFound(retryOnConflict(attempt, { signal }));
     if (action) this.changes.push({ action, type: resource.type, name, namespace });
+    return action;
   }
 
   /** An object that is already gone is no error, and no change. */

@@ -1,12 +1,16 @@
-import { ConnectionError, InputError, type Connectable } from "@fedkit/kube-client";
+import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { isSuspended } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { withNotes } from "../plan/notes.js";
 import { listApps } from "./app-placements.js";
+import { foreseeLosses, type Deletion } from "./apply/deletions.js";
+import { forecast } from "./apply/forecast.js";
+import { readHost } from "./apply/host.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
+import { heldRemovals } from "./guard/held-removals.js";
 import { takeInventory } from "./inventory.js";
 import { directLister } from "./lister.js";
 import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
@@ -20,12 +24,16 @@ export interface DrainOptions extends AdminOptions {
   onProgress?: ((workloads: Workload[]) => void) | undefined;
 }
 
+type HeldCopy = Pick<Deletion, "kind" | "namespace" | "name" | "contents">;
+
 export interface DrainResult extends AdminResult {
   workloads: Workload[];
   /** What the cluster keeps because no preference governs it. */
   pinned: Pinned[];
   /** The apps that have nowhere else to go, or in a dry run all that have chosen the cluster. */
   apps?: PlacedApp[];
+  /** The copies that stay in the cluster until their removal is approved. */
+  held: HeldCopy[];
 }
 
 async function mark(
@@ -45,6 +53,24 @@ async function mark(
   return changes.result;
 }
 
+/** What the guard holds in the cluster already, and what it will hold once the apps have left. */
+async function foreseeHolds(federation: FederationClient, options: DrainOptions): Promise<HeldCopy[]> {
+  const { clusterName } = options;
+  const stored = await federation.cluster(clusterName, options);
+  const next = withNotes(stored, { [annotations.drained]: "true" });
+  const edits = [{ type: federation.clusters.type, ref: federation.systemRef(clusterName), stored, next }];
+  const host = { ...(await readHost(federation, [], options)), edits };
+  const losses = await foreseeLosses(host, await forecast(host, options), options);
+  const { removals } = await heldRemovals(federation.host, { ...options, cluster: clusterName });
+  const copies = [
+    ...removals,
+    ...losses.flatMap(({ deletion, staysHeld }) =>
+      staysHeld && deletion.cluster === clusterName ? deletion : [],
+    ),
+  ].map(({ kind, namespace, name, contents }) => ({ kind, namespace, name, contents }));
+  return [...new Map(copies.map((copy) => [`${copy.kind} ${keyOf(copy)}`, copy])).values()];
+}
+
 /**
  * Marks a cluster as drained, and resolves once every scheduled replica and every app that can move has moved. A timeout rejects
  * with a `WaitTimeoutError`, and leaves the mark.
@@ -54,6 +80,7 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
   const { clusterName, timeoutMs = 600_000, signal, dryRun, onProgress } = options;
   const federation = openFederation(host, options);
   const settings = await federation.settings(options);
+  const held = await foreseeHolds(federation, options);
   const { changes, warnings } = await mark(federation, true, options);
   if (!settings.scheduler.enabled)
     warnings.push("Feature gate SchedulerPreferences is off, so nothing moves.");
@@ -93,6 +120,7 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
     workloads,
     pinned: pinnedTo(clusterName, await takeInventory(federation, settings, { signal }), fleetApps),
     apps,
+    held,
   };
 }
 

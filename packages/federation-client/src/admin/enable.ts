@@ -110,8 +110,7 @@ async function guardGroup(
   { signal }: Cancellable,
 ) {
   if (group === defaultTypes.namespaces.federated.group) return;
-  const config = await federation.configs.find(federation.systemRef(configName), { signal });
-  if (config?.spec.deletionGuard) await ensureApprovalPolicy(federation.host, [group], changes, { signal });
+  await ensureApprovalPolicy(federation.host, [group], changes, { signal });
 }
 
 async function checkNoClash(

@@ -19,7 +19,7 @@ import { belongsToHost } from "../plan/manifests.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
 import { enable } from "./enable.js";
-import { contentTypesOf, listContents } from "./namespace-contents.js";
+import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { openFederation } from "./open-federation.js";
 
 export interface FederateOptions extends AdminOptions {

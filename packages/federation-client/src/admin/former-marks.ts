@@ -28,13 +28,13 @@ export async function readFormerMark(
 }
 
 /** `undefined` forgets the member. */
-export function storeFormerMark(
+export async function storeFormerMark(
   federation: FederationClient,
   endpoint: string,
   mark: string | undefined,
   changes: ChangeSet,
 ): Promise<void> {
-  return changes.edit(federation.configs, federation.systemRef(configName), (config) => {
+  await changes.edit(federation.configs, federation.systemRef(configName), (config) => {
     const text = JSON.stringify({ ...marksIn(config), [bareAddress(endpoint)]: mark });
     return withNotes(config, { [joinNotes.formerMarks]: text === "{}" ? undefined : text });
   });

@@ -14,8 +14,7 @@ import { directLister, type Lister } from "./lister.js";
 
 export const hiddenClusters = "You may not read the fleet's clusters";
 
-/** The guard is taken to be on, so that a deletion asks for every approval that it may need. */
-const assumed = { scope: "Cluster", scheduler: { mode: "Proportional" }, deletionGuard: {} } as const;
+const assumed = { scope: "Cluster", scheduler: { mode: "Proportional" } } as const;
 
 /** The host's settings or, if they are hidden from the user, the likeliest ones. */
 export async function visibleSettings(

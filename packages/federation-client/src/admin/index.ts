@@ -35,11 +35,12 @@ export { diffRevisions, type RevisionChange } from "./rollouts/revision-diff.js"
 export type { RolloutPreview } from "./apply/app-forecast.js";
 export { apply, type ApplyOptions, type ApplyResult } from "./apply/apply.js";
 export type { Move } from "./apply/choice-forecast.js";
-export type { Concern } from "./apply/concerns.js";
+export { needsConfirming, type Concern } from "./apply/concerns.js";
 export type { Deletion } from "./apply/deletions.js";
-export { deleteApplied, type DeleteOptions } from "./apply/delete.js";
+export { deleteApplied, type DeleteOptions, type DeleteResult } from "./apply/delete.js";
 export type { RolloutOptions } from "./apply/host-edits.js";
-export type { CopyChange } from "./apply/member-preview.js";
+export type { CopyChange } from "./apply/copy-change.js";
+export type { Takeover } from "./apply/takeovers.js";
 export { plan, type Plan } from "./apply/plan.js";
 export type { ClusterPlan } from "./apply/preview.js";
 export {
@@ -54,5 +55,6 @@ export type { Progress, WaitingOptions } from "./apply/wait.js";
 export { status, watchStatus, type StatusQuery, type StatusReport } from "./status.js";
 export { resume, suspend, type ResumeOptions, type SuspendOptions, type SuspendResult } from "./suspend.js";
 export { removeTeam, setTeam, type TeamOptions } from "./teams/set-team.js";
+export type { LeftCopy } from "./left-copies.js";
+export { takeoversInCluster } from "./guard/cluster-takeovers.js";
 export { unjoin, type UnjoinOptions, type UnjoinResult } from "./unjoin.js";
-export * from "./deprecated.js";

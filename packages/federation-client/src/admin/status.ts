@@ -12,6 +12,7 @@ import type { AdminOptions } from "./changes.js";
 import { checkOptions } from "./check-options.js";
 import { clusterNamed, clusterWarnings, reportOnCluster } from "./cluster-report.js";
 import { followReport } from "./follow-report.js";
+import { listOpenHolds } from "./guard/hold-records.js";
 import { unknownKindWarnings } from "./guard/unknown-kinds.js";
 import { hookWarner } from "./helm-hooks.js";
 import { clustersNamed, clustersReportedBy, typeConfigReader, visibleSettings } from "./hidden-fleet.js";
@@ -47,6 +48,8 @@ export interface StatusReport {
   failed?: boolean | undefined;
   /** Whether the deletion guard is on. Absent if the user may not see that. */
   deletionGuard?: boolean | undefined;
+  /** How many copies of objects that have left the host wait for an approval. Absent if there are none. */
+  heldAfterDeletion?: number | undefined;
   clusters: ClusterReport[];
   objects: ObjectReport[];
   /** Those of the objects' apps that have a placement, unless one type, name or cluster is asked for. They must be ready too. */
@@ -141,6 +144,9 @@ async function reporterFor(
       .filter(({ metadata, spec }) => spec?.placement && named.has(keyOf(metadata)))
       .map(reportOnApp);
 
+    const heldAfterDeletion = (isDetailed ? [] : await listOpenHolds(federation, list, selection.namespace))
+      .filter(({ spec: { object } }) => object.namespace === (selection.namespace ?? object.namespace))
+      .flatMap(({ spec }) => spec.removals).length;
     if (!areSettingsHidden) warnings.push(...unknownKindWarnings(deletionGuard, enabled));
     if (!(await isLed(federation, { signal })))
       warnings.push("No fedkit controller is leading, so this may be out of date.");
@@ -155,6 +161,7 @@ async function reporterFor(
       ready: [...objects, ...apps].every(({ ready }) => ready) && areClustersReady,
       ...(objects.some(({ failed }) => failed) && { failed: true }),
       ...(!areSettingsHidden && { deletionGuard: deletionGuard !== undefined }),
+      ...(heldAfterDeletion > 0 && { heldAfterDeletion }),
       clusters: clusters.map((cluster) => reportOnCluster(cluster, isHidden)),
       objects,
       ...(apps.length > 0 && { apps }),

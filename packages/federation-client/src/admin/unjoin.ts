@@ -16,7 +16,7 @@ import { storeFormerMark } from "./former-marks.js";
 import { readIdentity, type HostIdentity } from "./host-identity.js";
 import { markOf } from "./host-mark.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./member-account.js";
-import { contentTypesOf, listContents } from "./namespace-contents.js";
+import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { openFederation } from "./open-federation.js";
 
 export interface UnjoinOptions extends AdminOptions {

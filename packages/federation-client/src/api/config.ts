@@ -19,13 +19,14 @@ export const featureGateDefaults = {
   SchedulerPreferences: "Enabled",
 } as const;
 
-/** The kinds that hold data or other objects. */
+/** Kubernetes deletes all that these contain, even a copy whose removal is held. */
+export const alwaysGuardedKinds: readonly string[] = ["Namespace", "CustomResourceDefinition"];
+
+/** The other kinds that hold data. */
 export const defaultGuardedKinds: readonly string[] = [
-  "Namespace",
   "PersistentVolumeClaim",
   "PersistentVolume",
   "StatefulSet",
-  "CustomResourceDefinition",
 ];
 
 const positive = "must be a positive duration such as 30s";
@@ -148,7 +149,7 @@ const spec = z.object({
       adoptResources: toggle
         .optional()
         .describe(
-          `This applies when a member already has an object with a copy's name. With \`Enabled\`, the controller takes the object over and overwrites it. With \`Disabled\`, it leaves the object alone and reports \`AlreadyExists\`. ${defaultIs(configDefaults.syncController.adoptResources)}`,
+          `This applies when a member already has an object with a copy's name. With \`Enabled\`, the controller takes the object over, provided that this changes nothing in it or someone has agreed. With \`Disabled\`, it leaves the object alone and reports \`AlreadyExists\`. ${defaultIs(configDefaults.syncController.adoptResources)}`,
         ),
       templateAnnotations: ours(
         z.enum(["Drop", "Propagate"]),
@@ -184,14 +185,20 @@ const spec = z.object({
   ),
   deletionGuard: ours(
     z.object({
+      enabled: z
+        .boolean()
+        .optional()
+        .describe(
+          "With `false`, the controller deletes copies and overwrites the members' own objects as KubeFed did, apart from a few protections for volumes and teams. The default is `true`.",
+        ),
       kinds: z
         .array(z.string())
         .optional()
         .describe(
-          `Every removal of these kinds waits for an approval, whatever its cause. Write a kind as \`StatefulSet\`, or with its group as \`Cluster.postgresql.cnpg.io\`. Your list replaces the default list (${defaultGuardedKinds.join(", ")}). Keep Namespace and CustomResourceDefinition in it, because Kubernetes deletes everything that they contain.`,
+          `Every removal of these kinds waits for an approval, whatever its cause. Write a kind as \`StatefulSet\`, or with its group as \`Cluster.postgresql.cnpg.io\`. Your list replaces the default list (${defaultGuardedKinds.join(", ")}). ${alwaysGuardedKinds.join(" and ")} are guarded whatever it says.`,
         ),
     }),
-    "If this field is present, even as `{}`, the deletion guard is on. When the removal of a copy may be an accident, the controller then waits until someone approves it. Without this field, the guard is off.",
+    "The deletion guard makes a removal that may be an accident, or that would lose data, wait for an approval. It also makes the takeover of a member's own object wait, if that would change the object.",
   ),
   clusterSources: ours(
     z.array(clusterSourceSchema),

@@ -12,7 +12,8 @@ import { configSchema } from "./config.js";
 import { defaultTypes } from "./federated-type.js";
 import { federatedSchema, federatedSchemaWithoutReplicas } from "./federated.js";
 import { preferenceSchema } from "./preference.js";
-import { fleetApps, kubefedTypes, qualifiedName } from "./resource-types.js";
+import { removalHoldSchema } from "./removal-hold.js";
+import { fleetApps, kubefedTypes, qualifiedName, removalHolds } from "./resource-types.js";
 import { toOpenApi } from "./schema.js";
 import { serviceStatusSchema } from "./service-status.js";
 import { typeConfigSchema } from "./type-config.js";
@@ -114,6 +115,17 @@ export function appCrd(): CustomResourceDefinition {
       column("phase", ".status.phase"),
       column("revision", ".status.revision", "integer"),
       conditionColumn("message", "Ready", "message"),
+      age,
+    ],
+  });
+}
+
+export function removalHoldCrd(): CustomResourceDefinition {
+  return crdFor(removalHolds, removalHoldSchema, {
+    columns: [
+      column("kind", ".spec.object.target.kind"),
+      column("copy", ".spec.object.copyName"),
+      column("cause", ".spec.removals[0].cause"),
       age,
     ],
   });

@@ -36,8 +36,8 @@ export const resourcePolicy = "helm.sh/resource-policy";
 
 export const annotations = {
   /**
-   * You can set this annotation on a federated object. With the value `true`, the copies stay in the members when
-   * the object is deleted. `fedkit orphaning-deletion enable` sets the annotation for you.
+   * You can set this annotation on a federated object or a RemovalHold. With the value `true`, the copies stay in the
+   * members when the object is deleted. `fedkit orphaning-deletion enable` sets the annotation for you.
    */
   orphan: "kubefed.io/orphan",
   /**
@@ -68,10 +68,27 @@ export const annotations = {
    */
   heldRemovals: "fedkit.io/held-removals",
   /**
-   * You can set this annotation on a federated object. It lists the approved removals, separated by commas. To
-   * approve a removal, add its ID from `fedkit.io/held-removals`, or run `fedkit removals approve`.
+   * You can set this annotation on a federated object or a RemovalHold. It lists the approved removals, separated by
+   * commas. To approve a removal, add its ID, or run `fedkit removals approve`.
    */
   approvedRemovals: "fedkit.io/approved-removals",
+  /**
+   * You can set this annotation on a manifest or a federated object. It lets the controller overwrite a member's own
+   * object of the copy's name. The value `true` agrees for every cluster, including those that join later. Otherwise
+   * it lists, separated by commas, the names of clusters or the IDs that the object's status gives. `--adopt` sets the
+   * annotation for you.
+   */
+  adopt: "fedkit.io/adopt",
+  /**
+   * fedkit sets this annotation on a copy. `Adopted` marks an object that was in the member before fedkit took it
+   * over, and `Created` marks a Namespace that fedkit made.
+   */
+  origin: "fedkit.io/origin",
+  /**
+   * fedkit sets this annotation on a federated object. It is present while the object's app is suspended, so that
+   * deleting the app does not free the copies for deletion.
+   */
+  appSuspended: "fedkit.io/app-suspended",
   /**
    * You can set this annotation on a federated object, a FleetApp, a FederatedNamespace or a KubeFedCluster. With
    * any value other than `false`, the controller writes nothing to the copies of that object, app, namespace or
@@ -171,7 +188,7 @@ export const annotations = {
   runs: "fedkit.io/runs",
   /**
    * fedkit sets this annotation on a federated object. It records that `fedkit apply` was given a policy, so that
-   * the command can warn you if you later forget the policy.
+   * the command can stop if you later forget the policy.
    */
   hadPolicy: "fedkit.io/had-policy",
   /**

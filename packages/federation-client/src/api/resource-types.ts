@@ -24,6 +24,7 @@ export const kubefedTypes = {
 };
 
 export const fleetApps = resourceType("fedkit.io", "v1alpha1", "FleetApp", "fleetapps");
+export const removalHolds = resourceType("fedkit.io", "v1alpha1", "RemovalHold", "removalholds");
 
 /** external-dns's, which the host may lack. */
 export const dnsEndpoints = resourceType("externaldns.k8s.io", "v1alpha1", "DNSEndpoint", "dnsendpoints");

@@ -1,6 +1,7 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import type { ClusterSource } from "./cluster-source.js";
 import {
+  alwaysGuardedKinds,
   configDefaults,
   configSchema,
   defaultGuardedKinds,
@@ -20,6 +21,10 @@ export type Settings = ReturnType<typeof settingsFrom>;
 export interface DeletionGuard {
   /** Every removal of these kinds is held, whatever its cause. */
   kinds: readonly string[];
+}
+
+export function guardOver(kinds = defaultGuardedKinds): DeletionGuard {
+  return { kinds: [...new Set([...alwaysGuardedKinds, ...kinds])] };
 }
 
 /**
@@ -78,9 +83,8 @@ function settingsFrom(stored: Spec) {
   } = spec;
   const enabled = (gate: keyof typeof featureGateDefaults) =>
     spec.featureGates.some(({ name, configuration }) => name === gate && configuration === "Enabled");
-  const guard: { deletionGuard?: DeletionGuard } = spec.deletionGuard
-    ? { deletionGuard: { kinds: spec.deletionGuard.kinds ?? defaultGuardedKinds } }
-    : {};
+  const guard: { deletionGuard?: DeletionGuard } =
+    spec.deletionGuard?.enabled === false ? {} : { deletionGuard: guardOver(spec.deletionGuard?.kinds) };
   const { teams, clusterSources } = spec;
   const lists: { teams?: readonly Team[]; clusterSources?: readonly ClusterSource[] } = {
     ...(teams && { teams }),

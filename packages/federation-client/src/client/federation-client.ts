@@ -16,7 +16,8 @@ import type { KubeFedConfig } from "../api/config.js";
 import type { FederatedType } from "../api/federated-type.js";
 import { configName, defaultSystemNamespace } from "../api/names.js";
 import type { ReplicaSchedulingPreference } from "../api/preference.js";
-import { fleetApps, kubefedTypes } from "../api/resource-types.js";
+import type { RemovalHold } from "../api/removal-hold.js";
+import { fleetApps, kubefedTypes, removalHolds } from "../api/resource-types.js";
 import { readSettings, type Settings } from "../api/settings.js";
 import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { CredentialProvider } from "./credential-providers.js";
@@ -45,6 +46,7 @@ export class FederationClient {
   readonly configs: ResourceClient<KubeFedConfig>;
   readonly preferences: ResourceClient<ReplicaSchedulingPreference>;
   readonly apps: ResourceClient<FleetApp>;
+  readonly removalHolds: ResourceClient<RemovalHold>;
   readonly credentialProviders: readonly CredentialProvider[];
   readonly #members: Map<string, KubeClient>;
 
@@ -62,6 +64,7 @@ export class FederationClient {
     this.configs = this.host.resource(kubefedTypes.configs, notInstalled);
     this.preferences = this.host.resource(kubefedTypes.preferences, notInstalled);
     this.apps = this.host.resource(fleetApps, notInstalled);
+    this.removalHolds = this.host.resource(removalHolds, notInstalled);
     this.#members = new Map(Object.entries(members).map(([name, member]) => [name, clientFor(member)]));
   }
 

@@ -4,6 +4,7 @@ import { isHostCopy, isManaged } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
+import type { Hold } from "./guard/holds.js";
 import { isOfAnotherHost } from "./holders.js";
 import { deletesItself, isJobType, resultOfJob, type JobRun } from "./job-runs.js";
 import { rulesFor } from "./kinds.js";
@@ -12,8 +13,8 @@ import { openFields } from "./member-fields.js";
 import { namedStrategy, strategyOf } from "./render-inputs.js";
 import { renderCopy, withoutServerFields, type RenderInput } from "./render.js";
 
-/** The one thing to do in one member. */
-export type Step =
+/** A write that would bring a member to its goal. The guard has yet to judge it. */
+export type DraftWrite =
   | {
       action: "create" | "update";
       desired: KubeObject;
@@ -23,14 +24,30 @@ export type Step =
     }
   /** No update can make the change. The copy is deleted, provided that the member would take `replacement`. */
   | { action: "recreate"; replacement: KubeObject }
+  | { action: "delete" | "unlabel" };
+
+/** What one member's goal calls for. */
+export type Draft =
+  | DraftWrite
   /** The Job has run, and its member has deleted it. */
   | { action: "finished"; run: JobRun }
-  | { action: "delete" | "unlabel" }
   /** The copy is current. */
   | { action: "keep" }
   /** No copy is wanted, and there is none of ours. */
   | { action: "none" }
-  | { action: "wait"; status: ClusterStatus; message?: string };
+  | {
+      action: "wait";
+      status: ClusterStatus;
+      message?: string;
+      /** What waits for an approval. */
+      hold?: Hold;
+      /** What waits for an agreement. */
+      takeover?: { id: string; changes: string };
+    };
+
+export function isWrite(draft: Draft): draft is DraftWrite {
+  return !["finished", "keep", "none", "wait"].includes(draft.action);
+}
 
 export interface CopyInput extends RenderInput {
   /** What was last written there, if it was rendered under the current hashes. */
@@ -43,7 +60,7 @@ export interface CopyInput extends RenderInput {
 }
 
 /** For a cluster that should hold a copy. `copy` may be an object that is not ours. */
-export function planCopy(input: CopyInput): Step {
+export function planCopy(input: CopyInput): Draft {
   const { copy } = input;
   if (copy && isOfAnotherHost(copy, input.hostMark)) {
     const message = `The member's object belongs to another host. If that host is gone, repeat "fedkit join" with --take-over`;
@@ -79,7 +96,7 @@ export function planCopy(input: CopyInput): Step {
   }
 }
 
-function planUpdate(input: CopyInput, copy: KubeObject): Step {
+function planUpdate(input: CopyInput, copy: KubeObject): Draft {
   // With no generation, any change at all would have moved the version.
   if (!copy.metadata.generation && isManaged(copy) && hasRecordedVersion(copy, input))
     return { action: "keep" };
@@ -132,7 +149,7 @@ export function recreationPolicyFor(copy: KubeObject): "Orphan" | "Background" {
 /** For a cluster that should hold no copy of ours. */
 export function planRemoval(
   input: Pick<RenderInput, "copy" | "isHostNamespace" | "hostMark"> & { orphan: boolean },
-): Step {
+): Draft {
   const { copy } = input;
   if (!copy || !isManaged(copy) || isOfAnotherHost(copy, input.hostMark)) return { action: "none" };
   const terminating = copy.metadata.deletionTimestamp !== undefined;
@@ -141,7 +158,7 @@ export function planRemoval(
   return terminating ? waitForRemoval(copy) : { action: "delete" };
 }
 
-function waitForRemoval({ metadata: { finalizers } }: KubeObject): Step {
+function waitForRemoval({ metadata: { finalizers } }: KubeObject): Draft {
   const message = `The copy is terminating${finalizers ? `, held by ${finalizers.join(", ")}` : ""}`;
   return { action: "wait", status: "WaitingForRemoval", message };
 }

@@ -1,14 +1,17 @@
-import { excessOf, jsonEqual } from "@fedkit/kube-client/offline";
+import { excessOf, jsonEqual, type ResourceType } from "@fedkit/kube-client/offline";
 import type { Hashes } from "@fedkit/version-manager/offline";
 import type { ChosenClusters } from "../api/app-placement.js";
 import type { FederatedType } from "../api/federated-type.js";
 import type { FederatedObject } from "../api/federated.js";
 import { collecting } from "../api/input-problems.js";
+import { isSuspended } from "../api/metadata.js";
 import { annotations, finalizers } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
 import { teamOf } from "../api/team.js";
 import { pinnedCopies, type AppProblem, type PinnedCopy, type Standing } from "./apps/pinned-copies.js";
+import type { Circumstances } from "./guard/causes.js";
 import { guardFor, planHolds, type GuardState, type Hold } from "./guard/holds.js";
+import { copyGuardOf, type CopyGuard } from "./guard/copy-guard.js";
 import { hostMarkOf, type JoinedCluster } from "./holders.js";
 import { planIntent, type Intent, type Problem } from "./intent.js";
 import { noteOn } from "./notes.js";
@@ -21,7 +24,7 @@ import { clustersAllowedFor, namesForeignApp, writerOf, type Writer } from "./te
 /** Why there is no FederatedNamespace. Only one that was seen to be "deleted" costs its objects their copies. */
 export type NamespaceAbsence = "deleted" | "missing" | "noCrd";
 
-interface DesiredStateInput {
+interface DesiredStateInput extends Circumstances {
   type: FederatedType;
   object: FederatedObject;
   /** Every joined cluster, ready or not. */
@@ -43,17 +46,21 @@ interface DesiredStateInput {
     "scope" | "propagation" | "adoptResources" | "templateAnnotations" | "deletionGuard" | "teams"
   >;
   systemNamespace: string;
-  /** Whether the type's own CRD is being deleted, and takes the object along. */
-  isCrdDeleted?: boolean | undefined;
-  /** Whether it was the deletion of its namespace on the host that deleted the object. */
-  isNamespaceDeleted?: boolean | undefined;
 }
 
 /** What one cluster should hold of an object. While it is suspended or held, `planStep` does not pursue the goal. */
 export type DesiredCopy =
-  | { readonly goal: "present"; readonly rendering: Rendering; readonly suspension?: Suspension }
+  | {
+      readonly goal: "present";
+      readonly rendering: Rendering;
+      /** Absent while the guard is off. */
+      readonly guard?: CopyGuard | undefined;
+      readonly suspension?: Suspension;
+    }
   | {
       readonly goal: "absent";
+      readonly target: ResourceType;
+      readonly isGuarded: boolean;
       /** The copy stays, and loses the managed label. */
       readonly orphan: boolean;
       readonly options: Extract<Intent, { goal: "delete" }>["options"];
@@ -87,6 +94,8 @@ export interface DesiredState {
   readonly hashes: Hashes | undefined;
   /** For `guardAnnotations`. Absent if no removal of this object's can be held. */
   readonly guard?: GuardState | undefined;
+  /** Whether its app is suspended, or was when it was deleted. Absent if that is not known. */
+  readonly isAppSuspended?: boolean | undefined;
   /** Present if a rollout decides what the selected clusters hold. */
   readonly staging?: Staging | undefined;
   /** Whom every write is made as. Default: the controller itself. */
@@ -113,19 +122,8 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
   const present = new Map<Rendering, DesiredCopy>();
   const namespace =
     type.target.namespaced && typeof input.namespace === "object" ? input.namespace : undefined;
-  const leaving = clusters.filter(({ name }) => holders.has(name) && !selected.has(name));
-  const guard =
-    intent.goal === "propagate" || intent.goal === "delete"
-      ? planHolds({
-          ...input,
-          namespace,
-          intent,
-          unchosen,
-          leaving,
-          teams: settings.teams,
-          guard: guardFor(object, settings),
-        })
-      : undefined;
+  const copyGuard = copyGuardOf(type, object, settings.deletionGuard);
+  const removalGuard = guardFor(object, settings);
   const pins =
     standing && ["propagate", "delete"].includes(intent.goal)
       ? pinnedCopies(standing, type, object)
@@ -151,19 +149,19 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
   }
 
   function absentFrom(cluster: JoinedCluster): Extract<DesiredCopy, { goal: "absent" }> {
-    const hold = guard?.removals.get(cluster.name)?.hold;
     return {
       goal: "absent",
+      target: type.target,
+      isGuarded: removalGuard !== undefined,
       orphan: intent.goal === "orphan",
       options: intent.goal === "delete" ? intent.options : {},
       hostMark: hostMarkOf(cluster),
-      ...(hold && { hold }),
     };
   }
 
   function presentIn(cluster: JoinedCluster, content: Content): DesiredCopy {
     const rendering = renderings.of(withBounds(content), cluster);
-    const copy = present.get(rendering) ?? { goal: "present", rendering };
+    const copy = present.get(rendering) ?? { goal: "present", rendering, guard: copyGuard };
     present.set(rendering, copy);
     return copy;
   }
@@ -171,6 +169,24 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
   const copies = new Map<string, DesiredCopy>();
   for (const cluster of clusters)
     if (placed.has(cluster.name) || holders.has(cluster.name)) copies.set(cluster.name, copyIn(cluster));
+  const isAppSuspended = appSuspensionOf(input);
+  const guard =
+    intent.goal === "propagate" || intent.goal === "delete"
+      ? planHolds({
+          ...input,
+          namespace,
+          intent,
+          unchosen,
+          copies,
+          teams: settings.teams,
+          guard: removalGuard,
+          wasAppSuspended: isAppSuspended === true && !standing,
+        })
+      : undefined;
+  for (const [name, { hold }] of guard?.removals ?? []) {
+    const copy = copies.get(name);
+    if (hold && copy?.goal === "absent") copies.set(name, { ...copy, hold });
+  }
   const keepsFinalizer = intent.goal === "delete" && placed.size > 0 && pins?.isInLastGood === true;
   const writer = writerOf(type, object, settings.teams);
   return {
@@ -178,6 +194,7 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
     copies,
     hashes,
     guard,
+    isAppSuspended,
     ...(writer && { writer }),
     ...(pins && { staging: { placed, lags, keepsFinalizer, stall: pins.stall } }),
   };
@@ -191,6 +208,12 @@ function withinApp(intent: Intent, { app }: DesiredStateInput): Intent {
 }
 
 const standingIn = ({ app }: DesiredStateInput) => (app && "app" in app ? app : undefined);
+
+function appSuspensionOf({ object, app }: DesiredStateInput): boolean | undefined {
+  if (!app) return false;
+  if ("app" in app) return isSuspended(app.app);
+  return app.isMissing && (app.wasSuspended ?? noteOn(object, annotations.appSuspended) !== undefined);
+}
 
 /** Until an app with a placement has chosen, its objects stay where they are and go nowhere else. */
 function withinChoice(intent: Intent, input: DesiredStateInput): { intent: Intent; unchosen?: Set<string> } {
@@ -286,6 +309,7 @@ export function isSameGoal(one: DesiredCopy | undefined, other: DesiredCopy): bo
   const mayRecreate = ({ input }: Rendering) => input.object.metadata.annotations?.[annotations.recreate];
   return (
     one.suspension === other.suspension &&
+    jsonEqual(one.guard, other.guard) &&
     before.version === after.version &&
     before.input.adoptResources === after.input.adoptResources &&
     mayRecreate(before) === mayRecreate(after)

@@ -48,9 +48,12 @@ export function asHooks(source: KubeObject, federated: KubeObject): KubeObject[]
   return [runs, annotated({ ...runs, spec: { placement: { clusters: [] } } }, cleanUp)];
 }
 
-/** The plain Namespace that a FederatedNamespace lives in. Its deletion would take that along. */
-export function homeOf(namespace: KubeObject): KubeObject {
-  const marks = isKept(namespace) && { annotations: { [resourcePolicy]: "keep" } };
+/**
+ * The plain Namespace that a FederatedNamespace lives in. Helm must leave it at an uninstall: it would delete it first,
+ * and the guard would take all that follows for an accident.
+ */
+export function homeOf(namespace: KubeObject, forHelm = false): KubeObject {
+  const marks = (forHelm || isKept(namespace)) && { annotations: { [resourcePolicy]: "keep" } };
   return { apiVersion: "v1", kind: "Namespace", metadata: { name: namespace.metadata.name, ...marks } };
 }
 

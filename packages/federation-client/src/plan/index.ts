@@ -12,4 +12,3 @@ export { selectClusters, type ClusterLabels } from "./placement.js";
 export { withPrerequisites, type PrerequisiteOptions } from "./prerequisites.js";
 export type { RenderSource } from "./render-inputs.js";
 export { renderCopy, type RenderInput } from "./render.js";
-export * from "./deprecated.js";

@@ -132,14 +132,19 @@ const deleteOptions = z.object({
   preconditions: orAbsent(z.object({ uid: orAbsent(z.string()), resourceVersion: orAbsent(z.string()) })),
 });
 
-function planDeletion({ metadata }: FederatedObject): Intent {
-  if (metadata.annotations?.[annotations.orphan] === "true") return { goal: "orphan" };
+/** Reads the value of the annotation. Throws an `InputError`. */
+export function deleteOptionsIn(text = "{}"): Extract<Intent, { goal: "delete" }>["options"] {
   const what = `Annotation ${annotations.deleteOptions}`;
   let options: unknown;
   try {
-    options = JSON.parse(metadata.annotations?.[annotations.deleteOptions] ?? "{}");
+    options = JSON.parse(text);
   } catch (cause) {
     throw new InputError(`${what} is not JSON. Correct or remove it.`, { cause });
   }
-  return { goal: "delete", options: validate(deleteOptions, options, what) };
+  return validate(deleteOptions, options, what);
+}
+
+function planDeletion({ metadata }: FederatedObject): Intent {
+  if (metadata.annotations?.[annotations.orphan] === "true") return { goal: "orphan" };
+  return { goal: "delete", options: deleteOptionsIn(metadata.annotations?.[annotations.deleteOptions]) };
 }

@@ -43,6 +43,11 @@ function theirsOf(copy: KubeObject): Manager[] {
   return managersOf(copy).filter((entry) => !ours.includes(entry));
 }
 
+/** Whether the object was once a copy. The server's record of its writers does not survive a backup or a clone. */
+export function wasWrittenByUs(object: KubeObject): boolean {
+  return managersOf(object).some((entry) => isOurApply(entry) || entry.manager === fieldManagers.Replace);
+}
+
 /** Whether we wrote the field. `undefined` for a copy from a cache, which leaves `managedFields` out. */
 export function isOurField(copy: KubeObject, path: FieldPath): boolean | undefined {
   return copy.metadata.managedFields && oursOf(copy).some((entry) => owns(entry, path));

@@ -137,7 +137,7 @@ class Converter {
   #besideIt(source: KubeObject): KubeObject[] {
     const { policy, forHelm } = this.#options;
     if (source.apiVersion === "v1" && source.kind === "Namespace")
-      return policy || forHelm ? [homeOf(source)] : [];
+      return policy || forHelm ? [homeOf(source, forHelm)] : [];
     const isWanted = forHelm && isLookedUp(source) && (this.matcher.settingsFor(source).keepOnHost ?? true);
     return isWanted ? [hostCopyOf(source)] : [];
   }

@@ -83,7 +83,7 @@ export function renderCopy(input: RenderInput): KubeObject {
   const { metadata } = desired;
 
   const sent = Object.entries(metadata.annotations ?? {}).filter(
-    ([key]) => key !== annotations.host && !rules.memberAnnotations?.test(key),
+    ([key]) => key !== annotations.host && key !== annotations.origin && !rules.memberAnnotations?.test(key),
   );
   metadata.annotations = Object.fromEntries(sent);
   mergeOwned("annotations", desired, replaced, [annotations.host, ...withdrawn]);
@@ -93,6 +93,8 @@ export function renderCopy(input: RenderInput): KubeObject {
   if (applies) rules.beforeApply?.(desired);
   if (copy && isHostCopy(copy)) keepHelmMarks(desired, copy);
   if (input.hostMark) metadata.annotations[annotations.host] = input.hostMark;
+  const origin = copy?.metadata.annotations?.[annotations.origin];
+  if (origin) metadata.annotations[annotations.origin] = origin;
   if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
   metadata.labels = { ...metadata.labels, [managedLabel]: "true" };
 

@@ -9,6 +9,7 @@ import {
   isSameGoal,
   planDesiredState,
   stopOf,
+  type Hold,
 } from "@fedkit/federation-client/internal";
 import {
   isConflict,
@@ -30,16 +31,19 @@ import type { TaskGroup } from "../../runtime/task-group.js";
 import type { Topic } from "../../runtime/topic.js";
 import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
 import type { TypeCaches } from "../../types/type-caches.js";
+import type { HoldRecords } from "../holds/hold-records.js";
 import { claimPatch, outranClaim } from "./claim-patch.js";
 import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
 import { hostFactsOf, type FactSources } from "./host-facts.js";
+import { HostReleases } from "./host-releases.js";
 import { confirmPlannedInputs, decidesForGood } from "./lasting-decisions.js";
 import { priorityByStatus, priorityOf } from "./priorities.js";
 
-/** All that a claim needs from the members: which have confirmed that they hold no copy. */
-export interface Absences {
+/** All that a claim needs from the members: which have confirmed that they have no copy, or one that is held. */
+export interface Confirmations {
   isAbsent(cluster: string, key: string, goalId: number | undefined): boolean;
-  onAbsenceChange(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void;
+  holdIn(cluster: string, key: string, goalId: number | undefined): Hold | undefined;
+  onConfirmation(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void;
 }
 
 /** Which autoscalers wait for the scheduler to divide their bounds. */
@@ -52,7 +56,8 @@ interface ClaimParts extends FactSources {
   caches: TypeCaches;
   members: Members;
   versions: Pick<VersionManager, "clusters">;
-  absences: Absences;
+  confirmations: Confirmations;
+  holdRecords: Pick<HoldRecords, "take" | "watch">;
   standings: Standings;
   divisions?: Divisions | undefined;
 }
@@ -61,7 +66,7 @@ const claimsAtOnce = 16;
 
 /** Plans each object's desired state, and stores its finalizer and holders before any member may act on it. */
 export class ClaimLoop {
-  readonly #parts: ClaimParts;
+  readonly #parts: ClaimParts & { releases: HostReleases };
   readonly #claims = new ClaimStore();
   readonly #index = new PlacementIndex();
   readonly #byApp = new KeyIndex();
@@ -71,8 +76,8 @@ export class ClaimLoop {
   #lastGoalId = 0;
 
   constructor(parts: ClaimParts) {
-    const { tasks, context, caches, members, namespaces, absences, standings } = parts;
-    this.#parts = parts;
+    const { tasks, context, caches, members, namespaces, confirmations, standings } = parts;
+    this.#parts = { ...parts, releases: new HostReleases(context.federation.host, caches.type, tasks) };
     this.#queue = startQueue(tasks, context, {
       name: caches.type.federated.kind.toLowerCase(),
       concurrency: claimsAtOnce,
@@ -84,7 +89,11 @@ export class ClaimLoop {
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     standings.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
     parts.divisions?.divisionChanges.subscribe(tasks, (key) => (key ? this.#queue.add(key) : addAll()));
-    absences.onAbsenceChange(tasks, (key, priority) => this.#queue.add(key, priority));
+    confirmations.onConfirmation(tasks, (key, priority) => this.#queue.add(key, priority));
+    parts.holdRecords.watch.stateChanges.subscribe(tasks, () => {
+      for (const [key, { metadata }] of caches.objects.objects)
+        if (metadata.deletionTimestamp) this.#queue.add(key);
+    });
     caches.copyChanges.subscribe(tasks, ({ cluster, key, copy, isEcho }) => {
       if (copy && !isEcho) this.#addIfLeftover(cluster, key);
     });
@@ -189,13 +198,16 @@ export class ClaimLoop {
       outlivesObject: !cached,
       ...this.#plan(key, { object, facts, app, awaitsDivision }, previous),
     };
-    // With the object gone, nobody can approve or resume a removal, so such a copy is left behind.
-    if (!cached && planned.holders.every((name) => stopOf(planned.desired.copies.get(name)))) {
+    const holds = this.#holdsOf(key, planned);
+    const isRecorded = await this.#recordHolds(object, planned, holds);
+    // With the object gone, nobody can resume a removal, so such a copy is left behind.
+    const isLeft = (name: string) => holds.has(name) || stopOf(planned.desired.copies.get(name));
+    if (!cached && planned.holders.every(isLeft)) {
       this.#unfinalized.delete(key);
       this.#claims.set(key, undefined, priority);
       return;
     }
-    if (cached && !(await this.#store(cached, planned))) return;
+    if (cached && !(await this.#store(cached, planned, { holds, isRecorded }))) return;
     this.#claims.set(key, { object, ...planned }, priority);
     // One was unjoined during the write, when no index had this claim yet.
     if (planned.holders.some((name) => !members.get(name))) this.#queue.add(key, priority);
@@ -211,7 +223,7 @@ export class ClaimLoop {
     }: Pick<Claim, "object" | "facts" | "app"> & { awaitsDivision: boolean | undefined },
     previous: Claim | undefined,
   ) {
-    const { context, caches, members, versions, absences } = this.#parts;
+    const { context, caches, members, versions, confirmations } = this.#parts;
     const { clusters, joins } = members;
     const isKnown = (name: string) => (members.get(name)?.joinNumber ?? Infinity) <= (previous?.joins ?? 0);
     const claimed = new Set(
@@ -238,33 +250,71 @@ export class ClaimLoop {
       const stands = isKnown(name) && isSameWriter && isSameGoal(previous?.desired.copies.get(name), copy);
       const goalId = (stands ? previous?.goalIds.get(name) : undefined) ?? newGoalId;
       goalIds.set(name, goalId);
-      if (copy.goal !== "absent" || !absences.isAbsent(name, key, goalId)) holders.push(name);
+      if (copy.goal !== "absent" || !confirmations.isAbsent(name, key, goalId)) holders.push(name);
     }
     return { desired, goalIds, holders, joins };
+  }
+
+  /** By cluster. A member that is ready confirms its hold, and one that is away is taken to have its copy. */
+  #holdsOf(key: string, { desired, goalIds, holders }: Pick<Claim, "desired" | "goalIds" | "holders">) {
+    const { caches, confirmations } = this.#parts;
+    const holds = new Map<string, Hold>();
+    for (const name of desired.guard ? holders : []) {
+      const hold = caches.members.has(name)
+        ? confirmations.holdIn(name, key, goalIds.get(name))
+        : stopOf(desired.copies.get(name))?.hold;
+      if (hold) holds.set(name, hold);
+    }
+    return holds;
+  }
+
+  /** Whether a deleted object can leave the host, since all that is left of it is in a record. */
+  async #recordHolds(
+    object: Stored<FederatedObject>,
+    { desired: { intent, staging }, holders }: Pick<Claim, "desired" | "holders">,
+    holds: ReadonlyMap<string, Hold>,
+  ): Promise<boolean> {
+    const { caches, holdRecords } = this.#parts;
+    const isAllHeld = intent.goal === "delete" && holds.size > 0 && holds.size === holders.length;
+    return isAllHeld && !staging?.keepsFinalizer && holdRecords.take(caches.type, object, holds);
   }
 
   /** False if the object has gone, which the cache may not show yet. A copy made now would be nobody's. */
   async #store(
     object: Stored<FederatedObject>,
     { desired, holders, facts }: Pick<Claim, "desired" | "holders" | "facts">,
+    { holds, isRecorded }: { holds: ReadonlyMap<string, Hold>; isRecorded: boolean },
   ): Promise<boolean> {
     const { tasks, context, caches, members } = this.#parts;
     const { clusters } = members;
     const isDeleted = object.metadata.deletionTimestamp !== undefined;
     // During a deletion, the list is worth storing only once no ready member is left to shorten it.
     const mayShortenList = (name: string) =>
-      caches.members.has(name) && !stopOf(desired.copies.get(name)) && !desired.staging?.lags.has(name);
+      caches.members.has(name) &&
+      !holds.has(name) &&
+      !stopOf(desired.copies.get(name)) &&
+      !desired.staging?.lags.has(name);
     if (isDeleted ? holders.some(mayShortenList) : desired.intent.goal === "ignore") return true;
     const joined = holdersJoinedOf(
       object,
       holders.flatMap((name) => members.get(name) ?? []),
     );
     // While it is not known what is wanted, the guard's notes stand.
-    const notes = desired.intent.goal === "hold" ? undefined : guardAnnotations(desired.guard, holders);
+    const notes =
+      desired.intent.goal === "hold"
+        ? undefined
+        : guardAnnotations(desired.guard, holders, [...holds.values()]);
+    const { isAppSuspended } = desired;
     const patch = claimPatch(
       object,
-      holders,
-      { [annotations.holdersJoined]: joined, ...notes },
+      isRecorded ? [] : holders,
+      {
+        [annotations.holdersJoined]: joined,
+        ...(isAppSuspended !== undefined && {
+          [annotations.appSuspended]: isAppSuspended ? "true" : undefined,
+        }),
+        ...notes,
+      },
       desired.staging?.keepsFinalizer,
     );
     if (!patch) return true;

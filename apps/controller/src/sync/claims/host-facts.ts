@@ -3,6 +3,7 @@ import {
   guardFor,
   isNamespaceType,
   wentWithNamespace,
+  type Circumstances,
   type NamespaceAbsence,
 } from "@fedkit/federation-client/internal";
 import { builtInTypes, type Stored } from "@fedkit/kube-client";
@@ -10,14 +11,11 @@ import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { namespaceKeyOf, type FederatedObjects } from "../../types/federated-objects.js";
 import type { TypeCaches } from "../../types/type-caches.js";
+import type { HostReleases } from "./host-releases.js";
 
 /** The inputs to an object's desired state that no cache can be trusted for. */
-export interface HostFacts {
+export interface HostFacts extends Circumstances {
   namespace: Stored<FederatedObject> | NamespaceAbsence;
-  /** Known once the object is being deleted. */
-  isCrdDeleted: boolean | undefined;
-  /** Known once the object is being deleted, if the deletion guard needs it. */
-  isNamespaceDeleted: boolean | undefined;
   /** The UID of the host's own Namespace, if the object is a FederatedNamespace. */
   hostNamespaceUid: string | undefined;
 }
@@ -31,7 +29,7 @@ export interface FactSources {
 
 /** Asks the host wherever an answer could delete copies. `known` is what was last found for the same object. */
 export async function hostFactsOf(
-  sources: FactSources,
+  sources: FactSources & { releases: HostReleases },
   object: Stored<FederatedObject>,
   known: HostFacts | undefined,
 ): Promise<HostFacts> {
@@ -43,13 +41,15 @@ export async function hostFactsOf(
   const { name, namespace: home, deletionTimestamp } = object.metadata;
   const findOnHost = (namespace: string) =>
     context.federation.host.resource(builtInTypes.namespaces).find({ name: namespace }, tasks);
-  let { isCrdDeleted, isNamespaceDeleted, hostNamespaceUid } = known ?? {};
+  let { isCrdDeleted, isNamespaceDeleted, isReleaseOnHost, hostNamespaceUid } = known ?? {};
   if (deletionTimestamp) isCrdDeleted ??= (await objects.crd.read()).isDeleted;
-  if (deletionTimestamp && home && guardFor(object, context.settings.current))
-    isNamespaceDeleted ??= wentWithNamespace(object, await findOnHost(home));
+  if (deletionTimestamp && guardFor(object, context.settings.current)) {
+    if (home) isNamespaceDeleted ??= wentWithNamespace(object, await findOnHost(home));
+    isReleaseOnHost ??= await sources.releases.isOnHost(object);
+  }
   if (isNamespaceType(type)) hostNamespaceUid ??= (await findOnHost(name))?.metadata.uid;
   const namespace = await namespaceOf(sources, object, known?.namespace);
-  return { namespace, isCrdDeleted, isNamespaceDeleted, hostNamespaceUid };
+  return { namespace, isCrdDeleted, isNamespaceDeleted, isReleaseOnHost, hostNamespaceUid };
 }
 
 async function namespaceOf(

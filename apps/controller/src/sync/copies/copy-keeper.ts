@@ -1,3 +1,4 @@
+import { isManaged } from "@fedkit/federation-client";
 import {
   isStopped,
   jobRunOf,
@@ -6,7 +7,6 @@ import {
   planStep,
   type DesiredCopy,
   type Observation,
-  type Step,
 } from "@fedkit/federation-client/internal";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
@@ -19,7 +19,7 @@ import type { OutcomeEntry } from "./outcome-store.js";
 export interface KeeperParts {
   caches: Pick<TypeCaches, "type">;
   member: MemberCache;
-  versions: Pick<VersionManager, "find">;
+  versions: Pick<VersionManager, "find" | "uidIn">;
   jobRuns: JobRuns | undefined;
 }
 
@@ -48,31 +48,32 @@ export async function keepCopy(
     ? verified?.version
     : versions.find(object, cluster, rendering.hashes, rendering.version);
   const observe = (copy: Stored | undefined): Observation => ({
+    cluster,
     copy,
     recorded,
+    knownUid:
+      copy && !isManaged(copy) ? (lastCurrent?.version.uid ?? versions.uidIn(object, cluster)) : undefined,
     run: jobRuns?.get(object, cluster),
     isHostNamespace: copy !== undefined && copy.metadata.uid === facts.hostNamespaceUid,
   });
-  // This also accepts what a member's webhooks made of our write.
-  const decide = (copy: Stored | undefined): Step =>
-    copy && copy.metadata.resourceVersion === verified?.resourceVersion
-      ? { action: "keep" }
-      : planStep(desired, observe(copy));
+  const needsRepair = (copy: Stored) =>
+    copy.metadata.resourceVersion !== verified?.resourceVersion &&
+    planStep(desired, observe(copy)).action === "update";
 
   // The cache has neither objects that lack our label, nor who wrote which field.
   const mustRead = cached
-    ? needsManagedFields(rendering.inputFor(observe(cached))) ||
-      (wasRepaired && decide(cached).action === "update")
+    ? needsManagedFields(rendering.inputFor(observe(cached))) || (wasRepaired && needsRepair(cached))
     : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
   // What was recorded before a hold or a suspension has not followed the member's own changes.
   const wasLeftAlone = last?.outcome.state === "blocked" && isStopped(last.outcome);
   const result = await writer.converge(
     locateCopies(caches.type, object),
     mustRead ? "read" : cached,
-    decide,
+    desired,
+    observe,
     {
       isCalledOff,
-      renderVersion: rendering.version,
+      verifiedVersion: verified?.resourceVersion,
       mayBeCurrent: wasLeftAlone || (!recorded && !lastCurrent && last?.outcome.state !== "failed"),
     },
   );

@@ -1,16 +1,20 @@
-import { isManaged, managedLabel, type FederatedType } from "@fedkit/federation-client";
+import { isManaged, type FederatedType } from "@fedkit/federation-client";
 import {
+  Inquiry,
   changesNothing,
   changesUndone,
-  checkReplacement,
   fieldsVersionOf,
   isDroppedField,
   isInvalid,
-  recreationPolicyFor,
   redact,
+  removeCopy,
   resourceFor,
   sendCopy,
+  type DesiredCopy,
+  type Observation,
+  type Question,
   type Step,
+  planStep,
   type UndoneChange,
   type Writer,
 } from "@fedkit/federation-client/internal";
@@ -22,7 +26,7 @@ import {
   isConflict,
   isNotFound,
   keyOf,
-  type DeleteOptions,
+  type KubeClient,
   type KubeObject,
   type ObjectRef,
   type ResourceClient,
@@ -47,8 +51,8 @@ const mostTries = 5;
 const longestMessage = 1024;
 
 interface Refusal {
-  step: Write;
-  copy: Stored | undefined;
+  step: Write | Extract<Question, { about: "trial" }>["write"];
+  copy: KubeObject | undefined;
   error: KubeError;
 }
 
@@ -68,9 +72,8 @@ export interface Result {
 interface ConvergeOptions {
   /** Asked before each write, since a slow member's answer can be older than a suspension or a change of mind. */
   isCalledOff?: () => boolean;
-  deleteOptions?: DeleteOptions;
-  /** Noted with the version of a copy that is current. */
-  renderVersion?: string;
+  /** The version of a copy that is known to be current. This also accepts what a member's webhooks made of our write. */
+  verifiedVersion?: string | undefined;
   /** For a copy that nothing reliable is recorded of, as after a restore. It is updated only if a dry run changes it. */
   mayBeCurrent?: boolean;
 }
@@ -78,14 +81,19 @@ interface ConvergeOptions {
 /** The member took a write, but left something out of it. */
 class FieldsDropped extends KubeError {}
 
-/** Carries out decisions in one member. */
+/** Without a cache, it can only remove copies. */
+type Member = Omit<MemberCache, "copies" | "copyChanges"> & Partial<Pick<MemberCache, "copies">>;
+
+/** Brings copies in one member to their goals. It makes no write that the guard has not judged. */
 export class CopyWriter {
   readonly #context: Context;
   readonly #type: FederatedType;
-  readonly #member: MemberCache;
+  readonly #member: Member;
+  readonly #inquiry: Inquiry;
   readonly #writer: Writer | undefined;
 
-  constructor(context: Context, type: FederatedType, member: MemberCache, writer?: Writer) {
+  constructor(context: Context, type: FederatedType, member: Member, writer?: Writer, inquiry?: Inquiry) {
+    this.#inquiry = inquiry ?? new Inquiry(member.client, type.target, member.tasks);
     this.#writer = writer;
     this.#context = context;
     this.#type = type;
@@ -94,25 +102,27 @@ export class CopyWriter {
 
   /** With a `writer`, every write is made as that account. Reads are still the controller's own. */
   as(writer: Writer | undefined): CopyWriter {
-    return writer ? new CopyWriter(this.#context, this.#type, this.#member, writer) : this;
+    return writer ? new CopyWriter(this.#context, this.#type, this.#member, writer, this.#inquiry) : this;
   }
 
   /**
-   * Does what `decide` says about the copy. Where the member turns out to differ from `known`, it reads the copy and
+   * Does what `planStep` says about the copy. Where the member turns out to differ from `known`, it reads the copy and
    * asks again. A refusal or a lost connection is an outcome, not an error.
    */
   async converge(
     ref: ObjectRef,
     known: Stored | undefined | "read",
-    decide: (copy: Stored | undefined) => Step,
-    { deleteOptions = {}, renderVersion, mayBeCurrent, isCalledOff }: ConvergeOptions = {},
+    desired: DesiredCopy,
+    observe: (copy: Stored | undefined) => Observation,
+    { mayBeCurrent, isCalledOff, verifiedVersion }: ConvergeOptions = {},
   ): Promise<Result> {
+    const renderVersion = desired.goal === "present" ? desired.rendering.version : undefined;
     let wrote = false;
     let refusal: Refusal | undefined;
     for (let attempt = 1, copy = known; ; attempt++, copy = "read") {
       if (copy === "read") {
         try {
-          copy = await this.#member.copies.resource.find(ref, this.#member.tasks);
+          copy = await this.#member.client.resource(this.#type.target).find(ref, this.#member.tasks);
         } catch (error) {
           if (!(error instanceof KubeError)) throw error;
           const outcome =
@@ -123,10 +133,19 @@ export class CopyWriter {
         }
       }
 
-      const step = decide(copy);
+      if (copy && copy.metadata.resourceVersion === verifiedVersion)
+        return { wrote, ...this.#current(copy, renderVersion) };
+      const isUpdateInvalid = refusal?.step.action === "update" && isInvalid(refusal.error);
+      const observed = isUpdateInvalid ? { ...observe(copy), isUpdateInvalid } : observe(copy);
+      const planned = planStep(desired, observed);
+      const step = planned.action === "ask" ? await this.#inquire(planned, desired, observed) : planned;
+      if ("state" in step) return { outcome: step, wrote };
       if (step.action === "none") return { outcome: { state: "gone" }, wrote };
       if (step.action === "wait")
-        return { outcome: { state: "blocked", status: step.status, message: step.message }, wrote };
+        return {
+          outcome: { state: "blocked", status: step.status, message: step.message, hold: step.hold },
+          wrote,
+        };
       if (step.action === "finished") return { outcome: { state: "finished", run: step.run }, wrote };
       if (step.action === "keep" || (mayBeCurrent && (await this.#isNeedless(step, copy))))
         return { wrote, ...this.#current(copy, renderVersion) };
@@ -142,7 +161,7 @@ export class CopyWriter {
 
       if (isCalledOff?.()) throw new TryAgain("The write was called off");
       try {
-        const written = await this.#write(step, ref, copy, deleteOptions);
+        const written = await this.#write(step, ref, copy, desired);
         wrote ||= written?.metadata.resourceVersion !== copy?.metadata.resourceVersion;
         if (written)
           return { wrote, undone: changesUndone(copy, written), ...this.#current(written, renderVersion) };
@@ -155,8 +174,22 @@ export class CopyWriter {
           step.action === "create"
             ? error instanceof ApiError && !isNotFound(error)
             : isConflict(error) || isNotFound(error);
-        if (!stale) return { outcome: this.#failure(refusal), wrote };
+        const mayRecreate = step.action === "update" && step.replacement !== undefined && isInvalid(error);
+        if (!stale && !mayRecreate) return { outcome: this.#failure(refusal), wrote };
       }
+    }
+  }
+
+  /** Puts the guard's questions to the member. */
+  async #inquire(question: Question, desired: DesiredCopy, observed: Observation) {
+    try {
+      return await this.#inquiry.decide(desired, observed, () => this.#client());
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+      if (isConflict(error)) throw new TryAgain("The object has changed");
+      return question.about === "trial"
+        ? this.#failure({ step: question.write, copy: question.copy, error })
+        : ({ state: "failed", status: "RetrievalFailed", message: error.message } as const);
     }
   }
 
@@ -186,7 +219,7 @@ export class CopyWriter {
     step: Write,
     ref: ObjectRef,
     copy: Stored | undefined,
-    deleteOptions: DeleteOptions,
+    desired: DesiredCopy,
   ): Promise<Stored | undefined> {
     const { cluster, tasks } = this.#member;
     const stopTimer = this.#context.metrics.writeSeconds.startTimer({
@@ -196,72 +229,39 @@ export class CopyWriter {
     try {
       if ("desired" in step) return await this.#send(step, copy);
       if (!copy) return undefined;
-      if (step.action === "recreate") await this.#makeRoomFor(step.replacement, copy);
-      else if (step.action === "delete") await this.#delete(copy, deleteOptions);
-      else {
-        const metadata = { resourceVersion: copy.metadata.resourceVersion, labels: { [managedLabel]: null } };
-        await (await this.#resourceFor(copy)).patch(ref, { metadata }, { signal: tasks.signal });
-      }
+      const resource = await this.#resourceFor(step.action === "recreate" ? step.replacement : copy);
+      const options = desired.goal === "absent" ? desired.options : {};
+      await removeCopy(resource, step, copy, { ...options, signal: tasks.signal });
+      if (step.action === "recreate")
+        this.#context.log.info({ cluster, key: keyOf(ref) }, "copy deleted, to be made again");
       return undefined;
     } finally {
       stopTimer();
     }
   }
 
-  /** Resolves with nothing if the copy had to be deleted, to be made again. */
   async #send(
-    { action, desired, strategy, replacement }: Extract<Step, { desired: unknown }>,
+    { action, desired, strategy }: Extract<Write, { desired: unknown }>,
     copy: Stored | undefined,
-  ): Promise<Stored | undefined> {
+  ): Promise<Stored> {
     const { copies, tasks } = this.#member;
     const resource = await this.#resourceFor(desired);
     const dropped: string[] = [];
     const onWarning = (warning: string) => isDroppedField(warning) && dropped.push(warning);
-    let written: Stored;
-    try {
-      written = await sendCopy(resource, desired, { strategy, copy, onWarning, signal: tasks.signal });
-    } catch (error) {
-      if (!copy || !replacement || !isInvalid(error)) throw error;
-      await this.#makeRoomFor(replacement, copy);
-      return undefined;
-    }
+    const written = await sendCopy(resource, desired, { strategy, copy, onWarning, signal: tasks.signal });
     if (action === "create") this.#context.burst.noteStep();
-    if (resource.type.version === this.#type.target.version && isManaged(written)) copies.remember(written);
+    if (resource.type.version === this.#type.target.version && isManaged(written)) copies?.remember(written);
     if (dropped.length > 0) throw new FieldsDropped(dropped.join(", "));
     return written;
   }
 
-  async #makeRoomFor(replacement: KubeObject, copy: Stored) {
-    const { cluster, tasks } = this.#member;
-    await checkReplacement(await this.#resourceFor(replacement), replacement, {
-      signal: tasks.signal,
-    });
-    await this.#delete(copy, { propagationPolicy: recreationPolicyFor(copy) });
-    this.#context.log.info({ cluster, key: keyOf(copy.metadata) }, "copy deleted, to be made again");
-  }
-
-  /** The version guards against an opt-out label that the cache has not seen yet. */
-  async #delete(copy: Stored, { preconditions: given, ...options }: DeleteOptions) {
-    const { metadata } = copy;
-    const { tasks } = this.#member;
-    const preconditions = {
-      uid: given?.uid ?? metadata.uid,
-      resourceVersion: given?.resourceVersion ?? metadata.resourceVersion,
-    };
-    return (await this.#resourceFor(copy)).delete(metadata, {
-      preconditions,
-      ...options,
-      signal: tasks.signal,
-    });
+  async #client(): Promise<Pick<KubeClient, "resource">> {
+    const { client, teams } = this.#member;
+    return this.#writer ? teams.clientFor(this.#writer) : client;
   }
 
   async #resourceFor(object: KubeObject): Promise<ResourceClient> {
-    const { client, teams } = this.#member;
-    return resourceFor(
-      this.#writer ? await teams.clientFor(this.#writer) : client,
-      this.#type.target,
-      object,
-    );
+    return resourceFor(await this.#client(), this.#type.target, object);
   }
 
   #current(copy: Stored | undefined, renderVersion: string | undefined): Pick<Result, "outcome" | "copy"> {

@@ -11,8 +11,10 @@ import { namespaceKeyOf, type FederatedObjects } from "../../types/federated-obj
 import type { CopyChange, TypeCaches } from "../../types/type-caches.js";
 import { isCurrent, type Claim, type ClaimChange, type Claims } from "../claims/claim-store.js";
 import { priorityByStatus } from "../claims/priorities.js";
+import type { HoldRecords } from "../holds/hold-records.js";
 import { keepCopy, type KeeperParts } from "./copy-keeper.js";
-import { removeCopy } from "./copy-remover.js";
+import type { CopyFates } from "./copy-fates.js";
+import { withdrawCopy } from "./copy-remover.js";
 import { CopyWriter, type Result } from "./copy-writer.js";
 import type { OutcomeWriter } from "./outcome-store.js";
 import { Repairs } from "./repairs.js";
@@ -28,11 +30,15 @@ interface MemberParts extends KeeperParts {
   cluster: () => Cluster;
   claims: Claims;
   standings: Standings;
+  holdRecords: Pick<HoldRecords, "mayHold">;
+  fates: CopyFates;
   outcomes: OutcomeWriter;
 }
 
 /** For what no watch of ours reports, such as the going of an object that lacks our label. */
 const unwatchedRecheckMs = 30_000;
+/** How long a Namespace gives the copies in it to go first. */
+const emptyingMs = 1000;
 
 /** Brings one type's copies in one ready member to their claimed goals, and stores what came of it. */
 export class MemberLoop {
@@ -43,6 +49,7 @@ export class MemberLoop {
   readonly #repairs = new Map<string, Repairs>();
   /** Keys whose claims were out of date. The next claim must wake them, even if this member's goal stays the same. */
   readonly #deferred = new Set<string>();
+  readonly #emptying = new Map<string, { goalId: number; untilMs: number }>();
 
   constructor(parts: MemberParts) {
     const { tasks, context, caches, member, claims } = parts;
@@ -117,15 +124,17 @@ export class MemberLoop {
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { context, caches, claims, outcomes, standings, cluster } = this.#parts;
+    const { context, caches, claims, outcomes, standings, holdRecords, cluster } = this.#parts;
     const claim = claims.get(key);
     const [desired, goalId] = [claim?.desired.copies.get(this.#name), claim?.goalIds.get(this.#name)];
     this.#deferred.delete(key);
     if (this.#repairs.get(key)?.goalId !== goalId) this.#repairs.delete(key);
     if (!claim || !desired || goalId === undefined) {
       outcomes.delete(key);
+      this.#emptying.delete(key);
       if (claim || caches.objects.get(key) || !this.#cached(key)) return;
-      if (this.#isSuspended(key) || standings.isPinned(caches.type.name, key))
+      const { type } = caches;
+      if (this.#isSuspended(key) || standings.isPinned(type.name, key) || holdRecords.mayHold(type, key))
         this.#enqueue(key, "background", unwatchedRecheckMs);
       else {
         const writer = writerOf(caches.type, { metadata: refOf(key) }, context.settings.current.teams);
@@ -150,18 +159,33 @@ export class MemberLoop {
       this.#enqueue(key, priority, pauseMs);
       return;
     }
+    if (this.#givesContentsTime(key, claim, goalId)) return;
     const hasNewGoal = () => claims.get(key)?.goalIds.get(this.#name) !== goalId;
     const result = await (desired.goal === "present"
       ? this.#keep(key, claim, desired)
-      : removeCopy(this.#parts, this.#writer.as(claim.desired.writer), claim, desired, {
+      : withdrawCopy(this.#parts, this.#writer.as(claim.desired.writer), claim, desired, {
           cached: this.#trusted(key),
           isCalledOff: () => hasNewGoal() || this.#isSuspended(key),
         }));
     if (hasNewGoal()) this.#enqueue(key, priority);
     this.#record(key, goalId, result, priority);
-    // The volume claims that a hold depends on are not watched.
-    if (desired.goal === "absent" && desired.hold?.onlyForVolumes && result.outcome.state === "blocked")
-      this.#enqueue(key, "background", unwatchedRecheckMs);
+    // What a removal depends on is not watched: claims, and what is in a Namespace.
+    const { outcome } = result;
+    if (desired.goal !== "absent" || outcome.state !== "blocked" || stopOf(desired)) return;
+    const isEmptying = outcome.status === "WaitingForRemoval" && outcome.message === undefined;
+    this.#enqueue(key, "background", isEmptying ? emptyingMs : unwatchedRecheckMs);
+  }
+
+  /** A Namespace's goal can arrive before those of the copies in it, which would look as if they were to stay. */
+  #givesContentsTime(key: string, { desired }: Claim, goalId: number): boolean {
+    const nowMs = this.#parts.context.clock.now();
+    const { hold, isListed } = desired.guard?.removals.get(this.#name) ?? {};
+    if (hold?.onlyIf !== "occupied" || isListed) return false;
+    const known = this.#emptying.get(key);
+    const untilMs = known?.goalId === goalId ? known.untilMs : nowMs + emptyingMs;
+    this.#emptying.set(key, { goalId, untilMs });
+    if (untilMs > nowMs) this.#enqueue(key, "background", untilMs - nowMs);
+    return untilMs > nowMs;
   }
 
   /** True when an event has brought nothing new, as when the watch reports our own write before its answer comes. */
@@ -211,7 +235,11 @@ export class MemberLoop {
     if (!("status" in outcome)) return;
     const { status, message } = outcome;
     if (isNews && !["WaitingForRemoval", "Suspended", "AwaitingRollout"].includes(status))
-      context.log.warn({ cluster: this.#name, key, status, error: message }, "copy is not current");
+      // The message about a member's own object can quote its values.
+      context.log.warn(
+        { cluster: this.#name, key, status, error: status === "AlreadyExists" ? undefined : message },
+        "copy is not current",
+      );
     if (outcome.state === "failed") throw new TryAgain(message);
     const isUnwatched =
       status === "WaitingForRemoval"

@@ -1,11 +1,11 @@
-import type { JobRun } from "@fedkit/federation-client/internal";
+import type { Hold, JobRun } from "@fedkit/federation-client/internal";
 import type { ClusterStatus } from "@fedkit/federation-client/plan";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Priority } from "@fedkit/wait-utils";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
-import type { Absences } from "../claims/claim-loop.js";
+import type { Confirmations } from "../claims/claim-loop.js";
 
 /** `conflict` says what keeps changing the copy. */
 export interface CurrentCopy {
@@ -28,6 +28,8 @@ export type Outcome =
       readonly message: string | undefined;
       /** Whether the member has found the copy invalid, as it will at every try. */
       readonly isInvalid?: boolean;
+      /** What waits for an approval. */
+      readonly hold?: Hold | undefined;
     };
 
 export interface OutcomeEntry {
@@ -42,8 +44,8 @@ export interface OutcomeChange {
   priority: Priority;
   /** Whether the member's object changed. */
   wrote: boolean;
-  /** Whether the member has just confirmed that it holds no copy, or has one again. */
-  isAbsenceChange: boolean;
+  /** Whether the member has just confirmed an absence or a hold, or one of those has ended. */
+  bearsOnClaim: boolean;
 }
 
 /** One member's outcomes, for its loop alone. */
@@ -62,8 +64,10 @@ export interface OutcomeWriter {
 /** What the report stage sees of the outcomes. */
 export type Outcomes = Pick<OutcomeStore, "get" | "changes">;
 
+const holdOf = (outcome: Outcome | undefined) => (outcome?.state === "blocked" ? outcome.hold : undefined);
+
 /** The latest outcome of each key in each ready member. */
-export class OutcomeStore implements Absences {
+export class OutcomeStore implements Confirmations {
   readonly changes = new Topic<OutcomeChange>();
   readonly #byCluster = new Map<string, Map<string, OutcomeEntry>>();
 
@@ -77,9 +81,13 @@ export class OutcomeStore implements Absences {
     return this.get(cluster, key, goalId)?.state === "gone";
   }
 
-  onAbsenceChange(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void {
-    this.changes.subscribe(tasks, ({ key, priority, isAbsenceChange }) => {
-      if (isAbsenceChange) enqueue(key, priority);
+  holdIn(cluster: string, key: string, goalId: number | undefined): Hold | undefined {
+    return holdOf(this.get(cluster, key, goalId));
+  }
+
+  onConfirmation(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void {
+    this.changes.subscribe(tasks, ({ key, priority, bearsOnClaim }) => {
+      if (bearsOnClaim) enqueue(key, priority);
     });
   }
 
@@ -98,8 +106,10 @@ export class OutcomeStore implements Absences {
         entries.set(key, { goalId, outcome, lastCurrent: outcome.state === "current" ? outcome : kept });
         const before = previous?.goalId === goalId ? previous.outcome : undefined;
         const isNews = !jsonEqual(before, outcome);
-        const isAbsenceChange = (before?.state === "gone") !== (outcome.state === "gone");
-        if (isNews || wrote) this.changes.publish({ key, priority, wrote, isAbsenceChange });
+        const bearsOnClaim =
+          (before?.state === "gone") !== (outcome.state === "gone") ||
+          holdOf(before)?.id !== holdOf(outcome)?.id;
+        if (isNews || wrote) this.changes.publish({ key, priority, wrote, bearsOnClaim });
         return isNews;
       },
     };

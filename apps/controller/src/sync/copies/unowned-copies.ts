@@ -2,7 +2,8 @@ import {
   hostMarkOf,
   isNamespaceType,
   isReservedNamespace,
-  planRemoval,
+  planStep,
+  type DesiredCopy,
   type JoinedCluster,
 } from "@fedkit/federation-client/internal";
 import { refOf, type Stored } from "@fedkit/kube-client";
@@ -30,10 +31,17 @@ export async function releaseUnownedCopy(
 ): Promise<void> {
   const { tasks, context, caches } = parts;
   const cluster = parts.cluster();
-  const decide = (copy: Stored | undefined) =>
-    planRemoval({ copy, orphan: true, hostMark: hostMarkOf(cluster) });
+  const released: DesiredCopy = {
+    goal: "absent",
+    target: caches.type.target,
+    isGuarded: true,
+    orphan: true,
+    options: {},
+    hostMark: hostMarkOf(cluster),
+  };
+  const observe = (copy: Stored | undefined) => ({ cluster: cluster.name, copy });
   const copy = caches.copy(cluster.name, key);
-  if (!copy || decide(copy).action === "none") return;
+  if (!copy || planStep(released, observe(copy)).action === "none") return;
   const { name, ownerReferences, creationTimestamp = "" } = copy.metadata;
   if (isNamespaceType(caches.type) && isReservedNamespace(name, context.federation.systemNamespace)) return;
   // Controllers pass labels on to what they make, as a Service's go to its EndpointSlices.
@@ -44,7 +52,7 @@ export async function releaseUnownedCopy(
   const crd = await caches.objects.crd.read();
   if (crd.isDeleted || creationTimestamp < (crd.createdAt ?? "")) return;
 
-  const { outcome } = await writer.converge(copy.metadata, copy, decide);
+  const { outcome } = await writer.converge(copy.metadata, copy, released, observe);
   if (outcome.state === "failed") throw new TryAgain(outcome.message);
   context.log.info({ cluster: cluster.name, key }, "copy released, as it has no federated object");
 }

@@ -96,10 +96,10 @@ export class ReportLoop {
     context.metrics.trackStoppedCopies(tasks, this.#stopped);
 
     claims.changes.subscribe(tasks, (change) => this.#onClaimChange(change));
-    outcomes.changes.subscribe(tasks, ({ key, priority, wrote, isAbsenceChange }) => {
+    outcomes.changes.subscribe(tasks, ({ key, priority, wrote, bearsOnClaim }) => {
       if (wrote && claims.get(key)) this.#written.add(key);
-      // A new claim follows that, with other holders.
-      if (!isAbsenceChange) this.#add(key, priority);
+      // A new claim follows that.
+      if (!bearsOnClaim) this.#add(key, priority);
     });
     caches.copyChanges.subscribe(tasks, (change) => this.#onCopyChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));

@@ -5,6 +5,7 @@ import type { AdminResult, Change } from "../changes.js";
 import { checkOptions } from "../check-options.js";
 import { enable } from "../enable.js";
 import { storeApprovals } from "../guard/approvals.js";
+import { waitForRecordedRemovals } from "../guard/hold-records.js";
 import { openFederation } from "../open-federation.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import { holdingRevisions } from "./app-writes.js";
@@ -15,8 +16,9 @@ import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
 import { isOfType, prepareProposal, type Edit, type Proposal, type RolloutOptions } from "./host-edits.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
-import { previewMembers, previewRollouts } from "./preview.js";
+import { previewMembers, previewRollouts, type ClusterPlan } from "./preview.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
+import { agreementsFor, takeoversIn, withAgreements } from "./takeovers.js";
 import { waitForEdits, type WaitingOptions } from "./wait.js";
 
 export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOptions {}
@@ -24,6 +26,8 @@ export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOpti
 export interface ApplyResult extends AdminResult {
   /** What was stored although a member refuses it, which only `review` can allow. */
   refusals: Refusal[];
+  /** The members' own objects that are taken over with `adopt`, and otherwise wait for it. */
+  takeovers: Review["takeovers"];
   unchecked: Review["unchecked"];
   /** The apps that the input concerns. */
   rollouts: RolloutPreview[];
@@ -31,13 +35,12 @@ export interface ApplyResult extends AdminResult {
   waitUntilReady(options?: WaitingOptions): Promise<void>;
 }
 
-async function reviewOf(
+function reviewOf(
   proposal: Proposal,
   future: Forecast,
   removals: Pick<Review, "deletions" | "warnings">,
-  options: ApplyOptions,
-): Promise<Review> {
-  const { clusters, warnings } = await previewMembers(proposal, future, { ...options, changedOnly: true });
+  { clusters, warnings }: { clusters: ClusterPlan[]; warnings: string[] },
+): Review {
   const changes = clusters.flatMap(({ name: cluster, changes }) =>
     changes.map((change) => ({ cluster, ...change })),
   );
@@ -52,6 +55,8 @@ async function reviewOf(
   const notes = changes.flatMap((change) => {
     const copy = `${change.kind} ${keyOf(change)} in ${change.cluster}`;
     if (change.action === "recreate") return `${copy} will be deleted and made again.`;
+    if (change.action === "hold")
+      return `${copy} has to be made again, which waits for "fedkit removals approve".`;
     return change.action === "fail" && change.isOnHold
       ? `${copy} can't be written yet: ${change.message ?? ""}.`
       : [];
@@ -60,6 +65,7 @@ async function reviewOf(
     refusals: changes
       .filter(({ action, isOnHold }) => action === "fail" && !isOnHold)
       .map(({ cluster, kind, namespace, name, message }) => ({ cluster, kind, namespace, name, message })),
+    takeovers: takeoversIn(clusters),
     deletions: removals.deletions,
     concerns: concernsAbout(proposal, future),
     unchecked: [
@@ -104,30 +110,43 @@ function phaseOf(edit: Edit): number {
  * members have checked it all. By default a member's refusal ends it with a `RefusalError`.
  */
 export async function apply(host: Connectable, options: ApplyOptions): Promise<ApplyResult> {
-  checkOptions(options, { manifests: [{}], "policy?": { rules: [{}] }, "prune?": "boolean" });
+  checkOptions(options, {
+    manifests: [{}],
+    "policy?": { rules: [{}] },
+    "prune?": "boolean",
+    "adopt?": "boolean",
+  });
   const federation = openFederation(host, options);
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal, options);
   const future = await forecast(proposal, options);
   const removals = await reviewDeletions(proposal, future, options);
-  const review = await reviewOf(proposal, future, removals, options);
+  const members = await previewMembers(proposal, future, { ...options, changedOnly: true });
+  const review = reviewOf(proposal, future, removals, members);
   await passReview(review, options);
 
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
   for (const change of changes) options.onChange?.(change);
+  const edits = options.adopt
+    ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))
+    : proposal.edits;
   await holdingRevisions(proposal, future, options, async () => {
     for (const phase of [0, 1, 2, 3, 4]) {
-      const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
-      changes.push(...(await writeEdits(federation, edits, options)));
+      const batch = edits.filter((edit) => phaseOf(edit) === phase);
+      changes.push(...(await writeEdits(federation, batch, options)));
     }
   });
-  await storeApprovals(federation.host, removals.approvals, options);
+  await storeApprovals(federation, removals.approvals, options);
   return {
     changes,
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
     refusals: review.refusals,
+    takeovers: review.takeovers,
     unchecked: review.unchecked,
     rollouts: previewRollouts(future),
-    waitUntilReady: (waiting) => waitForEdits(proposal, future, { signal: options.signal, ...waiting }),
+    async waitUntilReady(waiting) {
+      await waitForEdits(proposal, future, { signal: options.signal, ...waiting });
+      await waitForRecordedRemovals(federation, removals.approvals, { signal: options.signal, ...waiting });
+    },
   };
 }

@@ -4,19 +4,34 @@ import type { FederatedObject } from "../../api/federated.js";
 import { annotations } from "../../api/names.js";
 import { fleetApps } from "../../api/resource-types.js";
 import { listSome } from "../../plan/list-some.js";
+import { noteOn } from "../../plan/notes.js";
 import { selectsEveryCluster } from "../../plan/placement.js";
 import { hiddenClusters } from "../hidden-fleet.js";
+import { departuresIn } from "./departures.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { mayNarrow } from "./hidden-placement.js";
 import { bearingOf, isOfType, type Proposal } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
+import { setOf } from "./sets.js";
 
 /** Something that is valid, and more likely a slip than a wish. */
 export interface Concern {
-  reason: "AppPruned" | "NoClusters" | "PlacementUnknown" | "PolicyLeftOut" | "StillInUse";
+  reason: "AppPruned" | "LeavesCluster" | "NoClusters" | "PlacementUnknown" | "PolicyLeftOut" | "StillInUse";
   message: string;
   /** Whether it would delete every copy of an object that is still in the input. */
   deletesCopies?: boolean;
+}
+
+/** Whether it stops a script, and a program that does not confirm it. */
+export function needsConfirming({ reason, deletesCopies }: Concern): boolean {
+  return deletesCopies === true || ["AppPruned", "LeavesCluster", "PolicyLeftOut"].includes(reason);
+}
+
+function departureConcern(proposal: Proposal, future: Forecast): Concern[] {
+  const clusters = departuresIn(proposal, future);
+  if (clusters.length === 0) return [];
+  const message = `This takes the app out of ${listSome(clusters)}. To keep it there, check the policy's placement.`;
+  return [{ reason: "LeavesCluster", message }];
 }
 
 function placementConcern(proposal: Proposal, future: Forecast): Concern[] {
@@ -66,10 +81,15 @@ function losesPolicy(stored: KubeObject, next: KubeObject): boolean {
   return hadPolicy(stored) || (isFromManifest && !jsonEqual(shapeOf(stored), shapeOf(next)));
 }
 
-function policyConcern({ edits, hasPolicy, set }: Proposal): Concern[] {
-  const names = edits.flatMap(({ stored, next }) =>
-    !hasPolicy && stored && next && losesPolicy(stored, next) ? describeFederated(stored) : [],
-  );
+const isNewInSet = (object: KubeObject) =>
+  setOf(object) !== undefined && noteOn(object, annotations.updateStrategy) !== undefined;
+
+function policyConcern({ edits, hasPolicy, set, setHadPolicy }: Proposal): Concern[] {
+  const names = edits.flatMap(({ stored, next }) => {
+    if (hasPolicy || !next || !(stored ? losesPolicy(stored, next) : setHadPolicy && isNewInSet(next)))
+      return [];
+    return describeFederated(next);
+  });
   if (names.length === 0) return [];
   const subject = set ? `The set ${keyOf(set)} had a policy` : "There was a policy";
   const message = `${subject}, and this time there is none. So ${listSome(names)} will go to every cluster, with no overrides. Pass --policy to keep it.`;
@@ -88,6 +108,7 @@ function appConcerns({ edits }: Proposal): Concern[] {
 export function concernsAbout(proposal: Proposal, future: Forecast): Concern[] {
   return [
     ...placementConcern(proposal, future),
+    ...departureConcern(proposal, future),
     ...selectorConcern(future),
     ...unseenConcern(future),
     ...policyConcern(proposal),

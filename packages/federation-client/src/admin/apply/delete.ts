@@ -4,11 +4,12 @@ import {
   unlessNotFound,
   type Connectable,
   type KubeObject,
+  type ObjectRef,
   type Stored,
 } from "@fedkit/kube-client";
 import { appKeyOf, appOf } from "../../api/app.js";
 import { collecting, InputProblems } from "../../api/input-problems.js";
-import { describeObject } from "../../api/metadata.js";
+import { describeObject, isSuspended } from "../../api/metadata.js";
 import { appLabel } from "../../api/names.js";
 import type { Policy } from "../../api/policy.js";
 import { fleetApps, isCustomType, kubefedTypes } from "../../api/resource-types.js";
@@ -22,6 +23,7 @@ import { PolicyMatcher } from "../../plan/policy.js";
 import type { AdminResult, Change } from "../changes.js";
 import { checkOptions } from "../check-options.js";
 import { storeApprovals } from "../guard/approvals.js";
+import { stillHeld, waitForRecordedRemovals } from "../guard/hold-records.js";
 import { openFederation } from "../open-federation.js";
 import { suspensionWarnings, type Concern } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
@@ -49,6 +51,11 @@ export interface DeleteOptions extends WritingOptions, ReviewOptions, WaitingOpt
   ignoreNotFound?: boolean | undefined;
   /** Whether to wait until the copies are gone, which also keeps the order of deletion. Default true. */
   wait?: boolean | undefined;
+}
+
+export interface DeleteResult extends AdminResult {
+  /** The copies that stay until their removal is approved. Only a deletion that waits can tell. */
+  held: (ObjectRef & { cluster: string; kind: string })[];
 }
 
 /** The object that `apply` stored for a manifest, and its preference. */
@@ -172,7 +179,7 @@ function phaseOf(edit: Edit, { catalog }: Host): number {
  * Deletes what `apply` stored, and so its copies. Given manifests it does as `kubectl delete`. Given only a set it does
  * as `helm uninstall`, and also spares a Namespace or CRD that other federated objects need.
  */
-export async function deleteApplied(connection: Connectable, options: DeleteOptions): Promise<AdminResult> {
+export async function deleteApplied(connection: Connectable, options: DeleteOptions): Promise<DeleteResult> {
   checkOptions(options, { "manifests?": [{}], "policy?": { rules: [{}] }, "name?": "string" });
   const { manifests, dryRun, wait = true } = options;
   const federation = openFederation(connection, options);
@@ -213,10 +220,18 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     message: `${describeFederated(stored)} takes the copies of ${listSome(names)} with it.`,
   }));
 
+  const suspendedApp = edits.find(
+    (edit) => isOfType(fleetApps)(edit) && edit.stored && isSuspended(edit.stored),
+  );
+  if (suspendedApp)
+    throw new InputError(
+      `App ${keyOf(suspendedApp.ref)} is suspended, so nothing was deleted and its copies stay. Run "fedkit resume app ${suspendedApp.ref.name} -n ${suspendedApp.ref.namespace ?? ""}" first.`,
+    );
+
   const future = await forecast({ ...host, edits }, options);
-  const { deletions, approvals, warnings: held } = await reviewDeletions(host, future, options);
+  const { deletions, approvals, warnings: held } = await reviewDeletions({ ...host, edits }, future, options);
   warnings.push(...held, ...suspensionWarnings(future));
-  await passReview({ refusals: [], unchecked: [], deletions, concerns, warnings }, options);
+  await passReview({ refusals: [], takeovers: [], unchecked: [], deletions, concerns, warnings }, options);
 
   // An approval counts only once its cause is stored. What is not deleted itself goes with its namespace, which is last.
   const phases = new Map(edits.map((edit) => [idOf(edit.type, edit.ref), phaseOf(edit, host)]));
@@ -226,9 +241,14 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
   for (const phase of [-1, 0, 1, 2]) {
     const batch = edits.filter((edit) => phaseOf(edit, host) === phase);
     changes.push(...(await writeEdits(federation, batch, options)));
-    await storeApprovals(federation.host, approvalsIn(phase), options);
-    if (wait && !dryRun && batch.length > 0)
-      await waitForEdits({ federation, edits: batch }, future, options);
+    await storeApprovals(federation, approvalsIn(phase), options);
+    if (!wait || dryRun || batch.length === 0) continue;
+    await waitForEdits({ federation, edits: batch }, future, options);
+    await waitForRecordedRemovals(federation, approvalsIn(phase), options);
   }
-  return { changes, warnings: [...warnings, ...concerns.map(({ message }) => message)] };
+  return {
+    changes,
+    held: wait && !dryRun ? await stillHeld(federation, edits, options) : [],
+    warnings: [...warnings, ...concerns.map(({ message }) => message)],
+  };
 }

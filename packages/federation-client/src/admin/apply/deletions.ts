@@ -3,15 +3,20 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { appKeyOf } from "../../api/app.js";
 import { isKept } from "../../api/metadata.js";
 import { locateCopies } from "../../plan/copy-name.js";
+import { isContainer } from "../../plan/guard/origin.js";
 import { holdsIn, type Hold } from "../../plan/guard/holds.js";
 import { rulesFor } from "../../plan/kinds.js";
 import { listSome } from "../../plan/list-some.js";
 import { forbiddenAmong, type RemovalRef } from "../guard/approvals.js";
+import type { Contents } from "../guard/stake-reader.js";
+import { fatesIn } from "./fates.js";
 import type { Affected, Forecast } from "./forecast.js";
-import type { Proposal } from "./host-edits.js";
+import type { EditedHost } from "./host-edits.js";
+import { inParallel } from "./in-parallel.js";
+import { memberPreviewsFor, type MemberPreview } from "./member-preview.js";
 
 /** A copy that would be deleted from a member. */
-export interface Deletion {
+export interface Deletion extends Contents {
   cluster: string;
   kind: string;
   namespace?: string | undefined;
@@ -34,74 +39,107 @@ function isMove({ object }: Affected, { cause }: Hold, future: Forecast): boolea
  */
 export function holdsCausedFor(affected: Affected, future: Forecast): Map<string, string> {
   const holds = [...future.desiredStateOf(affected).copies].flatMap(([cluster, copy]) =>
-    copy.goal === "absent" && copy.hold && !isMove(affected, copy.hold, future)
+    copy.goal === "absent" &&
+    copy.hold &&
+    copy.hold.cause !== "RolledBack" &&
+    !isMove(affected, copy.hold, future)
       ? { cluster, ...copy.hold }
       : [],
   );
   if (holds.length === 0) return new Map();
   const earlier = affected.isDeletedNow ? undefined : future.storedStateOf(affected)?.guard?.removals;
-  // With the guard off, only a kind that holds data is asked about.
-  const { holdsData = false } = rulesFor(affected.type.target);
   return new Map(
     holds
-      .filter(
-        ({ cluster, id, onlyForVolumes }) =>
-          id !== earlier?.get(cluster)?.id && (!onlyForVolumes || holdsData),
-      )
+      .filter(({ cluster, id }) => id !== earlier?.get(cluster)?.id)
       .map(({ cluster, id }) => [cluster, id]),
   );
 }
+
+const whyStillHeld = {
+  already: "is held already, and this does not approve it",
+  onceMoved: "will be held once the app has moved",
+  unknownOrigin: "will be held, since it is not known whether fedkit created it",
+};
 
 interface Loss {
   deletion: Deletion;
   /** What going ahead has to approve. */
   approval: RemovalRef | undefined;
-  /** Whether it is held for a reason that going ahead does not approve. */
-  staysHeld: boolean;
-  /** Whether it will be held, once its app has moved. */
-  willBeHeld: boolean;
+  /** Why it will be held, whatever is confirmed now. */
+  staysHeld: keyof typeof whyStillHeld | undefined;
 }
 
-function lossesOf(affected: Affected, future: Forecast): Loss[] {
+/** `undefined` if the member keeps its object. */
+async function lossIn(
+  member: MemberPreview,
+  affected: Affected,
+  future: Forecast,
+): Promise<Loss | undefined> {
   const { type, object, ref } = affected;
-  const { intent, copies } = future.desiredStateOf(affected);
+  const { name: cluster } = member;
+  const { intent, copies, writer } = future.desiredStateOf(affected);
+  const desired = copies.get(cluster);
+  if (desired?.goal !== "absent" || desired.orphan) return undefined;
+  const { suspension, ...goal } = desired;
+  const { hold } = goal;
+  const fates = fatesIn(future, affected, cluster);
+  const change = await member.preview(affected, goal, { writer, replicasPath: undefined, fates });
+  if (change?.action === "release") return undefined;
+
   const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));
-  const caused = holdsCausedFor(affected, future);
-  const held = new Set(holdsIn(object, copies).map(({ cluster }) => cluster));
-  const losers = [...copies].flatMap(([cluster, copy]) =>
-    copy.goal === "absent" && !copy.orphan ? { cluster, hold: copy.hold } : [],
+  const isUnasked = change?.action === "unknown";
+  const isHeld =
+    change?.action === "hold" ||
+    (change?.action !== "delete" && holdsIn(object, copies).some((each) => each.cluster === cluster));
+  const id = holdsCausedFor(affected, future).get(cluster);
+  const staysHeld = ((): Loss["staysHeld"] => {
+    if (hold && isMove(affected, hold, future)) return isHeld ? "onceMoved" : undefined;
+    if (id === undefined) return isHeld ? "already" : undefined;
+    const mayBeForeign = isUnasked ? goal.isGuarded && isContainer(type.target) : change?.isOriginUnknown;
+    return mayBeForeign ? "unknownOrigin" : undefined;
+  })();
+  const { contents, message } = change?.action === "hold" || change?.action === "delete" ? change : {};
+  return {
+    deletion: {
+      cluster,
+      kind: type.target.kind,
+      ...locateCopies(type, object),
+      holdsData,
+      ...(isHeld && { isHeld }),
+      ...(contents?.length && { contents }),
+      ...(isHeld && message && { message }),
+    },
+    // Only what the user is asked about is approved.
+    approval:
+      id !== undefined && !staysHeld && (isHeld || holdsData)
+        ? { id, federated: { type: type.federated, ...ref, uid: object.metadata.uid } }
+        : undefined,
+    staysHeld,
+  };
+}
+
+/** Asks the members about each copy that is to go. */
+export async function foreseeLosses(
+  host: EditedHost,
+  future: Forecast,
+  options: Cancellable,
+): Promise<Loss[]> {
+  const members = memberPreviewsFor(host, future, options);
+  const lists = await inParallel(future.affected, (affected) =>
+    Promise.all(members.map((member) => lossIn(member, affected, future))),
   );
-  return losers.map(({ cluster, hold }) => {
-    const willBeHeld =
-      hold !== undefined &&
-      isMove(affected, hold, future) &&
-      (!hold.onlyForVolumes || hold.onlyForVolumes === "itself");
-    const id = caused.get(cluster);
-    const isHeld = held.has(cluster);
-    return {
-      deletion: {
-        cluster,
-        kind: type.target.kind,
-        ...locateCopies(type, object),
-        holdsData,
-        ...(isHeld && { isHeld }),
-      },
-      approval: id === undefined ? undefined : { id, federated: { type: type.federated, ...ref } },
-      staysHeld: isHeld && id === undefined && !willBeHeld,
-      willBeHeld,
-    };
-  });
+  return lists.flat().flatMap((loss) => loss ?? []);
 }
 
 /** What going ahead deletes from the members, the approvals that this takes, and warnings about what stays held. */
 export async function reviewDeletions(
-  { federation }: Pick<Proposal, "federation">,
+  host: EditedHost,
   future: Forecast,
   options: Cancellable,
 ): Promise<{ deletions: Deletion[]; approvals: RemovalRef[]; warnings: string[] }> {
-  const losses = future.affected.flatMap((affected) => lossesOf(affected, future));
+  const losses = await foreseeLosses(host, future, options);
   const asked = losses.flatMap(({ approval }) => approval ?? []);
-  const forbidden = new Set(await forbiddenAmong(federation.host, asked, options));
+  const forbidden = new Set(await forbiddenAmong(host.federation.host, asked, options));
   const isForbidden = ({ approval }: Loss) => approval !== undefined && forbidden.has(approval);
   const warningAbout = (staying: Loss[], why: string) => {
     const copies = staying.map(
@@ -109,18 +147,16 @@ export async function reviewDeletions(
     );
     return copies.length > 0 ? `The removal of ${listSome(copies)} ${why}. See "fedkit removals".` : [];
   };
-  const going = losses.filter((loss) => !loss.staysHeld && !loss.willBeHeld && !isForbidden(loss));
+  const going = losses.filter((loss) => !loss.staysHeld && !isForbidden(loss));
   return {
     deletions: going.map(({ deletion }) => deletion),
     approvals: going.flatMap(({ approval }) => approval ?? []),
     warnings: [
-      warningAbout(
-        losses.filter(({ staysHeld }) => staysHeld),
-        "is held already, and this does not approve it",
-      ),
-      warningAbout(
-        losses.filter(({ willBeHeld }) => willBeHeld),
-        "will be held once the app has moved",
+      ...Object.entries(whyStillHeld).map(([reason, why]) =>
+        warningAbout(
+          losses.filter(({ staysHeld }) => staysHeld === reason),
+          why,
+        ),
       ),
       warningAbout(losses.filter(isForbidden), "will be held, since you may not delete the federated object"),
     ].flat(),

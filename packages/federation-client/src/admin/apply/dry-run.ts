@@ -9,7 +9,6 @@ import {
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederatedType } from "../../api/federated-type.js";
 import { isManaged } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
 import { resourceFor } from "../../client/member-access.js";
 import {
   checkReplacement,
@@ -18,12 +17,9 @@ import {
   isInvalid,
   sendCopy,
 } from "../../client/send-copy.js";
-import type { CopyInput, Step } from "../../plan/decide.js";
-import { annotated } from "../../plan/helm.js";
-import { needsHandover } from "../../plan/managed-fields.js";
-import { renderCopy } from "../../plan/render.js";
+import type { DraftWrite } from "../../plan/decide.js";
 
-export type Write = Extract<Step, { action: "create" | "update" | "recreate" }>;
+export type Write = Extract<DraftWrite, { action: "create" | "update" | "recreate" }>;
 
 /** What a member says to a write that is only tried. */
 type DryRun =
@@ -35,18 +31,6 @@ type DryRun =
 
 const lacksNamespace = (error: ApiError) =>
   isNotFound(error) && valueAt(error.details, "kind") === "namespaces";
-
-/**
- * A copy's first apply follows a handover of its fields, which no dry run can include. A replace shows the same: the
- * fields that we wrote and the template has dropped go.
- */
-export function asTried(step: Write, input: CopyInput): Write {
-  const { copy, object } = input;
-  if (step.action !== "update" || step.strategy === "Replace") return step;
-  if (!copy || !isManaged(copy) || !needsHandover(copy)) return step;
-  const replacing = annotated(object, { [annotations.updateStrategy]: "Replace" });
-  return { ...step, strategy: "Replace", desired: renderCopy({ ...input, object: replacing }) };
-}
 
 interface DryRunInput {
   member: Pick<KubeClient, "resource">;

@@ -1,5 +1,6 @@
 import { jsonEqual, keyOf, type ObjectRef, type ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { chosenIn } from "../../api/app-placement.js";
 import { appKeyOf, type FleetApp } from "../../api/app.js";
 import type { KubeFedCluster } from "../../api/cluster.js";
 import { isNamespaceType, typeConfigFor, type FederatedType } from "../../api/federated-type.js";
@@ -237,6 +238,7 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
           object: isHidden ? guessedObject(object, object, false) : object,
           namespace: namespace && isHidden ? guessedNamespace(namespace) : namespace,
           holders,
+          chosen: chosenIn(apps.get(appKeyOf(object))?.stored?.status?.placement),
           clusters: storedClusters,
           settings,
           systemNamespace,

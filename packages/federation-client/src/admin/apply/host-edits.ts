@@ -22,6 +22,7 @@ import type { FederationClient } from "../../client/federation-client.js";
 import { mayI } from "../../client/forbidden.js";
 import { annotated } from "../../plan/helm.js";
 import { convertManifests } from "../../plan/manifests.js";
+import { noteOn } from "../../plan/notes.js";
 import { PolicyMatcher } from "../../plan/policy.js";
 import { withoutServerFields } from "../../plan/render.js";
 import type { AdminOptions, Change } from "../changes.js";
@@ -47,6 +48,8 @@ export interface RolloutOptions extends AdminOptions {
   prune?: boolean | undefined;
   /** Makes the input's objects members of the set, even those that are in another set or in none. */
   takeOver?: boolean | undefined;
+  /** Agrees to take over the members' own objects, even where that changes them. */
+  adopt?: boolean | undefined;
   /** Stores only what the input needs beforehand, its types and namespaces, so that Helm can install it. */
   prepareOnly?: boolean | undefined;
 }
@@ -64,6 +67,8 @@ export interface Proposal extends EditedHost {
   crds: (KubeObject & CustomResourceDefinition)[];
   set: SetName | undefined;
   hasPolicy: boolean;
+  /** For an input with no policy: whether some object of its set was applied with one. */
+  setHadPolicy: boolean;
   warnings: string[];
   /** What is wrong with the input. `checkWithHost` adds to them, and throws. */
   problems: string[];
@@ -132,14 +137,12 @@ async function checkMayEnable({ federation, catalog }: Host, { signal }: AdminOp
 }
 
 /** The set's members that have left the input, less those that must stay. */
-async function prunable(
-  host: Host,
-  set: SetName,
+function prunable(
+  members: Awaited<ReturnType<typeof membersOf>>,
   wanted: ReadonlyMap<string, unknown>,
   warnings: string[],
-  options: AdminOptions,
 ) {
-  const left = (await membersOf(host, set, warnings, options)).filter(
+  const left = members.filter(
     ({ type, stored: { metadata } }) => !wanted.has(idOf(type, metadata)) && !metadata.deletionTimestamp,
   );
   const whyNamespace = (stored: Stored) =>
@@ -166,7 +169,11 @@ export async function prepareProposal(
 
   const { wanted, warnings, problems } = wantedObjects(host, options);
   await checkMayEnable(host, options);
-  const pruned = set && options.prune ? await prunable(host, set, wanted, warnings, options) : [];
+  const members =
+    set && (options.prune || !policy)
+      ? await membersOf(host, set, options.prune ? warnings : [], options)
+      : [];
+  const pruned = options.prune ? prunable(members, wanted, warnings) : [];
   const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
 
   async function preferenceAt(ref: ObjectRef): Promise<ReplicaSchedulingPreference | undefined> {
@@ -184,7 +191,7 @@ export async function prepareProposal(
     const revives = !isHeld && awaitsDeletion(stored as FederatedObject | undefined);
     if (stored?.metadata.deletionTimestamp && !revives) {
       const advice = isHeld
-        ? 'To keep its copies, first run "fedkit removals keep"'
+        ? 'Wait until the controller has let it go, or run "fedkit removals keep" to keep its copies'
         : "Wait until it is gone";
       problems.push(`${named} is being deleted. ${advice}.`);
     }
@@ -230,6 +237,7 @@ export async function prepareProposal(
     edits: all,
     set,
     hasPolicy: policy !== undefined,
+    setHadPolicy: members.some(({ stored }) => noteOn(stored, annotations.hadPolicy) !== undefined),
     warnings: options.prepareOnly ? [] : warnings,
     problems,
   };

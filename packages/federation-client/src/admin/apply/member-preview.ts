@@ -1,63 +1,35 @@
 import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady } from "../../api/cluster.js";
-import { isNamespaceType } from "../../api/federated-type.js";
+import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
 import { unlessForbidden } from "../../client/forbidden.js";
 import { awaitsTeamBinding } from "../../client/team-binding.js";
-import { readVolumeClaims } from "../../client/volume-claims.js";
+import { Inquiry } from "../../client/inquiry.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import type { DesiredCopy } from "../../plan/desired-state.js";
 import { diffCopies } from "../diff-copies.js";
 import { planStep } from "../../plan/step.js";
-import { describeCause } from "../../plan/guard/causes.js";
+import type { Fates } from "../../plan/guard/stakes.js";
+import { reportedTakeover } from "../../plan/guard/takeover.js";
 import { jobRunsOf } from "../../plan/job-runs.js";
 import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
 import { describeSuspension } from "../../plan/suspension.js";
 import { userNameOf, type Writer } from "../../plan/teams.js";
 import { hiddenClusters } from "../hidden-fleet.js";
-import { contentsReader, type Contents } from "../namespace-contents.js";
 import { clusterProblem } from "../object-report.js";
+import type { CopyChange, Outcome } from "./copy-change.js";
+import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { EditedHost } from "./host-edits.js";
 import { previewWrite } from "./write-preview.js";
 
-export interface CopyChange extends Contents {
-  /**
-   * "release" leaves the object, without our label. "fail" is a write that the member would refuse. "hold" is a removal
-   * that waits for an approval, and "suspended" any change that waits to be resumed.
-   */
-  action:
-    | "create"
-    | "update"
-    | "recreate"
-    | "adopt"
-    | "delete"
-    | "release"
-    | "fail"
-    | "unknown"
-    | "hold"
-    | "suspended";
-  kind: string;
-  namespace?: string | undefined;
-  name: string;
-  /** The lines of a unified diff. */
-  diff?: string[];
-  replicas?: { from: number; to: number } | undefined;
-  /** Marks a "delete" that the deletion guard would hold, and that confirming the apply approves. */
-  isHeld?: boolean;
-  /** Marks a "fail" that is no fault of the input: the copy is terminating or suspended, or someone has opted it out. */
-  isOnHold?: boolean;
-  /** Marks a write that the member could not judge, since the same input changes its type or the cluster's rules. */
-  isUnchecked?: boolean;
-}
-
 interface Terms {
   writer: Writer | undefined;
   replicasPath: string | undefined;
+  /** Of the copies that a Namespace or a CRD contains. */
+  fates: Fates | undefined;
 }
-
-type Outcome = Omit<CopyChange, "kind" | "namespace" | "name">;
 
 /** A copy whose pods are being replaced keeps changing, which is just when someone wants to see the plan. */
 async function untilSteady(look: () => Promise<Outcome | undefined>, { signal }: Cancellable) {
@@ -85,6 +57,7 @@ export class MemberPreview {
   readonly #proposal: EditedHost;
   readonly #options: Cancellable & { timeoutMs: number };
   readonly #bindings = new Map<string, Promise<boolean | undefined>>();
+  readonly #inquiries = new Map<string, Inquiry>();
   /** Whether it is for want of a right that the member can't be asked. */
   #isForbidden: boolean;
   #client: KubeClient | undefined;
@@ -151,11 +124,13 @@ export class MemberPreview {
   /** A user who may not ask a member has the controller's word for it, and sees the change to the template. */
   #unasked(
     { type, object, stored, holders, settledIn }: Affected,
-    { goal }: DesiredCopy,
+    desired: DesiredCopy,
   ): Outcome | undefined {
     if (!this.#isForbidden) return { action: "unknown" };
-    if (goal !== "present") return { action: "unknown", message: "It is to be removed" };
+    if (desired.goal !== "present") return { action: "unknown", message: "It is to be removed" };
     if (settledIn.includes(this.name)) return undefined;
+    const takeover = reportedTakeover(object, this.name);
+    if (takeover) return awaitingAgreement(takeover);
     if (!stored || !holders.includes(this.name)) return { action: "unknown", message: "It may be created" };
     const templateOf = ({ spec }: FederatedObject) => ({ metadata: {}, ...spec.template });
     return {
@@ -169,17 +144,14 @@ export class MemberPreview {
     client: KubeClient,
     affected: Affected,
     desired: DesiredCopy,
-    { writer, replicasPath = "/spec/replicas" }: Terms,
+    { writer, replicasPath = "/spec/replicas", fates }: Terms,
   ): Promise<Outcome | undefined> {
-    const { type, object, ref } = affected;
+    const { type, object } = affected;
     const { federation } = this.#proposal;
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
-    const hold = desired.goal === "absent" ? desired.hold : undefined;
     let copy: Stored | undefined;
-    let volumeClaims: Stored[] | undefined;
     try {
       copy = await client.resource(type.target).find(locateCopies(type, object), this.#options);
-      if (copy) volumeClaims = await readVolumeClaims(client, { hold, copy: copy.metadata }, this.#options);
     } catch (error) {
       if (error instanceof ApiError) return { action: "unknown", message: error.message };
       throw error;
@@ -192,18 +164,15 @@ export class MemberPreview {
         : undefined;
     const isHostNamespace = onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid;
 
-    const observed = { copy, isHostNamespace, volumeClaims, run: jobRunsOf(object)[this.name] };
-    const step = planStep(desired, observed);
+    const observed = { cluster: this.name, copy, isHostNamespace, fates, run: jobRunsOf(object)[this.name] };
+    const inquiry = this.#inquiryFor(client, type);
     if (desired.goal !== "present") {
-      if (step.action === "unlabel") return { action: "release" };
-      const isHeld = hold !== undefined && step.action === "wait" && step.status === "RemovalHeld";
-      if (step.action !== "delete" && !isHeld) return undefined;
-      const inside = isNamespaceType(type) ? await contentsReader(client, this.#options)(ref.name) : {};
-      if (!isHeld) return { action: "delete", replicas: moving(), ...inside };
-      const message = [describeCause(hold.cause), inside.message ?? []].flat().join(". ");
-      return { action: "hold", replicas: moving(), ...inside, message };
+      const removal = await previewRemoval(inquiry, type.target, desired, observed);
+      return removal?.action === "release" ? removal : removal && { ...removal, replicas: moving() };
     }
 
+    // The write is previewed first, and the guard is asked about it afterwards.
+    const step = planStep({ ...desired, guard: undefined }, observed);
     const input = { ...desired.rendering.inputFor(observed), copy };
     if (step.action === "wait") {
       const isOnHold = ["ManagedLabelFalse", "WaitingForRemoval"].includes(step.status);
@@ -221,7 +190,22 @@ export class MemberPreview {
     } = await previewWrite(this.#proposal, { member, input, step }, this.#options);
     for (const warning of warnings) this.#warn(affected, warning);
     if (change?.action === "fail") return this.#failure(affected, change.message ?? "");
-    return change && { ...change, replicas: result && moving(result) };
+    const waiting =
+      change?.action === "recreate" || (change?.action === "adopt" && !change.isUnchecked)
+        ? await previewWait(
+            inquiry,
+            desired,
+            { ...observed, isUpdateInvalid: change.action === "recreate" },
+            member,
+          )
+        : undefined;
+    return change && { ...change, replicas: result && moving(result), ...waiting };
+  }
+
+  #inquiryFor(client: KubeClient, { name, target }: FederatedType): Inquiry {
+    const inquiry = this.#inquiries.get(name) ?? new Inquiry(client, target, this.#options);
+    this.#inquiries.set(name, inquiry);
+    return inquiry;
   }
 
   #awaitsBinding(client: KubeClient, writer: Writer) {
@@ -255,4 +239,20 @@ export class MemberPreview {
       return undefined;
     }
   }
+}
+
+const previews = new WeakMap<Forecast, MemberPreview[]>();
+
+/** One for each cluster. All who ask about one forecast share them, so that a silent member costs a single timeout. */
+export function memberPreviewsFor(
+  proposal: EditedHost,
+  future: Forecast,
+  { signal }: Cancellable,
+): MemberPreview[] {
+  const { clusters, isHidden } = future;
+  const members =
+    previews.get(future) ??
+    clusters.map((cluster) => new MemberPreview(cluster, proposal, { signal, isHidden }));
+  previews.set(future, members);
+  return members;
 }

@@ -13,6 +13,7 @@ const notTheAuthors: string[] = [
   annotations.selectedBy,
   annotations.heldRemovals,
   annotations.approvedRemovals,
+  annotations.appSuspended,
   annotations.split,
   annotations.autoscaled,
   annotations.bounds,

@@ -4,6 +4,7 @@ import { checkOptions } from "../check-options.js";
 import { openFederation } from "../open-federation.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import { concernsAbout } from "./concerns.js";
+import type { CopyChange } from "./copy-change.js";
 import { forecast } from "./forecast.js";
 import { checkWithHost } from "./host-check.js";
 import { changeOf, prepareProposal, type RolloutOptions } from "./host-edits.js";
@@ -16,6 +17,12 @@ export interface Plan {
   /** The apps that the input concerns, if there are any. `clusters` shows their rollouts as complete. */
   rollouts?: RolloutPreview[];
   warnings: string[];
+}
+
+function asAgreed({ changes, ...cluster }: ClusterPlan): ClusterPlan {
+  const agreed = ({ awaitsAgreement, ...change }: CopyChange) =>
+    awaitsAgreement ? { ...change, message: undefined } : change;
+  return { ...cluster, changes: changes.map(agreed) };
 }
 
 /** What `apply` would do, by the controller's own decisions and the members' dry runs. It writes nothing. */
@@ -32,7 +39,7 @@ export async function plan(host: Connectable, options: RolloutOptions): Promise<
     host: [...preparations, ...proposal.edits.map(changeOf)]
       .filter(({ action }) => action !== "unchanged")
       .map(({ type, ...change }) => ({ ...change, kind: type.kind })),
-    clusters,
+    clusters: options.adopt ? clusters.map(asAgreed) : clusters,
     ...(rollouts.length > 0 && { rollouts }),
     warnings: [...proposal.warnings, ...warnings, ...concerns].sort(),
   };

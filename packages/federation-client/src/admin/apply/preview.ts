@@ -2,6 +2,7 @@ import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { appKeyOf } from "../../api/app.js";
 import { isNamespaceType } from "../../api/federated-type.js";
+import { isManaged } from "../../api/metadata.js";
 import { replicaCountOf } from "../../plan/scheduling/measure.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
 import type { RolloutPreview } from "./app-forecast.js";
@@ -9,7 +10,9 @@ import { holdsCausedFor } from "./deletions.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
-import { MemberPreview, type CopyChange } from "./member-preview.js";
+import type { CopyChange } from "./copy-change.js";
+import { fatesIn } from "./fates.js";
+import { memberPreviewsFor } from "./member-preview.js";
 import { describeFederated } from "./removals.js";
 
 export interface ClusterPlan {
@@ -22,6 +25,8 @@ export interface ClusterPlan {
 interface PreviewOptions extends Cancellable {
   /** Asks only about writes that the input calls for. It leaves out deletions, and drift that nobody has noticed. */
   changedOnly?: boolean;
+  /** Leaves out the copies that the member lacks or has already. */
+  onlyTakeovers?: boolean;
   /** Default: every copy. */
   concerns?: (affected: Affected, cluster: string) => boolean;
 }
@@ -43,9 +48,7 @@ export async function previewMembers(
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
   const { settings } = proposal;
   const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
-  const members = future.clusters.map(
-    (cluster) => new MemberPreview(cluster, proposal, { ...options, isHidden: future.isHidden }),
-  );
+  const members = memberPreviewsFor(proposal, future, options);
 
   /** The objects that the scheduler will change, as they will be. */
   const scheduled = new Map<Affected, Affected>();
@@ -108,8 +111,18 @@ export async function previewMembers(
           return undefined;
         if (options.changedOnly && (desired.goal === "absent" || affected.settledIn.includes(member.name)))
           return undefined;
-        const change = await member.preview(affected, desired, { writer, replicasPath: paths?.replicasPath });
-        return change?.action === "hold" && approvable?.has(member.name) ? approvedByApply(change) : change;
+        if (options.onlyTakeovers) {
+          const { copy } = (await member.read(affected)) ?? {};
+          if (!copy || isManaged(copy)) return undefined;
+        }
+        const change = await member.preview(affected, desired, {
+          writer,
+          replicasPath: paths?.replicasPath,
+          fates: fatesIn(future, affected, member.name),
+        });
+        const isApprovable =
+          change?.action === "hold" && !change.isOriginUnknown && approvable?.has(member.name);
+        return isApprovable ? approvedByApply(change) : change;
       }),
     );
     return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };

@@ -6,6 +6,7 @@ import type { ReplicaSchedulingPreference } from "../../api/preference.js";
 import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import { StalledError, failureOf } from "../../client/stalled.js";
 import { copyNameOf } from "../../plan/copy-name.js";
+import { reportedTakeover } from "../../plan/guard/takeover.js";
 import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
 import { reportOn, unreported } from "../object-report.js";
 import { reportOnApp } from "../rollouts/app-report.js";
@@ -103,6 +104,8 @@ export async function waitForEdits(
   ): Pick<Progress, "waitingFor" | "failed"> {
     if (affected.object.metadata.deletionTimestamp) return { waitingFor: object && whyNotGone(object) };
     if (!object) return { waitingFor: "It does not exist" };
+    const waiting = object.status?.clusters?.find(({ name }) => reportedTakeover(object, name));
+    if (waiting) return { waitingFor: `${waiting.name}: ${waiting.message ?? ""}`, failed: true };
     const change = unheededChange(affected, object, preference);
     // An app has the last word on its objects, once it has rolled them back.
     const failure =

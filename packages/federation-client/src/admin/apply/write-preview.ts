@@ -11,7 +11,8 @@ import { resourceFor } from "../../client/member-access.js";
 import type { CopyInput } from "../../plan/decide.js";
 import { diffCopies } from "../diff-copies.js";
 import { redact } from "../../plan/redact.js";
-import { asTried, dryRunWrite, type Write } from "./dry-run.js";
+import { asTried } from "../../plan/trial.js";
+import { dryRunWrite, type Write } from "./dry-run.js";
 import type { EditedHost } from "./host-edits.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 

@@ -1,18 +1,20 @@
-import type { KubeClient, ObjectRef, ResourceType } from "@fedkit/kube-client";
+import type { KubeClient, KubeObject, ObjectRef, ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { listedIn } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
+import type { FederationClient } from "../../client/federation-client.js";
 import { mayI } from "../../client/forbidden.js";
 import { annotated } from "../../plan/helm.js";
 import { idOf } from "../apply/host-edits.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
+import { findHold } from "./hold-records.js";
 
 /** Names one held removal. */
 export interface RemovalRef {
   id: string;
   /** The copy's federated object. */
-  federated: ObjectRef & { type: ResourceType };
+  federated: ObjectRef & { type: ResourceType; uid?: string | undefined };
 }
 
 /** Each federated object once, with its removals. */
@@ -20,7 +22,7 @@ export function byObject<Removal extends RemovalRef>(removals: readonly Removal[
   const groups = new Map<string, { federated: RemovalRef["federated"]; removals: Removal[] }>();
   for (const removal of removals) {
     const { federated } = removal;
-    const key = idOf(federated.type, federated);
+    const key = `${idOf(federated.type, federated)} ${federated.uid ?? ""}`;
     const group = groups.get(key) ?? { federated, removals: [] };
     groups.set(key, group);
     group.removals.push(removal);
@@ -40,21 +42,38 @@ export async function forbiddenAmong<Removal extends RemovalRef>(
   return lists.flat();
 }
 
-/** The controller drops an approval whose removal is no longer wanted for the same reason, so a late one does no harm. */
-export async function storeApprovals(
-  host: KubeClient,
-  approved: readonly RemovalRef[],
+/**
+ * Annotates each removal's federated object or, if that has left the host, its RemovalHold. The controller stores the
+ * hold before it lets the object go, so one of the two is always there.
+ */
+export async function annotateRemovals(
+  federation: FederationClient,
+  all: readonly RemovalRef[],
+  notesFor: (stored: KubeObject, removals: readonly RemovalRef[]) => Record<string, string>,
   options: AdminOptions,
 ): Promise<AdminResult> {
   const changes = new ChangeSet(options);
-  await inParallel(byObject(approved), ({ federated, removals }) =>
-    changes.edit(host.resource(federated.type), federated, (stored) => {
-      const ids = new Set([
-        ...listedIn(stored, annotations.approvedRemovals),
-        ...removals.map(({ id }) => id),
-      ]);
-      return annotated(stored, { [annotations.approvedRemovals]: [...ids].join(",") });
-    }),
-  );
+  await inParallel(byObject(all), async ({ federated, removals }) => {
+    const note = <T extends KubeObject>(stored: T) => annotated(stored, notesFor(stored, removals));
+    const isSame = ({ metadata }: KubeObject) => metadata.uid === (federated.uid ?? metadata.uid);
+    const change = await changes.edit(federation.host.resource(federated.type), federated, (stored) =>
+      isSame(stored) ? note(stored) : stored,
+    );
+    const hold = change ? undefined : await findHold(federation, federated, options);
+    if (hold) await changes.edit(federation.removalHolds, hold.metadata, note);
+  });
   return changes.result;
+}
+
+/** The controller drops an approval whose removal is no longer wanted for the same reason, so a late one does no harm. */
+export function storeApprovals(
+  federation: FederationClient,
+  approved: readonly RemovalRef[],
+  options: AdminOptions,
+): Promise<AdminResult> {
+  const withIds = (stored: KubeObject, removals: readonly RemovalRef[]) => {
+    const ids = new Set([...listedIn(stored, annotations.approvedRemovals), ...removals.map(({ id }) => id)]);
+    return { [annotations.approvedRemovals]: [...ids].join(",") };
+  };
+  return annotateRemovals(federation, approved, withIds, options);
 }

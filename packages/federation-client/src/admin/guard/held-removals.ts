@@ -1,19 +1,31 @@
-import { KubeError, type Connectable, type ObjectRef } from "@fedkit/kube-client";
+import {
+  InputError,
+  KubeError,
+  type Connectable,
+  type ObjectRef,
+  type ResourceType,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isClusterReady, type KubeFedCluster } from "../../api/cluster.js";
+import type { FederatedType } from "../../api/federated-type.js";
+import { qualifiedName } from "../../api/resource-types.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/forbidden.js";
+import { Inquiry } from "../../client/inquiry.js";
 import { locateCopies } from "../../plan/copy-name.js";
-import { describeCause, type RemovalCause } from "../../plan/guard/causes.js";
-import { holdsIn, reportedHolds } from "../../plan/guard/holds.js";
+import { describeCause, isDeliberate, type RemovalCause } from "../../plan/guard/causes.js";
+import { copyRefIn, holdIn, typeIn } from "../../plan/guard/hold-record.js";
+import { holdsIn, namesType, reportedHolds, type Hold } from "../../plan/guard/holds.js";
+import { volumeRuleFor } from "../../plan/guard/volumes.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { isFederatedNamespace } from "../apply/removals.js";
 import { objectReader, readDesiredStates, type ObjectQuery } from "../desired-states.js";
 import { directLister } from "../lister.js";
-import { contentsReader, type Contents } from "../namespace-contents.js";
 import { openFederation } from "../open-federation.js";
-import type { Found } from "../status-selection.js";
+import { resolveTypeName, type Found } from "../status-selection.js";
 import type { RemovalRef } from "./approvals.js";
+import { listOpenHolds } from "./hold-records.js";
+import { readStakes, type Contents } from "./stake-reader.js";
 
 export interface RemovalQuery extends ObjectQuery {
   cluster?: string | undefined;
@@ -26,67 +38,114 @@ export interface HeldRemoval extends RemovalRef, ObjectRef, Contents {
   cause: RemovalCause;
   /** The cause in words. */
   why: string;
-  /** Whether its federated object is deleted, so that the cause can't be put right. */
+  /** Whether its federated object is deleted. */
   isDeleted: boolean;
 }
 
-function removalsOf({ type, object }: Found, holds: ReturnType<typeof holdsIn>): HeldRemoval[] {
-  const { namespace, name, deletionTimestamp } = object.metadata;
-  return holds.map(({ cluster, hold: { id, cause } }) => ({
-    id,
-    cause,
-    why: describeCause(cause),
-    isDeleted: deletionTimestamp !== undefined,
-    cluster,
-    kind: type.target.kind,
-    ...locateCopies(type, object),
-    federated: { type: type.federated, namespace, name },
-  }));
+interface Held {
+  removal: HeldRemoval;
+  target: ResourceType;
+}
+
+interface Subject {
+  type: FederatedType;
+  object: ObjectRef & { uid: string };
+  copy: ObjectRef;
+  isDeleted: boolean;
+}
+
+function heldCopy({ type, object, copy, isDeleted }: Subject, cluster: string, { id, cause }: Hold): Held {
+  const { namespace, name, uid } = object;
+  const federated = { type: type.federated, namespace, name, uid };
+  const why = describeCause(cause);
+  return {
+    target: type.target,
+    removal: { id, cause, why, isDeleted, cluster, kind: type.target.kind, ...copy, federated },
+  };
+}
+
+function heldOn({ type, object }: Found, holds: ReturnType<typeof holdsIn>): Held[] {
+  const { metadata } = object;
+  const isDeleted = metadata.deletionTimestamp !== undefined;
+  const subject = { type, object: metadata, copy: locateCopies(type, object), isDeleted };
+  return holds.map(({ cluster, hold }) => heldCopy(subject, cluster, hold));
 }
 
 /** A Namespace comes before what is in it. */
 const sortKey = ({ cause, cluster, kind, name, federated }: HeldRemoval) =>
   [cause, cluster, federated.namespace, isFederatedNamespace(federated.type) ? "" : kind, name].join(" ");
 
+/** An accident can hold thousands of copies, and its cause says enough about most of them. */
+const needsExplaining = ({ removal: { cause }, target }: Held) =>
+  volumeRuleFor(target) !== undefined || isDeliberate(cause) || cause === "Recreated";
+
 /** A member that can't be asked costs one timeout, and hides no removal. */
-async function addContents(
+async function addStakes(
   federation: FederationClient,
   cluster: KubeFedCluster,
-  namespaces: readonly HeldRemoval[],
+  held: readonly Held[],
   { signal }: Cancellable,
 ) {
-  if (namespaces.length === 0) return;
+  if (held.length === 0) return;
   const limits = { signal, timeoutMs: 10_000 };
   try {
     if (!isClusterReady(cluster)) throw new KubeError("the cluster is not ready");
     const member = await federation.member(cluster.metadata.name ?? "", limits);
     await member.text({ path: "/api", ...limits });
-    const read = contentsReader(member, limits);
-    for (const removal of namespaces) Object.assign(removal, await read(removal.name));
+    await inParallel(held, async ({ removal, target }) => {
+      const copy = await member.resource(target).find(removal, limits);
+      if (copy) Object.assign(removal, await readStakes(new Inquiry(member, target, limits), target, copy));
+    });
   } catch (error) {
     if (!(error instanceof KubeError)) throw error;
-    for (const removal of namespaces.filter(({ contents }) => !contents))
-      removal.message = `Its contents are unknown: ${error.message}`;
+    for (const { removal, target } of held)
+      if (volumeRuleFor(target) && !removal.contents)
+        removal.message = `Its contents are unknown: ${error.message}`;
   }
 }
 
 async function decided(federation: FederationClient, query: RemovalQuery) {
-  if (query.cluster !== undefined) await federation.cluster(query.cluster, query);
-  const { states, ...rest } = await readDesiredStates(federation, query);
+  const { states, warnings } = await readDesiredStates(federation, query);
   return {
-    ...rest,
-    held: states.flatMap((state) => removalsOf(state, holdsIn(state.object, state.desired.copies))),
+    warnings,
+    held: states.flatMap((state) => heldOn(state, holdsIn(state.object, state.desired.copies))),
   };
 }
 
 /** For a user who may not read the clusters or the settings. */
 async function reported(federation: FederationClient, query: RemovalQuery) {
   const { found, warnings } = await (await objectReader(federation, query, directLister(query))).read();
-  return {
-    warnings,
-    clusters: [],
-    held: found.flatMap((each) => removalsOf(each, reportedHolds(each.object))),
-  };
+  return { warnings, held: found.flatMap((each) => heldOn(each, reportedHolds(each.object))) };
+}
+
+/** The holds of the objects that have left the host. */
+async function recorded(federation: FederationClient, query: RemovalQuery): Promise<Held[]> {
+  const { type: word, name, signal } = query;
+  // The type may have been deleted too.
+  const resolved = await resolveTypeName(federation, query).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+  });
+  const isNamed = (type: ResourceType) => !word || resolved === qualifiedName(type) || namesType(word, type);
+  const chosen = (await listOpenHolds(federation, directLister(query), query.namespace)).filter(
+    ({ spec: { object } }) => {
+      // A name is enough for a kind that is in no namespace.
+      const isAnywhere =
+        query.namespace === undefined || (!object.target.namespaced && (name ?? (word && !object.namespace)));
+      return (
+        (isAnywhere || object.namespace === query.namespace) &&
+        [object.target, object.federated].some(isNamed) &&
+        [object.name, object.copyName].includes(name ?? object.name)
+      );
+    },
+  );
+  const lists = await inParallel(chosen, async (record) => {
+    const { object, removals } = record.spec;
+    // An object that is back has ended the hold, whether or not the controller has noticed.
+    if (await unlessForbidden(federation.host.resource(object.federated).find(object, { signal }))) return [];
+    const subject = { type: typeIn(record), object, copy: copyRefIn(record), isDeleted: true };
+    return removals.map((removal) => heldCopy(subject, removal.cluster, holdIn(removal)));
+  });
+  return lists.flat();
 }
 
 /** What the deletion guard holds, by cause and cluster. It needs no controller, since it makes the same decision. */
@@ -95,17 +154,36 @@ export async function heldRemovals(
   query: RemovalQuery = {},
 ): Promise<{ removals: HeldRemoval[]; warnings: string[] }> {
   const federation = openFederation(host, query);
-  const { held, clusters, warnings } =
-    (await unlessForbidden(decided(federation, query))) ?? (await reported(federation, query));
-  const removals = held
-    .filter(({ cluster }) => cluster === (query.cluster ?? cluster))
-    .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+  const { signal } = query;
+  if (query.cluster !== undefined) await unlessForbidden(federation.cluster(query.cluster, query));
+  // An object leaves the host only after its record is there, so this order misses none.
+  const [onObjects] = await Promise.allSettled([
+    unlessForbidden(decided(federation, query)).then((found) => found ?? reported(federation, query)),
+  ]);
+  const ofDeleted = await recorded(federation, query);
+  if (
+    onObjects.status === "rejected" &&
+    (ofDeleted.length === 0 || !(onObjects.reason instanceof InputError))
+  )
+    throw onObjects.reason;
+  const { held: ofPresent = [], warnings = [] } = onObjects.status === "fulfilled" ? onObjects.value : {};
+  const held = [
+    ...new Map(
+      [...ofPresent, ...ofDeleted].map((each) => [
+        `${each.removal.federated.uid ?? ""} ${each.removal.id}`,
+        each,
+      ]),
+    ).values(),
+  ]
+    .filter(({ removal: { cluster } }) => cluster === (query.cluster ?? cluster))
+    .sort((a, b) => (sortKey(a.removal) < sortKey(b.removal) ? -1 : 1));
 
-  await inParallel(clusters, ({ name, object }) => {
-    const namespaces = removals.filter(
-      ({ cluster, federated }) => cluster === name && isFederatedNamespace(federated.type),
-    );
-    return addContents(federation, object, namespaces, query);
+  const unexplained = held.filter(needsExplaining);
+  const selection = { namespace: federation.systemNamespace, signal };
+  const clusters = unexplained.length > 0 ? await unlessForbidden(federation.clusters.list(selection)) : [];
+  await inParallel(clusters ?? [], (cluster) => {
+    const own = unexplained.filter(({ removal }) => removal.cluster === cluster.metadata.name);
+    return addStakes(federation, cluster, own, query);
   });
-  return { removals, warnings };
+  return { removals: held.map(({ removal }) => removal), warnings };
 }

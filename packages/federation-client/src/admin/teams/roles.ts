@@ -6,7 +6,7 @@ import {
   type KubeObject,
   type ResourceType,
 } from "@fedkit/kube-client";
-import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
+import { fleetApps, kubefedTypes, removalHolds } from "../../api/resource-types.js";
 import { isForbidden } from "../../client/forbidden.js";
 import { itemsAt } from "../../plan/field-path.js";
 import type { ChangeSet } from "../changes.js";
@@ -20,7 +20,8 @@ type Role = (typeof roles)[number];
  */
 const label = "fedkit.io/team-role";
 const reading = ["get", "list", "watch"];
-const writing = ["create", "update", "patch", "delete"];
+const editing = ["update", "patch"];
+const writing = ["create", ...editing, "delete"];
 
 /** The lowest role that may read a kind, and write it. It follows Kubernetes's roles of the same names. */
 const usual = { read: "view", write: "edit" } as const;
@@ -38,7 +39,7 @@ const exceptions: Partial<Record<string, { read: Role; write?: Role }>> = {
 
 const { clusters, configs, typeConfigs, preferences } = kubefedTypes;
 const scale = { ...preferences, plural: `${preferences.plural}/scale` };
-const fixedTypes = [fleetApps, preferences, scale, clusters, configs, typeConfigs];
+const fixedTypes = [fleetApps, removalHolds, preferences, scale, clusters, configs, typeConfigs];
 
 function rulesFor(role: Role, types: readonly ResourceType[]): object[] {
   const reaches = (lowest: Role | undefined) =>
@@ -49,7 +50,7 @@ function rulesFor(role: Role, types: readonly ResourceType[]): object[] {
     return {
       apiGroups: [group],
       resources: [plural],
-      verbs: reaches(write) ? [...reading, ...writing] : reading,
+      verbs: reaches(write) ? [...reading, ...(kind === removalHolds.kind ? editing : writing)] : reading,
     };
   });
 }

@@ -31,6 +31,8 @@ export interface Standing {
 export interface AppProblem {
   problem: Problem;
   isMissing?: boolean;
+  /** Whether it was seen to be deleted while it was suspended. */
+  wasSuspended?: boolean;
 }
 
 export function standingOf(app: FleetApp, record: RolloutRecord | undefined, revisions: Revisions): Standing {

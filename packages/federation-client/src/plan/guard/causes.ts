@@ -18,6 +18,11 @@ const descriptions = {
   PlacementEdited: "An edit took the cluster out of the placement",
   Rescheduled: "The scheduler took the cluster out of the placement",
   AppMoved: "The app's placement has left the cluster",
+  RolledBack: "The app has gone back to a revision without the object",
+  Recreated: "A field that can't be updated has changed, so the copy must be made again",
+  AppSuspended: "The object was deleted along with its suspended app",
+  PostRendererLeftOut: "Helm ran without fedkit's post-renderer, and put the release on the host",
+  Unjoined: "The cluster has left the fleet",
   Deleted: "The federated object was deleted",
 };
 
@@ -30,9 +35,11 @@ export const describeCause = (cause: RemovalCause): string => descriptions[cause
 export const causeIn = (message: string): RemovalCause | undefined =>
   (Object.keys(descriptions) as RemovalCause[]).find((cause) => message.startsWith(descriptions[cause]));
 
+export const isCause = (word: string): word is RemovalCause => Object.hasOwn(descriptions, word);
+
 /** Whether a person, the scheduler or an app asked for this very removal. */
 export const isDeliberate = (cause: RemovalCause) =>
-  ["PlacementEdited", "Rescheduled", "AppMoved", "Deleted"].includes(cause);
+  ["PlacementEdited", "Rescheduled", "AppMoved", "RolledBack", "Unjoined", "Deleted"].includes(cause);
 
 /** For a deleted object, given its Namespace on the host. An object that was deleted first was meant to go. */
 export function wentWithNamespace(
@@ -43,7 +50,17 @@ export function wentWithNamespace(
   return since !== undefined && since <= (metadata.deletionTimestamp ?? "");
 }
 
-export interface CauseInput {
+/** What else happened on the host when an object was deleted. */
+export interface Circumstances {
+  /** Whether the type's own CRD is being deleted, and takes the object along. */
+  isCrdDeleted?: boolean | undefined;
+  /** Whether it was the deletion of its namespace on the host that deleted the object. */
+  isNamespaceDeleted?: boolean | undefined;
+  /** Whether its Helm release now has plain objects on the host. */
+  isReleaseOnHost?: boolean | undefined;
+}
+
+export interface CauseInput extends Circumstances {
   object: FederatedObject;
   /** The FederatedNamespace, if one governs the object. */
   namespace: FederatedObject | undefined;
@@ -51,8 +68,8 @@ export interface CauseInput {
   /** The clusters that only its app's placement keeps the object from. */
   unchosen?: ReadonlySet<string> | undefined;
   teams?: readonly Team[] | undefined;
-  isCrdDeleted?: boolean | undefined;
-  isNamespaceDeleted?: boolean | undefined;
+  /** Whether its app was suspended when that was deleted. */
+  wasAppSuspended?: boolean | undefined;
 }
 
 interface Diagnosis {
@@ -66,13 +83,19 @@ const keysOf = ({ matchLabels = {}, matchExpressions = [] }: LabelSelector) => [
   ...matchExpressions.map(({ key }) => key),
 ];
 
-/** For a holder that is not selected. `chosenBy` are the selectors that last chose it. */
+function causeOfDeletion(input: CauseInput): RemovalCause {
+  if (input.wasAppSuspended) return "AppSuspended";
+  if (input.isCrdDeleted) return "CrdDeleted";
+  if (input.isNamespaceDeleted) return "NamespaceDeleted";
+  return input.isReleaseOnHost ? "PostRendererLeftOut" : "Deleted";
+}
+
+/** For a cluster that is to lose its copy. `chosenBy` are the selectors that last chose it. */
 export function diagnoseRemoval(input: CauseInput, cluster: ClusterLabels, chosenBy: Selectors): Diagnosis {
-  const { object, namespace, intent, isCrdDeleted, isNamespaceDeleted } = input;
-  if (intent.goal === "delete") {
-    const cause = isCrdDeleted ? "CrdDeleted" : isNamespaceDeleted ? "NamespaceDeleted" : "Deleted";
-    return { cause, evidence: "deleted" };
-  }
+  const { object, namespace, intent } = input;
+  if (intent.goal === "delete") return { cause: causeOfDeletion(input), evidence: "deleted" };
+  // Only its revision can keep the object from a cluster that is selected.
+  if (intent.selected.includes(cluster.name)) return { cause: "RolledBack", evidence: "rolled back" };
   if (intent.problem) return { cause: "NamespaceNotFederated", evidence: "no namespace" };
   if (clustersAllowedFor(object, [cluster], input.teams).length === 0)
     return { cause: "ClusterNotAllowed", evidence: "not allowed" };

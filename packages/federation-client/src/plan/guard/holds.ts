@@ -1,14 +1,13 @@
 import type { ResourceType } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { defaultGuardedKinds } from "../../api/config.js";
-import type { FederatedType } from "../../api/federated-type.js";
+import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
 import type { FederatedObject } from "../../api/federated.js";
 import { listedIn } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
-import type { DeletionGuard, Settings } from "../../api/settings.js";
+import { guardOver, type DeletionGuard, type Settings } from "../../api/settings.js";
 import { teamOf } from "../../api/team.js";
-import type { KindRules } from "../kinds.js";
 import type { ClusterLabels } from "../placement.js";
+import type { Rendering } from "../renderings.js";
 import {
   causeIn,
   describeCause,
@@ -31,8 +30,13 @@ export interface Hold {
   /** What an approval must name. It is the same only for the same object, cluster and accident. */
   readonly id: string;
   readonly cause: RemovalCause;
-  /** Set while the guard is off. The copy is then held only if a volume would go with it, in this way. */
-  readonly onlyForVolumes?: KindRules["volumes"];
+  /**
+   * Absent if the copy is held whatever it is. Otherwise the member has to show that something is at stake:
+   * - "occupied": the Namespace has something in it, or is not known to be of fedkit's making.
+   * - "valuable": fedkit did not create the copy, or a volume claim would go with it.
+   * - "volumes": a volume would go with it. This is all that is asked while the guard is off.
+   */
+  readonly onlyIf?: "occupied" | "valuable" | "volumes";
 }
 
 interface Removal {
@@ -41,23 +45,32 @@ interface Removal {
   /** Absent once it is approved, or if it needs no approval. */
   readonly hold: Hold | undefined;
   readonly isApproved: boolean;
+  /** Whether the object lists it as held. */
+  readonly isListed: boolean;
 }
 
 /** What the guard makes of one object. */
 export interface GuardState {
   readonly selectors: Selectors;
-  /** By cluster, for the holders that are not selected. */
+  /** By cluster, for those that are to lose their copy. */
   readonly removals: ReadonlyMap<string, Removal>;
+  /** The approvals that let a copy be made again from what it is rendered from now. */
+  readonly approvedRecreations: readonly string[];
 }
+
+const noRemovals: GuardState["removals"] = new Map();
 
 export const describeHold = ({ cause, id }: Hold): string =>
   `${describeCause(cause)}, and the removal ${id} is not approved`;
 
 /** The holds that the controller has reported, for a reader who lacks what it decides by. */
-export function reportedHolds({ status }: FederatedObject): { cluster: string; hold: Hold }[] {
-  return (status?.clusters ?? []).flatMap(({ name, status, message = "" }) => {
+export function reportedHolds(object: FederatedObject): { cluster: string; hold: Hold }[] {
+  const approved = listedIn(object, annotations.approvedRemovals);
+  return (object.status?.clusters ?? []).flatMap(({ name, status, message = "" }) => {
     const [cause, id] = [causeIn(message), /, and the removal (\S+) is not approved/.exec(message)?.[1]];
-    return status === "RemovalHeld" && cause && id ? { cluster: name, hold: { id, cause } } : [];
+    return status === "RemovalHeld" && cause && id && !approved.includes(id)
+      ? { cluster: name, hold: { id, cause } }
+      : [];
   });
 }
 
@@ -67,7 +80,7 @@ export function guardFor(
   { deletionGuard }: Pick<Settings, "deletionGuard">,
 ): DeletionGuard | undefined {
   const hasHolds = object.metadata.annotations?.[annotations.heldRemovals] !== undefined;
-  return deletionGuard ?? (hasHolds ? { kinds: defaultGuardedKinds } : undefined);
+  return deletionGuard ?? (hasHolds ? guardOver() : undefined);
 }
 
 /** Whether an entry of `kinds` means this type: by kind or plural, in any case, and with or without its group. */
@@ -78,72 +91,118 @@ export function namesType(
   return [kind.toLowerCase(), plural].some((word) => [word, `${word}.${group}`].includes(name.toLowerCase()));
 }
 
+export const guardsType = (guard: DeletionGuard, { target }: FederatedType): boolean =>
+  guard.kinds.some((name) => namesType(name, target));
+
+const idFor = (cluster: string, { metadata }: FederatedObject, evidence: unknown) =>
+  `${cluster}:${hashJson([metadata.uid ?? "", evidence]).slice(0, 8)}`;
+
+/** The hold on deleting a copy in order to make it again. Another edit makes it another removal. */
+export function recreationHold(cluster: string, { input, version }: Rendering): Hold {
+  return { id: idFor(cluster, input.object, { recreatedAs: version }), cause: "Recreated" };
+}
+
 interface GuardInput extends CauseInput {
   type: FederatedType;
   guard: DeletionGuard | undefined;
-  /** The holders that are not selected. */
-  leaving: readonly ClusterLabels[];
+  clusters: readonly ClusterLabels[];
+  /** The goal of each selected cluster and each holder. */
+  copies: ReadonlyMap<string, { readonly goal: string; readonly rendering?: Rendering }>;
 }
 
-/** Which removals are held. `undefined` if none of this object's ever can be. */
-export function planHolds(input: GuardInput): GuardState | undefined {
-  const { type, object, guard, leaving } = input;
+/** What stands before one removal that is not approved. `isListed` marks one that has been held before. */
+export function holdFor(
+  { id, cause }: Hold,
+  { type, guard }: Pick<GuardInput, "type" | "guard">,
+  isListed = false,
+): Hold | undefined {
+  // One typo in a team's limit would otherwise delete all that the team runs. And a suspension is no part of the guard.
+  if (cause === "ClusterNotAllowed" || cause === "AppSuspended") return { id, cause };
   const volumes = volumeRuleFor(type.target);
-  if (!guard && !volumes && !teamOf(object, input.teams)?.placement) return undefined;
+  // The scheduler and an app too drop a cluster when its labels stop matching.
+  const isAutomatic = cause === "Rescheduled" || cause === "AppMoved";
+  if (!guard)
+    return volumes && (isAutomatic || cause === "ClusterRelabelled")
+      ? { id, cause, onlyIf: "volumes" }
+      : undefined;
+  if (isNamespaceType(type) && isDeliberate(cause) && cause !== "PlacementEdited")
+    return { id, cause, onlyIf: "occupied" };
+  const losesVolume = isAutomatic && (volumes === "itself" || volumes === "bound");
+  const isAlwaysHeld = isListed || !isDeliberate(cause) || guardsType(guard, type) || losesVolume;
+  return isAlwaysHeld ? { id, cause } : { id, cause, onlyIf: "valuable" };
+}
+
+/** Which removals may be held. `undefined` if none of this object's ever can be. */
+export function planHolds(input: GuardInput): GuardState | undefined {
+  const { type, object, guard, intent, copies } = input;
+  const mayHold =
+    guard ?? volumeRuleFor(type.target) ?? teamOf(object, input.teams)?.placement ?? input.wasAppSuspended;
+  if (!mayHold) return undefined;
   const selectors = selectorsOf(object, input.namespace);
-  if (leaving.length === 0) return { selectors, removals: new Map() };
+  const approved = listedIn(object, annotations.approvedRemovals);
+  const approvedRecreations = approved.filter((id) => {
+    const [cluster = ""] = id.split(":");
+    const rendering = copies.get(cluster)?.rendering;
+    return rendering !== undefined && recreationHold(cluster, rendering).id === id;
+  });
+  // A cluster that keeps a deleted object's copy until its stage is leaving already.
+  const isLeaving = ({ name }: ClusterLabels) =>
+    intent.goal === "delete" ? copies.has(name) : copies.get(name)?.goal === "absent";
+  const leaving = input.clusters.filter(isLeaving);
+  if (leaving.length === 0) return { selectors, removals: noRemovals, approvedRecreations };
 
   const record = readSelectionRecord(object);
   const held = listedIn(object, annotations.heldRemovals);
-  const approved = listedIn(object, annotations.approvedRemovals);
-
-  function holdFor(id: string, cause: RemovalCause): Hold | undefined {
-    // One typo in a team's limit would otherwise delete all that the team runs.
-    if (cause === "ClusterNotAllowed") return { id, cause };
-    if (guard) {
-      const isGuardedKind = guard.kinds.some((name) => namesType(name, type.target));
-      return isGuardedKind || !isDeliberate(cause) || held.includes(id) ? { id, cause } : undefined;
-    }
-    // The scheduler and an app too drop a cluster when its labels stop matching.
-    const mayBeRelabelled = ["ClusterRelabelled", "Rescheduled", "AppMoved"].includes(cause);
-    return mayBeRelabelled && volumes ? { id, cause, onlyForVolumes: volumes } : undefined;
-  }
 
   function removalFrom(cluster: ClusterLabels): Removal {
     const chosenBy = recordedSelectors(record, cluster.name) ?? selectors;
     const { cause, evidence } = diagnoseRemoval(input, cluster, chosenBy);
-    const id = `${cluster.name}:${hashJson([object.metadata.uid ?? "", evidence]).slice(0, 8)}`;
-    const isApproved = approved.includes(id);
-    return { id, chosenBy, isApproved, hold: isApproved ? undefined : holdFor(id, cause) };
+    const id = idFor(cluster.name, object, evidence);
+    const [isApproved, isListed] = [approved.includes(id), held.includes(id)];
+    const hold = isApproved ? undefined : holdFor({ id, cause }, input, isListed);
+    return { id, chosenBy, isApproved, isListed, hold };
   }
-  return { selectors, removals: new Map(leaving.map((cluster) => [cluster.name, removalFrom(cluster)])) };
+  const removals = new Map(leaving.map((cluster) => [cluster.name, removalFrom(cluster)]));
+  return { selectors, removals, approvedRecreations };
 }
 
-/** The holds that are in force. Status adds what only a member can tell: whether a volume is at stake, or it is too late. */
+/**
+ * The holds that are in force, for a reader who has not asked the members. Status adds what only a member can tell:
+ * whether something is at stake, or it is too late.
+ */
 export function holdsIn(
-  { status }: FederatedObject,
+  object: FederatedObject,
   copies: ReadonlyMap<string, { readonly goal: string; readonly hold?: Hold }>,
 ): { cluster: string; hold: Hold }[] {
-  return [...copies].flatMap(([cluster, { hold }]) => {
-    const entry = hold && status?.clusters?.find(({ name }) => name === cluster);
+  const reported = new Map(reportedHolds(object).map(({ cluster, hold }) => [cluster, hold]));
+  return [...copies].flatMap(([cluster, { goal, hold }]) => {
+    const found = reported.get(cluster);
+    // These two befall a cluster that is still selected.
+    if (goal === "present")
+      return found?.cause === "RolledBack" || found?.cause === "Recreated" ? { cluster, hold: found } : [];
+    if (!hold) return [];
+    if (found?.id === hold.id) return { cluster, hold: found };
+    const entry = object.status?.clusters?.find(({ name }) => name === cluster);
     const isTerminating = entry?.status === "WaitingForRemoval" && entry.message !== undefined;
-    return hold && (hold.onlyForVolumes ? entry?.status === "RemovalHeld" : !isTerminating)
-      ? { cluster, hold }
-      : [];
+    return hold.onlyIf || isTerminating ? [] : { cluster, hold };
   });
 }
 
 /**
- * The guard's annotations as they should be stored, given the clusters that may still hold a copy. An approval lasts
- * only as long as the removal that it names. `undefined` stands for an annotation that should be absent.
+ * The guard's annotations as they should be stored, given the clusters that may still hold a copy and the holds that
+ * members have confirmed. An approval lasts only as long as the removal that it names. `undefined` stands for an
+ * annotation that should be absent.
  */
 export function guardAnnotations(
   state: GuardState | undefined,
   holders: readonly string[],
+  confirmed: readonly Hold[] = [],
 ): Record<string, string | undefined> {
   const pending = [...(state?.removals ?? [])].filter(([cluster]) => holders.includes(cluster));
-  const idsOf = (applies: (removal: Removal) => boolean) =>
-    pending.flatMap(([, removal]) => (applies(removal) ? removal.id : [])).join(",") || undefined;
+  const idsOf = (applies: (removal: Removal) => boolean, more: readonly string[] = []) =>
+    [...new Set([...pending.flatMap(([, removal]) => (applies(removal) ? removal.id : [])), ...more])]
+      .sort()
+      .join(",") || undefined;
   return {
     [annotations.selectedBy]:
       state &&
@@ -151,7 +210,11 @@ export function guardAnnotations(
         state.selectors,
         pending.map(([cluster, { chosenBy }]) => [cluster, chosenBy]),
       ),
-    [annotations.heldRemovals]: idsOf(({ hold }) => hold !== undefined && !hold.onlyForVolumes),
-    [annotations.approvedRemovals]: idsOf(({ isApproved }) => isApproved),
+    // A listed hold would turn the guard on for its object.
+    [annotations.heldRemovals]: idsOf(
+      ({ hold, isListed }) => hold !== undefined && (!hold.onlyIf || isListed),
+      confirmed.flatMap(({ id, onlyIf }) => (onlyIf === "volumes" ? [] : id)),
+    ),
+    [annotations.approvedRemovals]: idsOf(({ isApproved }) => isApproved, state?.approvedRecreations),
   };
 }

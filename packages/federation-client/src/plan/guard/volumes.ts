@@ -1,4 +1,4 @@
-// Which deletions lose a volume. With the deletion guard off, these are the only ones that can be held.
+// Which deletions lose a volume.
 import {
   parseApiVersion,
   valueAt,
@@ -9,26 +9,41 @@ import {
 import { isCustomType } from "../../api/resource-types.js";
 import { rulesFor, type KindRules } from "../kinds.js";
 
+/** The volume claims near a copy, and the objects that own them, directly or not. */
+export interface Claims {
+  claims: readonly KubeObject[];
+  owners: readonly KubeObject[];
+}
+
 /** An operator may make its custom object the owner of the claims that it creates. */
 export function volumeRuleFor(target: ResourceType): KindRules["volumes"] {
   return rulesFor(target).volumes ?? (isCustomType(target) ? "owned" : undefined);
 }
 
-/** Claims that are not known may exist. */
-export function losesVolume(
-  rule: NonNullable<KindRules["volumes"]>,
+/** The claims that Kubernetes would delete along with the copy. */
+export function claimsGoingWith(
+  target: ResourceType,
   copy: KubeObject,
-  claims: readonly KubeObject[] | undefined,
-): boolean {
-  if (rule === "itself") return true;
-  if (rule === "bound") return valueAt(copy, "spec", "claimRef") !== undefined;
-  const goesWithCopy = ({ uid, kind, apiVersion }: OwnerReference) =>
-    rule === "owned"
-      ? uid === copy.metadata.uid
-      : kind === valueAt(copy, "spec", "names", "kind") &&
-        parseApiVersion(apiVersion)?.group === valueAt(copy, "spec", "group");
-  return (
-    claims?.some(({ metadata }) => rule === "contained" || metadata.ownerReferences?.some(goesWithCopy)) ??
-    true
-  );
+  { claims, owners }: Claims,
+): KubeObject[] {
+  const rule = volumeRuleFor(target);
+  if (rule === "contained") return [...claims];
+  const isCopy = ({ uid, kind, apiVersion }: OwnerReference) =>
+    rule === "defined"
+      ? kind === valueAt(copy, "spec", "names", "kind") &&
+        parseApiVersion(apiVersion)?.group === valueAt(copy, "spec", "group")
+      : uid === copy.metadata.uid;
+  const goes = (object: KubeObject, others: readonly KubeObject[]): boolean =>
+    (object.metadata.ownerReferences ?? []).some((reference) => {
+      const owner = others.find(({ metadata }) => metadata.uid === reference.uid);
+      return (
+        isCopy(reference) ||
+        (owner !== undefined &&
+          goes(
+            owner,
+            others.filter((each) => each !== owner),
+          ))
+      );
+    });
+  return claims.filter((claim) => goes(claim, owners));
 }

@@ -55,31 +55,3 @@ export async function listContents(
   });
   return (await Promise.all(lists)).flat();
 }
-
-export interface Contents {
-  /** What a Namespace's deletion takes with it, each as `Kind/name`. */
-  contents?: string[];
-  message?: string | undefined;
-}
-
-/** Returns the function that tells what would be lost with a Namespace. That includes claims which a controller made. */
-export function contentsReader(client: KubeClient, limits: Limits): (namespace: string) => Promise<Contents> {
-  let discovering: Promise<Discovery> | undefined;
-  return async (namespace) => {
-    const discovery = await (discovering ??= discover(client, limits));
-    const { failures } = discovery;
-    try {
-      const found = await listContents(client, namespace, contentTypesOf(discovery), {
-        ...limits,
-        showsClaims: true,
-      });
-      return {
-        contents: found.map(({ object }) => `${object.kind}/${object.metadata.name}`).sort(),
-        message: failures.length > 0 ? `${failures.join(", ")} could not be listed` : undefined,
-      };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return { message: `Its contents are unknown: ${error.message}` };
-    }
-  };
-}

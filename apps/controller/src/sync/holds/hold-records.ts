@@ -1,0 +1,112 @@
+import type { FederatedObject, FederatedType, RemovalHold } from "@fedkit/federation-client";
+import { holdRecordFor, noticeRefOf, qualifiedName, type Hold } from "@fedkit/federation-client/internal";
+import {
+  ApiError,
+  isAlreadyExists,
+  jsonEqual,
+  keyOf,
+  unlessNotFound,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
+import { watchedNamespace, type Context } from "../../runtime/context.js";
+import { KeyIndex } from "../../runtime/key-index.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import { Watch } from "../../runtime/watch.js";
+
+const tagOf = (federated: ResourceType, key: string) => `${qualifiedName(federated)} ${key}`;
+const none: ReadonlySet<string> = new Set();
+const isRefusal = (error: unknown) => error instanceof ApiError && [403, 404].includes(error.code);
+
+/** The RemovalHolds: the controller's records in the system namespace, and their notices in the objects' namespaces. */
+export class HoldRecords {
+  readonly watch: Watch<RemovalHold>;
+  readonly #context: Context;
+  readonly #tasks: TaskGroup;
+  readonly #byObject = new KeyIndex();
+
+  constructor(tasks: TaskGroup, context: Context) {
+    this.#tasks = tasks;
+    this.#context = context;
+    this.watch = new Watch(tasks, context, context.federation.removalHolds, {
+      namespace: watchedNamespace(context),
+    });
+    this.watch.changes.subscribe(tasks, ({ key }) => this.#index(key));
+    this.watch.stateChanges.subscribe(tasks, () => {
+      for (const key of this.watch.objects.keys()) this.#index(key);
+    });
+  }
+
+  #index(key: string) {
+    const { object } = this.record(key)?.spec ?? {};
+    this.#byObject.set(key, object ? [tagOf(object.federated, keyOf(object))] : []);
+  }
+
+  /** `undefined` for a notice too. */
+  record(key: string): Stored<RemovalHold> | undefined {
+    const found = this.watch.get(key);
+    const { systemNamespace } = this.#context.federation;
+    const places = [found?.metadata.namespace, found?.spec.object.systemNamespace];
+    return places.every((place) => place === systemNamespace) ? found : undefined;
+  }
+
+  /** The keys of the records that deleted objects of this key have left. */
+  keysFor({ federated }: FederatedType, key: string): ReadonlySet<string> {
+    return this.watch.objects.size > 0 ? this.#byObject.keys(tagOf(federated, key)) : none;
+  }
+
+  /** Whether a copy that has no federated object may have a record instead. */
+  mayHold(type: FederatedType, key: string): boolean {
+    return this.watch.synced ? this.keysFor(type, key).size > 0 : !this.watch.refusal;
+  }
+
+  /**
+   * Takes over the holds of a deleted object, which can then leave the host. False if the host lacks the CRD, or the
+   * controller the right to write it.
+   */
+  async take(
+    type: FederatedType,
+    object: FederatedObject,
+    holds: ReadonlyMap<string, Hold>,
+  ): Promise<boolean> {
+    if (!this.watch.synced || this.watch.refusal) return false;
+    const record = holdRecordFor(type, object, holds, this.#context.federation.systemNamespace);
+    try {
+      await this.store(record);
+    } catch (error) {
+      if (isRefusal(error)) return false;
+      throw error;
+    }
+    await this.notify(record);
+    return true;
+  }
+
+  /** Writes the spec, and leaves alone what people have annotated. */
+  async store({ metadata: { namespace, name = "" }, spec }: RemovalHold): Promise<void> {
+    const { resource } = this.watch;
+    const { signal } = this.#tasks;
+    const stored = this.watch.get({ namespace, name });
+    if (jsonEqual(stored?.spec, spec)) return;
+    const patch = () => resource.patch({ namespace, name }, { spec }, { signal });
+    const create = () =>
+      resource.create({ metadata: { namespace, name }, spec }, { signal }).catch((error: unknown) => {
+        if (isAlreadyExists(error)) return patch();
+        throw error;
+      });
+    this.watch.remember(await (stored ? patch() : create()));
+  }
+
+  /** A namespace that is being deleted, or is gone, takes no notice. */
+  async notify(record: RemovalHold): Promise<void> {
+    const metadata = noticeRefOf(record);
+    if (!metadata) return;
+    await this.store({ metadata, spec: record.spec }).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+    });
+  }
+
+  async delete({ metadata }: Stored<RemovalHold>): Promise<void> {
+    const options = { preconditions: { uid: metadata.uid }, signal: this.#tasks.signal };
+    await unlessNotFound(this.watch.resource.delete(metadata, options));
+  }
+}

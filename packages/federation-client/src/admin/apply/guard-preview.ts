@@ -1,0 +1,49 @@
+// What the guard would say in one member.
+import type { KubeClient, ResourceType } from "@fedkit/kube-client";
+import type { Inquiry } from "../../client/inquiry.js";
+import type { DesiredCopy } from "../../plan/desired-state.js";
+import { describeCause } from "../../plan/guard/causes.js";
+import { originOf } from "../../plan/guard/origin.js";
+import { containmentOf } from "../../plan/guard/stakes.js";
+import type { Observation } from "../../plan/step.js";
+import { readStakes } from "../guard/stake-reader.js";
+import type { Outcome } from "./copy-change.js";
+
+export function awaitingAgreement({ id, changes }: { id: string; changes: string }): Outcome {
+  const message = `It is the member's own, and this would ${changes}. It waits until you pass --adopt`;
+  return { action: "adopt", awaitsAgreement: id, message };
+}
+
+/** `undefined` if there is no copy to remove. */
+export async function previewRemoval(
+  inquiry: Inquiry,
+  target: ResourceType,
+  desired: DesiredCopy,
+  observed: Observation,
+): Promise<Outcome | undefined> {
+  const { copy } = observed;
+  const step = await inquiry.decide(desired, observed);
+  if (step.action === "unlabel") return { action: "release" };
+  if (step.action === "wait" && step.status === "Suspended")
+    return { action: "suspended", message: step.message };
+  const hold = step.action === "wait" ? step.hold : undefined;
+  if (step.action !== "delete" && !hold) return undefined;
+  const stakes = copy && (hold ?? containmentOf(target, "")) ? await readStakes(inquiry, target, copy) : {};
+  if (!hold) return { action: "delete", ...stakes };
+  const isOriginUnknown = copy && hold.onlyIf !== "volumes" && originOf(target, copy) === undefined;
+  const message = [describeCause(hold.cause), stakes.message ?? []].flat().join(". ");
+  return { action: "hold", ...stakes, message, ...(isOriginUnknown && { isOriginUnknown }) };
+}
+
+/** What a takeover or a recreation would wait for, if anything. */
+export async function previewWait(
+  inquiry: Inquiry,
+  desired: DesiredCopy,
+  observed: Observation,
+  writer: Pick<KubeClient, "resource">,
+): Promise<Outcome | undefined> {
+  const step = await inquiry.decide(desired, observed, () => Promise.resolve(writer));
+  if (step.action !== "wait") return undefined;
+  if (step.takeover) return awaitingAgreement(step.takeover);
+  return step.hold && { action: "hold", message: describeCause(step.hold.cause) };
+}

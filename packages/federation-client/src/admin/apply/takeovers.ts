@@ -1,0 +1,75 @@
+// The members' own objects that an apply would overwrite, and the agreement to that.
+import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
+import { annotations } from "../../api/names.js";
+import { locateCopies } from "../../plan/copy-name.js";
+import { agreementsOn } from "../../plan/guard/takeover.js";
+import { annotated } from "../../plan/helm.js";
+import type { CopyChange } from "./copy-change.js";
+import type { Edit } from "./edit.js";
+import type { Affected, Forecast } from "./forecast.js";
+import { idOf } from "./host-edits.js";
+import type { ClusterPlan } from "./preview.js";
+
+/** A member's own object that taking it over would change. */
+export type Takeover = Pick<CopyChange, "kind" | "namespace" | "name" | "message" | "diff"> & {
+  cluster: string;
+};
+
+export function takeoversIn(clusters: readonly ClusterPlan[]): Takeover[] {
+  return clusters.flatMap(({ name: cluster, changes }) =>
+    changes.flatMap(({ awaitsAgreement, kind, namespace, name, message, diff }) =>
+      awaitsAgreement ? { cluster, kind, namespace, name, message, diff } : [],
+    ),
+  );
+}
+
+/** What each object has to be annotated with. Where a member can't be asked, the agreement names the cluster. */
+export function agreementsFor(future: Forecast, clusters: readonly ClusterPlan[]): Map<Affected, string[]> {
+  const byCopy = new Map<string, string[]>();
+  for (const { name: cluster, changes } of clusters)
+    for (const change of changes) {
+      const word =
+        change.awaitsAgreement ?? (change.action === "unknown" || change.isUnchecked ? cluster : undefined);
+      const key = `${change.kind} ${keyOf(change)}`;
+      if (word) byCopy.set(key, [...(byCopy.get(key) ?? []), word]);
+    }
+  return new Map(
+    future.affected.flatMap((affected) => {
+      const { type, object } = affected;
+      const words = byCopy.get(`${type.target.kind} ${keyOf(locateCopies(type, object))}`);
+      return words ? [[affected, words] as const] : [];
+    }),
+  );
+}
+
+export function agreeing<T extends KubeObject>(object: T, words: readonly string[]): T {
+  const all = new Set([...agreementsOn(object), ...words]);
+  return annotated(object, { [annotations.adopt]: [...all].join(",") });
+}
+
+/**
+ * The edits with the agreements in them. Sent ahead, an agreement would let the old template overwrite the object. An
+ * object that is not in the input gets an edit of its own.
+ */
+export function withAgreements(edits: readonly Edit[], agreements: ReadonlyMap<Affected, string[]>): Edit[] {
+  const byId = new Map(edits.map((edit) => [idOf(edit.type, edit.ref), edit]));
+  for (const [{ type, ref, stored }, words] of agreements) {
+    const id = idOf(type.federated, ref);
+    const unchanged = {
+      type: type.federated,
+      ref,
+      stored: stored as Stored,
+      next: stored,
+      rebase: (latest: Stored | undefined) => latest as Stored,
+    };
+    const edit: Edit = byId.get(id) ?? unchanged;
+    const { next, rebase } = edit;
+    if (next)
+      byId.set(id, {
+        ...edit,
+        next: agreeing(next, words),
+        ...(rebase && { rebase: (latest) => agreeing(rebase(latest), words) }),
+      });
+  }
+  return [...byId.values()];
+}

@@ -1,4 +1,0 @@
-import * as manifests from "../plan/manifests.js";
-
-/** @deprecated Import it from the entry `./plan`. */
-export const federateManifests = manifests.federateManifests;
