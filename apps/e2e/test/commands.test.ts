@@ -14,6 +14,7 @@ import { Testbed } from "../testbed/testbed.js";
 
 const bed = await Testbed.bare(["a"]);
 const { federation } = bed;
+const theHost = `the host (context "host", ${bed.fleet.cluster("host").server})`;
 
 describe("install", () => {
   it("is named as the fix until it has run", async () => {
@@ -91,8 +92,15 @@ describe("install", () => {
 });
 
 describe("join", () => {
-  it("makes kubefedctl's objects, silently, and can be repeated", async () => {
-    expect(await bed.succeed("join", "a", "--host_cluster_context=host", "-v=2")).toBe("");
+  it("makes kubefedctl's objects, says where, and can be repeated", async () => {
+    const lines = (await bed.succeed("join", "a", "--host_cluster_context=host", "-v=2")).split("\n");
+    expect(lines).toEqual(
+      expect.arrayContaining([
+        `serviceaccount/a-host created in namespace ${defaultSystemNamespace} in member a`,
+        `secret/a-credentials created in namespace ${defaultSystemNamespace}`,
+        `Done on ${theHost} and in the member (context "a", ${bed.fleet.cluster("a").server}).`,
+      ]),
+    );
     const account = { namespace: defaultSystemNamespace, name: "a-host" };
     expect(await bed.clients.a.resource(builtInTypes.serviceAccounts).get(account)).toMatchObject({
       automountServiceAccountToken: false,
@@ -109,16 +117,28 @@ describe("join", () => {
 });
 
 it.for([
+  ["install"],
   ["join", "a", "--rotate-token"],
   ["unjoin", "a"],
   ["enable", "daemonsets"],
   ["disable", "cm", "--delete-crd"],
-])("%s writes nothing in a dry run", async (args) =>
-  expect(await bed.withoutWrites(...args, "--dry-run")).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/created|deleted/),
-  }),
-);
+  ["federate", "namespace", "default"],
+  ["team", "set", "shop", "--clusters=a"],
+  ["team", "remove", "shop"],
+  ["suspend", "cluster", "a"],
+  ["resume", "cluster", "a"],
+  ["return-to-kubefed"],
+])("%s writes nothing in a dry run, and says so", async (args) => {
+  const { code, stdout, stderr } = await bed.withoutWrites(...args, "--dry-run");
+  expect([code, stdout + stderr]).toEqual([0, expect.stringContaining(`This was a dry run on ${theHost}`)]);
+  const claims = stdout.split("\n").filter((line) => /^\S+( ".*")? (created|updated|deleted)/.test(line));
+  expect(claims.filter((line) => !line.endsWith(" (dry run)"))).toEqual([]);
+});
+
+it("names the host in a report for people, and not in one for programs", async () => {
+  expect(await bed.succeed("status")).toContain(`Read from ${theHost}.`);
+  expect(JSON.parse(await bed.succeed("status", "-o", "json"))).toHaveProperty("clusters");
+});
 
 describe("enable", () => {
   it("prints what kubefedctl prints", async () => {

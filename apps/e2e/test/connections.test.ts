@@ -105,11 +105,11 @@ function intercepting(statusFor) {
   onTestFinished(() => void (intercept = undefined));
 }
 
-const silently = { code: 0, stdout: "", stderr: "" };
+const withoutWarning = { code: 0, stdout: expect.stringContaining("Done on the host"), stderr: "" };
 
 describe("join", () => {
   it("stores neither a CA nor a proxy for a public endpoint, and the controller uses its own environment", async () => {
-    expect(await joinThrough(publicEndpoint)).toEqual(silently);
+    expect(await joinThrough(publicEndpoint)).toEqual(withoutWarning);
     const { spec } = await federation.cluster("a");
     expect([spec.caBundle, spec.proxyURL]).toEqual([undefined, ""]);
     await federation.waitForCluster("a");
@@ -118,12 +118,12 @@ describe("join", () => {
 
   it("keeps a stored CA that works, and drops one that does not", async () => {
     await joinThrough({ ...publicEndpoint, "certificate-authority-data": btoa(cert) });
-    expect(await fedkit(["join", "a"], publicEndpoint)).toEqual(silently);
+    expect(await fedkit(["join", "a"], publicEndpoint)).toEqual(withoutWarning);
     expect((await federation.cluster("a")).spec.caBundle).toBe(btoa(cert));
 
     const wrong = { spec: { caBundle: btoa(member.certificateAuthority) } };
     await federation.clusters.patch(federation.systemRef("a"), wrong);
-    expect(await fedkit(["join", "a"], publicEndpoint)).toEqual(silently);
+    expect(await fedkit(["join", "a"], publicEndpoint)).toEqual(withoutWarning);
     expect((await federation.cluster("a")).spec.caBundle).toBeUndefined();
   });
 
@@ -145,7 +145,7 @@ describe("join", () => {
 
   it("passes tls-server-name on to the controller", async () => {
     const cluster = { server: `https://127.0.0.1:${gatewayPort}`, "tls-server-name": "public.invalid" };
-    expect(await joinThrough(cluster)).toEqual(silently);
+    expect(await joinThrough(cluster)).toEqual(withoutWarning);
     await federation.waitForCluster("a");
     await federation.clusters.patch(federation.systemRef("a"), { metadata: { annotations: null } });
     await federation.waitForCluster("a", { ready: false });
@@ -161,7 +161,7 @@ describe("join", () => {
     );
     await chmod(command, 0o700);
     expect(await joinThrough(direct(member), { exec: { command } })).toEqual({
-      ...silently,
+      ...withoutWarning,
       stderr: "Log in\nLog in\n",
     });
   });

@@ -22,6 +22,8 @@ const issuer = await newIssuer();
 const bed = await Testbed.federated({
   config: { clusterHealthCheck: { period: "500ms", timeout: "10s", failureThreshold: 2 } },
   ...issuer.fleetOptions,
+  // As managed clusters do.
+  apiServerFlags: { ...issuer.fleetOptions.apiServerFlags, "service-account-max-token-expiration": "24h" },
 });
 const { federation, host, clients } = bed;
 const { secrets, configMaps, clusterRoles, clusterRoleBindings, roles, serviceAccounts } = builtInTypes;
@@ -90,7 +92,16 @@ describe("short-lived tokens", () => {
   const storeToken = (token) =>
     host.resource(secrets).patch(federation.systemRef("a-credentials"), { stringData: { token } });
 
-  it("take the place of the permanent one, with the right to renew them under a narrow role", async () => {
+  it("come with a word on outages, where the member grants less than a week", async () => {
+    const advice = /A token lasts 24 hours, so an outage .* may last 18 hours.*--credential-provider/;
+    expect((await bed.fedkit("join", "a")).stderr).toMatch(advice);
+    expect(await secretOf("a")).toHaveProperty("tokenTTL", "2592000s");
+    expect(await bed.succeed("status")).toMatch(RegExp(`Clusters a, b: ${advice.source}`));
+    expect(await bed.succeed("status", "--cluster=a")).toMatch(advice);
+  });
+
+  it("take the place of a permanent one, with the right to renew them under a narrow role", async () => {
+    await bed.succeed("join", "a", "--token-ttl=0");
     const { token: permanent } = await secretOf("a");
     await clients.a.resource(clusterRoles).create({
       metadata: { name: "narrow" },
@@ -117,6 +128,7 @@ describe("short-lived tokens", () => {
     await eventually(async () => (await clusterOf("a")).status.credential).toEqual({
       kind: "RenewedToken",
       expiresAt,
+      lifeSeconds: 600,
     });
     expect(await metric(bed, 'fedkit_credential_expiry_timestamp_seconds{cluster="a"')).toBe(exp);
     expect(await bed.succeed("status")).toMatch(new RegExp(`CREDENTIAL EXPIRES\\n.* ${expiresAt}\\n`));

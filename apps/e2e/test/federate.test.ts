@@ -108,7 +108,9 @@ it("orphaning-deletion sets, shows and clears the annotation, and honours --dry-
   const status = () => bed.succeed("orphaning-deletion", "status", ...target);
   await bed.withoutWrites("orphaning-deletion", "enable", ...target, "--dry-run");
   expect(await status()).toBe("Disabled\n");
-  expect(await bed.succeed("orphaning-deletion", "enable", ...target, "--dry-run=false")).toBe("");
+  expect(await bed.succeed("orphaning-deletion", "enable", ...target, "--dry-run=false")).toMatch(
+    /^The copies of Federated.* will stay when it is deleted\.\nDone on the host/,
+  );
   expect(
     (await subject(defaultTypes.deployments, "web").get()).metadata.annotations["kubefed.io/orphan"],
   ).toBe("true");

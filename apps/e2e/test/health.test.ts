@@ -411,7 +411,9 @@ describe("fedkit status", () => {
     await becomesReady(scheduled);
 
     const shown = await bed.succeed("status");
-    expect(shown).toMatch(/^CLUSTER +READY +VERSION +WHY\na +yes +v1\.\d+.*\nb +no +v1\.\d+.*Can't reach/);
+    expect(shown).toMatch(
+      /^CLUSTER +READY +VERSION +CREDENTIAL EXPIRES +WHY\na +yes +v1\.\d+.*\nb +no +v1\.\d+.*Can't reach/,
+    );
     expect(shown).toMatch(/FederatedConfigMap +\S+\/pinned +no +1\/2 +b: /);
     expect(shown).not.toContain(scheduled.ref.name);
     expect(await bed.succeed("status", "--cluster=b")).toMatch(

@@ -12,7 +12,7 @@ const bed = await Testbed.federated();
 const { federation, clients } = bed;
 const namespace = await bed.namespace();
 const inSystem = (name) => ({ namespace: defaultSystemNamespace, name });
-const silently = { code: 0, stdout: "", stderr: "" };
+const withoutWarning = { code: 0, stdout: expect.stringContaining("Done on the host"), stderr: "" };
 
 async function propagated() {
   const subject = await bed.create(
@@ -103,7 +103,7 @@ describe("unjoin", () => {
     );
     expect(await whatJoinMade("b")).toHaveLength(5);
 
-    expect(await bed.fedkit("unjoin", "b")).toEqual(silently);
+    expect(await bed.fedkit("unjoin", "b")).toEqual(withoutWarning);
     expect(await whatJoinMade("b")).toEqual([]);
     expect(await clients.b.resource(builtInTypes.configMaps).get(theirs.metadata)).toEqual(theirs);
     await eventually(async () => entryOf(await subject.get(), "b")).toBeUndefined();

@@ -23,7 +23,7 @@ describe.each([
     const names = ["edited", "fixed", "moved", "deleted", "orphaned"];
     const all = await Promise.all(names.map((name) => shop.addMap(name)));
     const [edited, fixed, moved, deleted, orphaned] = all;
-    expect(await bed.succeed("suspend", ...subject(shop))).toMatch(/is suspended\.\n$/);
+    expect(await bed.succeed("suspend", ...subject(shop))).toMatch(/is suspended\.\nDone on the host .*\n$/);
 
     await fixed.editCopy("b", marked("by hand"));
     const isIntact = await untouched([shop.home, ...all], stopped);
@@ -161,7 +161,7 @@ it("suspend fails if a leading controller does not confirm, and needs none that 
   bed.controller.child.kill("SIGCONT");
   expect(unconfirmed).toMatchObject({ code: 255, stderr: expect.stringContaining("has not confirmed") });
   await bed.stopController();
-  expect(await bed.succeed("suspend", "cluster", "a")).toBe("Cluster a is suspended.\n");
+  expect(await bed.succeed("suspend", "cluster", "a")).toMatch(/^Cluster a is suspended\.\nDone on the host/);
   const { stdout } = await bed.fedkit("rollback");
   for (const line of [/KubeFedCluster .*\/a\b[^]*suspended/, /FederatedNamespace[^]*suspended/])
     expect(stdout).toMatch(line);

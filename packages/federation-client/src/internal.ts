@@ -1,4 +1,5 @@
 // The entry `./internal`: what fedkit's own controller needs. Any release may change or remove these.
+export { moveProxyPassword } from "./admin/proxy-passwords.js";
 export { appKeyOf, appOf } from "./api/app.js";
 export { builtInTypeOf } from "./api/built-in-kinds.js";
 export { labelsOf, minorVersionOf, readyCondition } from "./api/cluster.js";
@@ -18,7 +19,8 @@ export { credentialStatusOf, type MemberCredential } from "./client/member-crede
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
 export { checkReplacement, isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
 export { ensureTeamBinding } from "./client/team-binding.js";
-export { renewMemberToken, renewalTimeOf } from "./client/token-renewal.js";
+export { ageMsOf, isDue } from "./client/token-life.js";
+export { renewMemberToken } from "./client/token-renewal.js";
 export { readVolumeClaims } from "./client/volume-claims.js";
 export { advanceRollout, type Site, type Survey } from "./plan/apps/advance.js";
 export {

@@ -6,6 +6,8 @@ export interface Credentials {
   ca?: string | undefined;
   cert?: string | undefined;
   key?: string | undefined;
+  /** Takes the place of the access's `proxyUrl`, for a proxy whose password is kept with the credentials. */
+  proxyUrl?: string | undefined;
   /** When to ask again, if that is sooner than in a minute. In milliseconds since 1970. */
   expiresAtMs?: number | undefined;
 }

@@ -15,6 +15,8 @@ export interface Channel {
 }
 
 const credentialLifetimeMs = 60_000;
+/** The credentials that are used when a connection is opened. */
+const poolFields = ["ca", "cert", "key", "proxyUrl"] as const;
 
 /** The HTTP and SOCKS clients are slow to load, so that waits until the first request. */
 export const loadPools = () => import("./connection-pool.js");
@@ -85,11 +87,11 @@ export class Connection {
       const credentials = (await this.#access.credentials?.({ rejected, signal })) ?? {};
       signal.throwIfAborted();
       const old = this.#channel;
-      const sameTls =
-        old && (["ca", "cert", "key"] as const).every((pem) => old.credentials[pem] === credentials[pem]);
-      const createPool = () => pools.createPool(this.#route, credentials);
-      const pool = sameTls ? old.pool : createPool();
-      if (old && !sameTls) this.#retire(old.pool);
+      const keepsPool = old && poolFields.every((field) => old.credentials[field] === credentials[field]);
+      const proxy = credentials.proxyUrl ? chooseProxy(this.server, credentials.proxyUrl) : this.proxy;
+      const createPool = () => pools.createPool({ ...this.#route, proxy }, credentials);
+      const pool = keepsPool ? old.pool : createPool();
+      if (old && !keepsPool) this.#retire(old.pool);
       const lifetimeMs = Math.min(credentialLifetimeMs, (credentials.expiresAtMs ?? Infinity) - Date.now());
       return (this.#channel = { pool, createPool, credentials, renewAt: performance.now() + lifetimeMs });
     } catch (cause) {

@@ -54,7 +54,7 @@ rules:
   - apiGroups: [core.kubefed.io]
     resources: [kubefedclusters/status, federatedtypeconfigs/status]
     verbs: [update]
-  # For a type's finalizer, and a cluster's version label.
+  # For a type's finalizer, a cluster's version label, and taking the password out of its proxyURL.
   - apiGroups: [core.kubefed.io]
     resources: [federatedtypeconfigs, kubefedclusters]
     verbs: [patch]
@@ -63,7 +63,7 @@ rules:
     resources: [kubefedclusters]
     verbs: [create, update]
   {{- end }}
-  # It reads and renews the members' credentials, and keeps the apps' revisions.
+  # It reads and renews the members' credentials, and keeps their proxies' passwords and the apps' revisions.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, create, update, delete]

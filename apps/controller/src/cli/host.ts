@@ -12,6 +12,7 @@ import {
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Command, CommandOptions } from "commander";
 import { providersFrom, type ProviderFlags } from "./provider-flag.js";
+import { Reporter } from "./reporter.js";
 
 export interface HostFlags extends ProviderFlags {
   kubeconfig?: string;
@@ -93,7 +94,7 @@ export async function connect(
 export async function openHost(
   flags: HostFlags,
   signal: AbortSignal,
-): Promise<{ host: KubeConfig; options: AdminOptions; namespace: string }> {
+): Promise<{ host: KubeConfig; options: AdminOptions; namespace: string; reporter: Reporter }> {
   const credentialProviders = await providersFrom(flags);
   const host = await connect(flags.kubeconfig, flags.hostClusterContext, signal);
   const namespace =
@@ -101,6 +102,7 @@ export async function openHost(
   return {
     host,
     namespace,
+    reporter: new Reporter(host, flags),
     options: { systemNamespace: flags.kubefedNamespace, dryRun: flags.dryRun, credentialProviders, signal },
   };
 }

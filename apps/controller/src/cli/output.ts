@@ -32,14 +32,10 @@ export function printWarnings({ warnings }: Pick<AdminResult, "warnings">): void
   for (const warning of warnings) printError(`warning: ${warning}`);
 }
 
-export function describeChange({ type, name, namespace, action }: Change): string {
+export function describeChange({ type, name, namespace, action, cluster }: Change): string {
   const kind = qualifiedName({ plural: type.kind.toLowerCase(), group: type.group });
-  return plain(`${kind}/${name} ${action}${namespace ? ` in namespace ${namespace}` : ""}`);
-}
-
-export function printChanges(result: AdminResult): void {
-  for (const change of result.changes) print(describeChange(change));
-  printWarnings(result);
+  const where = (namespace ? ` in namespace ${namespace}` : "") + (cluster ? ` in member ${cluster}` : "");
+  return plain(`${kind}/${name} ${action}${where}`);
 }
 
 export function printDocuments(documents: readonly object[]): void {

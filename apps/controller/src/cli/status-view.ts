@@ -69,6 +69,18 @@ function appTable({ apps = [] }: StatusReport): string[] {
   return rows.length > 0 ? [`${formatTable(rows)}\n"fedkit status app NAME" explains each choice.`] : [];
 }
 
+/** One line for the clusters that share a piece of advice. */
+function adviceLines({ clusters }: StatusReport): string[] {
+  const texts = new Set(clusters.flatMap(({ advice }) => advice ?? []));
+  return [...texts].map((text) => {
+    const names = clusters.filter(({ advice }) => advice === text).map(({ name }) => name);
+    return paint({
+      text: `${names.length > 1 ? "Clusters" : "Cluster"} ${names.join(", ")}: ${text}`,
+      colour: "yellow",
+    });
+  });
+}
+
 function fleetView(report: StatusReport): string[] {
   const { clusters, objects, deletionGuard } = report;
   const clusterRows = clusters.map(
@@ -76,7 +88,7 @@ function fleetView(report: StatusReport): string[] {
       CLUSTER: name,
       READY: unknown ? "unknown" : yesOrNo(ready),
       VERSION: version,
-      "CREDENTIAL EXPIRES": credential?.expiresAt,
+      "CREDENTIAL EXPIRES": credential?.kind === "PermanentToken" ? "never" : credential?.expiresAt,
       WHY: [suspended && "Suspended", drained && "Drained", message].filter(Boolean).join("; "),
     }),
   );
@@ -88,6 +100,7 @@ function fleetView(report: StatusReport): string[] {
       : deletionGuard === undefined
         ? "The clusters are unknown."
         : 'No cluster is joined. "fedkit join" adds one.',
+    ...adviceLines(report),
     [tally(objects), ...reminders(report), ...(deletionGuard === false ? [guardIsOff] : [])].join("\n"),
     ...(amiss.length > 0 ? [objectTable(amiss)] : []),
   ];
@@ -117,11 +130,13 @@ function stateIn(placement: PlacementReport | undefined, detail = ""): Cell {
   return { text: `${state} ${detail}`, colour: ready ? "green" : failed ? "red" : "yellow" };
 }
 
-function clusterView({ clusters, objects }: StatusReport): string[] {
+function clusterView(report: StatusReport): string[] {
+  const { clusters, objects } = report;
   const headings = clusters.map(({ name, ready, unknown, drained, suspended, message }) => {
     const notes = `${suspended ? " (suspended)" : ""}${drained ? " (drained)" : ""}${message ? `: ${paint(message)}` : "."}`;
     return `Cluster ${paint(name)} is ${unknown ? "unknown" : readiness(ready)}${notes}`;
   });
+  headings.push(...adviceLines(report));
   if (objects.length === 0) return [...headings, "No federated object is placed in it."];
   const table = tableOf(unreadyFirst(objects), ({ clusters: [placement] = [], warnings }) => ({
     STATE: stateIn(placement),

@@ -2,7 +2,7 @@ import { disable } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { describeChange, plain, print, printWarnings } from "../cli/output.js";
+import { describeChange, print, printWarnings } from "../cli/output.js";
 
 interface Flags extends HostFlags {
   deleteCrd?: boolean;
@@ -37,14 +37,15 @@ export function disableCommand(program: Command, signal: AbortSignal): void {
       if ((targetVersion ?? federatedGroup) && !deleteCrd && !releaseFinalizers) {
         throw new InputError("--version and --federated-group go with --delete-crd or --release-finalizers.");
       }
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       const choice = { name, targetVersion, federatedGroup, deleteCrd, releaseFinalizers };
       const result = await disable(host, { ...options, ...choice, onProgress: print });
       for (const change of result.changes) {
         // Scripts match on kubefedctl's form of these lines.
         const deleted = `${change.type.kind.toLowerCase()} "${keyOf(change)}" deleted`;
-        print(change.action === "deleted" ? plain(deleted) : describeChange(change));
+        reporter.did(change.action === "deleted" ? deleted : describeChange(change));
       }
       printWarnings(result);
+      reporter.done({ toStderr: true });
     });
 }

@@ -2,7 +2,7 @@ import { enable, readEnableDirective, typeManifests, type TypeChoice } from "@fe
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { printChanges, printDocuments } from "../cli/output.js";
+import { printDocuments } from "../cli/output.js";
 
 interface Flags extends HostFlags {
   version?: string;
@@ -50,7 +50,7 @@ export function enableCommand(program: Command, signal: AbortSignal): void {
     )
     .action(async (name: string | undefined, flags: Flags) => {
       const choice = await choiceOf(name, flags);
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       if (flags.output) {
         const { typeConfig, crd } = await typeManifests(host, choice, options);
         printDocuments([typeConfig, crd]);
@@ -58,11 +58,12 @@ export function enableCommand(program: Command, signal: AbortSignal): void {
       }
       // kubefedctl said "updated" of whatever existed, and scripts match on that.
       const { changes, warnings } = await enable(host, choice, options);
-      printChanges({
+      reporter.changes({
         warnings,
         changes: changes.map((change) =>
           change.action === "unchanged" ? { ...change, action: "updated" } : change,
         ),
       });
+      reporter.done({ toStderr: true });
     });
 }

@@ -4,7 +4,7 @@ import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { namesInput, readInput, withInputOptions, type InputFlags } from "../cli/manifest-flags.js";
-import { printChanges, printDocuments, printWarnings } from "../cli/output.js";
+import { printDocuments, printWarnings } from "../cli/output.js";
 
 interface Flags extends HostFlags, InputFlags {
   output?: "yaml";
@@ -51,14 +51,17 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
   if (flags.output && flags.enableType)
     throw new InputError("-o writes nothing, so it can't go with --enable-type.");
 
-  const { host, options, namespace } = await openHost(flags, signal);
+  const { host, options, namespace, reporter } = await openHost(flags, signal);
   const { contents, skipApiResources: skip, enableType: enableTypes } = flags;
   const source = { ...options, type, name, namespace, contents, skip, enableTypes };
   if (flags.output) {
     const converted = await convertFromHost(host, source);
     printDocuments(converted.items.map(({ object }) => object));
     printWarnings(converted);
-  } else printChanges(await federate(host, source));
+    return;
+  }
+  reporter.changes(await federate(host, source));
+  reporter.done();
 }
 
 export function federateCommand(program: Command, signal: AbortSignal): void {

@@ -51,7 +51,7 @@ async function writePlugin(folder: string) {
       cause,
     });
   }
-  print(plain(`Now run: helm plugin install ${folder}`));
+  print(plain(`The plugin is written to ${folder}. Now run: helm plugin install ${folder}`));
 }
 
 export function helmCommands(program: Command): void {

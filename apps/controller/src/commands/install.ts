@@ -2,7 +2,7 @@ import type { Scope } from "@fedkit/federation-client";
 import { install } from "@fedkit/federation-client/admin";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { print, printChanges } from "../cli/output.js";
+import { print } from "../cli/output.js";
 import { guardIsOff } from "../cli/removals-view.js";
 
 export function installCommand(program: Command, signal: AbortSignal): void {
@@ -26,10 +26,11 @@ export function installCommand(program: Command, signal: AbortSignal): void {
       "Turn on the deletion guard. When the removal of a copy may be an accident, the controller then waits until someone approves it.",
     )
     .action(async (flags: HostFlags & { scope?: Scope; takeOver?: boolean; deletionGuard?: boolean }) => {
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       const { scope, takeOver, deletionGuard } = flags;
       const result = await install(host, { ...options, scope, takeOver, deletionGuard });
-      printChanges(result);
+      reporter.changes(result);
       if (!result.deletionGuard) print(guardIsOff);
+      reporter.done();
     });
 }

@@ -3,7 +3,7 @@ import { InputError, readTextFiles } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { durationOrZeroMs, labelList, repeated } from "../cli/flag-values.js";
 import { connect, hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { print, printChanges, printWarnings } from "../cli/output.js";
+import { print } from "../cli/output.js";
 import { formatClusterPlans } from "../cli/plan-view.js";
 import { providerOption } from "../cli/provider-flag.js";
 
@@ -77,7 +77,7 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
     )
     .option(
       "--token-ttl <duration>",
-      "Log in with tokens that expire after this long, which the controller renews. The shortest life is 10m. A value of 0 means a permanent token, which a new member also gets if you choose no other credential.",
+      "Log in with tokens that expire after this long, which the controller renews. A new member gets 720h, which is 30 days, if you choose no other credential. The shortest life is 10m, and 0 means a permanent token.",
       durationOrZeroMs,
     )
     .option(
@@ -115,13 +115,15 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
       "Take over the copies of the host that joined this member first. Use this only if that host is gone for good.",
     )
     .action(async (clusterName: string, flags: JoinFlags) => {
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
+      const login = await loginFrom(flags);
+      const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal);
       const result = await join(host, {
         ...options,
-        ...(await loginFrom(flags)),
+        ...login,
         clusterName,
         preview: flags.dryRun,
-        member: await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal),
+        member,
         hostClusterName: flags.hostClusterName ?? host.currentContext,
         secretName: flags.secretName,
         errorOnExisting: flags.errorOnExisting,
@@ -130,7 +132,8 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
         labels: { ...flags.labels, ...flags.label },
         takeOver: flags.takeOver,
       });
-      (flags.dryRun ? printChanges : printWarnings)(result);
-      if (result.plan?.changes.length) print(`\n${formatClusterPlans([result.plan])}`);
+      reporter.changes(result);
+      if (result.plan?.changes.length) print(`\n${formatClusterPlans([result.plan])}\n`);
+      reporter.done({ member });
     });
 }

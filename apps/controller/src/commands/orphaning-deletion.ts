@@ -1,7 +1,7 @@
 import { orphaning } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
 import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
-import { print, printWarnings } from "../cli/output.js";
+import { plain, print, printWarnings } from "../cli/output.js";
 
 const actions = [
   {
@@ -31,7 +31,7 @@ export function orphaningCommand(program: Command, signal: AbortSignal): void {
     namespacedCommand(parent, `${action} <federated-type> <name>`)
       .description(description)
       .action(async (type: string, name: string, flags: HostFlags) => {
-        const { host, namespace } = await openHost(flags, signal);
+        const { host, namespace, reporter } = await openHost(flags, signal);
         const result = await orphaning(host, {
           type,
           name,
@@ -40,8 +40,14 @@ export function orphaningCommand(program: Command, signal: AbortSignal): void {
           dryRun: flags.dryRun,
           signal,
         });
-        if (enabled === undefined) print(result.enabled ? "Enabled" : "Disabled");
         printWarnings(result);
+        if (enabled === undefined) {
+          print(result.enabled ? "Enabled" : "Disabled");
+          return;
+        }
+        const fate = `${flags.dryRun ? "would" : "will"} ${enabled ? "stay" : "go"}`;
+        print(plain(`The copies of ${result.subject} ${fate} when it is deleted.`));
+        reporter.done();
       });
   }
 }

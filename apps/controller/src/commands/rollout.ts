@@ -25,8 +25,8 @@ interface Flags extends HostFlags {
 }
 
 async function open(name: string, flags: Flags, signal: AbortSignal) {
-  const { host, options, namespace } = await openHost(flags, signal);
-  return { host, query: { ...options, name, namespace, timeoutMs: flags.timeout } };
+  const { host, options, namespace, reporter } = await openHost(flags, signal);
+  return { host, reporter, query: { ...options, name, namespace, timeoutMs: flags.timeout } };
 }
 
 function reportCommand(rollout: Command, name: string): Command {
@@ -47,10 +47,10 @@ function requestCommand(rollout: Command, name: string): Command {
 }
 
 export async function showApp(name: string, flags: Flags & { watch?: boolean }, signal: AbortSignal) {
-  const { host, query } = await open(name, flags, signal);
+  const { host, query, reporter } = await open(name, flags, signal);
   const show = (report: AppReport) => {
     if (flags.output) printData(report, flags.output);
-    else print(formatRollout(report, Date.now()) + (flags.watch ? "\n" : ""));
+    else reporter.show(formatRollout(report, Date.now()), { isRepeated: flags.watch });
     printWarnings({ warnings: report.warnings.map((warning) => `${warning}.`) });
   };
   if (!flags.watch) {
@@ -82,11 +82,14 @@ async function showHistory(
   flags: Flags & { diff?: { from: number; to: number } },
   signal: AbortSignal,
 ) {
-  const { host, query } = await open(name, flags, signal);
+  const { host, query, reporter } = await open(name, flags, signal);
   if (!flags.diff) {
     const report = await rolloutStatus(host, query);
     if (flags.output) printData(report.history ?? [], flags.output);
-    else print(report.history ? formatHistory(report) : plain(`App ${keyOf(report)} has no revision yet.`));
+    else
+      reporter.show(
+        report.history ? formatHistory(report) : plain(`App ${keyOf(report)} has no revision yet.`),
+      );
     return;
   }
   const changes = await diffRevisions(host, { ...query, ...flags.diff });
@@ -95,7 +98,7 @@ async function showHistory(
     ...diffLines(change.diff),
   ]);
   if (flags.output) printData(changes, flags.output);
-  else print(lines.join("\n") || "They are the same.");
+  else reporter.show(lines.join("\n") || "They are the same.");
 }
 
 export function rolloutCommands(program: Command, signal: AbortSignal): void {
@@ -137,7 +140,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       revisionNumber,
     )
     .action(async (name: string, flags: Flags & { stage?: string; revision?: number }) => {
-      const { host, query } = await open(name, flags, signal);
+      const { host, query, reporter } = await open(name, flags, signal);
       const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
       print(
         plain(
@@ -145,6 +148,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
         ),
       );
       printWarnings(result);
+      reporter.done();
     });
 
   requestCommand(rollout, "undo")
@@ -157,7 +161,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       revisionNumber,
     )
     .action(async (name: string, flags: Flags & { toRevision?: number }) => {
-      const { host, query } = await open(name, flags, signal);
+      const { host, query, reporter } = await open(name, flags, signal);
       const { revision, ...result } = await undoRollout(host, { ...query, toRevision: flags.toRevision });
       const state =
         result.changes.length > 0
@@ -165,15 +169,17 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
           : `is on revision ${revision} already`;
       print(plain(`App ${keyOf(query)} ${state}.`));
       printWarnings(result);
+      reporter.done();
     });
 
   requestCommand(rollout, "retry")
     .description("Start a failed or undone rollout again from its first stage.")
     .action(async (name: string, flags: Flags) => {
-      const { host, query } = await open(name, flags, signal);
+      const { host, query, reporter } = await open(name, flags, signal);
       const result = await retryRollout(host, query);
       print(plain(`Revision ${result.revision} of app ${keyOf(query)} ${tense(flags)} rolling out again.`));
       printWarnings(result);
+      reporter.done();
     });
 
   requestCommand(program, "rebalance")
@@ -181,10 +187,11 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Make an app choose its clusters again, as if it were new. The app leaves a cluster only once it is healthy in the new clusters.",
     )
     .action(async (name: string, flags: Flags) => {
-      const { host, query } = await open(name, flags, signal);
+      const { host, query, reporter } = await open(name, flags, signal);
       const { moves, warnings } = await rebalance(host, query);
       const state = moves.length > 0 ? `${tense(flags)} changing its clusters:` : "stays where it is.";
       print([plain(`App ${keyOf(query)} ${state}`), ...formatMoves(moves)].join("\n"));
       printWarnings({ warnings });
+      reporter.done();
     });
 }

@@ -12,7 +12,7 @@ import { Option, type Command } from "commander";
 import { durationMs, typeAndName } from "../cli/flag-values.js";
 import { openHost, readingCommand, type HostFlags } from "../cli/host.js";
 import { outputOption } from "../cli/output-flag.js";
-import { print, printData, printWarnings } from "../cli/output.js";
+import { printData, printWarnings } from "../cli/output.js";
 import { formatStatus } from "../cli/status-view.js";
 import { showApp } from "./rollout.js";
 
@@ -39,7 +39,7 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
     const timeout = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
     return showApp(target.name, { ...flags, timeout, watch: flags.watch ?? flags.wait }, signal);
   }
-  const { host, options, namespace: fallback } = await openHost(flags, signal);
+  const { host, options, namespace: fallback, reporter } = await openHost(flags, signal);
   const { cluster, name: set } = flags;
   const isInOneNamespace = target.type !== undefined || set !== undefined;
   const namespace = flags.allNamespaces ? undefined : isInOneNamespace ? fallback : flags.namespace;
@@ -47,7 +47,7 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
   const query = { ...options, ...target, namespace, ownNamespace, cluster, set };
   const show = (report: StatusReport) => {
     if (flags.output) printData(report, flags.output);
-    else print(formatStatus(report, query) + (flags.watch ? "\n" : ""));
+    else reporter.show(formatStatus(report, query), { isRepeated: flags.watch });
     printWarnings(report);
   };
   if (!flags.watch && !flags.wait) {

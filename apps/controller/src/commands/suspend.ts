@@ -12,8 +12,8 @@ const subjects = '"cluster NAME", "namespace NAME", "app NAME" or an object, as 
 async function open(first: string, second: string | undefined, flags: HostFlags, signal: AbortSignal) {
   const { type, name } = typeAndName(first, second);
   if (!type || !name) throw new InputError(`Name ${subjects}.`);
-  const { host, options, namespace } = await openHost(flags, signal);
-  return { host, options: { ...options, type, name, namespace } };
+  const { host, options, namespace, reporter } = await openHost(flags, signal);
+  return { host, reporter, options: { ...options, type, name, namespace } };
 }
 
 function printResult(result: SuspendResult, flags: HostFlags, state: string, unchanged: string) {
@@ -36,9 +36,10 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
       durationMs,
     )
     .action(async (first: string, second: string | undefined, flags: HostFlags & { timeout?: number }) => {
-      const { host, options } = await open(first, second, flags, signal);
+      const { host, options, reporter } = await open(first, second, flags, signal);
       const result = await suspend(host, { ...options, timeoutMs: flags.timeout });
       printResult(result, flags, "suspended", "is suspended already");
+      reporter.done();
     });
 
   namespacedCommand(program, "resume <type> [name]")
@@ -51,7 +52,7 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
       "Don't ask for confirmation, even if the controller will undo a change that was made by hand.",
     )
     .action(async (first: string, second: string | undefined, flags: HostFlags & { yes?: boolean }) => {
-      const { host, options } = await open(first, second, flags, signal);
+      const { host, options, reporter } = await open(first, second, flags, signal);
       const review = (clusters: ClusterPlan[]) => {
         print(clusters.length > 0 ? `${formatClusterPlans(clusters)}\n` : "No copy will change.");
         const changes = clusters.flatMap((cluster) => cluster.changes);
@@ -60,5 +61,6 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
         );
       };
       printResult(await resume(host, { ...options, review }), flags, "resumed", "is not suspended");
+      reporter.done();
     });
 }

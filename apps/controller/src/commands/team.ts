@@ -4,7 +4,6 @@ import type { Labels } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { labelList } from "../cli/flag-values.js";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { printChanges } from "../cli/output.js";
 
 interface Flags extends HostFlags {
   serviceAccount?: string;
@@ -47,10 +46,11 @@ export function teamCommands(program: Command, signal: AbortSignal): void {
         .conflicts("clusters"),
     )
     .action(async (namespace: string, flags: Flags) => {
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       const { serviceAccount, clusterRole } = flags;
       const limits = { namespace, serviceAccount, clusterRole, placement: placementFrom(flags) };
-      printChanges(await setTeam(host, { ...options, ...limits }));
+      reporter.changes(await setTeam(host, { ...options, ...limits }));
+      reporter.done();
     });
 
   hostCommand(team, "remove <namespace>")
@@ -59,7 +59,8 @@ export function teamCommands(program: Command, signal: AbortSignal): void {
       "Remove a namespace's limits. The controller then writes the namespace's copies with its own rights, including any copies that the members had refused the team.",
     )
     .action(async (namespace: string, flags: HostFlags) => {
-      const { host, options } = await openHost(flags, signal);
-      printChanges(await removeTeam(host, { ...options, namespace }));
+      const { host, options, reporter } = await openHost(flags, signal);
+      reporter.changes(await removeTeam(host, { ...options, namespace }));
+      reporter.done();
     });
 }

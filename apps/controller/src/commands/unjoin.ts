@@ -3,7 +3,7 @@ import { unjoin } from "@fedkit/federation-client/admin";
 import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { connect, openHost } from "../cli/host.js";
-import { print, printChanges, printWarnings } from "../cli/output.js";
+import { print, printWarnings } from "../cli/output.js";
 import { memberCommand, type MemberFlags } from "./join.js";
 
 /** Placement by label depends on them, and they go with the KubeFedCluster. */
@@ -23,7 +23,7 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
     )
     .action(async (clusterName: string, flags: MemberFlags & { force?: boolean }) => {
       const { force } = flags;
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal).catch(
         async (cause: unknown) => {
           if (!(cause instanceof InputError)) throw cause;
@@ -46,6 +46,7 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
         force,
         onUnregistered: printLabels,
       });
-      (flags.dryRun ? printChanges : printWarnings)(result);
+      reporter.changes(result);
+      reporter.done({ member });
     });
 }

@@ -26,8 +26,8 @@ export function monitorHealth(
   const { federation, settings, metrics, events, log, clock } = context;
   const { signal } = tasks;
   let last: { ready: boolean; streak: number } | undefined;
-  /** What was sent to a CRD that has no field for it. */
-  let pruned: CredentialStatus | undefined;
+  /** An older CRD keeps only part of what is sent, or nothing. */
+  let written: Record<"sent" | "kept", CredentialStatus | undefined> | undefined;
 
   async function check(period: AbortSignal) {
     const stopTimer = metrics.probeSeconds.startTimer();
@@ -52,7 +52,8 @@ export function monitorHealth(
       nowMs: clock.date(),
       joinedAt: cluster.metadata.creationTimestamp,
     });
-    const known = cluster.status?.credential ?? pruned;
+    const shown = cluster.status?.credential;
+    const known = written && jsonEqual(shown, written.kept) ? written.sent : shown;
     // While its Secret can't be used, status remembers what kind of credential it had.
     const credential = probe.state === "malformed" ? known : connection.credentialStatus;
     metrics.setCredential(name, credential);
@@ -61,7 +62,7 @@ export function monitorHealth(
 
     const next = { ...cluster, status: { ...status, credential } };
     const stored = await clusters.resource.replace(next, { subresource: "status", signal });
-    pruned = stored.status?.credential ? undefined : credential;
+    written = { sent: credential, kept: stored.status?.credential };
     clusters.remember(stored);
     if (!health) return;
     const message = health.conditions[0]?.message ?? "";

@@ -10,6 +10,7 @@ import type { Cluster, ClusterChange } from "./cluster.js";
 import { monitorHealth } from "./health.js";
 import { MemberConnection } from "./member-connection.js";
 import { MemberQueue } from "./member-queue.js";
+import { hideProxyPassword } from "./proxy-password.js";
 import { monitorRoom } from "./room.js";
 import { TeamClients } from "./team-clients.js";
 import { renewTokens } from "./token-renewal.js";
@@ -100,6 +101,7 @@ export class Members {
       const connection = new MemberConnection(tasks, context, access);
       monitorHealth(tasks, context, this.#watch, name, connection);
       renewTokens(tasks, context, connection);
+      hideProxyPassword(tasks, context, this.#watch, name);
       return { connection, ready: new Supervisor(tasks) };
     });
     const client = supervisor.value?.connection.client;
@@ -121,5 +123,5 @@ export class Members {
 function accessPartOf({ metadata, spec }: KubeFedCluster): KubeFedCluster {
   const serverName = metadata.annotations?.[annotations.tlsServerName];
   const notes = serverName ? { [annotations.tlsServerName]: serverName } : undefined;
-  return { metadata: { namespace: metadata.namespace, annotations: notes }, spec };
+  return { metadata: { namespace: metadata.namespace, name: metadata.name, annotations: notes }, spec };
 }

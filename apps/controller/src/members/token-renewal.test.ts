@@ -8,8 +8,10 @@ const hour = 3_600_000;
 /** A member that issues tokens for four hours, by a clock that is `skewMs` ahead of ours. */
 async function renewing(skewMs = 0) {
   const { tasks, context, clock, logs } = await memoryFleet();
+  const trueDate = clock.date;
+  const setOff = (byMs) => (clock.date = () => trueDate() + byMs);
   function issue() {
-    const iat = Math.floor((clock.date() + skewMs) / 1000);
+    const iat = Math.floor((trueDate() + skewMs) / 1000);
     const token = `e30.${Buffer.from(JSON.stringify({ iat, exp: iat + 4 * 3600 })).toString("base64url")}.x`;
     return { kind: "Token", token, ttlMs: 4 * hour };
   }
@@ -23,17 +25,32 @@ async function renewing(skewMs = 0) {
     },
   };
   renewTokens(tasks, context, member);
-  return { member, clock, logs };
+  return { member, clock, logs, setOff };
 }
 
 it.each([
   [0, 2],
   [-24 * hour, 3],
+  [24 * hour, 3],
 ])("renews once an hour, with a member's clock that differs by %d ms", async (skewMs, renewals) => {
   const { member, clock } = await renewing(skewMs);
   await clock.advance(2.5 * hour);
   expect(member.renewals).toBe(renewals);
 });
+
+it.each([[[48, 0]], [[-48, 0]], [[-48, -96]], [[0.5, -0.4, 0.3]], [[-0.4, -0.8, -1.2, -1.6]]])(
+  "goes on renewing, with no storm, while our date is off by %j hours",
+  async (offsets) => {
+    const { member, clock, setOff } = await renewing();
+    for (const hours of offsets) {
+      await clock.advance(0.5 * hour);
+      setOff(hours * hour);
+      const before = member.renewals;
+      await clock.advance(1.01 * hour);
+      expect([1, 2]).toContain(member.renewals - before);
+    }
+  },
+);
 
 it("keeps trying, and says once why it can't", async () => {
   const { member, clock, logs } = await renewing();

@@ -1,4 +1,4 @@
-import { renewalTimeOf } from "@fedkit/federation-client/internal";
+import { ageMsOf, isDue } from "@fedkit/federation-client/internal";
 import { KubeError, isConflict } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
@@ -11,17 +11,23 @@ export function renewTokens(
   { settings, log, clock }: Context,
   connection: Pick<MemberConnection, "credential" | "renewToken" | "renewalProblem">,
 ): void {
-  /** The member's clock may differ from ours, so a token that we asked for is timed from then. */
-  let ours: { token: string; issuedAtMs: number } | undefined;
+  /**
+   * When the token was issued, by both of our clocks. The date can jump, and the steady clock stops while the machine
+   * sleeps, so the token is due as soon as either says so.
+   */
+  let issued: { token: string; dateMs: number; steadyMs: number } | undefined;
+  const timeBefore = (ageMs: number) => ({ dateMs: clock.date() - ageMs, steadyMs: clock.now() - ageMs });
 
   async function renewIfDue() {
     const { credential } = connection;
     if (credential?.kind !== "Token" || !credential.ttlMs) return;
     const { token } = credential;
-    const nowMs = clock.date();
+    if (issued?.token !== token) issued = { token, ...timeBefore(ageMsOf(token, clock.date())) };
+    const now = timeBefore(0);
     try {
-      if (nowMs >= renewalTimeOf(token, ours?.token === token ? ours.issuedAtMs : undefined)) {
-        ours = { token: await connection.renewToken(), issuedAtMs: nowMs };
+      if (isDue(token, now.dateMs - issued.dateMs) || isDue(token, now.steadyMs - issued.steadyMs)) {
+        // The member's clock may differ from ours, so a token that we asked for is timed from then.
+        issued = { token: await connection.renewToken(), ...now };
         log.info("token renewed");
       }
       connection.renewalProblem = undefined;

@@ -25,6 +25,8 @@ export interface Change {
   type: ResourceType;
   name: string;
   namespace?: string | undefined;
+  /** The member that holds the object. Absent for the host. */
+  cluster?: string | undefined;
 }
 
 export interface AdminResult {
@@ -35,13 +37,23 @@ export interface AdminResult {
 
 /** Every write of an admin command goes through here, so that each is repeatable, listed, and left out of a dry run. */
 export class ChangeSet {
-  readonly changes: Change[] = [];
-  readonly warnings: string[] = [];
+  readonly changes: Change[];
+  readonly warnings: string[];
   readonly #options: AdminOptions;
-  readonly #undo: (() => Promise<unknown>)[] = [];
+  readonly #undo: (() => Promise<unknown>)[];
+  readonly #where: Pick<Change, "cluster">;
 
-  constructor(options: AdminOptions) {
+  constructor(options: AdminOptions, part?: { of: ChangeSet; cluster: string }) {
     this.#options = options;
+    this.changes = part?.of.changes ?? [];
+    this.warnings = part?.of.warnings ?? [];
+    this.#undo = part ? part.of.#undo : [];
+    this.#where = part ? { cluster: part.cluster } : {};
+  }
+
+  /** The same set, for writes to a member. */
+  inMember(cluster: string): ChangeSet {
+    return new ChangeSet(this.#options, { of: this, cluster });
   }
 
   get result(): AdminResult {
@@ -56,7 +68,7 @@ export class ChangeSet {
   ): Promise<Change> {
     const { signal, dryRun } = this.#options;
     const { name = "", namespace } = desired.metadata ?? {};
-    const change: Change = { action: "created", type: resource.type, name, namespace };
+    const change: Change = { action: "created", type: resource.type, name, namespace, ...this.#where };
     this.changes.push(change);
 
     const attempt = async () => {
@@ -88,6 +100,7 @@ export class ChangeSet {
       type: resource.type,
       name,
       namespace,
+      ...this.#where,
     });
   }
 
@@ -106,7 +119,7 @@ export class ChangeSet {
       return "updated";
     };
     const action = await unlessNotFound(retryOnConflict(attempt, { signal }));
-    if (action) this.changes.push({ action, type: resource.type, name, namespace });
+    if (action) this.changes.push({ action, type: resource.type, name, namespace, ...this.#where });
   }
 
   /** An object that is already gone is no error, and no change. */
@@ -114,7 +127,13 @@ export class ChangeSet {
     const { signal, dryRun } = this.#options;
     if (!(await resource.find(ref, { signal }))) return;
     if (!dryRun) await unlessNotFound(resource.delete(ref, { signal }));
-    this.changes.push({ action: "deleted", type: resource.type, name: ref.name, namespace: ref.namespace });
+    this.changes.push({
+      action: "deleted",
+      type: resource.type,
+      name: ref.name,
+      namespace: ref.namespace,
+      ...this.#where,
+    });
   }
 
   /** If `work` fails, deletes what this set has created, as far as the servers allow. */

@@ -1,6 +1,7 @@
 import { InputError } from "@fedkit/kube-client";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
+import { withoutPassword } from "../client/proxy-login.js";
 import { noteOn } from "../plan/notes.js";
 
 /** The same for every spelling of an address. */
@@ -8,7 +9,7 @@ export const bareAddress = (endpoint: string): string => endpoint.replace(/^http
 
 const hasSameAddress = ({ spec: one }: KubeFedCluster, { spec: other }: KubeFedCluster) =>
   bareAddress(one.apiEndpoint) === bareAddress(other.apiEndpoint) &&
-  (one.proxyURL ?? "") === (other.proxyURL ?? "");
+  withoutPassword(one.proxyURL ?? "") === withoutPassword(other.proxyURL ?? "");
 
 /** A gateway can tell several clusters at one address apart by the server name. */
 export function isSameMember(one: KubeFedCluster, other: KubeFedCluster): boolean {

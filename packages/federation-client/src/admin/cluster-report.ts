@@ -3,6 +3,7 @@ import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.j
 import { isSuspended } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import { noteOn } from "../plan/notes.js";
+import { adviceOnCredential } from "./credential-advice.js";
 import { hiddenClusters } from "./hidden-fleet.js";
 import { clusterProblem, type ClusterReport } from "./object-report.js";
 
@@ -24,6 +25,8 @@ export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boole
   const { name } = cluster.metadata;
   if (isHidden) return { name, ready: false, drained: false, unknown: true, message: hiddenClusters };
   const { kubernetesVersion: version, room, credential } = cluster.status ?? {};
+  // An imported credential is its source's to change.
+  const advice = noteOn(cluster, annotations.source) ? undefined : adviceOnCredential(credential);
   return {
     name,
     ready: isClusterReady(cluster),
@@ -32,6 +35,7 @@ export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boole
     ...(isSuspended(cluster) && { suspended: true }),
     ...(room && { room }),
     ...(credential && { credential }),
+    ...(advice && { advice }),
     message: clusterProblem(cluster),
   };
 }

@@ -1,11 +1,11 @@
-import { keyOf, valueAt, type Stored } from "@fedkit/kube-client";
+import { keyOf, type Stored } from "@fedkit/kube-client";
 import { appOf, type FleetApp } from "../api/app.js";
 import { clusterSchema, isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
 import { isSuspended } from "../api/metadata.js";
 import { annotations, configName } from "../api/names.js";
 import type { Settings } from "../api/settings.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
-import type { MemberCredential } from "../client/member-credential.js";
+import { credentialStatusOf, type MemberCredential } from "../client/member-credential.js";
 import { copyNameOf } from "../plan/copy-name.js";
 import { wantsDns } from "../plan/dns.js";
 import { jobRunsOf } from "../plan/job-runs.js";
@@ -31,6 +31,8 @@ interface HostState {
   apps?: Stored<FleetApp>[];
   /** By cluster, as far as they can be read. */
   credentials?: ReadonlyMap<string, MemberCredential | undefined>;
+  /** The clusters that get a permanent token on the way. */
+  permanentTokens?: readonly string[];
 }
 
 /** By effect. A feature that KubeFed lacks needs a row in one of these tables. */
@@ -63,8 +65,10 @@ const clusterChecks: Checks<KubeFedCluster> = {
     !spec.apiEndpoint.includes("://") && !spec.caBundle && !spec.disabledTLSValidations?.length,
   "KubeFed could not log in, since it has no token": ({ metadata }, { credentials }) =>
     (credentials?.get(metadata.name ?? "")?.kind ?? "Token") !== "Token",
-  "KubeFed would not renew its token": ({ metadata }, { credentials }) =>
-    valueAt(credentials?.get(metadata.name ?? ""), "ttlMs"),
+  "KubeFed would not renew its token": ({ metadata: { name = "" } }, { credentials, permanentTokens }) => {
+    const held = credentials?.get(name);
+    return held?.kind === "Token" && credentialStatusOf(held)?.expiresAt && !permanentTokens?.includes(name);
+  },
   "KubeFed would no longer follow its source": ({ metadata }) => metadata.annotations?.[annotations.source],
   "KubeFed would ignore its tls-server-name": ({ metadata }) =>
     metadata.annotations?.[annotations.tlsServerName],

@@ -14,14 +14,17 @@ import { annotations } from "../api/names.js";
 import { dnsSubdomain, validate } from "../api/schema.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import { findMemberCredential } from "../client/member-access.js";
-import { withCredential } from "../client/member-credential.js";
+import { credentialStatusOf, withCredential } from "../client/member-credential.js";
+import { withoutProxyPassword } from "../client/proxy-login.js";
 import { withNotes } from "../plan/notes.js";
 import type { ClusterPlan } from "./apply/preview.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
 import { checkNoClash, isSameMember } from "./cluster-clashes.js";
 import { checkLabels, withLabels } from "./cluster-labels.js";
+import { adviceOnCredential } from "./credential-advice.js";
 import { storeFormerMark } from "./former-marks.js";
+import { joinedAccountOf, leftoverWarnings, reusableToken } from "./held-token.js";
 import { readIdentity } from "./host-identity.js";
 import { previewJoin } from "./join-preview.js";
 import { chooseLogin, type LoginOptions } from "./login-choice.js";
@@ -31,6 +34,7 @@ import { takeOverMember } from "./member-takeover.js";
 import { ensureToken, revocableSecretsOf } from "./member-token.js";
 import { firstWorking, withEachCa } from "./member-trial.js";
 import { openFederation } from "./open-federation.js";
+import { removeProxyPassword, storeProxyPassword } from "./proxy-passwords.js";
 
 export interface JoinOptions extends AdminOptions, LoginOptions {
   clusterName: string;
@@ -100,7 +104,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     federation,
     member,
     scope,
-    usual,
+    usual: joinedAccountOf(existing, held) ?? usual,
     secretName,
     existing,
     signal,
@@ -130,7 +134,12 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   await waitWhileTerminating(member, account.namespace, { signal });
 
   const changes = new ChangeSet(options);
-  changes.warnings.push(...standing.warnings);
+  const inMember = changes.inMember(clusterName);
+  changes.warnings.push(...standing.warnings, ...leftoverWarnings(held, account));
+  if (!account.name.startsWith(usual.name))
+    changes.warnings.push(
+      `The member keeps its service account ${account.name}, so "fedkit unjoin" needs --host-cluster-name ${account.name.slice(clusterName.length + 1)}.`,
+    );
   const { ca } = (await access.credentials?.({ signal })) ?? {};
   const candidates = withEachCa(described(wanted), ca, existing?.spec.caBundle);
   const isUntried = login.given?.kind === "Plugin" && !options.credentialProviders;
@@ -140,36 +149,42 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     );
   // A credential that the member refuses must not gain any rights, or take them from the one in use.
   const tried = login.given && (await firstWorking(candidates, isUntried ? undefined : login.given, options));
+  const { users, ttlMs } = login;
+  const reusable = await reusableToken(held, candidates, { ...options, ttlMs });
 
   const { cluster, revoked } = await changes.allOrNothing(async () => {
-    const { users, ttlMs } = login;
     await ensureAccount(
       member,
       account,
       { scope, clusterRole, users, renewsToken: !!ttlMs, overwrite: options.errorOnExisting === false },
       (unstamped) => stamped(unstamped, standing, existing !== undefined),
-      changes,
+      inMember,
     );
-    await disownNamesake(member, standing, identity, changes);
+    await disownNamesake(member, standing, identity, inMember);
     const { token, replaced } = login.given
       ? { token: undefined, replaced: await revocableSecretsOf(member, account) }
-      : await ensureToken(member, account, changes, { ...options, ttlMs });
+      : await ensureToken(member, account, inMember, { ...options, ttlMs, reusable });
     const credential = login.given ?? { kind: "Token", token: token ?? "", ttlMs };
     const cluster = tried ?? (await firstWorking(candidates, token ? credential : undefined, options));
+    const advice = ttlMs && adviceOnCredential(credentialStatusOf(credential));
+    if (advice) changes.warnings.push(advice);
 
     const holding = <Secret extends KubeObject>(secret: Secret) =>
       withNotes(withCredential(secret, credential), notImported);
     const secret = holding({ metadata: federation.systemRef(secretName) });
     await changes.ensure<KubeObject>(federation.host.resource(builtInTypes.secrets), secret, holding);
-    const merge = (stored: KubeFedCluster) => described({ ...stored, spec: cluster.spec });
-    await changes.ensure(federation.clusters, cluster, merge);
-    return { cluster: existing ? merge(existing) : cluster, revoked: replaced };
+    await storeProxyPassword(federation.host, cluster, changes);
+    const merge = (stored: KubeFedCluster) =>
+      withoutProxyPassword(described({ ...stored, spec: cluster.spec }));
+    await changes.ensure(federation.clusters, merge(cluster), merge);
+    return { cluster: merge(existing ?? cluster), revoked: replaced };
   });
-  for (const secret of revoked) await changes.remove(member.resource(builtInTypes.secrets), secret);
-  if (!login.ttlMs) await unlessForbidden(removeRenewalGrant(member, account, changes));
+  for (const secret of revoked) await inMember.remove(member.resource(builtInTypes.secrets), secret);
+  if (!ttlMs) await unlessForbidden(removeRenewalGrant(member, account, inMember));
+  await removeProxyPassword(federation.host, { cluster: existing, next: cluster }, changes);
   if (standing.takeover)
     await takeOverMember(
-      { ...standing.takeover, federation, member, scope, hostName: identity.name, signal },
+      { ...standing.takeover, federation, member, clusterName, scope, hostName: identity.name, signal },
       changes,
     );
   if (standing.formerMark) await storeFormerMark(federation, access.server, undefined, changes);

@@ -6,7 +6,8 @@ const renewed = { kind: "Token", token: "t", ttlMs: 600_000 };
 const plugin = { kind: "Plugin", provider: "cloud" };
 
 it.each([
-  ["a new member", {}, undefined, { users: [] }],
+  ["a new member", {}, undefined, { ttlMs: 30 * 86_400_000, users: [] }],
+  ["a repeat with a permanent token", {}, { kind: "Token", token: "t" }, { users: [] }],
   ["a repeat", {}, renewed, { ttlMs: 600_000, users: [] }],
   ["a rotation", { rotateToken: true }, renewed, { ttlMs: 600_000, users: [] }],
   ["a return to a permanent token", { tokenTtlMs: 0 }, plugin, { users: [] }],
@@ -31,7 +32,7 @@ it.each([
   expect(() => chooseLogin(options, cluster, held)).toThrow(message);
 });
 
-it("makes no permanent token for a member whose Secret is lost", () => {
-  const lost = { ...cluster, status: { credential: { kind: "RenewedToken" } } };
+it("makes no token for a member whose certificate is lost", () => {
+  const lost = { ...cluster, status: { credential: { kind: "Certificate" } } };
   expect(() => chooseLogin({}, lost, undefined)).toThrow("Secret is lost");
 });

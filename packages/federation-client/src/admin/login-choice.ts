@@ -6,9 +6,9 @@ import { annotations } from "../api/names.js";
 import { isKeyPair, shortestTtlMs, type MemberCredential } from "../client/member-credential.js";
 import { noteOn } from "../plan/notes.js";
 
-/** At most one of the first three. Without any, a member keeps the kind that it has, and a new one gets a permanent token. */
+/** At most one of the first three. Without any, a member keeps the kind that it has, and a new one gets renewed tokens. */
 export interface LoginOptions {
-  /** The life of tokens that the controller renews, from ten minutes up. 0 means a permanent token. */
+  /** The life of tokens that the controller renews, from ten minutes up. Default: 30 days. 0 means a permanent token. */
   tokenTtlMs?: number | undefined;
   /** PEM. The certificate's user gets the rights. */
   clientCertificate?: { cert: string; key: string } | undefined;
@@ -25,6 +25,8 @@ interface Login {
   /** Those that get the account's rights too. */
   users: readonly string[] | "keep";
 }
+
+export const defaultTokenTtlMs = 30 * 24 * 3_600_000;
 
 const flags = "--token-ttl, --client-certificate or --credential-provider";
 
@@ -61,9 +63,9 @@ function kept(existing: KubeFedCluster | undefined, held: MemberCredential | und
       `This cluster is imported from ${source}, so change it there. To join it by hand instead, pass ${flags}.`,
     );
   if (held) return held.kind === "Token" ? { ttlMs: held.ttlMs, users: [] } : { given: held, users: "keep" };
-  if ((existing?.status?.credential?.kind ?? "Token") !== "Token")
-    throw new InputError(`This cluster's Secret is lost, and it had no permanent token. Pass ${flags}.`);
-  return { users: [] };
+  if (["Certificate", "Plugin"].includes(existing?.status?.credential?.kind ?? ""))
+    throw new InputError(`This cluster's Secret is lost, and it held no token. Pass ${flags}.`);
+  return { ttlMs: defaultTokenTtlMs, users: [] };
 }
 
 /** `held` is what the host's Secret has now, if that is usable. */

@@ -13,6 +13,7 @@ import { joinNotes } from "./join-notes.js";
 interface MemberTakeover extends Cancellable, TakeoverPlan {
   federation: FederationClient;
   member: KubeClient;
+  clusterName: string;
   hostName: string;
   scope: Scope;
 }
@@ -23,16 +24,17 @@ const unmarked = <T extends { metadata: ObjectMeta }>(object: T) =>
 /** Makes this host the one without a mark. Its accounts lose theirs last, so that a repeat can finish the work. */
 export async function takeOverMember(takeover: MemberTakeover, changes: ChangeSet): Promise<void> {
   const { federation, member, hostName, replaced, ownClusters, ownAccounts, ownMarks } = takeover;
+  const inMember = changes.inMember(takeover.clusterName);
   const accounts = member.resource(builtInTypes.serviceAccounts);
   for (const { metadata } of replaced)
-    await changes.edit(accounts, metadata, (account) =>
+    await inMember.edit(accounts, metadata, (account) =>
       withNotes(account, { [joinNotes.replacedBy]: hostName }),
     );
   for (const { metadata } of ownClusters.filter(markOf))
     await changes.edit(federation.clusters, metadata, unmarked);
-  if (ownMarks.length > 0) await unmarkCopies(takeover, changes);
+  if (ownMarks.length > 0) await unmarkCopies(takeover, inMember);
   for (const { metadata } of ownAccounts)
-    await changes.edit(accounts, metadata, (account) =>
+    await inMember.edit(accounts, metadata, (account) =>
       withNotes(unmarked(account), { [joinNotes.replacedBy]: undefined }),
     );
 }

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { builtInTypes, type KubeClient, type ObjectRef } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { textIn } from "../client/member-credential.js";
+import { claimsOf } from "../client/token-claims.js";
 import { requestToken } from "../client/token-renewal.js";
 import type { AdminOptions, ChangeSet } from "./changes.js";
 
@@ -39,6 +40,8 @@ interface TokenOptions extends AdminOptions {
   rotateToken?: boolean | undefined;
   /** Absent for a permanent token. */
   ttlMs: number | undefined;
+  /** A working token of that life, which is kept unless it is about to be revoked. */
+  reusable?: string | undefined;
 }
 
 /** A token of the account, which a dry run may lack, and the Secrets of the tokens that it replaces. */
@@ -46,7 +49,7 @@ export async function ensureToken(
   member: KubeClient,
   account: ObjectRef,
   changes: ChangeSet,
-  { rotateToken, ttlMs, dryRun, signal }: TokenOptions,
+  { rotateToken, ttlMs, reusable, dryRun, signal }: TokenOptions,
 ): Promise<{ token: string | undefined; replaced: ObjectRef[] }> {
   const secrets = member.resource(builtInTypes.secrets);
   const type = ttlMs ? bindingType : permanentType;
@@ -63,6 +66,7 @@ export async function ensureToken(
     metadata: { ...ref, annotations: { [accountAnnotation]: account.name } },
     type,
   });
+  if (reusable && claimsOf(reusable).boundTo?.name === ref.name) return { token: reusable, replaced };
   if (dryRun && (ttlMs || !existing.includes(ref))) return { token: undefined, replaced };
 
   if (ttlMs) {

@@ -31,12 +31,14 @@ function adviceOn(cause: unknown, { kind }: MemberCredential): string {
     : "Use a context whose server needs no client certificate, and give it that server's CA.";
 }
 
+export type Registrations = [KubeFedCluster, ...KubeFedCluster[]];
+
 /** The registrations to try. A token's Secret holds a CA too, but a public endpoint's certificate is not signed by that one. */
 export function withEachCa(
   cluster: KubeFedCluster,
   ca: string | undefined,
   stored: string | undefined,
-): [KubeFedCluster, ...KubeFedCluster[]] {
+): Registrations {
   const trusting = (caBundle: string | undefined) => ({ ...cluster, spec: { ...cluster.spec, caBundle } });
   if (ca) return [trusting(Buffer.from(ca).toString("base64"))];
   return stored ? [trusting(stored), trusting(undefined)] : [trusting(undefined)];
@@ -49,7 +51,7 @@ type TrialOptions = Pick<AdminOptions, "signal" | "credentialProviders">;
  * one's problem. Without a credential, as in a dry run, nothing is tried.
  */
 export async function firstWorking(
-  registrations: [KubeFedCluster, ...KubeFedCluster[]],
+  registrations: Registrations,
   credential: MemberCredential | undefined,
   options: TrialOptions,
 ): Promise<KubeFedCluster> {

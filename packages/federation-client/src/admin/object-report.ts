@@ -26,6 +26,8 @@ export interface ClusterReport {
   suspended?: boolean | undefined;
   room?: ClusterRoom | undefined;
   credential?: CredentialStatus | undefined;
+  /** What to do about a token that never expires, or one that survives only a short outage. */
+  advice?: string | undefined;
   /** Marks a cluster that the user may not read, and which may well be ready. */
   unknown?: boolean | undefined;
   /** Why it is not ready. */

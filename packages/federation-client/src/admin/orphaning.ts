@@ -1,4 +1,4 @@
-import { clientFor, discover, findResource, type Connectable } from "@fedkit/kube-client";
+import { clientFor, discover, findResource, keyOf, type Connectable } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
@@ -21,7 +21,7 @@ export interface OrphaningOptions extends Cancellable {
 export async function orphaning(
   host: Connectable,
   options: OrphaningOptions,
-): Promise<{ enabled: boolean; warnings: string[] }> {
+): Promise<{ subject: string; enabled: boolean; warnings: string[] }> {
   checkOptions(options, { type: "string", name: "string", "enabled?": "boolean" });
   const { type: typeName, enabled, dryRun, signal, namespace, name } = options;
   allowManyListeners(signal);
@@ -42,5 +42,5 @@ export async function orphaning(
   const warnings = type.kind.startsWith("Federated")
     ? []
     : [`${qualifiedName(type)} does not look like a federated type.`];
-  return { enabled: enabled ?? isEnabled, warnings };
+  return { subject: `${type.kind} ${keyOf(stored.metadata)}`, enabled: enabled ?? isEnabled, warnings };
 }

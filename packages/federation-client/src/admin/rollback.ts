@@ -11,12 +11,16 @@ import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { differencesOf, type Difference } from "./differences.js";
 import { takeInventory } from "./inventory.js";
 import { openFederation } from "./open-federation.js";
+import { planTokenSwap, swapToken, type TokenSwapOptions } from "./permanent-tokens.js";
+import { restoreProxyPassword } from "./proxy-passwords.js";
 import { scopeOf, surveyHost } from "./survey.js";
 
 export interface RollbackResult extends AdminResult {
   differences: Difference[];
   /** False if there are differences that block, or that were not accepted. Nothing is written then. */
   prepared: boolean;
+  /** The members whose renewed tokens give way to a permanent one. */
+  permanentTokens: string[];
 }
 
 const asKubeFedDemands = <T extends KubeFedConfig>(config: T): T => ({
@@ -24,10 +28,13 @@ const asKubeFedDemands = <T extends KubeFedConfig>(config: T): T => ({
   spec: withDefaults(withoutWrongValues(config.spec).spec),
 });
 
-/** Makes the host fit for KubeFed v0.10 again. It keeps fedkit's fields, and reaches no member. */
+/**
+ * Makes the host fit for KubeFed v0.10 again. It keeps fedkit's fields, and writes to a member only to replace renewed
+ * tokens with a permanent one.
+ */
 export async function rollback(
   host: Connectable,
-  options: AdminOptions & { acceptDifferences?: boolean | undefined } = {},
+  options: TokenSwapOptions & { acceptDifferences?: boolean | undefined } = {},
 ): Promise<RollbackResult> {
   const { signal } = options;
   const federation = openFederation(host, options);
@@ -48,11 +55,25 @@ export async function rollback(
     const credential = await unlessForbidden(findMemberCredential(federation.host, cluster, { signal }));
     return [cluster.metadata.name, credential] as const;
   });
+  const held = new Map(credentials);
+  const swaps = await inParallel(clusters, async (cluster) => {
+    const { name } = cluster.metadata;
+    const credential = held.get(name);
+    if (credential?.kind !== "Token" || !credential.ttlMs) return [];
+    const swap = await planTokenSwap(cluster, credential, options);
+    if (!("obstacle" in swap)) return [swap];
+    warnings.push(
+      `Cluster ${name} can't be given a permanent token: ${swap.obstacle}. KubeFed loses it when its token expires, unless you run "fedkit join ${name} --token-ttl 0".`,
+    );
+    return [];
+  }).then((lists) => lists.flat());
+  const permanentTokens = swaps.map(({ cluster }) => cluster.metadata.name);
   const differences = differencesOf({
     settings,
     typeConfigs: survey.typeConfigs,
     clusters,
-    credentials: new Map(credentials),
+    credentials: held,
+    permanentTokens,
     inventory: await takeInventory(federation, settings, { signal }),
     apps: await unlessNotFound(
       federation.apps.list({ namespace: settings.scope === "Namespaced" ? namespace : undefined, signal }),
@@ -65,9 +86,18 @@ export async function rollback(
   if (leading) warnings.push(leading);
 
   const prepared = !isBlocked && (differences.length === 0 || options.acceptDifferences === true);
-  const changes = new ChangeSet({ ...options, dryRun: options.dryRun === true || !prepared });
+  const writing = { ...options, dryRun: options.dryRun === true || !prepared };
+  const swapped = await inParallel(swaps, (swap) => swapToken(federation, swap, writing));
+  const changes = new ChangeSet(writing);
+  for (const cluster of clusters) await restoreProxyPassword(federation, cluster, changes, options);
   await changes.ensure<KubeFedConfig>(federation.configs, asKubeFedDemands(config), asKubeFedDemands);
-  return { changes: changes.changes, warnings, differences, prepared };
+  return {
+    changes: [...swapped.flat(), ...changes.changes],
+    warnings: [...warnings, ...changes.warnings],
+    differences,
+    prepared,
+    permanentTokens,
+  };
 }
 
 async function describeLeader(federation: FederationClient, { signal }: AdminOptions) {

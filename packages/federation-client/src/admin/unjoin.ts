@@ -18,6 +18,7 @@ import { markOf } from "./host-mark.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./member-account.js";
 import { contentTypesOf, listContents } from "./namespace-contents.js";
 import { openFederation } from "./open-federation.js";
+import { removeProxyPassword } from "./proxy-passwords.js";
 
 export interface UnjoinOptions extends AdminOptions {
   clusterName: string;
@@ -64,6 +65,7 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     const isShared = joined.some((other) => other !== cluster && other.spec.secretRef.name === name);
     if (!isShared)
       await attempt(changes.remove(federation.host.resource(builtInTypes.secrets), { namespace, name }));
+    await attempt(removeProxyPassword(federation.host, { cluster }, changes));
     await changes.remove(federation.clusters, cluster.metadata);
     options.onUnregistered?.(labels);
   } else changes.warnings.push(`No cluster "${clusterName}" is joined.`);
@@ -76,7 +78,13 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     );
   } else {
     await attempt(
-      leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, changes, options),
+      leaveMember(
+        member,
+        usual,
+        { host: identity, wasJoined: cluster !== undefined },
+        changes.inMember(clusterName),
+        options,
+      ),
     );
   }
   return { ...changes.result, labels };

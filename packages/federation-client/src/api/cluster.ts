@@ -36,7 +36,7 @@ const spec = z.object({
     .regex(/^$|^(https?|socks5):/, "must be an http, https or socks5 URL")
     .optional()
     .describe(
-      "The controller reaches the member through this http, https or socks5 proxy. If this field is missing or empty, the controller follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` in its own environment.",
+      "The controller reaches the member through this http, https or socks5 proxy. If this field is missing or empty, the controller follows `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` in its own environment. If the URL has a password, the controller moves it to the Secret `CLUSTER-proxy-login`, whose key `proxyURL` holds the whole URL.",
     ),
 });
 
@@ -61,8 +61,19 @@ const room = z.object({
 });
 
 const credential = z.object({
-  kind: z.string().describe("The credential is a `Token`, a `RenewedToken`, a `Certificate` or a `Plugin`."),
+  kind: z
+    .string()
+    .describe(
+      "The credential is a `RenewedToken`, a `PermanentToken`, a `Token` that expires and is not renewed, a `Certificate` or a `Plugin`.",
+    ),
   expiresAt: dateTime.optional().describe("The token or certificate expires at this time."),
+  lifeSeconds: z
+    .int()
+    .optional()
+    .meta({
+      format: "int64",
+      description: "The member granted the renewed token this life, which can be less than was asked for.",
+    }),
   provider: z.string().optional().describe("This is the plugin's name in the provider file."),
   message: z.string().optional().describe("This explains why the token could not be renewed."),
 });
@@ -84,7 +95,7 @@ const status = z.object({
   ),
   credential: ours(
     credential,
-    "This shows how the controller logs in to the member. It is absent for a token that never expires.",
+    "This shows how the controller logs in to the member. It is absent for a token that does not show whether it expires.",
   ),
 });
 

@@ -3,7 +3,8 @@ import { ExecPlugin, InputError, jsonEqual, type ExecConfig, type JsonObject } f
 import * as z from "zod";
 import type { KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
-import type { PluginCredential } from "./member-credential.js";
+import type { MemberCredential, PluginCredential } from "./member-credential.js";
+import { completesProxyOf } from "./proxy-login.js";
 
 const provider = z.strictObject({
   name: z.string().min(1).describe("A member chooses the plugin by this name, which must be unique."),
@@ -112,13 +113,16 @@ export function execConfigFor(
   };
 }
 
-function clusterInfoOf({ metadata, spec }: KubeFedCluster, config: unknown): JsonObject {
+type PluginLogin = Extract<MemberCredential, PluginCredential>;
+
+function clusterInfoOf(cluster: KubeFedCluster, { config, proxyUrl }: PluginLogin): JsonObject {
+  const { metadata, spec } = cluster;
   const fields = {
     server: spec.apiEndpoint.includes("://") ? spec.apiEndpoint : `https://${spec.apiEndpoint}`,
     "tls-server-name": metadata.annotations?.[annotations.tlsServerName],
     "insecure-skip-tls-verify": spec.disabledTLSValidations?.includes("*"),
     "certificate-authority-data": spec.caBundle,
-    "proxy-url": spec.proxyURL,
+    "proxy-url": completesProxyOf(cluster, proxyUrl) ? proxyUrl : spec.proxyURL,
   };
   return {
     ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
@@ -130,11 +134,11 @@ function clusterInfoOf({ metadata, spec }: KubeFedCluster, config: unknown): Jso
 export function pluginKeeper(
   cluster: KubeFedCluster,
   providers: readonly CredentialProvider[],
-): (credential: PluginCredential) => ExecPlugin {
+): (credential: PluginLogin) => ExecPlugin {
   let kept: { credential: PluginCredential; plugin: ExecPlugin } | undefined;
   return (credential) => {
     if (kept && jsonEqual(kept.credential, credential)) return kept.plugin;
-    const describe = () => Promise.resolve(clusterInfoOf(cluster, credential.config));
+    const describe = () => Promise.resolve(clusterInfoOf(cluster, credential));
     const plugin = new ExecPlugin(execConfigFor(credential, providers), describe, {
       timeoutMs,
       isQuiet: true,

@@ -15,18 +15,22 @@ import type { KubeFedCluster } from "../api/cluster.js";
 import { annotations } from "../api/names.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
+import { completesProxyOf, readProxyLogin } from "./proxy-login.js";
 
 /** How the host logs in to a member. An `InputError` means that the Secret is at fault, not the host. */
 export async function readMemberCredential(
   host: KubeClient,
-  { metadata, spec }: KubeFedCluster,
+  cluster: KubeFedCluster,
   options?: CallOptions,
 ): Promise<MemberCredential> {
+  const { metadata, spec } = cluster;
   const ref = { namespace: metadata.namespace, name: spec.secretRef.name };
   const named = `Secret ${ref.namespace ?? ""}/${ref.name}`;
   const secret = await host.resource(builtInTypes.secrets).find(ref, options);
   if (!secret) throw new InputError(`${named} does not exist. Restore it, or join the cluster again.`);
-  return credentialIn(secret, named);
+  const credential = credentialIn(secret, named);
+  const proxyUrl = await readProxyLogin(host, cluster, options);
+  return proxyUrl ? { ...credential, proxyUrl } : credential;
 }
 
 /** As `readMemberCredential`, but `undefined` if the Secret is missing or unusable. */
@@ -72,10 +76,14 @@ export function memberAccess(
     async credentials(request) {
       const read = await readCredential();
       const credential: MemberCredential = typeof read === "string" ? { kind: "Token", token: read } : read;
+      const route = {
+        ca,
+        ...(completesProxyOf(cluster, credential.proxyUrl) && { proxyUrl: credential.proxyUrl }),
+      };
       if (credential.kind === "Token")
-        return { ca, headers: { authorization: `Bearer ${credential.token}` } };
-      if (credential.kind === "Certificate") return { ca, cert: credential.cert, key: credential.key };
-      return { ...(await pluginFor(credential).credentials(request)), ca };
+        return { ...route, headers: { authorization: `Bearer ${credential.token}` } };
+      if (credential.kind === "Certificate") return { ...route, cert: credential.cert, key: credential.key };
+      return { ...(await pluginFor(credential).credentials(request)), ...route };
     },
   };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { credentialIn, credentialStatusOf, withCredential } from "./member-credential.js";
-import { renewalTimeOf } from "./token-renewal.js";
+import { isDue } from "./token-life.js";
 
 const secretOf = (texts) => ({
   metadata: {},
@@ -68,5 +68,7 @@ it("shows an expiry only for a token that has one", () => {
 });
 
 it("renews after a quarter of the life that was granted, and a permanent token at once", () => {
-  expect([renewalTimeOf(jwt({ iat: 100, exp: 500 })), renewalTimeOf(jwt({}))]).toEqual([200_000, 0]);
+  const dueAt = (ageMs) => isDue(jwt({ iat: 100, exp: 500 }), ageMs);
+  expect([-1, 0, 99_999, 100_000].map(dueAt)).toEqual([true, false, false, true]);
+  expect(isDue(jwt({}), 0)).toBe(true);
 });

@@ -12,6 +12,7 @@ import * as z from "zod";
 import type { CredentialStatus } from "../api/cluster.js";
 import { parseDuration } from "../api/duration.js";
 import { claimsOf } from "./token-claims.js";
+import { lifeMsOf } from "./token-life.js";
 
 /** It names a plugin of the provider file, and never a command. */
 export interface PluginCredential {
@@ -25,10 +26,14 @@ export interface PluginCredential {
 }
 
 /** How the host logs in to a member. The controller renews a token that has `ttlMs`. */
-export type MemberCredential =
+export type MemberCredential = (
   | { kind: "Token"; token: string; ttlMs?: number | undefined }
   | { kind: "Certificate"; cert: string; key: string }
-  | PluginCredential;
+  | PluginCredential
+) & {
+  /** The URL of the member's proxy with its password, which has a Secret of its own. */
+  proxyUrl?: string | undefined;
+};
 
 /** An API server issues no token for less. */
 export const shortestTtlMs = 10 * 60_000;
@@ -133,13 +138,15 @@ export function withCredential<Secret extends KubeObject>(
   return { ...secret, data: Object.fromEntries([...others, ...ours]) };
 }
 
-/** What may be shown of a credential. `undefined` for a token that never expires. */
+/** What may be shown of a credential. `undefined` for a token that does not show whether it expires. */
 export function credentialStatusOf(credential: MemberCredential): CredentialStatus | undefined {
   const { kind } = credential;
   if (kind === "Plugin") return { kind, provider: credential.provider };
   if (kind === "Certificate")
     return { kind, expiresAt: timestamp(Date.parse(new X509Certificate(credential.cert).validTo)) };
-  const { expiresAtMs } = claimsOf(credential.token);
+  const { expiresAtMs, account } = claimsOf(credential.token);
   const expiry = expiresAtMs === undefined ? undefined : { expiresAt: timestamp(expiresAtMs) };
-  return credential.ttlMs ? { kind: "RenewedToken", ...expiry } : expiry && { kind, ...expiry };
+  if (!credential.ttlMs) return expiry ? { kind, ...expiry } : account && { kind: "PermanentToken" };
+  const lifeMs = lifeMsOf(credential.token);
+  return { kind: "RenewedToken", ...expiry, ...(lifeMs && { lifeSeconds: Math.round(lifeMs / 1000) }) };
 }

@@ -12,16 +12,6 @@ import { redacting } from "../plan/redact.js";
 import { credentialIn, withCredential } from "./member-credential.js";
 import { claimsOf, type TokenClaims } from "./token-claims.js";
 
-/** The rest of a token's life is how long the controller or the member may be away. */
-const renewedAfter = 1 / 4;
-
-/** When a token is due, in milliseconds since 1970. `issuedAtMs` says by our own clock when the member issued it. */
-export function renewalTimeOf(token: string, issuedAtMs?: number): number {
-  const claims = claimsOf(token);
-  if (claims.issuedAtMs === undefined || claims.expiresAtMs === undefined) return 0;
-  return (issuedAtMs ?? claims.issuedAtMs) + (claims.expiresAtMs - claims.issuedAtMs) * renewedAfter;
-}
-
 /** A member may give it a shorter life than was asked for. */
 export async function requestToken(
   member: KubeClient,

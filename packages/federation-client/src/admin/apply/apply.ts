@@ -90,6 +90,8 @@ async function prepareTypes({ federation: { host }, catalog, crds }: Proposal, o
 /** Definitions, apps, preferences and autoscalers precede their objects, and nothing is pruned until all else is stored. */
 function phaseOf(edit: Edit): number {
   if (!edit.next) return 4;
+  // A proxy's password, which its KubeFedCluster needs at once.
+  if (isOfType(builtInTypes.secrets)(edit)) return -1;
   if (isOfType(builtInTypes.namespaces)(edit) || edit.type.group === kubefedTypes.clusters.group) return 0;
   if (edit.type.kind === "FederatedHorizontalPodAutoscaler") return 2;
   return /^(FleetApp|ReplicaSchedulingPreference|Federated(Namespace|CustomResourceDefinition))$/.test(
@@ -116,7 +118,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
   for (const change of changes) options.onChange?.(change);
   await holdingRevisions(proposal, future, options, async () => {
-    for (const phase of [0, 1, 2, 3, 4]) {
+    for (const phase of [-1, 0, 1, 2, 3, 4]) {
       const edits = proposal.edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, edits, options)));
     }

@@ -47,7 +47,7 @@ async function dryRun(
       ? resource.patch(
           ref,
           [
-            { op: "add", path: "/spec", value: next.spec },
+            ...(next.spec === undefined ? [] : [{ op: "add", path: "/spec", value: next.spec } as const]),
             { op: "add", path: "/metadata/labels", value: next.metadata.labels ?? {} },
           ],
           { type: "json", dryRun: true, signal },

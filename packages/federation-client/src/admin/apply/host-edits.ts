@@ -31,6 +31,7 @@ import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 import { merged, withoutApp } from "./merge.js";
 import { namespaceEdits } from "./namespace-edits.js";
+import { hidingProxyPasswords } from "./proxy-edits.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
 import { totalOf } from "./scaled-total.js";
 import { isPreference, scheduledPartsKeeper } from "./scheduled-parts.js";
@@ -227,7 +228,7 @@ export async function prepareProposal(
   return {
     ...host,
     crds,
-    edits: all,
+    edits: await hidingProxyPasswords(federation.host, all, options),
     set,
     hasPolicy: policy !== undefined,
     warnings: options.prepareOnly ? [] : warnings,

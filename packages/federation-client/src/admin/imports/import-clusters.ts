@@ -20,11 +20,13 @@ import type { Settings } from "../../api/settings.js";
 import { providerFor } from "../../client/credential-providers.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { credentialIn, withCredential, type MemberCredential } from "../../client/member-credential.js";
+import { withoutProxyPassword } from "../../client/proxy-login.js";
 import { noteOn, withNotes } from "../../plan/notes.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type Change } from "../changes.js";
 import { isSameMember } from "../cluster-clashes.js";
 import { openFederation } from "../open-federation.js";
+import { removeProxyPassword, storeProxyPassword } from "../proxy-passwords.js";
 import { argoCdClusters } from "./argo-cd.js";
 import { clusterApiClusters } from "./cluster-api.js";
 import { clusterProfiles } from "./cluster-profile.js";
@@ -131,7 +133,10 @@ async function follow(
   if (!stored) cluster = withNotes(cluster, { [annotations.host]: rule.host });
   if (!stored || !isSameMember(stored, cluster)) cluster = await newcomers.admit(cluster, credential);
   await storeCredential(round, cluster, credential);
-  if (!jsonEqual(cluster, stored)) await changes.store(federation.clusters, cluster);
+  await storeProxyPassword(host, cluster, changes);
+  const next = withoutProxyPassword(cluster);
+  if (!jsonEqual(next, stored)) await changes.store(federation.clusters, next);
+  await removeProxyPassword(host, { cluster: stored, next }, changes);
 }
 
 /**
