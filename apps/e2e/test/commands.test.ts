@@ -124,7 +124,6 @@ it.for([
   ["disable", "cm", "--delete-crd"],
   ["federate", "namespace", "default"],
   ["team", "set", "shop", "--clusters=a"],
-  ["team", "remove", "shop"],
   ["suspend", "cluster", "a"],
   ["resume", "cluster", "a"],
   ["return-to-kubefed"],

@@ -98,9 +98,10 @@ it("is moved out of a stored cluster and kubectl's annotation, with no write to 
     bed.memberWrites(defaultTypes.configMaps, defaultTypes.namespaces, defaultTypes.secrets);
   const before = await writes();
   await bed.startController();
-  await bed.controller.printed(/proxy password moved/);
+  await eventually(async () => (await federation.cluster("a")).spec.proxyURL).not.toBe(url);
   await expectHidden(url);
   await stays(writes, before);
+  expect(bed.controller.stdout).toContain("moving a proxy password");
   expect(bed.controller.stdout).not.toContain("cluster health changed");
   shown.push(bed.controller.stdout);
   await expectUsed();
@@ -158,7 +159,10 @@ it("is stored in the Secret by an import, which follows its source", async () =>
       }),
     },
   });
-  const settings = { scope: "Cluster", clusterSources: [{ kind: "ArgoCD", namespace: "default" }] };
+  const settings = {
+    scope: "Cluster",
+    clusterSources: [{ kind: "ArgoCD", namespace: "default", selector: {} }],
+  };
   await secrets.create({ metadata: { ...source, labels: { "argocd.argoproj.io/secret-type": "cluster" } } });
   for (let imports = 0; imports < 2; imports++) {
     const url = nextUrl();

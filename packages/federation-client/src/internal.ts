@@ -16,6 +16,7 @@ export { providerFor } from "./client/credential-providers.js";
 export { leaderLocks } from "./client/leadership.js";
 export { memberAccess, readMemberCredential, readMemberToken, resourceFor } from "./client/member-access.js";
 export { credentialStatusOf, type MemberCredential } from "./client/member-credential.js";
+export { withoutProxyPassword } from "./client/proxy-login.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
 export { checkReplacement, isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
 export { ensureTeamBinding } from "./client/team-binding.js";

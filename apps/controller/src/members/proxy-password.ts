@@ -1,5 +1,5 @@
 import type { KubeFedCluster } from "@fedkit/federation-client";
-import { moveProxyPassword } from "@fedkit/federation-client/internal";
+import { moveProxyPassword, withoutProxyPassword } from "@fedkit/federation-client/internal";
 import { KubeError, isConflict } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
@@ -17,11 +17,11 @@ export function hideProxyPassword(
 
   async function move(signal: AbortSignal) {
     const cluster = clusters.get(federation.systemRef(name));
+    if (!cluster || withoutProxyPassword(cluster) === cluster) return;
+    // The changed spec can end this task before the host has answered, so the log comes first.
+    if (problem === undefined) log.info("moving a proxy password to a Secret");
     try {
-      const moved = cluster && (await moveProxyPassword(federation, cluster, { signal }));
-      if (!moved) return;
-      log.info("proxy password moved to a Secret");
-      clusters.remember(moved);
+      clusters.remember(await moveProxyPassword(federation, cluster, { signal }));
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
       if (isConflict(error) || error.message === problem) return;

@@ -35,17 +35,13 @@ export async function removeProxyPassword(
   await changes.remove(host.resource(builtInTypes.secrets), proxySecretRefOf(cluster.metadata));
 }
 
-/**
- * Moves a password out of a KubeFedCluster that something else has stored. It resolves with the changed cluster, or
- * with `undefined` if there is nothing to move, and rejects with a conflict if `cluster` is out of date.
- */
+/** For a KubeFedCluster that something else has stored. It rejects with a conflict if `cluster` is out of date. */
 export async function moveProxyPassword(
   { host, clusters }: FederationClient,
   cluster: Stored<KubeFedCluster>,
   { signal }: Cancellable,
-): Promise<Stored<KubeFedCluster> | undefined> {
+): Promise<Stored<KubeFedCluster>> {
   const hidden = withoutProxyPassword(cluster);
-  if (hidden === cluster) return undefined;
   await storeProxyPassword(host, cluster, new ChangeSet({ signal }));
   const { resourceVersion, annotations } = hidden.metadata;
   const patch = { metadata: { resourceVersion, annotations }, spec: { proxyURL: hidden.spec.proxyURL } };

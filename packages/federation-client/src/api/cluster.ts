@@ -67,13 +67,10 @@ const credential = z.object({
       "The credential is a `RenewedToken`, a `PermanentToken`, a `Token` that expires and is not renewed, a `Certificate` or a `Plugin`.",
     ),
   expiresAt: dateTime.optional().describe("The token or certificate expires at this time."),
-  lifeSeconds: z
-    .int()
-    .optional()
-    .meta({
-      format: "int64",
-      description: "The member granted the renewed token this life, which can be less than was asked for.",
-    }),
+  lifeSeconds: z.int().optional().meta({
+    format: "int64",
+    description: "The member granted the renewed token this life, which can be less than was asked for.",
+  }),
   provider: z.string().optional().describe("This is the plugin's name in the provider file."),
   message: z.string().optional().describe("This explains why the token could not be renewed."),
 });
