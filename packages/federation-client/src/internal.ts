@@ -1,4 +1,5 @@
 // The entry `./internal`: what fedkit's own controller needs. Any release may change or remove these.
+export { moveProxyPassword } from "./admin/proxy-passwords.js";
 export { appKeyOf, appOf } from "./api/app.js";
 export { builtInTypeOf } from "./api/built-in-kinds.js";
 export { labelsOf, minorVersionOf, readyCondition } from "./api/cluster.js";
@@ -18,11 +19,13 @@ export { Inquiry } from "./client/inquiry.js";
 export { leaderLocks } from "./client/leadership.js";
 export { memberAccess, readMemberCredential, readMemberToken, resourceFor } from "./client/member-access.js";
 export { credentialStatusOf, type MemberCredential } from "./client/member-credential.js";
-export { removeCopy, type Removal } from "./client/remove-copy.js";
+export { withoutProxyPassword } from "./client/proxy-login.js";
+export { removeCopy } from "./client/remove-copy.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
 export { isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
 export { ensureTeamBinding } from "./client/team-binding.js";
-export { renewMemberToken, renewalTimeOf } from "./client/token-renewal.js";
+export { ageMsOf, isDue } from "./client/token-life.js";
+export { renewMemberToken } from "./client/token-renewal.js";
 export { advanceRollout, type Site, type Survey } from "./plan/apps/advance.js";
 export {
   isMereHealthChange,
