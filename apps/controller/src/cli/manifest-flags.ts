@@ -13,6 +13,7 @@ import type { Command } from "commander";
 import { repeated } from "./flag-values.js";
 import { openHost, type HostFlags } from "./host.js";
 import { providerOption } from "./provider-flag.js";
+import type { Reporter } from "./reporter.js";
 
 export interface InputFlags {
   filename?: string[];
@@ -25,6 +26,7 @@ export interface ProposalFlags extends HostFlags, InputFlags {
   name?: string;
   prune?: boolean;
   takeOver?: boolean;
+  adopt?: boolean;
   prepare?: boolean;
 }
 
@@ -68,6 +70,10 @@ export function withProposalOptions(command: Command): Command {
       "Move existing objects into the set in --name, even if they belong to another set.",
     )
     .option(
+      "--adopt",
+      "Take over objects that a member has already, even if that changes their values. Without this flag, the command shows the differences and stops.",
+    )
+    .option(
       "--prepare",
       "Only enable the types and federate the namespaces that the manifests need. Do this before Helm installs a chart.",
     )
@@ -108,9 +114,13 @@ export async function readInput(
 export async function openProposal(
   flags: ProposalFlags,
   signal: AbortSignal,
-): Promise<{ host: KubeConfig; options: RolloutOptions }> {
+): Promise<{ host: KubeConfig; options: RolloutOptions; reporter: Reporter }> {
   const input = await readInput(flags);
-  const { host, options, namespace } = await openHost(flags, signal);
-  const { name, prune, takeOver, prepare: prepareOnly } = flags;
-  return { host, options: { ...options, ...input, namespace, name, prune, takeOver, prepareOnly } };
+  const { host, options, namespace, reporter } = await openHost(flags, signal);
+  const { name, prune, takeOver, adopt, prepare: prepareOnly } = flags;
+  return {
+    host,
+    options: { ...options, ...input, namespace, name, prune, takeOver, adopt, prepareOnly },
+    reporter,
+  };
 }

@@ -43,8 +43,8 @@ function objectTable(objects: ObjectReport[]): string {
 }
 
 /** What waits for a person, which is easily lost among many objects that are not ready. */
-function reminders({ objects }: StatusReport): string[] {
-  const held = objects.flatMap(({ heldIn = [] }) => heldIn).length;
+function reminders({ objects, heldAfterDeletion = 0 }: StatusReport): string[] {
+  const held = objects.flatMap(({ heldIn = [] }) => heldIn).length + heldAfterDeletion;
   const suspended = objects
     .filter((object) => object.suspended)
     .map((object) => `${object.kind} ${keyOf(object)}`);

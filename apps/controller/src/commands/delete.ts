@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import { durationMs } from "../cli/flag-values.js";
 import { namespacedCommand, openHost, type HostFlags } from "../cli/host.js";
 import { namesInput, readInput, withInputOptions, type InputFlags } from "../cli/manifest-flags.js";
-import { describeChange, print } from "../cli/output.js";
 import { progressPrinter } from "../cli/progress.js";
+import { printHeld } from "../cli/removals-view.js";
 import { decide, type ReviewFlags } from "../cli/review.js";
 
 interface Flags extends HostFlags, InputFlags, ReviewFlags {
@@ -37,9 +37,9 @@ export function deleteCommand(program: Command, signal: AbortSignal): void {
     .option("-y, --yes", "Don't ask for confirmation, even if data would be deleted from a member.")
     .action(async (flags: Flags) => {
       const input = namesInput(flags) ? await readInput(flags) : {};
-      const { host, options, namespace } = await openHost(flags, signal);
+      const { host, options, namespace, reporter } = await openHost(flags, signal);
       const { name, ignoreNotFound, wait, timeout: timeoutMs } = flags;
-      await deleteApplied(host, {
+      const { held } = await deleteApplied(host, {
         ...options,
         ...input,
         namespace,
@@ -48,8 +48,10 @@ export function deleteCommand(program: Command, signal: AbortSignal): void {
         wait,
         timeoutMs,
         review: (review) => decide(review, flags, signal),
-        onChange: (change) => print(describeChange(change)),
+        onChange: (change) => reporter.change(change),
         onProgress: progressPrinter(),
       });
+      printHeld(held.map((copy) => ({ ...copy, message: `in ${copy.cluster}` })));
+      reporter.done();
     });
 }

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { durationMs } from "../cli/flag-values.js";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { plain, print, printWarnings } from "../cli/output.js";
+import { printHeld } from "../cli/removals-view.js";
 
 const describe = ({ kind, key, replicas, suspended }: Workload) =>
   plain(`${kind} ${key}: ${replicas} left${suspended ? " until it is resumed" : ""}`);
@@ -36,7 +37,7 @@ export function drainCommands(program: Command, signal: AbortSignal): void {
   hostCommand(program, "drain <cluster>")
     .allowExcessArguments(false)
     .description(
-      "Move work off a member. This moves the replicas that a ReplicaSchedulingPreference divides, and the apps that choose their own clusters. The member gives them up only as their replacements become ready. The command then lists whatever could not move.",
+      "Move work off a member. This moves the replicas that a ReplicaSchedulingPreference divides, and the apps that choose their own clusters. The member gives them up only as their replacements become ready. The command then lists whatever could not move, and the copies whose removal waits for an approval.",
     )
     .option(
       "--timeout <duration>",
@@ -44,20 +45,23 @@ export function drainCommands(program: Command, signal: AbortSignal): void {
       durationMs,
     )
     .action(async (clusterName: string, flags: HostFlags & { timeout?: number }) => {
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       const onProgress = progressPrinter();
       const result = await drain(host, { ...options, clusterName, timeoutMs: flags.timeout, onProgress });
       print(`Cluster ${clusterName} ${flags.dryRun ? "would be" : "is"} drained.`);
       printRemains(clusterName, result);
+      printHeld(result.held);
       printWarnings(result);
+      reporter.done();
     });
 
   hostCommand(program, "undrain <cluster>")
     .allowExcessArguments(false)
     .description("Let a drained member take replicas and apps again.")
     .action(async (clusterName: string, flags: HostFlags) => {
-      const { host, options } = await openHost(flags, signal);
+      const { host, options, reporter } = await openHost(flags, signal);
       await undrain(host, { ...options, clusterName });
       print(`Cluster ${clusterName} ${flags.dryRun ? "would be" : "is"} eligible for replicas.`);
+      reporter.done();
     });
 }

@@ -14,11 +14,12 @@ async function tellTerminal(messages: readonly string[]) {
   await writeFile("/dev/tty", text).catch(() => undefined);
 }
 
-async function postRender({ policy }: { policy?: string }) {
+async function postRender({ policy, adopt }: { policy?: string; adopt?: boolean }) {
   try {
     const manifests = await readManifests("-", { mayBeEmpty: true });
     const converted = federateManifests(manifests, {
       forHelm: true,
+      adopt,
       policy: policy === undefined ? undefined : await readPolicy(policy),
     });
     printDocuments(converted.objects);
@@ -61,6 +62,10 @@ export function helmCommands(program: Command): void {
       "Convert a Helm chart's manifests into federated objects. Helm runs this command as a post-renderer, which reads standard input and writes standard output.",
     )
     .option(...policyOption)
+    .option(
+      "--adopt",
+      "Let the controller take over objects that a member has already, even if that changes their values.",
+    )
     .action(postRender);
   program
     .command("helm-plugin <folder>")

@@ -23,7 +23,7 @@ export function installCommand(program: Command, signal: AbortSignal): void {
     )
     .option(
       "--deletion-guard",
-      "Turn on the deletion guard. When the removal of a copy may be an accident, the controller then waits until someone approves it.",
+      "Turn the deletion guard back on. It is on by default, and --deletion-guard=false turns it off, so that the controller deletes and overwrites as KubeFed did.",
     )
     .action(async (flags: HostFlags & { scope?: Scope; takeOver?: boolean; deletionGuard?: boolean }) => {
       const { host, options, reporter } = await openHost(flags, signal);

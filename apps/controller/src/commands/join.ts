@@ -3,9 +3,10 @@ import { InputError, readTextFiles } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { durationOrZeroMs, labelList, repeated } from "../cli/flag-values.js";
 import { connect, hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { print } from "../cli/output.js";
+import { print, printWarnings } from "../cli/output.js";
 import { formatClusterPlans } from "../cli/plan-view.js";
 import { providerOption } from "../cli/provider-flag.js";
+import { printTakeovers } from "../cli/review.js";
 
 export interface MemberFlags extends HostFlags {
   clusterContext?: string;
@@ -114,6 +115,10 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
       "--take-over",
       "Take over the copies of the host that joined this member first. Use this only if that host is gone for good.",
     )
+    .option(
+      "--adopt",
+      "Take over the member's own objects that have the name of a copy, even if that changes their values. Without this flag, the command shows the differences, and those copies wait.",
+    )
     .action(async (clusterName: string, flags: JoinFlags) => {
       const { host, options, reporter } = await openHost(flags, signal);
       const login = await loginFrom(flags);
@@ -131,9 +136,17 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
         rotateToken: flags.rotateToken,
         labels: { ...flags.labels, ...flags.label },
         takeOver: flags.takeOver,
+        adopt: flags.adopt,
       });
       reporter.changes(result);
       if (result.plan?.changes.length) print(`\n${formatClusterPlans([result.plan])}\n`);
+      if (!result.plan) printTakeovers(result.takeovers, flags);
+      if (result.takeovers.length > 0 && !flags.adopt)
+        printWarnings({
+          warnings: [
+            "The member keeps its own objects, and their copies wait. To overwrite them, repeat this with --adopt.",
+          ],
+        });
       reporter.done({ member });
     });
 }

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { readingCommand } from "../cli/host.js";
 import { openProposal, withProposalOptions, type ProposalFlags } from "../cli/manifest-flags.js";
 import { outputOption } from "../cli/output-flag.js";
-import { print, printData, printWarnings } from "../cli/output.js";
+import { printData, printWarnings } from "../cli/output.js";
 import { formatPlan } from "../cli/plan-view.js";
 
 /** As `kubectl diff`: 0 for no difference, 1 for some, and more for an error. What is unknown may differ. */
@@ -24,10 +24,10 @@ export function planCommand(program: Command, signal: AbortSignal): void {
     )
     .addOption(outputOption())
     .action(async (flags: ProposalFlags & { output?: "json" | "yaml" }) => {
-      const { host, options } = await openProposal(flags, signal);
+      const { host, options, reporter } = await openProposal(flags, signal);
       const result = await plan(host, options);
       if (flags.output) printData(result, flags.output);
-      else print(formatPlan(result));
+      else reporter.show(formatPlan(result));
       printWarnings(result);
       process.exitCode = exitCodeFor(result);
     });

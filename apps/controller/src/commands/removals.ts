@@ -37,10 +37,10 @@ async function find([first, second, flags]: Arguments, signal: AbortSignal) {
   // An unset variable in a script must not widen the choice.
   if ([type, name, flags.namespace, flags.cluster].includes(""))
     throw new InputError("A type, name, namespace or cluster can't be empty.");
-  const { host, options, namespace: fallback } = await openHost(flags, signal);
+  const { host, options, reporter, namespace: fallback } = await openHost(flags, signal);
   const namespace = type === undefined ? flags.namespace : fallback;
   const found = await heldRemovals(host, { ...options, type, name, namespace, cluster: flags.cluster });
-  return { host, options, found };
+  return { host, options, reporter, found };
 }
 
 /** Lists the chosen removals and asks. Resolves with nothing if there are none. */
@@ -49,7 +49,7 @@ async function choose(args: Arguments, signal: AbortSignal, { onlyDeleted = fals
   const isNarrowed = [type, flags.namespace, flags.cluster].some((given) => given !== undefined);
   if (isNarrowed === (flags.all ?? false))
     throw new InputError("Choose the removals by cluster, namespace or object, or else pass --all.");
-  const { host, options, found } = await find(args, signal);
+  const { host, options, reporter, found } = await find(args, signal);
   const removals = found.removals.filter(({ isDeleted }) => isDeleted || !onlyDeleted);
   if (removals.length === 0 && found.removals.length > 0)
     throw new InputError("Nobody deleted these objects. To keep their copies, put the cause right.");
@@ -57,7 +57,7 @@ async function choose(args: Arguments, signal: AbortSignal, { onlyDeleted = fals
   printWarnings(found);
   if (removals.length === 0) return undefined;
   if (!(await confirm(flags, signal))) throw new InputError("Nothing was changed.");
-  return { host, options, removals };
+  return { host, options, reporter, removals };
 }
 
 export function removalsCommands(program: Command, signal: AbortSignal): void {
@@ -73,9 +73,9 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
     .addOption(outputOption())
     .action(async (...args: Arguments) => {
       const [, , { output }] = args;
-      const { found } = await find(args, signal);
+      const { found, reporter } = await find(args, signal);
       if (output) printData(found, output);
-      else print(formatRemovals(found.removals));
+      else reporter.show(formatRemovals(found.removals));
       printWarnings(found);
     });
 
@@ -91,11 +91,12 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
       print(
         `\n${chosen.options.dryRun ? "Would approve" : "Approved"} ${countRemovals(chosen.removals.length)}.`,
       );
+      chosen.reporter.done();
     });
 
   settling(removals, "keep")
     .description(
-      "Keep the copies of federated objects that were deleted by mistake. The objects disappear from the host, and their copies stay in every member. Choose them by namespace or object, or pass --all.",
+      "Keep the copies of deleted federated objects. They stay in every member, and fedkit no longer manages them. Choose them by namespace or object, or pass --all.",
     )
     .action(async (...args: Arguments) => {
       const chosen = await choose(args, signal, { onlyDeleted: true });
@@ -103,7 +104,8 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
       await keepCopies(chosen.host, chosen.removals, chosen.options);
       const verb = chosen.options.dryRun ? "would stay" : "stay";
       print(
-        `\nThese copies ${verb}. Once their federated objects are gone, apply those again to adopt them.`,
+        `\nThese copies ${verb}, and fedkit no longer manages them. To manage them again, apply their objects.`,
       );
+      chosen.reporter.done();
     });
 }

@@ -1,10 +1,38 @@
 import { FederationClient, annotations } from "@fedkit/federation-client";
-import { unjoin } from "@fedkit/federation-client/admin";
+import { unjoin, type LeftCopy } from "@fedkit/federation-client/admin";
 import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
+import { ask } from "../cli/confirm.js";
 import { connect, openHost } from "../cli/host.js";
 import { print, printWarnings } from "../cli/output.js";
+import { printCopies } from "../cli/removals-view.js";
 import { memberCommand, type MemberFlags } from "./join.js";
+
+interface Flags extends MemberFlags {
+  force?: boolean;
+  deleteCopies?: boolean;
+  yes?: boolean;
+}
+
+async function confirmHeld(held: readonly LeftCopy[], { yes = false, dryRun }: Flags, signal: AbortSignal) {
+  if (yes || dryRun || !process.stdin.isTTY) return yes;
+  printCopies("Deleting these copies may lose data", held);
+  return ask(signal);
+}
+
+function printFates(cluster: string, copies: readonly LeftCopy[], { dryRun, deleteCopies, yes }: Flags) {
+  const titles: Record<LeftCopy["state"], string> = {
+    deleted: `These copies ${dryRun ? "would be" : "were"} deleted from ${cluster}`,
+    released: `These objects were ${cluster}'s own, and stay without fedkit's label`,
+    held: `These copies stay in ${cluster}, since deleting them may lose data. ${yes ? "Delete them by hand if you are sure" : "To delete them too, repeat this with --yes"}`,
+    stays: `These copies stay in ${cluster}${deleteCopies ? "" : ". To delete them, repeat this with --delete-copies"}`,
+  };
+  for (const [state, title] of Object.entries(titles))
+    printCopies(
+      title,
+      copies.filter((copy) => copy.state === state),
+    );
+}
 
 /** Placement by label depends on them, and they go with the KubeFedCluster. */
 function printLabels(labels: Labels) {
@@ -15,14 +43,19 @@ function printLabels(labels: Labels) {
 export function unjoinCommand(program: Command, signal: AbortSignal): void {
   memberCommand(program, "unjoin")
     .description(
-      'Remove a member from the fleet. The command deletes what "fedkit join" created, and prints the member\'s labels so that you can join it again. The copies stay in the member.',
+      'Remove a member from the fleet. The command deletes what "fedkit join" created, and prints the member\'s labels so that you can join it again. It lists the copies, which stay in the member unless you pass --delete-copies.',
     )
+    .option(
+      "--delete-copies",
+      "Delete the copies from the member too. Those that the deletion guard holds, such as volume claims, stay unless you confirm.",
+    )
+    .option("-y, --yes", "With --delete-copies, delete even the copies that the deletion guard holds.")
     .option(
       "--force",
       "Remove the member from the host even if the member can't be reached. If it comes back, repeat the command to delete fedkit's service account there.",
     )
-    .action(async (clusterName: string, flags: MemberFlags & { force?: boolean }) => {
-      const { force } = flags;
+    .action(async (clusterName: string, flags: Flags) => {
+      const { force, deleteCopies } = flags;
       const { host, options, reporter } = await openHost(flags, signal);
       const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal).catch(
         async (cause: unknown) => {
@@ -44,9 +77,12 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
         member,
         hostClusterName,
         force,
+        deleteCopies,
+        confirm: (held) => confirmHeld(held, flags, signal),
         onUnregistered: printLabels,
       });
       reporter.changes(result);
+      printFates(clusterName, result.copies, flags);
       reporter.done({ member });
     });
 }

@@ -150,13 +150,9 @@ export function differencesOf(host: HostState): Difference[] {
     Object.entries(checks)
       .filter(([, applies]) => applies(subject, host))
       .map(([effect]) => ({ kind, key: keyOf(metadata), effect }));
-  const guard = {
+  const teams = (host.settings.teams ?? []).map(({ namespace }) => ({
     kind: "KubeFedConfig",
     key: configName,
-    effect: "KubeFed would ignore the deletion guard, and hold no removal",
-  };
-  const teams = (host.settings.teams ?? []).map(({ namespace }) => ({
-    ...guard,
     effect: `KubeFed would ignore the team ${namespace}, and write its objects with admin rights in any cluster`,
   }));
   const { apps = [] } = host;
@@ -168,7 +164,6 @@ export function differencesOf(host: HostState): Difference[] {
   return [
     ...blockers.map((difference) => ({ ...difference, isBlocking: true })),
     ...apps.flatMap((app) => check(appChecks, app, app)),
-    ...(host.settings.deletionGuard ? [guard] : []),
     ...teams,
     ...host.clusters.flatMap((cluster) => check(clusterChecks, cluster, cluster)),
     ...host.typeConfigs.flatMap((config) => check(typeChecks, config, config)),

@@ -56,5 +56,4 @@ export { status, watchStatus, type StatusQuery, type StatusReport } from "./stat
 export { resume, suspend, type ResumeOptions, type SuspendOptions, type SuspendResult } from "./suspend.js";
 export { removeTeam, setTeam, type TeamOptions } from "./teams/set-team.js";
 export type { LeftCopy } from "./left-copies.js";
-export { takeoversInCluster } from "./guard/cluster-takeovers.js";
 export { unjoin, type UnjoinOptions, type UnjoinResult } from "./unjoin.js";

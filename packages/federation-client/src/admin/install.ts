@@ -9,7 +9,7 @@ import {
 } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import type { KubeFedConfig } from "../api/config.js";
-import { appCrd, coreCrds, defaultFederatedCrds, federatedCrd } from "../api/crds.js";
+import { appCrd, coreCrds, removalHoldCrd, defaultFederatedCrds, federatedCrd } from "../api/crds.js";
 import { defaultTypes, typeConfigFor } from "../api/federated-type.js";
 import { configName } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
@@ -29,7 +29,7 @@ export interface InstallOptions extends AdminOptions {
   scope?: Scope | undefined;
   /** Deletes KubeFed's webhook configurations, and makes its Helm release safe to uninstall. Otherwise they are warnings. */
   takeOver?: boolean | undefined;
-  /** Turns the deletion guard on. Without this it stays as it is. */
+  /** Turns the deletion guard off, or on again. Without this it stays as it is, which at first is on. */
   deletionGuard?: boolean | undefined;
 }
 
@@ -116,6 +116,7 @@ function crdsFor({ federatedTypes }: Survey): CustomResourceDefinition[] {
     ...federatedTypes.map((type) => federatedCrd(type, type)),
     ...coreCrds(),
     appCrd(),
+    removalHoldCrd(),
     ...defaultFederatedCrds(),
   ];
   return [...new Map(crds.map((crd) => [crd.metadata.name, crd])).values()];

@@ -3,17 +3,27 @@ import type { KubeFedCluster } from "../api/cluster.js";
 import { kubefedTypes } from "../api/resource-types.js";
 import { FederationClient } from "../client/federation-client.js";
 import { planClusterStatus } from "../plan/cluster-health.js";
+import type { Edit } from "./apply/edit.js";
 import { forecast } from "./apply/forecast.js";
 import { readHost } from "./apply/host.js";
 import { previewMembers, type ClusterPlan } from "./apply/preview.js";
+import { agreementsFor, takeoversIn, withAgreements, type Takeover } from "./apply/takeovers.js";
 import type { AdminOptions } from "./changes.js";
 
-/** What the controller would do in a member once it is registered as `cluster`. It asks with the user's own access. */
+interface JoinPreview {
+  /** Unless `preview` is set, it has only the members' own objects. */
+  plan: ClusterPlan | undefined;
+  takeovers: Takeover[];
+  /** The edits that agree to the takeovers. */
+  agreements: Edit[];
+}
+
+/** What the controller does in a member once it is registered as `cluster`. It asks with the user's own access. */
 export async function previewJoin(
   { host, systemNamespace, credentialProviders }: FederationClient,
   { cluster, member }: { cluster: KubeFedCluster; member: KubeClient },
-  options: AdminOptions,
-): Promise<ClusterPlan | undefined> {
+  options: AdminOptions & { preview?: boolean | undefined },
+): Promise<JoinPreview> {
   const { name = "" } = cluster.metadata;
   const { signal } = options;
   const federation = new FederationClient(host, {
@@ -37,9 +47,28 @@ export async function previewJoin(
     joinedAt: metadata.creationTimestamp,
     nowMs,
   });
-  const edits = [{ type: kubefedTypes.clusters, ref, stored, next: { ...cluster, metadata, status } }];
+  const edits = [
+    {
+      type: kubefedTypes.clusters,
+      ref,
+      stored: options.preview ? stored : undefined,
+      next: { ...cluster, metadata, status },
+    },
+  ];
   const future = await forecast({ ...known, edits }, options);
   const concerns = (_: unknown, each: string) => each === name;
-  const { clusters } = await previewMembers({ ...known, edits }, future, { signal, concerns });
-  return clusters.find((each) => each.name === name);
+  const { clusters } = await previewMembers({ ...known, edits }, future, {
+    signal,
+    concerns,
+    onlyTakeovers: !options.preview,
+  });
+  const waiting = clusters.map((each) => ({
+    ...each,
+    changes: each.changes.filter((change) => change.awaitsAgreement),
+  }));
+  return {
+    plan: clusters.find((each) => each.name === name),
+    takeovers: takeoversIn(waiting),
+    agreements: withAgreements([], agreementsFor(future, waiting)),
+  };
 }

@@ -17,6 +17,8 @@ import { findMemberCredential } from "../client/member-access.js";
 import { credentialStatusOf, withCredential } from "../client/member-credential.js";
 import { withoutProxyPassword } from "../client/proxy-login.js";
 import { withNotes } from "../plan/notes.js";
+import { writeEdits } from "./apply/host-writes.js";
+import type { Takeover } from "./apply/takeovers.js";
 import type { ClusterPlan } from "./apply/preview.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
@@ -57,9 +59,13 @@ export interface JoinOptions extends AdminOptions, LoginOptions {
   takeOver?: boolean | undefined;
   /** Makes it a dry run that also asks the member what would become of its objects. */
   preview?: boolean | undefined;
+  /** Agrees to take over the member's own objects, even where that changes them. */
+  adopt?: boolean | undefined;
 }
 
 export interface JoinResult extends AdminResult {
+  /** The member's own objects that the fleet's would change. Without `adopt`, their copies wait. */
+  takeovers: Takeover[];
   /** For a preview: the copies that the controller would create, adopt, update or delete in the member. */
   plan?: ClusterPlan | undefined;
 }
@@ -188,6 +194,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
       changes,
     );
   if (standing.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
-  if (!options.preview) return changes.result;
-  return { ...changes.result, plan: await previewJoin(federation, { cluster, member }, options) };
+  const { plan, takeovers, agreements } = await previewJoin(federation, { cluster, member }, options);
+  if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
+  return { ...changes.result, takeovers, ...(options.preview && { plan }) };
 }

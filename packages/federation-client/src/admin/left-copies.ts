@@ -15,7 +15,7 @@ import type { DesiredCopy } from "../plan/desired-state.js";
 import { holdFor } from "../plan/guard/holds.js";
 import { originOf } from "../plan/guard/origin.js";
 import { containmentOf, fateKeyOf, type Fate } from "../plan/guard/stakes.js";
-import { isOfAnotherHost } from "../plan/holders.js";
+import { asJoined, claimedHolders, isOfAnotherHost } from "../plan/holders.js";
 import { isReservedNamespace } from "../plan/intent.js";
 import { suspensionOf } from "../plan/suspension.js";
 import { listApps } from "./app-placements.js";
@@ -107,6 +107,19 @@ export async function findCopies(departure: Departure, options: AdminOptions): P
       .map((copy) => ({ type, copy, goal: goalFor(type, copy) }));
   });
   return lists.flat();
+}
+
+/** What the host says of a member that can't be asked. */
+export async function claimedCopies(
+  federation: FederationClient,
+  cluster: KubeFedCluster | undefined,
+  { signal }: AdminOptions,
+): Promise<LeftCopy[]> {
+  if (!cluster) return [];
+  const inventory = await takeInventory(federation, await federation.settings({ signal }), { signal });
+  return inventory
+    .filter(({ object }) => claimedHolders(object, [asJoined(cluster)]).length > 0)
+    .map(({ type, object }) => ({ kind: type.target.kind, ...locateCopies(type, object), state: "stays" }));
 }
 
 /** Custom objects go while their operator still runs, and what contains others goes last. */

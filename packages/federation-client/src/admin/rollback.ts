@@ -50,6 +50,10 @@ export async function rollback(
     spec: { scope: scopeOf(survey) },
   };
   const { settings, warnings } = readSettings(config);
+  if (settings.deletionGuard)
+    warnings.push(
+      "KubeFed has no deletion guard, so it deletes copies and overwrites the members' own objects without asking.",
+    );
   const clusters = await federation.clusters.list({ namespace, signal });
   const credentials = await inParallel(clusters, async (cluster) => {
     const credential = await unlessForbidden(findMemberCredential(federation.host, cluster, { signal }));

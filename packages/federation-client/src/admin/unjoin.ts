@@ -1,4 +1,5 @@
 import {
+  InputError,
   KubeError,
   builtInTypes,
   clientFor,
@@ -8,13 +9,15 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import { annotations, versionLabel } from "../api/names.js";
+import { asJoined, hostMarkOf } from "../plan/holders.js";
 import { noteOn } from "../plan/notes.js";
 import { findAccount } from "./account-choice.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
-import { storeFormerMark } from "./former-marks.js";
+import { readFormerMark, storeFormerMark } from "./former-marks.js";
 import { readIdentity, type HostIdentity } from "./host-identity.js";
 import { markOf } from "./host-mark.js";
+import { claimedCopies, deleteCopies, findCopies, leftCopyOf, type LeftCopy } from "./left-copies.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./member-account.js";
 import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { openFederation } from "./open-federation.js";
@@ -26,6 +29,10 @@ export interface UnjoinOptions extends AdminOptions {
   member?: Connectable | undefined;
   /** As it was given to `join`. */
   hostClusterName: string;
+  /** Deletes the copies from the member too, as far as the deletion guard lets them go. It needs `member`. */
+  deleteCopies?: boolean | undefined;
+  /** Shown the copies that the guard holds, and approves their deletion. Without it, they stay. */
+  confirm?: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined;
   /** Turns a failed step into a warning. */
   force?: boolean | undefined;
   /** Called with the cluster's labels once it is unregistered, so that they are known even if the member then fails. */
@@ -35,9 +42,11 @@ export interface UnjoinOptions extends AdminOptions {
 export interface UnjoinResult extends AdminResult {
   /** The labels that the cluster had, as `join` takes them. */
   labels: Labels;
+  /** What the member has of the fleet's objects, and what has become of each. */
+  copies: LeftCopy[];
 }
 
-/** Unregisters a member, then removes what `join` made in it. Its copies stay. What is gone already is no error. */
+/** Unregisters a member, then removes what `join` made in it. Its copies stay, unless `deleteCopies` is set. What is gone already is no error. */
 export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<UnjoinResult> {
   checkOptions(options, { clusterName: "string", "member?": {} });
   const { clusterName, signal, force } = options;
@@ -46,8 +55,8 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const member = options.member && clientFor(options.member);
   const usual = member && accountFor(clusterName, options.hostClusterName, namespace);
   const changes = new ChangeSet(options);
-  const attempt = (step: Promise<void>) =>
-    step.catch((error: unknown) => {
+  const attempt = <T>(step: Promise<T>) =>
+    step.catch((error: unknown): undefined => {
       if (!(force && error instanceof KubeError)) throw error;
       changes.warnings.push(`A step failed, and what it should remove may remain: ${error.message}.`);
     });
@@ -57,6 +66,26 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const cluster = joined.find(({ metadata }) => metadata.name === clusterName);
   const { [versionLabel]: version, ...labels } = cluster?.metadata.labels ?? {};
   const source = noteOn(cluster, annotations.source);
+  if (options.deleteCopies && (!member || source))
+    throw new InputError(
+      source
+        ? `Nothing was changed. The cluster is imported from ${source}, and would get its copies back. Remove that first.`
+        : "Nothing was changed, since the copies can't be deleted without access to the member.",
+    );
+  const address =
+    options.member && "getCurrentCluster" in options.member
+      ? options.member.getCurrentCluster()?.server
+      : undefined;
+  const hostMark = cluster
+    ? hostMarkOf(asJoined(cluster))
+    : await readFormerMark(federation, address ?? "", { signal });
+  const departure = member && { federation, member, clusterName, cluster, hostMark };
+  // The cluster's own suspension, and its place in the objects' lists, go with it.
+  const found = departure && (await findCopies(departure, options).catch(unlessUnreachable));
+  let copies = found
+    ? found.map((each) => leftCopyOf(each))
+    : await claimedCopies(federation, cluster, options);
+
   if (cluster) {
     const mark = markOf(cluster);
     if (mark) await attempt(storeFormerMark(federation, cluster.spec.apiEndpoint, mark, changes));
@@ -87,7 +116,19 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
       ),
     );
   }
-  return { ...changes.result, labels };
+  // Only now can the controller no longer make them again.
+  if (options.deleteCopies && departure) {
+    const deleting = Promise.resolve(found ?? findCopies(departure, options)).then((all) =>
+      deleteCopies(departure, all, options),
+    );
+    copies = (await attempt(deleting)) ?? copies;
+  }
+  return { ...changes.result, labels, copies };
+}
+
+/** A lost member can still be unregistered. */
+function unlessUnreachable(error: unknown): undefined {
+  if (!(error instanceof KubeError)) throw error;
 }
 
 async function leaveMember(

@@ -36,6 +36,8 @@ export interface ManifestConversion {
   locate?: (object: KubeObject) => KubeObject;
   /** Converts for Helm, which runs hooks, reads the host with `lookup`, and shows no warning. */
   forHelm?: boolean | undefined;
+  /** Annotates each object, so that it may overwrite a member's own object of its name. */
+  adopt?: boolean | undefined;
   /** Where objects that name no namespace will go. Only a policy's app needs it. */
   namespace?: string | undefined;
 }
@@ -143,7 +145,7 @@ class Converter {
   }
 
   #federate(source: KubeObject): [KubeObject, ...KubeObject[]] {
-    const { typeOf, forHelm } = this.#options;
+    const { typeOf, forHelm, adopt } = this.#options;
     if (!allowsName(kindOf(source), source.metadata.name ?? "")) {
       throw new InputError(
         `${describeObject(source)} can't be federated: Kubernetes does not allow that name for its kind.`,
@@ -158,6 +160,7 @@ class Converter {
     if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
     object.metadata.annotations = {
       [annotations.updateStrategy]: "ServerSideApply",
+      ...(adopt && { [annotations.adopt]: "true" }),
       ...object.metadata.annotations,
     };
     this.warnings.push(...warnings);

@@ -27,7 +27,7 @@ export interface CopyChange extends Contents {
   /** Marks a "hold" of a Namespace that fedkit may not have created. Only "fedkit removals approve" ends that. */
   isOriginUnknown?: boolean;
   /** Marks an "adopt" that changes the member's own object, and so waits until someone agrees to this ID. */
-  awaitsAgreement?: string;
+  awaitsAgreement?: { id: string; changes: string };
   /** Marks a "fail" that is no fault of the input: the copy is terminating or suspended, or someone has opted it out. */
   isOnHold?: boolean;
   /** Marks a write that the member could not judge, since the same input changes its type or the cluster's rules. */

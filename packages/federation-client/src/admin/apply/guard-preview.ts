@@ -11,7 +11,7 @@ import type { Outcome } from "./copy-change.js";
 
 export function awaitingAgreement({ id, changes }: { id: string; changes: string }): Outcome {
   const message = `It is the member's own, and this would ${changes}. It waits until you pass --adopt`;
-  return { action: "adopt", awaitsAgreement: id, message };
+  return { action: "adopt", awaitsAgreement: { id, changes }, message };
 }
 
 /** `undefined` if there is no copy to remove. */

@@ -92,7 +92,8 @@ export async function previewMembers(
       scheduled.set(autoscaler, { ...autoscaler, object: autoscalerUpdate, settledIn: [] });
   }
 
-  if (!options.changedOnly) await Promise.all(members.map((member) => member.connect()));
+  if (!options.changedOnly && !options.onlyTakeovers)
+    await Promise.all(members.map((member) => member.connect()));
   await inParallel(future.affected, schedule);
   const rows = await inParallel(future.affected, async (unscheduled) => {
     const { type, ref, paths } = unscheduled;
@@ -112,6 +113,7 @@ export async function previewMembers(
         if (options.changedOnly && (desired.goal === "absent" || affected.settledIn.includes(member.name)))
           return undefined;
         if (options.onlyTakeovers) {
+          if (desired.goal === "absent") return undefined;
           const { copy } = (await member.read(affected)) ?? {};
           if (!copy || isManaged(copy)) return undefined;
         }

@@ -11,14 +11,16 @@ import { idOf } from "./host-edits.js";
 import type { ClusterPlan } from "./preview.js";
 
 /** A member's own object that taking it over would change. */
-export type Takeover = Pick<CopyChange, "kind" | "namespace" | "name" | "message" | "diff"> & {
+export type Takeover = Pick<CopyChange, "kind" | "namespace" | "name" | "diff"> & {
   cluster: string;
+  /** In words, as `change data.password`. */
+  changes: string;
 };
 
 export function takeoversIn(clusters: readonly ClusterPlan[]): Takeover[] {
   return clusters.flatMap(({ name: cluster, changes }) =>
-    changes.flatMap(({ awaitsAgreement, kind, namespace, name, message, diff }) =>
-      awaitsAgreement ? { cluster, kind, namespace, name, message, diff } : [],
+    changes.flatMap(({ awaitsAgreement, kind, namespace, name, diff }) =>
+      awaitsAgreement ? { cluster, kind, namespace, name, diff, changes: awaitsAgreement.changes } : [],
     ),
   );
 }
@@ -29,7 +31,8 @@ export function agreementsFor(future: Forecast, clusters: readonly ClusterPlan[]
   for (const { name: cluster, changes } of clusters)
     for (const change of changes) {
       const word =
-        change.awaitsAgreement ?? (change.action === "unknown" || change.isUnchecked ? cluster : undefined);
+        change.awaitsAgreement?.id ??
+        (change.action === "unknown" || change.isUnchecked ? cluster : undefined);
       const key = `${change.kind} ${keyOf(change)}`;
       if (word) byCopy.set(key, [...(byCopy.get(key) ?? []), word]);
     }
