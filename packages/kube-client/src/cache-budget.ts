@@ -1,13 +1,11 @@
+import { cutDown, largeObjectBytes } from "./cut-down.js";
 import { LimitError } from "./errors.js";
-import { excessOf, withExcess } from "./excess.js";
 import { heapSizeOf } from "./heap-size.js";
-import { valueAt } from "./json.js";
 import { formatBytes, formatCount, type Limits } from "./limits.js";
 import type { ObjectLike, Stored } from "./objects.js";
 
 /** Large objects are cut down once the caches are this full, which keeps the rest of the room for ordinary ones. */
 const crowded = 0.75;
-const largeObjectBytes = 256 * 1024;
 /** What an object that was cut for want of room counts as, so that an endless run of them soon fails. */
 const cutObjectBytes = 32 * 1024;
 
@@ -49,22 +47,30 @@ export class CacheBudget {
     return () => this.#running.delete(this);
   }
 
-  /** The object as it can be added to `tally`, and its size. Throws a `LimitError` if there is no room. */
+  /**
+   * The object as it can be added to `tally`, and its size. Throws a `LimitError` if there is no room. `sharedBytes` is
+   * the size of an object that its namespace's share has made room for, and which is not cut down any further.
+   */
   admit<T extends ObjectLike>(
     tally: Tally,
     key: string,
     whole: Stored<T>,
+    sharedBytes?: number,
   ): { object: Stored<T>; bytes: number } {
     const { maxCacheBytes, maxObjects } = this.#limits;
     const previous = tally.sizes.get(key) ?? 0;
     if (previous === 0 && tally.sizes.size >= maxObjects)
       throw this.#past(`${formatCount(maxObjects)} objects`);
 
-    let [object, bytes] = [whole, heapSizeOf(whole)];
+    let [object, bytes] = [whole, sharedBytes ?? heapSizeOf(whole)];
     if (bytes <= previous) return { object, bytes };
     const rest = tally.bytes - previous;
-    if (bytes > largeObjectBytes && !this.#fits(rest + bytes, crowded * maxCacheBytes)) {
-      object = this.#cutDown(whole);
+    const isLarge = sharedBytes === undefined && bytes > largeObjectBytes;
+    if (isLarge && !this.#fits(rest + bytes, crowded * maxCacheBytes)) {
+      object = cutDown(
+        whole,
+        `The object is too large for what is left of the limit of ${formatBytes(maxCacheBytes)} for one cluster's objects.`,
+      );
       bytes = Math.max(cutObjectBytes, heapSizeOf(object));
     }
     if (bytes > previous && !this.#fits(rest + bytes, maxCacheBytes)) {
@@ -81,21 +87,6 @@ export class CacheBudget {
       if (other !== this) total += Math.max(other.held.bytes, other.listed?.bytes ?? 0);
     }
     return total <= maxBytes;
-  }
-
-  #cutDown<T extends ObjectLike>(whole: Stored<T>): Stored<T> {
-    const { apiVersion, kind } = whole;
-    const isSmall = (value: unknown) => value !== undefined && heapSizeOf(value) <= largeObjectBytes;
-    const metadata = Object.fromEntries(
-      Object.entries(whole.metadata).filter(([name, value]) => name !== "managedFields" && isSmall(value)),
-    );
-    const status = valueAt(whole, "status");
-    const limit = formatBytes(this.#limits.maxCacheBytes);
-    return withExcess(
-      { apiVersion, kind, metadata, ...(isSmall(status) && { status }) } as unknown as Stored<T>,
-      excessOf(whole) ??
-        `The object is too large for what is left of the limit of ${limit} for one cluster's objects.`,
-    );
   }
 
   #past(limit: string): LimitError {

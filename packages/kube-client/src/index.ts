@@ -10,6 +10,7 @@ export {
   type Discovery,
 } from "./discovery.js";
 export { ExecPlugin, type ExecConfig, type ExecOptions } from "./exec-plugin.js";
+export { heapSizeOf } from "./heap-size.js";
 export { accessOf } from "./kubeconfig-access.js";
 export {
   runElection,
@@ -20,6 +21,7 @@ export {
 export { defaultLimits, type Limits } from "./limits.js";
 export { loadKubeConfig, type LoadOptions } from "./load-kubeconfig.js";
 export { annotationLock, leaseLock, type Lock, type LockRecord, type LockState } from "./locks.js";
+export type { NamespaceSharing } from "./namespace-shares.js";
 export type { Request, Requester } from "./request.js";
 export {
   ResourceClient,

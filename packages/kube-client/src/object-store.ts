@@ -73,6 +73,17 @@ export class ObjectStore<T extends ObjectLike> {
     this.#announce(change);
   }
 
+  /** Swaps a held object for the same version of it, cut down or whole. */
+  applyForm(object: Stored<T>): void {
+    const key = keyOf(object.metadata);
+    const previous = this.objects.get(key);
+    const { uid, resourceVersion } = object.metadata;
+    if (previous?.metadata.uid !== uid || previous.metadata.resourceVersion !== resourceVersion) return;
+    if (isSameVersion(previous, object)) return;
+    this.objects.set(key, object);
+    this.#announce({ key, object, previous });
+  }
+
   #holdsNewer(key: string, than: string): boolean {
     const held = this.#aheadOfWatch.has(key) ? this.objects.get(key) : undefined;
     return held !== undefined && isNewer(held.metadata.resourceVersion, than);

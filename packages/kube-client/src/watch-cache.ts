@@ -1,10 +1,12 @@
 import { Backoff, jitter, poll, sleep, type BackoffOptions, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { CacheBudget, Tally } from "./cache-budget.js";
+import { CacheShare, type Fitted } from "./cache-share.js";
 import { ApiError, KubeError, LimitError } from "./errors.js";
 import { excessOf, withExcess } from "./excess.js";
+import type { NamespaceSharing } from "./namespace-shares.js";
 import { ObjectStore, isSameVersion, type CacheChange } from "./object-store.js";
-import { keyOf, type KubeObject, type ObjectLike, type ObjectRef, type Stored } from "./objects.js";
+import { keyOf, refOf, type KubeObject, type ObjectLike, type ObjectRef, type Stored } from "./objects.js";
 import type { ListOptions, ResourceClient, WatchEvent } from "./resource-client.js";
 
 export type { CacheChange };
@@ -26,6 +28,11 @@ export interface WatchCacheOptions<T> extends Pick<
   backoff?: BackoffOptions;
   /** Cuts an object down before it is stored. Default: drops `metadata.managedFields`. */
   trim?: (object: Stored<T>) => Stored<T>;
+  /**
+   * On a client with limits, cuts down the objects of a namespace that passes its share of `maxCacheBytes`, and reads
+   * them whole again once there is room. `onChange` reports both. Default: namespaces have no shares.
+   */
+  sharing?: NamespaceSharing | undefined;
 }
 
 function withoutManagedFields<T>(object: Stored<T>): Stored<T> {
@@ -39,6 +46,9 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   readonly #options: WatchCacheOptions<T>;
   readonly #store: ObjectStore<T>;
   readonly #budget: CacheBudget | undefined;
+  readonly #share: CacheShare<T> | undefined;
+  /** Set while the cache runs. */
+  #signal: AbortSignal | undefined;
   #synced = false;
   #error: KubeError | undefined;
   /** Set once a watch has passed a limit: how long others must stay open before the error is cleared. */
@@ -54,6 +64,14 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     this.#store = new ObjectStore(options.onChange);
     this.#budget =
       resource.clientLimits && new CacheBudget(resource.clientLimits, `The cache of ${resource.type.plural}`);
+    this.#share =
+      resource.clientLimits &&
+      options.sharing &&
+      new CacheShare(resource.clientLimits, options.sharing, {
+        trim: (object) => this.#trim(object),
+        cutDown: (key) => this.#cutDown(key),
+        restore: (key) => this.#restore(key),
+      });
   }
 
   /** Whether a first list has come. Until then a missing object is unknown, not absent. */
@@ -96,9 +114,12 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   async run(options: { signal: AbortSignal }): Promise<void> {
     checkArguments({ options }, { options: { signal: "AbortSignal" } });
     const leave = this.#budget?.join();
+    this.#signal = options.signal;
     try {
       await this.#follow(options.signal);
     } finally {
+      this.#signal = undefined;
+      this.#share?.releaseAllBut(new Set());
       leave?.();
     }
   }
@@ -150,9 +171,9 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
         for (const item of page.items) {
           const key = keyOf(item.metadata);
           const trimmed = this.#alreadyHeld(key, item) ?? this.#trim(item);
-          const { object, bytes } = budget?.admit(tally, key, trimmed) ?? { object: trimmed, bytes: 0 };
-          tally.set(key, bytes);
-          listed.set(key, this.#alreadyHeld(key, object) ?? object);
+          const fitted = this.#fit(tally, key, trimmed);
+          this.#count(tally, key, fitted);
+          listed.set(key, this.#alreadyHeld(key, fitted.object) ?? fitted.object);
         }
         resourceVersion = page.resourceVersion;
       }
@@ -170,6 +191,7 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     this.#synced = true;
     if (first) this.#error = undefined;
     this.#store.applyList(listed, resourceVersion);
+    this.#share?.releaseAllBut(this.objects);
     if (first) this.#options.onStateChange?.();
   }
 
@@ -211,7 +233,9 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     else if (type === "DELETED") {
       this.#store.applyEvent(this.#trim(object), { deleted: true });
       const key = keyOf(object.metadata);
-      if (!this.objects.has(key)) this.#budget?.held.set(key, 0);
+      if (this.objects.has(key)) return;
+      this.#budget?.held.set(key, 0);
+      this.#share?.release(key);
     } else this.#keep(object, (kept) => this.#store.applyEvent(kept, { deleted: false }));
   }
 
@@ -224,9 +248,45 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
       store(held ?? this.#trim(arrived));
       return;
     }
-    const { object, bytes } = budget.admit(budget.held, key, this.#trim(arrived));
-    store(object);
-    if (this.objects.get(key) === object) budget.held.set(key, bytes);
+    const fitted = this.#fit(budget.held, key, this.#trim(arrived));
+    const kept = this.#alreadyHeld(key, fitted.object) ?? fitted.object;
+    store(kept);
+    if (this.objects.get(key) === kept) this.#count(budget.held, key, fitted);
+  }
+
+  #fit(tally: Tally, key: string, trimmed: Stored<T>): Fitted<T> {
+    const shared = trimmed.metadata.namespace ? this.#share?.fit(key, trimmed) : undefined;
+    if (!shared) return this.#budget?.admit(tally, key, trimmed) ?? { object: trimmed, bytes: 0 };
+    this.#budget?.admit(tally, key, shared.object, shared.bytes);
+    return shared;
+  }
+
+  #count(tally: Tally, key: string, fitted: Fitted<T>) {
+    tally.set(key, fitted.bytes);
+    if (this.#signal) this.#share?.charge(key, fitted);
+  }
+
+  /** During a list, the held objects are about to be replaced, and the shares already count their successors. */
+  #cutDown(key: string) {
+    const [whole, budget] = [this.objects.get(key), this.#budget];
+    if (!whole || !this.#share || !budget || budget.listed) return;
+    const fitted = this.#share.cut(whole);
+    this.#count(budget.held, key, fitted);
+    this.#store.applyForm(fitted.object);
+  }
+
+  /** It lists the one object, since a cache has no need of the right to get. */
+  async #restore(key: string) {
+    if (!this.#synced || this.#error || this.#budget?.listed) return;
+    const { namespace, name } = refOf(key);
+    const selection = { namespace, fieldSelector: `metadata.name=${name}`, signal: this.#signal };
+    try {
+      for await (const { items } of this.#resource.pages(selection))
+        for (const item of this.#budget?.listed ? [] : items)
+          this.#keep(item, (kept) => this.#store.applyForm(kept));
+    } catch (error) {
+      if (!(error instanceof KubeError) && !selection.signal?.aborted) throw error;
+    }
   }
 
   /** Most versions arrive twice: in a write's answer and in its event, or in two lists. */
