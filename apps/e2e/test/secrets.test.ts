@@ -128,6 +128,71 @@ spec: { policyName: quoting, validationActions: [Deny] }`;
     await expectNoLeak(await planOf("stray", { stringData: { key: marker() } }));
   });
 
+  it("stay out of every diff when an annotation repeats them, or their old values", async () => {
+    const app = { namespace, name: "noted" };
+    const policy = ["--policy", await bed.file("fedkit.yaml", formatYaml({ app: { name: app.name } }))];
+    const inputWith = async (value, old) => {
+      const original = JSON.stringify({ kind: "Secret", data: { key: btoa(value) } });
+      const annotations = { "kapp.k14s.io/original": original, plain: value, encoded: btoa(value), old };
+      const metadata = { name: app.name, annotations };
+      const secret = { apiVersion: "v1", kind: "Secret", metadata, stringData: { key: value } };
+      return ["-n", namespace, "-f", await bed.file("noted.yaml", formatYaml(secret)), ...policy];
+    };
+    const [first, second] = [await inputWith(marker(), marker()), await inputWith(marker(), marker())];
+    const outputs = [];
+    const run = async (...args) => outputs[outputs.push(await bed.fedkit(...args)) - 1].stdout;
+    await run("plan", ...first);
+    await run("apply", ...first, "--wait");
+    expect(await run("plan", ...second)).toMatch(/\+ +kapp.k14s.io\/original: .*\(after\)/);
+    await run("plan", ...second, "-o", "json");
+    await run("apply", ...second, "--wait");
+    expect(await run("rollout", "history", app.name, "-n", namespace, "--diff=1..2")).toContain("(before)");
+    await run("plan", ...(await inputWith(marker(), { nested: marker() })));
+
+    const subject = await create("paused", { metadata: { annotations: { old: marker() } } });
+    await subject.propagated();
+    await bed.succeed("suspend", "secret", "paused", "-n", namespace);
+    const overrides = [override("a", { path: "/metadata/annotations/old", value: marker() })];
+    await subject.patch({ spec: { overrides } });
+    expect(await run("resume", "secret", "paused", "-n", namespace, "--yes")).toContain("(after)");
+    await run("status", "secret", "paused", "-n", namespace, "-o", "json");
+    await expectNoLeak(outputs);
+  });
+
+  it("stay out of the host's refusals that quote an annotation", async ({ skip }) => {
+    skip(!(await bed.hasAdmissionPolicies()));
+    const policy = `
+kind: ValidatingAdmissionPolicy
+apiVersion: admissionregistration.k8s.io/v1
+metadata: { name: quoting }
+spec:
+  matchConstraints:
+    objectSelector: { matchLabels: { quoted: "yes" } }
+    resourceRules: [{ apiGroups: [types.kubefed.io], apiVersions: ["*"], resources: [federatedsecrets], operations: [CREATE, UPDATE] }]
+  validations:
+    - expression: "!has(object.metadata.finalizers)"
+      messageExpression: "'saw ' + object.metadata.annotations.original"
+---
+kind: ValidatingAdmissionPolicyBinding
+apiVersion: admissionregistration.k8s.io/v1
+metadata: { name: quoting }
+spec: { policyName: quoting, validationActions: [Deny] }`;
+    await bed.kubectl("apply", "-f", await bed.file("policy.yaml", policy));
+    const metadata = {
+      namespace,
+      name: "quoted",
+      labels: { quoted: "yes" },
+      annotations: { original: marker() },
+    };
+    const probe = { metadata: { ...metadata, finalizers: ["example.com/probe"] }, spec: {} };
+    const tryCreate = () => bed.host.resource(secrets.federated).create(probe, { dryRun: true });
+    await eventually(() => tryCreate().catch(({ message }) => message)).toContain(planted.at(-1));
+    const subject = await bed.create(secrets, metadata, { template: {} });
+    await bed.controller.printed(/denied request: saw \[redacted\]".*\n/);
+    await subject.delete();
+    await expectNoLeak();
+  });
+
   it("stay out of cluster health, when they are credentials", async () => {
     const echo = createServer(({ headers }, response) =>
       response.writeHead(401).end(`Unknown ${headers.authorization}`),

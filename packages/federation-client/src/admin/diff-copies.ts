@@ -14,13 +14,15 @@ import { isPublicField, isPublicMetadata, lastApplied } from "../plan/secret-fie
 
 /** Without what servers and we keep for ourselves. kubectl's annotation repeats the object, a Secret's data included. */
 function shown({ status, metadata, ...body }: KubeObject): JsonObject {
-  const { annotations = {}, ...rest } = withoutServerFields(metadata);
-  const kept = Object.entries(annotations).filter(
+  const { annotations, ...rest } = withoutServerFields(metadata);
+  const kept = Object.entries(annotations ?? {}).filter(
     ([key]) => key !== lastApplied && !key.startsWith("fedkit.io/"),
   );
+  // The entries of a misindented string or list would spell it out.
+  const malformed = !isJsonObject(annotations ?? {}) && { annotations };
   return {
     ...body,
-    metadata: { ...rest, ...(kept.length > 0 && { annotations: Object.fromEntries(kept) }) },
+    metadata: { ...rest, ...(kept.length > 0 && { annotations: Object.fromEntries(kept) }), ...malformed },
   };
 }
 
@@ -38,9 +40,12 @@ function masked(object: JsonObject, other: JsonObject, maps: readonly string[], 
     const isMetadata = field === "metadata";
     if (!isJsonObject(value) || !(isMetadata || maps.includes(field)))
       return mask(value, valueAt(other, field));
-    return mapFields(value, (key, item) =>
-      isMetadata && isPublicMetadata(key) ? item : mask(item, valueAt(other, field, key)),
-    );
+    return mapFields(value, (key, item) => {
+      if (isMetadata && isPublicMetadata(key)) return item;
+      if (!isMetadata || key !== "annotations" || !isJsonObject(item))
+        return mask(item, valueAt(other, field, key));
+      return mapFields(item, (name, text) => mask(text, valueAt(other, field, key, name)));
+    });
   });
 }
 

@@ -8,36 +8,57 @@ import {
 import { itemsAt } from "./field-path.js";
 import { rulesFor } from "./kinds.js";
 import { documentWith } from "./patch.js";
-import { isPublicField, isPublicMetadata, lastApplied } from "./secret-fields.js";
+import { isPublicAnnotation, isPublicField, isPublicMetadata } from "./secret-fields.js";
 
 /** Shorter values would blank out ordinary words. */
 const shortestSecret = 4;
 
+const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
+
 /** At any depth, since it is a malformed value that a server quotes. */
 function leavesOf(value: unknown): unknown[] {
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [value ?? ""];
+  // An annotation's JSON can be nested deeper than the stack allows.
+  const values = [value];
+  for (const each of values) if (isContainer(each)) for (const item of Object.values(each)) values.push(item);
+  return values.flatMap((each) => (isContainer(each) ? [] : [each ?? ""]));
 }
 
-/** kubectl's record of an object, whole and in its secret parts. */
-function recordedIn(object: unknown, secretsOf: (recorded: unknown) => unknown[]): unknown[] {
-  const text = valueAt(object, "metadata", "annotations", lastApplied);
-  if (typeof text !== "string") return [];
-  try {
-    return [text, secretsOf(JSON.parse(text))];
-  } catch {
-    return [text];
+/** The text as JSON, plain or in base64, if it holds a map or a list. */
+function documentIn(text: string): object | undefined {
+  for (const json of [text, Buffer.from(text, "base64").toString()]) {
+    try {
+      if (/^\s*[[{]/.test(json)) return JSON.parse(json) as object;
+    } catch {
+      // It only looked like JSON.
+    }
   }
+  return undefined;
+}
+
+/** Each annotation, whole and in its secret parts. It may record a Secret or a FederatedSecret, as it was earlier. */
+function secretsInAnnotations(metadata: unknown): unknown[] {
+  const annotations = valueAt(metadata, "annotations");
+  if (!isJsonObject(annotations)) return [annotations];
+  // Hiding these would only garble a message.
+  const known = [valueAt(metadata, "name"), valueAt(metadata, "namespace"), "true", "false"];
+  return Object.entries(annotations).map(([key, value]) => {
+    if (isPublicAnnotation(key) || known.includes(value)) return [];
+    const document = typeof value === "string" ? documentIn(value) : undefined;
+    const isFederated = isJsonObject(valueAt(document, "spec"));
+    return [value, document && (isFederated ? secretsInFederated(document) : secretsIn(document))];
+  });
 }
 
 function secretsIn(secret: unknown): unknown[] {
   if (!isJsonObject(secret)) return [secret];
-  const parts = Object.entries(secret).map(([field, value]) => {
+  return Object.entries(secret).map(([field, value]) => {
     if (field === "metadata" && isJsonObject(value))
-      return Object.entries(value).map(([key, item]) => (isPublicMetadata(key) ? [] : item));
+      return Object.entries(value).map(([key, item]) =>
+        key === "annotations" ? secretsInAnnotations(value) : isPublicMetadata(key) ? [] : item,
+      );
     // Hiding the words "true" and "false" would only garble a message.
     return isPublicField(field, value) || (field === "immutable" && typeof value === "boolean") ? [] : value;
   });
-  return [parts, recordedIn(secret, secretsIn)];
 }
 
 /** An override's value is as secret as the place that it is put in. */
@@ -48,7 +69,11 @@ function secretsInFederated(object: unknown): unknown[] {
   const patched = [...itemsAt({ overrides }, "overrides"), ...itemsAt({ overrideRules }, "overrideRules")]
     .flatMap((entry) => itemsAt(entry, "clusterOverrides"))
     .map(({ path, value }) => documentWith(String(path), value));
-  return [[template, ...patched].map(secretsIn), unknownFields, recordedIn(object, secretsInFederated)];
+  return [
+    [template, ...patched].map(secretsIn),
+    unknownFields,
+    secretsInAnnotations(valueAt(object, "metadata")),
+  ];
 }
 
 const quoted = (text: string) => JSON.stringify(text).slice(1, -1);

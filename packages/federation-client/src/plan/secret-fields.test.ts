@@ -27,12 +27,22 @@ describe.for([
     "kubectl's annotation",
     (value) => ({ data: { other: value.length }, metadata: recorded({ stringData: { password: value } }) }),
   ],
+  ...Object.entries({
+    plainly: (value) => value,
+    "in base64": btoa,
+    "in JSON": (value) => JSON.stringify(secret({ data: { password: btoa(value) } })),
+    "in JSON in base64": (value) => btoa(JSON.stringify({ old: [value] })),
+  }).map(([how, encode]) => [
+    `another annotation, ${how},`,
+    (value) => ({ metadata: { annotations: { "kapp.k14s.io/original": encode(value) } } }),
+  ]),
+  ["annotations that are no map", (value) => ({ metadata: { annotations: [value] } })],
 ])("a value in %s", ([, body]) => {
   const [before, after] = [secret(body("hunter2")), secret(body("swordfish"))];
 
   it("is masked in a diff, which still shows that it changes", () => {
     const [created, updated] = [undefined, before].map((old) => diffCopies(target, old, after).join("\n"));
-    expect(created + updated).not.toMatch(/hunter2|swordfish/);
+    expect(created + updated).not.toMatch(/hunter2|swordfish|aHVudGVy|c3dvcmRm|eyJ/);
     expect(created).toContain("team: checkout");
     expect(updated).toMatch(/^-.*\(before\)[^]*^\+.*\(after\)/m);
   });
@@ -48,12 +58,14 @@ it.for(["overrides", "overrideRules"])("takes the values of %s out of the host's
   const clusterOverrides = [
     { path: "/stringdata/password", value: "hunter2" },
     { path: "", value: secret({ data: { password: "swordfish" } }) },
+    { path: "/metadata/annotations/example.com~1was", value: '{"password":"letmein"}' },
     { path: "/metadata/labels/team", value: "checkout" },
   ];
   const object = { spec: { [field]: [{ clusterName: "east", clusterOverrides }] } };
-  for (const holder of [object, { metadata: recorded(object) }])
-    expect(redact("east checkout hunter2 swordfish", federated, holder)).toBe(
-      "east checkout [redacted] [redacted]",
+  const byKapp = { annotations: { "kapp.k14s.io/original": JSON.stringify(object) } };
+  for (const holder of [object, { metadata: recorded(object) }, { metadata: byKapp }])
+    expect(redact("east checkout hunter2 swordfish letmein", federated, holder)).toBe(
+      "east checkout [redacted] [redacted] [redacted]",
     );
 });
 
