@@ -242,6 +242,36 @@ describe("the roles", () => {
   });
 });
 
+it("keeps the limits while a member refuses an object, unless that is confirmed", async () => {
+  const within = await bed.hostNamespace();
+  await setTeam(host, { namespace: within, serviceAccount: "powerless" });
+  const refused = await bed.create(
+    defaultTypes.configMaps,
+    { namespace: within, name: "refused" },
+    { template: {} },
+  );
+  await eventually(async () => entryOf(await refused.get(), "a")?.status).toBe("CreationFailed");
+
+  const listed = expect.stringContaining(`FederatedConfigMap ${within}/refused: a says CreationFailed`);
+  for (const args of [
+    ["remove", within],
+    ["set", within, "--service-account="],
+  ]) {
+    expect(await bed.fedkit("team", ...args)).toMatchObject({
+      code: 255,
+      stdout: listed,
+      stderr: expect.stringContaining("Pass --yes"),
+    });
+    expect(await bed.fedkit("team", ...args, "--dry-run")).toMatchObject({ code: 0, stderr: listed });
+  }
+  await expect(removeTeam(host, { namespace: within })).rejects.toMatchObject({ message: listed });
+  await setTeam(host, { namespace: within, placement: on("a") });
+  expect(await refused.copy("a")).toBeUndefined();
+
+  await bed.succeed("team", "remove", within, "--yes");
+  await refused.matching("a", "b");
+});
+
 it("refuses a limit that allows no cluster, and lifts the limits with the team", async () => {
   await expect(setTeam(host, { namespace, placement: on("typo") })).rejects.toThrow(
     'No cluster "typo" is joined',

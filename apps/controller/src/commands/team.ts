@@ -1,16 +1,33 @@
 import type { Placement } from "@fedkit/federation-client";
-import { removeTeam, setTeam } from "@fedkit/federation-client/admin";
-import type { Labels } from "@fedkit/kube-client";
+import { removeTeam, setTeam, type UnacceptedObject } from "@fedkit/federation-client/admin";
+import { keyOf, type Labels } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
+import { confirm } from "../cli/confirm.js";
 import { labelList } from "../cli/flag-values.js";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
-import { printChanges } from "../cli/output.js";
+import { plain, print, printChanges } from "../cli/output.js";
 
 interface Flags extends HostFlags {
   serviceAccount?: string;
   clusterRole?: string;
   clusters?: string;
   clusterSelector?: Labels;
+  yes?: boolean;
+}
+
+const yesOption = [
+  "-y, --yes",
+  "Go ahead even if the controller would then use its own rights for objects that the members have not accepted from the team.",
+] as const;
+
+function confirmer(flags: Flags, signal: AbortSignal) {
+  return (objects: UnacceptedObject[]) => {
+    print(
+      "The members have not accepted these from the team. The controller would write them with its own rights:",
+    );
+    for (const object of objects) print(`  ${plain(`${object.kind} ${keyOf(object)}: ${object.reason}`)}`);
+    return confirm(flags, signal);
+  };
 }
 
 function placementFrom({ clusters, clusterSelector }: Flags): Placement | undefined {
@@ -46,20 +63,22 @@ export function teamCommands(program: Command, signal: AbortSignal): void {
         .argParser(labelList)
         .conflicts("clusters"),
     )
+    .option(...yesOption)
     .action(async (namespace: string, flags: Flags) => {
       const { host, options } = await openHost(flags, signal);
       const { serviceAccount, clusterRole } = flags;
       const limits = { namespace, serviceAccount, clusterRole, placement: placementFrom(flags) };
-      printChanges(await setTeam(host, { ...options, ...limits }));
+      printChanges(await setTeam(host, { ...options, ...limits, confirm: confirmer(flags, signal) }));
     });
 
   hostCommand(team, "remove <namespace>")
     .allowExcessArguments(false)
     .description(
-      "Remove a namespace's limits. The controller then writes the namespace's copies with its own rights, including any copies that the members had refused the team.",
+      "Remove a namespace's limits. The controller then writes the namespace's copies with its own rights. If the members have not accepted some of the team's objects, the command lists them and asks first.",
     )
-    .action(async (namespace: string, flags: HostFlags) => {
+    .option(...yesOption)
+    .action(async (namespace: string, flags: Flags) => {
       const { host, options } = await openHost(flags, signal);
-      printChanges(await removeTeam(host, { ...options, namespace }));
+      printChanges(await removeTeam(host, { ...options, namespace, confirm: confirmer(flags, signal) }));
     });
 }

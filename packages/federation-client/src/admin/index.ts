@@ -53,6 +53,7 @@ export {
 export type { Progress, WaitingOptions } from "./apply/wait.js";
 export { status, watchStatus, type StatusQuery, type StatusReport } from "./status.js";
 export { resume, suspend, type ResumeOptions, type SuspendOptions, type SuspendResult } from "./suspend.js";
-export { removeTeam, setTeam, type TeamOptions } from "./teams/set-team.js";
+export { removeTeam, setTeam, type TeamOptions, type TeamReviewOptions } from "./teams/set-team.js";
+export type { UnacceptedObject } from "./teams/unaccepted-objects.js";
 export { unjoin, type UnjoinOptions, type UnjoinResult } from "./unjoin.js";
 export * from "./deprecated.js";

@@ -1,7 +1,7 @@
 import { InputError, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { KubeFedConfig } from "../../api/config.js";
-import { namespacesTypeName } from "../../api/federated-type.js";
+import { namespacesTypeName, type FederatedType } from "../../api/federated-type.js";
 import { annotations, configName } from "../../api/names.js";
 import { validate } from "../../api/schema.js";
 import { teamOf, teamSchema, type Team } from "../../api/team.js";
@@ -15,9 +15,18 @@ import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
 import { checkOptions } from "../check-options.js";
 import { openFederation } from "../open-federation.js";
 import { namespacePolicyFor } from "./namespace-policy.js";
+import { describeUnaccepted, unacceptedObjects, type UnacceptedObject } from "./unaccepted-objects.js";
+
+export interface TeamReviewOptions extends AdminOptions {
+  /**
+   * Asked before the controller's own rights replace a team's, if the members have not accepted all of its objects.
+   * Without it, such a change is refused. A dry run only warns.
+   */
+  confirm?: ((objects: UnacceptedObject[]) => boolean | Promise<boolean>) | undefined;
+}
 
 /** A limit that is left out stays as it is. An empty `serviceAccount` or `clusterRole` removes it. */
-export interface TeamOptions extends AdminOptions, Team {}
+export interface TeamOptions extends TeamReviewOptions, Team {}
 
 function changed(
   stored: Team | undefined,
@@ -54,13 +63,46 @@ async function checkPlacement(federation: FederationClient, { placement }: Team,
     throw new InputError("That would allow the team no cluster. Check it against the clusters' labels.");
 }
 
+/** Whether the team's entry, or the lack of one for a marked namespace, keeps the controller from using its own rights. */
+const isRestrained = (team: Team | undefined, isMarked: boolean) =>
+  team ? Boolean(team.serviceAccount) : isMarked;
+
+async function isMarkedAsTeam(
+  federation: FederationClient,
+  type: FederatedType | undefined,
+  { namespace, signal }: Cancellable & { namespace: string },
+): Promise<boolean> {
+  const object =
+    type && (await federation.host.resource(type.federated).find({ namespace, name: namespace }, { signal }));
+  return noteOn(object, annotations.team) !== undefined;
+}
+
+/** Throws unless the namespace's objects may be written with the controller's own rights. */
+async function reviewOwnRights(
+  federation: FederationClient,
+  changes: ChangeSet,
+  { namespace, confirm, dryRun, signal }: TeamReviewOptions & { namespace: string },
+) {
+  const objects = await unacceptedObjects(federation, namespace, { signal });
+  const lines = objects.map(describeUnaccepted);
+  if (dryRun)
+    changes.warnings.push(...lines.map((line) => `The controller would use its own rights for ${line}`));
+  if (objects.length === 0 || dryRun || (await confirm?.(objects))) return;
+  throw new InputError(
+    confirm
+      ? "Nothing was changed."
+      : `Nothing was changed, since the controller would use its own rights for ${lines.join("; ")}`,
+  );
+}
+
 /** Sets what a namespace may do in the members, and federates it, which its team may not. */
 export async function setTeam(host: Connectable, options: TeamOptions): Promise<AdminResult> {
   checkOptions(options, { namespace: "string" });
   const { namespace, signal } = options;
   const federation = openFederation(host, options);
   const { scope, teams } = await federation.settings({ signal });
-  const team = changed(teamOf({ metadata: { namespace } }, teams), options);
+  const before = teamOf({ metadata: { namespace } }, teams);
+  const team = changed(before, options);
   if (scope === "Namespaced" && namespace !== federation.systemNamespace)
     throw new InputError(`This control plane manages only namespace "${federation.systemNamespace}".`);
   await checkPlacement(federation, options, options);
@@ -71,6 +113,8 @@ export async function setTeam(host: Connectable, options: TeamOptions): Promise<
 
   const changes = new ChangeSet(options);
   const type = scope === "Cluster" ? await federation.type(namespacesTypeName, { signal }) : undefined;
+  if (!team.serviceAccount && isRestrained(before, await isMarkedAsTeam(federation, type, options)))
+    await reviewOwnRights(federation, changes, options);
   await changes.edit(federation.configs, ref, (config) =>
     withTeam(config, namespace, (stored) => [changed(stored, options)]),
   );
@@ -101,10 +145,10 @@ export async function setTeam(host: Connectable, options: TeamOptions): Promise<
   return changes.result;
 }
 
-/** Lifts a namespace's limits. What the members have refused the team so far is then written. */
+/** Lifts a namespace's limits. What the members have refused the team so far is then written, so that needs `confirm`. */
 export async function removeTeam(
   host: Connectable,
-  options: AdminOptions & { namespace: string },
+  options: TeamReviewOptions & { namespace: string },
 ): Promise<AdminResult> {
   checkOptions(options, { namespace: "string" });
   const { namespace, signal } = options;
@@ -113,10 +157,12 @@ export async function removeTeam(
   const type = scope === "Cluster" ? await federation.type(namespacesTypeName, { signal }) : undefined;
   const namespaces = type && federation.host.resource(type.federated);
   const ref = { namespace, name: namespace };
-  if (!teamOf({ metadata: ref }, teams) && !noteOn(await namespaces?.find(ref, { signal }), annotations.team))
-    throw new InputError(`Namespace "${namespace}" has no team.`);
+  const team = teamOf({ metadata: ref }, teams);
+  const isMarked = await isMarkedAsTeam(federation, type, options);
+  if (!team && !isMarked) throw new InputError(`Namespace "${namespace}" has no team.`);
 
   const changes = new ChangeSet(options);
+  if (isRestrained(team, isMarked)) await reviewOwnRights(federation, changes, options);
   if (namespaces)
     await changes.edit(namespaces, ref, (stored) => withNotes(stored, { [annotations.team]: undefined }));
   await changes.edit(federation.configs, federation.systemRef(configName), (config) =>

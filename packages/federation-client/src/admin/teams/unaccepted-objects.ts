@@ -1,0 +1,60 @@
+// Only a member's refusal keeps a team from using the controller's rights, so the refusal must not end unnoticed.
+import { keyOf, unlessNotFound } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import { isNamespaceType, resolveTypeConfig } from "../../api/federated-type.js";
+import type { FederatedObject } from "../../api/federated.js";
+import { collecting } from "../../api/input-problems.js";
+import type { FederationClient } from "../../client/federation-client.js";
+import { asJoined } from "../../plan/holders.js";
+import { selectClusters, type ClusterLabels } from "../../plan/placement.js";
+
+/** A team's object that a member has refused, or has yet to be asked about. */
+export interface UnacceptedObject {
+  kind: string;
+  namespace: string;
+  name: string;
+  reason: string;
+}
+
+export const describeUnaccepted = (object: UnacceptedObject): string =>
+  `${object.kind} ${keyOf(object)}: ${object.reason}`;
+
+/** These copies are on their way out, and no write of the team's is waiting behind them. */
+const leaving = ["RemovalHeld", "WaitingForRemoval"];
+
+/** Why the members are not known to have accepted the object as it is now. */
+export function whyUnaccepted(
+  { metadata, spec, status }: FederatedObject,
+  clusters: readonly ClusterLabels[],
+): string | undefined {
+  const entries = status?.clusters ?? [];
+  const open = entries.find((entry) => entry.status && !leaving.includes(entry.status));
+  if (open) return `${open.name} says ${[open.status, open.message].filter(Boolean).join(": ")}`;
+  if (metadata.deletionTimestamp) return undefined;
+  if (status?.observedGeneration !== metadata.generation)
+    return "No member has been asked about its last edit";
+  const propagation = status?.conditions?.find(({ type }) => type === "Propagation");
+  if (propagation?.status !== "True" && propagation?.reason !== "CheckClusters")
+    return propagation?.message ?? propagation?.reason ?? "No member has been asked about it";
+  const isPlaced = collecting([], () => selectClusters(spec.placement, clusters))?.length !== 0;
+  return isPlaced && entries.every((entry) => entry.status) ? "No member has accepted it" : undefined;
+}
+
+export async function unacceptedObjects(
+  federation: FederationClient,
+  namespace: string,
+  { signal }: Cancellable,
+): Promise<UnacceptedObject[]> {
+  const system = { namespace: federation.systemNamespace, signal };
+  const clusters = (await federation.clusters.list(system)).map(asJoined);
+  const found: UnacceptedObject[] = [];
+  for (const type of (await federation.typeConfigs.list(system)).map(resolveTypeConfig)) {
+    if (!type.federated.namespaced || isNamespaceType(type)) continue;
+    for (const object of (await unlessNotFound(federation.resource(type).list({ namespace, signal }))) ??
+      []) {
+      const reason = whyUnaccepted(object, clusters);
+      if (reason) found.push({ kind: object.kind, namespace, name: object.metadata.name, reason });
+    }
+  }
+  return found;
+}
