@@ -6,7 +6,8 @@ import {
   type Settings,
 } from "@fedkit/federation-client";
 import { leaderLocks, readSettings } from "@fedkit/federation-client/internal";
-import { InputError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
+import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
+import { sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
 import { Members } from "./members/members.js";
 import { followSources } from "./members/sources.js";
@@ -15,9 +16,11 @@ import { realClock } from "./runtime/clock.js";
 import type { Context } from "./runtime/context.js";
 import { EventRecorder } from "./runtime/events.js";
 import { HostReads } from "./runtime/host-reads.js";
+import { keepConfigCopy, standInConfig } from "./runtime/kept-config.js";
 import { LiveSettings } from "./runtime/live-settings.js";
 import { Metrics } from "./runtime/metrics.js";
 import { TaskGroup } from "./runtime/task-group.js";
+import { Topic } from "./runtime/topic.js";
 import { Watch } from "./runtime/watch.js";
 import { TypeRegistry } from "./types/type-registry.js";
 
@@ -28,7 +31,7 @@ interface ControllerOptions {
   log: Logger;
   /** Used in place of the host's KubeFedConfig. */
   config?: KubeFedConfig | undefined;
-  /** Lets the controller run on default settings while the host has no KubeFedConfig. */
+  /** Lets the controller run on default settings while the host has no KubeFedConfig, no copy of one and no member. */
   defaultScope?: Scope | undefined;
   watchTimeoutMs?: number | undefined;
   /** Default true. */
@@ -37,6 +40,7 @@ interface ControllerOptions {
 
 /** Every request has a deadline, so a reconcile this old is stuck. */
 const stuckAfterMs = 10 * 60_000;
+const standInRetryMs = 2000;
 
 /** The control loops of one host. They run while this process leads. */
 export class Controller {
@@ -44,6 +48,9 @@ export class Controller {
   readonly #options: ControllerOptions;
   readonly #hostReads = new HostReads();
   #settings: LiveSettings | undefined;
+  /** The host's config that `#settings` come from. */
+  #inForce: KubeFedConfig | undefined;
+  readonly #configChanges = new Topic();
   #election: ElectionState | undefined;
   #isLeading = false;
 
@@ -81,15 +88,43 @@ export class Controller {
       const configs = new Watch(tasks, { log, watchTimeoutMs }, federation.configs, selection);
       this.#hostReads.require(tasks, configs);
       await configs.listed();
-      configs.changes.subscribe(tasks, ({ object }) => this.#apply(tasks, object));
-      this.#apply(tasks, configs.get(federation.systemRef(configName)));
+      configs.changes.subscribe(tasks, ({ object }) => this.#follow(tasks, object));
+      const stored = () => configs.get(federation.systemRef(configName));
+      if (stored()) this.#follow(tasks, stored());
+      else await this.#standIn(tasks, () => stored() === undefined && !this.#settings);
     });
   }
 
   /** A config that vanishes or breaks leaves the last one in force. */
-  #apply(tasks: TaskGroup, stored: KubeFedConfig | undefined) {
-    const next = stored || !this.#settings ? this.#settingsOf(stored) : undefined;
-    if (!next || jsonEqual(next, this.#settings?.current)) return;
+  #follow(tasks: TaskGroup, stored: KubeFedConfig | undefined) {
+    if (stored && this.#apply(tasks, stored)) this.#inForce = stored;
+    this.#configChanges.publish();
+  }
+
+  async #standIn(tasks: TaskGroup, isNeeded: () => boolean) {
+    const { federation, log, defaultScope } = this.#options;
+    const fields = { namespace: federation.systemNamespace };
+    while (isNeeded()) {
+      try {
+        const config = await standInConfig(federation, defaultScope, tasks);
+        if (!isNeeded()) return;
+        if (config && this.#apply(tasks, config))
+          log.warn(fields, 'running without a KubeFedConfig; "fedkit install" writes one');
+        else log.warn(fields, 'waiting for a KubeFedConfig; "fedkit install" writes one');
+        return;
+      } catch (error) {
+        if (!(error instanceof KubeError)) throw error;
+        log.warn({ error: error.message }, "the KubeFedConfig's copy can't be read");
+        await sleep(standInRetryMs, tasks);
+      }
+    }
+  }
+
+  /** False if the config can't be used. */
+  #apply(tasks: TaskGroup, config: KubeFedConfig): boolean {
+    const next = this.#settingsOf(config);
+    if (!next) return false;
+    if (jsonEqual(next, this.#settings?.current)) return true;
     if (this.#settings) this.#settings.set(next);
     else {
       const settings = (this.#settings = new LiveSettings(next));
@@ -101,6 +136,7 @@ export class Controller {
     }
     this.metrics.deletionGuard.set(Number(next.deletionGuard !== undefined));
     this.#options.log.info({ settings: next }, "settings applied");
+    return true;
   }
 
   #contend(tasks: TaskGroup, settings: LiveSettings) {
@@ -136,6 +172,7 @@ export class Controller {
         burst: new BurstDetector(realClock),
         hostReads: this.#hostReads,
       };
+      keepConfigCopy(tasks, context, { current: () => this.#inForce, changes: this.#configChanges });
       // The scope decides what every cache selects.
       settings.restartOn(
         tasks,
@@ -149,16 +186,8 @@ export class Controller {
     log.info("no longer leading");
   }
 
-  #settingsOf(stored: KubeFedConfig | undefined): Settings | undefined {
-    const { log, defaultScope, federation } = this.#options;
-    const config = stored ?? (defaultScope && { spec: { scope: defaultScope } });
-    if (!config) {
-      log.warn(
-        { namespace: federation.systemNamespace },
-        'waiting for a KubeFedConfig; "fedkit install" writes one',
-      );
-      return undefined;
-    }
+  #settingsOf(config: KubeFedConfig): Settings | undefined {
+    const { log } = this.#options;
     try {
       const { settings, warnings } = readSettings(config);
       for (const warning of warnings) log.warn({ warning }, "KubeFedConfig has a problem");

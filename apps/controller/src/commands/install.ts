@@ -1,9 +1,16 @@
 import type { Scope } from "@fedkit/federation-client";
-import { install } from "@fedkit/federation-client/admin";
+import { install, readConfigFile } from "@fedkit/federation-client/admin";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { print, printChanges } from "../cli/output.js";
 import { guardIsOff } from "../cli/removals-view.js";
+
+interface Flags extends HostFlags {
+  scope?: Scope;
+  kubefedConfig?: string;
+  takeOver?: boolean;
+  deletionGuard?: boolean;
+}
 
 export function installCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "install")
@@ -18,6 +25,10 @@ export function installCommand(program: Command, signal: AbortSignal): void {
       ).choices(["Cluster", "Namespaced"]),
     )
     .option(
+      "--kubefed-config <file>",
+      "Give a host that has no KubeFedConfig the one in this file. Without this option, a KubeFedConfig that was deleted is restored from fedkit's copy of it.",
+    )
+    .option(
       "--take-over",
       "Take over a host from KubeFed. This deletes KubeFed's webhook configurations, and makes its Helm release safe to uninstall.",
     )
@@ -25,10 +36,11 @@ export function installCommand(program: Command, signal: AbortSignal): void {
       "--deletion-guard",
       "Turn on the deletion guard. When the removal of a copy may be an accident, the controller then waits until someone approves it.",
     )
-    .action(async (flags: HostFlags & { scope?: Scope; takeOver?: boolean; deletionGuard?: boolean }) => {
+    .action(async (flags: Flags) => {
       const { host, options } = await openHost(flags, signal);
       const { scope, takeOver, deletionGuard } = flags;
-      const result = await install(host, { ...options, scope, takeOver, deletionGuard });
+      const config = flags.kubefedConfig ? await readConfigFile(flags.kubefedConfig) : undefined;
+      const result = await install(host, { ...options, config, scope, takeOver, deletionGuard });
       printChanges(result);
       if (!result.deletionGuard) print(guardIsOff);
     });

@@ -15,9 +15,11 @@ import { configName } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { dnsLabel, validate, type Scope } from "../api/schema.js";
 import { withDefaults } from "../api/settings.js";
+import { ConfigCopy } from "../client/config-copy.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { ensureApprovalPolicy } from "./guard/approval-policy.js";
+import { replacementConfig } from "./lost-config.js";
 import { openFederation } from "./open-federation.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { scopeOf, surveyHost, type Survey } from "./survey.js";
@@ -27,6 +29,8 @@ import { upgradeCrd } from "./upgrade-crd.js";
 export interface InstallOptions extends AdminOptions {
   /** Default: the host's present scope, else "Cluster". */
   scope?: Scope | undefined;
+  /** The settings for a host that has no KubeFedConfig. Default: the copy of one that was lost, else the defaults. */
+  config?: Pick<KubeFedConfig, "spec"> | undefined;
   /** Deletes KubeFed's webhook configurations, and makes its Helm release safe to uninstall. Otherwise they are warnings. */
   takeOver?: boolean | undefined;
   /** Turns the deletion guard on. Without this it stays as it is. */
@@ -44,13 +48,19 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
   const { systemNamespace } = federation;
   validate(dnsLabel, systemNamespace, `Namespace "${systemNamespace}"`);
   const survey = await surveyHost(federation, options);
-  const scope = scopeOf(survey, options.scope);
+  if (survey.config && options.config)
+    throw new InputError("This host has a KubeFedConfig. Edit that, and leave out --kubefed-config.");
+  const replacement = survey.config ? undefined : await replacementConfig(federation, survey, options);
+  const known = survey.config ?? replacement;
+  const scope = known?.spec.scope ?? scopeOf(survey, options.scope);
   if (options.scope && options.scope !== scope) {
     throw new InputError(
       `This host's scope is ${scope}, and can't become ${options.scope}. Leave out --scope.`,
     );
   }
   const changes = new ChangeSet(options);
+  if (replacement && !options.config)
+    changes.warnings.push("The KubeFedConfig was missing, and gets the settings that it last had.");
   for (const blocker of await findTakeoverBlockers(federation, survey, options)) {
     if (options.takeOver) await blocker.clear(changes);
     else changes.warnings.push(`${blocker.description}. "fedkit install --take-over" deals with it.`);
@@ -62,7 +72,7 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
   await Promise.all(crdsFor(survey).map((crd) => ensureCrd(federation, crd, changes, options)));
   const federated = [...Object.values(defaultTypes).map((type) => type.federated), ...survey.federatedTypes];
   await ensureTeamRoles(federation.host, federated, changes);
-  const deletionGuard = survey.config?.spec.deletionGuard ?? (options.deletionGuard ? {} : undefined);
+  const deletionGuard = known?.spec.deletionGuard ?? (options.deletionGuard ? {} : undefined);
   if (deletionGuard) {
     await ensureApprovalPolicy(
       federation.host,
@@ -72,12 +82,15 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
     );
   }
 
-  const config = { metadata: federation.systemRef(configName), spec: withDefaults({ scope }) };
+  const config = replacement ?? { metadata: federation.systemRef(configName), spec: withDefaults({ scope }) };
   const settle = (stored: KubeFedConfig): KubeFedConfig => {
     const { spec, ...rest } = survey.isNew ? withBetterDefaults(stored) : stored;
     return { ...rest, spec: { deletionGuard, ...spec } };
   };
-  const needsOurFields = options.deletionGuard === true || (survey.isNew && survey.config !== undefined);
+  const needsOurFields =
+    options.deletionGuard === true ||
+    (survey.isNew && survey.config !== undefined) ||
+    replacement !== undefined;
   if (needsOurFields && !options.dryRun)
     await waitForOurFields(federation, survey.config ?? config, options).catch(blameWebhook);
   await Promise.all([
@@ -89,7 +102,22 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
       }),
     ),
   ]).catch(blameWebhook);
+  await keepCopyOf(federation, settle(survey.config ?? config), changes, options);
   return { ...changes.result, deletionGuard: deletionGuard !== undefined };
+}
+
+/** The stored config counts, since the controller goes by what the host has kept of it. */
+async function keepCopyOf(
+  federation: FederationClient,
+  planned: KubeFedConfig,
+  changes: ChangeSet,
+  { dryRun, signal }: AdminOptions,
+) {
+  const config = dryRun
+    ? planned
+    : await federation.configs.get(federation.systemRef(configName), { signal });
+  const copy = new ConfigCopy(federation);
+  await changes.ensure(copy.secrets, copy.secretFor(config), (stored) => copy.secretFor(config, stored));
 }
 
 function blameWebhook(cause: unknown): never {

@@ -2,6 +2,7 @@ import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-clien
 import type { KubeFedConfig } from "../api/config.js";
 import { configName } from "../api/names.js";
 import { readSettings, withDefaults, withoutWrongValues } from "../api/settings.js";
+import { ConfigCopy } from "../client/config-copy.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import { currentLeader } from "../client/leadership.js";
@@ -38,10 +39,13 @@ export async function rollback(
       `Namespace "${namespace}" holds no control plane. Check --kubefed-namespace and the context.`,
     );
   }
-  const config = survey.config ?? {
-    metadata: federation.systemRef(configName),
-    spec: { scope: scopeOf(survey) },
-  };
+  const copy = new ConfigCopy(federation);
+  const kept = await unlessForbidden(copy.read(options));
+  const config = survey.config ??
+    kept ?? {
+      metadata: federation.systemRef(configName),
+      spec: { scope: scopeOf(survey) },
+    };
   const { settings, warnings } = readSettings(config);
   const clusters = await federation.clusters.list({ namespace, signal });
   const credentials = await inParallel(clusters, async (cluster) => {
@@ -67,6 +71,8 @@ export async function rollback(
   const prepared = !isBlocked && (differences.length === 0 || options.acceptDifferences === true);
   const changes = new ChangeSet({ ...options, dryRun: options.dryRun === true || !prepared });
   await changes.ensure<KubeFedConfig>(federation.configs, asKubeFedDemands(config), asKubeFedDemands);
+  // KubeFed would not keep it up to date.
+  if (kept) await changes.remove(copy.secrets, copy.ref);
   return { changes: changes.changes, warnings, differences, prepared };
 }
 

@@ -1,0 +1,40 @@
+import type { FederationClient, KubeFedConfig, Scope } from "@fedkit/federation-client";
+import { ConfigCopy } from "@fedkit/federation-client/internal";
+import { unlessNotFound } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { Context } from "./context.js";
+import { startQueue } from "./queue.js";
+import type { TaskGroup } from "./task-group.js";
+import type { Topic } from "./topic.js";
+
+/** Keeps the copy of the config that is in force up to date, and makes it again if it went with the config. */
+export function keepConfigCopy(
+  tasks: TaskGroup,
+  context: Context,
+  config: { current: () => KubeFedConfig | undefined; changes: Topic },
+): void {
+  const copy = new ConfigCopy(context.federation);
+  const queue = startQueue(tasks, context, {
+    name: "kubefedconfig",
+    concurrency: 1,
+    async handle() {
+      const current = config.current();
+      if (current) await copy.write(current, tasks);
+    },
+  });
+  const add = () => queue.add(copy.ref.name, "urgent");
+  config.changes.subscribe(tasks, add);
+  add();
+}
+
+/** What to run on while the host has no KubeFedConfig. Defaults will do only while no member could be changed by them. */
+export async function standInConfig(
+  federation: FederationClient,
+  defaultScope: Scope | undefined,
+  { signal }: Cancellable,
+): Promise<KubeFedConfig | undefined> {
+  const kept = await new ConfigCopy(federation).read({ signal });
+  if (kept || !defaultScope) return kept;
+  const members = await unlessNotFound(federation.clusterNames({ signal }));
+  return members?.length ? undefined : { metadata: {}, spec: { scope: defaultScope } };
+}
