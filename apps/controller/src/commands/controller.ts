@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { getHeapStatistics } from "node:v8";
 import { FederationClient, defaultSystemNamespace, type Scope } from "@fedkit/federation-client";
 import { readConfigFile } from "@fedkit/federation-client/admin";
-import { InputError, KubeClient, accessOf, defaultLimits, loadKubeConfig } from "@fedkit/kube-client";
+import { InputError, KubeClient, accessOf, loadKubeConfig } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { pino, stdTimeFunctions } from "pino";
 import { collectDefaultMetrics } from "prom-client";
@@ -11,6 +10,7 @@ import { durationMs, positiveNumber } from "../cli/flag-values.js";
 import { hostContextOption } from "../cli/host.js";
 import { providerOption, providersFrom, type ProviderFlags } from "../cli/provider-flag.js";
 import { Controller } from "../controller.js";
+import { hostLimits } from "../runtime/memory.js";
 import { tuneV8 } from "../runtime/v8-flags.js";
 import { serve, type Routes } from "../runtime/http-endpoints.js";
 
@@ -51,18 +51,13 @@ async function clientsFor(flags: Flags): Promise<Record<"federation" | "lockClie
   const config = master && !path && !inPod ? undefined : await loadKubeConfig({ path, context });
   const access = config && accessOf(config);
   const rateLimit = (qps ?? burst) ? { perSecond: qps ?? 100, burst: burst ?? 200 } : undefined;
-  // The host's caches grow with the number of members too, so they may take more than any one member's.
-  const limits = {
-    ...defaultLimits,
-    maxCacheBytes: Math.floor(getHeapStatistics().heap_size_limit / 2 ** 21) * 2 ** 20,
-  };
   const host = { ...access, server: master ?? access?.server ?? "" };
 
   const podNamespace =
     inPod && !path ? readFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace", "utf8") : undefined;
   const systemNamespace = flags.kubefedNamespace ?? (await podNamespace?.catch(() => undefined))?.trim();
   return {
-    federation: new FederationClient(new KubeClient(host, { rateLimit, limits }), {
+    federation: new FederationClient(new KubeClient(host, { rateLimit, limits: hostLimits() }), {
       systemNamespace,
       credentialProviders: await providersFrom(flags),
     }),

@@ -13,13 +13,14 @@ import {
   type RolloutRecord,
   type RolloutReport,
 } from "@fedkit/federation-client/internal";
-import { ApiError, KubeError, jsonEqual, type Stored } from "@fedkit/kube-client";
+import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { AppObjects } from "./app-objects.js";
 import { AppReporter, type ReporterParts } from "./app-reporter.js";
 import { Chooser, type Chosen } from "./chooser.js";
 import { Reviser, type Revised } from "./reviser.js";
+import type { RevisionRoom } from "./revision-room.js";
 import { StoredRollout } from "./stored-rollout.js";
 import { surveyOf } from "./survey.js";
 
@@ -27,6 +28,7 @@ export interface AppParts extends ReporterParts {
   tasks: TaskGroup;
   members: Members;
   objects: AppObjects;
+  room: RevisionRoom;
 }
 
 /** No event tells when the cause in a copy's pods has been found, or an old failure has begun to count. */
@@ -35,9 +37,11 @@ const unhealthyRecheckMs = 2000;
 /** No watch reports a record that is restored. */
 const restoreRecheckMs = 10_000;
 
-/** A refusal or a damaged Secret is worth a status. A conflict or a lost connection passes by itself. */
+/** A refusal, a limit or a damaged Secret is worth a status. A conflict or a lost connection passes by itself. */
 const isWorthTelling = (error: unknown): error is KubeError =>
-  error instanceof ApiError ? [403, 413, 422].includes(error.code) : error?.constructor === KubeError;
+  error instanceof ApiError
+    ? [403, 413, 422].includes(error.code)
+    : error instanceof LimitError || error?.constructor === KubeError;
 
 /** Runs one app: makes its revisions, stores its clusters and pins, and only then hands them to the claim loops. */
 export class AppLoop {
@@ -60,7 +64,7 @@ export class AppLoop {
     const { clock } = parts.context;
     this.#parts = parts;
     this.#key = key;
-    this.stored = new StoredRollout(parts.tasks, parts.context, key);
+    this.stored = new StoredRollout(parts.tasks, parts.context, parts.room, key);
     this.#reviser = new Reviser({ ...parts, stored: this.stored });
     this.#chooser = new Chooser(parts);
     this.#reporter = new AppReporter(parts);

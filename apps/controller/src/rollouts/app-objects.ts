@@ -14,7 +14,6 @@ import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import type { LiveSettings } from "../runtime/live-settings.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
-import { isSameGeneration } from "../types/federated-objects.js";
 import type { TypeCaches } from "../types/type-caches.js";
 import type { CopyProbe } from "./copy-probe.js";
 
@@ -107,15 +106,19 @@ export class AppObjects {
     selection: { namespace: string | undefined; signal: AbortSignal },
   ): Promise<boolean> {
     const labelSelector = `${appLabel}=${app.name}`;
-    const lists = await Promise.all(
-      this.#listed().map(({ caches }) => caches.objects.resource.list({ ...selection, labelSelector })),
-    );
-    const stored = lists.flat().filter((object) => this.#appOf(object) === keyOf(app));
-    const byUid = new Map(known.map(({ object }) => [object.metadata.uid, object]));
-    return (
-      stored.length === known.length &&
-      stored.every((object) => isSameGeneration(object, byUid.get(object.metadata.uid)))
-    );
+    const generations = new Map(known.map(({ object: { metadata } }) => [metadata.uid, metadata.generation]));
+    // No page is kept, since the objects may take much of their namespace's memory already.
+    const matchesIn = async ({ caches }: Source) => {
+      const matches: boolean[] = [];
+      for await (const { items } of caches.objects.resource.pages({ ...selection, labelSelector }))
+        for (const { metadata } of items.filter((object) => this.#appOf(object) === keyOf(app)))
+          matches.push(
+            generations.has(metadata.uid) && generations.get(metadata.uid) === metadata.generation,
+          );
+      return matches;
+    };
+    const matches = (await Promise.all(this.#listed().map(matchesIn))).flat();
+    return matches.length === known.length && matches.every(Boolean);
   }
 
   #appOf(object: FederatedObject): string {

@@ -8,6 +8,7 @@ import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
 import { AppLoop, type AppParts } from "./app-loop.js";
 import { AppObjects, type AppObject } from "./app-objects.js";
+import { RevisionRoom } from "./revision-room.js";
 import { Standings } from "./standings.js";
 
 const appsAtOnce = 16;
@@ -32,7 +33,8 @@ export class Apps {
     this.objects = new AppObjects(context.settings);
     this.standings = new Standings(tasks, this.#watch);
     const status = new StatusWriter(this.#watch, tasks.signal);
-    this.#parts = { tasks, context, members, status, objects: this.objects, standings: this.standings };
+    const room = new RevisionRoom((context.federation.host.limits?.maxCacheBytes ?? Infinity) / 2);
+    this.#parts = { room, tasks, context, members, status, objects: this.objects, standings: this.standings };
     // The objects of an app that went while no controller ran are the only sign that it has revisions to delete.
     this.objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
     context.metrics.trackApps(tasks, this.#watch.objects);

@@ -1,6 +1,7 @@
 import type { FleetApp } from "@fedkit/federation-client";
 import {
   checkInput,
+  describeEntry,
   digestOf,
   historyItemOf,
   nextRevision,
@@ -11,7 +12,7 @@ import {
   type Problem,
   type RolloutRecord,
 } from "@fedkit/federation-client/internal";
-import { keyOf, type Stored } from "@fedkit/kube-client";
+import { excessOf, keyOf, type Stored } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { AppObject, AppObjects } from "./app-objects.js";
@@ -20,6 +21,8 @@ import type { StoredRollout } from "./stored-rollout.js";
 /** How long an app's objects must stay as they are before they make a revision. */
 const quietMs = 2000;
 const lagRecheckMs = 500;
+/** Nothing reports that another app has made room. */
+const roomRecheckMs = 10_000;
 const restless = {
   reason: "AwaitingRevision",
   message: "The app's objects have just changed, and become a revision once the edits stop",
@@ -42,6 +45,17 @@ export interface Revised {
 
 const isLive = ({ object }: AppObject) => !object.metadata.deletionTimestamp;
 
+/** What is left of an object that is cut down would be released as an empty one. */
+function cutDownAmong(objects: readonly AppObject[]): Problem | undefined {
+  const [message] = objects
+    .flatMap(({ object, entry }) => {
+      const excess = excessOf(object);
+      return excess ? `${describeEntry(entry)}: ${excess}` : [];
+    })
+    .sort();
+  return message ? { reason: "TooLarge", message } : undefined;
+}
+
 /** Makes one app's objects a revision, once they have changed and then come to rest. */
 export class Reviser {
   readonly #parts: ReviserParts;
@@ -56,6 +70,8 @@ export class Reviser {
     const { record } = stored;
     const named = objects.of(keyOf(app.metadata));
     const live = named.filter(isLive);
+    const cutDown = cutDownAmong(live);
+    if (cutDown) return { record, unrevised: cutDown };
     const latest = record && stored.revisions.get(record.rollout.revision);
     const entries = live.map(({ entry }) => entry);
     const digest = digestOf(entries);
@@ -74,6 +90,8 @@ export class Reviser {
     const restlessMs = this.#lastChange.atMs + quietMs - context.clock.now();
     if (restlessMs > 0) return { record, unrevised: restless, recheckInMs: restlessMs };
     if (!(await this.#confirm(app, named))) return { record, unrevised: restless, recheckInMs: lagRecheckMs };
+    const lack = stored.lackOfRoom(entries);
+    if (lack) return { record, unrevised: lack, recheckInMs: roomRecheckMs };
 
     const { revision, parts } = await this.#revisionOf(app, entries);
     const started = { ...withRevision(record, revision, { parts, nowMs: context.clock.date() }), input };

@@ -1,23 +1,33 @@
 import {
   RolloutStore,
   revisionsInUse,
+  type Entry,
+  type Problem,
   type Revision,
   type Revisions,
   type RolloutRecord,
   type StoredRecord,
 } from "@fedkit/federation-client/internal";
-import { jsonEqual, refOf } from "@fedkit/kube-client";
+import { LimitError, jsonEqual, refOf } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
+import type { RevisionRoom } from "./revision-room.js";
+
+const entriesOf = (revisions: Revisions) =>
+  [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
 
 /** One app's stored record and the revisions that it uses, kept in memory. */
 export class StoredRollout {
   readonly #store: RolloutStore;
+  readonly #room: RevisionRoom;
+  readonly #app: string;
   #stored: StoredRecord | undefined;
   #revisions: Revisions = new Map();
   #isRead = false;
 
-  constructor(tasks: TaskGroup, { federation }: Context, app: string) {
+  constructor(tasks: TaskGroup, { federation }: Context, room: RevisionRoom, app: string) {
+    this.#room = room;
+    this.#app = app;
     this.#store = new RolloutStore(federation, refOf(app), tasks);
   }
 
@@ -48,16 +58,31 @@ export class StoredRollout {
   /** `undefined` if its Secrets have been deleted. */
   async revision(number: number, record = this.record): Promise<Revision | undefined> {
     const item = record?.history.find(({ revision }) => revision === number);
-    const revision = this.#revisions.get(number) ?? (item && (await this.#store.readRevision(item)));
-    if (revision) this.#revisions = new Map(this.#revisions).set(number, revision);
-    return revision;
+    const held = this.#revisions.get(number);
+    if (held || !item) return held;
+    const read = await this.#store.readRevision(item, this.#room.mostBytes);
+    if (!read) return undefined;
+    if (!this.#room.mayRead(this.#app, [...entriesOf(this.#revisions), ...read.entries.values()]))
+      throw new LimitError(this.#room.excessOf(this.#app));
+    return this.#add(read);
   }
 
-  /** Resolves with the number of its parts. */
+  /** Why there is no room for a revision of these entries, if there is none. */
+  lackOfRoom(entries: readonly Entry[]): Problem | undefined {
+    if (this.#room.mayMake(this.#app, [...entriesOf(this.#revisions), ...entries])) return undefined;
+    return { reason: "TooLarge", message: this.#room.excessOf(this.#app) };
+  }
+
+  /** Resolves with the number of its parts. It takes its room at once, since other apps go on meanwhile. */
   async addRevision(revision: Revision): Promise<number> {
-    const parts = await this.#store.writeRevision(revision);
-    this.#revisions = new Map(this.#revisions).set(revision.number, revision);
-    return parts;
+    const before = this.#revisions;
+    this.#add(revision);
+    try {
+      return await this.#store.writeRevision(revision);
+    } catch (error) {
+      this.#hold(before);
+      throw error;
+    }
   }
 
   async write(record: RolloutRecord): Promise<void> {
@@ -73,10 +98,27 @@ export class StoredRollout {
     this.#isRead = true;
     const inUse = revisionsInUse(record);
     if ([...this.#revisions.keys()].some((number) => !inUse.includes(number)))
-      this.#revisions = new Map([...this.#revisions].filter(([number]) => inUse.includes(number)));
+      this.#hold(new Map([...this.#revisions].filter(([number]) => inUse.includes(number))));
   }
 
   delete(): Promise<void> {
+    this.#hold(new Map());
     return this.#store.deleteAll();
+  }
+
+  /** An object that two revisions have alike is kept once. */
+  #add(revision: Revision): Revision {
+    const known = new Map(entriesOf(this.#revisions).map(({ digest, content }) => [digest, content]));
+    const entries = [...revision.entries].map(
+      ([id, entry]) => [id, { ...entry, content: known.get(entry.digest) ?? entry.content }] as const,
+    );
+    const added = { ...revision, entries: new Map(entries) };
+    this.#hold(new Map(this.#revisions).set(added.number, added));
+    return added;
+  }
+
+  #hold(revisions: Revisions) {
+    this.#revisions = revisions;
+    this.#room.hold(this.#app, entriesOf(revisions));
   }
 }

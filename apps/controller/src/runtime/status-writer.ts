@@ -1,4 +1,5 @@
-import { jsonEqual, unlessNotFound, type ObjectLike, type Stored } from "@fedkit/kube-client";
+import { redacting } from "@fedkit/federation-client/internal";
+import { excessOf, jsonEqual, unlessNotFound, type ObjectLike, type Stored } from "@fedkit/kube-client";
 import type { Watch } from "./watch.js";
 
 /**
@@ -24,11 +25,8 @@ export class StatusWriter<T extends ObjectLike & { status?: unknown }> {
   /** Resolves with whether it wrote. A conflict rejects. */
   async write(object: Stored<T>, status: T["status"]): Promise<boolean> {
     if (jsonEqual(status, this.read(object))) return false;
-    const options = { subresource: "status", signal: this.#signal };
-    // A server takes nothing but the status from this write, so the spec need not travel or be decoded.
-    // The metadata must, or the server forgets who applied each label and annotation, and never removes them.
-    const update = { metadata: object.metadata, status } as unknown as T;
-    const stored = await unlessNotFound(this.#watch.resource.replace(update, options));
+    const { resource } = this.#watch;
+    const stored = await unlessNotFound(redacting(this.#send(object, status), resource.type, object));
     if (!stored || jsonEqual(stored.status, status)) this.forget(object);
     else this.#pruned.set(object.metadata.uid, { sent: status, stored: stored.status });
     if (stored) this.#watch.remember(stored);
@@ -37,5 +35,19 @@ export class StatusWriter<T extends ObjectLike & { status?: unknown }> {
 
   forget({ metadata }: Stored<T>): void {
     this.#pruned.delete(metadata.uid);
+  }
+
+  #send(object: Stored<T>, status: T["status"]): Promise<Stored<T>> {
+    const { resource } = this.#watch;
+    const { metadata } = object;
+    const options = { subresource: "status", signal: this.#signal };
+    // A server takes nothing but the status from this write, so the spec need not travel or be decoded.
+    // The metadata must, or the server forgets who applied each label and annotation, and never removes them.
+    if (!excessOf(object)) return resource.replace({ metadata, status } as unknown as T, options);
+    const patch = [
+      { op: "replace", path: "/metadata/resourceVersion", value: metadata.resourceVersion },
+      { op: "add", path: "/status", value: status },
+    ];
+    return resource.patch(metadata, patch, { type: "json", ...options });
   }
 }

@@ -12,11 +12,15 @@ import {
 } from "@fedkit/kube-client";
 import { abortable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
+import { hostSharing } from "./memory.js";
 import type { TaskGroup } from "./task-group.js";
 import { timeSlice } from "./time-slice.js";
 import { Topic } from "./topic.js";
 
-type Selection<T> = Pick<WatchCacheOptions<T>, "namespace" | "labelSelector" | "fieldSelector" | "trim">;
+type Selection<T> = Pick<
+  WatchCacheOptions<T>,
+  "namespace" | "labelSelector" | "fieldSelector" | "trim" | "sharing"
+>;
 
 /** A cache that runs as long as its task group, and has any number of listeners. */
 export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
@@ -39,6 +43,8 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
     let listed = false;
     super(resource, {
       ...selection,
+      // The system namespace's objects serve every namespace, and are never cut down for want of a share.
+      sharing: selection.namespace ? undefined : (selection.sharing ?? hostSharing),
       watchTimeoutMs: context.watchTimeoutMs,
       onChange(change) {
         if (listed) changes.publish(change);

@@ -1,6 +1,6 @@
 import { annotations, type FederatedObject } from "@fedkit/federation-client";
 import { scaleTargetOf } from "@fedkit/federation-client/internal";
-import { unlessNotFound, type Stored } from "@fedkit/kube-client";
+import { excessOf, refOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { KeyIndex } from "../runtime/key-index.js";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -13,19 +13,22 @@ export class Autoscalers {
   readonly changes = new Topic<string | undefined>();
   #objects: FederatedObjects | undefined;
   #byWorkload = new KeyIndex();
+  /** By namespace, those that are cut down, and so no longer say what they scale. */
+  #cutDown = new KeyIndex();
 
   /** Follows the type's objects until the task group stops. */
   follow(tasks: TaskGroup, objects: FederatedObjects): void {
     const fileAll = () => {
       this.#byWorkload = new KeyIndex();
-      for (const [key, object] of this.#objects?.objects ?? [])
-        this.#byWorkload.set(key, workloadKeysOf(object));
+      this.#cutDown = new KeyIndex();
+      for (const [key, object] of this.#objects?.objects ?? []) this.#file(key, object);
       this.changes.publish(undefined);
     };
     this.#objects = objects;
     objects.stateChanges.subscribe(tasks, fileAll);
     objects.changes.subscribe(tasks, ({ key, object, previous }) => {
-      this.#byWorkload.set(key, workloadKeysOf(object));
+      this.#file(key, object);
+      if ((object && excessOf(object)) !== (previous && excessOf(previous))) this.changes.publish(undefined);
       for (const workload of [object, previous].flatMap(workloadKeysOf)) this.changes.publish(workload);
     });
     tasks.onStop(() => {
@@ -40,6 +43,13 @@ export class Autoscalers {
   isUnknown(workload: FederatedObject): boolean {
     const { synced = true, error } = this.#objects ?? {};
     return !synced && (!error || workload.metadata.annotations?.[annotations.autoscaled] !== undefined);
+  }
+
+  /** Why it can't be told whether a workload in this namespace has one. */
+  excessIn(namespace = ""): string | undefined {
+    const [key] = this.#cutDown.keys(namespace);
+    const autoscaler = key === undefined ? undefined : this.#objects?.get(key);
+    return autoscaler && excessOf(autoscaler);
   }
 
   /** The keys of all that name a workload with this key. */
@@ -61,6 +71,11 @@ export class Autoscalers {
     };
     const stored = await unlessNotFound(objects.resource.patch({ name: "", ...metadata }, patch, { signal }));
     if (stored) objects.remember(stored);
+  }
+
+  #file(key: string, autoscaler: FederatedObject | undefined) {
+    this.#byWorkload.set(key, workloadKeysOf(autoscaler));
+    this.#cutDown.set(key, autoscaler && excessOf(autoscaler) ? [refOf(key).namespace ?? ""] : []);
   }
 }
 

@@ -114,8 +114,9 @@ export class Scheduler {
     if (!target) return false;
     const { synced, error } = this.#preferences;
     if (!synced) return error ? false : "pending";
-    const workloads = this.#workloadsFor(this.#preferences.get(target.key));
-    return workloads?.caches.type.target.kind === target.kind;
+    const preference = this.#preferences.get(target.key);
+    if (preference && excessOf(preference)) return true;
+    return this.#workloadsFor(preference)?.caches.type.target.kind === target.kind;
   }
 
   #workloadsFor(preference: ReplicaSchedulingPreference | undefined): Workloads | undefined {
@@ -146,12 +147,15 @@ export class Scheduler {
       return;
     }
     const target = workloads?.caches.objects.get(key)?.metadata;
+    const excess = excessOf(preference);
     const schedule = workloads
       ? await this.#schedule(key, preference, workloads)
-      : refusal(
-          "UnsupportedTargetKind",
-          `targetKind "${kind ?? ""}" is not a federated kind that is enabled and can be scheduled. Other than Deployments and ReplicaSets, a type needs spec.scheduling in its type config`,
-        );
+      : excess
+        ? refusal("TooLarge", excess)
+        : refusal(
+            "UnsupportedTargetKind",
+            `targetKind "${kind ?? ""}" is not a federated kind that is enabled and can be scheduled. Other than Deployments and ReplicaSets, a type needs spec.scheduling in its type config`,
+          );
     if (!schedule) return;
     const { clusters, failures, warnings } = schedule;
     this.#remember(key, { clusters, failures, warnings, basis: basisOf(preference, target) });
@@ -179,7 +183,11 @@ export class Scheduler {
     // After a start, or before its first revision, an app needs a moment to choose.
     if (app?.spec?.placement && chosen === "unknown" && app.status?.phase !== "Failed") return undefined;
     const autoscaler = this.autoscalers.of(caches.type.target.kind, key);
-    const excess = excessOf(object) ?? (namespace && excessOf(namespace));
+    const excess =
+      excessOf(object) ??
+      (namespace && excessOf(namespace)) ??
+      (app && excessOf(app)) ??
+      this.autoscalers.excessIn(object.metadata.namespace);
     if (excess) return refusal("TooLarge", excess);
     const { counts, isPending } = workloads.measure(key);
     // With no split of ours to go by, or one that autoscalers depart from, only the members know what runs.

@@ -4,10 +4,11 @@ import {
   type FederatedObject,
   type FederatedType,
 } from "@fedkit/federation-client";
-import { jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
+import { excessOf, jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
+import { shareEqual } from "./share-equal.js";
 import { TypeCrd } from "./type-crd.js";
 
 /** The host's objects of one federated type. */
@@ -17,23 +18,32 @@ export class FederatedObjects extends Watch<FederatedObject> {
   constructor(tasks: TaskGroup, context: Context, { federated }: FederatedType) {
     super(tasks, context, context.federation.host.resource(federated), {
       namespace: watchedNamespace(context),
-      trim,
+      trim: (object) => trim(object, this.get(object.metadata)),
     });
     this.crd = new TypeCrd(tasks, context, federated);
     context.hostReads.expect(tasks, this);
   }
 }
 
-/** An object past the limits arrives without its spec. */
-function trim(object: Stored<FederatedObject>): Stored<FederatedObject> {
+/** An object past the limits arrives without its spec. Claims keep earlier versions, so those share their bulk. */
+function trim(object: Stored<FederatedObject>, held: FederatedObject | undefined): Stored<FederatedObject> {
   const { managedFields, ...metadata } = object.metadata;
-  return { ...object, metadata, spec: (object as Partial<FederatedObject>).spec ?? {} };
+  if (metadata.annotations)
+    metadata.annotations = shareEqual(metadata.annotations, held?.metadata.annotations);
+  return {
+    ...object,
+    metadata,
+    spec: shareEqual((object as Partial<FederatedObject>).spec ?? {}, held?.spec),
+  };
 }
 
 /** The FederatedNamespace that governs a namespace has that namespace's name. */
 export const namespaceKeyOf = (namespace = "") => `${namespace}/${namespace}`;
 
-/** An object that is deleted and made again can have the same generation, and a new list shows only the result. */
+/**
+ * An object that is deleted and made again can have the same generation, and a new list shows only the result. One
+ * that has been cut down or restored counts as changed too.
+ */
 export function isSameGeneration(
   one: Stored<object> | undefined,
   other: Stored<object> | undefined,
@@ -41,7 +51,8 @@ export function isSameGeneration(
   return (
     one !== undefined &&
     one.metadata.uid === other?.metadata.uid &&
-    one.metadata.generation === other.metadata.generation
+    one.metadata.generation === other.metadata.generation &&
+    excessOf(one) === excessOf(other)
   );
 }
 

@@ -5,7 +5,7 @@
 export function shareEqual<T>(value: T, model: unknown): T {
   if (typeof value !== "object" || typeof model !== "object" || value === null || model === null)
     return value === model ? (model as T) : value;
-  if (Array.isArray(value) !== Array.isArray(model)) return value;
+  if (value === model || Array.isArray(value) !== Array.isArray(model)) return value;
   const [fields, known] = [value as Record<string, unknown>, model as Record<string, unknown>];
   const keys = Object.keys(fields);
   let equal = 0;

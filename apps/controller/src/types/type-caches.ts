@@ -5,9 +5,10 @@ import {
   isNamespaceType,
   locateCopies,
 } from "@fedkit/federation-client/internal";
-import { keyOf, refOf, type Stored } from "@fedkit/kube-client";
+import { excessOf, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { Members, ReadyMember } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";
+import { memberSharing } from "../runtime/memory.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { Watch } from "../runtime/watch.js";
@@ -47,8 +48,8 @@ export class TypeCaches {
   readonly #members = new Map<string, MemberCache>();
   /** The keys of the copies whose names no federated object can have, by their federated objects' keys. */
   readonly #copyKeys = new Map<string, string>();
-  /** By its own key, the copy that any member has shown last. */
-  readonly #latestCopies = new Map<string, Stored>();
+  /** By its own key, the copy that any member has shown last. It goes if no cache keeps it whole. */
+  readonly #latestCopies = new Map<string, WeakRef<Stored>>();
   readonly #tasks: TaskGroup;
   readonly #context: Context;
 
@@ -114,6 +115,7 @@ export class TypeCaches {
       namespace: watchedNamespace(context),
       labelSelector: `${managedLabel}=true`,
       turn: member.queue.turnToOpen(() => copies.tried()),
+      sharing: memberSharing,
       trim: (copy) => this.#trim(copy),
     });
     const copyChanges = new Topic<CopyChange>();
@@ -129,9 +131,14 @@ export class TypeCaches {
 
   #trim(copy: Stored): Stored {
     const { managedFields, ...metadata } = copy.metadata;
+    if (excessOf(copy)) return { ...copy, metadata };
     const key = keyOf(metadata);
-    const trimmed = shareEqual({ ...copy, metadata }, this.#latestCopies.get(key));
-    this.#latestCopies.set(key, trimmed);
+    const latest = this.#latestCopies.get(key)?.deref();
+    const trimmed = shareEqual(
+      shareEqual({ ...copy, metadata }, this.objects.get(key)?.spec.template),
+      latest,
+    );
+    this.#latestCopies.set(key, new WeakRef(trimmed));
     return trimmed;
   }
 }

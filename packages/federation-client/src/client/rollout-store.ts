@@ -3,6 +3,7 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import {
   KubeError,
+  LimitError,
   builtInTypes,
   keyOf,
   maxInputBytes,
@@ -55,12 +56,15 @@ interface Host {
 
 const pack = (value: unknown) => promisify(gzip)(stringifyJson(value));
 
-async function unpack(secrets: readonly Stored[]): Promise<unknown> {
+async function unpack(secrets: readonly Stored[], maxBytes = Infinity): Promise<unknown> {
+  const maxOutputLength = Math.floor(Math.min(maxBytes, 4 * maxInputBytes));
   try {
     const parts = secrets.map((secret) => Buffer.from(String(valueAt(secret, "data", "content")), "base64"));
-    const text = await promisify(gunzip)(Buffer.concat(parts), { maxOutputLength: 4 * maxInputBytes });
+    const text = await promisify(gunzip)(Buffer.concat(parts), { maxOutputLength });
     return parseJson(text.toString());
-  } catch {
+  } catch (error) {
+    if (valueAt(error, "code") === "ERR_BUFFER_TOO_LARGE")
+      throw new LimitError(`A revision passes the limit of ${Math.floor(maxOutputLength / 2 ** 20)} MiB`);
     // The cause is left out, since a parser's message quotes the text.
     throw new KubeError(`The Secret ${secrets.map(({ metadata }) => keyOf(metadata)).join(", ")} is damaged`);
   }
@@ -102,14 +106,17 @@ export class RolloutStore {
   }
 
   /** `undefined` if a part of it has been deleted, or holds another revision of that number, as after a partial restore. */
-  async readRevision({ revision: number, digest, parts }: HistoryItem): Promise<Revision | undefined> {
+  async readRevision(
+    { revision: number, digest, parts }: HistoryItem,
+    maxBytes?: number,
+  ): Promise<Revision | undefined> {
     const secrets = await Promise.all(
       Array.from({ length: parts }, (_, index) =>
         this.#secrets.find(this.#partRef(number, index), this.#options),
       ),
     );
     if (!secrets.every((secret) => secret !== undefined)) return undefined;
-    const entries = (await unpack(secrets)) as Entry[];
+    const entries = (await unpack(secrets, maxBytes)) as Entry[];
     if (digestOf(entries) !== digest) return undefined;
     return { number, digest, entries: new Map(entries.map((entry) => [entry.id, entry])) };
   }

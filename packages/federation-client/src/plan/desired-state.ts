@@ -162,6 +162,8 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
   }
 
   function presentIn(cluster: JoinedCluster, content: Content): DesiredCopy {
+    // A deleted object keeps its pinned copies for a while, and their replicas come from the spec that was cut.
+    if (excessOf(object)) return { goal: "untouched" };
     const rendering = renderings.of(withBounds(content), cluster);
     const copy = present.get(rendering) ?? { goal: "present", rendering };
     present.set(rendering, copy);

@@ -8,6 +8,7 @@ import {
   isLeftover,
   isSameGoal,
   planDesiredState,
+  redacting,
   stopOf,
 } from "@fedkit/federation-client/internal";
 import {
@@ -271,9 +272,8 @@ export class ClaimLoop {
     if (notes && decidesForGood(object, { desired, holders }))
       await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });
     try {
-      const claimed = await unlessNotFound(
-        caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),
-      );
+      const patching = caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal });
+      const claimed = await unlessNotFound(redacting(patching, caches.type.federated, object));
       if (!object.metadata.finalizers) context.burst.noteStep();
       if (claimed && !isDeleted) caches.objects.remember(claimed);
       return claimed !== undefined;

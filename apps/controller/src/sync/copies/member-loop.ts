@@ -1,5 +1,5 @@
 import { stopOf, suspensionOf, writerOf, type DesiredCopy } from "@fedkit/federation-client/internal";
-import { refOf } from "@fedkit/kube-client";
+import { excessOf, refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Cluster } from "../../members/cluster.js";
 import type { Enqueue } from "../../members/member-queue.js";
@@ -91,9 +91,10 @@ export class MemberLoop {
     return this.#parts.caches.copy(this.#name, key);
   }
 
-  /** The cached copy, unless the cache can't be relied on. */
+  /** The cached copy, unless the cache can't be relied on, or has only part of it. */
   #trusted(key: string) {
-    return this.#cacheProblem() ? undefined : this.#cached(key);
+    const copy = this.#cacheProblem() ? undefined : this.#cached(key);
+    return copy && excessOf(copy) ? undefined : copy;
   }
 
   #cacheProblem(): string | undefined {

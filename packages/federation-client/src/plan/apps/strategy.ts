@@ -1,4 +1,4 @@
-import { InputError, type Labels } from "@fedkit/kube-client/offline";
+import { InputError, excessOf, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../../api/app.js";
 import { parseDuration } from "../../api/duration.js";
@@ -45,6 +45,8 @@ function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
 
 /** A spec that can't be read must not stop an undo or a repair. So it gives no stages, and the caller pauses. */
 export function usableStrategy(app: FleetApp): { strategy: AppStrategy; fault?: Problem } {
+  const excess = excessOf(app);
+  if (excess) return { strategy: readStrategy({}), fault: { reason: "TooLarge", message: excess } };
   try {
     return { strategy: readStrategy(app) };
   } catch (error) {
