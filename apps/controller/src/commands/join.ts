@@ -16,7 +16,7 @@ export interface MemberFlags extends HostFlags {
 type JoinFlags = MemberFlags &
   Pick<
     JoinOptions,
-    "secretName" | "errorOnExisting" | "clusterRole" | "rotateToken" | "labels" | "takeOver"
+    "secretName" | "errorOnExisting" | "clusterRole" | "rotateToken" | "labels" | "takeOver" | "adopt"
   > & {
     label?: JoinOptions["labels"];
     tokenTtl?: number;

@@ -2,6 +2,7 @@ import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-clien
 import type { KubeFedConfig } from "../api/config.js";
 import { configName } from "../api/names.js";
 import { readSettings, withDefaults, withoutWrongValues } from "../api/settings.js";
+import { ConfigCopy } from "../client/config-copy.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import { currentLeader } from "../client/leadership.js";
@@ -45,10 +46,13 @@ export async function rollback(
       `Namespace "${namespace}" holds no control plane. Check --kubefed-namespace and the context.`,
     );
   }
-  const config = survey.config ?? {
-    metadata: federation.systemRef(configName),
-    spec: { scope: scopeOf(survey) },
-  };
+  const copy = new ConfigCopy(federation);
+  const kept = await unlessForbidden(copy.read(options));
+  const config = survey.config ??
+    kept ?? {
+      metadata: federation.systemRef(configName),
+      spec: { scope: scopeOf(survey) },
+    };
   const { settings, warnings } = readSettings(config);
   if (settings.deletionGuard)
     warnings.push(
@@ -95,6 +99,8 @@ export async function rollback(
   const changes = new ChangeSet(writing);
   for (const cluster of clusters) await restoreProxyPassword(federation, cluster, changes, options);
   await changes.ensure<KubeFedConfig>(federation.configs, asKubeFedDemands(config), asKubeFedDemands);
+  // KubeFed would not keep it up to date.
+  if (kept) await changes.remove(copy.secrets, copy.ref);
   return {
     changes: [...swapped.flat(), ...changes.changes],
     warnings: [...warnings, ...changes.warnings],
