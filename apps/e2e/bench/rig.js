@@ -40,7 +40,7 @@ export class Rig {
       await this.clients[name].resource(builtInTypes.namespaces).create({ metadata: { name: namespace } });
     }
     this.federation = new FederationClient(this.clients.host);
-    await install(this.clients.host, { deletionGuard: Boolean(process.env.FEDKIT_BENCH_GUARD) });
+    await install(this.clients.host, { deletionGuard: process.env.FEDKIT_BENCH_GUARD !== "0" });
     for (const clusterName of this.members)
       await join(this.clients.host, {
         clusterName,

@@ -29,7 +29,7 @@ export async function federate(fleet: Fleet, signal: AbortSignal): Promise<DemoF
   const limits = { signal, timeoutMs: 60_000, intervalMs: 50 };
   const load = (context: string) => loadKubeConfig({ path: fleet.kubeconfigPath, context });
   const federation = new FederationClient(await load("host"));
-  await install(federation.host, { deletionGuard: true, signal });
+  await install(federation.host, { signal });
   await federation.configs.patch(federation.systemRef(configName), { spec: quickFailover }, limits);
 
   const joins = members.map(async (clusterName) => {
