@@ -37,6 +37,8 @@ const approvalsOn = async (subject) =>
 const isOff = /^The deletion guard is off\. .*--deletion-guard/m;
 
 describe("with the guard off", () => {
+  beforeAll(() => bed.configure({ deletionGuard: { enabled: false } }));
+
   it("a relabelled cluster loses no claim and no Namespace that has one, until that is approved", async () => {
     const shop = await openShop(bed);
     const [claim, map] = [
@@ -98,7 +100,7 @@ describe("with the guard off", () => {
     await eventually(() => phaseIn("a")).not.toBe("Active");
   });
 
-  it("install and status say so, and install turns it on with no write to a member", async () => {
+  it("install and status say so, and install turns it on and off with no write to a member", async () => {
     expect(await bed.succeed("install")).toMatch(isOff);
     expect(await bed.succeed("status")).toMatch(isOff);
     const writes = await writesSent(bed);
@@ -106,12 +108,14 @@ describe("with the guard off", () => {
     await eventually(() => metric(bed, "fedkit_deletion_guard_enabled")).toBe(1);
     expect(await bed.succeed("install")).not.toMatch(/guard| updated| created/);
     expect(await bed.succeed("status")).not.toMatch(isOff);
+    expect(await bed.succeed("install", "--deletion-guard=false")).toMatch(isOff);
+    await eventually(() => metric(bed, "fedkit_deletion_guard_enabled")).toBe(0);
     expect(await writesSent(bed)).toBe(writes);
   });
 });
 
 describe("with the guard on", () => {
-  beforeAll(() => bed.configure({ deletionGuard: {} }));
+  beforeAll(() => bed.configure({ deletionGuard: null }));
 
   it("a mistyped label is held and reported, updates go on, and correcting it writes nothing", async () => {
     const shop = await openShop(bed);
@@ -183,18 +187,20 @@ describe("with the guard on", () => {
     await db.place(on("a"));
     await reports(db, "RemovalHeld", "b");
     await db.delete();
-    await reports(db, "RemovalHeld", "a", "b");
-    await approve("statefulset", "db", "-n", shop.namespace);
     await db.gone();
+    expect(await shop.held()).toEqual(["Deleted a StatefulSet/db", "Deleted b StatefulSet/db"]);
+    await approve("statefulset", "db", "-n", shop.namespace);
+    await db.goneFrom("a", "b");
 
     const other = await shop.add(statefulSets, "other", { template: workload("other") });
     await bed.configure({ deletionGuard: { kinds: ["ConfigMap", "Statefulsett"] } });
     await Promise.all([map.delete(), other.delete()]);
-    await Promise.all([reports(map, "RemovalHeld", "a", "b"), other.gone()]);
+    await Promise.all([map.gone(), other.goneFrom("a", "b")]);
+    expect(await shop.held()).toEqual(["Deleted a ConfigMap/web", "Deleted b ConfigMap/web"]);
     expect((await bed.fedkit("status")).stderr).toContain('lists "Statefulsett"');
     await bed.configure({ deletionGuard: { kinds: null } });
     await approve("-n", shop.namespace);
-    await map.gone();
+    await map.goneFrom("a", "b");
   });
 
   it("the scheduler's move is held only for a kind that holds data", async () => {
@@ -251,12 +257,12 @@ describe("with the guard on", () => {
     await shop.relabel("a", "prdo");
     await reports(second, "RemovalHeld", "a");
 
-    // Nor does losing the guard's setting release anything.
-    await bed.configure({ deletionGuard: null });
+    // Nor does turning the guard off release anything.
+    await bed.configure({ deletionGuard: { enabled: false } });
     await (
       await untouched([first, second], ["a", "b"])
     )();
-    await bed.configure({ deletionGuard: {} });
+    await bed.configure({ deletionGuard: null });
     expect(await approve("--all")).toMatch(/Approved 2 removals/);
     await Promise.all([first.goneFrom("a"), second.goneFrom("a")]);
   });
@@ -275,8 +281,8 @@ describe("with the guard on", () => {
 
     await shop.home.delete();
     await reports(web, "RemovalHeld", "a", "b");
-    await bed.succeed("removals", "keep", "-n", shop.namespace, "--yes");
     await shop.home.gone();
+    await bed.succeed("removals", "keep", "-n", shop.namespace, "--yes");
     await bed.startController();
     expect(await shop.held()).toEqual([
       "NamespaceNotFederated a ConfigMap/web",
@@ -295,12 +301,16 @@ describe("with the guard on", () => {
     await eventually(async () =>
       (await shop.held()).filter((each) => each.startsWith("NamespaceDeleted")),
     ).toHaveLength(6);
-    for (const subject of [shop.home, kept, dropped]) await reports(subject, "RemovalHeld", "a", "b");
+    await eventually(() => hostNamespaces.find({ name: shop.namespace })).toBeUndefined();
 
     await approve("configmap/dropped", "-n", shop.namespace);
     await Promise.all([dropped.gone(), dropped.goneFrom("a", "b")]);
     await bed.succeed("removals", "keep", "-n", shop.namespace, "--yes");
-    await Promise.all([shop.home.gone(), kept.gone()]);
+    await eventually(() => bed.federation.removalHolds.list()).not.toContainEqual(
+      expect.objectContaining({
+        spec: expect.objectContaining({ object: expect.objectContaining({ namespace: shop.namespace }) }),
+      }),
+    );
     expect([(await kept.copy("a")).data, (await shop.home.copy("b")).status.phase]).toEqual([
       { mark: "1" },
       "Active",
@@ -312,11 +322,12 @@ describe("with the guard on", () => {
     const type = await enabled("limitranges");
     const limits = await shop.add(type, "limits", { template: { spec: { limits: [] } } });
     await bed.host.resource(customResourceDefinitions).delete({ name: qualifiedName(type.federated) });
-    await reports(limits, "RemovalHeld", "a", "b");
-    expect(await shop.held()).toEqual(["CrdDeleted a LimitRange/limits", "CrdDeleted b LimitRange/limits"]);
-    await approve("-n", shop.namespace);
-    await limits.goneFrom("a", "b");
+    await limits.gone();
     await bed.federation.typeConfigs.delete(bed.federation.systemRef(type.name));
+    await bed.startController();
+    expect(await shop.held()).toEqual(["CrdDeleted a LimitRange/limits", "CrdDeleted b LimitRange/limits"]);
+    await approve("limitrange", "limits", "-n", shop.namespace);
+    await limits.goneFrom("a", "b");
   });
 
   it("plan shows a hold, and a confirmed apply or delete approves what it showed and no earlier accident", async () => {
