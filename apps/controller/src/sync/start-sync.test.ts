@@ -10,8 +10,12 @@ import { startSync } from "./start-sync.js";
 /** Starts the loops, and returns the function that restarts them with nothing in memory but the caches and records. */
 async function syncing(fleet) {
   let tasks;
-  const restart = async () => {
+  const restart = async (whileStopped) => {
     tasks?.stop();
+    if (whileStopped) {
+      whileStopped();
+      await fleet.clock.settle();
+    }
     tasks = fleet.tasks.child();
     await startSync({ ...fleet.parts, tasks }, Promise.resolve());
     await fleet.clock.advance(2000);
@@ -41,6 +45,23 @@ it("writes to one member when one cluster's replicas change, before and after a 
     expect(fleet.servers.b.requests).toEqual([]);
     expect(fleet.takeMemberWrites()).toEqual({ a: ["replace deployments shop/web"], b: [] });
   }
+});
+
+it.each([
+  ["leaves a copy alone whose status", { status: { address: "192.0.2.2" } }, []],
+  ["repairs a copy whose content", { data: { mark: "by hand" } }, ["replace configmaps shop/web"]],
+])("%s has changed since the last controller's record", async (_, change, writes) => {
+  const fleet = await memoryFleet();
+  const restart = await syncing(fleet);
+  // Like a Service, the copy has no generation, and a default that the template lacks.
+  fleet.copies("b").defaults = { defaulted: true };
+  await fleet.add("web");
+  await fleet.edit({ spec: { template: { data: { mark: "2" } } } });
+  await restart();
+  fleet.takeMemberWrites();
+  await restart(() => fleet.copies("b").edit(key, change));
+  expect(fleet.takeMemberWrites()).toEqual({ a: [], b: writes });
+  expect(fleet.copies("b").objects.get(key).data).toEqual({ mark: "2" });
 });
 
 it("returns a copy to the template's replicas when retainReplicas is turned off", async () => {

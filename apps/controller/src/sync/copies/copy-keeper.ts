@@ -64,7 +64,7 @@ export async function keepCopy(
     ? needsManagedFields(rendering.inputFor(observe(cached))) ||
       (wasRepaired && decide(cached).action === "update")
     : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
-  // What was recorded before a hold or a suspension has not followed the member's own changes.
+  // What was recorded before a restart, a hold or a suspension has not followed the member's own changes.
   const wasLeftAlone = last?.outcome.state === "blocked" && isStopped(last.outcome);
   const result = await writer.converge(
     locateCopies(caches.type, object),
@@ -73,7 +73,7 @@ export async function keepCopy(
     {
       isCalledOff,
       renderVersion: rendering.version,
-      mayBeCurrent: wasLeftAlone || (!recorded && !lastCurrent && last?.outcome.state !== "failed"),
+      mayBeCurrent: wasLeftAlone || (!lastCurrent && last?.outcome.state !== "failed"),
     },
   );
 

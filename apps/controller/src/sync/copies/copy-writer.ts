@@ -71,7 +71,7 @@ interface ConvergeOptions {
   deleteOptions?: DeleteOptions;
   /** Noted with the version of a copy that is current. */
   renderVersion?: string;
-  /** For a copy that nothing reliable is recorded of, as after a restore. It is updated only if a dry run changes it. */
+  /** For a copy that nothing reliable is recorded of, as after a restart. It is updated only if a dry run changes it. */
   mayBeCurrent?: boolean;
 }
 
