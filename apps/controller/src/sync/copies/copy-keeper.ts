@@ -64,7 +64,7 @@ export async function keepCopy(
   const mustRead = cached
     ? needsManagedFields(rendering.inputFor(observe(cached))) || (wasRepaired && needsRepair(cached))
     : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
-  // What was recorded before a hold or a suspension has not followed the member's own changes.
+  // What was recorded before a restart, a hold or a suspension has not followed the member's own changes.
   const wasLeftAlone = last?.outcome.state === "blocked" && isStopped(last.outcome);
   const result = await writer.converge(
     locateCopies(caches.type, object),
@@ -74,7 +74,7 @@ export async function keepCopy(
     {
       isCalledOff,
       verifiedVersion: verified?.resourceVersion,
-      mayBeCurrent: wasLeftAlone || (!recorded && !lastCurrent && last?.outcome.state !== "failed"),
+      mayBeCurrent: wasLeftAlone || (!lastCurrent && last?.outcome.state !== "failed"),
     },
   );
 

@@ -74,7 +74,7 @@ interface ConvergeOptions {
   isCalledOff?: () => boolean;
   /** The version of a copy that is known to be current. This also accepts what a member's webhooks made of our write. */
   verifiedVersion?: string | undefined;
-  /** For a copy that nothing reliable is recorded of, as after a restore. It is updated only if a dry run changes it. */
+  /** For a copy that nothing reliable is recorded of, as after a restart. It is updated only if a dry run changes it. */
   mayBeCurrent?: boolean;
 }
 
