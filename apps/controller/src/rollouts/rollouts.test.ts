@@ -288,7 +288,7 @@ describe("a bad release", () => {
 
   it("leaves an object that a member had before the release adopted it", async () => {
     const app = await memoryApp();
-    app.copies("a", "secrets").put({ metadata: { namespace: "shop", name: "token" } });
+    app.copies("a", "secrets").put({ metadata: { namespace: "shop", name: "token" }, data: {} });
     app.put("secrets", "token", { template: { data: {} } });
     app.release("broken");
     expect([await app.after(minute), app.inEach("secrets", "token", (copy) => copy?.kind)]).toEqual([

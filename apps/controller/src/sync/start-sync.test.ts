@@ -2,7 +2,7 @@ import { defaultTypes } from "@fedkit/federation-client";
 import { CancelledError } from "@fedkit/wait-utils";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { key, memoryFleet, on } from "../../test/memory-fleet.js";
+import { key, memoryFleet, on, settingsOf } from "../../test/memory-fleet.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { Workloads } from "../scheduler/workloads.js";
 import { startSync } from "./start-sync.js";
@@ -124,6 +124,9 @@ const step = fc.oneof(
 it("ends with the right copies and an honest status, whatever came in between", async () => {
   const run = async (steps) => {
     const fleet = await memoryFleet();
+    // The guard would hold an edit that places the object nowhere.
+    if (steps.some(({ placed }) => placed?.length === 0))
+      fleet.context.settings.set(settingsOf({ deletionGuard: { enabled: false } }));
     const restart = await syncing(fleet);
     await fleet.add("web");
     const wanted = { placed: ["a", "b"], mark: "1" };

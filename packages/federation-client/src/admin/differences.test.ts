@@ -43,7 +43,6 @@ it.for([
   ["write to it", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/suspended": "true" } } } }],
   ["its copies", { object: { metadata: { name: "web", annotations: { "fedkit.io/suspended": "true" } } } }],
   ["is held", entry("RemovalHeld")],
-  ["deletion guard", { config: { deletionGuard: {} } }],
   ["another host", { cluster: { metadata: { name: "a", annotations: { "fedkit.io/host": "second" } } } }],
   ["plain http", { cluster: { spec: { apiEndpoint: "a.example.com" } } }],
   [
@@ -92,7 +91,6 @@ it.for([
   [true, inApp({ clusters: [{ name: "a", status: "AwaitingRollout" }] })],
   [true, inApp({ conditions: [{ reason: "AppNotFound" }] })],
   [false, { ...app("Complete"), ...inApp({}) }],
-  [false, { config: { deletionGuard: {} } }],
 ])("blocks the way back (%s) for %j", ([blocks, state]) =>
   expect(differences(state).some(({ isBlocking }) => isBlocking)).toBe(blocks),
 );

@@ -39,6 +39,7 @@ const planned = (input) =>
 const goalsOf = (input) => [...planned(input).copies].map(([name, { goal }]) => `${name} ${goal}`).join(", ");
 const newCopyIn = ({ copies }, name) => planStep(copies.get(name), { copy: undefined }).desired;
 
+const unguarded = { settings: { ...settings, deletionGuard: undefined } };
 const deleted = objectWith({}, { deletionTimestamp: at(3) });
 it.each([
   [
@@ -47,9 +48,9 @@ it.each([
     "a present, b absent",
   ],
   ["a deletion", { object: deleted }, "b absent"],
-  ["the deletion of its CRD", { object: deleted, isCrdDeleted: true }, ""],
+  ["the deletion of its CRD, unguarded", { object: deleted, isCrdDeleted: true, ...unguarded }, ""],
   ["a deleted namespace", { namespace: "deleted" }, "b absent"],
-  ["a namespace that was never seen", { namespace: "missing" }, "b untouched"],
+  ["a namespace that was never seen, unguarded", { namespace: "missing", ...unguarded }, "b untouched"],
   ["a namespace with no CRD", { namespace: "noCrd" }, "b untouched"],
   ["PushReconciler turned off", { settings: { ...settings, propagation: false } }, "b untouched"],
 ])("with a copy in b, follows %s", (_, input, goals) => {

@@ -44,7 +44,7 @@ it("neither writes nor deletes a copy in a cluster that is not allowed, whatever
         },
       );
       for (const [name, copy] of copies)
-        expect(copy.hold?.cause).toBe(allowed.includes(name) ? undefined : "ClusterNotAllowed");
+        expect(copy.hold?.cause === "ClusterNotAllowed").toBe(!allowed.includes(name));
     }),
     { seed: 1 },
   );
@@ -52,7 +52,7 @@ it("neither writes nor deletes a copy in a cluster that is not allowed, whatever
 
 it("reports a hold so that a team can read it back", () => {
   const copy = planned({ placement: on("a") }, { holders: ["b"] }).copies.get("b");
-  expect(reportedHolds({ status: { clusters: [{ name: "b", ...stopOf(copy) }] } })).toEqual([
+  expect(reportedHolds({ metadata, status: { clusters: [{ name: "b", ...stopOf(copy) }] } })).toEqual([
     { cluster: "b", hold: copy.hold },
   ]);
 });

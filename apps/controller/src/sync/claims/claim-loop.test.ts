@@ -10,7 +10,7 @@ const selecting = (matchLabels) => ({ placement: { clusterSelector: { matchLabel
 async function claiming() {
   const fleet = await memoryFleet();
   const outcomes = new OutcomeStore();
-  const { claims } = new ClaimLoop({ ...fleet.parts, absences: outcomes });
+  const { claims } = new ClaimLoop({ ...fleet.parts, confirmations: outcomes });
   const writers = { a: outcomes.open(fleet.tasks, "a"), b: outcomes.open(fleet.tasks, "b") };
   return Object.assign(fleet, {
     claims,
@@ -127,9 +127,12 @@ describe("a change wakes only the objects that depend on it", () => {
   });
 });
 
-describe("no copy is given up", () => {
+describe("no copy is given up, even with the guard off,", () => {
+  const off = settingsOf({ deletionGuard: { enabled: false } });
+
   it("for the objects that a deleted CRD takes along", async () => {
     const fleet = await claiming();
+    fleet.context.settings.set(off);
     await fleet.add("web");
     const goals = [];
     fleet.claims.changes.subscribe(fleet.tasks, ({ claim }) =>
@@ -144,6 +147,7 @@ describe("no copy is given up", () => {
 
   it("while the FederatedNamespace of a restored object has yet to come", async () => {
     const fleet = await claiming();
+    fleet.context.settings.set(off);
     await fleet.woken(() => fleet.federatedNamespaces.erase("shop/shop"));
     await fleet.add("web", {}, { annotations: { "fedkit.io/holders": "a,b" } });
     expect(fleet.goals()).toEqual({ a: "untouched", b: "untouched" });

@@ -15,6 +15,8 @@ const env = (value) => ({ clusterSelector: { matchLabels: { env: value } } });
 const tier = (value) => ({ clusterSelector: { matchLabels: { tier: value } } });
 const on = (...names) => ({ clusters: names.map((name) => ({ name })) });
 const copy = { metadata: { uid: "copy", labels: { "kubefed.io/managed": "true" } } };
+const owning = (claims) => ({ claims, owners: [] });
+const off = { deletionGuard: { enabled: false } };
 
 /** One object in the clusters a and b. Nothing is remembered between plans but what the claim stores on the object. */
 class Stored {
@@ -32,7 +34,7 @@ class Stored {
     this.type = type;
     this.object = { metadata: { ...metadata, annotations: {} }, spec: { placement } };
     this.namespace = { metadata: {}, spec: { placement: inside } };
-    this.configure({ deletionGuard: {}, ...config });
+    this.configure(config);
     this.claim();
   }
 
@@ -53,7 +55,7 @@ class Stored {
   claim() {
     const { copies, guard } = this.plan();
     const deleted = [...copies].flatMap(([name, goal]) =>
-      planStep(goal, { copy }).action === "delete" ? name : [],
+      planStep(goal, { copy, claims: owning([]) }).action === "delete" ? name : [],
     );
     this.holders = [...copies.keys()].filter((name) => !deleted.includes(name));
     Object.assign(this.object.metadata.annotations, guardAnnotations(guard, this.holders));
@@ -63,7 +65,12 @@ class Stored {
   /** By cluster, the cause of each hold, or "goes". */
   removals() {
     const leaving = [...this.plan().copies].filter(([, { goal }]) => goal === "absent");
-    return Object.fromEntries(leaving.map(([name, { hold }]) => [name, hold?.cause ?? "goes"]));
+    return Object.fromEntries(
+      leaving.map(([name, goal]) => [
+        name,
+        planStep(goal, { copy, claims: owning([]) }).hold?.cause ?? "goes",
+      ]),
+    );
   }
 
   approve(cluster) {
@@ -123,6 +130,16 @@ describe("with the guard on", () => {
       together(remove, (stored) => (stored.isNamespaceDeleted = true)),
       both("NamespaceDeleted"),
     ],
+    [
+      "a release that Helm has put on the host",
+      together(remove, (stored) => (stored.isReleaseOnHost = true)),
+      both("PostRendererLeftOut"),
+    ],
+    [
+      "an app that was deleted while it was suspended",
+      together(remove, (stored) => (stored.app = { problem: {}, isMissing: true, wasSuspended: true })),
+      both("AppSuspended"),
+    ],
     ["a deleted CRD", together(remove, (stored) => (stored.isCrdDeleted = true)), both("CrdDeleted")],
     ["a selector that matches nothing", place(env("prdo")), both("PlacedNowhere")],
     ["a misspelt name", place(on("aa")), both("PlacedNowhere")],
@@ -181,6 +198,15 @@ describe("with the guard on", () => {
     expect(stored.removals()).toEqual(both(verdict));
   });
 
+  it.each([defaultTypes.namespaces, typeOf("apiextensions.k8s.io/v1", "CustomResourceDefinition")])(
+    "guards $name whatever the kinds are",
+    (type) => {
+      const stored = new Stored({ type, deletionGuard: { kinds: ["ConfigMap"] } });
+      place(on("a"))(stored);
+      expect(stored.removals()).toEqual({ b: "PlacementEdited" });
+    },
+  );
+
   it("does not hold an orphaning", () => {
     const stored = new Stored({ type: claims });
     remove(stored);
@@ -198,13 +224,13 @@ describe("with the guard on", () => {
     },
   );
 
-  it("keeps a hold when a label makes the mistyped selector match, or the guard is lost", () => {
+  it("keeps a hold when a label makes the mistyped selector match, or the guard is turned off", () => {
     const stored = new Stored({ inside: on("a", "b") });
     place(tier("new"))(stored);
     stored.claim();
     stored.labels.a.tier = "new";
     expect(stored.claim()).toEqual([]);
-    stored.configure({});
+    stored.configure(off);
     expect(stored.claim()).toEqual([]);
     stored.approve("b");
     expect([stored.claim(), stored.claim()]).toEqual([["b"], []]);
@@ -263,18 +289,17 @@ describe("with the guard on", () => {
 });
 
 describe("with the guard off", () => {
-  const off = { deletionGuard: undefined };
   const databases = federatedTypeFor({
     group: "example.com",
     kind: "Database",
     plural: "databases",
     namespaced: true,
   });
-  const ownedBy = (uid) => [{ metadata: { ownerReferences: [{ uid }] } }];
+  const ownedBy = (uid) => owning([{ metadata: { ownerReferences: [{ uid }] } }]);
   const crds = typeOf("apiextensions.k8s.io/v1", "CustomResourceDefinition");
   const definedWith = (apiVersion) => ({
     copy: { ...copy, spec: { group: "example.com", names: { kind: "Database" } } },
-    volumeClaims: [{ metadata: { ownerReferences: [{ apiVersion, kind: "Database" }] } }],
+    claims: owning([{ metadata: { ownerReferences: [{ apiVersion, kind: "Database" }] } }]),
   });
   const stepIn = (stored, observed) => {
     const { action, status } = planStep(stored.plan().copies.get("b"), { copy, ...observed });
@@ -286,11 +311,11 @@ describe("with the guard off", () => {
     [
       "a Namespace with a claim",
       defaultTypes.namespaces,
-      { volumeClaims: [{ metadata: {} }] },
+      { claims: owning([{ metadata: {} }]) },
       "RemovalHeld",
     ],
-    ["a Namespace whose claims are unknown", defaultTypes.namespaces, {}, "RemovalHeld"],
-    ["a Namespace with none", defaultTypes.namespaces, { volumeClaims: [] }, "delete"],
+    ["a Namespace whose claims are unknown", defaultTypes.namespaces, { claims: "unknown" }, "RemovalHeld"],
+    ["a Namespace with none", defaultTypes.namespaces, { claims: owning([]) }, "delete"],
     [
       "a bound volume",
       typeOf("v1", "PersistentVolume"),
@@ -298,9 +323,9 @@ describe("with the guard off", () => {
       "RemovalHeld",
     ],
     ["a free volume", typeOf("v1", "PersistentVolume"), {}, "delete"],
-    ["a StatefulSet that owns a claim", statefulSets, { volumeClaims: ownedBy("copy") }, "RemovalHeld"],
-    ["a StatefulSet that owns none", statefulSets, { volumeClaims: ownedBy("other") }, "delete"],
-    ["a custom object that owns a claim", databases, { volumeClaims: ownedBy("copy") }, "RemovalHeld"],
+    ["a StatefulSet that owns a claim", statefulSets, { claims: ownedBy("copy") }, "RemovalHeld"],
+    ["a StatefulSet that owns none", statefulSets, { claims: ownedBy("other") }, "delete"],
+    ["a custom object that owns a claim", databases, { claims: ownedBy("copy") }, "RemovalHeld"],
     ["the CRD of a claim's owner", crds, definedWith("example.com/v1"), "RemovalHeld"],
     ["another CRD", crds, definedWith("example.org/v1"), "delete"],
     ["a Deployment", defaultTypes.deployments, {}, "delete"],
