@@ -142,12 +142,12 @@ describe("two hosts", () => {
     expect(await second.join(again)).toMatchObject({ mark: "second", warning: "" });
   });
 
-  it.for(["fedkit", "kubefedctl"])(
+  it.for(["fedkit", "kubefedctl", "fedkit, whose annotations were lost,"])(
     "of one name don't cut each other off, if %s joined the first",
     async (tool) => {
       const [first, second] = twoHosts("first");
-      await first.join();
-      if (tool === "kubefedctl") await removeStamps(first, "m-first");
+      await first.join(tool === "kubefedctl" ? { tokenTtlMs: 0 } : {});
+      if (tool !== "fedkit") await removeStamps(first, "m-first");
       const { mark } = await second.join();
       expect(mark).toMatch(/^first-\w{8}$/);
       await second.join({ rotateToken: true });

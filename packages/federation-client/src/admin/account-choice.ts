@@ -1,11 +1,13 @@
-import { builtInTypes, valueAt, type KubeClient, type Stored } from "@fedkit/kube-client";
+import { builtInTypes, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Scope } from "../api/schema.js";
+import { textIn } from "../client/member-credential.js";
+import { claimsOf } from "../client/token-claims.js";
 import { noteOn } from "../plan/notes.js";
 import { isDisowned, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
 import { joinNotes } from "./join-notes.js";
 import { bindsAnother, grantNameOf, type Account } from "./member-account.js";
-import { tokenSecretsOf } from "./member-token.js";
+import { bindingType, revocableSecretsOf } from "./member-token.js";
 
 export interface AccountChoice {
   account: Account;
@@ -43,18 +45,21 @@ export async function findAccount(
 export async function chooseAccount(
   member: KubeClient,
   usual: Account,
-  options: Cancellable & { host: HostIdentity; scope: Scope; heldToken: () => Promise<unknown> },
+  options: Cancellable & { host: HostIdentity; scope: Scope; heldToken: string | undefined },
 ): Promise<AccountChoice> {
   const { host, scope, heldToken, signal } = options;
   // A join that stopped halfway has left no token, or has given it to this host.
   const mayClaim = async () => {
-    const tokens: unknown[] = [];
-    for (const ref of await tokenSecretsOf(member, usual))
-      tokens.push(
-        valueAt(await member.resource(builtInTypes.secrets).find(ref, { signal }), "data", "token"),
-      );
-    const issued = tokens.filter(Boolean);
-    return issued.length === 0 || issued.includes(await heldToken());
+    const boundTo = claimsOf(heldToken ?? "").boundTo?.uid;
+    const areOurs: boolean[] = [];
+    for (const ref of await revocableSecretsOf(member, usual)) {
+      const secret = await member.resource(builtInTypes.secrets).find(ref, { signal });
+      if (!secret) continue;
+      const token = textIn(secret, "token");
+      if (secret.type === bindingType) areOurs.push(secret.metadata.uid === boundTo);
+      else if (token) areOurs.push(token === heldToken);
+    }
+    return areOurs.length === 0 || areOurs.includes(true);
   };
   const choice = await findAccount(member, usual, { host, mayClaim, signal });
   if (choice.stored || scope === "Namespaced") return choice;

@@ -1,8 +1,9 @@
-import { InputError, builtInTypes, valueAt, type KubeClient, type KubeObject } from "@fedkit/kube-client";
+import { InputError, builtInTypes, type KubeClient, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { annotations } from "../api/names.js";
 import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
+import { textIn } from "../client/member-credential.js";
 import { noteOn, withNotes } from "../plan/notes.js";
 import { chooseAccount } from "./account-choice.js";
 import type { ChangeSet } from "./changes.js";
@@ -33,8 +34,8 @@ interface Standing extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
 export async function readStanding(query: StandingQuery): Promise<Standing> {
   const { federation, member, host, scope, signal } = query;
   const secrets = federation.host.resource(builtInTypes.secrets);
-  const heldToken = async () =>
-    valueAt(await secrets.find(federation.systemRef(query.secretName), { signal }), "data", "token");
+  const secret = await secrets.find(federation.systemRef(query.secretName), { signal });
+  const heldToken = secret && textIn(secret, "token");
   const choice = await chooseAccount(member, query.usual, { host, scope, heldToken, signal });
   const { accounts, refusal } = await findHostAccounts(member, { scope, namespace: host.namespace, signal });
   const formerMark = await readFormerMark(federation, query.endpoint, { signal });

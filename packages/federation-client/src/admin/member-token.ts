@@ -11,7 +11,7 @@ const permanentType = "kubernetes.io/service-account-token";
  * fedkit sets this type on an empty Secret in a member. The member's short-lived tokens are bound to this Secret, so
  * deleting the Secret revokes them all.
  */
-const bindingType = "fedkit.io/token-binding";
+export const bindingType = "fedkit.io/token-binding";
 const accountAnnotation = "kubernetes.io/service-account.name";
 
 async function secretsOf(
@@ -27,13 +27,12 @@ async function secretsOf(
     .map(({ metadata }) => ({ namespace, name: metadata.name }));
 }
 
-/** The Secrets that hold the account's permanent tokens. */
-export const tokenSecretsOf = (member: KubeClient, account: ObjectRef): Promise<ObjectRef[]> =>
-  secretsOf(member, account, permanentType);
-
 /** The Secrets whose deletion revokes every token of the account, whether permanent or short-lived. */
 export async function revocableSecretsOf(member: KubeClient, account: ObjectRef): Promise<ObjectRef[]> {
-  return [...(await tokenSecretsOf(member, account)), ...(await secretsOf(member, account, bindingType))];
+  return [
+    ...(await secretsOf(member, account, permanentType)),
+    ...(await secretsOf(member, account, bindingType)),
+  ];
 }
 
 interface TokenOptions extends AdminOptions {
