@@ -7,6 +7,7 @@ const project = (name, options) => ({ test: { ...withClusters.test, name, dir: n
 /** These start first, so that none is left to run alone at the end. */
 const longest = [
   "demo",
+  "namespace-share",
   "elastic",
   "credentials",
   "teams",
