@@ -22,6 +22,7 @@ const notes = {
     "No number in it may be negative or above 2,147,483,647, except that a weight may be as large as 2^53 - 1. The status reports a number outside that range as `InvalidPreference`. See [Scheduling](../scheduling.md).",
   FleetApp:
     "An unknown field stops the app with the reason `InvalidSpec`. See [Apps and rollouts](../rollouts.md) and [Choosing clusters](../placement.md).",
+  RemovalHold: "See [Safety](../safety.md#deleted-objects).",
 };
 
 const federatedObjects =
@@ -111,7 +112,9 @@ function identityOf({ spec: { group, versions, scope, names } }) {
 /** Returns the page's blocks, and reports each kind or field that has no description. */
 export function fieldsPage({ crds, schema, providers, policy: { policyJsonSchema } }, report) {
   const sections = new Sections(schema, report);
-  const fixed = new Map([...crds.coreCrds(), crds.appCrd()].map((crd) => [crd.spec.names.kind, crd]));
+  const fixed = new Map(
+    [...crds.coreCrds(), crds.appCrd(), crds.removalHoldCrd()].map((crd) => [crd.spec.names.kind, crd]),
+  );
   const sectionOf = (kind) => {
     const { description } = schemaOf(fixed.get(kind));
     if (!description) report(`The CRD of ${kind} has no description.`);

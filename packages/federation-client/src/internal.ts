@@ -60,17 +60,11 @@ export { planClusterStatus, type Probe } from "./plan/cluster-health.js";
 export { withCondition } from "./plan/conditions.js";
 export { copyNameOf, federatedNameOf, locateCopies } from "./plan/copy-name.js";
 export { changesNothing, jobRunOf, needsManagedFields } from "./plan/decide.js";
-export {
-  isSameGoal,
-  planDesiredState,
-  type DesiredCopy,
-  type DesiredState,
-  type NamespaceAbsence,
-} from "./plan/desired-state.js";
+export { isSameGoal, planDesiredState, type DesiredCopy, type DesiredState } from "./plan/desired-state.js";
 export { planDns, wantsDns, type DnsRecord } from "./plan/dns.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./plan/fights.js";
 export { wentWithNamespace, type Circumstances } from "./plan/guard/causes.js";
-export { helmReleaseOf, isPlainPartOf } from "./plan/guard/helm-slip.js";
+export { helmReleaseOf, isPlainPartOf, policyNotes } from "./plan/guard/helm-slip.js";
 export {
   copyRefIn,
   holdRecordFor,
@@ -122,8 +116,9 @@ export {
 } from "./plan/job-runs.js";
 export { changesUndone, fieldsVersionOf, type UndoneChange } from "./plan/managed-fields.js";
 export { ConfigCopy } from "./client/config-copy.js";
-export { redact, redacting } from "./plan/redact.js";
+export { redact, redacted, redacting } from "./plan/redact.js";
 export { RoomTally, isNewRoom } from "./plan/room.js";
+export type { NamespaceAbsence } from "./plan/safe-intent.js";
 export { divisionOf, isAutoscalerType, scaleTargetOf } from "./plan/scheduling/autoscaler.js";
 export { restorePeriodMs } from "./plan/scheduling/basis.js";
 export {

@@ -1,6 +1,7 @@
+import { fstatSync } from "node:fs";
 import { convertFromHost, federate } from "@fedkit/federation-client/admin";
 import { federateManifests, withPrerequisites } from "@fedkit/federation-client/plan";
-import { InputError } from "@fedkit/kube-client";
+import { InputError, valueAt, type KubeObject } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { namesInput, readInput, withInputOptions, type InputFlags } from "../cli/manifest-flags.js";
@@ -10,6 +11,7 @@ interface Flags extends HostFlags, InputFlags {
   output?: "yaml";
   enableType?: boolean;
   complete?: boolean;
+  plainSecrets?: boolean;
   contents?: boolean;
   skipApiResources?: string[];
 }
@@ -22,6 +24,19 @@ const commaList = (text: string, earlier: string[] = []) => [
     .filter(Boolean),
 ];
 
+/** A file is what gets committed. A pipe leads to kubectl, or to a tool that encrypts. */
+function printObjects(objects: readonly KubeObject[], { plainSecrets }: Flags) {
+  const hasValues = ({ kind, spec }: KubeObject) =>
+    kind === "FederatedSecret" &&
+    ["data", "stringData"].some((field) => Object.keys(valueAt(spec, "template", field) ?? {}).length > 0);
+  const secret = plainSecrets ? undefined : objects.find(hasValues);
+  if (secret && fstatSync(process.stdout.fd).isFile())
+    throw new InputError(
+      `This would write the values of Secret "${secret.metadata.name ?? ""}" to a file, unencrypted. Leave Secrets out, pipe the output into a tool that encrypts it, or pass --plain-secrets.`,
+    );
+  printDocuments(objects);
+}
+
 async function printConverted(flags: Flags) {
   const { manifests, policy } = await readInput(flags);
   const { complete, namespace, kubefedNamespace: systemNamespace } = flags;
@@ -29,10 +44,11 @@ async function printConverted(flags: Flags) {
     policy,
     namespace: namespace ?? (complete ? "default" : undefined),
   });
-  printDocuments(
+  printObjects(
     complete
       ? withPrerequisites(converted.objects, { manifests, namespace, systemNamespace })
       : converted.objects,
+    flags,
   );
   printWarnings(converted);
 }
@@ -56,7 +72,10 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
   const source = { ...options, type, name, namespace, contents, skip, enableTypes };
   if (flags.output) {
     const converted = await convertFromHost(host, source);
-    printDocuments(converted.items.map(({ object }) => object));
+    printObjects(
+      converted.items.map(({ object }) => object),
+      flags,
+    );
     printWarnings(converted);
     return;
   }
@@ -82,6 +101,7 @@ export function federateCommand(program: Command, signal: AbortSignal): void {
       "--complete",
       "With -f or -k, also print the namespaces and the types that the objects need on the host.",
     )
+    .option("--plain-secrets", "Print the values of Secrets even if standard output is a file.")
     .option("-t, --enable-type", "First enable any type that is not enabled yet.")
     .option(
       "-c, --contents",

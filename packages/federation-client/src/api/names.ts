@@ -187,10 +187,15 @@ export const annotations = {
    */
   runs: "fedkit.io/runs",
   /**
-   * fedkit sets this annotation on a federated object. It records that `fedkit apply` was given a policy, so that
-   * the command can stop if you later forget the policy.
+   * fedkit sets this annotation on a federated object. It records whether `fedkit apply` or the Helm post-renderer was
+   * given a policy, so that a later run without one can be stopped.
    */
   hadPolicy: "fedkit.io/had-policy",
+  /**
+   * fedkit sets this annotation on a federated object that Helm installed with a policy. While it is there, the
+   * controller does not act on a version of the object that was rendered without a policy.
+   */
+  needsPolicy: "fedkit.io/needs-policy",
   /**
    * fedkit sets this annotation on a Secret or a ConfigMap on the host. It marks the plain copy that a Helm release
    * keeps there for the chart's `lookup`.

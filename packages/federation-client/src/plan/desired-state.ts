@@ -1,51 +1,29 @@
 import { excessOf, jsonEqual, type ResourceType } from "@fedkit/kube-client/offline";
 import type { Hashes } from "@fedkit/version-manager/offline";
 import type { ChosenClusters } from "../api/app-placement.js";
-import type { FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
 import { collecting } from "../api/input-problems.js";
 import { isSuspended } from "../api/metadata.js";
-import { annotations, finalizers } from "../api/names.js";
-import type { Settings } from "../api/settings.js";
-import { teamOf } from "../api/team.js";
+import { annotations } from "../api/names.js";
 import { pinnedCopies, type AppProblem, type PinnedCopy, type Standing } from "./apps/pinned-copies.js";
-import type { Circumstances } from "./guard/causes.js";
 import { guardFor, planHolds, type GuardState, type Hold } from "./guard/holds.js";
 import { copyGuardOf, type CopyGuard } from "./guard/copy-guard.js";
 import { hostMarkOf, type JoinedCluster } from "./holders.js";
-import { planIntent, type Intent, type Problem } from "./intent.js";
+import type { Intent, Problem } from "./intent.js";
 import { noteOn } from "./notes.js";
 import { renderHashes } from "./render-inputs.js";
 import { Renderings, type Content, type Rendering } from "./renderings.js";
+import { intentOf, type SafeIntentInput } from "./safe-intent.js";
 import { boundsDivider } from "./scheduling/autoscaler.js";
 import { suspensionOf, type Suspension } from "./suspension.js";
 import { clustersAllowedFor, namesForeignApp, writerOf, type Writer } from "./teams.js";
 
-/** Why there is no FederatedNamespace. Only one that was seen to be "deleted" costs its objects their copies. */
-export type NamespaceAbsence = "deleted" | "missing" | "noCrd";
-
-interface DesiredStateInput extends Circumstances {
-  type: FederatedType;
-  object: FederatedObject;
-  /** Every joined cluster, ready or not. */
-  clusters: readonly JoinedCluster[];
-  /** The clusters that may hold a copy now. No other is ever asked to remove one. */
-  holders: readonly string[];
-  /** The FederatedNamespace of the object's namespace. Default "missing". */
-  namespace?: FederatedObject | NamespaceAbsence | undefined;
+interface DesiredStateInput extends SafeIntentInput {
   /** What one cluster's copy is rendered from. Default: the object's own spec. */
   contentOf?: ((cluster: string) => Content) | undefined;
   /** Where the object's app stands, if it is in one. Each cluster's pin then takes the place of `contentOf`. */
   app?: Standing | AppProblem | undefined;
   /** The clusters that its app has chosen, for a caller that does not know where the app stands. */
   chosen?: ChosenClusters | undefined;
-  /** For an autoscaler: whether a preference governs its workload, and has yet to divide its bounds. */
-  awaitsDivision?: boolean | undefined;
-  settings: Pick<
-    Settings,
-    "scope" | "propagation" | "adoptResources" | "templateAnnotations" | "deletionGuard" | "teams"
-  >;
-  systemNamespace: string;
 }
 
 /** What one cluster should hold of an object. While it is suspended or held, `planStep` does not pursue the goal. */
@@ -239,69 +217,6 @@ function placedIfAlive(input: DesiredStateInput): Set<string> {
     clustersAllowedFor(input.object, input.clusters, input.settings.teams),
   );
   return new Set(input.holders.filter((name) => allowed?.some((cluster) => cluster.name === name)));
-}
-
-const hold = (reason: string, message: string): Intent => ({ goal: "hold", problem: { reason, message } });
-
-function intentOf(input: DesiredStateInput): Intent {
-  const { type, object, clusters, settings, systemNamespace, namespace = "missing" } = input;
-  const { scope, templateAnnotations, teams } = settings;
-  if (!settings.propagation)
-    return hold("PropagationDisabled", "The feature gate PushReconciler is off, so no member is changed");
-
-  // The KubeFedConfig may have been lost or restored, and the team's objects would then be written with admin rights.
-  const isMarked = typeof namespace === "object" && noteOn(namespace, annotations.team) !== undefined;
-  if (isMarked && type.target.namespaced && !teamOf(object, teams))
-    return hold(
-      "TeamNotFound",
-      "The namespace is marked as a team's, and the KubeFedConfig has no team for it",
-    );
-
-  const isGuarded = guardFor(object, settings) !== undefined;
-  // A held FederatedNamespace stays terminating, and what is in it should be listed and approved along with it.
-  const isGoing = ({ metadata }: FederatedObject) =>
-    isGuarded && scope === "Cluster" && metadata.deletionTimestamp;
-  const found = typeof namespace === "object" && !isGoing(namespace) ? namespace : undefined;
-  const plan = () =>
-    planIntent({
-      type,
-      object,
-      clusters,
-      namespace: found,
-      scope,
-      systemNamespace,
-      templateAnnotations,
-      teams,
-    });
-  if (object.metadata.deletionTimestamp) {
-    const intent = object.metadata.finalizers?.includes(finalizers.sync) ? plan() : undefined;
-    // Nobody means the deletion of a CRD as "delete every workload". The guard asks, and without it the copies stay.
-    const cascades = !input.isCrdDeleted || (isGuarded && intent?.goal === "delete");
-    return intent && cascades ? intent : { goal: "ignore", warnings: [] };
-  }
-
-  const excess = excessOf(object);
-  if (excess) return hold("TooLarge", excess);
-  if (input.awaitsDivision)
-    return hold(
-      "Scheduling",
-      "The preference of its workload has not divided its bounds yet, or has another autoscaler",
-    );
-  if (!type.target.namespaced) return plan();
-  const namespaceExcess = found && excessOf(found);
-  if (namespaceExcess) return hold("ComputePlacementFailed", `In the FederatedNamespace: ${namespaceExcess}`);
-  if (namespace === "noCrd")
-    return hold(
-      "ComputePlacementFailed",
-      "The FederatedNamespace CRD is missing, so copies are left as they are",
-    );
-
-  const intent = plan();
-  // It may be on its way, as when a backup is being restored. The guard holds these removals anyway.
-  const mayReturn = namespace === "missing" && input.holders.length > 0 && !isGuarded;
-  if (mayReturn && intent.goal === "propagate" && intent.problem)
-    return hold(intent.problem.reason, `${intent.problem.message}, so copies are left as they are`);
-  return intent;
 }
 
 /** Whether a member that has met one of the two has met the other. */

@@ -145,7 +145,7 @@ class Converter {
   }
 
   #federate(source: KubeObject): [KubeObject, ...KubeObject[]] {
-    const { typeOf, forHelm, adopt } = this.#options;
+    const { typeOf, forHelm, adopt, policy } = this.#options;
     if (!allowsName(kindOf(source), source.metadata.name ?? "")) {
       throw new InputError(
         `${describeObject(source)} can't be federated: Kubernetes does not allow that name for its kind.`,
@@ -160,6 +160,7 @@ class Converter {
     if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
     object.metadata.annotations = {
       [annotations.updateStrategy]: "ServerSideApply",
+      ...(forHelm && { [annotations.hadPolicy]: String(policy !== undefined) }),
       ...(adopt && { [annotations.adopt]: "true" }),
       ...object.metadata.annotations,
     };

@@ -1,51 +1,28 @@
-import { annotations, isSuspended, type FederatedObject } from "@fedkit/federation-client";
+import { isSuspended, type FederatedObject } from "@fedkit/federation-client";
 import {
   appKeyOf,
   claimedHolders,
-  guardAnnotations,
-  holdersJoinedOf,
   hostMarkOf,
   isLeftover,
   isSameGoal,
   planDesiredState,
-  redacting,
-  stopOf,
-  type Hold,
 } from "@fedkit/federation-client/internal";
-import {
-  isConflict,
-  jsonEqual,
-  messageOf,
-  unlessNotFound,
-  type CacheChange,
-  type Stored,
-} from "@fedkit/kube-client";
+import { jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { Priority, WorkQueue } from "@fedkit/wait-utils";
 import type { ClusterChange } from "../../members/cluster.js";
-import type { Members } from "../../members/members.js";
 import { PlacementIndex, dependenciesOf } from "../../members/placement-index.js";
 import type { Standings } from "../../rollouts/standings.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
 import type { Topic } from "../../runtime/topic.js";
 import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
-import type { TypeCaches } from "../../types/type-caches.js";
-import type { HoldRecords } from "../holds/hold-records.js";
-import { claimPatch, outranClaim } from "./claim-patch.js";
+import { outranClaim } from "./claim-patch.js";
 import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
-import { hostFactsOf, type FactSources } from "./host-facts.js";
+import { letGo, storeClaim, type WriterParts } from "./claim-writer.js";
+import { hostFactsOf } from "./host-facts.js";
 import { HostReleases } from "./host-releases.js";
-import { confirmPlannedInputs, decidesForGood } from "./lasting-decisions.js";
 import { priorityByStatus, priorityOf } from "./priorities.js";
-
-/** All that a claim needs from the members: which have confirmed that they have no copy, or one that is held. */
-export interface Confirmations {
-  isAbsent(cluster: string, key: string, goalId: number | undefined): boolean;
-  holdIn(cluster: string, key: string, goalId: number | undefined): Hold | undefined;
-  onConfirmation(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void;
-}
 
 /** Which autoscalers wait for the scheduler to divide their bounds. */
 export interface Divisions {
@@ -53,12 +30,8 @@ export interface Divisions {
   readonly divisionChanges: Topic<string | undefined>;
 }
 
-interface ClaimParts extends FactSources {
-  caches: TypeCaches;
-  members: Members;
+interface ClaimParts extends WriterParts {
   versions: Pick<VersionManager, "clusters">;
-  confirmations: Confirmations;
-  holdRecords: Pick<HoldRecords, "take" | "watch">;
   standings: Standings;
   divisions?: Divisions | undefined;
 }
@@ -199,16 +172,12 @@ export class ClaimLoop {
       outlivesObject: !cached,
       ...this.#plan(key, { object, facts, app, awaitsDivision }, previous),
     };
-    const holds = this.#holdsOf(key, planned);
-    const isRecorded = await this.#recordHolds(object, planned, holds);
-    // With the object gone, nobody can resume a removal, so such a copy is left behind.
-    const isLeft = (name: string) => holds.has(name) || stopOf(planned.desired.copies.get(name));
-    if (!cached && planned.holders.every(isLeft)) {
+    if (!cached && (await letGo(this.#parts, key, object, planned))) {
       this.#unfinalized.delete(key);
       this.#claims.set(key, undefined, priority);
       return;
     }
-    if (cached && !(await this.#store(cached, planned, { holds, isRecorded }))) return;
+    if (cached && !(await storeClaim(this.#parts, key, cached, planned))) return;
     this.#claims.set(key, { object, ...planned }, priority);
     // One was unjoined during the write, when no index had this claim yet.
     if (planned.holders.some((name) => !members.get(name))) this.#queue.add(key, priority);
@@ -254,83 +223,5 @@ export class ClaimLoop {
       if (copy.goal !== "absent" || !confirmations.isAbsent(name, key, goalId)) holders.push(name);
     }
     return { desired, goalIds, holders, joins };
-  }
-
-  /** By cluster. A member that is ready confirms its hold, and one that is away is taken to have its copy. */
-  #holdsOf(key: string, { desired, goalIds, holders }: Pick<Claim, "desired" | "goalIds" | "holders">) {
-    const { caches, confirmations } = this.#parts;
-    const holds = new Map<string, Hold>();
-    for (const name of desired.guard ? holders : []) {
-      const hold = caches.members.has(name)
-        ? confirmations.holdIn(name, key, goalIds.get(name))
-        : stopOf(desired.copies.get(name))?.hold;
-      if (hold) holds.set(name, hold);
-    }
-    return holds;
-  }
-
-  /** Whether a deleted object can leave the host, since all that is left of it is in a record. */
-  async #recordHolds(
-    object: Stored<FederatedObject>,
-    { desired: { intent, staging }, holders }: Pick<Claim, "desired" | "holders">,
-    holds: ReadonlyMap<string, Hold>,
-  ): Promise<boolean> {
-    const { caches, holdRecords } = this.#parts;
-    const isAllHeld = intent.goal === "delete" && holds.size > 0 && holds.size === holders.length;
-    return isAllHeld && !staging?.keepsFinalizer && holdRecords.take(caches.type, object, holds);
-  }
-
-  /** False if the object has gone, which the cache may not show yet. A copy made now would be nobody's. */
-  async #store(
-    object: Stored<FederatedObject>,
-    { desired, holders, facts }: Pick<Claim, "desired" | "holders" | "facts">,
-    { holds, isRecorded }: { holds: ReadonlyMap<string, Hold>; isRecorded: boolean },
-  ): Promise<boolean> {
-    const { tasks, context, caches, members } = this.#parts;
-    const { clusters } = members;
-    const isDeleted = object.metadata.deletionTimestamp !== undefined;
-    // During a deletion, the list is worth storing only once no ready member is left to shorten it.
-    const mayShortenList = (name: string) =>
-      caches.members.has(name) &&
-      !holds.has(name) &&
-      !stopOf(desired.copies.get(name)) &&
-      !desired.staging?.lags.has(name);
-    if (isDeleted ? holders.some(mayShortenList) : desired.intent.goal === "ignore") return true;
-    const joined = holdersJoinedOf(
-      object,
-      holders.flatMap((name) => members.get(name) ?? []),
-    );
-    // While it is not known what is wanted, the guard's notes stand.
-    const notes =
-      desired.intent.goal === "hold"
-        ? undefined
-        : guardAnnotations(desired.guard, holders, [...holds.values()]);
-    const { isAppSuspended } = desired;
-    const patch = claimPatch(
-      object,
-      isRecorded ? [] : holders,
-      {
-        [annotations.holdersJoined]: joined,
-        ...(isAppSuspended !== undefined && {
-          [annotations.appSuspended]: isAppSuspended ? "true" : undefined,
-        }),
-        ...notes,
-      },
-      desired.staging?.keepsFinalizer,
-    );
-    if (!patch) return true;
-    if (notes && decidesForGood(object, { desired, holders }))
-      await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });
-    try {
-      const patching = caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal });
-      const claimed = await unlessNotFound(redacting(patching, caches.type.federated, object));
-      if (!object.metadata.finalizers) context.burst.noteStep();
-      if (claimed && !isDeleted) caches.objects.remember(claimed);
-      return claimed !== undefined;
-    } catch (error) {
-      if (!isConflict(error))
-        context.events.warn(object, { reason: "EnsureFinalizerError", message: messageOf(error) });
-      throw error;
-    }
   }
 }

@@ -5,7 +5,7 @@ import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Priority } from "@fedkit/wait-utils";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
-import type { Confirmations } from "../claims/claim-loop.js";
+import type { Confirmations } from "../claims/claim-writer.js";
 
 /** `conflict` says what keeps changing the copy. */
 export interface CurrentCopy {

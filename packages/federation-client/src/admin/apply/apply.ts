@@ -16,6 +16,7 @@ import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
 import { isOfType, prepareProposal, type Edit, type Proposal, type RolloutOptions } from "./host-edits.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
+import { restoreLookupCopies } from "./lookup-copies.js";
 import { previewMembers, previewRollouts, type ClusterPlan } from "./preview.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
 import { agreementsFor, takeoversIn, withAgreements } from "./takeovers.js";
@@ -128,6 +129,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   await passReview(review, options);
 
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
+  if (options.prepareOnly) changes.push(...(await restoreLookupCopies(proposal, options)));
   for (const change of changes) options.onChange?.(change);
   const edits = options.adopt
     ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))

@@ -238,7 +238,7 @@ export async function prepareProposal(
     edits: await hidingProxyPasswords(federation.host, all, options),
     set,
     hasPolicy: policy !== undefined,
-    setHadPolicy: members.some(({ stored }) => noteOn(stored, annotations.hadPolicy) !== undefined),
+    setHadPolicy: members.some(({ stored }) => noteOn(stored, annotations.hadPolicy) === "true"),
     warnings: options.prepareOnly ? [] : warnings,
     problems,
   };

@@ -14,6 +14,7 @@ const notTheAuthors: string[] = [
   annotations.heldRemovals,
   annotations.approvedRemovals,
   annotations.appSuspended,
+  annotations.needsPolicy,
   annotations.split,
   annotations.autoscaled,
   annotations.bounds,

@@ -1,5 +1,4 @@
-// A `helm upgrade` without the post-renderer deletes a release's federated objects, just as an uninstall does. What
-// tells the two apart is that it has first put the chart's own objects on the host.
+// Helm asks nobody before it writes, so the controller has to notice an upgrade that lacked a flag.
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { isHostCopy, isManaged } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
@@ -20,9 +19,25 @@ export function helmReleaseOf(object: KubeObject): Release | undefined {
   return noteOn(object, annotations.updateStrategy) === undefined ? undefined : releaseOf(object);
 }
 
-/** Whether a plain object on the host is in the release, and is none that the post-renderer puts there. */
+/**
+ * Whether a plain object on the host is in the release, and is none that the post-renderer puts there. An upgrade without
+ * the post-renderer deletes the federated objects just as an uninstall does, but it first creates such objects.
+ */
 export function isPlainPartOf(release: Release, object: KubeObject): boolean {
   const { name, namespace } = releaseOf(object) ?? {};
   const isExpected = isHostCopy(object) || isManaged(object) || object.kind === "Namespace";
   return name === release.name && namespace === release.namespace && !isExpected;
+}
+
+/** Whether Helm has rendered the object without the policy that it had before, which places it everywhere. */
+export function lacksItsPolicy(object: KubeObject): boolean {
+  return (
+    noteOn(object, annotations.hadPolicy) === "false" && noteOn(object, annotations.needsPolicy) !== undefined
+  );
+}
+
+/** Helm replaces its own annotations at each upgrade, so the controller has to remember the policy. */
+export function policyNotes(object: KubeObject): Record<string, string> | undefined {
+  const hasPolicy = noteOn(object, annotations.hadPolicy) === "true" && releaseOf(object) !== undefined;
+  return hasPolicy ? { [annotations.needsPolicy]: "true" } : undefined;
 }

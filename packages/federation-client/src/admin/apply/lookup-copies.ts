@@ -1,0 +1,49 @@
+import { apiVersionOf, type KubeObject } from "@fedkit/kube-client";
+import type { FederatedObject } from "../../api/federated.js";
+import { annotations } from "../../api/names.js";
+import { unlessForbidden } from "../../client/forbidden.js";
+import { federatedNameOf } from "../../plan/copy-name.js";
+import { annotated, hostCopyOf, isLookedUp } from "../../plan/helm.js";
+import { PolicyMatcher } from "../../plan/policy.js";
+import { redacting } from "../../plan/redact.js";
+import type { Change } from "../changes.js";
+import type { RolloutOptions } from "./host-edits.js";
+import { locate, type Host } from "./host.js";
+import { inParallel } from "./in-parallel.js";
+
+/**
+ * Gives a chart's `lookup` the values that its release has now, where the host has them only in a federated object, as
+ * format 1 stored them. The next upgrade would otherwise generate new passwords.
+ */
+export async function restoreLookupCopies(host: Host, options: RolloutOptions): Promise<Change[]> {
+  const { signal, dryRun } = options;
+  const matcher = new PolicyMatcher(options.policy ?? { rules: [] });
+  const sources = options.manifests.filter((source) => isLookedUp(source) && !matcher.skips(source));
+  const lists = await inParallel(sources, async (source): Promise<Change[]> => {
+    const { namespace, name = "" } = locate(host, source, options.namespace).metadata;
+    const { federated, target } = host.catalog.federatedFor(source);
+    const objects = host.federation.host.resource<FederatedObject>(federated);
+    const stored = await unlessForbidden(
+      objects.find({ namespace, name: federatedNameOf(name) }, { signal }),
+    );
+    const notes = stored?.metadata.annotations ?? {};
+    const helmMarks = Object.entries(notes).filter(([key]) => key.startsWith("meta.helm.sh/"));
+    const plain = host.federation.host.resource(target);
+    if (!stored || helmMarks.length === 0 || annotations.updateStrategy in notes) return [];
+    if (await plain.find({ namespace, name }, { signal })) return [];
+
+    const values: KubeObject = {
+      ...stored.spec.template,
+      apiVersion: apiVersionOf(target),
+      kind: target.kind,
+      metadata: { namespace, name },
+    };
+    const copy = annotated(hostCopyOf(values), Object.fromEntries(helmMarks));
+    copy.metadata.labels = { "app.kubernetes.io/managed-by": "Helm" };
+    // Helm 4 refuses to change a field that another manager has.
+    const asHelm = { type: "apply", fieldManager: "helm", signal } as const;
+    if (!dryRun) await redacting(plain.patch({ namespace, name }, copy, asHelm), target, copy);
+    return [{ action: "created", type: target, namespace, name }];
+  });
+  return lists.flat();
+}
