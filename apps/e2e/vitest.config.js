@@ -24,6 +24,9 @@ const longest = [
   "failover",
   "storm",
   "guard",
+  "slips",
+  "week",
+  "takeovers",
 ];
 
 class LongestFirst extends BaseSequencer {

@@ -136,6 +136,9 @@ describe("with the guard on", () => {
       expect.objectContaining({ reason: "RemovalHeld" }),
     );
     expect(await bed.succeed("status")).toContain("The deletion guard holds 4 removals");
+    expect(
+      JSON.parse(await bed.succeed("removals", "-n", shop.namespace, "-o", "json")).removals,
+    ).toHaveLength(4);
     expect(await bed.succeed("removals")).toMatch(
       /^The cluster's labels no longer .*\n {2}Cluster b\n {4}Namespace test-\d+\n[^]*with it PersistentVolumeClaim\/data\n[^]* {4}ConfigMap .*\/web\n/,
     );

@@ -1,13 +1,17 @@
-// releases/1 holds what the first release exported, and what it stored for manifests.yaml.
+// releases/1 holds what the first format's release exported, and what it stored for manifests.yaml. releases/2 holds a
+// fleet in the middle of a rollout, with one copy held for a mistyped label and one deleted object held for its data.
 import { readFile } from "node:fs/promises";
 import { defaultTypes } from "@fedkit/federation-client";
+import { enable, rolloutStatus } from "@fedkit/federation-client/admin";
 import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import stored from "../releases/1/stored.json" with { type: "json" };
+import stored2 from "../releases/2/stored.json" with { type: "json" };
 import surface from "../releases/1/surface.json" with { type: "json" };
 import { restore } from "../testbed/kubefed.js";
-import { settled } from "../testbed/observe.js";
+import { comesToMatch, eventually, settled } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";
+import { heldIn } from "../testbed/shop.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 it.for(Object.entries(surface.exports))("%s still has its exports", async ([entry, names]) => {
@@ -25,8 +29,9 @@ it("every command still has its flags", async () => {
   }
 });
 
+const bed = await Testbed.federated({ config: calmHealth });
+
 describe("what format 1 stored", async () => {
-  const bed = await Testbed.federated({ config: calmHealth });
   const namespace = "format-1";
   const { configMaps, deployments, jobs, namespaces, secrets, serviceAccounts, services } = defaultTypes;
   const subject = (type, name) => new Subject(bed, type, { namespace, name });
@@ -88,4 +93,38 @@ describe("what format 1 stored", async () => {
     ]);
     expect((await subject(secrets, "login").copy("a")).data).not.toHaveProperty("old");
   });
+});
+
+it("what format 2 stored costs no write to a member, and its rollout and its holds go on", async () => {
+  const namespace = "format-2";
+  const { configMaps, namespaces, secrets, services } = defaultTypes;
+  const { federation } = bed;
+  await bed.stopController();
+  await enable(bed.host, { name: "persistentvolumeclaims" });
+  const claims = await federation.type("persistentvolumeclaims");
+  for (const [name, labels] of Object.entries({ a: { ring: "canary", env: "prod" }, b: { env: "prdo" } }))
+    await federation.clusters.patch(federation.systemRef(name), { metadata: { labels } });
+  await bed.host.resource(builtInTypes.namespaces).create({ metadata: { name: namespace } });
+  for (const secret of stored2.secrets) await bed.host.resource(builtInTypes.secrets).create(secret);
+  await federation.apps.create(stored2.app);
+  for (const entry of stored2.objects) await restore(bed, entry, [claims]);
+  const data = new Subject(bed, claims, { namespace, name: "data" });
+  await data.delete();
+
+  const writes = () => bed.memberWrites(configMaps, namespaces, secrets, services, claims);
+  const before = await settled(writes);
+  await bed.startController();
+  await data.gone();
+  const report = () => rolloutStatus(bed.host, { namespace, name: "shop" });
+  await comesToMatch(report, { phase: "AwaitingApproval", revision: 2, lastGoodRevision: 1 });
+  expect(await heldIn(bed, namespace)).toEqual([
+    "ClusterRelabelled b ConfigMap/relabelled",
+    "Deleted a PersistentVolumeClaim/data",
+    "Deleted b PersistentVolumeClaim/data",
+  ]);
+  expect(await settled(writes, 4000)).toBe(before);
+
+  await bed.succeed("rollout", "approve", "shop", "-n", namespace);
+  const settings = new Subject(bed, configMaps, { namespace, name: "settings" });
+  await eventually(async () => (await settings.copy("b")).data).toEqual({ version: "2" });
 });

@@ -104,8 +104,8 @@ export async function addDeadWebhook(bed, name, apiGroup, resources, type = buil
 }
 
 /** Stores a federated object, its copies and its version record, in the form of an entry of vectors/takeover.json. */
-export async function restore(bed, { federated, copies, version }) {
-  const { target, federated: kind } = Object.values(defaultTypes).find(
+export async function restore(bed, { federated, copies, version }, moreTypes = []) {
+  const { target, federated: kind } = [...Object.values(defaultTypes), ...moreTypes].find(
     (type) => type.federated.kind === federated.kind,
   );
   const objects = bed.host.resource(kind);
@@ -127,7 +127,9 @@ export async function restore(bed, { federated, copies, version }) {
     let created = await resource.create(copy);
     const { managedFields } = copy.metadata;
     if (managedFields) created = await resource.patch(created.metadata, { metadata: { managedFields } });
-    clusterVersions.push({ clusterName, version: versionOf(created) });
+    const { renderVersion } =
+      version?.status.clusterVersions?.find((each) => each.clusterName === clusterName) ?? {};
+    clusterVersions.push({ clusterName, version: versionOf(created), renderVersion });
   }
   const records = bed.host.resource(propagatedVersions);
   const owner = { apiVersion: stored.apiVersion, kind: stored.kind, name, uid: stored.metadata.uid };

@@ -1,4 +1,5 @@
 import { defaultTypes } from "@fedkit/federation-client";
+import { heldRemovals } from "@fedkit/federation-client/admin";
 import { builtInTypes } from "@fedkit/kube-client";
 import { entryOf, eventually, stays } from "./observe.js";
 
@@ -37,12 +38,14 @@ export async function openShop(bed) {
       bed.clients[cluster]
         .resource(builtInTypes.persistentVolumeClaims)
         .create({ metadata: { namespace, name: "data", ...metadata }, spec: claimSpec }),
-    /** Each held removal as `cause cluster Kind/name`. */
-    async held() {
-      const { removals } = JSON.parse(await bed.succeed("removals", "-n", namespace, "-o", "json"));
-      return removals.map(({ cause, cluster, kind, name }) => `${cause} ${cluster} ${kind}/${name}`);
-    },
+    held: () => heldIn(bed, namespace),
   };
+}
+
+/** Each held removal as `cause cluster Kind/name`. Without a namespace, those of the whole fleet. */
+export async function heldIn(bed, namespace?) {
+  const { removals } = await heldRemovals(bed.host, { namespace });
+  return removals.map(({ cause, cluster, kind, name }) => `${cause} ${cluster} ${kind}/${name}`);
 }
 
 /** Waits until the object's entries for these clusters have this status. */
