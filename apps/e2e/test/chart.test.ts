@@ -182,6 +182,18 @@ describe.each([
     expect(bed.controller.stdout).not.toMatch(/forbidden/i);
   });
 
+  it("lets it move a proxy's password to a Secret", async () => {
+    const { clusters } = bed.federation;
+    const metadata = bed.federation.systemRef("proxied");
+    const { server } = bed.fleet.cluster("b");
+    // Without a credential, the controller connects to nothing.
+    const proxyURL = server.replace("//", "//me:hunter2@");
+    await clusters.create({ metadata, spec: { apiEndpoint: server, secretRef: { name: "none" }, proxyURL } });
+    await eventually(async () => (await clusters.get(metadata)).spec.proxyURL).not.toContain("hunter2");
+    await clusters.delete(metadata);
+    await bed.host.resource(builtInTypes.secrets).delete({ ...metadata, name: "proxied-proxy-login" });
+  });
+
   it("and no more", async () => {
     const federated = { group: "types.kubefed.io", resource: "federatedconfigmaps" };
     expect(await may(system, { ...federated, verb: "list", namespace: "default" })).toBe(isCluster);
