@@ -19,26 +19,28 @@ interface Cache<T> extends Keeper {
 /** One cache's objects in the shares of its client's namespaces. */
 export class CacheShare<T extends ObjectLike> {
   readonly #shares: NamespaceShares;
-  readonly #essentialKeys: RegExp;
+  readonly #sharing: NamespaceSharing;
   readonly #keeper: Cache<T>;
   readonly #charges = new Map<string, Charge>();
 
   constructor(limits: Limits, sharing: NamespaceSharing, keeper: Cache<T>) {
     this.#shares = NamespaceShares.of(limits, sharing);
-    this.#essentialKeys = sharing.essentialKeys;
+    this.#sharing = sharing;
     this.#keeper = keeper;
   }
 
   /** Cuts the object down if its namespace has no room for it. Nothing is counted until `charge`. */
   fit(key: string, object: Stored<T>): Fitted<T> {
     const bytes = heapSizeOf(object);
-    const fits = this.#shares.admits(object.metadata.namespace ?? "", bytes, this.#charges.get(key));
+    const previous = this.#charges.get(key);
+    const waits = !previous && this.#sharing.hadNoRoom?.(object);
+    const fits = !waits && this.#shares.admits(object.metadata.namespace ?? "", bytes, previous);
     return fits ? { object, bytes } : this.cut(object, bytes);
   }
 
   cut(whole: Stored<T>, wholeBytes = heapSizeOf(whole)): Fitted<T> {
     const excess = this.#shares.excessIn(whole.metadata.namespace ?? "");
-    const object = this.#keeper.trim(cutDown(whole, excess, this.#essentialKeys));
+    const object = this.#keeper.trim(cutDown(whole, excess, this.#sharing.essentialKeys));
     return { object, bytes: heapSizeOf(object), wholeBytes };
   }
 

@@ -4,7 +4,11 @@ import { configMaps, runCache, serve } from "../test/servers.js";
 import { KubeClient, WatchCache, defaultLimits, excessOf } from "./index.js";
 
 const patience = { timeout: 20_000 };
-const sharing = { fraction: 0.5, essentialKeys: /^ours\// };
+const sharing = {
+  fraction: 0.5,
+  essentialKeys: /^ours\//,
+  hadNoRoom: ({ metadata }) => metadata.labels?.late,
+};
 const objectsOf = (namespace, count, length, metadata) =>
   Array.from({ length: count }, (_, index) => ({
     metadata: { namespace, name: `${length}-${index}`, uid: `${index}`, resourceVersion: "1", ...metadata },
@@ -65,6 +69,16 @@ it.for([
   for (const { metadata, data } of objects.splice(0, 12))
     send(type, { metadata: { ...metadata, resourceVersion: "2", ...marks }, data });
   await expect.poll(waiting, patience).toBe(0);
+});
+
+it("gives room last to the objects that had none before", patience, async () => {
+  const { cutIn } = await cachesOf([
+    ...objectsOf("full", 20, 100_001, { labels: { late: "yes" } }),
+    ...objectsOf("full", 15, 100_000),
+  ]);
+  await expect
+    .poll(() => cutIn("full").map(({ metadata }) => metadata.labels?.late), patience)
+    .toEqual(Array(15).fill("yes"));
 });
 
 it("takes room back from the namespaces that were listed first", patience, async () => {

@@ -1,4 +1,5 @@
 import { formatBytes, type Limits } from "./limits.js";
+import type { ObjectLike } from "./objects.js";
 
 /** How the caches of one client divide `maxCacheBytes` among namespaces. Give them all the same. */
 export interface NamespaceSharing {
@@ -6,6 +7,8 @@ export interface NamespaceSharing {
   fraction: number;
   /** The labels and annotations that an object needs most when it is cut down. */
   essentialKeys: RegExp;
+  /** Whether an object had no room in an earlier run. It then waits for the others, so the same ones stay whole. */
+  hadNoRoom?: ((object: ObjectLike) => boolean) | undefined;
 }
 
 /** What one cached object takes of its namespace's share. */

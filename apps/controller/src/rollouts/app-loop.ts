@@ -64,7 +64,7 @@ export class AppLoop {
     const { clock } = parts.context;
     this.#parts = parts;
     this.#key = key;
-    this.stored = new StoredRollout(parts.tasks, parts.context, parts.room, key);
+    this.stored = new StoredRollout(parts, key);
     this.#reviser = new Reviser({ ...parts, stored: this.stored });
     this.#chooser = new Chooser(parts);
     this.#reporter = new AppReporter(parts);

@@ -11,7 +11,15 @@ import {
 import { LimitError, jsonEqual, refOf } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
+import type { AppObjects } from "./app-objects.js";
 import type { RevisionRoom } from "./revision-room.js";
+
+interface StoredParts {
+  tasks: TaskGroup;
+  context: Context;
+  room: RevisionRoom;
+  objects: AppObjects;
+}
 
 const entriesOf = (revisions: Revisions) =>
   [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
@@ -21,11 +29,13 @@ export class StoredRollout {
   readonly #store: RolloutStore;
   readonly #room: RevisionRoom;
   readonly #app: string;
+  readonly #objects: AppObjects;
   #stored: StoredRecord | undefined;
   #revisions: Revisions = new Map();
   #isRead = false;
 
-  constructor(tasks: TaskGroup, { federation }: Context, room: RevisionRoom, app: string) {
+  constructor({ tasks, context: { federation }, room, objects }: StoredParts, app: string) {
+    this.#objects = objects;
     this.#room = room;
     this.#app = app;
     this.#store = new RolloutStore(federation, refOf(app), tasks);
@@ -106,9 +116,12 @@ export class StoredRollout {
     return this.#store.deleteAll();
   }
 
-  /** An object that two revisions have alike is kept once. */
+  /** Content that is in memory already, in an object or another revision, is kept once. */
   #add(revision: Revision): Revision {
-    const known = new Map(entriesOf(this.#revisions).map(({ digest, content }) => [digest, content]));
+    const live = this.#objects.of(this.#app).map(({ entry }) => entry);
+    const known = new Map(
+      [...live, ...entriesOf(this.#revisions)].map(({ digest, content }) => [digest, content]),
+    );
     const entries = [...revision.entries].map(
       ([id, entry]) => [id, { ...entry, content: known.get(entry.digest) ?? entry.content }] as const,
     );

@@ -4,8 +4,16 @@ import {
   type FederatedObject,
   type FederatedType,
 } from "@fedkit/federation-client";
-import { excessOf, jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
+import {
+  excessOf,
+  jsonEqual,
+  keyOf,
+  type CacheChange,
+  type ObjectLike,
+  type Stored,
+} from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
+import { hostSharing } from "../runtime/memory.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
 import { shareEqual } from "./share-equal.js";
@@ -14,28 +22,34 @@ import { TypeCrd } from "./type-crd.js";
 /** The host's objects of one federated type. */
 export class FederatedObjects extends Watch<FederatedObject> {
   readonly crd: TypeCrd;
+  /** A copy that a member has listed before the host did, and whose memory the template can share. */
+  knownCopy: ((key: string) => unknown) | undefined;
 
   constructor(tasks: TaskGroup, context: Context, { federated }: FederatedType) {
     super(tasks, context, context.federation.host.resource(federated), {
       namespace: watchedNamespace(context),
-      trim: (object) => trim(object, this.get(object.metadata)),
+      sharing: { hadNoRoom, ...hostSharing },
+      trim: (object) => this.#trim(object),
     });
     this.crd = new TypeCrd(tasks, context, federated);
     context.hostReads.expect(tasks, this);
   }
+
+  /** An object past the limits arrives without its spec. Claims keep earlier versions, so those share their bulk. */
+  #trim(object: Stored<FederatedObject>): Stored<FederatedObject> {
+    const { managedFields, ...metadata } = object.metadata;
+    const key = keyOf(metadata);
+    const held = this.get(key);
+    if (metadata.annotations)
+      metadata.annotations = shareEqual(metadata.annotations, held?.metadata.annotations);
+    const spec = (object as Partial<FederatedObject>).spec ?? {};
+    const model = held?.spec.template ? held.spec : { template: this.knownCopy?.(key) };
+    return { ...object, metadata, spec: shareEqual(spec, model) };
+  }
 }
 
-/** An object past the limits arrives without its spec. Claims keep earlier versions, so those share their bulk. */
-function trim(object: Stored<FederatedObject>, held: FederatedObject | undefined): Stored<FederatedObject> {
-  const { managedFields, ...metadata } = object.metadata;
-  if (metadata.annotations)
-    metadata.annotations = shareEqual(metadata.annotations, held?.metadata.annotations);
-  return {
-    ...object,
-    metadata,
-    spec: shareEqual((object as Partial<FederatedObject>).spec ?? {}, held?.spec),
-  };
-}
+const hadNoRoom = (object: ObjectLike) =>
+  (object as FederatedObject).status?.conditions?.some(({ reason }) => reason === "TooLarge") ?? false;
 
 /** The FederatedNamespace that governs a namespace has that namespace's name. */
 export const namespaceKeyOf = (namespace = "") => `${namespace}/${namespace}`;

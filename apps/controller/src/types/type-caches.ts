@@ -64,6 +64,7 @@ export class TypeCaches {
     this.objects = objects;
     this.#tasks = tasks;
     this.#context = context;
+    objects.knownCopy = (key) => this.#latestCopies.get(key)?.deref();
     members.changes.subscribe(tasks, ({ name }) => this.#follow(name, members.ready(name)));
     for (const { name } of members.clusters) this.#follow(name, members.ready(name));
   }
