@@ -112,7 +112,7 @@ export {
 } from "./plan/job-runs.js";
 export { changesUndone, fieldsVersionOf, type UndoneChange } from "./plan/managed-fields.js";
 export { ConfigCopy } from "./client/config-copy.js";
-export { redact, redacting } from "./plan/redact.js";
+export { redact, redactedError, redacting } from "./plan/redact.js";
 export { RoomTally, isNewRoom } from "./plan/room.js";
 export { divisionOf, isAutoscalerType, scaleTargetOf } from "./plan/scheduling/autoscaler.js";
 export { restorePeriodMs } from "./plan/scheduling/basis.js";

@@ -107,15 +107,24 @@ export function redact(message: string, type: ResourceType, ...objects: (JsonObj
     .reduce((text, value) => text.replaceAll(value, "[redacted]"), message);
 }
 
-/** Settles as `write` does. A refusal that quotes a secret value is replaced, since its details would repeat it. */
+/** A refusal that quotes a secret value is replaced, since its details would repeat it. */
+export function redactedError(
+  error: unknown,
+  type: ResourceType,
+  ...objects: (object | undefined)[]
+): unknown {
+  if (!(error instanceof ApiError)) return error;
+  const message = redact(error.message, type, ...objects.map((object) => ({ ...object })));
+  return message === error.message ? error : new ApiError(error.code, { message, reason: error.reason });
+}
+
+/** Settles as `write` does, but with `redactedError`. */
 export function redacting<T>(
   write: Promise<T>,
   type: ResourceType,
   ...objects: (object | undefined)[]
 ): Promise<T> {
   return write.catch((error: unknown) => {
-    if (!(error instanceof ApiError)) throw error;
-    const message = redact(error.message, type, ...objects.map((object) => ({ ...object })));
-    throw message === error.message ? error : new ApiError(error.code, { message, reason: error.reason });
+    throw redactedError(error, type, ...objects);
   });
 }

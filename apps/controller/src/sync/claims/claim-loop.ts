@@ -8,7 +8,7 @@ import {
   isLeftover,
   isSameGoal,
   planDesiredState,
-  redacting,
+  redactedError,
   stopOf,
 } from "@fedkit/federation-client/internal";
 import {
@@ -272,12 +272,14 @@ export class ClaimLoop {
     if (notes && decidesForGood(object, { desired, holders }))
       await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });
     try {
-      const patching = caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal });
-      const claimed = await unlessNotFound(redacting(patching, caches.type.federated, object));
+      const claimed = await unlessNotFound(
+        caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),
+      );
       if (!object.metadata.finalizers) context.burst.noteStep();
       if (claimed && !isDeleted) caches.objects.remember(claimed);
       return claimed !== undefined;
-    } catch (error) {
+    } catch (refusal) {
+      const error = redactedError(refusal, caches.type.federated, object);
       if (!isConflict(error))
         context.events.warn(object, { reason: "EnsureFinalizerError", message: messageOf(error) });
       throw error;
