@@ -58,11 +58,11 @@ describe("a namespace that passes its share", { timeout: 240_000 }, async () => 
   it("fails alone, whatever the types, and status names the limit", async () => {
     await restart();
     await inTurn(early, (subject) => subject.propagated());
-    // Half of the bulk is in an annotation, as with "kubectl apply".
+    // Half of the bulk is in an annotation, as with "kubectl apply". The last is last in a list too.
     flood = await inTurn(Array(count).keys(), (index) =>
       bed.create(
         index % 10 === 0 ? secrets : configMaps,
-        { namespace, name: `flood-${index}`, annotations: { bulk: bulk(index) } },
+        { namespace, name: `flood-${1000 + index}`, annotations: { bulk: bulk(index) } },
         { template: { [index % 10 === 0 ? "stringData" : "data"]: { bulk: bulk(index) } } },
       ),
     );
