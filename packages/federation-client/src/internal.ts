@@ -116,7 +116,7 @@ export {
 } from "./plan/job-runs.js";
 export { changesUndone, fieldsVersionOf, type UndoneChange } from "./plan/managed-fields.js";
 export { ConfigCopy } from "./client/config-copy.js";
-export { redact, redacted, redacting } from "./plan/redact.js";
+export { redact, redactedError, redacting } from "./plan/redact.js";
 export { RoomTally, isNewRoom } from "./plan/room.js";
 export type { NamespaceAbsence } from "./plan/safe-intent.js";
 export { divisionOf, isAutoscalerType, scaleTargetOf } from "./plan/scheduling/autoscaler.js";

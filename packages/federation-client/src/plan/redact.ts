@@ -108,19 +108,23 @@ export function redact(message: string, type: ResourceType, ...objects: (JsonObj
 }
 
 /** A refusal that quotes a secret value is replaced, since its details would repeat it. */
-export function redacted(error: unknown, type: ResourceType, ...objects: (object | undefined)[]): unknown {
+export function redactedError(
+  error: unknown,
+  type: ResourceType,
+  ...objects: (object | undefined)[]
+): unknown {
   if (!(error instanceof ApiError)) return error;
   const message = redact(error.message, type, ...objects.map((object) => ({ ...object })));
   return message === error.message ? error : new ApiError(error.code, { message, reason: error.reason });
 }
 
-/** Settles as `write` does, but with a `redacted` error. */
+/** Settles as `write` does, but with `redactedError`. */
 export function redacting<T>(
   write: Promise<T>,
   type: ResourceType,
   ...objects: (object | undefined)[]
 ): Promise<T> {
   return write.catch((error: unknown) => {
-    throw redacted(error, type, ...objects);
+    throw redactedError(error, type, ...objects);
   });
 }

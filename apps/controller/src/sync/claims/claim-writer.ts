@@ -4,7 +4,7 @@ import {
   guardAnnotations,
   holdersJoinedOf,
   policyNotes,
-  redacted,
+  redactedError,
   stopOf,
   type Hold,
 } from "@fedkit/federation-client/internal";
@@ -116,7 +116,7 @@ export async function storeClaim(
     if (claimed && !isDeleted) caches.objects.remember(claimed);
     return claimed !== undefined;
   } catch (cause) {
-    const error = redacted(cause, caches.type.federated, object);
+    const error = redactedError(cause, caches.type.federated, object);
     if (!isConflict(error))
       context.events.warn(object, { reason: "EnsureFinalizerError", message: messageOf(error) });
     throw error;
