@@ -16,7 +16,7 @@ import { realClock } from "./runtime/clock.js";
 import type { Context } from "./runtime/context.js";
 import { EventRecorder } from "./runtime/events.js";
 import { HostReads } from "./runtime/host-reads.js";
-import { keepConfigCopy, standInConfig } from "./runtime/kept-config.js";
+import { keepConfigCopy, standInConfig, usableSettings } from "./runtime/kept-config.js";
 import { LiveSettings } from "./runtime/live-settings.js";
 import { Metrics } from "./runtime/metrics.js";
 import { TaskGroup } from "./runtime/task-group.js";
@@ -155,7 +155,7 @@ export class Controller {
 
   /** Everything that writes runs in here, and has ended when this resolves. */
   async #lead(term: AbortSignal, settings: LiveSettings) {
-    const { federation, log, watchTimeoutMs, failoverBrake = true } = this.#options;
+    const { federation, log, config, watchTimeoutMs, failoverBrake = true } = this.#options;
     const { metrics } = this;
     log.info("leading");
     metrics.isLeader.set(1);
@@ -163,6 +163,7 @@ export class Controller {
       const context: Context = {
         federation,
         settings,
+        storedSettings: config ? undefined : (options) => usableSettings(federation, options),
         log,
         metrics,
         watchTimeoutMs,

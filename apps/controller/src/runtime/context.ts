@@ -1,4 +1,5 @@
-import type { FederationClient } from "@fedkit/federation-client";
+import type { FederationClient, Settings } from "@fedkit/federation-client";
+import type { Cancellable } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
 import type { BurstDetector } from "./burst-detector.js";
 import type { Clock } from "./clock.js";
@@ -11,6 +12,8 @@ import type { Metrics } from "./metrics.js";
 export interface Context {
   federation: FederationClient;
   settings: LiveSettings;
+  /** Asks the host, which `settings` may lag behind. Absent if they come from a file. */
+  storedSettings?: ((options: Cancellable) => Promise<Settings | undefined>) | undefined;
   clock: Clock;
   log: Logger;
   metrics: Metrics;

@@ -1,6 +1,6 @@
-import type { FederationClient, KubeFedConfig, Scope } from "@fedkit/federation-client";
+import type { FederationClient, KubeFedConfig, Scope, Settings } from "@fedkit/federation-client";
 import { ConfigCopy } from "@fedkit/federation-client/internal";
-import { unlessNotFound } from "@fedkit/kube-client";
+import { InputError, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
 import { startQueue } from "./queue.js";
@@ -37,4 +37,15 @@ export async function standInConfig(
   if (kept || !defaultScope) return kept;
   const members = await unlessNotFound(federation.clusterNames({ signal }));
   return members?.length ? undefined : { metadata: {}, spec: { scope: defaultScope } };
+}
+
+/** `undefined` if the KubeFedConfig is missing or broken, which leaves the last one in force. */
+export function usableSettings(
+  federation: FederationClient,
+  { signal }: Cancellable,
+): Promise<Settings | undefined> {
+  return federation.settings({ signal }).catch((error: unknown) => {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  });
 }

@@ -1,4 +1,5 @@
 // The races around suspensions and approvals, which real servers can't be made to show on demand.
+import { defaultTypes } from "@fedkit/federation-client";
 import { planDesiredState } from "@fedkit/federation-client/internal";
 import { expect, it, onTestFinished } from "vitest";
 import { key, memoryFleet, on, settingsOf } from "../../test/memory-fleet.js";
@@ -59,6 +60,27 @@ it("does not take an edit that arrives before its label for one that places the 
   await fleet.clock.advance(5000);
   expect(fleet.takeMemberWrites()).toEqual({ a: [], b: ["delete configmaps shop/web"] });
 });
+
+it.for(["label", "team's limit"])(
+  "keeps a new Secret from a cluster whose %s has yet to arrive",
+  async (what) => {
+    const fleet = await memoryFleet({ federatedType: defaultTypes.secrets });
+    const { context, members } = fleet;
+    for (const name of ["a", "b"]) members.set(name, { labels: production });
+    await startSync(fleet.parts, Promise.resolve());
+    const labels = what === "label" ? { env: "test" } : production;
+    const stored = settingsOf(what === "label" ? {} : { teams: [{ namespace: "shop", placement: on("a") }] });
+    context.federation.clusters.edit("b", { metadata: { labels } });
+    context.storedSettings = async () => stored;
+    await fleet.add("web", { placement: { clusterSelector: { matchLabels: production } } });
+    await fleet.clock.advance(2000);
+
+    members.set("b", { labels });
+    context.settings.set(stored);
+    await fleet.clock.advance(5000);
+    expect(fleet.takeMemberWrites()).toEqual({ a: ["create secrets shop/web"], b: [] });
+  },
+);
 
 it("calls off a repair whose member answers only after the suspension", async () => {
   const fleet = await guarded();

@@ -37,7 +37,7 @@ import { claimPatch, outranClaim } from "./claim-patch.js";
 import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
 import { hostFactsOf, type FactSources } from "./host-facts.js";
 import { HostReleases } from "./host-releases.js";
-import { confirmPlannedInputs, decidesForGood } from "./lasting-decisions.js";
+import { confirmPlannedInputs, decidesForGood, newRecipients } from "./lasting-decisions.js";
 import { priorityByStatus, priorityOf } from "./priorities.js";
 
 /** All that a claim needs from the members: which have confirmed that they have no copy, or one that is held. */
@@ -319,8 +319,11 @@ export class ClaimLoop {
       desired.staging?.keepsFinalizer,
     );
     if (!patch) return true;
+    const inputs = { clusters, namespace: facts.namespace, settings: context.settings.current };
+    const recipients = newRecipients(caches.type.target, object, desired);
     if (notes && decidesForGood(object, { desired, holders }))
-      await confirmPlannedInputs(this.#parts, object, { clusters, namespace: facts.namespace });
+      await confirmPlannedInputs(this.#parts, object, inputs);
+    else if (recipients.length > 0) await confirmPlannedInputs(this.#parts, object, inputs, recipients);
     try {
       const patching = caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal });
       const claimed = await unlessNotFound(redacting(patching, caches.type.federated, object));

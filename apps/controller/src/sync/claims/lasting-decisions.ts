@@ -1,8 +1,8 @@
-// Clusters, FederatedNamespaces and objects come by separate watches, so a change to an object can arrive before an
-// earlier change to the others. Most plans are simply made again. These two would outlast the lag.
-import { annotations, type FederatedObject } from "@fedkit/federation-client";
-import { listedIn } from "@fedkit/federation-client/internal";
-import { jsonEqual, type Stored } from "@fedkit/kube-client";
+// Clusters, FederatedNamespaces, settings and objects come by separate watches, so a change to an object can arrive
+// before an earlier change to the others. Most plans are simply made again. These would outlast the lag.
+import { annotations, type FederatedObject, type Settings } from "@fedkit/federation-client";
+import { listedIn, teamOf } from "@fedkit/federation-client/internal";
+import { builtInTypes, jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { Claim } from "./claim-store.js";
@@ -24,26 +24,52 @@ export function decidesForGood(
   );
 }
 
-/** Throws `TryAgain` unless the host confirms the labels and the FederatedNamespace that were planned on. */
+/** The clusters that the plan would newly show a Secret, which can't be taken back. */
+export function newRecipients(
+  { group, kind }: ResourceType,
+  object: FederatedObject,
+  { copies }: Claim["desired"],
+): string[] {
+  if (group !== "" || kind !== builtInTypes.secrets.kind) return [];
+  const known = listedIn(object, annotations.holders);
+  return [...copies].flatMap(([name, { goal }]) => (goal === "present" && !known.includes(name) ? name : []));
+}
+
+/**
+ * Throws `TryAgain` unless the host confirms the labels, the FederatedNamespace and the team's limit that were planned
+ * on. With `only`, the other clusters' labels don't count.
+ */
 export async function confirmPlannedInputs(
-  { tasks, context: { federation }, caches, namespaces }: FactSources,
-  { metadata: { namespace = "" } }: FederatedObject,
-  planned: { clusters: Members["clusters"]; namespace: HostFacts["namespace"] },
+  { tasks, context: { federation, storedSettings }, caches, namespaces }: FactSources,
+  object: FederatedObject,
+  planned: { clusters: Members["clusters"]; namespace: HostFacts["namespace"]; settings: Settings },
+  only?: readonly string[],
 ): Promise<void> {
   const { signal } = tasks;
-  const [clusters, governing] = await Promise.all([
+  const { namespace = "" } = object.metadata;
+  const [clusters, governing, settings = planned.settings] = await Promise.all([
     federation.clusters.list({ namespace: federation.systemNamespace, signal }),
     caches.type.target.namespaced
       ? namespaces?.resource.find({ namespace, name: namespace }, tasks)
       : undefined,
+    storedSettings?.(tasks),
   ]);
   const labelsOf = (objects: readonly Stored<object>[]) =>
-    Object.fromEntries(objects.map(({ metadata }) => [metadata.name, metadata.labels]));
-  const versionOf = (object: HostFacts["namespace"] | undefined) =>
-    typeof object === "object" ? [object.metadata.uid, object.metadata.generation] : [];
+    Object.fromEntries(
+      objects.flatMap(({ metadata: { name, labels } }) =>
+        only?.includes(name) === false ? [] : [[name, labels]],
+      ),
+    );
+  const limitIn = ({ teams }: Settings) => teamOf(object, teams)?.placement ?? null;
+  const versionOf = (found: HostFacts["namespace"] | undefined) =>
+    typeof found === "object" ? [found.metadata.uid, found.metadata.generation] : [];
   const isCurrent = jsonEqual(
-    [labelsOf(clusters), versionOf(governing)],
-    [labelsOf(planned.clusters.map(({ object }) => object)), versionOf(planned.namespace)],
+    [labelsOf(clusters), versionOf(governing), limitIn(settings)],
+    [
+      labelsOf(planned.clusters.map((cluster) => cluster.object)),
+      versionOf(planned.namespace),
+      limitIn(planned.settings),
+    ],
   );
   if (!isCurrent) throw new TryAgain("The object may be newer than the caches");
 }
