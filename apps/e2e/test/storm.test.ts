@@ -3,13 +3,19 @@ import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { defaultTypes } from "@fedkit/federation-client";
+import { enable } from "@fedkit/federation-client/admin";
 import { builtInTypes } from "@fedkit/kube-client";
 import { childController } from "@fedkit/wait-utils";
 import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
 import { Accidents } from "../testbed/storm/accidents.js";
+import { Audit } from "../testbed/storm/audit.js";
+import { guardModelOf } from "../testbed/storm/guard-model.js";
+import { guardScriptFor, shared } from "../testbed/storm/guard-script.js";
 import { Incidents } from "../testbed/storm/incidents.js";
+import { Lives } from "../testbed/storm/lives.js";
 import { modelOf } from "../testbed/storm/model.js";
+import { Moves } from "../testbed/storm/moves.js";
 import { Releases } from "../testbed/storm/releases.js";
 import {
   bystanders,
@@ -21,6 +27,7 @@ import {
   stagedMaps,
   steady,
 } from "../testbed/storm/script.js";
+import { Team } from "../testbed/storm/team.js";
 import { Users } from "../testbed/storm/users.js";
 import { Weather } from "../testbed/storm/weather.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
@@ -32,9 +39,17 @@ const healingMs = 150_000;
 
 // With no workload controllers, a bystander's version moves only if somebody writes to it.
 const bed = await Testbed.bare(members, {
-  controllers: ["garbagecollector", "namespace", "serviceaccount", "serviceaccount-token"],
+  controllers: [
+    "garbagecollector",
+    "namespace",
+    "serviceaccount",
+    "serviceaccount-token",
+    "clusterrole-aggregation",
+    "pvc-protection",
+  ],
 });
-await bed.succeed("install", "--deletion-guard");
+await bed.succeed("install");
+await enable(bed.host, { name: "persistentvolumeclaims" });
 await bed.configure({ ...quickHealth, leaderElect });
 
 /** Each federated object, with what keeps it from being done with. */
@@ -42,7 +57,8 @@ async function onHost() {
   const found = {};
   for (const type of ["configMaps", "deployments"]) {
     for (const object of await bed.host.resource(defaultTypes[type].federated).list()) {
-      const { name, generation, deletionTimestamp } = object.metadata;
+      const { namespace, name, generation, deletionTimestamp } = object.metadata;
+      if (namespace === shared) continue;
       const problems = (object.status?.clusters ?? []).flatMap(({ status }) => status ?? []);
       found[`${type} ${name}`] = {
         terminating: deletionTimestamp !== undefined,
@@ -71,6 +87,13 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     new Weather(bed, incidents, signal),
     new Users(bed, incidents, accidents, signal),
   ];
+  const [audit, stakes] = [new Audit(bed), guardScriptFor(seed)];
+  const stage = { bed, incidents, audit, signal };
+  const [lives, moves, team] = [
+    new Lives(stage, stakes.lives),
+    new Moves(stage, stakes.moves),
+    new Team(stage, stakes.team),
+  ];
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -82,13 +105,29 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     console.log(`The controllers' whole log is in ${path}`);
   });
   await weather.prepare();
-  await users.prepare();
-  await accidents.prepare(weather.proxies);
-  await releases.prepare(weather.proxies);
+  audit.watch(weather.proxies);
+  await Promise.all([
+    users.prepare(),
+    accidents.prepare(weather.proxies).then(() => lives.prepare()),
+    releases.prepare(weather.proxies),
+    moves.prepare(),
+    team.prepare(),
+  ]);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
 
-  await Promise.all([users.run(steps), accidents.run(slips), releases.run(fates), weather.run(tracks)]);
+  const running = Promise.all([
+    users.run(steps),
+    accidents.run(slips),
+    releases.run(fates),
+    lives.run(),
+    moves.run(),
+    team.run(),
+    weather.run(tracks),
+  ]);
+  // A breach explains more than the wait that it would leave to time out.
+  await Promise.race([audit.breached, running]);
+  expect(audit.breaches).toEqual([]);
 
   const settled = { terminating: false, reported: true, problems: [] };
   const observe = async () => {
@@ -100,6 +139,10 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
       host: await onHost(),
       guarded: await accidents.copies(),
       released: await releases.held(),
+      lives: await lives.survey(),
+      moves: await moves.survey(),
+      team: await team.survey(),
+      holds: (await bed.federation.removalHolds.list()).map(({ metadata }) => metadata.name),
     };
   };
   const federated = [
@@ -115,7 +158,13 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     host: Object.fromEntries(federated.map(({ type, name }) => [`${type} ${name}`, settled])),
     guarded: members.flatMap((member) => [guarded, ...guardedMaps].map((name) => `${member} ${name}`)),
     released: members.flatMap(() => stagedMaps.map(() => fates.length)),
+    ...guardModelOf(stakes),
+    holds: [],
   });
+
+  await audit.inspect();
+  expect(audit.breaches).toEqual([]);
+  expect(Object.keys(audit.exercised).filter((what) => audit.exercised[what] === 0)).toEqual([]);
 
   expect(failedReads).toEqual([]);
   expect(await releases.aheadOfPin()).toEqual([]);

@@ -13,8 +13,8 @@ export class FaultyProxy {
   deletes = [];
   /** Awaited before each request is passed on. */
   onRequest;
-  /** Told of each create or update that is passed on, with its path and text. */
-  onWrite;
+  /** Each is told of every write that is passed on, as `{ method, path, headers, text }`. */
+  writeListeners = [];
   #requests = 0;
   /** The path of each open watch, by its reply. */
   #watches = new Map();
@@ -73,8 +73,9 @@ export class FaultyProxy {
     passedOn.on("error", () => outgoing.destroy());
     outgoing.on("close", () => outgoing.writableFinished || passedOn.destroy());
     incoming.pipe(passedOn);
-    if (!this.onWrite || !["POST", "PUT", "PATCH"].includes(method)) return;
+    if (method === "GET") return;
     let text = "";
-    incoming.on("data", (chunk) => (text += chunk)).on("end", () => this.onWrite(path, text));
+    const tell = () => this.writeListeners.forEach((listener) => listener({ method, path, headers, text }));
+    incoming.on("data", (chunk) => (text += chunk)).on("end", tell);
   }
 }

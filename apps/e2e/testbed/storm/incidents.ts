@@ -2,7 +2,8 @@
 import { defaultTypes } from "@fedkit/federation-client";
 import { KubeError } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
-import { bystanders, guarded, roaming, staged } from "./script.js";
+import { nomad, tenant } from "./guard-script.js";
+import { bystanders, guarded, members, roaming, staged } from "./script.js";
 
 const broken =
   /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected)|answer of \S+ can't be read/;
@@ -46,10 +47,17 @@ function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
         defaultTypes[each.type].name === type &&
         key === `${each.namespace}/${each.name}`,
     );
+  if (status === "AlreadyExists") return /^[^/]+\/different-\d+$/.test(key);
+  // A member learns of a binding a moment after it has stored it, or has started.
+  if (
+    key.startsWith(`${tenant}/`) &&
+    error.includes(`User "system:serviceaccount:${tenant}:deployer" cannot`)
+  )
+    return true;
   // A namespace reaches and leaves a member at its own pace.
   const isAway = (name) =>
     RegExp(`namespaces "${name}" not found|namespace ${name} because it is being terminated`);
-  return [roaming, guarded].some((name) => key.startsWith(`${name}/`) && isAway(name).test(error));
+  return [roaming, guarded, nomad].some((name) => key.startsWith(`${name}/`) && isAway(name).test(error));
 }
 
 /** The faults so far, with when and where each struck. */
@@ -84,6 +92,18 @@ export class Incidents {
     );
   }
 
+  /** For an error of a command that asks the members as the controller does, and so meets every fault. */
+  explainsInMembers(error) {
+    return (
+      error instanceof KubeError &&
+      members.some((member) => this.#shows(this.#felt(member, error.message, Date.now()), error.message))
+    );
+  }
+
+  #shows(faults, message) {
+    return faults.some((fault) => symptoms[fault]?.some((symptom) => symptom.test(message)));
+  }
+
   /** For a line of the controller's log at the level "warn". */
   explainsWarning(line) {
     if (isScripted(line)) return true;
@@ -94,7 +114,7 @@ export class Incidents {
       return faults.some((fault) => ["stop", "throttle", "fail"].includes(fault));
     // The lock's deadline is short enough to pass while its request is being repeated, or the machine stalls.
     if (line.msg === "leader lock can't be used" && late.test(message)) return true;
-    return faults.some((fault) => symptoms[fault]?.some((symptom) => symptom.test(message)));
+    return this.#shows(faults, message);
   }
 
   /** Tries until the servers are back. Rejects with any error that neither a fault nor `isExpected` explains. */

@@ -43,10 +43,10 @@ export class Releases {
     }
     await this.#until(({ phase }) => phase === "Complete");
     for (const member of members) {
-      proxies[member].onWrite = (path, text) => {
-        if (path.includes(`/${staged}/configmaps`) && !path.includes("dryRun"))
+      proxies[member].writeListeners.push(({ method, path, text }) => {
+        if (method !== "DELETE" && path.includes(`/${staged}/configmaps`) && !path.includes("dryRun"))
           this.#findings.push(this.#check(member, Number(JSON.parse(text).data.release)));
-      };
+      });
     }
   }
 

@@ -1,4 +1,5 @@
-// Everything that a seed decides. Only the timing is left to the machine.
+// What a seed decides about the work and the faults. Only the timing is left to the machine.
+import { randomFrom } from "./random.js";
 
 export const members = ["a", "b"];
 /** The first stays in every member. The second moves, and takes its contents along. */
@@ -28,27 +29,6 @@ export const isBystander = ({ type, name }, member) =>
 
 const clusterFaults = ["stop", "freeze", "throttle", "fail", "dropReplies", "rotateToken"];
 const stepCount = 200;
-
-function randomFrom(seed) {
-  let state = seed;
-  const fraction = () => {
-    state = (state + 0x9e3779b9) | 0;
-    let bits = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
-    return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
-  };
-  const between = (least, most) => least + Math.floor(fraction() * (most - least + 1));
-  return {
-    between,
-    chance: (share) => fraction() < share,
-    pick: (choices) => choices[between(0, choices.length - 1)],
-    shuffled: (items) =>
-      items
-        .map((item) => [fraction(), item])
-        .sort(([a], [b]) => a - b)
-        .map(([, item]) => item),
-  };
-}
 
 /** A step that concerns the host holds the whole state that it leaves, so that it can be repeated. */
 function workload(random) {
