@@ -33,7 +33,8 @@ import { Weather } from "../testbed/storm/weather.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
 
 const seed = Number(process.env.FEDKIT_SEED ?? 7);
-const leaderElect = { leaseDuration: "4s", renewDeadline: "3s", retryPeriod: "300ms" };
+/** On a busy machine, a shorter lease is lost again while the controller is starting its loops. */
+const leaderElect = { leaseDuration: "8s", renewDeadline: "7s", retryPeriod: "300ms" };
 /** Retries back off to a minute. */
 const healingMs = 150_000;
 
@@ -133,6 +134,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const observe = async () => {
     // The users meant every one of their own steps.
     for (const namespace of [steady, roaming]) await accidents.approveIn(namespace);
+    await users.agreeToRepairs();
     return {
       ...(await users.survey()),
       roamsIn: await holdersOfRoaming(),

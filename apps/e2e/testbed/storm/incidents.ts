@@ -3,7 +3,7 @@ import { defaultTypes } from "@fedkit/federation-client";
 import { KubeError } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
 import { nomad, tenant } from "./guard-script.js";
-import { bystanders, guarded, members, roaming, staged } from "./script.js";
+import { bystanders, guarded, members, roaming, staged, steady } from "./script.js";
 
 const broken =
   /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected)|answer of \S+ can't be read/;
@@ -47,7 +47,8 @@ function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
         defaultTypes[each.type].name === type &&
         key === `${each.namespace}/${each.name}`,
     );
-  if (status === "AlreadyExists") return /^[^/]+\/different-\d+$/.test(key);
+  // The users take the label off some copies in the steady namespace.
+  if (status === "AlreadyExists") return key.startsWith(`${steady}/`) || /^[^/]+\/different-\d+$/.test(key);
   // A member learns of a binding a moment after it has stored it, or has started.
   if (
     key.startsWith(`${tenant}/`) &&

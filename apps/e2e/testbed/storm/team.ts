@@ -34,7 +34,7 @@ export class Team extends Track {
         limit: () => this.#limit(state.limit),
         approve: () => this.#approveAll(),
       }[action]();
-      if (reaches) await this.until(`${name} to reach ${reaches}`, () => this.findCopy(secret, reaches));
+      if (reaches) await this.#awaitCopies(secret, reaches);
     }
   }
 
@@ -47,6 +47,14 @@ export class Team extends Track {
         found[`${member} ${copy.metadata.name}`] = markIn("secrets", copy);
     }
     return found;
+  }
+
+  /** It waits for every copy that the controller means to make, so that a wrong one is not called off in time. */
+  #awaitCopies(secret, member) {
+    return this.until(`${secret.name} to reach ${member}`, async () => {
+      const { clusters = [] } = (await this.find(secret)).status ?? {};
+      return clusters.some(({ name }) => name === member) && clusters.every(({ status }) => !status);
+    });
   }
 
   async #approveAll() {

@@ -15,7 +15,7 @@ export class Track {
 
   /** Resolves with the first truthy answer. */
   until(description, look) {
-    return poll(look, { description, intervalMs: 500, timeoutMs: 150_000, signal: this.signal });
+    return poll(look, { description, intervalMs: 1000, timeoutMs: 150_000, signal: this.signal });
   }
 
   objects(type) {

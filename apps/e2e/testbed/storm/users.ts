@@ -2,6 +2,7 @@
 import { defaultTypes } from "@fedkit/federation-client";
 import { builtInTypes, isAlreadyExists, isConflict, isNotFound, unlessNotFound } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
+import { entryOf } from "../observe.js";
 import { on, override, workload } from "../samples.js";
 import { copyName } from "./model.js";
 import { bystanders, isBystander, members, roaming, steady } from "./script.js";
@@ -13,6 +14,8 @@ const markIn = (copy) => copy.data?.mark ?? copy.spec?.template.spec.containers[
 const refOf = ({ namespace, name }) => ({ namespace, name });
 
 export class Users {
+  #unlabelled = [];
+
   constructor(bed, incidents, accidents, signal) {
     Object.assign(this, { bed, incidents, accidents, signal });
   }
@@ -85,8 +88,18 @@ export class Users {
     if (isBystander(slot, member)) return;
     const copies = this.#copies(slot.type, member);
     const unlabelled = { metadata: { labels: { "kubefed.io/managed": null } } };
+    if (how === "unlabel") this.#unlabelled.push({ slot, member });
     if (how === "delete") await copies.delete(refOf(slot));
     else await copies.patch(refOf(slot), how === "unlabel" ? unlabelled : bodyOf(slot, "by-hand"));
+  }
+
+  /** A controller that stopped before it had recorded a copy can't tell it, without its label, from a member's own. */
+  async agreeToRepairs() {
+    for (const { slot, member } of this.#unlabelled) {
+      const resource = this.bed.host.resource(defaultTypes[slot.type].federated);
+      if (entryOf(await resource.get(refOf(slot)), member)?.status === "AlreadyExists")
+        await resource.patch(refOf(slot), { metadata: { annotations: { "fedkit.io/adopt": member } } });
+    }
   }
 
   /** The mark in every copy, and the version of every bystander. */
