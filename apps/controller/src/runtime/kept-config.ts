@@ -1,6 +1,12 @@
-import type { FederationClient, KubeFedConfig, Scope } from "@fedkit/federation-client";
-import { ConfigCopy } from "@fedkit/federation-client/internal";
-import { unlessNotFound } from "@fedkit/kube-client";
+import {
+  configName,
+  type FederationClient,
+  type KubeFedConfig,
+  type Scope,
+  type Settings,
+} from "@fedkit/federation-client";
+import { ConfigCopy, readSettings } from "@fedkit/federation-client/internal";
+import { InputError, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
 import { startQueue } from "./queue.js";
@@ -37,4 +43,24 @@ export async function standInConfig(
   if (kept || !defaultScope) return kept;
   const members = await unlessNotFound(federation.clusterNames({ signal }));
   return members?.length ? undefined : { metadata: {}, spec: { scope: defaultScope } };
+}
+
+/** `undefined` if the KubeFedConfig is missing or broken, which leaves the last one in force. */
+export async function usableSettings(
+  federation: FederationClient,
+  { signal }: Cancellable,
+): Promise<Settings | undefined> {
+  // The chart lets the controller list them, and not get one.
+  const selection = {
+    namespace: federation.systemNamespace,
+    fieldSelector: `metadata.name=${configName}`,
+    signal,
+  };
+  const [config] = await federation.configs.list(selection);
+  try {
+    return config && readSettings(config).settings;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }

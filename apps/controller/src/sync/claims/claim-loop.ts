@@ -22,6 +22,7 @@ import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
 import { letGo, storeClaim, type WriterParts } from "./claim-writer.js";
 import { hostFactsOf } from "./host-facts.js";
 import { HostReleases } from "./host-releases.js";
+import { storedFleetOf } from "./lasting-decisions.js";
 import { priorityByStatus, priorityOf } from "./priorities.js";
 
 /** Which autoscalers wait for the scheduler to divide their bounds. */
@@ -30,7 +31,7 @@ export interface Divisions {
   readonly divisionChanges: Topic<string | undefined>;
 }
 
-interface ClaimParts extends WriterParts {
+interface ClaimParts extends Omit<WriterParts, "storedFleet"> {
   versions: Pick<VersionManager, "clusters">;
   standings: Standings;
   divisions?: Divisions | undefined;
@@ -40,7 +41,7 @@ const claimsAtOnce = 16;
 
 /** Plans each object's desired state, and stores its finalizer and holders before any member may act on it. */
 export class ClaimLoop {
-  readonly #parts: ClaimParts & { releases: HostReleases };
+  readonly #parts: ClaimParts & WriterParts & { releases: HostReleases };
   readonly #claims = new ClaimStore();
   readonly #index = new PlacementIndex();
   readonly #byApp = new KeyIndex();
@@ -51,7 +52,11 @@ export class ClaimLoop {
 
   constructor(parts: ClaimParts) {
     const { tasks, context, caches, members, namespaces, confirmations, standings } = parts;
-    this.#parts = { ...parts, releases: new HostReleases(context.federation.host, caches.type, tasks) };
+    this.#parts = {
+      ...parts,
+      storedFleet: storedFleetOf(parts),
+      releases: new HostReleases(context.federation.host, caches.type, tasks),
+    };
     this.#queue = startQueue(tasks, context, {
       name: caches.type.federated.kind.toLowerCase(),
       concurrency: claimsAtOnce,

@@ -17,7 +17,12 @@ import type { HoldRecords } from "../holds/hold-records.js";
 import { claimPatch } from "./claim-patch.js";
 import type { Claim } from "./claim-store.js";
 import type { FactSources } from "./host-facts.js";
-import { confirmPlannedInputs, decidesForGood } from "./lasting-decisions.js";
+import {
+  confirmPlannedInputs,
+  decidesForGood,
+  newRecipients,
+  type StoredFleet,
+} from "./lasting-decisions.js";
 
 /** All that a claim needs from the members: which have confirmed that they have no copy, or one that is held. */
 export interface Confirmations {
@@ -30,6 +35,7 @@ export interface WriterParts extends FactSources {
   caches: TypeCaches;
   members: Members;
   confirmations: Confirmations;
+  storedFleet: StoredFleet;
   holdRecords: Pick<HoldRecords, "take" | "watch">;
 }
 
@@ -78,7 +84,7 @@ export async function storeClaim(
   const { tasks, context, caches, members, holdRecords } = parts;
   const { desired, holders, facts } = planned;
   const { intent, staging, isAppSuspended } = desired;
-  const { clusters } = members;
+  const [{ clusters }, settings] = [members, context.settings.current];
   const holds = holdsOf(parts, key, planned);
   const isDeleted = object.metadata.deletionTimestamp !== undefined;
   // During a deletion, the list is worth storing only once no ready member is left to shorten it.
@@ -106,8 +112,10 @@ export async function storeClaim(
   };
   const patch = claimPatch(object, isRecorded ? [] : holders, notes, staging?.keepsFinalizer);
   if (!patch) return true;
-  if (guardNotes && decidesForGood(object, planned))
-    await confirmPlannedInputs(parts, object, { clusters, namespace: facts.namespace });
+  const inputs = { clusters, namespace: facts.namespace, settings };
+  const recipients = newRecipients(caches.type.target, object, desired);
+  if (guardNotes && decidesForGood(object, planned)) await confirmPlannedInputs(parts, object, inputs);
+  else if (recipients.length > 0) await confirmPlannedInputs(parts, object, inputs, recipients);
   try {
     const claimed = await unlessNotFound(
       caches.objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),
