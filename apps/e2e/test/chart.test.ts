@@ -76,7 +76,7 @@ describe.each([
 
   it("is refused where its rights would not fit the control plane", async () => {
     bed.federation = new FederationClient(bed.host, { members: bed.clients, systemNamespace: system });
-    await bed.succeed("install", "--kubefed-namespace", system, "--scope", scope, "--deletion-guard");
+    await bed.succeed("install", "--kubefed-namespace", system, "--scope", scope);
     await bed.configure(quickHealth);
     await bed.succeed("join", "a", "--kubefed-namespace", system);
     await expect(install("--set", `scope=${isCluster ? "Namespaced" : "Cluster"}`)).rejects.toThrow(
@@ -135,6 +135,16 @@ describe.each([
     await service.goneFrom("a");
     await service.delete();
     await service.gone();
+
+    const taken = { namespace, name: "taken" };
+    await bed.clients.a.resource(builtInTypes.secrets).create({ metadata: taken });
+    const secret = await bed.create(defaultTypes.secrets, taken, { template: {} });
+    await secret.propagated();
+    await secret.delete();
+    await secret.gone();
+    await bed.succeed("removals", "approve", "--all", "--yes", "--kubefed-namespace", system);
+    await secret.goneFrom("a");
+    await eventually(() => bed.federation.removalHolds.list()).toEqual([]);
 
     const scheduled = await schedule(bed, namespace, { totalReplicas: 2 });
     await eventually(() => scheduled.copy("a")).toMatchObject({ spec: { replicas: 2 } });
