@@ -76,7 +76,7 @@ describe.each([
 
   it("is refused where its rights would not fit the control plane", async () => {
     bed.federation = new FederationClient(bed.host, { members: bed.clients, systemNamespace: system });
-    await bed.succeed("install", "--kubefed-namespace", system, "--scope", scope, "--deletion-guard");
+    await bed.succeed("install", "--kubefed-namespace", system, "--scope", scope);
     await bed.configure(quickHealth);
     await bed.succeed("join", "a", "--kubefed-namespace", system);
     await expect(install("--set", `scope=${isCluster ? "Namespaced" : "Cluster"}`)).rejects.toThrow(

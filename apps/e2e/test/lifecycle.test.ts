@@ -67,6 +67,7 @@ it.concurrent.for(lives.map((life) => [life[0].target.kind, ...life]))(
     expect(await subject.matching("a", "b")).toMatchObject({ a: edit, b: edit });
 
     await subject.place(on("b"));
+    if (type === namespaces) await subject.approveRemoval("a", "PlacementEdited");
     expect((await subject.propagated()).status.clusters).toEqual([{ name: "b" }]);
     expect(await subject.copy("a")).toBeUndefined();
 
@@ -93,6 +94,7 @@ describe("placement", () => {
     await subject.matching("b");
     expect(await subject.copy("a")).toBeUndefined();
     await label(null);
+    await subject.approveRemoval("b", "ClusterRelabelled");
     await subject.goneFrom("b");
   });
 

@@ -51,12 +51,19 @@ describe("an object that a member already has", () => {
       .resource(configMaps.target)
       .create({ metadata: { namespace, name }, data: { color: "old" } });
 
-  it("is adopted", async () => {
-    const { metadata } = await plant("adopted");
+  it("is adopted once the change to it is agreed", async () => {
+    const planted = await plant("adopted");
     const subject = await bed.create(configMaps, { namespace, name: "adopted" }, red);
+    await eventually(async () => entryOf(await subject.get(), "a")).toMatchObject({
+      status: "AlreadyExists",
+      message: expect.stringContaining('change data.color from "old" to "red"'),
+    });
+    expect(await subject.copy("a")).toEqual(planted);
+
+    await subject.patch({ metadata: { annotations: { "fedkit.io/adopt": "a" } } });
     await subject.propagated();
     expect(await subject.copy("a")).toMatchObject({
-      metadata: { uid: metadata.uid },
+      metadata: { uid: planted.metadata.uid },
       data: { color: "red" },
     });
   });

@@ -130,6 +130,7 @@ it.for(["running", "stopped"])(
     await propagated();
     expect(await bed.memberWrites(deployments)).toBe(before);
     await web.place(on());
+    await web.approveRemoval("a", "PlacedNowhere");
     await web.goneFrom("a");
   },
 );

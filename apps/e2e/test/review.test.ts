@@ -73,7 +73,11 @@ describe("before it writes, apply", () => {
       ),
       stdout: "",
     });
-    const { code, stderr } = await shop.apply([map("one")], undefined, ...set);
+    expect(await shop.apply([map("one")], undefined, ...set)).toMatchObject({
+      ...saying(255, RegExp(`${leftOut.source}[^]*--yes`)),
+      stdout: "",
+    });
+    const { code, stderr } = await shop.apply([map("one")], undefined, ...set, "--yes");
     expect([code, stderr]).toEqual([0, expect.stringMatching(leftOut)]);
     expect(stderr).toContain("This deletes ConfigMap slips/two from a.");
   });

@@ -111,6 +111,7 @@ spec: { policyName: quoting, validationActions: [Deny] }`;
     const next = { ...template, stringData: { key: marker() } };
     const plan = await planOf("edited", next);
     await Promise.all([edited.patch({ spec: { template: next } }), moved.place(on())]);
+    await moved.approveRemoval("a", "PlacedNowhere");
     await eventually(() => Promise.all([edited, moved].map(problemOf))).toEqual([
       "UpdateFailed",
       "DeletionFailed",

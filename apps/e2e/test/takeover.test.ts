@@ -83,7 +83,7 @@ await federation.typeConfigs.create({
   metadata: federation.systemRef(quotas.name),
 });
 for (const name of members) {
-  await bed.succeed("join", name);
+  await bed.succeed("join", name, "--token-ttl=0");
   await bed.fleet.cluster(name).addNode();
   // An API server labels a token's Secret on the day's first use, which was KubeFed's.
   const cluster = await federation.cluster(name);
@@ -134,6 +134,7 @@ describe("on stock CRDs", () => {
     await eventually(async () => (await subject(ingresses, "app", "web").get()).metadata.annotations).toEqual(
       {
         "fedkit.io/holders": "m1,m2",
+        "fedkit.io/selected-by": JSON.stringify([{ own: {}, namespace: {} }]),
       },
     );
     await settled(() => bed.hostWrites(), 3000);

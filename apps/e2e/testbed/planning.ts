@@ -66,13 +66,18 @@ export function planning(bed) {
   // A member writes a ConfigMap into each new namespace.
   const writesSoFar = () => bed.memberWrites(deployments, secrets, namespaces);
 
-  /** Checks that the plan writes nothing, that apply then does just what it said, and that nothing is left to plan. */
-  async function planAndApply(...args) {
+  /**
+   * Checks that the plan writes nothing, that apply then does just what it said, and that nothing is left to plan.
+   * Only apply takes --yes, which approves the removals that the plan shows as held.
+   */
+  async function planAndApply(...flags) {
+    const args = flags.filter((flag) => flag !== "--yes");
     const [before, writes] = [await snapshot(), await writesSoFar()];
     const planned = await plan(...args);
     expect(await writesSoFar()).toBe(writes);
-    await bed.succeed("apply", ...args, "--wait", "--timeout=60s");
-    expect([planned.code, planned.lines]).toEqual([1, whatHappened(before, await snapshot())]);
+    await bed.succeed("apply", ...flags, "--wait", "--timeout=60s");
+    const promised = planned.lines.map((line) => line.replace(" hold ", " delete ")).sort();
+    expect([planned.code, promised]).toEqual([1, whatHappened(before, await snapshot())]);
     expect(await plan(...args)).toMatchObject({ code: 0, lines: [] });
     return planned;
   }

@@ -4,14 +4,14 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { crdNamed, createCrd } from "@fedkit/crd-fixtures";
 import { FederationClient, configName, defaultTypes } from "@fedkit/federation-client";
-import { install, join as joinMember } from "@fedkit/federation-client/admin";
+import { approveRemovals, heldRemovals, install, join as joinMember } from "@fedkit/federation-client/admin";
 import { builtInTypeOf, dnsEndpoints, isNamespaceType } from "@fedkit/federation-client/internal";
 import { KubeClient, builtInTypes, isServed, loadKubeConfig } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, expect, onTestFinished } from "vitest";
 import { ControllerRun, Run } from "./binary.js";
 import { fleetFor } from "./fleets.js";
-import { countWrites } from "./observe.js";
+import { comesToMatch, countWrites, entryOf } from "./observe.js";
 import { everywhere } from "./samples.js";
 
 /** So that a test sees a member fail or return within a second or so. */
@@ -255,4 +255,13 @@ export class Subject {
   /** As `kubectl delete` does. */
   delete = () => this.bed.host.resource(this.type.federated).delete(this.ref);
   gone = () => this.resource.waitUntilGone(this.ref);
+
+  /** Waits until the controller holds the removal from this cluster for this cause, and approves it. */
+  async approveRemoval(cluster, cause) {
+    const entry = async () => entryOf(await this.get(), cluster);
+    await comesToMatch(entry, { status: "RemovalHeld" });
+    const { removals } = await heldRemovals(this.bed.host, { ...this.ref, type: this.type.name, cluster });
+    expect(removals).toMatchObject([{ cause }]);
+    await approveRemovals(this.bed.host, removals);
+  }
 }
