@@ -16,7 +16,7 @@ import { afterEach, describe, expect, it } from "vitest";
 import { accountToken, answerTo, certificateFor, newIssuer } from "../testbed/logins.js";
 import { eventually, stays } from "../testbed/observe.js";
 import { metric } from "../testbed/shop.js";
-import { Testbed } from "../testbed/testbed.js";
+import { Subject, Testbed } from "../testbed/testbed.js";
 
 const issuer = await newIssuer();
 const bed = await Testbed.federated({
@@ -354,6 +354,8 @@ describe("an import", () => {
       own: "kept",
       [versionLabel]: expect.any(String),
     });
+    const unselected = new Subject(bed, defaultTypes.configMaps, { namespace, name: "fresh" });
+    await unselected.approveRemoval("b", "ClusterRelabelled");
     await eventually(fresh).toBeUndefined();
     await forget();
   });

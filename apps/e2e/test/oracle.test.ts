@@ -311,8 +311,8 @@ describe("what kubectl has no answer to", async () => {
 
   it("a CRD gains a field, then a version, loses the old one, and goes", async () => {
     const box = (version, spec) => manifest("Box", "one", { spec }, `example.com/${version}`);
-    const step = (versions, object, rules?) =>
-      applied([object, crd("Box", versions)], rules, "--name=boxes", "--wait");
+    const step = (versions, object, rules?, ...flags) =>
+      applied([object, crd("Box", versions)], rules, "--name=boxes", "--wait", ...flags);
     const held = async (version) =>
       (
         await member
@@ -327,7 +327,8 @@ describe("what kubectl has no answer to", async () => {
     await step({ v1: fields }, box("v1", all), [{ match: { kind: "Box" }, updateStrategy: "Replace" }]);
     expect(await held("v1")).toEqual(all);
 
-    await step({ v1: fields, v2: fields }, box("v2", { a: "2" }));
+    // The policy is left out again, which takes --yes.
+    await step({ v1: fields, v2: fields }, box("v2", { a: "2" }), undefined, "--yes");
     await member
       .resource(customResourceDefinitions)
       .patch({ name: "boxs.example.com" }, { status: { storedVersions: ["v2"] } }, { subresource: "status" });
