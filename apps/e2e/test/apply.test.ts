@@ -53,13 +53,15 @@ describe("the plan equals what then happens", () => {
 
   it("for edits, a move and more replicas", async () => {
     const rules = [weighted(6), { match: { name: "settings" }, placement: on("a") }];
-    const { changes, lines, stdout } = await planAndApply(
+    const { changes, stdout } = await planAndApply(
       ...(await input([settings("blue"), secret("marker-two"), deployment("web")], rules)),
       ...flags,
       "--yes",
     );
     // It was b's own before it was adopted.
-    expect(lines.filter((line) => / (hold|delete) /.test(line))).toEqual(["b hold ConfigMap shop/settings"]);
+    expect(changes.filter(({ action }) => action === "delete")).toMatchObject([
+      { cluster: "b", name: "settings", isHeld: true },
+    ]);
     expect(changes.filter(({ replicas }) => replicas).map(({ replicas }) => replicas)).toEqual([
       { from: 2, to: 4 },
       { from: 1, to: 2 },
@@ -189,7 +191,7 @@ describe("data", () => {
       .create({ ...claim, metadata: { namespace: "data", name: "theirs" } });
     const shrunk = await input([federatedNamespace(on("a"))]);
     expect((await bed.fedkit("plan", ...shrunk)).stdout).toMatch(
-      /hold Namespace data: An edit took the cluster out of the placement.*\n +and with it PersistentVolumeClaim\/disk\n +and with it PersistentVolumeClaim\/theirs\n/,
+      /delete Namespace data: .* held unless you confirm the apply\n +and with it PersistentVolumeClaim\/disk\n +and with it PersistentVolumeClaim\/theirs\n/,
     );
 
     for (const args of [shrunk, [...(await input([claim], [{ placement: on("a") }])), "-n", "data"]]) {

@@ -162,13 +162,14 @@ describe("drain", () => {
       "fedkit.io/drained",
     ]);
     const { code, stdout } = await drain();
-    expect({ code, end: stdout.split("\n").slice(-5) }).toEqual({
+    expect({ code, end: stdout.split("\n").slice(-6) }).toEqual({
       code: 0,
       end: [
         "Cluster a is drained.",
         "Staying in a:",
         `  FederatedDeployment ${namespace}/local: 1 left, with nowhere to go`,
         `  FederatedConfigMap ${namespace}/zone: pinned, since no preference governs it`,
+        expect.stringMatching(/^Done on the host /),
         "",
       ],
     });

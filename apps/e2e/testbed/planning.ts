@@ -76,8 +76,7 @@ export function planning(bed) {
     const planned = await plan(...args);
     expect(await writesSoFar()).toBe(writes);
     await bed.succeed("apply", ...flags, "--wait", "--timeout=60s");
-    const promised = planned.lines.map((line) => line.replace(" hold ", " delete ")).sort();
-    expect([planned.code, promised]).toEqual([1, whatHappened(before, await snapshot())]);
+    expect([planned.code, planned.lines]).toEqual([1, whatHappened(before, await snapshot())]);
     expect(await plan(...args)).toMatchObject({ code: 0, lines: [] });
     return planned;
   }
