@@ -134,6 +134,7 @@ describe("on stock CRDs", () => {
     await eventually(async () => (await subject(ingresses, "app", "web").get()).metadata.annotations).toEqual(
       {
         "fedkit.io/holders": "m1,m2",
+        "fedkit.io/selected-by": JSON.stringify([{ own: {}, namespace: {} }]),
       },
     );
     await settled(() => bed.hostWrites(), 3000);
