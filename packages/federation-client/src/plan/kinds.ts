@@ -27,6 +27,8 @@ export interface KindRules {
   ignoredChange?: (desired: JsonObject, copy: JsonObject) => string | undefined;
   /** Annotations that the member's controllers write. Sending them would start a fight. */
   memberAnnotations?: RegExp;
+  /** Whether an object is one that Kubernetes puts in every namespace, and that nobody has added to. */
+  isPlaceholder?: (object: KubeObject) => boolean;
   /** Marks a kind of which only the metadata and type may be shown, and the keys of these maps. */
   secretMaps?: string[];
   /** Deleting one loses data. So it needs a confirmation, and is never done to make the object again. */
@@ -108,7 +110,12 @@ const kinds: Record<string, KindRules> = {
         ? "The member's Service is headless, and its spec.clusterIP can't change"
         : undefined,
   },
-  ServiceAccount: { retain: [unlessSet("secrets")], share: sharePullSecrets },
+  ServiceAccount: {
+    retain: [unlessSet("secrets")],
+    share: sharePullSecrets,
+    isPlaceholder: ({ apiVersion, kind, metadata: { name, labels, annotations }, ...body }) =>
+      name === "default" && Object.keys({ ...labels, ...annotations, ...body }).length === 0,
+  },
   "ConfigMap.": { filledByMember: dataKeys },
   Secret: {
     filledByMember: dataKeys,

@@ -92,12 +92,16 @@ async function lossIn(
     change?.action === "hold" ||
     (change?.action !== "delete" && holdsIn(object, copies).some((each) => each.cluster === cluster));
   const id = holdsCausedFor(affected, future).get(cluster);
-  const staysHeld = ((): Loss["staysHeld"] => {
-    if (hold && isMove(affected, hold, future)) return isHeld ? "onceMoved" : undefined;
-    if (id === undefined) return isHeld ? "already" : undefined;
-    const mayBeForeign = isUnasked ? goal.isGuarded && isContainer(type.target) : change?.isOriginUnknown;
-    return mayBeForeign ? "unknownOrigin" : undefined;
-  })();
+  const isMoving = hold !== undefined && isMove(affected, hold, future);
+  const wasAbsent = future.storedStateOf(affected)?.copies.get(cluster)?.goal === "absent";
+  const isUnderWay = wasAbsent && id === undefined && !affected.isDeletedNow;
+  // The input is not asked about a removal that would happen without it, or about the Namespace that a move empties.
+  if (!isHeld && (isUnderWay || (isMoving && holdsData))) return undefined;
+
+  const mayBeForeign = isUnasked ? goal.isGuarded && isContainer(type.target) : change?.isOriginUnknown;
+  let staysHeld: Loss["staysHeld"];
+  if (id !== undefined) staysHeld = mayBeForeign ? "unknownOrigin" : undefined;
+  else if (isHeld) staysHeld = isMoving ? "onceMoved" : "already";
   const { contents, message } = change?.action === "hold" || change?.action === "delete" ? change : {};
   return {
     deletion: {

@@ -42,6 +42,12 @@ export function recordedSelectors(record: SelectionRecord, cluster: string): Sel
   return entry && { own: entry.own, namespace: entry.namespace };
 }
 
+/** In one order, so that a record which has not changed is not written again. */
+const ordered = ({ matchLabels, matchExpressions }: LabelSelector) => ({
+  matchLabels,
+  matchExpressions: matchExpressions?.map(({ key, operator, values }) => ({ key, operator, values })),
+});
+
 /** `leaving` has the holders that are no longer selected, each with the selectors that last chose it. */
 export function formatSelectionRecord(current: Selectors, leaving: Iterable<[string, Selectors]>): string {
   const earlier: (Selectors & { clusters: string[] })[] = [];
@@ -51,6 +57,12 @@ export function formatSelectionRecord(current: Selectors, leaving: Iterable<[str
     if (entry) entry.clusters.push(cluster);
     else earlier.push({ clusters: [cluster], ...selectors });
   }
-  // Parsing puts the fields in one order, so that a record which has not changed is not written again.
-  return JSON.stringify(recordSchema.parse([current, ...earlier]));
+  const entries: SelectionRecord = [current, ...earlier];
+  return JSON.stringify(
+    entries.map(({ clusters, own, namespace }) => ({
+      clusters,
+      own: ordered(own),
+      namespace: ordered(namespace),
+    })),
+  );
 }

@@ -258,6 +258,18 @@ describe("a takeover", () => {
     ]);
   });
 
+  it("is none for a namespace's default service account, unless someone has added to it", () => {
+    const input = {
+      type: defaultTypes.serviceAccounts,
+      metadata: { name: "default" },
+      template: { automountServiceAccountToken: false },
+    };
+    const accounts = [{}, { automountServiceAccountToken: true }].map((body) =>
+      inMember({ name: "default" }, body),
+    );
+    expect(accounts.map((account) => wordFor(decide(input, account)))).toEqual(["update", "AlreadyExists"]);
+  });
+
   it("is none for our own copy that has lost its label", () => {
     const repair = (creationTimestamp) =>
       decide({ template: blue }, inMember({ creationTimestamp }, red), { knownUid: "copy" });

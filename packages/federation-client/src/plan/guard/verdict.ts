@@ -103,6 +103,8 @@ function marked(write: Update, origin: Origin): Update {
 function judgeTakeover(write: Update, { rendering, guard }: Goal<"present">, evidence: Case): Verdict {
   const { cluster, copy, knownUid, isHostNamespace, trial } = evidence;
   const { type, object } = rendering.input;
+  // It appears with its namespace, a moment before or after our copy would.
+  if (rulesFor(type.target).isPlaceholder?.(copy)) return clear(write);
   if (knownUid !== undefined && knownUid === copy.metadata.uid) {
     // Whatever took the label off our copy may have taken its origin too. We made none before its object.
     const isOlder = (copy.metadata.creationTimestamp ?? "") < (object.metadata.creationTimestamp ?? "");
