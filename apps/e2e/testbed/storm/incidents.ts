@@ -37,6 +37,8 @@ function isScripted({ msg, cluster, type, key = "", status, error = "" }) {
   const isBadRelease =
     msg === "rollout failed" || (key.startsWith(`${staged}/`) && status === "ApplyOverridesFailed");
   if (isBadRelease) return cluster === "a" && error.includes("/no/such/field");
+  // A relabelling or a drain can meet the write of a cluster's health, which the next probe repeats.
+  if (msg === "cluster health was not stored") return error.includes("the object has been modified");
   if (msg !== "copy is not current") return false;
   if (status === "RemovalHeld") return true;
   if (status === "ManagedLabelFalse")
