@@ -24,7 +24,6 @@ it("./plan loads no network code", async () => {
   expect(await loadedBy("@fedkit/federation-client/plan")).toEqual([
     "@fedkit/federation-client/plan",
     "@fedkit/kube-client/offline",
-    "@fedkit/replica-planner",
     "@fedkit/rollout-planner",
     "@fedkit/version-manager/offline",
     "@fedkit/wait-utils/arguments",

@@ -73,7 +73,8 @@ export {
   recordedGoal,
   typeIn,
 } from "./plan/guard/hold-record.js";
-export { guardAnnotations, guardFor, type Hold } from "./plan/guard/holds.js";
+export type { Hold } from "./plan/guard/hold.js";
+export { guardAnnotations, guardFor } from "./plan/guard/holds.js";
 export { containmentOf, fateKeyOf, type Fate, type Fates } from "./plan/guard/stakes.js";
 export type { Question } from "./plan/guard/verdict.js";
 export { hasAddresses } from "./plan/health/addresses.js";

@@ -18,7 +18,6 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { federatedCrd } from "../api/crds.js";
 import { defaultTypes, federatedTypeFor, resolveTypeConfig, typeConfigFor } from "../api/federated-type.js";
-import { configName } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { validate } from "../api/schema.js";
 import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";

@@ -5,7 +5,7 @@ export { drain, undrain, type DrainOptions, type DrainResult } from "./drain.js"
 export { enable, typeManifests, type TypeChoice, type TypeManifests } from "./enable.js";
 export { convertFromHost, federate, type Conversion, type FederateOptions } from "./federate.js";
 export { readConfigFile, readCredentialProviders, readEnableDirective } from "./files.js";
-export type { RemovalRef } from "./guard/approvals.js";
+export type { RemovalRef } from "./guard/removal-ref.js";
 export { heldRemovals, type HeldRemoval, type RemovalQuery } from "./guard/held-removals.js";
 export { approveRemovals, keepCopies } from "./guard/settle-removals.js";
 export {

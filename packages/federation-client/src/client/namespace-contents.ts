@@ -2,7 +2,6 @@ import {
   ApiError,
   InputError,
   builtInTypes,
-  discover,
   valueAt,
   type ApiResource,
   type Discovery,

@@ -4,7 +4,7 @@ import { isHostCopy, isManaged } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import { RenderError, type ClusterStatus } from "./failure.js";
-import type { Hold } from "./guard/holds.js";
+import type { Hold } from "./guard/hold.js";
 import { isOfAnotherHost } from "./holders.js";
 import { deletesItself, isJobType, resultOfJob, type JobRun } from "./job-runs.js";
 import { rulesFor } from "./kinds.js";

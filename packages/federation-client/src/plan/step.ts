@@ -1,7 +1,7 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import { isWrite, planCopy, planRemoval, type CopyInput, type Draft, type DraftWrite } from "./decide.js";
 import type { DesiredCopy } from "./desired-state.js";
-import { describeHold, type Hold } from "./guard/holds.js";
+import { describeHold, type Hold } from "./guard/hold.js";
 import { judge, type Evidence, type Verdict } from "./guard/verdict.js";
 import { describeSuspension } from "./suspension.js";
 

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { defaultTypes } from "../api/federated-type.js";
 import { readSettings } from "../api/settings.js";
 import { planDesiredState } from "./desired-state.js";
-import { reportedHolds } from "./guard/holds.js";
+import { reportedHolds } from "./guard/hold.js";
 import { stopOf } from "./step.js";
 
 const names = ["a", "b", "c"];

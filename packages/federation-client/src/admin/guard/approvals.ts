@@ -1,4 +1,4 @@
-import type { KubeClient, KubeObject, ObjectRef, ResourceType } from "@fedkit/kube-client";
+import type { KubeClient, KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { listedIn } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
@@ -9,13 +9,7 @@ import { idOf } from "../apply/host-edits.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
 import { findHold } from "./hold-records.js";
-
-/** Names one held removal. */
-export interface RemovalRef {
-  id: string;
-  /** The copy's federated object. */
-  federated: ObjectRef & { type: ResourceType; uid?: string | undefined };
-}
+import type { RemovalRef } from "./removal-ref.js";
 
 /** Each federated object once, with its removals. */
 export function byObject<Removal extends RemovalRef>(removals: readonly Removal[]) {

@@ -15,7 +15,8 @@ import { Inquiry } from "../../client/inquiry.js";
 import { locateCopies } from "../../plan/copy-name.js";
 import { describeCause, isDeliberate, type RemovalCause } from "../../plan/guard/causes.js";
 import { copyRefIn, holdIn, typeIn } from "../../plan/guard/hold-record.js";
-import { holdsIn, namesType, reportedHolds, type Hold } from "../../plan/guard/holds.js";
+import { reportedHolds, type Hold } from "../../plan/guard/hold.js";
+import { holdsIn, namesType } from "../../plan/guard/holds.js";
 import { volumeRuleFor } from "../../plan/guard/volumes.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { isFederatedNamespace } from "../apply/removals.js";
@@ -23,7 +24,7 @@ import { objectReader, readDesiredStates, type ObjectQuery } from "../desired-st
 import { directLister } from "../lister.js";
 import { openFederation } from "../open-federation.js";
 import { resolveTypeName, type Found } from "../status-selection.js";
-import type { RemovalRef } from "./approvals.js";
+import type { RemovalRef } from "./removal-ref.js";
 import { listOpenHolds } from "./hold-records.js";
 import { readStakes, type Contents } from "./stake-reader.js";
 

@@ -9,7 +9,7 @@ import type { Edit } from "../apply/edit.js";
 import { inParallel } from "../apply/in-parallel.js";
 import type { WaitingOptions } from "../apply/wait.js";
 import { directLister, type Lister } from "../lister.js";
-import type { RemovalRef } from "./approvals.js";
+import type { RemovalRef } from "./removal-ref.js";
 
 /** Every record, or else the notices in `namespace`, with only the removals that nobody has decided on. */
 export async function listOpenHolds(

@@ -6,7 +6,8 @@ import { removalHolds } from "../../api/resource-types.js";
 import { listSome } from "../../plan/list-some.js";
 import type { AdminOptions, AdminResult } from "../changes.js";
 import { openFederation } from "../open-federation.js";
-import { annotateRemovals, byObject, forbiddenAmong, storeApprovals, type RemovalRef } from "./approvals.js";
+import { annotateRemovals, byObject, forbiddenAmong, storeApprovals } from "./approvals.js";
+import type { RemovalRef } from "./removal-ref.js";
 
 const removalShape = { id: "string", federated: {} } as const;
 

@@ -14,7 +14,7 @@ import { deleteOptionsIn } from "../intent.js";
 import { noteOn } from "../notes.js";
 import { suspensionOf } from "../suspension.js";
 import { isCause } from "./causes.js";
-import type { Hold } from "./holds.js";
+import type { Hold } from "./hold.js";
 
 type RecordedRemoval = RemovalHold["spec"]["removals"][number];
 

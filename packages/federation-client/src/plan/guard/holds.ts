@@ -8,14 +8,8 @@ import { guardOver, type DeletionGuard, type Settings } from "../../api/settings
 import { teamOf } from "../../api/team.js";
 import type { ClusterLabels } from "../placement.js";
 import type { Rendering } from "../renderings.js";
-import {
-  causeIn,
-  describeCause,
-  diagnoseRemoval,
-  isDeliberate,
-  type CauseInput,
-  type RemovalCause,
-} from "./causes.js";
+import { diagnoseRemoval, isDeliberate, type CauseInput } from "./causes.js";
+import { reportedHolds, type Hold } from "./hold.js";
 import {
   formatSelectionRecord,
   readSelectionRecord,
@@ -24,20 +18,6 @@ import {
   type Selectors,
 } from "./selection-record.js";
 import { volumeRuleFor } from "./volumes.js";
-
-/** A removal that waits for an approval. */
-export interface Hold {
-  /** What an approval must name. It is the same only for the same object, cluster and accident. */
-  readonly id: string;
-  readonly cause: RemovalCause;
-  /**
-   * Absent if the copy is held whatever it is. Otherwise the member has to show that something is at stake:
-   * - "occupied": the Namespace has something in it, or is not known to be of fedkit's making.
-   * - "valuable": fedkit did not create the copy, or a volume claim would go with it.
-   * - "volumes": a volume would go with it. This is all that is asked while the guard is off.
-   */
-  readonly onlyIf?: "occupied" | "valuable" | "volumes";
-}
 
 interface Removal {
   readonly id: string;
@@ -59,20 +39,6 @@ export interface GuardState {
 }
 
 const noRemovals: GuardState["removals"] = new Map();
-
-export const describeHold = ({ cause, id }: Hold): string =>
-  `${describeCause(cause)}, and the removal ${id} is not approved`;
-
-/** The holds that the controller has reported, for a reader who lacks what it decides by. */
-export function reportedHolds(object: FederatedObject): { cluster: string; hold: Hold }[] {
-  const approved = listedIn(object, annotations.approvedRemovals);
-  return (object.status?.clusters ?? []).flatMap(({ name, status, message = "" }) => {
-    const [cause, id] = [causeIn(message), /, and the removal (\S+) is not approved/.exec(message)?.[1]];
-    return status === "RemovalHeld" && cause && id && !approved.includes(id)
-      ? { cluster: name, hold: { id, cause } }
-      : [];
-  });
-}
 
 /** An object with a stored hold stays guarded, so that a lost or mistyped KubeFedConfig releases nothing. */
 export function guardFor(

@@ -57,7 +57,7 @@ export function formatSelectionRecord(current: Selectors, leaving: Iterable<[str
     if (entry) entry.clusters.push(cluster);
     else earlier.push({ clusters: [cluster], ...selectors });
   }
-  const entries: SelectionRecord = [current, ...earlier];
+  const entries: (Selectors & { clusters?: string[] })[] = [current, ...earlier];
   return JSON.stringify(
     entries.map(({ clusters, own, namespace }) => ({
       clusters,

@@ -4,7 +4,7 @@ import { isManaged } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
 import { qualifiedName } from "../../api/resource-types.js";
 import { noteOn } from "../notes.js";
-import type { Hold } from "./holds.js";
+import type { Hold } from "./hold.js";
 import { originOf } from "./origin.js";
 import { claimsGoingWith, volumeRuleFor, type Claims } from "./volumes.js";
 
