@@ -65,7 +65,7 @@ it.for([
   ["added", { color: "red", size: "1", shape: "round" }, "add data.shape"],
   ["removed", { color: "red" }, "remove data.size"],
 ])(
-  "a hand-written object waits for a %s field, until its annotation agrees",
+  "a hand-written object waits if a field would be %s, until its annotation agrees",
   async ([, data, difference]) => {
     const namespace = await bed.namespace();
     const { metadata } = await create(

@@ -49,7 +49,7 @@ const replicasOf = (namespace) => () =>
     ),
   );
 
-it("ships, upgrades, prunes, undoes and deletes an app", async () => {
+it("ships, upgrades, prunes, undoes and deletes an app", { timeout: 180_000 }, async () => {
   const stages = [
     { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } } },
     { name: "rest", clusterSelector: {} },
