@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { defaultTypes } from "@fedkit/federation-client";
-import { builtInTypes, formatYaml } from "@fedkit/kube-client";
+import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
-import { binary } from "../testbed/binary.js";
-import { helmFor } from "../testbed/helm.js";
+import { chartFolder, helmWithPostRenderer } from "../testbed/helm.js";
 import { eventually, settled } from "../testbed/observe.js";
 import { job, manifest, workload } from "../testbed/samples.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
@@ -14,31 +13,14 @@ const { configMaps, deployments, jobs, secrets, services } = defaultTypes;
 
 /** Helm of that version, and a function that installs or upgrades a chart through fedkit. */
 async function helmWithFedkit(version, chart, namespace, policy) {
-  const helm = await helmFor(bed, version);
-  const folder = await bed.folder({ "fedkit.yaml": policy });
-  let renderer = [
-    "--post-renderer",
-    process.execPath,
-    ...[binary, "post-render"].map((arg) => `--post-renderer-args=${arg}`),
-  ];
-  if (version.startsWith("4")) {
-    await bed.succeed("helm-plugin", join(folder, "plugin"));
-    await helm("plugin", "install", join(folder, "plugin"));
-    renderer = ["--post-renderer", "fedkit"];
-  }
-  renderer.push(`--post-renderer-args=--policy=${join(folder, "fedkit.yaml")}`);
+  const { helm, renderer: flagsFor } = await helmWithPostRenderer(bed, version);
+  const renderer = flagsFor(`--policy=${await bed.file("fedkit.yaml", policy)}`);
   const release = (...args) =>
     helm("upgrade", "--install", "app", chart, "-n", namespace, ...renderer, "--wait", ...args);
   return { helm, release };
 }
 
-const chartOf = (...templates) =>
-  bed.folder({
-    "Chart.yaml": "{ apiVersion: v2, name: app, version: 1.0.0 }",
-    "templates/all.yaml": templates
-      .map((each) => (typeof each === "string" ? each : formatYaml(each)))
-      .join("\n---\n"),
-  });
+const chartOf = (...templates) => chartFolder(bed, templates);
 const generatedPassword = `{{- $old := lookup "v1" "Secret" .Release.Namespace "db" }}
 apiVersion: v1
 kind: Secret

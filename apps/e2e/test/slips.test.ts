@@ -9,7 +9,7 @@ import { KubeClient, builtInTypes, formatYaml, loadKubeConfig } from "@fedkit/ku
 import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Run, binary } from "../testbed/binary.js";
-import { helmFor } from "../testbed/helm.js";
+import { chartFolder, helmWithPostRenderer } from "../testbed/helm.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
 import { comesToMatch, conditionOf, eventually } from "../testbed/observe.js";
 import { manifest, on, workload } from "../testbed/samples.js";
@@ -84,7 +84,9 @@ describe("apply stops", () => {
       apply(bed.host, { namespace, manifests: [web(), login], policy: region("b") }),
     ).rejects.toThrow("out of a");
     expect(await subject.copy("a")).toBeDefined();
-    await bed.succeed("apply", ...elsewhere, "--yes", "--wait");
+    expect(await bed.succeed("apply", ...elsewhere, "--yes", "--wait")).toMatch(
+      /New copies go to b: .*Secret test-\d+\/login/,
+    );
     await subject.goneFrom("a");
   });
 
@@ -184,19 +186,8 @@ describe("an app", () => {
 });
 
 describe("Helm", async () => {
-  const helm = await helmFor(bed, "3.19.0");
-  const chartOf = (...templates) =>
-    bed.folder({
-      "Chart.yaml": "{ apiVersion: v2, name: app, version: 1.0.0 }",
-      "templates/all.yaml": templates
-        .map((each) => (typeof each === "string" ? each : formatYaml(each)))
-        .join("\n---\n"),
-    });
-  const renderer = (...args) => [
-    "--post-renderer",
-    process.execPath,
-    ...[binary, "post-render", ...args].map((arg) => `--post-renderer-args=${arg}`),
-  ];
+  const { helm, renderer } = await helmWithPostRenderer(bed, "3.19.0");
+  const chartOf = (...templates) => chartFolder(bed, templates);
   const release = (chart, namespace, ...args) =>
     helm("upgrade", "--install", "app", chart, "-n", namespace, ...args);
 
@@ -222,18 +213,35 @@ describe("Helm", async () => {
     await Promise.all(subjects.map((subject) => subject.goneFrom(...both)));
   });
 
-  it("without the policy sends the Secret to no further cluster", async () => {
-    const namespace = await bed.namespace();
-    const [chart, subject] = [await chartOf(login), subjectIn(namespace)(secrets, "login")];
-    const policy = async (rules) => `--policy=${await bed.file("fedkit.yaml", formatYaml({ rules }))}`;
-    await release(chart, namespace, ...renderer(await policy([{ placement: on("a") }])));
-    await subject.propagated();
-    await release(chart, namespace, ...renderer());
-    await eventually(async () => conditionOf(await subject.get()).reason).toBe("PolicyLeftOut");
-    expect(await subject.copy("b")).toBeUndefined();
-    await release(chart, namespace, ...renderer(await policy([])));
-    await subject.matching(...both);
-  });
+  it.for(["3.19.0", "4.2.0"])(
+    "%s without the policy sends the Secret to no further cluster, even after a rollback",
+    async (version) => {
+      const { helm, renderer } = await helmWithPostRenderer(bed, version);
+      const namespace = await bed.namespace();
+      const [chart, subject] = [await chartOf(login), subjectIn(namespace)(secrets, "login")];
+      const upgrade = (...args) => helm("upgrade", "--install", "app", chart, "-n", namespace, ...args);
+      const policy = async (rules) => `--policy=${await bed.file("fedkit.yaml", formatYaml({ rules }))}`;
+      async function isStopped() {
+        await eventually(async () => conditionOf(await subject.get())?.reason).toBe("PolicyLeftOut");
+        expect(await subject.copy("b")).toBeUndefined();
+      }
+      await bed.federation.clusters.patch(bed.federation.systemRef("a"), {
+        metadata: { labels: { region: "eu" } },
+      });
+      await upgrade(
+        ...renderer(await policy([{ placement: { clusterSelector: { matchLabels: { region: "eu" } } } }])),
+      );
+      await subject.propagated();
+      await upgrade(...renderer());
+      await isStopped();
+      await upgrade();
+      await subject.gone();
+      await helm("rollback", "app", "-n", namespace);
+      await isStopped();
+      await upgrade(...renderer(await policy([])));
+      await subject.matching(...both);
+    },
+  );
 
   it("overwrites no password of a release that the members have, until --adopt", async () => {
     const namespace = await bed.namespace();
@@ -293,6 +301,19 @@ describe("Helm", async () => {
     await release(chart, namespace, ...renderer());
     expect((await subjectIn(namespace)(secrets, "db").get()).spec.template.data).toEqual(spec.template.data);
   });
+});
+
+it("a suspended object is not deleted by fedkit, and apply takes back another tool's deletion", async () => {
+  const namespace = await bed.namespace();
+  const flags = await flagsFor(namespace, [web(), login]);
+  const subject = subjectIn(namespace)(deployments, "web");
+  await bed.succeed("apply", ...flags, "--wait");
+  await bed.succeed("suspend", "deployment", "web", "-n", namespace);
+  expect(await bed.fedkit("delete", ...flags)).toMatchObject({ code: 255, stdout: "" });
+  await subject.delete();
+  await bed.succeed("apply", ...flags);
+  await reports(subject, "Suspended", ...both);
+  expect((await subject.get()).metadata.deletionTimestamp).toBeUndefined();
 });
 
 it("an object that arrives before its preference keeps its copies", async () => {

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { defaultTypes } from "@fedkit/federation-client";
 import { builtInTypes, formatYaml } from "@fedkit/kube-client";
 import { afterEach, expect, it } from "vitest";
-import { binary } from "../testbed/binary.js";
-import { helmFor } from "../testbed/helm.js";
+import { helmWithPostRenderer } from "../testbed/helm.js";
 import { eventually } from "../testbed/observe.js";
 import { manifest, workload } from "../testbed/samples.js";
 import { heldIn } from "../testbed/shop.js";
@@ -106,18 +105,13 @@ it("moves an app that has its Namespace among its manifests", async () => {
 });
 
 it("installs, upgrades and uninstalls a chart", async () => {
-  const helm = await helmFor(bed, "3.19.0");
+  const { helm, renderer } = await helmWithPostRenderer(bed, "3.19.0");
   const namespace = await bed.namespace();
   const chart = join(await bed.folder(), "app");
   await helm("create", chart);
-  const renderer = [
-    "--post-renderer",
-    process.execPath,
-    ...[binary, "post-render"].map((arg) => `--post-renderer-args=${arg}`),
-  ];
   const app = new Subject(bed, deployments, { namespace, name: "app" });
   for (const values of ["image.tag=1", "image.tag=2,serviceAccount.create=false"]) {
-    await helm("upgrade", "--install", "app", chart, "-n", namespace, ...renderer, "--set", values);
+    await helm("upgrade", "--install", "app", chart, "-n", namespace, ...renderer(), "--set", values);
     await app.propagated();
   }
   await helm("uninstall", "app", "-n", namespace, "--wait");

@@ -64,7 +64,12 @@ export { isSameGoal, planDesiredState, type DesiredCopy, type DesiredState } fro
 export { planDns, wantsDns, type DnsRecord } from "./plan/dns.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./plan/fights.js";
 export { wentWithNamespace, type Circumstances } from "./plan/guard/causes.js";
-export { helmReleaseOf, isPlainPartOf, policyNotes } from "./plan/guard/helm-slip.js";
+export {
+  helmReleaseOf,
+  isPlainPartOf,
+  isRenderedWithoutPolicy,
+  policyNotes,
+} from "./plan/guard/helm-slip.js";
 export {
   copyRefIn,
   holdRecordFor,
@@ -115,6 +120,7 @@ export {
   type JobResult,
   type JobRun,
 } from "./plan/job-runs.js";
+export { listSome } from "./plan/list-some.js";
 export { changesUndone, fieldsVersionOf, type UndoneChange } from "./plan/managed-fields.js";
 export { ConfigCopy } from "./client/config-copy.js";
 export { redact, redactedError, redacting } from "./plan/redact.js";

@@ -1,4 +1,5 @@
-import type { ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
+import type { ApplyResult, ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
+import { listSome } from "@fedkit/federation-client/internal";
 import { keyOf } from "@fedkit/kube-client";
 import { colour, plain, withoutControls, type Colour } from "./output.js";
 import { formatRolloutPreview } from "./rollout-view.js";
@@ -39,6 +40,21 @@ const sectionOf = ({ name, unknown, changes }: ClusterPlan) =>
   section(plain(`Cluster ${name}${unknown ? ` is unknown (${unknown})` : ""}`), changes.flatMap(linesOf));
 
 export const formatClusterPlans = (clusters: readonly ClusterPlan[]) => clusters.map(sectionOf).join("\n\n");
+
+/** One line for each set of clusters that gets the same new copies. */
+export function describeNewCopies(copies: ApplyResult["newCopies"]): string[] {
+  const clustersOf = new Map<string, string[]>();
+  for (const copy of copies) {
+    const name = `${copy.kind} ${keyOf(copy)}`;
+    clustersOf.set(name, [...(clustersOf.get(name) ?? []), copy.cluster]);
+  }
+  const namesIn = new Map<string, string[]>();
+  for (const [name, clusters] of clustersOf) {
+    const where = clusters.join(", ");
+    namesIn.set(where, [...(namesIn.get(where) ?? []), name]);
+  }
+  return [...namesIn].map(([where, names]) => `New copies go to ${where}: ${listSome(names)}`);
+}
 
 export function formatPlan({ host, clusters, rollouts = [] }: Plan): string {
   return [

@@ -4,6 +4,7 @@ import { durationMs } from "../cli/flag-values.js";
 import { hostCommand } from "../cli/host.js";
 import { openProposal, withProposalOptions, type ProposalFlags } from "../cli/manifest-flags.js";
 import { plain, print } from "../cli/output.js";
+import { describeNewCopies } from "../cli/plan-view.js";
 import { progressPrinter } from "../cli/progress.js";
 import { decide, type ReviewFlags } from "../cli/review.js";
 import { formatRolloutPreview } from "../cli/rollout-view.js";
@@ -38,6 +39,7 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
         review: (review) => decide(review, flags, signal),
         onChange: (change) => reporter.change(change),
       });
+      for (const line of describeNewCopies(result.newCopies)) reporter.did(line);
       for (const rollout of result.rollouts) print(formatRolloutPreview(rollout));
       if (!flags.wait || flags.dryRun) {
         const [first, ...others] = result.unchecked;

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { readSettings } from "../api/settings.js";
 import { defaultTypes, typeConfigFor } from "../index.js";
+import { describeTakeover } from "../plan/guard/takeover.js";
 import { differencesOf } from "./differences.js";
 
 const ready = (status) => ({ conditions: [{ type: "Ready", status }] });
@@ -85,6 +86,16 @@ it.for([
   [true, { cluster: { metadata: suspended } }],
   [true, { object: { metadata: suspended } }],
   [true, entry("RemovalHeld")],
+  [
+    true,
+    {
+      object: {
+        status: {
+          clusters: [{ name: "a", status: "AlreadyExists", message: describeTakeover("a:1", "add data") }],
+        },
+      },
+    },
+  ],
   [true, app("Complete", suspended)],
   ...["Progressing", "AwaitingApproval", "Failed", "RolledBack"].map((phase) => [true, app(phase)]),
   [true, inApp({ observedGeneration: 1 })],

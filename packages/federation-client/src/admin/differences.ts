@@ -8,6 +8,7 @@ import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.j
 import { credentialStatusOf, type MemberCredential } from "../client/member-credential.js";
 import { copyNameOf } from "../plan/copy-name.js";
 import { wantsDns } from "../plan/dns.js";
+import { reportedTakeover } from "../plan/guard/takeover.js";
 import { jobRunsOf } from "../plan/job-runs.js";
 import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "../plan/render-inputs.js";
 import { divisionOf } from "../plan/scheduling/autoscaler.js";
@@ -104,6 +105,8 @@ function awaitsRollout(item: InventoryItem): boolean {
 const objectBlockers: Checks<InventoryItem> = {
   "It has not been rolled out, and KubeFed would send it to every cluster at once": awaitsRollout,
   "It is suspended, and KubeFed would write to its copies again": ({ object }) => isSuspended(object),
+  "KubeFed would overwrite a member's own object of this name": ({ object }) =>
+    object.status?.clusters?.some(({ name }) => reportedTakeover(object, name)),
   "KubeFed would delete the copies whose removal is held": (item) =>
     hasEntry(item, "RemovalHeld") === true || item.object.metadata.annotations?.[annotations.heldRemovals],
 };

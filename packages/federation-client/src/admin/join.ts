@@ -1,6 +1,7 @@
 import {
   InputError,
   KubeClient,
+  KubeError,
   accessOf,
   builtInTypes,
   type ClusterAccess,
@@ -194,7 +195,14 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
       changes,
     );
   if (standing.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
-  const { plan, takeovers, agreements } = await previewJoin(federation, { cluster, member }, options);
+  const previewed = await previewJoin(federation, { cluster, member }, options).catch((error: unknown) => {
+    if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
+    changes.warnings.push(
+      `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
+    );
+    return undefined;
+  });
+  const { plan, takeovers = [], agreements = [] } = previewed ?? {};
   if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
   return { ...changes.result, takeovers, ...(options.preview && { plan }) };
 }

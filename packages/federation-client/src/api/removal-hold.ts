@@ -24,6 +24,10 @@ const deletedObject = z
       .string()
       .optional()
       .describe("This was the value of its annotation `kubefed.io/deleteoption`."),
+    neededPolicy: z
+      .boolean()
+      .optional()
+      .describe("This is true if it had the annotation `fedkit.io/needs-policy`."),
     systemNamespace: z
       .string()
       .describe(

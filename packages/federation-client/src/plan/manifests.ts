@@ -26,6 +26,7 @@ import {
 } from "./helm.js";
 import { rulesFor } from "./kinds.js";
 import { neededTypes } from "./needed-types.js";
+import { selectsEveryCluster } from "./placement.js";
 import { PolicyMatcher } from "./policy.js";
 
 export interface ManifestConversion {
@@ -166,6 +167,9 @@ class Converter {
     };
     this.warnings.push(...warnings);
     const [placed, preference] = this.matcher.apply(source, forHelm ? noting(object, warnings) : object);
+    // Under Helm 4's server-side apply, a map that loses its last key becomes null, which the host refuses.
+    if (forHelm && selectsEveryCluster(placed.spec.placement))
+      placed.spec.placement = { clusterSelector: { matchExpressions: [] } };
     return preference ? [placed, preference] : [placed];
   }
 }

@@ -24,6 +24,8 @@ export interface SafeIntentInput extends Circumstances {
   holders: readonly string[];
   /** The FederatedNamespace of the object's namespace. Default "missing". */
   namespace?: FederatedObject | NamespaceAbsence | undefined;
+  /** For a new object: whether a deleted one of its name had a Helm policy, and has left copies. */
+  neededPolicy?: boolean | undefined;
   /** For an autoscaler: whether a preference governs its workload, and has yet to divide its bounds. */
   awaitsDivision?: boolean | undefined;
   settings: Pick<
@@ -74,7 +76,7 @@ export function intentOf(input: SafeIntentInput): Intent {
 
   const excess = excessOf(object);
   if (excess) return hold("TooLarge", excess);
-  if (lacksItsPolicy(object))
+  if (lacksItsPolicy(object, input.neededPolicy))
     return hold(
       "PolicyLeftOut",
       'Helm was given no policy this time, so copies are left as they are. Upgrade again with --policy. A policy of "rules: []" sends everything to every cluster',

@@ -36,7 +36,7 @@ export interface WriterParts extends FactSources {
   members: Members;
   confirmations: Confirmations;
   storedFleet: StoredFleet;
-  holdRecords: Pick<HoldRecords, "take" | "watch">;
+  holdRecords: Pick<HoldRecords, "neededPolicy" | "take" | "watch">;
 }
 
 type Planned = Pick<Claim, "desired" | "goalIds" | "holders" | "facts">;
@@ -107,7 +107,7 @@ export async function storeClaim(
       holders.flatMap((name) => members.get(name) ?? []),
     ),
     ...(isAppSuspended !== undefined && { [annotations.appSuspended]: isAppSuspended ? "true" : undefined }),
-    ...policyNotes(object),
+    ...policyNotes(object, facts.neededPolicy),
     ...guardNotes,
   };
   const patch = claimPatch(object, isRecorded ? [] : holders, notes, staging?.keepsFinalizer);

@@ -1,21 +1,25 @@
-import type { FederatedObject } from "@fedkit/federation-client";
+import { finalizers, type FederatedObject } from "@fedkit/federation-client";
 import {
   guardFor,
   isNamespaceType,
+  isRenderedWithoutPolicy,
   wentWithNamespace,
   type Circumstances,
   type NamespaceAbsence,
 } from "@fedkit/federation-client/internal";
-import { builtInTypes, type Stored } from "@fedkit/kube-client";
+import { builtInTypes, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { namespaceKeyOf, type FederatedObjects } from "../../types/federated-objects.js";
 import type { TypeCaches } from "../../types/type-caches.js";
+import type { HoldRecords } from "../holds/hold-records.js";
 import type { HostReleases } from "./host-releases.js";
 
 /** The inputs to an object's desired state that no cache can be trusted for. */
 export interface HostFacts extends Circumstances {
   namespace: Stored<FederatedObject> | NamespaceAbsence;
+  /** Known until the object is first claimed. */
+  neededPolicy?: boolean | undefined;
   /** The UID of the host's own Namespace, if the object is a FederatedNamespace. */
   hostNamespaceUid: string | undefined;
 }
@@ -29,7 +33,7 @@ export interface FactSources {
 
 /** Asks the host wherever an answer could delete copies. `known` is what was last found for the same object. */
 export async function hostFactsOf(
-  sources: FactSources & { releases: HostReleases },
+  sources: FactSources & { releases: HostReleases; holdRecords: Pick<HoldRecords, "neededPolicy"> },
   object: Stored<FederatedObject>,
   known: HostFacts | undefined,
 ): Promise<HostFacts> {
@@ -48,8 +52,13 @@ export async function hostFactsOf(
     isReleaseOnHost ??= await sources.releases.isOnHost(object);
   }
   if (isNamespaceType(type)) hostNamespaceUid ??= (await findOnHost(name))?.metadata.uid;
+  const isNew = !object.metadata.finalizers?.includes(finalizers.sync);
+  const neededPolicy =
+    isNew &&
+    isRenderedWithoutPolicy(object) &&
+    (await sources.holdRecords.neededPolicy(type, keyOf(object.metadata)));
   const namespace = await namespaceOf(sources, object, known?.namespace);
-  return { namespace, isCrdDeleted, isNamespaceDeleted, isReleaseOnHost, hostNamespaceUid };
+  return { namespace, isCrdDeleted, isNamespaceDeleted, isReleaseOnHost, neededPolicy, hostNamespaceUid };
 }
 
 async function namespaceOf(

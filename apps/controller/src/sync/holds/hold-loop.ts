@@ -1,4 +1,4 @@
-import { isClusterReady, type ClusterEntry, type RemovalHold } from "@fedkit/federation-client";
+import { finalizers, isClusterReady, type ClusterEntry, type RemovalHold } from "@fedkit/federation-client";
 import {
   copyRefIn,
   isSameCluster,
@@ -100,9 +100,12 @@ export class HoldLoop {
 
     // The host itself is asked, since an approval must not delete the copies of an object that has just come back.
     const present = await federation.host.resource(object.federated).find(object, this.#tasks);
+    // A new object's first claim reads the record, so that must last until then.
+    const isClaimed = present?.metadata.finalizers?.includes(finalizers.sync) === true;
+    const isSucceeded = present?.metadata.uid !== object.uid && (isClaimed || !object.neededPolicy);
     const states = await Promise.all(
       removals.map(async (removal): Promise<State> => {
-        if (present) return present.metadata.uid === object.uid ? "waiting" : "over";
+        if (present) return isSucceeded ? "over" : "waiting";
         return this.#settle(record, notice, removal);
       }),
     );

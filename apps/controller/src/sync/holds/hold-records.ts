@@ -60,6 +60,12 @@ export class HoldRecords {
     return this.watch.synced ? this.keysFor(type, key).size > 0 : !this.watch.refusal;
   }
 
+  /** Whether a deleted object of this key had a Helm policy. */
+  async neededPolicy(type: FederatedType, key: string): Promise<boolean> {
+    await this.watch.tried();
+    return [...this.keysFor(type, key)].some((each) => this.record(each)?.spec.object.neededPolicy);
+  }
+
   /**
    * Takes over the holds of a deleted object, which can then leave the host. False if the host lacks the CRD, or the
    * controller the right to write it.

@@ -1,4 +1,4 @@
-import { builtInTypes, keyOf, type Connectable } from "@fedkit/kube-client";
+import { builtInTypes, keyOf, type Connectable, type ObjectRef } from "@fedkit/kube-client";
 import { kubefedTypes } from "../../api/resource-types.js";
 import { listSome } from "../../plan/list-some.js";
 import type { AdminResult, Change } from "../changes.js";
@@ -29,6 +29,8 @@ export interface ApplyResult extends AdminResult {
   refusals: Refusal[];
   /** The members' own objects that are taken over with `adopt`, and otherwise wait for it. */
   takeovers: Review["takeovers"];
+  /** The copies that the members don't have yet, as far as they could be asked. */
+  newCopies: (ObjectRef & { cluster: string; kind: string })[];
   unchecked: Review["unchecked"];
   /** The apps that the input concerns. */
   rollouts: RolloutPreview[];
@@ -146,6 +148,11 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
     refusals: review.refusals,
     takeovers: review.takeovers,
+    newCopies: members.clusters.flatMap(({ name: cluster, changes }) =>
+      changes.flatMap(({ action, kind, namespace, name }) =>
+        action === "create" ? { cluster, kind, namespace, name } : [],
+      ),
+    ),
     unchecked: review.unchecked,
     rollouts: previewRollouts(future),
     async waitUntilReady(waiting) {

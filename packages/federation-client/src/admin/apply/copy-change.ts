@@ -1,3 +1,4 @@
+import type { RemovalCause } from "../../plan/guard/causes.js";
 import type { Contents } from "../guard/stake-reader.js";
 
 export interface CopyChange extends Contents {
@@ -24,6 +25,8 @@ export interface CopyChange extends Contents {
   replicas?: { from: number; to: number } | undefined;
   /** Marks a "delete" that the deletion guard would hold, and that confirming the apply approves. */
   isHeld?: boolean;
+  /** Why a "hold" is to be removed. */
+  cause?: RemovalCause;
   /** Marks a "hold" of a Namespace that fedkit may not have created. Only "fedkit removals approve" ends that. */
   isOriginUnknown?: boolean;
   /** Marks an "adopt" that changes the member's own object, and so waits until someone agrees to this ID. */

@@ -27,7 +27,7 @@ import { stillHeld, waitForRecordedRemovals } from "../guard/hold-records.js";
 import { openFederation } from "../open-federation.js";
 import { suspensionWarnings, type Concern } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
-import { forecast } from "./forecast.js";
+import { forecast, type Forecast } from "./forecast.js";
 import { idOf, isOfType, type Edit } from "./host-edits.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
@@ -175,6 +175,19 @@ function phaseOf(edit: Edit, { catalog }: Host): number {
   return isContainer(edit) ? 2 : 1;
 }
 
+/** The rest would be deleted from under what is suspended. A suspended cluster keeps all of it, and is no obstacle. */
+function checkNotSuspended(edits: readonly Edit[], { affected }: Forecast) {
+  const scopes = [
+    ...edits.map(({ stored }) => stored),
+    ...affected.map(({ isDeletedNow, namespace }) => isDeletedNow && namespace),
+  ];
+  const names = new Set(scopes.flatMap((each) => (each && isSuspended(each) ? describeFederated(each) : [])));
+  if (names.size > 0)
+    throw new InputError(
+      `${listSome([...names])} ${names.size > 1 ? "are" : "is"} suspended, so nothing was deleted. Run "fedkit resume" first.`,
+    );
+}
+
 /**
  * Deletes what `apply` stored, and so its copies. Given manifests it does as `kubectl delete`. Given only a set it does
  * as `helm uninstall`, and also spares a Namespace or CRD that other federated objects need.
@@ -220,15 +233,8 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     message: `${describeFederated(stored)} takes the copies of ${listSome(names)} with it.`,
   }));
 
-  const suspendedApp = edits.find(
-    (edit) => isOfType(fleetApps)(edit) && edit.stored && isSuspended(edit.stored),
-  );
-  if (suspendedApp)
-    throw new InputError(
-      `App ${keyOf(suspendedApp.ref)} is suspended, so nothing was deleted and its copies stay. Run "fedkit resume app ${suspendedApp.ref.name} -n ${suspendedApp.ref.namespace ?? ""}" first.`,
-    );
-
   const future = await forecast({ ...host, edits }, options);
+  checkNotSuspended(edits, future);
   const { deletions, approvals, warnings: held } = await reviewDeletions({ ...host, edits }, future, options);
   warnings.push(...held, ...suspensionWarnings(future));
   await passReview({ refusals: [], takeovers: [], unchecked: [], deletions, concerns, warnings }, options);

@@ -7,7 +7,7 @@ export interface Edit {
   ref: ObjectRef;
   stored?: Stored | undefined;
   next?: KubeObject | undefined;
-  /** Set if `stored` is being deleted, and only waits for its rollout. It goes at once, and `next` takes over its copies. */
+  /** Set if `stored` is being deleted, and only waits for its rollout or a resume. It goes at once, and `next` takes over its copies. */
   revives?: boolean | undefined;
   /** Makes `next` again from a newer stored object. */
   rebase?: (stored: Stored | undefined) => KubeObject;

@@ -2,7 +2,6 @@
 import type { KubeClient, ResourceType } from "@fedkit/kube-client";
 import type { Inquiry } from "../../client/inquiry.js";
 import type { DesiredCopy } from "../../plan/desired-state.js";
-import { describeCause } from "../../plan/guard/causes.js";
 import { originOf } from "../../plan/guard/origin.js";
 import { containmentOf } from "../../plan/guard/stakes.js";
 import type { Observation } from "../../plan/step.js";
@@ -31,8 +30,7 @@ export async function previewRemoval(
   const stakes = copy && (hold ?? containmentOf(target, "")) ? await readStakes(inquiry, target, copy) : {};
   if (!hold) return { action: "delete", ...stakes };
   const isOriginUnknown = copy && hold.onlyIf !== "volumes" && originOf(target, copy) === undefined;
-  const message = [describeCause(hold.cause), stakes.message ?? []].flat().join(". ");
-  return { action: "hold", ...stakes, message, ...(isOriginUnknown && { isOriginUnknown }) };
+  return { action: "hold", cause: hold.cause, ...stakes, ...(isOriginUnknown && { isOriginUnknown }) };
 }
 
 /** What a takeover or a recreation would wait for, if anything. */
@@ -45,5 +43,5 @@ export async function previewWait(
   const step = await inquiry.decide(desired, observed, () => Promise.resolve(writer));
   if (step.action !== "wait") return undefined;
   if (step.takeover) return awaitingAgreement(step.takeover);
-  return step.hold && { action: "hold", message: describeCause(step.hold.cause) };
+  return step.hold && { action: "hold", cause: step.hold.cause };
 }

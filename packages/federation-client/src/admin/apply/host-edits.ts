@@ -93,10 +93,11 @@ export function changeOf({ type, ref, stored, next }: Edit): Change {
   return { action, type, ...ref };
 }
 
-/** Whether the object is deleted, and some cluster keeps its copy until a rollout gets there. */
+/** Whether the object is deleted, and some cluster keeps its copy until a rollout gets there or it is resumed. */
 const awaitsDeletion = (object: FederatedObject | undefined) =>
   object?.metadata.deletionTimestamp !== undefined &&
-  object.status?.clusters?.some(({ status }) => status === "AwaitingRollout") === true;
+  object.status?.clusters?.some(({ status }) => status === "AwaitingRollout" || status === "Suspended") ===
+    true;
 
 /** The input as objects for the host, by `idOf`. */
 function wantedObjects(host: Host, options: RolloutOptions) {

@@ -3,6 +3,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { appKeyOf } from "../../api/app.js";
 import { isNamespaceType } from "../../api/federated-type.js";
 import { isManaged } from "../../api/metadata.js";
+import { describeCause } from "../../plan/guard/causes.js";
 import { replicaCountOf } from "../../plan/scheduling/measure.js";
 import { planSchedule } from "../../plan/scheduling/schedule.js";
 import type { RolloutPreview } from "./app-forecast.js";
@@ -29,6 +30,11 @@ interface PreviewOptions extends Cancellable {
   onlyTakeovers?: boolean;
   /** Default: every copy. */
   concerns?: (affected: Affected, cluster: string) => boolean;
+}
+
+function explained(change: CopyChange): CopyChange {
+  const { cause, message = [] } = change;
+  return cause ? { ...change, message: [describeCause(cause), message].flat().join(". ") } : change;
 }
 
 function approvedByApply({ message = "", ...change }: CopyChange): CopyChange {
@@ -124,7 +130,7 @@ export async function previewMembers(
         });
         const isApprovable =
           change?.action === "hold" && !change.isOriginUnknown && approvable?.has(member.name);
-        return isApprovable ? approvedByApply(change) : change;
+        return isApprovable ? approvedByApply(explained(change)) : change && explained(change);
       }),
     );
     return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };

@@ -29,15 +29,21 @@ export function isPlainPartOf(release: Release, object: KubeObject): boolean {
   return name === release.name && namespace === release.namespace && !isExpected;
 }
 
-/** Whether Helm has rendered the object without the policy that it had before, which places it everywhere. */
-export function lacksItsPolicy(object: KubeObject): boolean {
+export const isRenderedWithoutPolicy = (object: KubeObject): boolean =>
+  noteOn(object, annotations.hadPolicy) === "false";
+
+/**
+ * Whether Helm has rendered the object without the policy that it had before, which places it everywhere.
+ * `neededPolicy` speaks for a deleted object of the same name, whose held copies this one takes over.
+ */
+export function lacksItsPolicy(object: KubeObject, neededPolicy = false): boolean {
   return (
-    noteOn(object, annotations.hadPolicy) === "false" && noteOn(object, annotations.needsPolicy) !== undefined
+    isRenderedWithoutPolicy(object) && (neededPolicy || noteOn(object, annotations.needsPolicy) !== undefined)
   );
 }
 
 /** Helm replaces its own annotations at each upgrade, so the controller has to remember the policy. */
-export function policyNotes(object: KubeObject): Record<string, string> | undefined {
+export function policyNotes(object: KubeObject, neededPolicy = false): Record<string, string> | undefined {
   const hasPolicy = noteOn(object, annotations.hadPolicy) === "true" && releaseOf(object) !== undefined;
-  return hasPolicy ? { [annotations.needsPolicy]: "true" } : undefined;
+  return hasPolicy || neededPolicy ? { [annotations.needsPolicy]: "true" } : undefined;
 }

@@ -51,6 +51,7 @@ export function holdRecordFor(
         uid,
         copyName: copyNameOf(object),
         deleteOptions,
+        neededPolicy: noteOn(object, annotations.needsPolicy) === undefined ? undefined : true,
         systemNamespace,
       },
       removals: [...holds].map(([cluster, { id, cause, onlyIf }]) => ({
