@@ -67,11 +67,11 @@ it.for(["label", "team's limit"])(
     const fleet = await memoryFleet({ federatedType: defaultTypes.secrets });
     const { context, members } = fleet;
     for (const name of ["a", "b"]) members.set(name, { labels: production });
-    await startSync(fleet.parts, Promise.resolve());
     const labels = what === "label" ? { env: "test" } : production;
     const stored = settingsOf(what === "label" ? {} : { teams: [{ namespace: "shop", placement: on("a") }] });
     context.federation.clusters.edit("b", { metadata: { labels } });
     context.storedSettings = async () => stored;
+    await startSync(fleet.parts, Promise.resolve());
     await fleet.add("web", { placement: { clusterSelector: { matchLabels: production } } });
     await fleet.clock.advance(2000);
 
