@@ -2,6 +2,7 @@
 import type { FederatedObject } from "../../api/federated.js";
 import { listedIn } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
+import { noteOn } from "../notes.js";
 import { causeIn, describeCause, type RemovalCause } from "./causes.js";
 
 /** A removal that waits for an approval. */
@@ -21,11 +22,18 @@ export interface Hold {
 export const describeHold = ({ cause, id }: Hold): string =>
   `${describeCause(cause)}, and the removal ${id} is not approved`;
 
+/** The claim drops a holder and its spent approval at once, and status goes on naming the cluster for a moment. */
+export function hasLostItsCopy(object: FederatedObject, cluster: string): boolean {
+  const isClaimed = noteOn(object, annotations.selectedBy) !== undefined;
+  return isClaimed && !listedIn(object, annotations.holders).includes(cluster);
+}
+
 /** The holds that the controller has reported, for a reader who lacks what it decides by. */
 export function reportedHolds(object: FederatedObject): { cluster: string; hold: Hold }[] {
   const approved = listedIn(object, annotations.approvedRemovals);
   return (object.status?.clusters ?? []).flatMap(({ name, status, message = "" }) => {
     const [cause, id] = [causeIn(message), /, and the removal (\S+) is not approved/.exec(message)?.[1]];
+    if (hasLostItsCopy(object, name)) return [];
     return status === "RemovalHeld" && cause && id && !approved.includes(id)
       ? { cluster: name, hold: { id, cause } }
       : [];

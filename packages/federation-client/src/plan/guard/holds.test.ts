@@ -6,7 +6,7 @@ import { readSettings } from "../../api/settings.js";
 import { planDesiredState } from "../desired-state.js";
 import { planStep } from "../step.js";
 import { wentWithNamespace } from "./causes.js";
-import { guardAnnotations } from "./holds.js";
+import { guardAnnotations, holdsIn } from "./holds.js";
 
 const typeOf = (apiVersion, kind) => federatedTypeFor(builtInTypeOf(apiVersion, kind));
 const claims = typeOf("v1", "PersistentVolumeClaim");
@@ -206,6 +206,17 @@ describe("with the guard on", () => {
       expect(stored.removals()).toEqual({ b: "PlacementEdited" });
     },
   );
+
+  it("lists no hold for a copy that has gone, while status still names its cluster", () => {
+    const stored = new Stored();
+    relabel(stored);
+    stored.object.status = { clusters: [{ name: "a" }, { name: "b" }] };
+    const heldWith = (holders) => {
+      stored.object.metadata.annotations["fedkit.io/holders"] = holders;
+      return holdsIn(stored.object, stored.plan().copies).map(({ cluster }) => cluster);
+    };
+    expect([heldWith("a,b"), heldWith("a")]).toEqual([["b"], []]);
+  });
 
   it("does not hold an orphaning", () => {
     const stored = new Stored({ type: claims });

@@ -9,7 +9,7 @@ import { teamOf } from "../../api/team.js";
 import type { ClusterLabels } from "../placement.js";
 import type { Rendering } from "../renderings.js";
 import { diagnoseRemoval, isDeliberate, type CauseInput } from "./causes.js";
-import { reportedHolds, type Hold } from "./hold.js";
+import { hasLostItsCopy, reportedHolds, type Hold } from "./hold.js";
 import {
   formatSelectionRecord,
   readSelectionRecord,
@@ -146,7 +146,7 @@ export function holdsIn(
     // These two befall a cluster that is still selected.
     if (goal === "present")
       return found?.cause === "RolledBack" || found?.cause === "Recreated" ? { cluster, hold: found } : [];
-    if (!hold) return [];
+    if (!hold || hasLostItsCopy(object, cluster)) return [];
     if (found?.id === hold.id) return { cluster, hold: found };
     const entry = object.status?.clusters?.find(({ name }) => name === cluster);
     const isTerminating = entry?.status === "WaitingForRemoval" && entry.message !== undefined;
