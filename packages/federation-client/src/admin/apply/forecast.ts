@@ -198,6 +198,7 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
 
   // The review, the preview and each look of a wait all ask about the same objects.
   const states = new WeakMap<Affected, DesiredState>();
+  const storedStates = new WeakMap<Affected, DesiredState>();
   return {
     clusters,
     isHidden,
@@ -228,11 +229,13 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
       states.set(affected, state);
       return state;
     },
-    storedStateOf({ type, holders, stored: object, ...next }) {
+    storedStateOf(affected) {
+      const { type, holders, stored: object, ...next } = affected;
+      if (!object) return undefined;
       const namespace =
         namespaceType && next.namespace && view.before(namespaceType.federated, next.namespace);
-      return (
-        object &&
+      const state =
+        storedStates.get(affected) ??
         planDesiredState({
           type,
           object: isHidden ? guessedObject(object, object, false) : object,
@@ -242,8 +245,9 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
           clusters: storedClusters,
           settings,
           systemNamespace,
-        })
-      );
+        });
+      storedStates.set(affected, state);
+      return state;
     },
   };
 }
