@@ -13,7 +13,8 @@ const mayImport = {
   "version-manager": ["wait-utils", "kube-client"],
   "crd-fixtures": ["wait-utils", "kube-client"],
   "controller-fetcher": ["wait-utils", "kube-client"],
-  "federation-client": ["wait-utils", "kube-client", "version-manager", "replica-planner", "rollout-planner"],
+  "federation-core": ["wait-utils", "kube-client", "version-manager", "replica-planner", "rollout-planner"],
+  "federation-client": ["wait-utils", "kube-client", "version-manager", "rollout-planner", "federation-core"],
 };
 
 const internals = {
@@ -24,11 +25,11 @@ const onlySiblings = (names) => ({
   regex: `^@fedkit/(?!(${names.join("|")})(/|$))`,
   message: `This package may import only: ${names.join(", ") || "no sibling"}.`,
 });
-/** What `./plan` is built from. Importing a type loads nothing. */
+/** Importing a type loads nothing. */
 const networkCode = {
-  regex: String.raw`^@fedkit/(kube-client|version-manager)$|^(\.\./)+(client|admin)/`,
+  regex: String.raw`^@fedkit/(kube-client|version-manager)$`,
   allowTypeImports: true,
-  message: "The entry ./plan must load no network code. Import from a package's ./offline entry.",
+  message: "federation-core must load no network code. Import from a package's ./offline entry.",
 };
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
@@ -61,7 +62,7 @@ export default defineConfig(
     rules: restrict(internals, onlySiblings(siblings)),
   })),
   {
-    files: ["packages/federation-client/src/{api,plan}/**/*.ts"],
+    files: ["packages/federation-core/src/**/*.ts"],
     ignores: tests,
     rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: [networkCode] }] },
   },

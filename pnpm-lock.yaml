@@ -68,6 +68,9 @@ importers:
       '@fedkit/federation-client':
         specifier: workspace:^
         version: link:../../packages/federation-client
+      '@fedkit/federation-core':
+        specifier: workspace:^
+        version: link:../../packages/federation-core
       '@fedkit/kube-client':
         specifier: workspace:^
         version: link:../../packages/kube-client
@@ -113,6 +116,9 @@ importers:
       '@fedkit/federation-client':
         specifier: workspace:^
         version: link:../../packages/federation-client
+      '@fedkit/federation-core':
+        specifier: workspace:^
+        version: link:../../packages/federation-core
       '@fedkit/kube-client':
         specifier: workspace:^
         version: link:../../packages/kube-client
@@ -178,6 +184,34 @@ importers:
 
   packages/federation-client:
     dependencies:
+      '@fedkit/federation-core':
+        specifier: workspace:^
+        version: link:../federation-core
+      '@fedkit/kube-client':
+        specifier: workspace:^
+        version: link:../kube-client
+      '@fedkit/rollout-planner':
+        specifier: workspace:^
+        version: link:../rollout-planner
+      '@fedkit/version-manager':
+        specifier: workspace:^
+        version: link:../version-manager
+      '@fedkit/wait-utils':
+        specifier: workspace:^
+        version: link:../wait-utils
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+    devDependencies:
+      '@kubernetes/client-node':
+        specifier: 'catalog:'
+        version: 1.4.0(bare-buffer@3.7.4)
+
+  packages/federation-core:
+    dependencies:
       '@fedkit/kube-client':
         specifier: workspace:^
         version: link:../kube-client
@@ -193,9 +227,6 @@ importers:
       '@fedkit/wait-utils':
         specifier: workspace:^
         version: link:../wait-utils
-      diff:
-        specifier: ^8.0.4
-        version: 8.0.4
       zod:
         specifier: ^4.1.0
         version: 4.6.7

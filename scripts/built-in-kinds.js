@@ -2,13 +2,13 @@
 import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-const folder = new URL("../packages/federation-client/", import.meta.url);
-// The root depends on no package of the workspace, so they are found from the one that the table is for.
+const folder = new URL("../apps/e2e/", import.meta.url);
+// The root depends on no package of the workspace, so they are found from the tests.
 const { resolve } = createRequire(new URL("package.json", folder));
 const { KubeClient, discover, loadKubeConfig } = await import(resolve("@fedkit/kube-client"));
 const { startFleet } = await import(resolve("@fedkit/local-clusters"));
 
-const output = new URL("src/api/built-in-kinds.json", folder);
+const output = new URL("../packages/federation-core/src/manifests/built-in-kinds.json", import.meta.url);
 const neededVerbs = ["list", "watch", "create", "update", "delete"];
 /** OpenAPI describes these more narrowly than the server reads them. */
 const looseTypes = { Quantity: "quantity", IntOrString: "intOrString", RawExtension: "any" };

@@ -4,8 +4,8 @@ export default {
   ...library,
   entry: {
     index: "src/index.ts",
-    plan: "src/plan/index.ts",
-    admin: "src/admin/index.ts",
+    plan: "src/plan.ts",
+    admin: "src/admin.ts",
     internal: "src/internal.ts",
   },
 };

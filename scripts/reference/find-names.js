@@ -4,7 +4,7 @@ import { join } from "node:path";
 import ts from "typescript";
 
 /** Here a name counts even if its prefix is another project's. */
-const namesFile = "packages/federation-client/src/api/names.ts";
+const namesFile = "packages/federation-core/src/api/names.ts";
 const chart = "apps/controller/chart/templates";
 
 /** A name under one of fedkit's prefixes, or a bare prefix. An API version such as `fedkit.io/v1alpha1` is no name. */

@@ -6,9 +6,9 @@ import { build } from "tsup";
 
 const modules = {
   program: "apps/controller/src/cli/program.ts",
-  crds: "packages/federation-client/src/api/crds.ts",
-  policy: "packages/federation-client/src/api/policy.ts",
-  schema: "packages/federation-client/src/api/schema.ts",
+  crds: "packages/federation-core/src/api/resources/crds.ts",
+  policy: "packages/federation-core/src/api/resources/policy.ts",
+  schema: "packages/federation-core/src/api/schema.ts",
   providers: "packages/federation-client/src/client/credential-providers.ts",
 };
 

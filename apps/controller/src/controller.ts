@@ -1,11 +1,12 @@
+import type { FederationClient } from "@fedkit/federation-client";
+import { leaderLocks } from "@fedkit/federation-client/internal";
 import {
   configName,
-  type FederationClient,
+  readSettings,
   type KubeFedConfig,
   type Scope,
   type Settings,
-} from "@fedkit/federation-client";
-import { leaderLocks, readSettings } from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/api";
 import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";

@@ -1,4 +1,4 @@
-import { planDesiredState } from "@fedkit/federation-client/internal";
+import { planDesiredState } from "@fedkit/federation-core/view";
 import { ClaimStore } from "../src/sync/claims/claim-store.js";
 import { key } from "./memory-fleet.js";
 

@@ -1,5 +1,4 @@
-import { defaultTypes, federatedTypeFor, typeConfigFor } from "@fedkit/federation-client";
-import { qualifiedName } from "@fedkit/federation-client/internal";
+import { defaultTypes, federatedTypeFor, qualifiedName, typeConfigFor } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import { TypeRegistry } from "../src/types/type-registry.js";
 import { everywhere, memoryFleet } from "./memory-fleet.js";

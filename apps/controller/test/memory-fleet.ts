@@ -1,5 +1,5 @@
-import { FederationClient, defaultTypes } from "@fedkit/federation-client";
-import { qualifiedName, readSettings } from "@fedkit/federation-client/internal";
+import { FederationClient } from "@fedkit/federation-client";
+import { defaultTypes, qualifiedName, readSettings } from "@fedkit/federation-core/api";
 import { customResourceDefinitions, timestamp } from "@fedkit/kube-client";
 import { VersionManager } from "@fedkit/version-manager";
 import { pino } from "pino";

@@ -34,6 +34,7 @@ it("a changeset bumps its package and that package's dependents, and no other", 
   expect(await bumpedBy("replica-planner", "major")).toEqual([
     "controller",
     "federation-client",
+    "federation-core",
     "replica-planner",
   ]);
   // A library's range admits a patch, but the command's bundle does not.

@@ -1,7 +1,7 @@
 import { copyFile, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FederationClient, defaultTypes, kubefedTypes } from "@fedkit/federation-client";
-import { dnsEndpoints, versionLabel } from "@fedkit/federation-client/internal";
+import { dnsEndpoints, versionLabel } from "@fedkit/federation-core/api";
 import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { ControllerRun, binary } from "../testbed/binary.js";

@@ -5,7 +5,7 @@ import { createServer as createHttpsServer, request } from "node:https";
 import { connect } from "node:net";
 import { pipeline } from "node:stream";
 import { defaultTypes } from "@fedkit/federation-client";
-import { dnsEndpoints } from "@fedkit/federation-client/internal";
+import { dnsEndpoints } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import { generate } from "selfsigned";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";

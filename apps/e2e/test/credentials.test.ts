@@ -10,7 +10,7 @@ import {
   status,
   unjoin,
 } from "@fedkit/federation-client/admin";
-import { versionLabel } from "@fedkit/federation-client/internal";
+import { versionLabel } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
 import { afterEach, describe, expect, it } from "vitest";
 import { accountToken, answerTo, certificateFor, newIssuer } from "../testbed/logins.js";

@@ -1,7 +1,7 @@
 // Clusters that are chosen, weights by label and room, full clusters, and Kubernetes's own autoscaler.
 import { federatedTypeFor } from "@fedkit/federation-client";
 import { apply, plan, readManifests, readPolicy, rolloutStatus } from "@fedkit/federation-client/admin";
-import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { builtInTypes } from "@fedkit/kube-client";
 import { defaultControllers } from "@fedkit/local-clusters";
 import { expect, it, onTestFinished } from "vitest";

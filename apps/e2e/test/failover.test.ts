@@ -1,4 +1,4 @@
-import { readyCondition } from "@fedkit/federation-client/internal";
+import { readyCondition } from "@fedkit/federation-core/api";
 import { jsonEqual, keyOf } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";

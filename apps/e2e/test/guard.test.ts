@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { createCrd, crdNamed } from "@fedkit/crd-fixtures";
+import { crdNamed, createCrd } from "@fedkit/crd-fixtures";
 import { defaultTypes } from "@fedkit/federation-client";
 import { apply, approveRemovals, enable, heldRemovals } from "@fedkit/federation-client/admin";
-import { qualifiedName } from "@fedkit/federation-client/internal";
+import { qualifiedName } from "@fedkit/federation-core/api";
 import { KubeClient, builtInTypes, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
 import { beforeAll, describe, expect, it } from "vitest";
 import { conditionOf, entryOf, eventually } from "../testbed/observe.js";

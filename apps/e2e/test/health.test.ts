@@ -1,7 +1,7 @@
-import { createCrd, crdNamed, typeOf } from "@fedkit/crd-fixtures";
+import { crdNamed, createCrd, typeOf } from "@fedkit/crd-fixtures";
 import { StalledError, defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
 import { status } from "@fedkit/federation-client/admin";
-import { federatedNameOf } from "@fedkit/federation-client/internal";
+import { federatedNameOf } from "@fedkit/federation-core/render";
 import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it, onTestFinished } from "vitest";

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { Readable, pipeline } from "node:stream";
 import { crdNamed, createCrd, typeOf } from "@fedkit/crd-fixtures";
 import { defaultTypes, federatedTypeFor } from "@fedkit/federation-client";
-import { readyCondition } from "@fedkit/federation-client/internal";
+import { readyCondition } from "@fedkit/federation-core/api";
 import { parseJson } from "@fedkit/kube-client";
 import { expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually } from "../testbed/observe.js";

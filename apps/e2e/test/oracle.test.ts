@@ -1,6 +1,6 @@
 // The same input goes to a fleet and, with kubectl, to a cluster outside it. Both run Kubernetes' own controllers.
 import { defaultTypes } from "@fedkit/federation-client";
-import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { FaultyProxy } from "../testbed/faulty-proxy.js";

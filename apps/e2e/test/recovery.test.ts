@@ -1,7 +1,7 @@
 // What happens on the host by accident, or while it is put back together, costs no copy.
 import { defaultTypes, kubefedTypes } from "@fedkit/federation-client";
 import { install, join, unjoin } from "@fedkit/federation-client/admin";
-import { qualifiedName } from "@fedkit/federation-client/internal";
+import { qualifiedName } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions, loadKubeConfig, unlessNotFound } from "@fedkit/kube-client";
 import { propagatedVersions } from "@fedkit/version-manager";
 import { describe, expect, it, onTestFinished } from "vitest";

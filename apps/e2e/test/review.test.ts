@@ -1,7 +1,7 @@
+import { crdNamed } from "@fedkit/crd-fixtures";
 import { defaultTypes } from "@fedkit/federation-client";
 import { RefusalError, apply } from "@fedkit/federation-client/admin";
-import { crdNamed } from "@fedkit/crd-fixtures";
-import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { entryOf, eventually } from "../testbed/observe.js";

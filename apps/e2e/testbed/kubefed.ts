@@ -6,7 +6,7 @@ import {
   defaultTypes,
   typeConfigFor,
 } from "@fedkit/federation-client";
-import { parseDuration } from "@fedkit/federation-client/internal";
+import { parseDuration } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions, waitUntilServed } from "@fedkit/kube-client";
 import { hashesOf, propagatedVersions, versionOf } from "@fedkit/version-manager";
 import { expect } from "vitest";

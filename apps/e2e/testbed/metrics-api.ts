@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:https";
-import { builtInTypeOf } from "@fedkit/federation-client/internal";
+import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { builtInTypes } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { generate } from "selfsigned";

@@ -1,4 +1,4 @@
-import { parseDuration } from "@fedkit/federation-client/internal";
+import { parseDuration } from "@fedkit/federation-core/api";
 import type { Labels } from "@fedkit/kube-client";
 import { InvalidArgumentError } from "commander";
 

@@ -1,5 +1,5 @@
-import { defaultSystemNamespace } from "@fedkit/federation-client";
 import type { AdminOptions } from "@fedkit/federation-client/admin";
+import { defaultSystemNamespace } from "@fedkit/federation-core/api";
 import {
   ApiError,
   CredentialsError,

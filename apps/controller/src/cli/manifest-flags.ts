@@ -1,12 +1,11 @@
-import { InputProblems } from "@fedkit/federation-client";
 import {
   readKustomization,
   readManifests,
   readPolicy,
   type RolloutOptions,
 } from "@fedkit/federation-client/admin";
-import { problemsOf } from "@fedkit/federation-client/internal";
-import { checkManifests } from "@fedkit/federation-client/plan";
+import { InputProblems, problemsOf } from "@fedkit/federation-core/api";
+import { checkManifests } from "@fedkit/federation-core/manifests";
 import { InputError, type KubeObject } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Command } from "commander";

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { AdminResult, Change } from "@fedkit/federation-client/admin";
-import { qualifiedName } from "@fedkit/federation-client/internal";
+import { qualifiedName } from "@fedkit/federation-core/api";
 import { formatYaml, stringifyJson } from "@fedkit/kube-client";
 
 export type Colour = "green" | "red" | "yellow";

@@ -1,5 +1,5 @@
 import type { ApplyResult, ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
-import { listSome } from "@fedkit/federation-client/internal";
+import { listSome } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
 import { colour, plain, withoutControls, type Colour } from "./output.js";
 import { formatRolloutPreview } from "./rollout-view.js";

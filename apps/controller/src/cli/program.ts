@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
-import { InputProblems } from "@fedkit/federation-client";
 import { RefusalError } from "@fedkit/federation-client/admin";
+import { InputProblems } from "@fedkit/federation-core/api";
 import { ConnectionError, KubeError, messageOf } from "@fedkit/kube-client";
 import { MissingBinariesError } from "@fedkit/local-clusters";
 import { CancelledError, WaitTimeoutError } from "@fedkit/wait-utils";

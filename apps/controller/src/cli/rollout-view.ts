@@ -1,5 +1,5 @@
-import type { AppCluster, AppStage } from "@fedkit/federation-client";
 import type { AppReport, Move, RolloutPreview } from "@fedkit/federation-client/admin";
+import type { AppCluster, AppStage } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
 import { plain, type Colour } from "./output.js";
 import { formatTable, paint, type Cell } from "./table.js";

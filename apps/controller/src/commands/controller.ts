@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { FederationClient, defaultSystemNamespace, type Scope } from "@fedkit/federation-client";
+import { FederationClient } from "@fedkit/federation-client";
 import { readConfigFile } from "@fedkit/federation-client/admin";
+import { defaultSystemNamespace, type Scope } from "@fedkit/federation-core/api";
 import { InputError, KubeClient, accessOf, loadKubeConfig } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { pino, stdTimeFunctions } from "pino";
@@ -10,9 +11,9 @@ import { durationMs, positiveNumber } from "../cli/flag-values.js";
 import { hostContextOption } from "../cli/host.js";
 import { providerOption, providersFrom, type ProviderFlags } from "../cli/provider-flag.js";
 import { Controller } from "../controller.js";
+import { serve, type Routes } from "../runtime/http-endpoints.js";
 import { hostLimits } from "../runtime/memory.js";
 import { tuneV8 } from "../runtime/v8-flags.js";
-import { serve, type Routes } from "../runtime/http-endpoints.js";
 
 interface Flags extends ProviderFlags {
   kubeconfig?: string;

@@ -1,6 +1,6 @@
 import { fstatSync } from "node:fs";
 import { convertFromHost, federate } from "@fedkit/federation-client/admin";
-import { federateManifests, withPrerequisites } from "@fedkit/federation-client/plan";
+import { federateManifests, withPrerequisites } from "@fedkit/federation-core/manifests";
 import { InputError, valueAt, type KubeObject } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";

@@ -1,7 +1,7 @@
 import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { readManifests, readPolicy } from "@fedkit/federation-client/admin";
-import { federateManifests } from "@fedkit/federation-client/plan";
+import { federateManifests } from "@fedkit/federation-core/manifests";
 import { InputError, formatYaml, messageOf } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };

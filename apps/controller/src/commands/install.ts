@@ -1,5 +1,5 @@
-import type { Scope } from "@fedkit/federation-client";
 import { install, readConfigFile } from "@fedkit/federation-client/admin";
+import type { Scope } from "@fedkit/federation-core/api";
 import { Option, type Command } from "commander";
 import { hostCommand, openHost, type HostFlags } from "../cli/host.js";
 import { print } from "../cli/output.js";

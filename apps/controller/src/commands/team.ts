@@ -1,5 +1,5 @@
-import type { Placement } from "@fedkit/federation-client";
 import { removeTeam, setTeam, type UnacceptedObject } from "@fedkit/federation-client/admin";
+import type { Placement } from "@fedkit/federation-core/api";
 import { keyOf, type Labels } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { confirm } from "../cli/confirm.js";

@@ -1,5 +1,6 @@
-import { FederationClient, annotations } from "@fedkit/federation-client";
+import { FederationClient } from "@fedkit/federation-client";
 import { unjoin, type LeftCopy } from "@fedkit/federation-client/admin";
+import { annotations } from "@fedkit/federation-core/api";
 import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { ask } from "../cli/confirm.js";

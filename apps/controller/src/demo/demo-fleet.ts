@@ -1,5 +1,6 @@
-import { configName, FederationClient } from "@fedkit/federation-client";
+import { FederationClient } from "@fedkit/federation-client";
 import { install, join } from "@fedkit/federation-client/admin";
+import { configName } from "@fedkit/federation-core/api";
 import { loadKubeConfig } from "@fedkit/kube-client";
 import type { Fleet } from "@fedkit/local-clusters";
 

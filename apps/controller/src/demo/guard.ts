@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { defaultTypes } from "@fedkit/federation-client";
 import { heldRemovals } from "@fedkit/federation-client/admin";
+import { defaultTypes } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { formatRemovals } from "../cli/removals-view.js";

@@ -1,11 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import {
-  addressesOf,
-  defaultTypes,
-  waitUntilReachable,
-  type FederatedObject,
-} from "@fedkit/federation-client";
+import { waitUntilReachable } from "@fedkit/federation-client";
+import { defaultTypes, type FederatedObject } from "@fedkit/federation-core/api";
+import { addressesOf } from "@fedkit/federation-core/health";
 import { parseYaml, unlessNotFound } from "@fedkit/kube-client";
 import { MissingBinariesError, reservePort } from "@fedkit/local-clusters";
 import { waitFor } from "@fedkit/wait-utils";

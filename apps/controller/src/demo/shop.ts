@@ -1,4 +1,4 @@
-import type { Policy } from "@fedkit/federation-client";
+import type { Policy } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, parseYaml, valueAt, type KubeObject } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import manifests from "../../../../examples/tutorial/app.yaml";

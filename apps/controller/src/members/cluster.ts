@@ -1,5 +1,5 @@
-import type { KubeFedCluster } from "@fedkit/federation-client";
-import type { JoinedCluster } from "@fedkit/federation-client/internal";
+import type { KubeFedCluster } from "@fedkit/federation-core/api";
+import type { JoinedCluster } from "@fedkit/federation-core/placement";
 import type { Stored } from "@fedkit/kube-client";
 
 export interface Cluster extends JoinedCluster {

@@ -1,4 +1,4 @@
-import { isClusterReady } from "@fedkit/federation-client";
+import { isClusterReady } from "@fedkit/federation-core/api";
 import { expect, it } from "vitest";
 import { memoryFleet, settingsOf } from "../../test/memory-fleet.js";
 import { Watch } from "../runtime/watch.js";

@@ -1,5 +1,5 @@
-import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-client";
-import { planClusterStatus, type Probe } from "@fedkit/federation-client/internal";
+import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-core/api";
+import { planClusterStatus, type Probe } from "@fedkit/federation-core/health";
 import { KubeError, jsonEqual } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

@@ -1,4 +1,3 @@
-import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-client";
 import {
   credentialStatusOf,
   memberAccess,
@@ -6,8 +5,9 @@ import {
   readMemberCredential,
   renewMemberToken,
   type MemberCredential,
-  type Probe,
 } from "@fedkit/federation-client/internal";
+import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-core/api";
+import type { Probe } from "@fedkit/federation-core/health";
 import {
   ApiError,
   ConnectionError,

@@ -1,5 +1,5 @@
-import { annotations, isClusterReady, type KubeFedCluster } from "@fedkit/federation-client";
-import { asJoined } from "@fedkit/federation-client/internal";
+import { annotations, isClusterReady, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { asJoined } from "@fedkit/federation-core/placement";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import { Supervisor } from "../runtime/supervisor.js";

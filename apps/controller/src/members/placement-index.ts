@@ -1,5 +1,4 @@
-import type { FederatedObject, Team } from "@fedkit/federation-client";
-import { teamOf } from "@fedkit/federation-client/internal";
+import { teamOf, type FederatedObject, type Team } from "@fedkit/federation-core/api";
 import { InputError, compileSelector, type LabelSelector } from "@fedkit/kube-client";
 import { KeyIndex } from "../runtime/key-index.js";
 import type { Cluster, ClusterChange } from "./cluster.js";

@@ -1,5 +1,5 @@
-import type { KubeFedCluster } from "@fedkit/federation-client";
 import { moveProxyPassword, withoutProxyPassword } from "@fedkit/federation-client/internal";
+import type { KubeFedCluster } from "@fedkit/federation-core/api";
 import { KubeError, isConflict } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

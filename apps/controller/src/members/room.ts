@@ -1,5 +1,5 @@
-import type { ClusterRoom, KubeFedCluster } from "@fedkit/federation-client";
-import { RoomTally, isNewRoom } from "@fedkit/federation-client/internal";
+import type { ClusterRoom, KubeFedCluster } from "@fedkit/federation-core/api";
+import { RoomTally, isNewRoom } from "@fedkit/federation-core/scheduling";
 import { KubeError, builtInTypes, type KubeClient } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

@@ -1,5 +1,5 @@
-import { annotations } from "@fedkit/federation-client";
 import { importClusters } from "@fedkit/federation-client/admin";
+import { annotations } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

@@ -1,4 +1,5 @@
-import { ensureTeamBinding, userNameOf, type Writer } from "@fedkit/federation-client/internal";
+import { ensureTeamBinding } from "@fedkit/federation-client/internal";
+import { userNameOf, type Writer } from "@fedkit/federation-core/placement";
 import { ApiError, jsonEqual, type KubeClient } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 

@@ -1,4 +1,4 @@
-import { labelsOf, versionLabel } from "@fedkit/federation-client/internal";
+import { labelsOf, versionLabel } from "@fedkit/federation-core/api";
 import { expect, it } from "vitest";
 import { memoryFleet } from "../../test/memory-fleet.js";
 import { Watch } from "../runtime/watch.js";

@@ -1,5 +1,4 @@
-import type { KubeFedCluster } from "@fedkit/federation-client";
-import { minorVersionOf, versionLabel } from "@fedkit/federation-client/internal";
+import { minorVersionOf, versionLabel, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";

@@ -1,4 +1,4 @@
-import type { FleetApp } from "@fedkit/federation-client";
+import type { FleetApp } from "@fedkit/federation-core/api";
 import {
   advanceRollout,
   lostRecord,
@@ -9,10 +9,10 @@ import {
   withRequestedRetry,
   withReturnTo,
   type AppStrategy,
-  type Problem,
   type RolloutRecord,
   type RolloutReport,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/apps";
+import type { Problem } from "@fedkit/federation-core/placement";
 import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
 import type { TaskGroup } from "../runtime/task-group.js";

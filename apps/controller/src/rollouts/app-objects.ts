@@ -1,15 +1,7 @@
-import { appLabel, type FederatedObject } from "@fedkit/federation-client";
-import {
-  appKeyOf,
-  describeEntry,
-  entryIdOf,
-  entryOf,
-  namesForeignApp,
-  type Entry,
-  type Problem,
-  type Revisions,
-} from "@fedkit/federation-client/internal";
-import type { HealthRules } from "@fedkit/federation-client/plan";
+import { appKeyOf, appLabel, type FederatedObject } from "@fedkit/federation-core/api";
+import { describeEntry, entryIdOf, entryOf, type Entry, type Revisions } from "@fedkit/federation-core/apps";
+import type { HealthRules } from "@fedkit/federation-core/health";
+import { namesForeignApp, type Problem } from "@fedkit/federation-core/placement";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import type { LiveSettings } from "../runtime/live-settings.js";
 import type { TaskGroup } from "../runtime/task-group.js";

@@ -1,10 +1,10 @@
-import type { AppStatus, FleetApp } from "@fedkit/federation-client";
+import type { AppStatus, FleetApp } from "@fedkit/federation-core/api";
 import {
   isMereHealthChange,
   planAppStatus,
   type AppFindings,
   type Choice,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/apps";
 import { jsonEqual, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { StatusWriter } from "../runtime/status-writer.js";

@@ -1,4 +1,4 @@
-import type { FleetApp } from "@fedkit/federation-client";
+import type { FleetApp } from "@fedkit/federation-core/api";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";

@@ -1,11 +1,9 @@
-import { isSuspended, type FleetApp } from "@fedkit/federation-client";
+import { isSuspended, type FleetApp } from "@fedkit/federation-core/api";
 import {
   choiceInputOf,
   explainChoice,
-  isWorkloadType,
   planChoice,
   reachOf,
-  restorePeriodMs,
   stateOf,
   type Choice,
   type ChoiceReport,
@@ -15,7 +13,9 @@ import {
   type RolloutRecord,
   type RolloutReport,
   type Survey,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/apps";
+import { isWorkloadType } from "@fedkit/federation-core/health";
+import { restorePeriodMs } from "@fedkit/federation-core/scheduling";
 import type { Members } from "../members/members.js";
 import type { Context } from "../runtime/context.js";
 import type { AppObject } from "./app-objects.js";

@@ -1,4 +1,6 @@
-import { isJobType, planDesiredState, type CopyProgress } from "@fedkit/federation-client/internal";
+import type { CopyProgress } from "@fedkit/federation-core/apps";
+import { isJobType } from "@fedkit/federation-core/copies";
+import { planDesiredState } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { Claim } from "../sync/claims/claim-store.js";

@@ -1,4 +1,4 @@
-import type { FleetApp } from "@fedkit/federation-client";
+import type { FleetApp } from "@fedkit/federation-core/api";
 import {
   checkInput,
   describeEntry,
@@ -9,9 +9,9 @@ import {
   withRevision,
   writesNothing,
   type Entry,
-  type Problem,
   type RolloutRecord,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/apps";
+import type { Problem } from "@fedkit/federation-core/placement";
 import { excessOf, keyOf, type Stored } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

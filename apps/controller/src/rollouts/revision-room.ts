@@ -1,4 +1,4 @@
-import type { Entry } from "@fedkit/federation-client/internal";
+import type { Entry } from "@fedkit/federation-core/apps";
 import { heapSizeOf, refOf } from "@fedkit/kube-client";
 
 /** Entries with one digest share their content. */

@@ -1,16 +1,11 @@
 import {
+  appOf,
   isSuspended,
   type ChosenClusters,
   type FederatedObject,
   type FleetApp,
-} from "@fedkit/federation-client";
-import {
-  appOf,
-  entryIdOf,
-  missingApp,
-  type AppProblem,
-  type Standing,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/api";
+import { entryIdOf, missingApp, type AppProblem, type Standing } from "@fedkit/federation-core/apps";
 import { isNotFound, keyOf, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";

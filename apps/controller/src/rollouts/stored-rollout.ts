@@ -1,13 +1,12 @@
+import { RolloutStore, type StoredRecord } from "@fedkit/federation-client/internal";
 import {
-  RolloutStore,
   revisionsInUse,
   type Entry,
-  type Problem,
   type Revision,
   type Revisions,
   type RolloutRecord,
-  type StoredRecord,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/apps";
+import type { Problem } from "@fedkit/federation-core/placement";
 import { LimitError, jsonEqual, refOf } from "@fedkit/kube-client";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

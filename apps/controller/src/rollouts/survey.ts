@@ -1,16 +1,14 @@
-import { isSuspended } from "@fedkit/federation-client";
+import { isSuspended, readyCondition } from "@fedkit/federation-core/api";
 import {
   describeEntry,
-  describeSuspension,
-  isWorkloadType,
-  readyCondition,
-  stopOf,
-  type Problem,
   type RolloutRecord,
   type Site,
   type Subject,
   type Survey,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/apps";
+import { isWorkloadType } from "@fedkit/federation-core/health";
+import { describeSuspension, type Problem } from "@fedkit/federation-core/placement";
+import { stopOf } from "@fedkit/federation-core/safety";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { Cluster } from "../members/cluster.js";
 import type { Members } from "../members/members.js";

@@ -1,4 +1,5 @@
-import type { FederationClient, Settings } from "@fedkit/federation-client";
+import type { FederationClient } from "@fedkit/federation-client";
+import type { Settings } from "@fedkit/federation-core/api";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
 import type { BurstDetector } from "./burst-detector.js";

@@ -1,4 +1,4 @@
-import type { Problem } from "@fedkit/federation-client/internal";
+import type { Problem } from "@fedkit/federation-core/placement";
 import {
   builtInTypes,
   messageOf,

@@ -1,11 +1,12 @@
+import type { FederationClient } from "@fedkit/federation-client";
+import { ConfigCopy } from "@fedkit/federation-client/internal";
 import {
   configName,
-  type FederationClient,
+  readSettings,
   type KubeFedConfig,
   type Scope,
   type Settings,
-} from "@fedkit/federation-client";
-import { ConfigCopy, readSettings } from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/api";
 import { InputError, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";

@@ -1,4 +1,4 @@
-import type { Settings } from "@fedkit/federation-client";
+import type { Settings } from "@fedkit/federation-core/api";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { TaskGroup } from "./task-group.js";
 import { Topic } from "./topic.js";

@@ -1,4 +1,4 @@
-import type { ClusterEntry, CredentialStatus, FleetApp } from "@fedkit/federation-client";
+import type { ClusterEntry, CredentialStatus, FleetApp } from "@fedkit/federation-core/api";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { Counter, Gauge, Histogram, Registry, Summary, linearBuckets } from "prom-client";
 import type { TaskGroup } from "./task-group.js";

@@ -1,4 +1,4 @@
-import { redacting } from "@fedkit/federation-client/internal";
+import { redacting } from "@fedkit/federation-core/render";
 import { excessOf, jsonEqual, unlessNotFound, type ObjectLike, type Stored } from "@fedkit/kube-client";
 import type { Watch } from "./watch.js";
 

@@ -1,5 +1,5 @@
-import { annotations, type FederatedObject } from "@fedkit/federation-client";
-import { scaleTargetOf } from "@fedkit/federation-client/internal";
+import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { scaleTargetOf } from "@fedkit/federation-core/scheduling";
 import { excessOf, refOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { KeyIndex } from "../runtime/key-index.js";

@@ -1,5 +1,5 @@
 import { ControllerFetcher, OwnerError, controllerOf, type ControllerKey } from "@fedkit/controller-fetcher";
-import type { SchedulingPaths } from "@fedkit/federation-client";
+import type { SchedulingPaths } from "@fedkit/federation-core/api";
 import {
   countPods,
   mayHideRefusal,
@@ -8,7 +8,7 @@ import {
   replicaCountOf,
   type PodCount,
   type ReplicaCount,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/scheduling";
 import { KubeError, builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { Enqueue } from "../members/member-queue.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";

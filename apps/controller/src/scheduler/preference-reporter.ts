@@ -1,10 +1,10 @@
-import type { ReplicaSchedulingPreference } from "@fedkit/federation-client";
-import { planPreferenceStatus, type Scale, type Schedule } from "@fedkit/federation-client/internal";
+import type { ReplicaSchedulingPreference } from "@fedkit/federation-core/api";
+import { planPreferenceStatus, type Scale, type Schedule } from "@fedkit/federation-core/scheduling";
 import { KubeError, discoverGroupVersion, keyOf, type Stored } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import type { Context } from "../runtime/context.js";
-import type { TaskGroup } from "../runtime/task-group.js";
 import { StatusWriter } from "../runtime/status-writer.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 import type { Watch } from "../runtime/watch.js";
 
 type Preference = Stored<ReplicaSchedulingPreference>;

@@ -2,15 +2,15 @@ import {
   annotations,
   type FederatedObject,
   type ReplicaSchedulingPreference,
-} from "@fedkit/federation-client";
+} from "@fedkit/federation-core/api";
+import type { Split } from "@fedkit/federation-core/health";
 import {
   divisionOf,
   planSchedule,
   refusal,
   scaleTargetOf,
   type Schedule,
-  type Split,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/scheduling";
 import {
   excessOf,
   jsonEqual,

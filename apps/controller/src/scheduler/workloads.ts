@@ -1,11 +1,12 @@
 import {
+  appKeyOf,
   isDrained,
   isSuspended,
   type FederatedObject,
   type PreferenceSpec,
   type SchedulingPaths,
-} from "@fedkit/federation-client";
-import { appKeyOf, scaleOf, type ReplicaCount, type Scale } from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/api";
+import { scaleOf, type ReplicaCount, type Scale } from "@fedkit/federation-core/scheduling";
 import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../members/cluster.js";
 import type { Members } from "../members/members.js";
@@ -15,7 +16,7 @@ import type { Context } from "../runtime/context.js";
 import { KeyIndex } from "../runtime/key-index.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
-import { namespaceKeyOf, namespaceAffectedBy, type FederatedObjects } from "../types/federated-objects.js";
+import { namespaceAffectedBy, namespaceKeyOf, type FederatedObjects } from "../types/federated-objects.js";
 import type { MemberCache, TypeCaches } from "../types/type-caches.js";
 import { PodCounter } from "./pod-counter.js";
 

@@ -1,6 +1,6 @@
 // The races around suspensions and approvals, which real servers can't be made to show on demand.
-import { defaultTypes } from "@fedkit/federation-client";
-import { planDesiredState } from "@fedkit/federation-client/internal";
+import { defaultTypes } from "@fedkit/federation-core/api";
+import { planDesiredState } from "@fedkit/federation-core/view";
 import { expect, it, onTestFinished } from "vitest";
 import { key, memoryFleet, on, settingsOf } from "../../test/memory-fleet.js";
 import { startSync } from "./start-sync.js";

@@ -1,4 +1,4 @@
-import { defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-core/api";
 import { CancelledError } from "@fedkit/wait-utils";
 import fc from "fast-check";
 import { expect, it } from "vitest";

@@ -1,4 +1,4 @@
-import type { HealthRules } from "@fedkit/federation-client/plan";
+import type { HealthRules } from "@fedkit/federation-core/health";
 import type { VersionManager } from "@fedkit/version-manager";
 import { abortable } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";

@@ -3,7 +3,7 @@ import {
   isSuspended,
   type FederatedObject,
   type FederatedType,
-} from "@fedkit/federation-client";
+} from "@fedkit/federation-core/api";
 import {
   excessOf,
   jsonEqual,

@@ -1,5 +1,6 @@
-import type { FederatedType } from "@fedkit/federation-client";
-import { isAutoscalerType, isJobType } from "@fedkit/federation-client/internal";
+import type { FederatedType } from "@fedkit/federation-core/api";
+import { isJobType } from "@fedkit/federation-core/copies";
+import { isAutoscalerType } from "@fedkit/federation-core/scheduling";
 import { ApiError } from "@fedkit/kube-client";
 import type { Members } from "../members/members.js";
 import type { Apps } from "../rollouts/apps.js";

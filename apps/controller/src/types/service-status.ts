@@ -1,4 +1,4 @@
-import type { FederatedServiceStatus } from "@fedkit/federation-client";
+import type { FederatedServiceStatus } from "@fedkit/federation-core/api";
 import { isJsonObject, jsonEqual, type ResourceType } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";

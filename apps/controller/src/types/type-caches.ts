@@ -1,10 +1,5 @@
-import { managedLabel, type FederatedType } from "@fedkit/federation-client";
-import {
-  copyNameOf,
-  federatedNameOf,
-  isNamespaceType,
-  locateCopies,
-} from "@fedkit/federation-client/internal";
+import { isNamespaceType, managedLabel, type FederatedType } from "@fedkit/federation-core/api";
+import { copyNameOf, federatedNameOf, locateCopies } from "@fedkit/federation-core/render";
 import { excessOf, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { Members, ReadyMember } from "../members/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";

@@ -1,4 +1,5 @@
-import { FreshReads, qualifiedName } from "@fedkit/federation-client/internal";
+import { FreshReads } from "@fedkit/federation-client/internal";
+import { qualifiedName } from "@fedkit/federation-core/api";
 import {
   ApiError,
   customResourceDefinitions,

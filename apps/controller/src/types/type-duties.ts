@@ -1,11 +1,12 @@
 import {
+  isNamespaceType,
   resolveTypeConfig,
   type FederatedType,
   type FederatedTypeConfig,
   type SchedulingPaths,
   type Settings,
-} from "@fedkit/federation-client";
-import { isAutoscalerType, isNamespaceType, schedulingPathsOf } from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/api";
+import { isAutoscalerType, schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 
 /** What a type config and the settings ask for. A change to `type` restarts its caches, and any other only its loops. */
 export interface Duties {

@@ -1,4 +1,4 @@
-import { defaultTypes, typeConfigFor } from "@fedkit/federation-client";
+import { defaultTypes, typeConfigFor } from "@fedkit/federation-core/api";
 import { ApiError } from "@fedkit/kube-client";
 import { expect, it } from "vitest";
 import { memoryFleet, settingsOf } from "../../test/memory-fleet.js";

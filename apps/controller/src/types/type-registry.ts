@@ -1,10 +1,11 @@
 import {
   finalizers,
+  namespacesTypeName,
   resolveTypeConfig,
+  withFinalizer,
   type FederatedType,
   type FederatedTypeConfig,
-} from "@fedkit/federation-client";
-import { namespacesTypeName, withFinalizer } from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/api";
 import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../members/members.js";

@@ -1,4 +1,4 @@
-import type { FederatedType } from "@fedkit/federation-client";
+import type { FederatedType } from "@fedkit/federation-core/api";
 import { VersionManager } from "@fedkit/version-manager";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";

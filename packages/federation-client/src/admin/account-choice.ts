@@ -1,9 +1,8 @@
+import { noteOn, type Scope } from "@fedkit/federation-core/api";
 import { builtInTypes, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { Scope } from "../api/schema.js";
 import { textIn } from "../client/member-credential.js";
 import { claimsOf } from "../client/token-claims.js";
-import { noteOn } from "../plan/notes.js";
 import { isDisowned, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
 import { joinNotes } from "./join-notes.js";
 import { bindsAnother, grantNameOf, type Account } from "./member-account.js";

@@ -1,7 +1,10 @@
+import {
+  appOf,
+  type FederatedObject,
+  type FleetApp,
+  type PlacementStatus,
+} from "@fedkit/federation-core/api";
 import { keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
-import { appOf, type FleetApp } from "../api/app.js";
-import type { PlacementStatus } from "../api/app-placement.js";
-import type { FederatedObject } from "../api/federated.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import type { Lister } from "./lister.js";

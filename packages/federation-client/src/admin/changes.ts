@@ -1,3 +1,4 @@
+import { redacting } from "@fedkit/federation-core/render";
 import {
   jsonEqual,
   unlessNotFound,
@@ -9,7 +10,6 @@ import {
 } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import type { CredentialProvider } from "../client/credential-providers.js";
-import { redacting } from "../plan/redact.js";
 
 export interface AdminOptions extends Cancellable {
   /** Default `kube-federation-system`. */

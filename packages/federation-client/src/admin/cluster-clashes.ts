@@ -1,8 +1,6 @@
+import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
 import { withoutPassword } from "../client/proxy-login.js";
-import { noteOn } from "../plan/notes.js";
 
 /** The same for every spelling of an address. */
 export const bareAddress = (endpoint: string): string => endpoint.replace(/^https:\/\/|(:443)?\/?$/g, "");

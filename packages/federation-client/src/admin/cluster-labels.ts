@@ -1,5 +1,5 @@
+import { dnsSubdomain } from "@fedkit/federation-core/api";
 import { InputError, type Labels, type ObjectMeta } from "@fedkit/kube-client";
-import { dnsSubdomain } from "../api/schema.js";
 
 const labelName = /^(?=.{1,63}$)[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?$/;
 const nameRule = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';

@@ -1,8 +1,12 @@
+import {
+  annotations,
+  isClusterReady,
+  isDrained,
+  isSuspended,
+  noteOn,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import { InputError, type Stored } from "@fedkit/kube-client";
-import { isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
-import { isSuspended } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
-import { noteOn } from "../plan/notes.js";
 import { adviceOnCredential } from "./credential-advice.js";
 import { hiddenClusters } from "./hidden-fleet.js";
 import { clusterProblem, type ClusterReport } from "./object-report.js";

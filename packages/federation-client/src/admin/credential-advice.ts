@@ -1,4 +1,4 @@
-import type { CredentialStatus } from "../api/cluster.js";
+import type { CredentialStatus } from "@fedkit/federation-core/api";
 import { longestOutageMs } from "../client/token-life.js";
 import { defaultTokenTtlMs } from "./login-choice.js";
 

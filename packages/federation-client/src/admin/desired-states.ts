@@ -1,4 +1,15 @@
 import {
+  chosenIn,
+  isNamespaceType,
+  qualifiedName,
+  resolveTypeConfig,
+  type KubeFedCluster,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import { asJoined, claimedHolders, type ClusterLabels } from "@fedkit/federation-core/placement";
+import { wentWithNamespace } from "@fedkit/federation-core/safety";
+import { planDesiredState, type DesiredState } from "@fedkit/federation-core/view";
+import {
   builtInTypes,
   customResourceDefinitions,
   keyOf,
@@ -7,17 +18,8 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { chosenIn } from "../api/app-placement.js";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { isNamespaceType, resolveTypeConfig } from "../api/federated-type.js";
-import { qualifiedName } from "../api/resource-types.js";
-import type { Settings } from "../api/settings.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
-import { planDesiredState, type DesiredState } from "../plan/desired-state.js";
-import { wentWithNamespace } from "../plan/guard/causes.js";
-import { asJoined, claimedHolders } from "../plan/holders.js";
-import type { ClusterLabels } from "../plan/placement.js";
 import { appPlacementFinder } from "./app-placements.js";
 import { inParallel } from "./apply/in-parallel.js";
 import type { AdminOptions } from "./changes.js";

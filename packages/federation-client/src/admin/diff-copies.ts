@@ -1,4 +1,11 @@
 import {
+  isPublicField,
+  isPublicMetadata,
+  lastApplied,
+  rulesFor,
+  withoutServerFields,
+} from "@fedkit/federation-core/render";
+import {
   formatYaml,
   isJsonObject,
   jsonEqual,
@@ -8,9 +15,6 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import { structuredPatch } from "diff";
-import { rulesFor } from "../plan/kinds.js";
-import { withoutServerFields } from "../plan/render.js";
-import { isPublicField, isPublicMetadata, lastApplied } from "../plan/secret-fields.js";
 
 /** Without what servers and we keep for ourselves. kubectl's annotation repeats the object, a Secret's data included. */
 function shown({ status, metadata, ...body }: KubeObject): JsonObject {

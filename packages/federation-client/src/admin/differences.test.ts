@@ -1,7 +1,6 @@
+import { defaultTypes, readSettings, typeConfigFor } from "@fedkit/federation-core/api";
+import { describeTakeover } from "@fedkit/federation-core/safety";
 import { expect, it } from "vitest";
-import { readSettings } from "../api/settings.js";
-import { defaultTypes, typeConfigFor } from "../index.js";
-import { describeTakeover } from "../plan/guard/takeover.js";
 import { differencesOf } from "./differences.js";
 
 const ready = (status) => ({ conditions: [{ type: "Ready", status }] });

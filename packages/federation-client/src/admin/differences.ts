@@ -1,18 +1,29 @@
+import {
+  annotations,
+  appOf,
+  clusterSchema,
+  configName,
+  isClusterReady,
+  isDrained,
+  isSuspended,
+  typeConfigSchema,
+  type FederatedTypeConfig,
+  type FleetApp,
+  type KubeFedCluster,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import { jobRunsOf } from "@fedkit/federation-core/copies";
+import { wantsDns } from "@fedkit/federation-core/health";
+import {
+  autoscaledPathOf,
+  copyNameOf,
+  namedStrategy,
+  sendsAnnotations,
+} from "@fedkit/federation-core/render";
+import { reportedTakeover } from "@fedkit/federation-core/safety";
+import { divisionOf, readRecord } from "@fedkit/federation-core/scheduling";
 import { keyOf, type Stored } from "@fedkit/kube-client";
-import { appOf, type FleetApp } from "../api/app.js";
-import { clusterSchema, isClusterReady, isDrained, type KubeFedCluster } from "../api/cluster.js";
-import { isSuspended } from "../api/metadata.js";
-import { annotations, configName } from "../api/names.js";
-import type { Settings } from "../api/settings.js";
-import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
 import { credentialStatusOf, type MemberCredential } from "../client/member-credential.js";
-import { copyNameOf } from "../plan/copy-name.js";
-import { wantsDns } from "../plan/dns.js";
-import { reportedTakeover } from "../plan/guard/takeover.js";
-import { jobRunsOf } from "../plan/job-runs.js";
-import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "../plan/render-inputs.js";
-import { divisionOf } from "../plan/scheduling/autoscaler.js";
-import { readRecord } from "../plan/scheduling/record.js";
 import type { InventoryItem } from "./inventory.js";
 
 /** One way in which KubeFed would treat an object differently. */

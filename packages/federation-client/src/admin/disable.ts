@@ -1,4 +1,13 @@
 import {
+  federatedTypeFor,
+  finalizers,
+  namespacesTypeName,
+  qualifiedName,
+  resolveTypeConfig,
+  withFinalizer,
+  type FederatedTypeConfig,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   customResourceDefinitions,
   discover,
@@ -9,11 +18,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
-import { federatedTypeFor, namespacesTypeName, resolveTypeConfig } from "../api/federated-type.js";
-import { withFinalizer } from "../api/metadata.js";
-import { finalizers } from "../api/names.js";
-import { qualifiedName } from "../api/resource-types.js";
-import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";

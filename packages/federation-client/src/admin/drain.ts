@@ -1,9 +1,7 @@
+import { annotations, isSuspended, withNotes } from "@fedkit/federation-core/api";
 import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import { isSuspended } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
-import { withNotes } from "../plan/notes.js";
 import { listApps } from "./app-placements.js";
 import { foreseeLosses, type Deletion } from "./apply/deletions.js";
 import { forecast } from "./apply/forecast.js";

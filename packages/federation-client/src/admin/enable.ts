@@ -1,4 +1,15 @@
 import {
+  defaultTypes,
+  federatedCrd,
+  federatedTypeFor,
+  qualifiedName,
+  resolveTypeConfig,
+  typeConfigFor,
+  typeConfigSchema,
+  validate,
+  type FederatedTypeConfig,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   apiVersionOf,
   builtInTypes,
@@ -16,11 +27,6 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { federatedCrd } from "../api/crds.js";
-import { defaultTypes, federatedTypeFor, resolveTypeConfig, typeConfigFor } from "../api/federated-type.js";
-import { qualifiedName } from "../api/resource-types.js";
-import { validate } from "../api/schema.js";
-import { typeConfigSchema, type FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { allowManyListeners } from "../client/listener-limit.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";

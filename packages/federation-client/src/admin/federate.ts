@@ -1,4 +1,12 @@
 import {
+  federatedTypeFor,
+  qualifiedName,
+  resolveTypeConfig,
+  type FederatedObject,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { belongsToHost, federateObject } from "@fedkit/federation-core/manifests";
+import {
   InputError,
   apiVersionOf,
   discover,
@@ -11,15 +19,10 @@ import {
   type Discovery,
   type KubeClient,
 } from "@fedkit/kube-client";
-import { federatedTypeFor, resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import { qualifiedName } from "../api/resource-types.js";
-import { federateObject } from "../plan/federate.js";
-import { belongsToHost } from "../plan/manifests.js";
+import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
 import { enable } from "./enable.js";
-import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { openFederation } from "./open-federation.js";
 
 export interface FederateOptions extends AdminOptions {

@@ -1,8 +1,6 @@
+import { configName, configSchema, validate, type KubeFedConfig } from "@fedkit/federation-core/api";
 import { InputError, readYamlFile, valueAt } from "@fedkit/kube-client";
 import * as z from "zod";
-import { configSchema, type KubeFedConfig } from "../api/config.js";
-import { configName } from "../api/names.js";
-import { validate } from "../api/schema.js";
 import { providerFileSchema, type CredentialProvider } from "../client/credential-providers.js";
 import type { TypeChoice } from "./enable.js";
 

@@ -1,11 +1,9 @@
 // A host that leaves a member leaves its marked copies there, and needs the same mark if it returns.
+import { configName, noteOn, withNotes, type KubeFedConfig } from "@fedkit/federation-core/api";
 import { valueAt } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import * as z from "zod";
-import type { KubeFedConfig } from "../api/config.js";
-import { configName } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
-import { noteOn, withNotes } from "../plan/notes.js";
 import type { ChangeSet } from "./changes.js";
 import { bareAddress } from "./cluster-clashes.js";
 import { joinNotes } from "./join-notes.js";

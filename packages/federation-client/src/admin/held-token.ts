@@ -1,11 +1,9 @@
 // What a repeated `join` makes of the token that the host already holds.
+import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError, keyOf } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
 import { credentialStatusOf, type MemberCredential } from "../client/member-credential.js";
 import { claimsOf } from "../client/token-claims.js";
 import { ageMsOf, isDue } from "../client/token-life.js";
-import { noteOn } from "../plan/notes.js";
 import type { AdminOptions } from "./changes.js";
 import type { Account } from "./member-account.js";
 import { firstWorking, type Registrations } from "./member-trial.js";

@@ -1,8 +1,8 @@
+import { dnsLabel, dnsSubdomain } from "@fedkit/federation-core/api";
+import { isTestEvent } from "@fedkit/federation-core/manifests";
 import { builtInTypes, keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
-import { dnsLabel, dnsSubdomain } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
-import { isTestEvent } from "../plan/helm.js";
 import { readRelease } from "./helm-release.js";
 import type { Lister } from "./lister.js";
 

@@ -1,4 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
+import { isKept, resourcePolicy } from "@fedkit/federation-core/api";
 import {
   formatYaml,
   maxInputBytes,
@@ -9,8 +10,6 @@ import {
   type KubeObject,
   type ObjectMeta,
 } from "@fedkit/kube-client";
-import { isKept } from "../api/metadata.js";
-import { resourcePolicy } from "../api/names.js";
 
 const neededKinds = [
   "KubeFedConfig",

@@ -1,13 +1,18 @@
 // A user with a Role in one namespace may not read the system namespace. This is what can be known without it.
+import {
+  annotations,
+  defaultTypes,
+  federatedTypeFor,
+  listedIn,
+  readSettings,
+  typeConfigFor,
+  type FederatedObject,
+  type FederatedTypeConfig,
+  type KubeFedCluster,
+  type Settings,
+} from "@fedkit/federation-core/api";
 import { InputError, discover, type ApiResource, type Discovery, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { defaultTypes, federatedTypeFor, typeConfigFor } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
-import { readSettings, type Settings } from "../api/settings.js";
-import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import { directLister, type Lister } from "./lister.js";

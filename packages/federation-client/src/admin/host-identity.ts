@@ -1,9 +1,7 @@
+import { configName, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
 import type { Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { configName } from "../api/names.js";
 import type { FederationClient } from "../client/federation-client.js";
-import { noteOn } from "../plan/notes.js";
 import { joinNotes } from "./join-notes.js";
 
 /** What a host knows its own accounts by. */

@@ -1,8 +1,6 @@
 // Decides which mark a host's copies get in a member. The host that came first has none, written here as "".
+import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { keyOf, type Stored } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
-import { noteOn } from "../plan/notes.js";
 import type { AccountChoice } from "./account-choice.js";
 import { clustersUsing, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
 import { joinNotes } from "./join-notes.js";

@@ -1,4 +1,20 @@
 import {
+  appCrd,
+  configName,
+  coreCrds,
+  defaultFederatedCrds,
+  defaultTypes,
+  dnsLabel,
+  federatedCrd,
+  qualifiedName,
+  removalHoldCrd,
+  typeConfigFor,
+  validate,
+  withDefaults,
+  type KubeFedConfig,
+  type Scope,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   builtInTypes,
   customResourceDefinitions,
@@ -8,21 +24,14 @@ import {
   type CustomResourceDefinition,
 } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
-import type { KubeFedConfig } from "../api/config.js";
-import { appCrd, coreCrds, removalHoldCrd, defaultFederatedCrds, federatedCrd } from "../api/crds.js";
-import { defaultTypes, typeConfigFor } from "../api/federated-type.js";
-import { configName } from "../api/names.js";
-import { qualifiedName } from "../api/resource-types.js";
-import { dnsLabel, validate, type Scope } from "../api/schema.js";
-import { withDefaults } from "../api/settings.js";
 import { ConfigCopy } from "../client/config-copy.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { ensureApprovalPolicy } from "./guard/approval-policy.js";
 import { replacementConfig } from "./lost-config.js";
 import { openFederation } from "./open-federation.js";
-import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { scopeOf, surveyHost, type Survey } from "./survey.js";
+import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { ensureTeamRoles } from "./teams/roles.js";
 import { upgradeCrd } from "./upgrade-crd.js";
 

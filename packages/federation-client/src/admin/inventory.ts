@@ -1,12 +1,15 @@
+import {
+  resolveTypeConfig,
+  type FederatedObject,
+  type FederatedType,
+  type ReplicaSchedulingPreference,
+  type SchedulingPaths,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import type { ReplicaSchedulingPreference } from "../api/preference.js";
-import type { Settings } from "../api/settings.js";
-import type { SchedulingPaths } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
-import { schedulingPathsOf } from "../plan/scheduling/paths.js";
 
 export interface InventoryItem {
   object: Stored<FederatedObject>;

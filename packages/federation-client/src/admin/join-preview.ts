@@ -1,8 +1,7 @@
+import { kubefedTypes, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { planClusterStatus } from "@fedkit/federation-core/health";
 import { timestamp, valueAt, type KubeClient } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { kubefedTypes } from "../api/resource-types.js";
 import { FederationClient } from "../client/federation-client.js";
-import { planClusterStatus } from "../plan/cluster-health.js";
 import type { Edit } from "./apply/edit.js";
 import { forecast } from "./apply/forecast.js";
 import { readHost } from "./apply/host.js";

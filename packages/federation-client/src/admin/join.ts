@@ -1,4 +1,12 @@
 import {
+  annotations,
+  clusterSchema,
+  dnsSubdomain,
+  validate,
+  withNotes,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   KubeClient,
   KubeError,
@@ -10,17 +18,13 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { clusterSchema, type KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
-import { dnsSubdomain, validate } from "../api/schema.js";
 import { unlessForbidden } from "../client/forbidden.js";
 import { findMemberCredential } from "../client/member-access.js";
 import { credentialStatusOf, withCredential } from "../client/member-credential.js";
 import { withoutProxyPassword } from "../client/proxy-login.js";
-import { withNotes } from "../plan/notes.js";
 import { writeEdits } from "./apply/host-writes.js";
-import type { Takeover } from "./apply/takeovers.js";
 import type { ClusterPlan } from "./apply/preview.js";
+import type { Takeover } from "./apply/takeovers.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
 import { checkNoClash, isSameMember } from "./cluster-clashes.js";

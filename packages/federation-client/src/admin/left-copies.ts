@@ -1,23 +1,29 @@
 // The copies that stay in a member when it leaves the fleet, and their removal.
+import {
+  appKeyOf,
+  isCustomType,
+  isKept,
+  isNamespaceType,
+  managedLabel,
+  resolveTypeConfig,
+  type FederatedType,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import {
+  asJoined,
+  claimedHolders,
+  isOfAnotherHost,
+  isReservedNamespace,
+  suspensionOf,
+} from "@fedkit/federation-core/placement";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { containmentOf, fateKeyOf, holdFor, originOf, type Fate } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { keyOf, unlessNotFound, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
-import { appKeyOf } from "../api/app.js";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { isNamespaceType, resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
-import { isKept } from "../api/metadata.js";
-import { managedLabel } from "../api/names.js";
-import { isCustomType } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { Inquiry } from "../client/inquiry.js";
 import { removeCopy } from "../client/remove-copy.js";
-import { locateCopies } from "../plan/copy-name.js";
-import type { DesiredCopy } from "../plan/desired-state.js";
-import { holdFor } from "../plan/guard/holds.js";
-import { originOf } from "../plan/guard/origin.js";
-import { containmentOf, fateKeyOf, type Fate } from "../plan/guard/stakes.js";
-import { asJoined, claimedHolders, isOfAnotherHost } from "../plan/holders.js";
-import { isReservedNamespace } from "../plan/intent.js";
-import { suspensionOf } from "../plan/suspension.js";
 import { listApps } from "./app-placements.js";
 import { inParallel } from "./apply/in-parallel.js";
 import type { AdminOptions } from "./changes.js";

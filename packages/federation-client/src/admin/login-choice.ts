@@ -1,10 +1,8 @@
 // Decides how the host is to log in to a member. A repeated `join` never trades a credential for a permanent token.
 import { X509Certificate } from "node:crypto";
+import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
 import { isKeyPair, shortestTtlMs, type MemberCredential } from "../client/member-credential.js";
-import { noteOn } from "../plan/notes.js";
 
 /** At most one of the first three. Without any, a member keeps the kind that it has, and a new one gets renewed tokens. */
 export interface LoginOptions {

@@ -1,9 +1,12 @@
+import {
+  configName,
+  finalizers,
+  withoutWrongValues,
+  type KubeFedConfig,
+  type Scope,
+} from "@fedkit/federation-core/api";
 import { InputError, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedConfig } from "../api/config.js";
-import { configName, finalizers } from "../api/names.js";
-import type { Scope } from "../api/schema.js";
-import { withoutWrongValues } from "../api/settings.js";
 import { ConfigCopy } from "../client/config-copy.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { holdsAny, type Survey } from "./survey.js";

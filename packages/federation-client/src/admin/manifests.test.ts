@@ -1,8 +1,8 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { problemsOf } from "@fedkit/federation-core/api";
 import { expect, it, onTestFinished } from "vitest";
-import { problemsOf } from "../api/input-problems.js";
 import { readManifests } from "./manifests.js";
 
 async function folderWith(files: Record<string, string | Buffer>) {

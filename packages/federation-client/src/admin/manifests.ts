@@ -1,5 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { policySchema, problemsOf, type Policy } from "@fedkit/federation-core/api";
 import {
   InputError,
   lineInYaml,
@@ -9,8 +10,6 @@ import {
   type KubeObject,
 } from "@fedkit/kube-client";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { policySchema, type Policy } from "../api/policy.js";
-import { problemsOf } from "../api/input-problems.js";
 import { objectsOrProblems, parseManifests, type ParsedManifests } from "./parse-manifests.js";
 
 export interface ManifestOptions {

@@ -1,3 +1,4 @@
+import { annotations, dnsSubdomain, itemsAt, validate, type Scope } from "@fedkit/federation-core/api";
 import {
   InputError,
   builtInTypes,
@@ -8,9 +9,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
-import { annotations } from "../api/names.js";
-import { dnsSubdomain, validate, type Scope } from "../api/schema.js";
-import { itemsAt } from "../plan/field-path.js";
 import type { ChangeSet } from "./changes.js";
 import { revocableSecretsOf } from "./member-token.js";
 

@@ -1,7 +1,7 @@
+import type { Scope } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isForbidden } from "../client/forbidden.js";
-import type { Scope } from "../api/schema.js";
 import { accountsBoundBy, grantNameOf } from "./member-account.js";
 
 interface HostAccounts {

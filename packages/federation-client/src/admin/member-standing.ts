@@ -1,10 +1,8 @@
+import { annotations, noteOn, withNotes, type Scope } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, type KubeClient, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { annotations } from "../api/names.js";
-import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { textIn } from "../client/member-credential.js";
-import { noteOn, withNotes } from "../plan/notes.js";
 import { chooseAccount } from "./account-choice.js";
 import type { ChangeSet } from "./changes.js";
 import { readFormerMark } from "./former-marks.js";

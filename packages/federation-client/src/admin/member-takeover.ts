@@ -1,10 +1,13 @@
+import {
+  annotations,
+  managedLabel,
+  resolveTypeConfig,
+  withNotes,
+  type Scope,
+} from "@fedkit/federation-core/api";
 import { builtInTypes, unlessNotFound, type KubeClient, type ObjectMeta } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { resolveTypeConfig } from "../api/federated-type.js";
-import { annotations, managedLabel } from "../api/names.js";
-import type { Scope } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
-import { withNotes } from "../plan/notes.js";
 import { inParallel } from "./apply/in-parallel.js";
 import type { ChangeSet } from "./changes.js";
 import { markOf, type TakeoverPlan } from "./host-mark.js";

@@ -1,3 +1,4 @@
+import type { KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   ApiError,
   CredentialsError,
@@ -7,7 +8,6 @@ import {
   messageOf,
 } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
-import type { KubeFedCluster } from "../api/cluster.js";
 import { memberAccess } from "../client/member-access.js";
 import type { MemberCredential } from "../client/member-credential.js";
 import type { AdminOptions } from "./changes.js";

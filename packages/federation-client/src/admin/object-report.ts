@@ -1,22 +1,27 @@
-import type { Stored } from "@fedkit/kube-client";
-import type { PlacementStatus } from "../api/app-placement.js";
 import {
+  annotations,
   isClusterReady,
+  isSuspended,
+  listedIn,
   readyCondition,
   type ClusterRoom,
   type CredentialStatus,
+  type FederatedObject,
+  type FederatedStatus,
   type KubeFedCluster,
-} from "../api/cluster.js";
-import type { FederatedObject, FederatedStatus } from "../api/federated.js";
-import { isSuspended, listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
+  type PlacementStatus,
+} from "@fedkit/federation-core/api";
+import { addressesIn } from "@fedkit/federation-core/health";
+import {
+  explainPlacement,
+  selectClusters,
+  type ClusterLabels,
+  type IntentInput,
+} from "@fedkit/federation-core/placement";
+import { copyNameOf } from "@fedkit/federation-core/render";
+import type { Stored } from "@fedkit/kube-client";
 import { isReady } from "../client/federated-resource.js";
 import { failureOf } from "../client/stalled.js";
-import { copyNameOf } from "../plan/copy-name.js";
-import { addressesIn } from "../plan/health/addresses.js";
-import type { IntentInput } from "../plan/intent.js";
-import { selectClusters, type ClusterLabels } from "../plan/placement.js";
-import { explainPlacement } from "../plan/placement-reasons.js";
 
 export interface ClusterReport {
   name: string;

@@ -1,12 +1,15 @@
+import {
+  annotations,
+  appKeyOf,
+  isClusterReady,
+  isNamespaceType,
+  listedIn,
+  type FederatedObject,
+  type FleetApp,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import { assignedTo, readRecord } from "@fedkit/federation-core/scheduling";
 import { keyOf, valueAt, type Stored } from "@fedkit/kube-client";
-import { appKeyOf, type FleetApp } from "../api/app.js";
-import { isClusterReady, type KubeFedCluster } from "../api/cluster.js";
-import { isNamespaceType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
-import { assignedTo } from "../plan/scheduling/assignments.js";
-import { readRecord } from "../plan/scheduling/record.js";
 import type { InventoryItem } from "./inventory.js";
 
 /** A federated object that no preference governs. */

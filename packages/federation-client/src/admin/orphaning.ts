@@ -1,9 +1,8 @@
+import { annotations, qualifiedName } from "@fedkit/federation-core/api";
+import { federatedNameOf } from "@fedkit/federation-core/render";
 import { clientFor, discover, findResource, keyOf, type Connectable } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { annotations } from "../api/names.js";
-import { qualifiedName } from "../api/resource-types.js";
 import { allowManyListeners } from "../client/listener-limit.js";
-import { federatedNameOf } from "../plan/copy-name.js";
 import { checkOptions } from "./check-options.js";
 
 export interface OrphaningOptions extends Cancellable {

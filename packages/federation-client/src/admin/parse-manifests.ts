@@ -1,10 +1,8 @@
 import { basename, dirname } from "node:path";
+import { InputProblems, problemsOf, validate } from "@fedkit/federation-core/api";
+import { builtInKinds, checkManifests } from "@fedkit/federation-core/manifests";
 import { isJsonObject, parseYaml, valueAt, type KubeObject, type TextFile } from "@fedkit/kube-client";
 import * as z from "zod";
-import { builtInKinds } from "../api/built-in-kinds.js";
-import { InputProblems, problemsOf } from "../api/input-problems.js";
-import { validate } from "../api/schema.js";
-import { checkManifests } from "../plan/check-manifests.js";
 
 export interface ParsedManifests {
   /** The well-formed objects. */

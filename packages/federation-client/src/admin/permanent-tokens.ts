@@ -1,4 +1,5 @@
 // KubeFed renews no token, so each member with renewed tokens gets a permanent one before it takes over.
+import type { KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   KubeClient,
   KubeError,
@@ -7,7 +8,6 @@ import {
   type Connectable,
   type Stored,
 } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { mayI, unlessForbidden } from "../client/forbidden.js";
 import { memberAccess } from "../client/member-access.js";

@@ -1,6 +1,6 @@
+import type { KubeFedCluster } from "@fedkit/federation-core/api";
 import { builtInTypes, type KubeClient, type KubeObject, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedCluster } from "../api/cluster.js";
 import type { FederationClient } from "../client/federation-client.js";
 import {
   exposedProxyOf,

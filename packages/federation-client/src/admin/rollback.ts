@@ -1,7 +1,11 @@
+import {
+  configName,
+  readSettings,
+  withDefaults,
+  withoutWrongValues,
+  type KubeFedConfig,
+} from "@fedkit/federation-core/api";
 import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-client";
-import type { KubeFedConfig } from "../api/config.js";
-import { configName } from "../api/names.js";
-import { readSettings, withDefaults, withoutWrongValues } from "../api/settings.js";
 import { ConfigCopy } from "../client/config-copy.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";

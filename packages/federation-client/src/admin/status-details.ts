@@ -1,18 +1,21 @@
 import {
+  isNamespaceType,
+  type FederatedObject,
+  type FederatedType,
+  type KubeFedCluster,
+  type Scope,
+  type Team,
+} from "@fedkit/federation-core/api";
+import { asJoined } from "@fedkit/federation-core/placement";
+import {
   keyOf,
   unlessNotFound,
   type ObjectLike,
   type ResourceClient,
   type Stored,
 } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import type { Scope } from "../api/schema.js";
-import type { Team } from "../api/team.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { unlessForbidden } from "../client/forbidden.js";
-import { asJoined } from "../plan/holders.js";
 import { appPlacementFinder } from "./app-placements.js";
 import type { Lister } from "./lister.js";
 import { narrowedTo, placementIn, reportOn, type ObjectReport } from "./object-report.js";

@@ -1,15 +1,19 @@
+import {
+  dnsLabel,
+  isNamespaceType,
+  qualifiedName,
+  setLabel,
+  validate,
+  type FederatedObject,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { federatedNameOf } from "@fedkit/federation-core/render";
 import { InputError, discover, findResource, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import { setLabel } from "../api/names.js";
-import { qualifiedName } from "../api/resource-types.js";
-import { dnsLabel, validate } from "../api/schema.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { isForbidden } from "../client/forbidden.js";
-import { federatedNameOf } from "../plan/copy-name.js";
-import type { Lister } from "./lister.js";
 import { isInSet, outsideIsHidden, setOf, typeIsHidden, type SetName } from "./apply/sets.js";
+import type { Lister } from "./lister.js";
 
 /** Which federated objects a status report is about. */
 export interface Selection {

@@ -1,9 +1,12 @@
+import {
+  appKeyOf,
+  isClusterReady,
+  isDrained,
+  resolveTypeConfig,
+  type FederatedTypeConfig,
+} from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { appKeyOf } from "../api/app.js";
-import { isClusterReady, isDrained } from "../api/cluster.js";
-import { resolveTypeConfig } from "../api/federated-type.js";
-import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { mayI, unlessForbidden } from "../client/forbidden.js";
 import { isLed } from "../client/leadership.js";

@@ -1,4 +1,13 @@
 import {
+  configName,
+  qualifiedName,
+  resolveTypeConfig,
+  type FederatedTypeConfig,
+  type KubeFedConfig,
+  type Scope,
+  type TargetTraits,
+} from "@fedkit/federation-core/api";
+import {
   customResourceDefinitions,
   unlessNotFound,
   valueAt,
@@ -8,13 +17,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedConfig } from "../api/config.js";
-import type { TargetTraits } from "../api/crds.js";
-import { resolveTypeConfig } from "../api/federated-type.js";
-import { configName } from "../api/names.js";
-import { qualifiedName } from "../api/resource-types.js";
-import type { Scope } from "../api/schema.js";
-import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { FederationClient } from "../client/federation-client.js";
 
 /** What a host holds of KubeFed's, before anything is written. */

@@ -1,14 +1,16 @@
+import {
+  annotations,
+  appKeyOf,
+  fleetApps,
+  isNamespaceType,
+  isSuspended,
+  withNotes,
+} from "@fedkit/federation-core/api";
+import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
-import { appKeyOf } from "../api/app.js";
-import { isNamespaceType } from "../api/federated-type.js";
-import { isSuspended } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
-import { fleetApps } from "../api/resource-types.js";
 import type { FederationClient } from "../client/federation-client.js";
 import { isLed } from "../client/leadership.js";
-import { annotated } from "../plan/helm.js";
-import { withNotes } from "../plan/notes.js";
 import { suspensionWarnings } from "./apply/concerns.js";
 import { forecast, type Affected } from "./apply/forecast.js";
 import { readHost } from "./apply/host.js";

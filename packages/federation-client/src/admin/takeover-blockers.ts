@@ -1,8 +1,8 @@
+import { isKept } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../client/federation-client.js";
 import type { ChangeSet } from "./changes.js";
-import { isKept } from "../api/metadata.js";
 import { kept, withFleetKept } from "./helm-release.js";
 import type { Survey } from "./survey.js";
 

@@ -1,3 +1,5 @@
+import { annotations, noteOn, versionLabel } from "@fedkit/federation-core/api";
+import { asJoined, hostMarkOf } from "@fedkit/federation-core/placement";
 import {
   InputError,
   KubeError,
@@ -8,9 +10,7 @@ import {
   type KubeClient,
   type Labels,
 } from "@fedkit/kube-client";
-import { annotations, versionLabel } from "../api/names.js";
-import { asJoined, hostMarkOf } from "../plan/holders.js";
-import { noteOn } from "../plan/notes.js";
+import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { findAccount } from "./account-choice.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "./changes.js";
 import { checkOptions } from "./check-options.js";
@@ -19,7 +19,6 @@ import { readIdentity, type HostIdentity } from "./host-identity.js";
 import { markOf } from "./host-mark.js";
 import { claimedCopies, deleteCopies, findCopies, leftCopyOf, type LeftCopy } from "./left-copies.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./member-account.js";
-import { contentTypesOf, listContents } from "../client/namespace-contents.js";
 import { openFederation } from "./open-federation.js";
 import { removeProxyPassword } from "./proxy-passwords.js";
 

@@ -1,4 +1,5 @@
 // Most settings bear on what the members run, so a KubeFedConfig that is lost can't be replaced by defaults.
+import { configName, type KubeFedConfig } from "@fedkit/federation-core/api";
 import {
   InputError,
   builtInTypes,
@@ -13,8 +14,6 @@ import {
   type ResourceClient,
 } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedConfig } from "../api/config.js";
-import { configName } from "../api/names.js";
 
 /**
  * fedkit sets this type on a Secret in the system namespace. The Secret holds a copy of the KubeFedConfig, from which

@@ -1,4 +1,22 @@
 import {
+  RenderError,
+  annotations,
+  isManaged,
+  isNamespaceType,
+  managedLabel,
+  type FederatedObject,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { hasSameContent } from "@fedkit/federation-core/copies";
+import {
+  copyRefOf,
+  federatedNameOf,
+  isDerivedName,
+  redact,
+  renderCopy,
+  strategyOf,
+} from "@fedkit/federation-core/render";
+import {
   InputError,
   KubeError,
   keyOf,
@@ -8,16 +26,6 @@ import {
 } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { isNamespaceType, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import { isManaged } from "../api/metadata.js";
-import { annotations, managedLabel } from "../api/names.js";
-import { federatedNameOf, isDerivedName } from "../plan/copy-name.js";
-import { hasSameContent } from "../plan/decide.js";
-import { RenderError } from "../plan/failure.js";
-import { redact } from "../plan/redact.js";
-import { strategyOf } from "../plan/render-inputs.js";
-import { copyRefOf, renderCopy } from "../plan/render.js";
 import type { FederationReader } from "./federation-reader.js";
 import { allowManyListeners } from "./listener-limit.js";
 import { resourceFor } from "./member-access.js";

@@ -1,8 +1,7 @@
 // The commands that may run for a member. They come from a file alone, and an API object can only choose among them.
+import { annotations, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { ExecPlugin, InputError, jsonEqual, type ExecConfig, type JsonObject } from "@fedkit/kube-client";
 import * as z from "zod";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
 import type { MemberCredential, PluginCredential } from "./member-credential.js";
 import { completesProxyOf } from "./proxy-login.js";
 

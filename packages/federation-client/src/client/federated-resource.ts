@@ -1,4 +1,12 @@
 import {
+  annotations,
+  defaultTypes,
+  type FederatedObject,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { addressesOf } from "@fedkit/federation-core/health";
+import { copyNameOf } from "@fedkit/federation-core/render";
+import {
   KubeError,
   ResourceClient,
   keyOf,
@@ -10,11 +18,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import { defaultTypes, type FederatedType } from "../api/federated-type.js";
-import type { FederatedObject } from "../api/federated.js";
-import { annotations } from "../api/names.js";
-import { copyNameOf } from "../plan/copy-name.js";
-import { addressesOf } from "../plan/health/addresses.js";
 import { Copies } from "./copies.js";
 import type { FederationReader } from "./federation-reader.js";
 import { StalledError, failureOf } from "./stalled.js";

@@ -1,4 +1,22 @@
 import {
+  configName,
+  defaultSystemNamespace,
+  fleetApps,
+  isClusterReady,
+  kubefedTypes,
+  readSettings,
+  readyCondition,
+  removalHolds,
+  type FederatedType,
+  type FederatedTypeConfig,
+  type FleetApp,
+  type KubeFedCluster,
+  type KubeFedConfig,
+  type RemovalHold,
+  type ReplicaSchedulingPreference,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   KubeClient,
   clientFor,
@@ -10,16 +28,6 @@ import {
 } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import type { FleetApp } from "../api/app.js";
-import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/cluster.js";
-import type { KubeFedConfig } from "../api/config.js";
-import type { FederatedType } from "../api/federated-type.js";
-import { configName, defaultSystemNamespace } from "../api/names.js";
-import type { ReplicaSchedulingPreference } from "../api/preference.js";
-import type { RemovalHold } from "../api/removal-hold.js";
-import { fleetApps, kubefedTypes, removalHolds } from "../api/resource-types.js";
-import { readSettings, type Settings } from "../api/settings.js";
-import type { FederatedTypeConfig } from "../api/type-config.js";
 import type { CredentialProvider } from "./credential-providers.js";
 import { FederatedResource } from "./federated-resource.js";
 import { findEnabledType } from "./find-type.js";

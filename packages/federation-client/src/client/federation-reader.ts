@@ -1,8 +1,6 @@
+import type { FederatedTypeConfig, KubeFedCluster, Settings } from "@fedkit/federation-core/api";
 import type { KubeClient, ResourceClient, Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedCluster } from "../api/cluster.js";
-import type { Settings } from "../api/settings.js";
-import type { FederatedTypeConfig } from "../api/type-config.js";
 
 /** What the client of one federated type needs of a `FederationClient`. */
 export interface FederationReader {

@@ -1,7 +1,6 @@
+import { qualifiedName, resolveTypeConfig, type FederatedType } from "@fedkit/federation-core/api";
 import { InputError, discover, findResource, type ApiResource } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { resolveTypeConfig, type FederatedType } from "../api/federated-type.js";
-import { qualifiedName } from "../api/resource-types.js";
 import type { FederationReader } from "./federation-reader.js";
 
 /** The enabled type that kubectl would take the name for, whether it names the copies or the federated objects. */

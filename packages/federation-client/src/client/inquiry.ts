@@ -1,4 +1,15 @@
 // Puts the guard's questions to a member. It sends only reads and dry runs.
+import { asTried } from "@fedkit/federation-core/copies";
+import {
+  isContainer,
+  planStep,
+  type Findings,
+  type Observation,
+  type Question,
+  type Step,
+  type Surroundings,
+} from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import {
   InputError,
   apiVersionOf,
@@ -15,12 +26,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { DesiredCopy } from "../plan/desired-state.js";
-import { isContainer } from "../plan/guard/origin.js";
-import type { Surroundings } from "../plan/guard/stakes.js";
-import type { Findings, Question } from "../plan/guard/verdict.js";
-import { asTried } from "../plan/trial.js";
-import { planStep, type Observation, type Step } from "../plan/step.js";
 import { unlessForbidden } from "./forbidden.js";
 import { FreshReads } from "./fresh-reads.js";
 import { resourceFor } from "./member-access.js";

@@ -1,6 +1,6 @@
+import type { Settings } from "@fedkit/federation-core/api";
 import { annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { Settings } from "../api/settings.js";
 import type { FederationClient } from "./federation-client.js";
 import { isForbidden } from "./forbidden.js";
 

@@ -1,4 +1,5 @@
 import { X509Certificate } from "node:crypto";
+import { annotations, type KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   InputError,
   apiVersionOf,
@@ -11,8 +12,6 @@ import {
   type ResourceClient,
   type ResourceType,
 } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { annotations } from "../api/names.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
 import { completesProxyOf, readProxyLogin } from "./proxy-login.js";

@@ -1,5 +1,6 @@
 // The format of a member's Secret on the host. No message here quotes a value of it.
 import { X509Certificate, createPrivateKey } from "node:crypto";
+import { parseDuration, type CredentialStatus } from "@fedkit/federation-core/api";
 import {
   InputError,
   parseYaml,
@@ -9,8 +10,6 @@ import {
   type KubeObject,
 } from "@fedkit/kube-client";
 import * as z from "zod";
-import type { CredentialStatus } from "../api/cluster.js";
-import { parseDuration } from "../api/duration.js";
 import { claimsOf } from "./token-claims.js";
 import { lifeMsOf } from "./token-life.js";
 

@@ -1,3 +1,4 @@
+import { qualifiedName } from "@fedkit/federation-core/api";
 import {
   ApiError,
   InputError,
@@ -9,7 +10,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { qualifiedName } from "../api/resource-types.js";
 
 type Limits = Cancellable & { timeoutMs?: number | undefined };
 

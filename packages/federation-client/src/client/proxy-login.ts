@@ -1,4 +1,5 @@
 // A KubeFedCluster names its proxy without the password, and a Secret beside it holds the whole URL. No message here quotes one.
+import { withNotes, type KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   builtInTypes,
   isJsonObject,
@@ -9,8 +10,6 @@ import {
   type ObjectMeta,
   type ObjectRef,
 } from "@fedkit/kube-client";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { withNotes } from "../plan/notes.js";
 import { textIn } from "./member-credential.js";
 
 const key = "proxyURL";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { routesOf, waitUntilReachable } from "../index.js";
+import { routesOf, waitUntilReachable } from "./reachability.js";
 
 const rules = [
   { host: "bare.example.com" },

@@ -1,8 +1,8 @@
+import { managedLabel } from "@fedkit/federation-core/api";
+import { recreationPolicyFor, type DraftWrite } from "@fedkit/federation-core/copies";
+import type { Cleared } from "@fedkit/federation-core/safety";
 import type { DeleteOptions, ResourceClient, Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { managedLabel } from "../api/names.js";
-import { recreationPolicyFor, type DraftWrite } from "../plan/decide.js";
-import type { Cleared } from "../plan/guard/verdict.js";
 import { checkReplacement } from "./send-copy.js";
 
 export type Removal = Cleared<Exclude<DraftWrite, { desired: unknown }>>;

@@ -2,6 +2,14 @@
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import {
+  digestOf,
+  type Entry,
+  type HistoryItem,
+  type Revision,
+  type RolloutRecord,
+} from "@fedkit/federation-core/apps";
+import { redacting } from "@fedkit/federation-core/render";
+import {
   KubeError,
   LimitError,
   builtInTypes,
@@ -19,10 +27,6 @@ import {
 } from "@fedkit/kube-client";
 import { hashJson } from "@fedkit/version-manager";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { Entry } from "../plan/apps/content.js";
-import type { HistoryItem, RolloutRecord } from "../plan/apps/record.js";
-import { digestOf, type Revision } from "../plan/apps/revision.js";
-import { redacting } from "../plan/redact.js";
 
 const types = {
   /**

@@ -1,3 +1,5 @@
+import { isHostCopy, isManaged, type UpdateStrategy } from "@fedkit/federation-core/api";
+import { fieldManagers, handedOver, needsHandover } from "@fedkit/federation-core/render";
 import {
   ApiError,
   isAlreadyExists,
@@ -6,9 +8,6 @@ import {
   type Stored,
   type WriteOptions,
 } from "@fedkit/kube-client";
-import { isHostCopy, isManaged } from "../api/metadata.js";
-import type { UpdateStrategy } from "../api/schema.js";
-import { fieldManagers, handedOver, needsHandover } from "../plan/managed-fields.js";
 
 interface SendOptions extends Omit<WriteOptions, "fieldManager"> {
   strategy: UpdateStrategy;

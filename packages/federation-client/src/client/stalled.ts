@@ -1,5 +1,5 @@
+import type { FederatedObject } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
-import type { FederatedObject } from "../api/federated.js";
 
 /** A wait has ended early, because a copy has failed in a way that more waiting is unlikely to cure. */
 export class StalledError extends KubeError {

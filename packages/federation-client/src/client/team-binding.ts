@@ -1,3 +1,5 @@
+import { annotations, noteOn } from "@fedkit/federation-core/api";
+import type { Writer } from "@fedkit/federation-core/placement";
 import {
   builtInTypes,
   jsonEqual,
@@ -6,9 +8,6 @@ import {
   type KubeClient,
   type Stored,
 } from "@fedkit/kube-client";
-import { annotations } from "../api/names.js";
-import { noteOn } from "../plan/notes.js";
-import type { Writer } from "../plan/teams.js";
 
 const name = "fedkit-team";
 

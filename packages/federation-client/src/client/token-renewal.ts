@@ -1,3 +1,5 @@
+import type { KubeFedCluster } from "@fedkit/federation-core/api";
+import { redacting } from "@fedkit/federation-core/render";
 import {
   InputError,
   KubeError,
@@ -7,8 +9,6 @@ import {
   type ObjectRef,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedCluster } from "../api/cluster.js";
-import { redacting } from "../plan/redact.js";
 import { credentialIn, withCredential } from "./member-credential.js";
 import { claimsOf, type TokenClaims } from "./token-claims.js";
 

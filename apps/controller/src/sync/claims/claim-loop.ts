@@ -1,12 +1,6 @@
-import { isSuspended, type FederatedObject } from "@fedkit/federation-client";
-import {
-  appKeyOf,
-  claimedHolders,
-  hostMarkOf,
-  isLeftover,
-  isSameGoal,
-  planDesiredState,
-} from "@fedkit/federation-client/internal";
+import { appKeyOf, isSuspended, type FederatedObject } from "@fedkit/federation-core/api";
+import { claimedHolders, hostMarkOf, isLeftover } from "@fedkit/federation-core/placement";
+import { isSameGoal, planDesiredState } from "@fedkit/federation-core/view";
 import { jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { Priority, WorkQueue } from "@fedkit/wait-utils";
@@ -16,7 +10,7 @@ import type { Standings } from "../../rollouts/standings.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { Topic } from "../../runtime/topic.js";
-import { namespaceKeyOf, namespaceAffectedBy } from "../../types/federated-objects.js";
+import { namespaceAffectedBy, namespaceKeyOf } from "../../types/federated-objects.js";
 import { outranClaim } from "./claim-patch.js";
 import { ClaimStore, type Claim, type Claims } from "./claim-store.js";
 import { letGo, storeClaim, type WriterParts } from "./claim-writer.js";

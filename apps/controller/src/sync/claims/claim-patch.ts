@@ -1,5 +1,10 @@
-import { annotations, finalizers, type FederatedObject } from "@fedkit/federation-client";
-import { listedIn, withFinalizer } from "@fedkit/federation-client/internal";
+import {
+  annotations,
+  finalizers,
+  listedIn,
+  withFinalizer,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
 
 /**
  * The one patch that must precede a first copy: our finalizer, the clusters that may hold a copy, and the `notes` that

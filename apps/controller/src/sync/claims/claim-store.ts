@@ -1,5 +1,6 @@
-import type { FederatedObject } from "@fedkit/federation-client";
-import type { AppProblem, DesiredState, Standing } from "@fedkit/federation-client/internal";
+import type { FederatedObject } from "@fedkit/federation-core/api";
+import type { AppProblem, Standing } from "@fedkit/federation-core/apps";
+import type { DesiredState } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { KeyIndex } from "../../runtime/key-index.js";

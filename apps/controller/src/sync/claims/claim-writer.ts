@@ -1,13 +1,8 @@
 // Stores a planned claim: on its object or, for what must outlive that, in a record.
-import { annotations, type FederatedObject } from "@fedkit/federation-client";
-import {
-  guardAnnotations,
-  holdersJoinedOf,
-  policyNotes,
-  redactedError,
-  stopOf,
-  type Hold,
-} from "@fedkit/federation-client/internal";
+import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { holdersJoinedOf } from "@fedkit/federation-core/placement";
+import { redactedError } from "@fedkit/federation-core/render";
+import { guardAnnotations, policyNotes, stopOf, type Hold } from "@fedkit/federation-core/safety";
 import { isConflict, messageOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Members } from "../../members/members.js";

@@ -1,12 +1,11 @@
-import { finalizers, type FederatedObject } from "@fedkit/federation-client";
+import { finalizers, isNamespaceType, type FederatedObject } from "@fedkit/federation-core/api";
 import {
   guardFor,
-  isNamespaceType,
   isRenderedWithoutPolicy,
   wentWithNamespace,
   type Circumstances,
-  type NamespaceAbsence,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/safety";
+import type { NamespaceAbsence } from "@fedkit/federation-core/view";
 import { builtInTypes, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";

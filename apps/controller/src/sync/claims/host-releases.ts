@@ -1,11 +1,7 @@
-import type { FederatedObject, FederatedType } from "@fedkit/federation-client";
-import {
-  FreshReads,
-  helmReleaseOf,
-  isPlainPartOf,
-  locateCopies,
-  unlessForbidden,
-} from "@fedkit/federation-client/internal";
+import { FreshReads, unlessForbidden } from "@fedkit/federation-client/internal";
+import type { FederatedObject, FederatedType } from "@fedkit/federation-core/api";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { helmReleaseOf, isPlainPartOf } from "@fedkit/federation-core/safety";
 import { builtInTypes, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 

@@ -1,7 +1,13 @@
 // Clusters, FederatedNamespaces, settings and objects come by separate watches, so a change to an object can arrive
 // before an earlier change to the others. Most plans are simply made again. These would outlast the lag.
-import { annotations, type FederatedObject, type Settings } from "@fedkit/federation-client";
-import { FreshReads, listedIn, teamOf } from "@fedkit/federation-client/internal";
+import { FreshReads } from "@fedkit/federation-client/internal";
+import {
+  annotations,
+  listedIn,
+  teamOf,
+  type FederatedObject,
+  type Settings,
+} from "@fedkit/federation-core/api";
 import { builtInTypes, jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import { TryAgain } from "../../runtime/queue.js";

@@ -1,5 +1,5 @@
 // An edit overtakes a burst of new objects, and both overtake work that will probably change nothing.
-import { annotations, type FederatedObject } from "@fedkit/federation-client";
+import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
 import type { CacheChange } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { isSameGeneration } from "../../types/federated-objects.js";

@@ -1,4 +1,4 @@
-import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-client/internal";
+import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
 import type { ResourceType } from "@fedkit/kube-client";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { TypeCaches } from "../../types/type-caches.js";

@@ -1,13 +1,8 @@
-import { isManaged } from "@fedkit/federation-client";
-import {
-  isStopped,
-  jobRunOf,
-  locateCopies,
-  needsManagedFields,
-  planStep,
-  type DesiredCopy,
-  type Observation,
-} from "@fedkit/federation-client/internal";
+import { isManaged, isStopped } from "@fedkit/federation-core/api";
+import { jobRunOf, needsManagedFields } from "@fedkit/federation-core/copies";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { planStep, type Observation } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { MemberCache, TypeCaches } from "../../types/type-caches.js";

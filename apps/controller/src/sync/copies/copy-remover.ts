@@ -1,8 +1,10 @@
-import { locateCopies, stopOf, type DesiredCopy } from "@fedkit/federation-client/internal";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { stopOf } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../claims/claim-store.js";
-import type { KeeperParts, Known } from "./copy-keeper.js";
 import type { CopyFates } from "./copy-fates.js";
+import type { KeeperParts, Known } from "./copy-keeper.js";
 import type { CopyWriter, Result } from "./copy-writer.js";
 
 /** Deletes or releases one copy, unless that is held or suspended. It confirms an absence in either case. */

@@ -1,23 +1,17 @@
-import { isManaged, type FederatedType } from "@fedkit/federation-client";
 import {
   Inquiry,
-  changesNothing,
-  changesUndone,
-  fieldsVersionOf,
   isDroppedField,
   isInvalid,
-  redact,
   removeCopy,
   resourceFor,
   sendCopy,
-  type DesiredCopy,
-  type Observation,
-  type Question,
-  type Step,
-  planStep,
-  type UndoneChange,
-  type Writer,
 } from "@fedkit/federation-client/internal";
+import { isManaged, type FederatedType } from "@fedkit/federation-core/api";
+import { changesNothing } from "@fedkit/federation-core/copies";
+import type { Writer } from "@fedkit/federation-core/placement";
+import { changesUndone, fieldsVersionOf, redact, type UndoneChange } from "@fedkit/federation-core/render";
+import { planStep, type Observation, type Question, type Step } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import {
   ApiError,
   ConnectionError,

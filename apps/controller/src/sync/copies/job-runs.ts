@@ -1,11 +1,11 @@
-import type { FederatedObject } from "@fedkit/federation-client";
+import type { FederatedObject } from "@fedkit/federation-core/api";
 import {
   jobRunsOf,
   resultInEvents,
   resultOfJob,
   type JobResult,
   type JobRun,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/copies";
 import { ApiError, builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { MemberCache, TypeCaches } from "../../types/type-caches.js";

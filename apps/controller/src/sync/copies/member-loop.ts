@@ -1,4 +1,6 @@
-import { stopOf, suspensionOf, writerOf, type DesiredCopy } from "@fedkit/federation-client/internal";
+import { suspensionOf, writerOf } from "@fedkit/federation-core/placement";
+import { stopOf } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { excessOf, refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Cluster } from "../../members/cluster.js";
@@ -12,8 +14,8 @@ import type { CopyChange, TypeCaches } from "../../types/type-caches.js";
 import { isCurrent, type Claim, type ClaimChange, type Claims } from "../claims/claim-store.js";
 import { priorityByStatus } from "../claims/priorities.js";
 import type { HoldRecords } from "../holds/hold-records.js";
-import { keepCopy, type KeeperParts } from "./copy-keeper.js";
 import type { CopyFates } from "./copy-fates.js";
+import { keepCopy, type KeeperParts } from "./copy-keeper.js";
 import { withdrawCopy } from "./copy-remover.js";
 import { CopyWriter, type Result } from "./copy-writer.js";
 import type { OutcomeWriter } from "./outcome-store.js";

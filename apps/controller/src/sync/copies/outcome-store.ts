@@ -1,5 +1,6 @@
-import type { Hold, JobRun } from "@fedkit/federation-client/internal";
-import type { ClusterStatus } from "@fedkit/federation-client/plan";
+import type { ClusterStatus } from "@fedkit/federation-core/api";
+import type { JobRun } from "@fedkit/federation-core/copies";
+import type { Hold } from "@fedkit/federation-core/safety";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Priority } from "@fedkit/wait-utils";

@@ -1,10 +1,5 @@
-import {
-  fightIn,
-  withRepair,
-  type Fight,
-  type Repair,
-  type UndoneChange,
-} from "@fedkit/federation-client/internal";
+import { fightIn, withRepair, type Fight, type Repair } from "@fedkit/federation-core/copies";
+import type { UndoneChange } from "@fedkit/federation-core/render";
 import { tokenBucket, type RateLimiter } from "@fedkit/wait-utils";
 import type { Clock } from "../../runtime/clock.js";
 

@@ -1,11 +1,7 @@
-import {
-  hostMarkOf,
-  isNamespaceType,
-  isReservedNamespace,
-  planStep,
-  type DesiredCopy,
-  type JoinedCluster,
-} from "@fedkit/federation-client/internal";
+import { isNamespaceType } from "@fedkit/federation-core/api";
+import { hostMarkOf, isReservedNamespace, type JoinedCluster } from "@fedkit/federation-core/placement";
+import { planStep } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";

@@ -1,4 +1,5 @@
-import { finalizers, isClusterReady, type ClusterEntry, type RemovalHold } from "@fedkit/federation-client";
+import { finalizers, isClusterReady, type ClusterEntry, type RemovalHold } from "@fedkit/federation-core/api";
+import { writerOf } from "@fedkit/federation-core/placement";
 import {
   copyRefIn,
   isSameCluster,
@@ -6,8 +7,7 @@ import {
   recordedGoal,
   stopOf,
   typeIn,
-  writerOf,
-} from "@fedkit/federation-client/internal";
+} from "@fedkit/federation-core/safety";
 import { builtInTypes, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import type { Members } from "../../members/members.js";

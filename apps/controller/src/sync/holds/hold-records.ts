@@ -1,5 +1,10 @@
-import type { FederatedObject, FederatedType, RemovalHold } from "@fedkit/federation-client";
-import { holdRecordFor, noticeRefOf, qualifiedName, type Hold } from "@fedkit/federation-client/internal";
+import {
+  qualifiedName,
+  type FederatedObject,
+  type FederatedType,
+  type RemovalHold,
+} from "@fedkit/federation-core/api";
+import { holdRecordFor, noticeRefOf, type Hold } from "@fedkit/federation-core/safety";
 import {
   ApiError,
   isAlreadyExists,

@@ -1,6 +1,6 @@
 // What is stored on the host so that the next controller need not write to a member again.
-import { annotations, type FederatedObject } from "@fedkit/federation-client";
-import { jobRunsOf } from "@fedkit/federation-client/internal";
+import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { jobRunsOf } from "@fedkit/federation-core/copies";
 import { jsonEqual, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { ClusterVersion, VersionManager } from "@fedkit/version-manager";
 import type { TaskGroup } from "../../runtime/task-group.js";

@@ -1,4 +1,4 @@
-import type { FederatedObject, FederatedStatus, MemberHealth } from "@fedkit/federation-client";
+import type { FederatedObject, FederatedStatus, MemberHealth } from "@fedkit/federation-core/api";
 import {
   failureAtEdit,
   isStillInherited,
@@ -6,9 +6,9 @@ import {
   recallPodCause,
   schedulingDeadlineOf,
   withPodCause,
+  type HealthRules,
   type InheritedFailure,
-} from "@fedkit/federation-client/internal";
-import type { HealthRules } from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-core/health";
 import type { Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";

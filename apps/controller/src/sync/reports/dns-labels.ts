@@ -1,5 +1,4 @@
-import { annotations, managedLabel, type FederatedObject } from "@fedkit/federation-client";
-import { listedIn } from "@fedkit/federation-client/internal";
+import { annotations, listedIn, managedLabel, type FederatedObject } from "@fedkit/federation-core/api";
 import { isJsonObject, valueAt, type ObjectMeta } from "@fedkit/kube-client";
 
 const unlessEmpty = (entries: [string, string][]) =>

@@ -1,13 +1,13 @@
-import type { Condition, FederatedObject, FederatedStatus, MemberHealth } from "@fedkit/federation-client";
 import {
   dnsEndpoints,
-  planDns,
-  wantsDns,
   withCondition,
-  type DnsRecord,
-  type Intent,
-  type Problem,
-} from "@fedkit/federation-client/internal";
+  type Condition,
+  type FederatedObject,
+  type FederatedStatus,
+  type MemberHealth,
+} from "@fedkit/federation-core/api";
+import { planDns, wantsDns, type DnsRecord } from "@fedkit/federation-core/health";
+import type { Intent, Problem } from "@fedkit/federation-core/placement";
 import {
   KubeError,
   isAlreadyExists,

@@ -1,12 +1,13 @@
-import type { ClusterEntry, FederatedStatus, MemberHealth } from "@fedkit/federation-client";
 import {
-  finishedJob,
-  healthOfMember,
   isStopped,
   readyCondition,
-  stopOf,
-  type ReadinessInput,
-} from "@fedkit/federation-client/internal";
+  type ClusterEntry,
+  type FederatedStatus,
+  type MemberHealth,
+} from "@fedkit/federation-core/api";
+import { finishedJob } from "@fedkit/federation-core/copies";
+import { healthOfMember, type ReadinessInput } from "@fedkit/federation-core/health";
+import { stopOf } from "@fedkit/federation-core/safety";
 import { isJsonObject } from "@fedkit/kube-client";
 import type { Members } from "../../members/members.js";
 import type { TypeCaches } from "../../types/type-caches.js";

@@ -1,9 +1,4 @@
-import {
-  causeInWorkload,
-  needsEvents,
-  type PodCause,
-  type PodOwner,
-} from "@fedkit/federation-client/internal";
+import { causeInWorkload, needsEvents, type PodCause, type PodOwner } from "@fedkit/federation-core/health";
 import {
   ApiError,
   KubeError,

@@ -1,15 +1,18 @@
-import type { ClusterEntry, FederatedObject } from "@fedkit/federation-client";
+import {
+  isStopped,
+  readyCondition,
+  type ClusterEntry,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
 import {
   fitStatus,
   hasAddresses,
   isMereProgress,
-  isStopped,
   planStatus,
-  readyCondition,
   withReadiness,
+  type HealthRules,
   type Split,
-} from "@fedkit/federation-client/internal";
-import type { HealthRules } from "@fedkit/federation-client/plan";
+} from "@fedkit/federation-core/health";
 import type { Stored } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
 import type { ClusterChange } from "../../members/cluster.js";

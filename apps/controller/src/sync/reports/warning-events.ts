@@ -1,5 +1,5 @@
-import type { ClusterEntry } from "@fedkit/federation-client";
-import type { Problem } from "@fedkit/federation-client/internal";
+import type { ClusterEntry } from "@fedkit/federation-core/api";
+import type { Problem } from "@fedkit/federation-core/placement";
 
 /** KubeFed's event reasons. Any other status is its own reason. */
 const eventReasons: [RegExp, string | undefined][] = [

@@ -1,32 +1,42 @@
+import {
+  appKeyOf,
+  appOf,
+  chosenIn,
+  fleetApps,
+  type ChosenClusters,
+  type FederatedObject,
+  type FederatedType,
+  type FleetApp,
+} from "@fedkit/federation-core/api";
+import {
+  entryOf,
+  historyItemOf,
+  missingApp,
+  nextRevision,
+  readStrategy,
+  revisionsInUse,
+  standingOf,
+  writesNothing,
+  type AppInFleet,
+  type AppProblem,
+  type AppStrategy,
+  type Layer,
+  type Revision,
+  type RolloutRecord,
+  type Standing,
+} from "@fedkit/federation-core/apps";
+import type { ClusterLabels } from "@fedkit/federation-core/placement";
+import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { chosenIn, type ChosenClusters } from "../../api/app-placement.js";
-import { appKeyOf, appOf, type FleetApp } from "../../api/app.js";
-import type { FederatedType } from "../../api/federated-type.js";
-import type { FederatedObject } from "../../api/federated.js";
-import { fleetApps } from "../../api/resource-types.js";
 import { isPropagated } from "../../client/federated-resource.js";
 import { isForbidden } from "../../client/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
-import { entryOf } from "../../plan/apps/content.js";
-import type { Layer } from "../../plan/apps/layers.js";
-import { missingApp, standingOf, type AppProblem, type Standing } from "../../plan/apps/pinned-copies.js";
-import {
-  historyItemOf,
-  nextRevision,
-  revisionsInUse,
-  writesNothing,
-  type RolloutRecord,
-} from "../../plan/apps/record.js";
-import type { Revision } from "../../plan/apps/revision.js";
-import { readStrategy, type AppStrategy } from "../../plan/apps/strategy.js";
-import type { AppInFleet } from "../../plan/choosing/inputs.js";
-import type { ClusterLabels } from "../../plan/placement.js";
-import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { reportOnApp } from "../rollouts/app-report.js";
 import { forecastChoice, type Move } from "./choice-forecast.js";
-import { isOfType, type EditedHost } from "./host-edits.js";
+import { isOfType } from "./edit.js";
+import type { EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** What some edits do to one app. */

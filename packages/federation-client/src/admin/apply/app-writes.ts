@@ -1,5 +1,5 @@
+import { annotations } from "@fedkit/federation-core/api";
 import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
-import { annotations } from "../../api/names.js";
 import { unlessForbidden } from "../../client/forbidden.js";
 import type { AdminOptions } from "../changes.js";
 import type { Forecast } from "./forecast.js";

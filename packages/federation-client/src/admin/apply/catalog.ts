@@ -1,4 +1,12 @@
 import {
+  federatedTypeFor,
+  fleetApps,
+  qualifiedName,
+  resolveTypeConfig,
+  type FederatedType,
+  type FederatedTypeConfig,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   discover,
   parseApiVersion,
@@ -8,9 +16,6 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { federatedTypeFor, resolveTypeConfig, type FederatedType } from "../../api/federated-type.js";
-import { fleetApps, qualifiedName } from "../../api/resource-types.js";
-import type { FederatedTypeConfig } from "../../api/type-config.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { typeConfigReader } from "../hidden-fleet.js";
 

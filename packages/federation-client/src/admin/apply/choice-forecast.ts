@@ -1,9 +1,13 @@
-import { chosenIn, matchesNoGroup, type ChosenClusters } from "../../api/app-placement.js";
-import type { FleetApp } from "../../api/app.js";
-import type { Choice, PlacementRules } from "../../plan/choosing/choice.js";
-import { explainChoice } from "../../plan/choosing/explain-choice.js";
-import { choiceInputOf, stateOf, type AppInFleet } from "../../plan/choosing/inputs.js";
-import { planChoice } from "../../plan/choosing/plan-choice.js";
+import { chosenIn, matchesNoGroup, type ChosenClusters, type FleetApp } from "@fedkit/federation-core/api";
+import {
+  choiceInputOf,
+  explainChoice,
+  planChoice,
+  stateOf,
+  type AppInFleet,
+  type Choice,
+  type PlacementRules,
+} from "@fedkit/federation-core/apps";
 import type { Host } from "./host.js";
 
 /** A cluster that an app's placement takes up or gives up. */

@@ -1,16 +1,19 @@
+import {
+  annotations,
+  appKeyOf,
+  fleetApps,
+  listSome,
+  noteOn,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
+import { selectsEveryCluster } from "@fedkit/federation-core/placement";
 import { jsonEqual, keyOf, type KubeObject } from "@fedkit/kube-client";
-import { appKeyOf } from "../../api/app.js";
-import type { FederatedObject } from "../../api/federated.js";
-import { annotations } from "../../api/names.js";
-import { fleetApps } from "../../api/resource-types.js";
-import { listSome } from "../../plan/list-some.js";
-import { noteOn } from "../../plan/notes.js";
-import { selectsEveryCluster } from "../../plan/placement.js";
 import { hiddenClusters } from "../hidden-fleet.js";
 import { departuresIn } from "./departures.js";
+import { isOfType } from "./edit.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { mayNarrow } from "./hidden-placement.js";
-import { bearingOf, isOfType, type Proposal } from "./host-edits.js";
+import { bearingOf, type Proposal } from "./host-edits.js";
 import { describeFederated } from "./removals.js";
 import { setOf } from "./sets.js";
 

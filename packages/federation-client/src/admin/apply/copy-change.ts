@@ -1,4 +1,4 @@
-import type { RemovalCause } from "../../plan/guard/causes.js";
+import type { RemovalCause } from "@fedkit/federation-core/safety";
 import type { Contents } from "../guard/stake-reader.js";
 
 export interface CopyChange extends Contents {

@@ -1,4 +1,27 @@
 import {
+  InputProblems,
+  appKeyOf,
+  appLabel,
+  appOf,
+  collecting,
+  describeObject,
+  fleetApps,
+  isCustomType,
+  isSuspended,
+  kubefedTypes,
+  listSome,
+  type Policy,
+} from "@fedkit/federation-core/api";
+import {
+  PolicyMatcher,
+  belongsToHost,
+  hookEventsOf,
+  isInstallOrUpgrade,
+  withName,
+} from "@fedkit/federation-core/manifests";
+import { isReservedNamespace } from "@fedkit/federation-core/placement";
+import { federatedNameOf } from "@fedkit/federation-core/render";
+import {
   InputError,
   keyOf,
   unlessNotFound,
@@ -7,19 +30,7 @@ import {
   type ObjectRef,
   type Stored,
 } from "@fedkit/kube-client";
-import { appKeyOf, appOf } from "../../api/app.js";
-import { collecting, InputProblems } from "../../api/input-problems.js";
-import { describeObject, isSuspended } from "../../api/metadata.js";
-import { appLabel } from "../../api/names.js";
-import type { Policy } from "../../api/policy.js";
-import { fleetApps, isCustomType, kubefedTypes } from "../../api/resource-types.js";
 import { unlessForbidden } from "../../client/forbidden.js";
-import { federatedNameOf } from "../../plan/copy-name.js";
-import { hookEventsOf, isInstallOrUpgrade, withName } from "../../plan/helm.js";
-import { isReservedNamespace } from "../../plan/intent.js";
-import { listSome } from "../../plan/list-some.js";
-import { belongsToHost } from "../../plan/manifests.js";
-import { PolicyMatcher } from "../../plan/policy.js";
 import type { AdminResult, Change } from "../changes.js";
 import { checkOptions } from "../check-options.js";
 import { storeApprovals } from "../guard/approvals.js";
@@ -27,9 +38,10 @@ import { stillHeld, waitForRecordedRemovals } from "../guard/hold-records.js";
 import { openFederation } from "../open-federation.js";
 import { suspensionWarnings, type Concern } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
+import { isOfType, type Edit } from "./edit.js";
 import { forecast, type Forecast } from "./forecast.js";
-import { idOf, isOfType, type Edit } from "./host-edits.js";
 import { isControlPlanes, locate, readHost, type Host } from "./host.js";
+import { idOf } from "./host-edits.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
 import { inParallel } from "./in-parallel.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";

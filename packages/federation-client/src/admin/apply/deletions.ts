@@ -1,13 +1,8 @@
+import { appKeyOf, isKept, listSome } from "@fedkit/federation-core/api";
+import { locateCopies, rulesFor } from "@fedkit/federation-core/render";
+import { holdsIn, isContainer, type Hold } from "@fedkit/federation-core/safety";
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { appKeyOf } from "../../api/app.js";
-import { isKept } from "../../api/metadata.js";
-import { locateCopies } from "../../plan/copy-name.js";
-import { isContainer } from "../../plan/guard/origin.js";
-import type { Hold } from "../../plan/guard/hold.js";
-import { holdsIn } from "../../plan/guard/holds.js";
-import { rulesFor } from "../../plan/kinds.js";
-import { listSome } from "../../plan/list-some.js";
 import { forbiddenAmong } from "../guard/approvals.js";
 import type { RemovalRef } from "../guard/removal-ref.js";
 import type { Contents } from "../guard/stake-reader.js";

@@ -1,15 +1,17 @@
 // Which clusters an apply takes its app out of.
+import {
+  appKeyOf,
+  collecting,
+  fleetApps,
+  kubefedTypes,
+  type FederatedObject,
+  type FleetApp,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-core/api";
+import { isWorkloadType } from "@fedkit/federation-core/health";
+import { isContainer } from "@fedkit/federation-core/safety";
+import { assignedTo, candidatesOf, maximumIn, wishOf } from "@fedkit/federation-core/scheduling";
 import { jsonEqual } from "@fedkit/kube-client";
-import { appKeyOf, type FleetApp } from "../../api/app.js";
-import type { FederatedObject } from "../../api/federated.js";
-import { collecting } from "../../api/input-problems.js";
-import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
-import { isContainer } from "../../plan/guard/origin.js";
-import { isWorkloadType } from "../../plan/health/rules.js";
-import { assignedTo } from "../../plan/scheduling/assignments.js";
-import { candidatesOf } from "../../plan/scheduling/candidates.js";
-import { maximumIn, wishOf } from "../../plan/scheduling/preference.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { bearingOf, idOf, type EditedHost } from "./host-edits.js";
 

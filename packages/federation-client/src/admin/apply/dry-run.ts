@@ -1,3 +1,5 @@
+import { isManaged, type FederatedType } from "@fedkit/federation-core/api";
+import type { DraftWrite } from "@fedkit/federation-core/copies";
 import {
   ApiError,
   isNotFound,
@@ -7,8 +9,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederatedType } from "../../api/federated-type.js";
-import { isManaged } from "../../api/metadata.js";
 import { resourceFor } from "../../client/member-access.js";
 import {
   checkReplacement,
@@ -17,7 +17,6 @@ import {
   isInvalid,
   sendCopy,
 } from "../../client/send-copy.js";
-import type { DraftWrite } from "../../plan/decide.js";
 
 export type Write = Extract<DraftWrite, { action: "create" | "update" | "recreate" }>;
 

@@ -1,5 +1,5 @@
+import { qualifiedName } from "@fedkit/federation-core/api";
 import type { KubeObject, ObjectRef, ResourceType, Stored } from "@fedkit/kube-client";
-import { qualifiedName } from "../../api/resource-types.js";
 
 /** One object on the host, before and after. `next` is absent if it is pruned. */
 export interface Edit {

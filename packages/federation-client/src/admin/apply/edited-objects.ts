@@ -8,7 +8,8 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { idOf, isOfType, type Edit } from "./host-edits.js";
+import { isOfType, type Edit } from "./edit.js";
+import { idOf } from "./host-edits.js";
 import { listVisible, type Visible } from "./visible-objects.js";
 
 /** The host's objects, before and after some edits. */

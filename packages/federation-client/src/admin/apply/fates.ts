@@ -1,6 +1,5 @@
-import { locateCopies } from "../../plan/copy-name.js";
-import { containmentOf, fateKeyOf, type Fate, type Fates } from "../../plan/guard/stakes.js";
-import { stopOf } from "../../plan/step.js";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { containmentOf, fateKeyOf, stopOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
 import type { Affected, Forecast } from "./forecast.js";
 
 /** What will become of the copies inside a Namespace or a CRD. `undefined` for any other kind. */

@@ -1,27 +1,32 @@
+import {
+  annotations,
+  appKeyOf,
+  chosenIn,
+  fleetApps,
+  isNamespaceType,
+  isSuspended,
+  kubefedTypes,
+  noteOn,
+  typeConfigFor,
+  type FederatedObject,
+  type FederatedType,
+  type FleetApp,
+  type KubeFedCluster,
+  type ReplicaSchedulingPreference,
+  type SchedulingPaths,
+} from "@fedkit/federation-core/api";
+import { isWorkloadType } from "@fedkit/federation-core/health";
+import { asJoined, claimedHolders, type ClusterLabels } from "@fedkit/federation-core/placement";
+import { isAutoscalerType, scaleTargetOf, schedulingPathsOf } from "@fedkit/federation-core/scheduling";
+import { planDesiredState, type DesiredState } from "@fedkit/federation-core/view";
 import { jsonEqual, keyOf, type ObjectRef, type ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { chosenIn } from "../../api/app-placement.js";
-import { appKeyOf, type FleetApp } from "../../api/app.js";
-import type { KubeFedCluster } from "../../api/cluster.js";
-import { isNamespaceType, typeConfigFor, type FederatedType } from "../../api/federated-type.js";
-import type { FederatedObject } from "../../api/federated.js";
-import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { isSuspended } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
-import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
-import type { SchedulingPaths } from "../../api/type-config.js";
-import { planDesiredState, type DesiredState } from "../../plan/desired-state.js";
-import { isWorkloadType } from "../../plan/health/rules.js";
-import { asJoined, claimedHolders } from "../../plan/holders.js";
-import { noteOn } from "../../plan/notes.js";
-import type { ClusterLabels } from "../../plan/placement.js";
-import { isAutoscalerType, scaleTargetOf } from "../../plan/scheduling/autoscaler.js";
-import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import { clustersNamed } from "../hidden-fleet.js";
 import { forecastApps, type AppForecast } from "./app-forecast.js";
+import { isOfType, type Edit } from "./edit.js";
 import { EditedObjects } from "./edited-objects.js";
 import { anyNamespace, clustersMentionedBy, guessedNamespace, guessedObject } from "./hidden-placement.js";
-import { bearingOf, changeOf, isOfType, type Edit, type EditedHost } from "./host-edits.js";
+import { bearingOf, changeOf, type EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** A federated object whose copies the proposal may change, as it will be afterwards. */

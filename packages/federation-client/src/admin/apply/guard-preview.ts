@@ -1,10 +1,8 @@
 // What the guard would say in one member.
+import { containmentOf, originOf, type Observation } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import type { KubeClient, ResourceType } from "@fedkit/kube-client";
 import type { Inquiry } from "../../client/inquiry.js";
-import type { DesiredCopy } from "../../plan/desired-state.js";
-import { originOf } from "../../plan/guard/origin.js";
-import { containmentOf } from "../../plan/guard/stakes.js";
-import type { Observation } from "../../plan/step.js";
 import { readStakes } from "../guard/stake-reader.js";
 import type { Outcome } from "./copy-change.js";
 

@@ -1,9 +1,7 @@
 // Where objects go, for a user who may not see the clusters' labels. It errs towards more clusters and no removal.
+import { annotations, withNotes, type FederatedObject } from "@fedkit/federation-core/api";
+import { selectsEveryCluster } from "@fedkit/federation-core/placement";
 import { jsonEqual } from "@fedkit/kube-client";
-import type { FederatedObject } from "../../api/federated.js";
-import { annotations } from "../../api/names.js";
-import { withNotes } from "../../plan/notes.js";
-import { selectsEveryCluster } from "../../plan/placement.js";
 import { clustersReportedBy } from "../hidden-fleet.js";
 
 const everywhere = { clusterSelector: {} };

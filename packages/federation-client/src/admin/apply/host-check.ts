@@ -1,4 +1,13 @@
 import {
+  InputProblems,
+  federatedSchema,
+  kubefedTypes,
+  problemsOf,
+  validate,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { redacting } from "@fedkit/federation-core/render";
+import {
   ApiError,
   InputError,
   isNotFound,
@@ -7,18 +16,13 @@ import {
   type ResourceClient,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederatedType } from "../../api/federated-type.js";
-import { federatedSchema } from "../../api/federated.js";
-import { InputProblems, problemsOf } from "../../api/input-problems.js";
-import { kubefedTypes } from "../../api/resource-types.js";
-import { validate } from "../../api/schema.js";
 import { isForbidden } from "../../client/forbidden.js";
 import { isInvalid } from "../../client/send-copy.js";
-import { redacting } from "../../plan/redact.js";
 import type { Change } from "../changes.js";
 import { droppedField } from "../files.js";
+import type { Edit } from "./edit.js";
 import { storeCrd } from "./host-crds.js";
-import { changeOf, type Edit, type Proposal } from "./host-edits.js";
+import { changeOf, type Proposal } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /** An object whose namespace is yet to be made is tried in the one that is always there. */

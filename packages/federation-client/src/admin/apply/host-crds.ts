@@ -1,4 +1,5 @@
 // The host needs the input's CRDs too, since a type is enabled from what the host serves.
+import { isManaged, setField } from "@fedkit/federation-core/api";
 import {
   ApiError,
   InputError,
@@ -12,8 +13,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import { isManaged } from "../../api/metadata.js";
-import { setField } from "../../plan/field-path.js";
 import type { Change } from "../changes.js";
 import { typesIn } from "./catalog.js";
 

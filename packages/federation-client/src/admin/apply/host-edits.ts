@@ -1,4 +1,20 @@
 import {
+  InputProblems,
+  annotations,
+  appOf,
+  defaultTypes,
+  fleetApps,
+  kubefedTypes,
+  listedIn,
+  noteOn,
+  qualifiedName,
+  type FederatedObject,
+  type Policy,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-core/api";
+import { PolicyMatcher, annotated, convertManifests } from "@fedkit/federation-core/manifests";
+import { withoutServerFields } from "@fedkit/federation-core/render";
+import {
   InputError,
   jsonEqual,
   keyOf,
@@ -9,22 +25,8 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import { appOf } from "../../api/app.js";
-import { defaultTypes } from "../../api/federated-type.js";
-import type { FederatedObject } from "../../api/federated.js";
-import { InputProblems } from "../../api/input-problems.js";
-import { listedIn } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
-import type { Policy } from "../../api/policy.js";
-import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { mayI } from "../../client/forbidden.js";
-import { annotated } from "../../plan/helm.js";
-import { convertManifests } from "../../plan/manifests.js";
-import { noteOn } from "../../plan/notes.js";
-import { PolicyMatcher } from "../../plan/policy.js";
-import { withoutServerFields } from "../../plan/render.js";
 import type { AdminOptions, Change } from "../changes.js";
 import { isCrd } from "./catalog.js";
 import type { Edit } from "./edit.js";

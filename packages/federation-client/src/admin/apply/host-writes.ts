@@ -1,11 +1,11 @@
+import { finalizers, withFinalizer } from "@fedkit/federation-core/api";
+import { redacting } from "@fedkit/federation-core/render";
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
-import { withFinalizer } from "../../api/metadata.js";
-import { finalizers } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { redacting } from "../../plan/redact.js";
 import type { AdminOptions, Change } from "../changes.js";
-import { changeOf, type Edit } from "./host-edits.js";
+import type { Edit } from "./edit.js";
+import { changeOf } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 export interface WritingOptions extends AdminOptions {

@@ -1,9 +1,7 @@
+import { dnsLabel, kubefedTypes, validate, type Settings } from "@fedkit/federation-core/api";
+import { belongsToHost } from "@fedkit/federation-core/manifests";
 import { InputError, type KubeObject, type ResourceType } from "@fedkit/kube-client";
-import { kubefedTypes } from "../../api/resource-types.js";
-import { dnsLabel, validate } from "../../api/schema.js";
-import type { Settings } from "../../api/settings.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { belongsToHost } from "../../plan/manifests.js";
 import type { AdminOptions } from "../changes.js";
 import { visibleSettings } from "../hidden-fleet.js";
 import { Catalog } from "./catalog.js";

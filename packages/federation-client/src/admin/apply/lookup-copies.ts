@@ -1,14 +1,11 @@
+import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { PolicyMatcher, annotated, hostCopyOf, isLookedUp } from "@fedkit/federation-core/manifests";
+import { federatedNameOf, redacting } from "@fedkit/federation-core/render";
 import { apiVersionOf, type KubeObject } from "@fedkit/kube-client";
-import type { FederatedObject } from "../../api/federated.js";
-import { annotations } from "../../api/names.js";
 import { unlessForbidden } from "../../client/forbidden.js";
-import { federatedNameOf } from "../../plan/copy-name.js";
-import { annotated, hostCopyOf, isLookedUp } from "../../plan/helm.js";
-import { PolicyMatcher } from "../../plan/policy.js";
-import { redacting } from "../../plan/redact.js";
 import type { Change } from "../changes.js";
-import type { RolloutOptions } from "./host-edits.js";
 import { locate, type Host } from "./host.js";
+import type { RolloutOptions } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
 
 /**

@@ -1,26 +1,26 @@
+import {
+  isClusterReady,
+  isNamespaceType,
+  type FederatedObject,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { jobRunsOf } from "@fedkit/federation-core/copies";
+import { describeSuspension, userNameOf, type Writer } from "@fedkit/federation-core/placement";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { planStep, reportedTakeover, type Fates } from "@fedkit/federation-core/safety";
+import { asCount, valueAtPointer } from "@fedkit/federation-core/scheduling";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import { isClusterReady } from "../../api/cluster.js";
-import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
-import type { FederatedObject } from "../../api/federated.js";
 import { unlessForbidden } from "../../client/forbidden.js";
-import { awaitsTeamBinding } from "../../client/team-binding.js";
 import { Inquiry } from "../../client/inquiry.js";
-import { locateCopies } from "../../plan/copy-name.js";
-import type { DesiredCopy } from "../../plan/desired-state.js";
+import { awaitsTeamBinding } from "../../client/team-binding.js";
 import { diffCopies } from "../diff-copies.js";
-import { planStep } from "../../plan/step.js";
-import type { Fates } from "../../plan/guard/stakes.js";
-import { reportedTakeover } from "../../plan/guard/takeover.js";
-import { jobRunsOf } from "../../plan/job-runs.js";
-import { asCount, valueAtPointer } from "../../plan/scheduling/paths.js";
-import { describeSuspension } from "../../plan/suspension.js";
-import { userNameOf, type Writer } from "../../plan/teams.js";
 import { hiddenClusters } from "../hidden-fleet.js";
 import { clusterProblem } from "../object-report.js";
 import type { CopyChange, Outcome } from "./copy-change.js";
-import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
 import type { Affected, Forecast } from "./forecast.js";
+import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
 import type { EditedHost } from "./host-edits.js";
 import { previewWrite } from "./write-preview.js";
 

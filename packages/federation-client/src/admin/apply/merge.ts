@@ -1,9 +1,13 @@
+import {
+  annotations,
+  appLabel,
+  setLabel,
+  withNotes,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
+import { mergeOwned } from "@fedkit/federation-core/render";
+import { assignedTo, withAssignments } from "@fedkit/federation-core/scheduling";
 import type { KubeObject, Stored } from "@fedkit/kube-client";
-import type { FederatedObject } from "../../api/federated.js";
-import { annotations, appLabel, setLabel } from "../../api/names.js";
-import { mergeOwned } from "../../plan/owned-keys.js";
-import { assignedTo, withAssignments } from "../../plan/scheduling/assignments.js";
-import { withNotes } from "../../plan/notes.js";
 import { markOf, type SetName } from "./sets.js";
 
 /** What an exported object may carry, and only the controller or an apply may set. */

@@ -1,7 +1,6 @@
+import { annotations, isNamespaceType, type FederatedType } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isNamespaceType, type FederatedType } from "../../api/federated-type.js";
-import { annotations } from "../../api/names.js";
 import { unlessForbidden } from "../../client/forbidden.js";
 import { isOfType, type Edit } from "./edit.js";
 import { isControlPlanes, type Host } from "./host.js";

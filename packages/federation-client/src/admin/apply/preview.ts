@@ -1,18 +1,15 @@
+import { appKeyOf, isManaged, isNamespaceType } from "@fedkit/federation-core/api";
+import { describeCause } from "@fedkit/federation-core/safety";
+import { planSchedule, replicaCountOf } from "@fedkit/federation-core/scheduling";
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { appKeyOf } from "../../api/app.js";
-import { isNamespaceType } from "../../api/federated-type.js";
-import { isManaged } from "../../api/metadata.js";
-import { describeCause } from "../../plan/guard/causes.js";
-import { replicaCountOf } from "../../plan/scheduling/measure.js";
-import { planSchedule } from "../../plan/scheduling/schedule.js";
 import type { RolloutPreview } from "./app-forecast.js";
+import type { CopyChange } from "./copy-change.js";
 import { holdsCausedFor } from "./deletions.js";
+import { fatesIn } from "./fates.js";
 import type { Affected, Forecast } from "./forecast.js";
 import type { EditedHost } from "./host-edits.js";
 import { inParallel } from "./in-parallel.js";
-import type { CopyChange } from "./copy-change.js";
-import { fatesIn } from "./fates.js";
 import { memberPreviewsFor } from "./member-preview.js";
 import { describeFederated } from "./removals.js";
 

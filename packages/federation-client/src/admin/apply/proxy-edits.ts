@@ -1,6 +1,6 @@
+import { kubefedTypes } from "@fedkit/federation-core/api";
 import { builtInTypes, valueAt, type KubeClient, type KubeObject, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { kubefedTypes } from "../../api/resource-types.js";
 import {
   exposedProxyOf,
   proxySecretRefOf,

@@ -1,8 +1,9 @@
 // A dry run asks the member as it is now, and the same input may be about to change that.
+import type { FederatedType } from "@fedkit/federation-core/api";
 import type { ApiError } from "@fedkit/kube-client";
-import type { FederatedType } from "../../api/federated-type.js";
 import { isByAdmission } from "../../client/send-copy.js";
-import { changeOf, type Edit } from "./host-edits.js";
+import type { Edit } from "./edit.js";
+import { changeOf } from "./host-edits.js";
 
 /** Changing or deleting one of these can let in what is refused today. */
 const gates =

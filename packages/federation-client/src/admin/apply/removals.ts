@@ -1,8 +1,6 @@
+import { describeObject, isKept, resourcePolicy, type FederatedObject } from "@fedkit/federation-core/api";
+import { copyNameOf } from "@fedkit/federation-core/render";
 import { keyOf, valueAt, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
-import type { FederatedObject } from "../../api/federated.js";
-import { describeObject, isKept } from "../../api/metadata.js";
-import { resourcePolicy } from "../../api/names.js";
-import { copyNameOf } from "../../plan/copy-name.js";
 import type { Edit } from "./edit.js";
 
 export const isFederatedNamespace = ({ kind }: Pick<KubeObject, "kind">) => kind === "FederatedNamespace";

@@ -1,7 +1,5 @@
+import { annotations, itemsAt, noteOn, withNotes } from "@fedkit/federation-core/api";
 import { valueAt, type KubeObject } from "@fedkit/kube-client";
-import { annotations } from "../../api/names.js";
-import { itemsAt } from "../../plan/field-path.js";
-import { noteOn, withNotes } from "../../plan/notes.js";
 
 export const totalOf = ({ spec }: KubeObject) => valueAt(spec, "totalReplicas");
 

@@ -1,13 +1,15 @@
 // What the scheduler and the autoscalers have set in a stored object, and an apply must not undo.
+import {
+  annotations,
+  kubefedTypes,
+  noteOn,
+  withNotes,
+  type FederatedObject,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-core/api";
+import { divisionOf, schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { refOf, type KubeObject, type ObjectRef, type Stored } from "@fedkit/kube-client";
-import type { FederatedObject } from "../../api/federated.js";
-import { annotations } from "../../api/names.js";
-import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { kubefedTypes } from "../../api/resource-types.js";
 import { unlessForbidden } from "../../client/forbidden.js";
-import { noteOn, withNotes } from "../../plan/notes.js";
-import { divisionOf } from "../../plan/scheduling/autoscaler.js";
-import { schedulingPathsOf } from "../../plan/scheduling/paths.js";
 import type { Host } from "./host.js";
 import { keepingSplit } from "./merge.js";
 import { keepingScaledTotal } from "./scaled-total.js";

@@ -1,8 +1,13 @@
+import {
+  annotations,
+  dnsLabel,
+  fleetApps,
+  kubefedTypes,
+  setLabel,
+  validate,
+} from "@fedkit/federation-core/api";
 import { keyOf, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { annotations, setLabel } from "../../api/names.js";
-import { fleetApps, kubefedTypes } from "../../api/resource-types.js";
-import { dnsLabel, validate } from "../../api/schema.js";
 import type { Host } from "./host.js";
 import { inParallel } from "./in-parallel.js";
 import { listVisible } from "./visible-objects.js";

@@ -1,9 +1,9 @@
 // The members' own objects that an apply would overwrite, and the agreement to that.
+import { annotations } from "@fedkit/federation-core/api";
+import { annotated } from "@fedkit/federation-core/manifests";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { agreementsOn } from "@fedkit/federation-core/safety";
 import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
-import { annotations } from "../../api/names.js";
-import { locateCopies } from "../../plan/copy-name.js";
-import { agreementsOn } from "../../plan/guard/takeover.js";
-import { annotated } from "../../plan/helm.js";
 import type { CopyChange } from "./copy-change.js";
 import type { Edit } from "./edit.js";
 import type { Affected, Forecast } from "./forecast.js";

@@ -1,12 +1,18 @@
+import {
+  appKeyOf,
+  fleetApps,
+  isStopped,
+  kubefedTypes,
+  qualifiedName,
+  type FederatedObject,
+  type FleetApp,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-core/api";
+import { copyNameOf } from "@fedkit/federation-core/render";
+import { reportedTakeover } from "@fedkit/federation-core/safety";
 import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
-import { appKeyOf, type FleetApp } from "../../api/app.js";
-import { isStopped, type FederatedObject } from "../../api/federated.js";
-import type { ReplicaSchedulingPreference } from "../../api/preference.js";
-import { fleetApps, kubefedTypes, qualifiedName } from "../../api/resource-types.js";
 import { StalledError, failureOf } from "../../client/stalled.js";
-import { copyNameOf } from "../../plan/copy-name.js";
-import { reportedTakeover } from "../../plan/guard/takeover.js";
 import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
 import { reportOn, unreported } from "../object-report.js";
 import { reportOnApp } from "../rollouts/app-report.js";

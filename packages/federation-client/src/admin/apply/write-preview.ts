@@ -1,3 +1,6 @@
+import { isManaged } from "@fedkit/federation-core/api";
+import { asTried, type CopyInput } from "@fedkit/federation-core/copies";
+import { redact } from "@fedkit/federation-core/render";
 import {
   customResourceDefinitions,
   isConflict,
@@ -6,12 +9,8 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isManaged } from "../../api/metadata.js";
 import { resourceFor } from "../../client/member-access.js";
-import type { CopyInput } from "../../plan/decide.js";
 import { diffCopies } from "../diff-copies.js";
-import { redact } from "../../plan/redact.js";
-import { asTried } from "../../plan/trial.js";
 import { dryRunWrite, type Write } from "./dry-run.js";
 import type { EditedHost } from "./host-edits.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";

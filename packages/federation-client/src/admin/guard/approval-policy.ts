@@ -1,9 +1,8 @@
 // An approval is an annotation, which RBAC would let anyone write who may update the object. This policy has the
 // host's API server demand the right to delete it.
+import { annotations, removalHolds } from "@fedkit/federation-core/api";
 import { valueAt, type KubeClient, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { annotations } from "../../api/names.js";
-import { removalHolds } from "../../api/resource-types.js";
 import { isForbidden } from "../../client/forbidden.js";
 import { ensureAdmissionPolicy, forbiddingPolicy } from "../admission-policy.js";
 import type { ChangeSet } from "../changes.js";

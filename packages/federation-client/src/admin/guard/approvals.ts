@@ -1,10 +1,9 @@
+import { annotations, listedIn } from "@fedkit/federation-core/api";
+import { annotated } from "@fedkit/federation-core/manifests";
 import type { KubeClient, KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { listedIn } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { mayI } from "../../client/forbidden.js";
-import { annotated } from "../../plan/helm.js";
 import { idOf } from "../apply/host-edits.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";

@@ -1,4 +1,24 @@
 import {
+  isClusterReady,
+  qualifiedName,
+  type FederatedType,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import { locateCopies } from "@fedkit/federation-core/render";
+import {
+  copyRefIn,
+  describeCause,
+  holdIn,
+  holdsIn,
+  isDeliberate,
+  namesType,
+  reportedHolds,
+  typeIn,
+  volumeRuleFor,
+  type Hold,
+  type RemovalCause,
+} from "@fedkit/federation-core/safety";
+import {
   InputError,
   KubeError,
   type Connectable,
@@ -6,26 +26,17 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isClusterReady, type KubeFedCluster } from "../../api/cluster.js";
-import type { FederatedType } from "../../api/federated-type.js";
-import { qualifiedName } from "../../api/resource-types.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/forbidden.js";
 import { Inquiry } from "../../client/inquiry.js";
-import { locateCopies } from "../../plan/copy-name.js";
-import { describeCause, isDeliberate, type RemovalCause } from "../../plan/guard/causes.js";
-import { copyRefIn, holdIn, typeIn } from "../../plan/guard/hold-record.js";
-import { reportedHolds, type Hold } from "../../plan/guard/hold.js";
-import { holdsIn, namesType } from "../../plan/guard/holds.js";
-import { volumeRuleFor } from "../../plan/guard/volumes.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { isFederatedNamespace } from "../apply/removals.js";
 import { objectReader, readDesiredStates, type ObjectQuery } from "../desired-states.js";
 import { directLister } from "../lister.js";
 import { openFederation } from "../open-federation.js";
 import { resolveTypeName, type Found } from "../status-selection.js";
-import type { RemovalRef } from "./removal-ref.js";
 import { listOpenHolds } from "./hold-records.js";
+import type { RemovalRef } from "./removal-ref.js";
 import { readStakes, type Contents } from "./stake-reader.js";
 
 export interface RemovalQuery extends ObjectQuery {

@@ -1,10 +1,10 @@
 // Reads and annotates the RemovalHolds. A team works on the notices in its own namespace.
+import type { RemovalHold } from "@fedkit/federation-core/api";
+import { copyRefIn, holdNameOf, wishesFor } from "@fedkit/federation-core/safety";
 import { unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
-import type { RemovalHold } from "../../api/removal-hold.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/forbidden.js";
-import { copyRefIn, holdNameOf, wishesFor } from "../../plan/guard/hold-record.js";
 import type { Edit } from "../apply/edit.js";
 import { inParallel } from "../apply/in-parallel.js";
 import type { WaitingOptions } from "../apply/wait.js";

@@ -1,9 +1,7 @@
 // The two ways to end a hold whose cause will not be put right.
+import { annotations, listSome, removalHolds } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { annotations } from "../../api/names.js";
-import { removalHolds } from "../../api/resource-types.js";
-import { listSome } from "../../plan/list-some.js";
 import type { AdminOptions, AdminResult } from "../changes.js";
 import { openFederation } from "../open-federation.js";
 import { annotateRemovals, byObject, forbiddenAmong, storeApprovals } from "./approvals.js";

@@ -1,8 +1,6 @@
+import { claimsGoingWith, containmentOf, isContainer, originOf } from "@fedkit/federation-core/safety";
 import { keyOf, type KubeObject, type ResourceType } from "@fedkit/kube-client";
 import type { Inquiry } from "../../client/inquiry.js";
-import { isContainer, originOf } from "../../plan/guard/origin.js";
-import { containmentOf } from "../../plan/guard/stakes.js";
-import { claimsGoingWith } from "../../plan/guard/volumes.js";
 
 /** What a person should know before approving the deletion of a copy. */
 export interface Contents {

@@ -1,7 +1,6 @@
-import { builtInKinds } from "../../api/built-in-kinds.js";
-import type { FederatedType } from "../../api/federated-type.js";
-import type { DeletionGuard } from "../../api/settings.js";
-import { namesType } from "../../plan/guard/holds.js";
+import type { DeletionGuard, FederatedType } from "@fedkit/federation-core/api";
+import { builtInKinds } from "@fedkit/federation-core/manifests";
+import { namesType } from "@fedkit/federation-core/safety";
 
 /** A misspelt entry of `kinds` would otherwise leave its kind unguarded without a word. */
 export function unknownKindWarnings(

@@ -1,6 +1,6 @@
+import { dnsSubdomain } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes } from "@fedkit/kube-client";
 import * as z from "zod";
-import { dnsSubdomain } from "../../api/schema.js";
 import { parseQuietly, textIn } from "../../client/member-credential.js";
 import { credentialAmong, text, type SourceReader } from "./found-cluster.js";
 

@@ -1,6 +1,6 @@
+import { validate } from "@fedkit/federation-core/api";
 import { InputError, type ResourceType } from "@fedkit/kube-client";
 import * as z from "zod";
-import { validate } from "../../api/schema.js";
 import { clusterEntry, endpointIn, execExtension, extensionOf, type SourceReader } from "./found-cluster.js";
 
 const type: ResourceType = {

@@ -1,4 +1,12 @@
 import {
+  annotations,
+  noteOn,
+  withNotes,
+  type ClusterSource,
+  type KubeFedCluster,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   KubeError,
   builtInTypes,
@@ -13,15 +21,10 @@ import {
   type KubeObject,
   type Stored,
 } from "@fedkit/kube-client";
-import type { ClusterSource } from "../../api/cluster-source.js";
-import type { KubeFedCluster } from "../../api/cluster.js";
-import { annotations } from "../../api/names.js";
-import type { Settings } from "../../api/settings.js";
 import { providerFor } from "../../client/credential-providers.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { credentialIn, withCredential, type MemberCredential } from "../../client/member-credential.js";
 import { withoutProxyPassword } from "../../client/proxy-login.js";
-import { noteOn, withNotes } from "../../plan/notes.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { ChangeSet, type AdminOptions, type Change } from "../changes.js";
 import { isSameMember } from "../cluster-clashes.js";

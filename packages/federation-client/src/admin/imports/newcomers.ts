@@ -1,5 +1,13 @@
 // A member with two names, or with two hosts that don't know of each other, would have its copies deleted by turns.
 import {
+  annotations,
+  isClusterReady,
+  noteOn,
+  withNotes,
+  type KubeFedCluster,
+  type Scope,
+} from "@fedkit/federation-core/api";
+import {
   InputError,
   KubeClient,
   KubeError,
@@ -8,14 +16,10 @@ import {
   keyOf,
   type CallOptions,
 } from "@fedkit/kube-client";
-import { isClusterReady, type KubeFedCluster } from "../../api/cluster.js";
-import { annotations } from "../../api/names.js";
-import type { Scope } from "../../api/schema.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/forbidden.js";
 import { memberAccess } from "../../client/member-access.js";
 import type { MemberCredential } from "../../client/member-credential.js";
-import { noteOn, withNotes } from "../../plan/notes.js";
 import { inParallel } from "../apply/in-parallel.js";
 import { isSameMember } from "../cluster-clashes.js";
 import { joinNotes } from "../join-notes.js";

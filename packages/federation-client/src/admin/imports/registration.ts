@@ -1,10 +1,15 @@
 // The KubeFedCluster that stands for a source's cluster.
+import {
+  annotations,
+  clusterSchema,
+  dnsSubdomain,
+  noteOn,
+  validate,
+  withNotes,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import { mergeOwned } from "@fedkit/federation-core/render";
 import { InputError, type Labels, type ObjectMeta } from "@fedkit/kube-client";
-import { clusterSchema, type KubeFedCluster } from "../../api/cluster.js";
-import { annotations } from "../../api/names.js";
-import { dnsSubdomain, validate } from "../../api/schema.js";
-import { noteOn, withNotes } from "../../plan/notes.js";
-import { mergeOwned } from "../../plan/owned-keys.js";
 import type { FoundCluster } from "./found-cluster.js";
 
 /** Labels by which a tool claims an object. With them, it would prune the KubeFedCluster. */

@@ -1,5 +1,5 @@
+import type { AppStatus, FleetApp } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
-import type { AppStatus, FleetApp } from "../../api/app.js";
 import type { FederationClient } from "../../client/federation-client.js";
 import type { AdminOptions } from "../changes.js";
 import { checkOptions } from "../check-options.js";

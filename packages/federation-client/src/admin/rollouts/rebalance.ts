@@ -1,9 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { annotations, fleetApps, isSuspended } from "@fedkit/federation-core/api";
+import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
-import { isSuspended } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
-import { fleetApps } from "../../api/resource-types.js";
-import { annotated } from "../../plan/helm.js";
 import type { Move } from "../apply/choice-forecast.js";
 import { forecast } from "../apply/forecast.js";
 import { readHost } from "../apply/host.js";

@@ -1,11 +1,15 @@
 // Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
+import {
+  annotations,
+  isSuspended,
+  listedIn,
+  type AppStage,
+  type FleetApp,
+} from "@fedkit/federation-core/api";
+import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
-import type { AppStage, FleetApp } from "../../api/app.js";
-import { isSuspended, listedIn } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { annotated } from "../../plan/helm.js";
 import { ChangeSet, type AdminResult } from "../changes.js";
 import { openFederation } from "../open-federation.js";
 import { readApp, reportOnApp, type AppQuery, type AppReport } from "./app-report.js";

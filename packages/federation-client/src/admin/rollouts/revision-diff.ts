@@ -1,10 +1,9 @@
+import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/apps";
 import { InputError, isJsonObject, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { isForbidden } from "../../client/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
-import type { Entry } from "../../plan/apps/content.js";
-import { isSameEntry, type Revision } from "../../plan/apps/revision.js";
-import { diffCopies } from "../diff-copies.js";
 import { checkOptions } from "../check-options.js";
+import { diffCopies } from "../diff-copies.js";
 import { openFederation } from "../open-federation.js";
 import { readApp, type AppQuery } from "./app-report.js";
 

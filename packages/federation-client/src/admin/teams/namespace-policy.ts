@@ -1,7 +1,7 @@
 // A Namespace is written with the controller's own rights, and its labels decide what its pods may do. This policy
 // keeps a team's FederatedNamespace from the team, even if someone gives it a Role for every federated type.
+import { annotations } from "@fedkit/federation-core/api";
 import type { KubeObject, ResourceType } from "@fedkit/kube-client";
-import { annotations } from "../../api/names.js";
 import { forbiddingPolicy } from "../admission-policy.js";
 
 const hasClusterWideRight =

@@ -1,4 +1,5 @@
 // The ClusterRoles for a team on the host. They are bound to nobody and join no aggregate, so they give no right alone.
+import { fleetApps, itemsAt, kubefedTypes, removalHolds } from "@fedkit/federation-core/api";
 import {
   builtInTypes,
   jsonEqual,
@@ -6,9 +7,7 @@ import {
   type KubeObject,
   type ResourceType,
 } from "@fedkit/kube-client";
-import { fleetApps, kubefedTypes, removalHolds } from "../../api/resource-types.js";
 import { isForbidden } from "../../client/forbidden.js";
-import { itemsAt } from "../../plan/field-path.js";
 import type { ChangeSet } from "../changes.js";
 
 const roles = ["view", "edit", "admin"] as const;

@@ -1,14 +1,20 @@
+import {
+  annotations,
+  configName,
+  namespacesTypeName,
+  noteOn,
+  teamOf,
+  teamSchema,
+  validate,
+  withNotes,
+  type FederatedType,
+  type KubeFedConfig,
+  type Team,
+} from "@fedkit/federation-core/api";
+import { asJoined, selectClusters } from "@fedkit/federation-core/placement";
 import { InputError, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { KubeFedConfig } from "../../api/config.js";
-import { namespacesTypeName, type FederatedType } from "../../api/federated-type.js";
-import { annotations, configName } from "../../api/names.js";
-import { validate } from "../../api/schema.js";
-import { teamOf, teamSchema, type Team } from "../../api/team.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { asJoined } from "../../plan/holders.js";
-import { noteOn, withNotes } from "../../plan/notes.js";
-import { selectClusters } from "../../plan/placement.js";
 import { ensureAdmissionPolicy } from "../admission-policy.js";
 import { everywhereNamespace } from "../apply/namespace-edits.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";

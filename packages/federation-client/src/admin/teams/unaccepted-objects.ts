@@ -1,12 +1,14 @@
 // Only a member's refusal keeps a team from using the controller's rights, so the refusal must not end unnoticed.
+import {
+  collecting,
+  isNamespaceType,
+  resolveTypeConfig,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
+import { asJoined, selectClusters, type ClusterLabels } from "@fedkit/federation-core/placement";
 import { keyOf, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isNamespaceType, resolveTypeConfig } from "../../api/federated-type.js";
-import type { FederatedObject } from "../../api/federated.js";
-import { collecting } from "../../api/input-problems.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { asJoined } from "../../plan/holders.js";
-import { selectClusters, type ClusterLabels } from "../../plan/placement.js";
 
 /** A team's object that a member has refused, or has yet to be asked about. */
 export interface UnacceptedObject {

@@ -1,0 +1,120 @@
+export { withCondition } from "./api/conditions.js";
+export { parseDuration } from "./api/duration.js";
+export { RenderError, type ClusterStatus } from "./api/failure.js";
+export { itemsAt, setField } from "./api/field-path.js";
+export { InputProblems, collecting, problemsOf } from "./api/input-problems.js";
+export { listSome } from "./api/list-some.js";
+export {
+  describeObject,
+  isHostCopy,
+  isKept,
+  isManaged,
+  isSuspended,
+  listedIn,
+  withFinalizer,
+} from "./api/metadata.js";
+export {
+  annotations,
+  appLabel,
+  configName,
+  defaultSystemNamespace,
+  finalizers,
+  managedLabel,
+  resourcePolicy,
+  setLabel,
+  versionLabel,
+} from "./api/names.js";
+export { noteOn, withNotes } from "./api/notes.js";
+export {
+  dnsEndpoints,
+  fleetApps,
+  isCustomType,
+  kubefedTypes,
+  qualifiedName,
+  removalHolds,
+} from "./api/resource-types.js";
+export {
+  appKeyOf,
+  appOf,
+  type AppCluster,
+  type AppSpec,
+  type AppStage,
+  type AppStatus,
+  type FleetApp,
+} from "./api/resources/app.js";
+export {
+  chosenIn,
+  matchesNoGroup,
+  type ChosenClusters,
+  type ClusterVerdict,
+  type PlacementStatus,
+} from "./api/resources/app-placement.js";
+export {
+  clusterSchema,
+  isClusterReady,
+  isDrained,
+  labelsOf,
+  minorVersionOf,
+  readyCondition,
+  type ClusterCondition,
+  type ClusterRoom,
+  type CredentialStatus,
+  type KubeFedCluster,
+} from "./api/resources/cluster.js";
+export type { ClusterSource } from "./api/resources/cluster-source.js";
+export { configSchema, type KubeFedConfig } from "./api/resources/config.js";
+export {
+  appCrd,
+  coreCrds,
+  defaultFederatedCrds,
+  federatedCrd,
+  removalHoldCrd,
+  type TargetTraits,
+} from "./api/resources/crds.js";
+export {
+  federatedSchema,
+  isStopped,
+  type ClusterEntry,
+  type Condition,
+  type FederatedObject,
+  type FederatedStatus,
+  type LoadBalancerIngress,
+  type MemberHealth,
+  type Override,
+  type OverrideRule,
+  type Patch,
+  type Placement,
+} from "./api/resources/federated.js";
+export {
+  defaultTypes,
+  federatedTypeFor,
+  isNamespaceType,
+  namespacesTypeName,
+  resolveTypeConfig,
+  typeConfigFor,
+  type FederatedType,
+} from "./api/resources/federated-type.js";
+export { policyJsonSchema, policySchema, type Policy, type PolicyRule } from "./api/resources/policy.js";
+export type {
+  ClusterShare,
+  PreferenceSpec,
+  PreferenceStatus,
+  ReplicaSchedulingPreference,
+} from "./api/resources/preference.js";
+export type { RemovalHold } from "./api/resources/removal-hold.js";
+export type { FederatedServiceStatus } from "./api/resources/service-status.js";
+export {
+  readSettings,
+  withDefaults,
+  withoutWrongValues,
+  type DeletionGuard,
+  type Settings,
+} from "./api/resources/settings.js";
+export { teamOf, teamSchema, type Team } from "./api/resources/team.js";
+export {
+  typeConfigSchema,
+  type FederatedTypeConfig,
+  type SchedulingPaths,
+  type TypeRef,
+} from "./api/resources/type-config.js";
+export { dnsLabel, dnsSubdomain, validate, type Scope, type UpdateStrategy } from "./api/schema.js";

@@ -1,0 +1,223 @@
+import { keyOf, type ObjectMeta, type ObjectRef } from "@fedkit/kube-client/offline";
+import * as z from "zod";
+import { appPlacement, placementStatus } from "./app-placement.js";
+import { condition } from "./federated.js";
+import { annotations, appLabel } from "../names.js";
+import {
+  celRules,
+  dateTime,
+  dnsLabel,
+  durationText,
+  int32,
+  int64,
+  strict,
+  strictSelector,
+  type ObjectOf,
+} from "../schema.js";
+
+const positive = "must be longer than 0s";
+const distinct = "two stages have the same name";
+
+const stage = strict({
+  name: dnsLabel.describe("This is the stage's name, which must be unique within the app."),
+  clusterSelector: strictSelector.describe(
+    "This selects the stage's clusters. A cluster belongs to the first stage that matches it, and `{}` matches every cluster.",
+  ),
+  soak: durationText
+    .optional()
+    .describe(
+      "All the stage's clusters must be healthy for this long without a break before the stage passes. Without this field, the stage passes as soon as they are healthy.",
+    ),
+  maxConcurrency: int32
+    .min(1)
+    .optional()
+    .describe(
+      "At most this many of the stage's clusters update at once. Without this field, they all update together.",
+    ),
+  maxUnreachable: int32
+    .min(0)
+    .optional()
+    .describe(
+      "The stage may skip this many unreachable or suspended clusters, which catch up when they are back. The default is `0`.",
+    ),
+  approval: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, the stage does not start until someone runs `fedkit rollout approve`. The default is `false`.",
+    ),
+});
+
+const rollout = strict({
+  stages: z
+    .array(stage)
+    .max(32)
+    .refine((stages) => new Set(stages.map(({ name }) => name)).size === stages.length, distinct)
+    .optional()
+    .meta({
+      description:
+        "A new revision goes through these stages in order. The clusters that match no stage form a last stage, named `(others)`.",
+      ...celRules({ [distinct]: "self.all(a, self.exists_one(b, a.name == b.name))" }),
+    }),
+  deadline: durationText
+    .refine((text) => /[1-9]/.test(text), positive)
+    .optional()
+    .meta({
+      description:
+        "The rollout fails if a cluster takes longer than this to become healthy. The value must be above zero. The default is `10m`.",
+      ...celRules({ [positive]: "self.matches('[1-9]')" }),
+    }),
+  onFailure: z
+    .enum(["Rollback", "Pause"])
+    .optional()
+    .describe(
+      "When a rollout fails, `Rollback` returns every cluster to the last good revision, and `Pause` leaves every cluster as it is. The default is `Rollback`.",
+    ),
+  restartOnConfigChange: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, a change to the data of one of the app's ConfigMaps or Secrets restarts the pods of the app's Deployments, StatefulSets and DaemonSets that use it. The default is `false`.",
+    ),
+});
+
+/** What a person writes, in a FleetApp or in a policy. */
+export const appSettings = strict({
+  rollout: rollout
+    .optional()
+    .describe(
+      "These settings say how a new revision reaches the clusters. A revision is one version of the templates and overrides of all the app's objects.",
+    ),
+  placement: appPlacement
+    .optional()
+    .describe(
+      "With this field, the app chooses its clusters, and each object goes only to the chosen clusters that its own placement also selects. Without it, each object's own placement decides.",
+    ),
+  revisionHistoryLimit: int32
+    .min(2)
+    .max(100)
+    .optional()
+    .describe(
+      "The controller keeps this many revisions, and also any revision that a cluster still needs. The default is `10`.",
+    ),
+});
+
+export const appSpecSchema = strict({
+  ...appSettings.shape,
+  input: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "fedkit writes this list when it converts manifests. It has a digest of each object, and the controller makes no revision until all those objects have reached the host.",
+    ),
+});
+
+const cluster = z.object({
+  name: z.string().describe("This is the member's name."),
+  revision: int64.describe("The controller writes this revision to the member."),
+  stage: z.string().describe("The member belongs to this stage."),
+  health: z
+    .string()
+    .describe(
+      "The app's health in the member is `Pending`, `Unhealthy`, `Healthy`, `Failed`, `Unreachable` or `Suspended`.",
+    ),
+  message: z.string().optional().describe("This explains the app's health in the member."),
+});
+
+const stageStatus = z.object({
+  name: z.string().describe("This is the stage's name."),
+  state: z
+    .string()
+    .describe(
+      "The stage is `Waiting`, `AwaitingApproval`, `Updating`, `Soaking`, `Passed`, `Failed` or `Skipped`.",
+    ),
+  soakSeconds: int64
+    .optional()
+    .describe(
+      "The stage soaks for this many seconds. That can be longer than its own `soak`, because a stage inherits the soak of an earlier stage that tested nothing.",
+    ),
+  soakEndsAt: dateTime.optional().describe("The soak ends at this time if the clusters stay healthy."),
+  approval: z.string().optional().describe("If the stage needs an approval, this is `Required` or `Given`."),
+  message: z.string().optional().describe("This explains the stage's state."),
+});
+
+const revision = z.object({
+  revision: int64.describe("This is the revision's number."),
+  createdAt: dateTime.describe("The revision was made at this time."),
+  objects: int64.describe("The revision has this many objects."),
+  result: z
+    .string()
+    .optional()
+    .describe("Once the revision's rollout has ended, this is `Complete`, `Failed` or `Undone`."),
+  wasGood: z
+    .boolean()
+    .optional()
+    .describe("This is true if the revision has passed every stage, so that an undo may return to it."),
+});
+
+const status = z.object({
+  observedGeneration: int64.optional().describe("The status describes this generation of the FleetApp."),
+  phase: z
+    .string()
+    .optional()
+    .describe(
+      "The rollout is `Progressing`, `AwaitingApproval`, `Complete`, `Failed`, `RolledBack` or `Suspended`.",
+    ),
+  revision: int64.optional().describe("This revision matches the app's objects as they are on the host now."),
+  lastGoodRevision: int64.optional().describe("A failed rollout returns the clusters to this revision."),
+  rollout: z
+    .string()
+    .optional()
+    .describe(
+      "This is the ID of the current rollout attempt. The annotations that approve, undo or retry a rollout must name this ID.",
+    ),
+  conditions: z
+    .array(
+      condition.extend({
+        observedGeneration: int64
+          .optional()
+          .describe("The condition describes this generation of the FleetApp."),
+      }),
+    )
+    .optional()
+    .describe(
+      "`Ready` is true when the rollout is complete and the app is healthy. `Reconciling` is true while the rollout is in progress, and `Stalled` is true when it has failed.",
+    ),
+  stages: z.array(stageStatus).optional().describe("Each entry shows the progress of one stage."),
+  clusters: z.array(cluster).optional().describe("Each entry shows the app in one member."),
+  placement: placementStatus.optional().describe("This shows which clusters the app has chosen, and why."),
+  history: z
+    .array(revision)
+    .optional()
+    .describe("These are the stored revisions. The revision that was rolled out most recently comes last."),
+  warnings: z.array(z.string()).optional().describe("These are problems that don't stop the rollout."),
+});
+
+export const appSchema = z
+  .object({
+    spec: appSpecSchema.optional(),
+    // Helm's --wait takes an object that has no status for ready.
+    status: status.optional().meta({ default: { observedGeneration: -1 } }),
+  })
+  .describe(
+    "A FleetApp rolls out a group of federated objects in stages, and can choose their clusters. An object belongs to the app that its label `fedkit.io/app` names.",
+  );
+
+export type FleetApp = ObjectOf<typeof appSchema>;
+export type AppSpec = z.infer<typeof appSpecSchema>;
+export type AppStatus = z.infer<typeof status>;
+export type AppCluster = z.infer<typeof cluster>;
+export type AppStage = z.infer<typeof stageStatus>;
+export type AppRevision = z.infer<typeof revision>;
+
+/** The app that a federated object names. A cluster-scoped object that gives it no namespace names one that can't exist. */
+export function appOf({ metadata }: { metadata: ObjectMeta }): ObjectRef | undefined {
+  const name = metadata.labels?.[appLabel];
+  if (name === undefined) return undefined;
+  return { namespace: metadata.annotations?.[annotations.appNamespace] ?? metadata.namespace, name };
+}
+
+/** As `appOf`, as `namespace/name`. It is empty for an object that is in no app. */
+export function appKeyOf(object: { metadata: ObjectMeta }): string {
+  return keyOf(appOf(object) ?? { name: "" });
+}

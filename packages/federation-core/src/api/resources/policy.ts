@@ -1,0 +1,220 @@
+import * as z from "zod";
+import { appSettings } from "./app.js";
+import { weighBy } from "./preference.js";
+import { dnsLabel, strictSelector as selector, updateStrategy } from "../schema.js";
+
+const oneOrMore = z.union([z.string(), z.array(z.string()).min(1)]);
+const count = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+
+const patch = z
+  .strictObject({
+    op: z
+      .enum(["add", "remove", "replace"])
+      .optional()
+      .describe(
+        "This is the patch's operation. `replace` also adds a missing key, but no operation creates a missing parent. The default is `replace`.",
+      ),
+    path: z
+      .string()
+      .regex(/^\//, 'must start with "/"')
+      .describe("This JSON pointer names the field to change, such as `/spec/replicas`."),
+    value: z
+      .unknown()
+      .optional()
+      .describe("`add` and `replace` need this value, which they write to the field."),
+  })
+  .refine(({ op, value }) => op === "remove" || value !== undefined, "needs a value");
+
+const override = z
+  .strictObject({
+    clusterName: z.string().optional().describe("The patches apply to the cluster with this name."),
+    clusterSelector: selector
+      .optional()
+      .describe("The patches apply to the clusters that match this selector."),
+    clusterOverrides: z
+      .array(patch)
+      .describe("The controller applies these JSON patches to the copy, in order."),
+  })
+  .refine(
+    (entry) => !entry.clusterName !== !entry.clusterSelector,
+    "needs either clusterName or clusterSelector",
+  );
+
+const placement = z
+  .strictObject({
+    clusters: z
+      .array(z.strictObject({ name: z.string().describe("This is the name of a KubeFedCluster.") }))
+      .optional()
+      .describe("This selects clusters by name."),
+    clusterSelector: selector
+      .optional()
+      .describe("This selects clusters by the labels of their KubeFedClusters. `{}` selects every cluster."),
+  })
+  .refine((given) => !given.clusters !== !given.clusterSelector, "needs either clusters or clusterSelector");
+
+const share = z.strictObject({
+  weight: count
+    .optional()
+    .describe("Clusters get replicas in proportion to their weights. The default is `1`."),
+  minReplicas: count
+    .optional()
+    .describe("The cluster gets at least this many replicas, if the total allows. The default is `0`."),
+  maxReplicas: count
+    .optional()
+    .describe("The cluster gets at most this many replicas. Without this field, there is no maximum."),
+});
+
+const replicas = z.strictObject({
+  totalReplicas: count
+    .optional()
+    .describe(
+      "The scheduler divides this many replicas. Without this field, the total is the manifest's own `spec.replicas`.",
+    ),
+  rebalance: z
+    .boolean()
+    .optional()
+    .describe("If true, the scheduler moves running replicas to match the weights. The default is `false`."),
+  clusters: z
+    .record(z.string(), share)
+    .optional()
+    .describe(
+      "Each key is a cluster's name, or `*` for every cluster that no other entry covers. If neither this field nor `clustersByLabel` has an entry, all clusters weigh the same.",
+    ),
+  clustersByLabel: z
+    .array(
+      share.extend({
+        clusterSelector: selector.describe("The entry applies to each cluster that matches this selector."),
+      }),
+    )
+    .optional()
+    .describe("A cluster that is not named in `clusters` uses the first of these entries that matches it."),
+  weighBy: weighBy
+    .optional()
+    .describe(
+      "With `Room`, each cluster's weight is multiplied by the number of the workload's pods that fit in the cluster.",
+    ),
+});
+
+const rule = z.strictObject({
+  match: z
+    .strictObject({
+      kind: oneOrMore
+        .optional()
+        .describe("The object must have one of these kinds. `*` stands for any text."),
+      name: oneOrMore
+        .optional()
+        .describe("The object must have one of these names. `*` stands for any text, as in `web-*`."),
+      labels: z.record(z.string(), z.string()).optional().describe("The object must have all these labels."),
+    })
+    .optional()
+    .describe(
+      "The rule applies to the objects that meet every condition given here. Without this field, it applies to every object.",
+    ),
+  optional: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, the rule may match no object. Otherwise that is an error, because a misspelt name would send an object to every cluster. The default is `false`.",
+    ),
+  placement: placement
+    .optional()
+    .describe(
+      "This selects the members that get a copy, with either `clusters` or `clusterSelector`. It replaces the placement from earlier rules. An object that no rule places goes to every member.",
+    ),
+  overrides: z
+    .array(override)
+    .optional()
+    .describe(
+      "Each entry changes the copies in some clusters, and has either `clusterName` or `clusterSelector`. The entries add to those from earlier rules, and entries with `clusterName` apply last.",
+    ),
+  replicas: replicas
+    .optional()
+    .describe(
+      "This makes a ReplicaSchedulingPreference, which divides the object's replicas among the clusters. It replaces `replicas` from earlier rules. You can't combine it with a placement that lists `clusters`.",
+    ),
+  updateStrategy: updateStrategy
+    .optional()
+    .describe(
+      "With `ServerSideApply`, the controller changes only the fields that the manifest sets. With `Replace`, it replaces the whole copy, apart from a few fields that belong to the member. The default is `ServerSideApply`.",
+    ),
+  skip: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, fedkit leaves the object out, as if it were not in the manifests. `fedkit apply --prune` therefore deletes a skipped object that was applied before. The default is `false`.",
+    ),
+  retainReplicas: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, the controller does not change the replicas of an existing copy. Use this when a manifest sets `replicas` and an autoscaler in each member also does. The default is `false`.",
+    ),
+  recreate: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, the controller deletes a copy and creates it again when an immutable field changes. If false, it never does. Without this field, it does so only for finished Jobs.",
+    ),
+  hooks: z
+    .enum(["Host", "Members"])
+    .optional()
+    .describe(
+      "This says whether a chart's hook runs on the host or in the members. `Members` needs Helm 4. If no rule sets this field for a hook, fedkit warns about the hook. The default is `Host`.",
+    ),
+  keepOnHost: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, a Helm release also stores a plain copy of a Secret or ConfigMap on the host, so that the chart's `lookup` finds it. The default is `true`.",
+    ),
+});
+
+const app = appSettings.extend({
+  name: dnsLabel.describe("This is the FleetApp's name."),
+  namespace: dnsLabel
+    .optional()
+    .describe(
+      "This is the FleetApp's namespace. Without this field, the app goes in the namespace of its objects.",
+    ),
+});
+
+export const policySchema = z
+  .strictObject({
+    $schema: z
+      .string()
+      .optional()
+      .describe("This tells an editor where to find `policy.schema.json`. fedkit ignores the value."),
+    app: app
+      .optional()
+      .describe("This makes a FleetApp and puts every object in it, so that the objects roll out together."),
+    rules: z
+      .array(rule)
+      .optional()
+      .describe("Every rule that matches an object applies to it, in the order of this list."),
+  })
+  .refine(({ app, rules }) => app ?? rules, 'needs "rules" or "app"')
+  .meta({ title: "fedkit policy" });
+
+export type PolicyRule = z.infer<typeof rule>;
+
+export interface Policy {
+  rules: PolicyRule[];
+  app?: z.infer<typeof app> | undefined;
+  /** Names a rule in messages. Default: by its position. */
+  placeOf?: (ruleIndex: number) => string;
+}
+
+/** For editors. It is also published as `policy.schema.json`. */
+export function policyJsonSchema(): object {
+  return z.toJSONSchema(policySchema, {
+    target: "draft-7",
+    io: "input",
+    override({ jsonSchema: node }) {
+      delete node["x-kubernetes-preserve-unknown-fields"];
+      delete node["x-kubernetes-validations"];
+    },
+  });
+}

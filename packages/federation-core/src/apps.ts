@@ -1,0 +1,32 @@
+export { advanceRollout, type Site, type Survey } from "./apps/advance.js";
+export {
+  isMereHealthChange,
+  planAppStatus,
+  type AppFindings,
+  type RolloutReport,
+} from "./apps/app-status.js";
+export type { Choice, PlacementRules, Presence } from "./apps/choosing/choice.js";
+export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice.js";
+export { choiceInputOf, reachOf, stateOf, type AppInFleet, type Occupant } from "./apps/choosing/inputs.js";
+export { planChoice } from "./apps/choosing/plan-choice.js";
+export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/content.js";
+export { checkInput } from "./apps/input.js";
+export type { Layer } from "./apps/layers.js";
+export type { CopyProgress, Subject } from "./apps/observation.js";
+export { missingApp, standingOf, type AppProblem, type Standing } from "./apps/pinned-copies.js";
+export {
+  historyItemOf,
+  lostRecord,
+  nextRevision,
+  requestedUndo,
+  revisionsInUse,
+  withLayers,
+  withRequestedRetry,
+  withReturnTo,
+  withRevision,
+  writesNothing,
+  type HistoryItem,
+  type RolloutRecord,
+} from "./apps/record.js";
+export { digestOf, isSameEntry, type Revision, type Revisions } from "./apps/revision.js";
+export { readStrategy, usableStrategy, type AppStrategy } from "./apps/strategy.js";

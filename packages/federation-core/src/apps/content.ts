@@ -1,0 +1,129 @@
+// What a revision keeps of one object, and how that is joined again with what applies at once.
+import { isJsonObject, keyOf, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
+import { hashJson } from "@fedkit/version-manager/offline";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import type { FederatedObject, Override } from "../api/resources/federated.js";
+import { annotations } from "../api/names.js";
+import { locateCopies } from "../render/copy-name.js";
+import { applyOverrides } from "../render/patch.js";
+import type { Content } from "../render/renderings.js";
+import { asCount, valueAtPointer } from "../scheduling/paths.js";
+import { stepOf } from "./order.js";
+
+/** One object in a revision. */
+export interface Entry {
+  /** From `entryIdOf`. */
+  id: string;
+  /** The copies' group, kind and place. */
+  group: string;
+  kind: string;
+  namespace?: string | undefined;
+  name: string;
+  content: Content;
+  /** Of `content`. */
+  digest: string;
+  step: number;
+  /** Where its type keeps its replicas. */
+  replicasPath: string;
+  isScheduled: boolean;
+  /** When it first was in a revision. */
+  addedAt?: string | undefined;
+  /** The revision that last rolled its pods for a change to their configuration. */
+  restartedFor?: number | undefined;
+}
+
+/** The annotations that change how a copy is rendered. */
+const renderingNotes: string[] = [annotations.updateStrategy, annotations.templateAnnotations];
+
+export const entryIdOf = (typeName: string, key: string) => `${typeName} ${key}`;
+export const describeEntry = (entry: Pick<Entry, "kind" | "namespace" | "name">) =>
+  `${entry.kind} ${keyOf(entry)}`;
+
+const hasSplit = ({ metadata }: FederatedObject) => metadata.annotations?.[annotations.split] !== undefined;
+const notesOf = ({ metadata }: FederatedObject, isWanted: (key: string) => boolean) =>
+  Object.fromEntries(Object.entries(metadata.annotations ?? {}).filter(([key]) => isWanted(key)));
+
+/** In one order and with nothing empty, so that the scheduler's writes leave it as it is. */
+function authoredOverrides({ spec }: FederatedObject, splitPath: string | undefined): Override[] {
+  return (spec.overrides ?? [])
+    .map(({ clusterName = "", clusterOverrides = [] }) => ({
+      clusterName,
+      clusterOverrides: clusterOverrides.filter(({ path }) => path !== splitPath),
+    }))
+    .filter(({ clusterOverrides }) => clusterOverrides.length > 0)
+    .sort((a, b) => (a.clusterName < b.clusterName ? -1 : Number(a.clusterName > b.clusterName)));
+}
+
+export function entryOf(
+  type: FederatedType,
+  object: FederatedObject,
+  replicasPath = "/spec/replicas",
+): Entry {
+  const { template, overrideRules = [], retainReplicas } = object.spec;
+  const isScheduled = hasSplit(object);
+  const overrides = authoredOverrides(object, isScheduled ? replicasPath : undefined);
+  const content = {
+    ...(template && { template }),
+    ...(overrides.length > 0 && { overrides }),
+    ...(overrideRules.length > 0 && { overrideRules }),
+    ...(retainReplicas && { retainReplicas }),
+    annotations: notesOf(object, (key) => renderingNotes.includes(key)),
+  };
+  const { group, kind } = type.target;
+  return {
+    id: entryIdOf(type.name, keyOf({ name: "", ...object.metadata })),
+    group,
+    kind,
+    ...locateCopies(type, object),
+    content,
+    digest: hashJson(content),
+    step: stepOf(type.target, content),
+    replicasPath,
+    isScheduled,
+  };
+}
+
+/** Each patch takes the place that it has in the object, since the order is part of a rendering's digest. */
+function withSplit({ content, replicasPath }: Entry, { spec }: FederatedObject): Content {
+  const overrides = new Map(
+    content.overrides?.map((entry) => [entry.clusterName, entry.clusterOverrides ?? []]),
+  );
+  for (const { clusterName, clusterOverrides = [] } of spec.overrides ?? []) {
+    const index = clusterOverrides.findIndex(({ path }) => path === replicasPath);
+    const others = overrides.get(clusterName)?.filter(({ path }) => path !== replicasPath) ?? [];
+    const patch = clusterOverrides[index];
+    if (patch) overrides.set(clusterName, others.toSpliced(index, 0, patch));
+  }
+  // A scheduled template asks for no replicas. When its preference goes, the old one must not run none.
+  const value = asCount(valueAtPointer(spec.template, replicasPath));
+  const isIdle = valueAtPointer(content.template, replicasPath) === 0;
+  return {
+    ...content,
+    ...(isIdle &&
+      value && { template: applyOverrides(content.template ?? {}, [{ path: replicasPath, value }]) }),
+    overrides: [...overrides].map(([clusterName, clusterOverrides]) => ({ clusterName, clusterOverrides })),
+  };
+}
+
+/** What an entry's copies are rendered from today: its own content, with the object's split and settings. */
+export function contentFor(entry: Entry, object: FederatedObject): Content {
+  const content = entry.isScheduled || hasSplit(object) ? withSplit(entry, object) : entry.content;
+  const settings = notesOf(object, (key) => !renderingNotes.includes(key));
+  return { ...content, annotations: { ...settings, ...entry.content.annotations } };
+}
+
+/** A template that has no pod template stays as it is. */
+export function withPodNote(
+  template: JsonObject | undefined,
+  key: string,
+  value: string,
+): JsonObject | undefined {
+  const [spec, pod] = [valueAt(template, "spec"), valueAt(template, "spec", "template")];
+  if (!isJsonObject(spec) || !isJsonObject(pod)) return template;
+  const metadata = isJsonObject(pod.metadata) ? pod.metadata : {};
+  const notes = { ...(isJsonObject(metadata.annotations) && metadata.annotations), [key]: value };
+  return {
+    ...template,
+    spec: { ...spec, template: { ...pod, metadata: { ...metadata, annotations: notes } } },
+  };
+}

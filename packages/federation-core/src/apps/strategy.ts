@@ -1,0 +1,56 @@
+import { InputError, excessOf, type Labels } from "@fedkit/kube-client/offline";
+import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
+import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
+import { parseDuration } from "../api/duration.js";
+import { validate } from "../api/schema.js";
+import type { PlacementRules } from "./choosing/choice.js";
+import { rulesOf } from "./choosing/inputs.js";
+import type { Problem } from "../placement/intent.js";
+import { matcherFor } from "../placement/placement.js";
+
+export interface AppStrategy extends Strategy {
+  stageOf(labels: Labels | undefined): string;
+  placement?: PlacementRules | undefined;
+}
+
+/** Throws an `InputError` that names each wrong field. `what` names the spec in it. */
+export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its spec"): AppStrategy {
+  const valid = validate(appSpecSchema, spec, what);
+  try {
+    return strategyOf(valid);
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(`${what} is not valid: ${cause.message}.`, { cause });
+  }
+}
+
+function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
+  const { stages = [], deadline = "10m", onFailure } = rollout;
+  const matchers = stages.map(({ name, clusterSelector }) => ({
+    name,
+    matches: matcherFor(clusterSelector, `stage "${name}"`),
+  }));
+  const deadlineMs = Math.ceil(parseDuration(deadline) ?? Infinity);
+  return {
+    stages: stages.map(({ clusterSelector, soak = "0s", ...stage }) => ({
+      ...stage,
+      soakMs: parseDuration(soak),
+    })),
+    deadlineMs,
+    onFailure,
+    stageOf: (labels) => matchers.find(({ matches }) => matches(labels))?.name ?? lastStageName,
+    placement: placement && rulesOf(placement, deadlineMs),
+  };
+}
+
+/** A spec that can't be read must not stop an undo or a repair. So it gives no stages, and the caller pauses. */
+export function usableStrategy(app: FleetApp): { strategy: AppStrategy; fault?: Problem } {
+  const excess = excessOf(app);
+  if (excess) return { strategy: readStrategy({}), fault: { reason: "TooLarge", message: excess } };
+  try {
+    return { strategy: readStrategy(app) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { strategy: readStrategy({}), fault: { reason: "InvalidSpec", message: error.message } };
+  }
+}

@@ -1,0 +1,67 @@
+import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import * as z from "zod";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { annotations } from "../api/names.js";
+import { itemsAt } from "../api/field-path.js";
+
+const jobRun = z.object({
+  /** That of the member's Job. */
+  uid: z.string(),
+  /** A digest of the spec that it was made from. Another spec is another run. */
+  specVersion: z.string(),
+  /** Absent while it runs. It is Unknown if the Job went while nobody was watching, and left no event. */
+  result: z.enum(["Complete", "Failed", "Unknown"]).optional(),
+  message: z.string().optional(),
+});
+
+/** What is remembered of a Job that its member deletes once it has finished, so that it does not run again. */
+export type JobRun = z.infer<typeof jobRun>;
+export type JobResult = Pick<JobRun, "result" | "message">;
+
+const longestMessage = 200;
+
+export const isJobType = ({ group, kind }: Pick<ResourceType, "group" | "kind">) =>
+  group === "batch" && kind === "Job";
+
+/** By cluster. An annotation that can't be read counts as none. */
+export function jobRunsOf({ metadata }: FederatedObject): Partial<Record<string, JobRun>> {
+  try {
+    return z.record(z.string(), jobRun).parse(JSON.parse(metadata.annotations?.[annotations.runs] ?? "{}"));
+  } catch {
+    return {};
+  }
+}
+
+function failure(words: unknown): JobResult {
+  return {
+    result: "Failed",
+    message: typeof words === "string" ? words.slice(0, longestMessage) : undefined,
+  };
+}
+
+/** `undefined` for a Job that has not finished. */
+export function resultOfJob(job: JsonObject): JobResult | undefined {
+  const holding = (wanted: string) =>
+    itemsAt(job, "status", "conditions").find(({ type, status }) => type === wanted && status === "True");
+  const failed = holding("Failed");
+  if (failed) return failure(failed.message ?? failed.reason);
+  return holding("Complete") && { result: "Complete" };
+}
+
+const failureReasons = /^(BackoffLimitExceeded|DeadlineExceeded|PodFailurePolicy|(Max)?FailedIndexes)/;
+
+/** How a Job that has gone ended, going by the events that its controller left. */
+export function resultInEvents(events: readonly JsonObject[]): JobResult {
+  const failed = events.find(({ reason }) => failureReasons.test(String(reason)));
+  if (failed) return failure(failed.message);
+  return { result: events.some(({ reason }) => reason === "Completed") ? "Complete" : "Unknown" };
+}
+
+export const deletesItself = (job: JsonObject) =>
+  valueAt(job, "spec", "ttlSecondsAfterFinished") !== undefined;
+
+/** Stands in for the Job that has gone, so that its health can be judged as any Job's. */
+export function finishedJob({ result, message }: JobRun): KubeObject {
+  const type = result === "Failed" ? "Failed" : "Complete";
+  return { metadata: {}, status: { conditions: [{ type, status: "True", message }] } };
+}

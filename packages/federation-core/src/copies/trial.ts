@@ -1,0 +1,17 @@
+import { annotations } from "../api/names.js";
+import type { CopyInput, DraftWrite } from "./draft.js";
+import { annotated } from "../manifests/helm.js";
+import { needsHandover } from "../render/managed-fields.js";
+import { renderCopy } from "../render/render.js";
+
+/**
+ * The write to send as a dry run. A copy's first apply follows a handover of its fields, which no dry run can include.
+ * A replace shows the same: the fields that we wrote and the template has dropped go.
+ */
+export function asTried<Write extends DraftWrite>(write: Write, input: CopyInput): Write {
+  const { copy, object } = input;
+  if (write.action !== "update" || write.strategy === "Replace" || !copy || !needsHandover(copy))
+    return write;
+  const replacing = annotated(object, { [annotations.updateStrategy]: "Replace" });
+  return { ...write, strategy: "Replace", desired: renderCopy({ ...input, object: replacing }) };
+}

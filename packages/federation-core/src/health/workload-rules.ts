@@ -1,0 +1,128 @@
+import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
+import { conditionOf, countAt, saying, textAt, wordsOf } from "../api/copy-status.js";
+import { firstOf, unseen, type Rule } from "./verdict.js";
+
+type Check = (copy: KubeObject, replicas: number) => string | false | undefined;
+
+interface Workload {
+  /** A JSON pointer to the number of pods that it should have. */
+  wanted: string;
+  /** A JSON pointer to the number that are available. */
+  available: string;
+  /** What remains of an update. */
+  rollout?: Check;
+  /** What remains once the pods are available. A member that is asked for more than fits never gets so far. */
+  completion?: Check;
+  /** The condition that says that its controller has given up on the missing pods. */
+  failure?: (copy: KubeObject) => JsonObject | undefined;
+}
+
+function workload({ wanted, available, rollout, completion, failure }: Workload): Rule {
+  return (copy, { share }) => {
+    const [replicas, readyReplicas] = [countAt(copy, wanted, 1), countAt(copy, available)];
+    const progress = firstOf(
+      valueAt(copy, "status", "observedGeneration") === undefined && unseen,
+      rollout?.(copy, replicas),
+      readyReplicas < Math.min(replicas, share) && `${readyReplicas} of ${replicas} replicas are ready`,
+    );
+    const refusal = saying(copy, "ReplicaFailure", "True");
+    const cause = refusal ?? saying(copy, "Progressing", "False");
+    const problem = progress
+      ? [progress, cause].filter(Boolean).join(": ")
+      : firstOf(share >= replicas && completion?.(copy, replicas));
+    const failed = progress ? failure?.(copy) : undefined;
+    const reason = textAt(failed ?? (problem && refusal && conditionOf(copy, "ReplicaFailure")), "reason");
+    return { replicas, readyReplicas, problem, ...(reason && { reason }), ...(failed && { failed: true }) };
+  };
+}
+
+const replicated = { wanted: "/spec/replicas", available: "/status/availableReplicas" };
+const isOnDelete = (copy: KubeObject) => textAt(copy, "spec", "updateStrategy", "type") === "OnDelete";
+const updating = (updated: number, wanted: number) =>
+  updated < wanted && `${updated} of ${wanted} replicas are updated`;
+
+const surplus: Check = (copy, replicas) => {
+  const extra = countAt(copy, "/status/replicas") - replicas;
+  return extra > 0 && `${extra} surplus replicas remain`;
+};
+
+export function passedDeadlineOf(deployment: KubeObject): JsonObject | undefined {
+  const progressing = conditionOf(deployment, "Progressing");
+  return progressing?.reason === "ProgressDeadlineExceeded" ? progressing : undefined;
+}
+
+export const deployment = workload({
+  ...replicated,
+  failure: passedDeadlineOf,
+  rollout(copy, replicas) {
+    const updated = countAt(copy, "/status/updatedReplicas");
+    const old = countAt(copy, "/status/replicas") - updated;
+    return updating(updated, replicas) || (old > 0 && `${old} old replicas remain`);
+  },
+  completion(copy, replicas) {
+    const progressing = conditionOf(copy, "Progressing");
+    return firstOf(
+      surplus(copy, replicas),
+      progressing && progressing.reason !== "NewReplicaSetAvailable" && wordsOf(progressing),
+      saying(copy, "Available", "False"),
+    );
+  },
+});
+
+export const replicaSet = workload({
+  ...replicated,
+  completion(copy, replicas) {
+    const labelled = countAt(copy, "/status/fullyLabeledReplicas");
+    return firstOf(
+      saying(copy, "ReplicaFailure", "True"),
+      surplus(copy, replicas),
+      labelled < countAt(copy, "/status/replicas") &&
+        `${labelled} of ${replicas} replicas have the template's labels`,
+    );
+  },
+});
+
+export const statefulSet = workload({
+  ...replicated,
+  rollout(copy, replicas) {
+    // Pods that are yet to be made will be up to date.
+    const due =
+      Math.min(replicas, countAt(copy, "/status/replicas")) -
+      countAt(copy, "/spec/updateStrategy/rollingUpdate/partition");
+    return !isOnDelete(copy) && updating(countAt(copy, "/status/updatedReplicas"), due);
+  },
+  completion(copy, replicas) {
+    if (isOnDelete(copy)) return false;
+    const isPartitioned = valueAt(copy, "spec", "updateStrategy", "rollingUpdate", "partition") !== undefined;
+    const isBetweenRevisions =
+      textAt(copy, "status", "currentRevision") !== textAt(copy, "status", "updateRevision");
+    return firstOf(
+      surplus(copy, replicas),
+      !isPartitioned && isBetweenRevisions && "Its latest revision is not the current one yet",
+    );
+  },
+});
+
+export const daemonSet = workload({
+  wanted: "/status/desiredNumberScheduled",
+  available: "/status/numberAvailable",
+  rollout(copy, replicas) {
+    const progress = updating(countAt(copy, "/status/updatedNumberScheduled"), replicas);
+    const hasOldPods =
+      countAt(copy, "/status/updatedNumberScheduled") < countAt(copy, "/status/currentNumberScheduled");
+    return progress && hasOldPods && isOnDelete(copy)
+      ? `${progress}, and OnDelete waits for you to delete the others`
+      : progress;
+  },
+});
+
+export const job: Rule = (copy) => {
+  // FailureTarget is as final as Failed, which follows only once every pod has stopped.
+  const failure = ["Failed", "FailureTarget"]
+    .map((type) => conditionOf(copy, type))
+    .find((condition) => condition?.status === "True");
+  if (failure)
+    return { problem: wordsOf(failure), reason: textAt(failure, "reason") || "Failed", failed: true };
+  if (saying(copy, "Complete", "True")) return {};
+  return { problem: saying(copy, "Suspended", "True") ?? "It has not completed yet" };
+};

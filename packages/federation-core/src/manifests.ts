@@ -1,0 +1,20 @@
+export { builtInKinds, builtInTypeOf } from "./manifests/built-in-kinds.js";
+export { checkManifests, type ManifestFindings } from "./manifests/check-manifests.js";
+export { federateObject } from "./manifests/federate.js";
+export {
+  annotated,
+  hookEventsOf,
+  hostCopyOf,
+  isInstallOrUpgrade,
+  isLookedUp,
+  isTestEvent,
+  withName,
+} from "./manifests/helm.js";
+export {
+  belongsToHost,
+  convertManifests,
+  federateManifests,
+  type ManifestConversion,
+} from "./manifests/manifests.js";
+export { PolicyMatcher } from "./manifests/policy.js";
+export { withPrerequisites, type PrerequisiteOptions } from "./manifests/prerequisites.js";

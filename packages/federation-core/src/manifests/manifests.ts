@@ -1,0 +1,248 @@
+import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
+import type { FleetApp } from "../api/resources/app.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import { InputProblems, collecting } from "../api/input-problems.js";
+import { describeObject } from "../api/metadata.js";
+import { annotations, resourcePolicy } from "../api/names.js";
+import type { Policy } from "../api/resources/policy.js";
+import { isFleetApp, withInputDigests } from "../apps/input.js";
+import { withPolicyApp } from "./policy-app.js";
+import { readStrategy } from "../apps/strategy.js";
+import { checkManifests } from "./check-manifests.js";
+import { allowsName } from "../render/copy-name.js";
+import { federateObject } from "./federate.js";
+import {
+  annotated,
+  asHooks,
+  homeOf,
+  hookEventsOf,
+  hostCopyOf,
+  isInstallOrUpgrade,
+  isLookedUp,
+  isTestEvent,
+  showsHooksArePassed,
+  withName,
+} from "./helm.js";
+import { rulesFor } from "../render/kinds.js";
+import { neededTypes } from "./needed-types.js";
+import { selectsEveryCluster } from "../placement/placement.js";
+import { PolicyMatcher } from "./policy.js";
+
+export interface ManifestConversion {
+  policy?: Policy | undefined;
+  /** The host's type for an object, where a host is at hand. Default: `Federated<Kind>` in `types.kubefed.io`. */
+  typeOf?: (object: KubeObject) => FederatedType | undefined;
+  /** Gives an object its namespace. It is not called for one that is left out. */
+  locate?: (object: KubeObject) => KubeObject;
+  /** Converts for Helm, which runs hooks, reads the host with `lookup`, and shows no warning. */
+  forHelm?: boolean | undefined;
+  /** Annotates each object, so that it may overwrite a member's own object of its name. */
+  adopt?: boolean | undefined;
+  /** Where objects that name no namespace will go. Only a policy's app needs it. */
+  namespace?: string | undefined;
+}
+
+/** Every served version of these groups' kinds is v1, so a template need not name it. */
+const settledGroups = [
+  "",
+  "apps",
+  "batch",
+  "policy",
+  "networking.k8s.io",
+  "rbac.authorization.k8s.io",
+  "apiextensions.k8s.io",
+];
+
+/** Whether the object is meant for the host as it is, such as a federated object or a preference. */
+export function belongsToHost(object: Partial<KubeObject>): boolean {
+  const isKubeFeds = parseApiVersion(object.apiVersion ?? "")?.group.endsWith(".kubefed.io") ?? false;
+  return isKubeFeds || isFederated(object) || isFleetApp(object);
+}
+
+function isFederated({ kind = "", spec }: Partial<KubeObject>): boolean {
+  return kind.startsWith("Federated") && isJsonObject(spec) && ("template" in spec || "placement" in spec);
+}
+
+const kindOf = ({ apiVersion = "", kind = "" }: KubeObject) => ({
+  kind,
+  group: parseApiVersion(apiVersion)?.group ?? "",
+});
+
+/** Turns one manifest after another into objects for the host, and gathers what the user should know. */
+class Converter {
+  readonly warnings: string[] = [];
+  /** The warnings that have no object of their own to be noted on. */
+  readonly aboutHooks: string[] = [];
+  readonly matcher: PolicyMatcher;
+  readonly #options: ManifestConversion;
+
+  constructor(options: ManifestConversion) {
+    this.#options = options;
+    this.matcher = new PolicyMatcher(options.policy ?? { rules: [] });
+  }
+
+  convert(given: KubeObject): KubeObject[] {
+    const events = hookEventsOf(given);
+    const { forHelm, locate = (object: KubeObject) => object } = this.#options;
+    if (events.length > 0 && forHelm) return this.#helmHook(given, events);
+    if (events.length > 0 && !events.some(isInstallOrUpgrade)) {
+      const what = events.every(isTestEvent) ? "a Helm test" : `a Helm hook for ${events.join(" and ")}`;
+      this.warnings.push(`${describeObject(given)} is ${what}, and is left out.`);
+      return [];
+    }
+    const source = locate(withName(given));
+    if (belongsToHost(source)) return [source];
+    if (events.length > 0 && !this.#options.policy?.app)
+      this.warnings.push(`${describeObject(source)} is a Helm hook, and becomes an ordinary object.`);
+    return [...this.#besideIt(source), ...this.#federate(source)];
+  }
+
+  #helmHook(given: KubeObject, events: string[]): KubeObject[] {
+    if (belongsToHost(given) || events.every(isTestEvent)) return [given];
+    const source = withName(given);
+    const { hooks } = this.matcher.settingsFor(source);
+    const warn = (effect: string) => this.aboutHooks.push(`The hook ${describeObject(source)} ${effect}.`);
+    if (hooks !== "Members") {
+      if (!hooks)
+        warn('goes to the host, not to the members. A policy chooses with "hooks: Members" or "hooks: Host"');
+      return [given];
+    }
+    const deleteEvents = events.filter((event) => event.endsWith("-delete"));
+    if (deleteEvents.length > 0)
+      warn(`does not run at ${deleteEvents.join(" or ")}, since Helm would not wait for the members`);
+    if (events.every((event) => deleteEvents.includes(event) || isTestEvent(event))) return [];
+
+    // A rollout runs the hooks in each cluster. Helm would delete them everywhere first, and wait for that.
+    const isInApp = this.#options.policy?.app !== undefined;
+    if (isInApp && !events.some(isInstallOrUpgrade)) {
+      warn("is left out, since a rollout runs hooks only at an install or an upgrade");
+      return [];
+    }
+    if (!isInApp && (source.kind === "Job" || source.kind === "Pod"))
+      this.warnings.push(
+        `Helm starts the hook ${describeObject(source)} in the members, and does not wait for it.`,
+      );
+    // Helm deletes a hook before it runs it again, and leaves it behind at the end.
+    if (rulesFor(kindOf(source)).holdsData) {
+      const kept = annotated(source, { [resourcePolicy]: "keep" });
+      return [...this.#besideIt(kept), ...this.#federate(kept)];
+    }
+    const [federated, ...preference] = this.#federate(source);
+    return [
+      ...this.#besideIt(source),
+      ...(isInApp ? [federated] : asHooks(source, federated)),
+      ...preference,
+    ];
+  }
+
+  /** The plain object that the host needs too, if any. */
+  #besideIt(source: KubeObject): KubeObject[] {
+    const { policy, forHelm } = this.#options;
+    if (source.apiVersion === "v1" && source.kind === "Namespace")
+      return policy || forHelm ? [homeOf(source, forHelm)] : [];
+    const isWanted = forHelm && isLookedUp(source) && (this.matcher.settingsFor(source).keepOnHost ?? true);
+    return isWanted ? [hostCopyOf(source)] : [];
+  }
+
+  #federate(source: KubeObject): [KubeObject, ...KubeObject[]] {
+    const { typeOf, forHelm, adopt, policy } = this.#options;
+    if (!allowsName(kindOf(source), source.metadata.name ?? "")) {
+      throw new InputError(
+        `${describeObject(source)} can't be federated: Kubernetes does not allow that name for its kind.`,
+      );
+    }
+    const type = typeOf?.(source);
+    const { object, warnings } = federateObject(source, type?.federated);
+    const { group = "", version } = parseApiVersion(source.apiVersion ?? "") ?? {};
+    // A copy written in another version than its author's would lose that version's fields.
+    const goesWithoutSaying =
+      settledGroups.includes(group) && version === "v1" && (type?.target.version ?? "v1") === "v1";
+    if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
+    object.metadata.annotations = {
+      [annotations.updateStrategy]: "ServerSideApply",
+      ...(forHelm && { [annotations.hadPolicy]: String(policy !== undefined) }),
+      ...(adopt && { [annotations.adopt]: "true" }),
+      ...object.metadata.annotations,
+    };
+    this.warnings.push(...warnings);
+    const [placed, preference] = this.matcher.apply(source, forHelm ? noting(object, warnings) : object);
+    // Under Helm 4's server-side apply, a map that loses its last key becomes null, which the host refuses.
+    if (forHelm && selectsEveryCluster(placed.spec.placement))
+      placed.spec.placement = { clusterSelector: { matchExpressions: [] } };
+    return preference ? [placed, preference] : [placed];
+  }
+}
+
+/** "fedkit status" shows the note. */
+function noting<T extends KubeObject>(object: T, warnings: readonly string[]): T {
+  const notes = [object.metadata.annotations?.[annotations.notCarried] ?? [], warnings].flat();
+  return notes.length > 0 ? annotated(object, { [annotations.notCarried]: notes.join(" ") }) : object;
+}
+
+/** Adds the policy's app, and checks the spec of every app. Throws an `InputError`. */
+function withApps(objects: KubeObject[], manifests: readonly KubeObject[], options: ManifestConversion) {
+  const { policy: { app } = {}, locate, namespace } = options;
+  if (app && objects.some((object) => isFleetApp(object) && object.metadata.name === app.name))
+    throw new InputError(`Both the policy and the input have the app "${app.name}". Leave one out.`);
+  // An object that has been located has a namespace if its type has one.
+  const types = app && !locate ? neededTypes(objects, manifests).typeOf : undefined;
+  const isClusterScoped = (object: KubeObject) =>
+    types ? types.get(object)?.type.federated.namespaced === false : !object.metadata.namespace;
+  const joins = (object: KubeObject) => isFederated(object) && hookEventsOf(object).length === 0;
+  const all = app ? withPolicyApp(objects, app, { joins, isClusterScoped, namespace }) : objects;
+  for (const each of all.filter(isFleetApp)) {
+    const stray = Object.keys(each).find(
+      (key) => !["apiVersion", "kind", "metadata", "spec", "status"].includes(key),
+    );
+    if (stray)
+      throw new InputError(
+        `${describeObject(each)} has the unknown field "${stray}". Check its spelling and indentation.`,
+      );
+    readStrategy(each as FleetApp, `The spec of ${describeObject(each)}`);
+  }
+  return withInputDigests(all);
+}
+
+/** As `federateManifests`, but it converts what it can and returns the problems of the rest. */
+export function convertManifests(
+  manifests: readonly KubeObject[],
+  options: ManifestConversion,
+): { objects: KubeObject[]; warnings: string[]; problems: string[] } {
+  const converter = new Converter(options);
+  const { matcher, warnings, aboutHooks } = converter;
+  const wanted = manifests.filter((source) => !matcher.skips(source));
+  const { problems, warnings: doubts } = checkManifests(wanted);
+  const converted = wanted.flatMap((source) => collecting(problems, () => converter.convert(source)) ?? []);
+  const objects = collecting(problems, () => withApps(converted, wanted, options)) ?? converted;
+  problems.push(...matcher.unusedRules());
+  const needsHooks = options.policy?.rules.some(({ hooks, optional }) => hooks === "Members" && !optional);
+  if (options.forHelm && needsHooks && !manifests.some(showsHooksArePassed)) {
+    problems.push(
+      'The policy has "hooks: Members", but Helm 3 passes no hook to a post-renderer. Use Helm 4, or pipe "helm template" into "fedkit apply".',
+    );
+  }
+
+  const bearer = objects.find(
+    (object) => belongsToHost(object) && !isFleetApp(object) && hookEventsOf(object).length === 0,
+  );
+  return {
+    objects: objects.map((object) => (object === bearer ? noting(object, aboutHooks) : object)),
+    warnings: [...doubts, ...warnings, ...aboutHooks],
+    problems,
+  };
+}
+
+/**
+ * The host's objects that put these manifests in the fleet, in their order. It needs no cluster. Throws an
+ * `InputProblems` that names all that is wrong.
+ */
+export function federateManifests(
+  manifests: readonly KubeObject[],
+  options: ManifestConversion = {},
+): { objects: KubeObject[]; warnings: string[] } {
+  checkArguments({ manifests }, { manifests: [{}] });
+  const { problems, ...converted } = convertManifests(manifests, options);
+  if (problems.length > 0) throw new InputProblems(problems);
+  return converted;
+}

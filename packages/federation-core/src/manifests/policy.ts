@@ -1,0 +1,207 @@
+import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import type { FederatedObject, Override, OverrideRule } from "../api/resources/federated.js";
+import { describeObject } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
+import type { Policy, PolicyRule } from "../api/resources/policy.js";
+import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
+import { RenderError } from "../api/failure.js";
+import { applyOverrides } from "../render/patch.js";
+import { asCount } from "../scheduling/paths.js";
+
+function matcherFor({ match: { kind, name, labels } = {} }: PolicyRule): (object: KubeObject) => boolean {
+  const anyOf = (patterns: string | string[] = "*") =>
+    RegExp(
+      `^(${[patterns]
+        .flat()
+        .map((text) => text.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*"))
+        .join("|")})$`,
+      "i",
+    );
+  const [kinds, names, hasLabels] = [anyOf(kind), anyOf(name), compileSelector({ matchLabels: labels })];
+  return (object) =>
+    kinds.test(object.kind ?? "") &&
+    names.test(object.metadata.name ?? object.metadata.generateName ?? "") &&
+    hasLabels(object.metadata.labels);
+}
+
+/** One entry for each cluster, as KubeFed's kinds demand. Of two patches to a path, the later stands. */
+function byCluster(entries: readonly OverrideRule[]): Override[] {
+  return [...new Set(entries.map(({ clusterName }) => clusterName))].map((clusterName) => {
+    const patches = entries.flatMap((entry) =>
+      entry.clusterName === clusterName ? (entry.clusterOverrides ?? []) : [],
+    );
+    return {
+      clusterName,
+      clusterOverrides: patches.filter(
+        (patch) => patches.findLast(({ path }) => path === patch.path) === patch,
+      ),
+    };
+  });
+}
+
+const repeatsAppend = (entries: readonly OverrideRule[]) =>
+  entries.some(({ clusterOverrides }) =>
+    clusterOverrides?.some(({ op, path }) => op === "add" && /\/(-|\d+)$/.test(path)),
+  );
+
+/** Applies a policy to one object after another, and then tells which rules were never used. */
+export class PolicyMatcher {
+  readonly #rules: {
+    rule: PolicyRule;
+    place: string;
+    matches: (object: KubeObject) => boolean;
+    isUsed: boolean;
+  }[];
+
+  constructor({ rules, placeOf = (index) => `Rule ${index + 1}` }: Policy) {
+    this.#rules = rules.map((rule, index) => {
+      const place = placeOf(index);
+      try {
+        for (const holder of [
+          rule.placement ?? {},
+          ...(rule.overrides ?? []),
+          ...(rule.replicas?.clustersByLabel ?? []),
+        ])
+          compileSelector(holder.clusterSelector ?? {});
+        return { rule, place, matches: matcherFor(rule), isUsed: false };
+      } catch (cause) {
+        throw cause instanceof InputError ? new InputError(`${place}: ${cause.message}.`, { cause }) : cause;
+      }
+    });
+  }
+
+  /** Each key as the last rule that matches has set it. */
+  settingsFor(source: KubeObject): PolicyRule {
+    return this.#matching(source).reduce<PolicyRule>((settings, { rule }) => {
+      const given = Object.entries(rule).filter(([, value]: [string, unknown]) => value !== undefined);
+      return { ...settings, ...Object.fromEntries(given) };
+    }, {});
+  }
+
+  skips(source: KubeObject): boolean {
+    const rules = this.#rules.filter(({ rule, matches }) => rule.skip !== undefined && matches(source));
+    const skips = rules.at(-1)?.rule.skip === true;
+    // The other rules for a skipped object are no typos.
+    if (skips) this.#matching(source);
+    return skips;
+  }
+
+  /** `object`, the plain conversion of `source`, as the rules want it; then its preference, if they ask for one. */
+  apply(source: KubeObject, object: FederatedObject): [FederatedObject, ReplicaSchedulingPreference?] {
+    const matching = this.#matching(source);
+    const { placement = object.spec.placement, ...settings } = this.settingsFor(source);
+    const { updateStrategy, recreate, retainReplicas } = settings;
+    const scheduling = matching.findLast(({ rule }) => rule.replicas);
+
+    const entries = matching.flatMap(({ rule }) => rule.overrides ?? []);
+    const named = entries.filter(({ clusterName }) => clusterName);
+    // A scheduler rewrites all of spec.overrides, and that list can't name a path twice.
+    const staysInRules = scheduling !== undefined || repeatsAppend(named);
+    const overrideRules = [
+      ...entries.filter(({ clusterSelector }) => clusterSelector),
+      ...(staysInRules ? named : []),
+    ];
+    const overrides = staysInRules ? [] : byCluster(named);
+
+    const marks = {
+      ...object.metadata.annotations,
+      ...(updateStrategy && { [annotations.updateStrategy]: updateStrategy }),
+      ...(recreate !== undefined && { [annotations.recreate]: String(recreate) }),
+    };
+    const result = {
+      ...object,
+      metadata: { ...object.metadata, annotations: marks },
+      spec: {
+        ...object.spec,
+        placement,
+        ...(retainReplicas && !scheduling && hasReplicas(source) && { retainReplicas }),
+        ...(overrides.length > 0 && { overrides }),
+        ...(overrideRules.length > 0 && { overrideRules }),
+      },
+    };
+    checkPatches(source, matching);
+    return scheduling
+      ? scheduled(source, result, scheduling.rule.replicas ?? {}, scheduling.place)
+      : [result];
+  }
+
+  /** A rule with a misspelt name would otherwise send its objects everywhere. */
+  unusedRules(): string[] {
+    return this.#rules
+      .filter(({ rule, isUsed }) => !isUsed && !rule.optional)
+      .map(({ place }) => `${place} matches no object. Correct it, or give it "optional: true".`);
+  }
+
+  #matching(source: KubeObject) {
+    const matching = this.#rules.filter(({ matches }) => matches(source));
+    for (const entry of matching) entry.isUsed = true;
+    return matching;
+  }
+}
+
+/** A patch must fit the object either alone or after those before it. Which of these a cluster gets is not known here. */
+function checkPatches(source: KubeObject, matching: readonly { rule: PolicyRule; place: string }[]) {
+  const plain = { ...source, metadata: { labels: {}, annotations: {}, ...source.metadata } };
+  let patched: KubeObject = plain;
+  for (const { rule, place } of matching) {
+    for (const { clusterOverrides } of rule.overrides ?? []) {
+      const attempt = (base: KubeObject) => {
+        try {
+          return applyOverrides(base, clusterOverrides) as KubeObject;
+        } catch (error) {
+          if (error instanceof RenderError) return error;
+          throw error;
+        }
+      };
+      const next = attempt(patched);
+      if (!(next instanceof RenderError)) patched = next;
+      else if (attempt(plain) instanceof RenderError)
+        throw new InputError(`${place} does not fit ${describeObject(source)}. ${next.message}.`);
+    }
+  }
+}
+
+const hasReplicas = (source: KubeObject) =>
+  asCount(valueAt(source, "spec", "replicas")) !== undefined ||
+  ["Deployment", "ReplicaSet", "StatefulSet"].includes(source.kind ?? "");
+
+/** The object leaves `placement.clusters` and `overrides` to the scheduler, and runs nothing until that has set them. */
+function scheduled(
+  source: KubeObject,
+  object: FederatedObject,
+  { totalReplicas, rebalance, clusters, clustersByLabel, weighBy }: NonNullable<PolicyRule["replicas"]>,
+  place: string,
+): [FederatedObject, ReplicaSchedulingPreference] {
+  const { placement = {}, template = {}, ...rest } = object.spec;
+  const own = asCount(valueAt(source, "spec", "replicas"));
+  const refuse = (why: string) =>
+    new InputError(`${place} divides the replicas of ${describeObject(source)}, ${why}.`);
+  if (!hasReplicas(source)) throw refuse("which has no spec.replicas. Narrow its match");
+  if (placement.clusters)
+    throw refuse(
+      "whose placement names clusters. Give it a clusterSelector, and name them in replicas.clusters",
+    );
+
+  const { matchLabels = {}, matchExpressions = [] } = placement.clusterSelector ?? {};
+  const isNarrowed = Object.keys(matchLabels).length + matchExpressions.length > 0;
+  const weighted = Object.entries(clusters ?? {}).map(
+    ([name, fields]) => [name, { weight: 1, ...fields }] as const,
+  );
+  const { name, namespace } = object.metadata;
+  const preference = {
+    apiVersion: "scheduling.kubefed.io/v1alpha1",
+    kind: "ReplicaSchedulingPreference",
+    metadata: { name, ...(namespace && { namespace }) },
+    spec: {
+      targetKind: object.kind ?? "",
+      totalReplicas: totalReplicas ?? own ?? 1,
+      ...(rebalance && { rebalance }),
+      ...(isNarrowed && { intersectWithClusterSelector: true }),
+      ...(clusters && { clusters: Object.fromEntries(weighted) }),
+      ...(clustersByLabel && { clustersByLabel }),
+      ...(weighBy && { weighBy }),
+    },
+  };
+  const idle = { ...template, spec: { ...(template.spec as object | undefined), replicas: 0 } };
+  return [{ ...object, spec: { ...rest, ...(isNarrowed && { placement }), template: idle } }, preference];
+}

@@ -1,0 +1,113 @@
+import { keyOf, parseYaml, valueAt, type KubeObject } from "@fedkit/kube-client";
+import { expect, it } from "vitest";
+import type { Policy } from "../api/resources/policy.js";
+import { federateManifests } from "./manifests.js";
+import { withPrerequisites } from "./prerequisites.js";
+
+const object = (apiVersion: string, kind: string, metadata = "name: x", body = "") =>
+  parseYaml(`{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {${metadata}}, ${body}}`)[0] as KubeObject;
+const crd = (kind: string, versions = ["v1"]) =>
+  object(
+    "apiextensions.k8s.io/v1",
+    "CustomResourceDefinition",
+    `name: ${kind.toLowerCase()}s.example.com`,
+    `spec: {group: example.com, scope: Cluster, names: {kind: ${kind}, plural: ${kind.toLowerCase()}s},
+      versions: ${JSON.stringify(versions.map((name) => ({ name, served: name !== "v9" })))}}`,
+  );
+
+function complete(
+  manifests: KubeObject[],
+  options: { policy?: Policy; namespace?: string; systemNamespace?: string } = {},
+) {
+  return withPrerequisites(federateManifests(manifests, options).objects, { manifests, ...options });
+}
+const named = (objects: KubeObject[]) =>
+  objects.map(({ kind, metadata: { name = "", namespace } }) => `${kind} ${keyOf({ namespace, name })}`);
+
+it("puts what is needed first, and each object in its namespace", () => {
+  const manifests = [
+    object("rbac.authorization.k8s.io/v1", "Role"),
+    object("rbac.authorization.k8s.io/v1", "Role", "name: z"),
+    object("rbac.authorization.k8s.io/v1", "ClusterRole", "name: x, namespace: stray"),
+  ];
+  const objects = complete(manifests, { namespace: "shop", systemNamespace: "fed" });
+  expect(named(objects)).toEqual([
+    "Namespace shop",
+    "CustomResourceDefinition federatedroles.types.kubefed.io",
+    "FederatedTypeConfig fed/roles.rbac.authorization.k8s.io",
+    "FederatedNamespace shop/shop",
+    "FederatedRole shop/x",
+    "FederatedRole shop/z",
+    "FederatedClusterRole x",
+  ]);
+  expect(objects[3]?.spec).toEqual({ placement: { clusterSelector: { matchLabels: {} } } });
+  expect(objects[3]?.metadata.annotations).toEqual({ "fedkit.io/update-strategy": "ServerSideApply" });
+});
+
+it.for([undefined, { rules: [] }])("gives a described namespace one home, with policy %j", (policy) => {
+  const manifests = [
+    object("v1", "Secret", "name: x, namespace: shop"),
+    object("v1", "Namespace", "name: shop"),
+  ];
+  expect(named(complete(manifests, { policy }))).toEqual([
+    "Namespace shop",
+    "FederatedNamespace shop/shop",
+    "FederatedSecret shop/x",
+  ]);
+});
+
+it.for(["default", "kube-system", "kube-public", "kube-federation-system"])(
+  "gives %s no Namespace",
+  (name) => {
+    const objects = complete([object("v1", "Namespace", `name: ${name}`)], { policy: { rules: [] } });
+    expect(named(objects)).toEqual([`FederatedNamespace ${name}/${name}`]);
+  },
+);
+
+it("serves hand-written objects too, and repeats no type config", () => {
+  const manifests = [
+    object("types.kubefed.io/v1beta1", "FederatedStatefulSet", "name: x", "spec: {template: {}}"),
+    object("scheduling.kubefed.io/v1alpha1", "ReplicaSchedulingPreference"),
+    object("core.kubefed.io/v1beta1", "FederatedTypeConfig", "name: statefulsets.apps"),
+  ];
+  expect(named(complete(manifests))).toEqual([
+    "CustomResourceDefinition federatedstatefulsets.types.kubefed.io",
+    "FederatedTypeConfig kube-federation-system/statefulsets.apps",
+    "FederatedNamespace default/default",
+    "FederatedStatefulSet default/x",
+    "ReplicaSchedulingPreference default/x",
+  ]);
+});
+
+it.for([
+  [["v1", "v2beta1", "v9"], "v1"],
+  [["v2", "v10"], "v10"],
+  [["edge", "v2alpha1", "v1beta1", "v1beta2"], "v1beta2"],
+] as const)("targets the version of %j that a server prefers", ([versions, preferred]) => {
+  const objects = complete([crd("Widget", [...versions]), object(`example.com/${versions[0]}`, "Widget")]);
+  const config = objects.find(
+    ({ kind, metadata }) => kind === "FederatedTypeConfig" && metadata.name === "widgets.example.com",
+  );
+  expect(valueAt(config, "spec", "targetType")).toMatchObject({ version: preferred, scope: "Cluster" });
+});
+
+it("reports every type that it can't provide, once", () => {
+  const manifests = [
+    object("example.com/v1", "Gadget"),
+    object("example.com/v1", "Gadget", "name: z"),
+    object("authentication.k8s.io/v1", "TokenReview"),
+    crd("Service"),
+    object("example.com/v1", "Service"),
+    object("v1", "Secret"),
+  ];
+  expect(() => complete(manifests, { namespace: "Shop" })).toThrow(
+    expect.objectContaining({
+      problems: [
+        /kind Gadget in example.com\/v1 can't be known/,
+        /TokenReview can't be federated/,
+        /services and services.example.com can't both/,
+        /Namespace "Shop" must/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    }),
+  );
+});

@@ -1,0 +1,67 @@
+// Which copies a host may remove. Kubernetes writes its times in one form and zone, so they compare as text.
+import type { KubeObject } from "@fedkit/kube-client/offline";
+import { labelsOf, type KubeFedCluster } from "../api/resources/cluster.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { isManaged, listedIn } from "../api/metadata.js";
+import { annotations } from "../api/names.js";
+import type { ClusterLabels } from "./placement.js";
+
+export interface JoinedCluster extends ClusterLabels {
+  object: Pick<KubeFedCluster, "metadata">;
+}
+
+/** A KubeFedCluster as placement sees it. */
+export function asJoined<Cluster extends KubeFedCluster>(
+  object: Cluster,
+): ClusterLabels & { object: Cluster } {
+  return { name: object.metadata.name ?? "", labels: labelsOf(object), object };
+}
+
+const joinTimeOf = ({ object }: JoinedCluster) => object.metadata.creationTimestamp ?? "";
+const later = (one = "", other = "") => (one > other ? one : other);
+
+/** What marks this host's copies in the cluster. The host that joined a member first marks nothing. */
+export function hostMarkOf({ object }: JoinedCluster): string | undefined {
+  return object.metadata.annotations?.[annotations.host];
+}
+
+export function isOfAnotherHost(copy: KubeObject, hostMark: string | undefined): boolean {
+  return isManaged(copy) && copy.metadata.annotations?.[annotations.host] !== hostMark;
+}
+
+/**
+ * The clusters that a stored object says may hold a copy. A cluster that was joined after it said so is another one
+ * of the same name, and what it holds it has brought along. `recorded` are the clusters in the version record.
+ */
+export function claimedHolders(
+  object: FederatedObject,
+  clusters: readonly JoinedCluster[],
+  recorded: readonly string[] = [],
+): string[] {
+  const stamp = object.metadata.annotations?.[annotations.holdersJoined];
+  // KubeFed kept no list of holders. Where there is a stamp, the list has taken in these names, and is newer.
+  const reported = stamp ? [] : [...(object.status?.clusters ?? []).map(({ name }) => name), ...recorded];
+  const named = new Set([...listedIn(object, annotations.holders), ...reported]);
+  const claimedAt = later(stamp, object.metadata.creationTimestamp);
+  return clusters
+    .filter((each) => named.has(each.name) && joinTimeOf(each) <= claimedAt)
+    .map(({ name }) => name);
+}
+
+/** The stamp to store with these holders. It is needed only if one of them was joined after the object was made. */
+export function holdersJoinedOf(
+  { metadata }: FederatedObject,
+  holders: readonly JoinedCluster[],
+): string | undefined {
+  const stored = metadata.annotations?.[annotations.holdersJoined];
+  const newest = holders.map(joinTimeOf).reduce((one, other) => later(one, other), "");
+  return newest > later(stored, metadata.creationTimestamp) ? newest : stored;
+}
+
+/** Whether a copy is ours to remove even though no claim names its cluster: it was made since the cluster joined. */
+export function isLeftover(copy: KubeObject, cluster: JoinedCluster): boolean {
+  return (
+    (copy.metadata.creationTimestamp ?? "") > joinTimeOf(cluster) &&
+    !isOfAnotherHost(copy, hostMarkOf(cluster))
+  );
+}

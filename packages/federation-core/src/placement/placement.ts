@@ -1,0 +1,40 @@
+import { InputError, compileSelector, type LabelSelector, type Labels } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
+import type { Placement } from "../api/resources/federated.js";
+
+export interface ClusterLabels {
+  name: string;
+  labels?: Labels | undefined;
+}
+
+/** As `compileSelector`, with `place` in front of its complaint. */
+export function matcherFor(selector: LabelSelector, place: string): (labels: Labels | undefined) => boolean {
+  try {
+    return compileSelector(selector);
+  } catch (cause) {
+    throw cause instanceof InputError ? new InputError(`${place}: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+/** The names that a placement selects, in the order of `clusters`. Throws an `InputError` for a bad selector. */
+export function selectClusters(
+  placement: Placement | undefined,
+  clusters: readonly ClusterLabels[],
+): string[] {
+  checkArguments({ placement, clusters }, { "placement?": {}, clusters: [{ name: "string" }] });
+  const { clusters: named, clusterSelector } = placement ?? {};
+  if (named) {
+    const names = new Set(named.map(({ name }) => name));
+    return clusters.map(({ name }) => name).filter((name) => names.has(name));
+  }
+  if (!clusterSelector) return [];
+  const matches = compileSelector(clusterSelector);
+  return clusters.filter(({ labels }) => matches(labels)).map(({ name }) => name);
+}
+
+/** Whether it is the empty selector, in any of its spellings. */
+export function selectsEveryCluster({ clusters, clusterSelector }: Placement = {}): boolean {
+  if (clusters || !clusterSelector) return false;
+  const { matchLabels = {}, matchExpressions = [] } = clusterSelector;
+  return Object.keys(matchLabels).length + matchExpressions.length === 0;
+}

@@ -1,0 +1,23 @@
+export { copyNameOf, federatedNameOf, isDerivedName, locateCopies } from "./render/copy-name.js";
+export { rulesFor } from "./render/kinds.js";
+export {
+  changesUndone,
+  fieldManagers,
+  fieldsVersionOf,
+  handedOver,
+  needsHandover,
+  type UndoneChange,
+} from "./render/managed-fields.js";
+export { unjudgedRulesOf } from "./render/overrides.js";
+export { mergeOwned } from "./render/owned-keys.js";
+export { applyOverrides } from "./render/patch.js";
+export { redact, redactedError, redacting } from "./render/redact.js";
+export { copyRefOf, renderCopy, withoutServerFields, type RenderInput } from "./render/render.js";
+export {
+  autoscaledPathOf,
+  namedStrategy,
+  sendsAnnotations,
+  strategyOf,
+  type RenderSource,
+} from "./render/render-inputs.js";
+export { isPublicField, isPublicMetadata, lastApplied } from "./render/secret-fields.js";

@@ -1,0 +1,190 @@
+import {
+  apiVersionOf,
+  cloneJson,
+  isJsonObject,
+  parseApiVersion,
+  valueAt,
+  type JsonObject,
+  type Labels,
+  type KubeObject,
+  type ObjectMeta,
+  type ObjectRef,
+} from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
+import type { Patch } from "../api/resources/federated.js";
+import { isHostCopy } from "../api/metadata.js";
+import { annotations, managedLabel } from "../api/names.js";
+import { locateCopies } from "./copy-name.js";
+import { RenderError, type ClusterStatus } from "../api/failure.js";
+import { rulesFor } from "./kinds.js";
+import { keepAutoscaledReplicas, keepMemberFields } from "./member-fields.js";
+import { noteUnjudgedRules, patchesFor, rulePatchesFor } from "./overrides.js";
+import { mergeOwned } from "./owned-keys.js";
+import { keysOf, patchInPlace } from "./patch.js";
+import { sendsAnnotations, strategyOf, type RenderSource } from "./render-inputs.js";
+
+export interface RenderInput extends RenderSource {
+  cluster: string;
+  /** The labels of the member's KubeFedCluster. Without them, see `unjudgedRulesOf`. */
+  clusterLabels?: Labels | undefined;
+  /** What the member holds now. */
+  copy?: KubeObject | undefined;
+  /** Whether `copy` is the host's own Namespace, which keeps its labels. */
+  isHostNamespace?: boolean | undefined;
+  /** What marks this host's copies, in a member that another host joined first. */
+  hostMark?: string | undefined;
+}
+
+const serverSetMetadata = [
+  "uid",
+  "resourceVersion",
+  "generation",
+  "creationTimestamp",
+  "deletionTimestamp",
+  "deletionGracePeriodSeconds",
+  "managedFields",
+  "selfLink",
+];
+
+export function withoutServerFields(metadata: object): ObjectMeta {
+  return Object.fromEntries(
+    Object.entries(metadata).filter(([key, value]) => value !== null && !serverSetMetadata.includes(key)),
+  );
+}
+
+/** Where the copies of this name are in their members. Given the federated object, use `locateCopies`. */
+export function copyRefOf(
+  { target }: FederatedType,
+  { name = "", namespace }: Partial<ObjectRef>,
+): ObjectRef {
+  return target.namespaced ? { namespace, name } : { name };
+}
+
+/** The object to send to one member: as a new copy, or as an update of `copy`. Throws a `RenderError`. */
+export function renderCopy(input: RenderInput): KubeObject {
+  checkArguments({ input }, { input: { type: { target: {} }, object: { spec: {} }, cluster: "string" } });
+  const { type, object, copy } = input;
+  const rules = rulesFor(type.target);
+  const patches = [
+    ...rulePatchesFor(object.spec.overrideRules, { name: input.cluster, labels: input.clusterLabels }),
+    ...patchesFor(object.spec.overrides, input.cluster),
+  ];
+  // A replace must repeat the member's own metadata. An apply leaves it alone.
+  const applies = strategyOf(input) === "ServerSideApply";
+  const replaced = applies ? undefined : copy;
+
+  const base = fromTemplate(input);
+  if (copy) keepMemberFields(input, base, copy);
+  if (replaced?.metadata.finalizers) base.metadata.finalizers = [...replaced.metadata.finalizers];
+  const { patched, withdrawn } = override(base, patches);
+  const desired = checked(patched, input, "ApplyOverridesFailed");
+  if (copy) keepAutoscaledReplicas(input, desired, copy);
+  const { metadata } = desired;
+
+  const sent = Object.entries(metadata.annotations ?? {}).filter(
+    ([key]) => key !== annotations.host && key !== annotations.origin && !rules.memberAnnotations?.test(key),
+  );
+  metadata.annotations = Object.fromEntries(sent);
+  mergeOwned("annotations", desired, replaced, [annotations.host, ...withdrawn]);
+  if (isNamespaceType(type))
+    mergeOwned("labels", desired, keepsLabels(desired, input) ? replaced : undefined);
+  rules.share?.(desired, copy, applies);
+  if (applies) rules.beforeApply?.(desired);
+  if (copy && isHostCopy(copy)) keepHelmMarks(desired, copy);
+  if (input.hostMark) metadata.annotations[annotations.host] = input.hostMark;
+  const origin = copy?.metadata.annotations?.[annotations.origin];
+  if (origin) metadata.annotations[annotations.origin] = origin;
+  if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
+  metadata.labels = { ...metadata.labels, [managedLabel]: "true" };
+
+  if (metadata.finalizers) metadata.finalizers = [...new Set(metadata.finalizers)];
+  const owners = [...(replaced?.metadata.ownerReferences ?? []), ...(metadata.ownerReferences ?? [])];
+  if (owners.length > 0)
+    metadata.ownerReferences = [...new Map(owners.map((owner) => [valueAt(owner, "uid"), owner])).values()];
+  if (copy) metadata.resourceVersion = copy.metadata.resourceVersion;
+  if (!input.clusterLabels) noteUnjudgedRules(desired, object.spec.overrideRules, input.cluster);
+  return desired;
+}
+
+/** A FederatedNamespace that sets no label only places things. It says nothing about the Namespace itself. */
+function keepsLabels({ metadata: { labels = {} } }: KubeObject, { isHostNamespace }: RenderInput): boolean {
+  return (
+    isHostNamespace === true || Object.keys(labels).every((key) => key === "kubernetes.io/metadata.name")
+  );
+}
+
+/** Where the host is a member too, the copy is also an object of the Helm release, and must remain one. */
+function keepHelmMarks({ metadata }: KubeObject, copy: KubeObject) {
+  const marks = Object.entries(copy.metadata.annotations ?? {}).filter(([key]) =>
+    /^(meta\.helm\.sh\/|fedkit\.io\/host-copy$)/.test(key),
+  );
+  metadata.annotations = { ...metadata.annotations, ...Object.fromEntries(marks) };
+  metadata.labels = { ...metadata.labels, "app.kubernetes.io/managed-by": "Helm" };
+}
+
+function fromTemplate(input: RenderSource): KubeObject {
+  const { type, object } = input;
+  const template: unknown = cloneJson(object.spec.template ?? {});
+  const given = valueAt(template, "metadata") ?? {};
+  if (!isJsonObject(template) || !isJsonObject(given)) {
+    throw new RenderError("ComputeResourceFailed", "The template and its metadata must be objects");
+  }
+  const { annotations: notes, finalizers, namespace, ...kept } = given;
+  template.kind = type.target.kind;
+  template.metadata = Object.assign(kept, locateCopies(type, object), {
+    annotations: sendsAnnotations(input) ? notes : {},
+  });
+  return checked(template, input, "ComputeResourceFailed");
+}
+
+/** Removing an annotation can't fail: it may be the member's, and is gone on every later try. */
+function override(base: JsonObject, patches: readonly Patch[]) {
+  const withdrawn: string[] = [];
+  const patched = patches.reduce((document, patch) => {
+    const [root, field, key, ...deeper] = keysOf(patch.path);
+    const withdraws =
+      patch.op === "remove" && root === "metadata" && field === "annotations" && deeper.length === 0;
+    if (!withdraws || key === undefined) return patchInPlace(document, patch);
+    withdrawn.push(key);
+    return valueAt(document, root, field, key) === undefined ? document : patchInPlace(document, patch);
+  }, base);
+  return { patched, withdrawn };
+}
+
+/** Neither template nor overrides may aim the write at another object or type. */
+function checked(candidate: JsonObject, { type, object }: RenderSource, status: ClusterStatus): KubeObject {
+  const { name, namespace } = locateCopies(type, object);
+  const { metadata, kind, apiVersion: given, ...body } = candidate;
+  if (
+    !isJsonObject(metadata) ||
+    metadata.name !== name ||
+    metadata.namespace !== namespace ||
+    kind !== type.target.kind
+  ) {
+    throw new RenderError(status, "A copy's name, namespace and kind can't be changed");
+  }
+  const groupVersion = given ? typeof given === "string" && parseApiVersion(given) : type.target;
+  if (
+    !groupVersion ||
+    groupVersion.group !== type.target.group ||
+    !/^[a-z][a-z0-9-]*$/.test(groupVersion.version)
+  ) {
+    throw new RenderError(
+      status,
+      `apiVersion must be ${apiVersionOf(type.target)}, or another version of that group`,
+    );
+  }
+  const shapes = {
+    labels: isJsonObject,
+    annotations: isJsonObject,
+    finalizers: Array.isArray,
+    ownerReferences: Array.isArray,
+  };
+  for (const [field, fits] of Object.entries(shapes)) {
+    const value = metadata[field] ?? undefined;
+    if (value !== undefined && !fits(value))
+      throw new RenderError(status, `metadata.${field} has the wrong type`);
+  }
+  return { apiVersion: apiVersionOf(groupVersion), kind, metadata: withoutServerFields(metadata), ...body };
+}

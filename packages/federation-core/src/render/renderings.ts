@@ -1,0 +1,124 @@
+import type { KubeObject } from "@fedkit/kube-client/offline";
+import { hashJson, type Hashes } from "@fedkit/version-manager/offline";
+import type { FederatedObject, Override } from "../api/resources/federated.js";
+import type { CopyInput } from "../copies/draft.js";
+import { RenderError } from "../api/failure.js";
+import { hostMarkOf, type JoinedCluster } from "../placement/holders.js";
+import { patchesFor, rulePatchesFor } from "./overrides.js";
+import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "./render-inputs.js";
+import { renderCopy } from "./render.js";
+
+type Source = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
+
+/** The part of a federated object that copies are rendered from. Placement is no part of it. */
+export type Content = Omit<FederatedObject["spec"], "placement"> & {
+  /** Stands in for the federated object's own annotations. */
+  annotations?: Record<string, string> | undefined;
+};
+
+/** One way to render an object's copies. Every cluster with the same inputs shares it. */
+export class Rendering {
+  /** A digest of all that the copy is rendered from. */
+  readonly version: string;
+  readonly input: Readonly<Source & Pick<CopyInput, "cluster" | "clusterLabels" | "hostMark">>;
+  /** KubeFed's hashes, unless the copy is rendered from other content than the object's own. */
+  readonly hashes: Hashes | undefined;
+  #newCopy: KubeObject | undefined;
+  readonly #renderNewCopy = () => (this.#newCopy ??= renderCopy(this.input));
+
+  constructor(version: string, input: Rendering["input"], hashes: Hashes | undefined) {
+    this.version = version;
+    this.input = input;
+    this.hashes = hashes;
+  }
+
+  /** What `planCopy` and `renderCopy` take. The new copy that comes of it is shared, so don't change it. */
+  inputFor({
+    copy,
+    recorded,
+    run,
+    isHostNamespace,
+  }: Pick<CopyInput, "copy" | "recorded" | "run" | "isHostNamespace">): CopyInput {
+    return { copy, recorded, run, isHostNamespace, newCopy: this.#renderNewCopy, ...this.input };
+  }
+}
+
+/** The renderings of one object. Each content and each set of patches is hashed once, however many clusters it has. */
+export class Renderings {
+  readonly #source: Source;
+  readonly #hashes: Hashes | undefined;
+  readonly #byContent = new Map<
+    Content,
+    {
+      object: FederatedObject;
+      basis: unknown;
+      overrides: Map<string, Override[]>;
+      made: Map<string, Rendering>;
+    }
+  >();
+
+  constructor(source: Source, hashes: Hashes | undefined) {
+    this.#source = source;
+    this.#hashes = hashes;
+  }
+
+  of(content: Content, cluster: JoinedCluster): Rendering {
+    const { object, basis, overrides, made } = this.#byContent.get(content) ?? this.#add(content);
+    const hostMark = hostMarkOf(cluster);
+    const patches = patchesIn(cluster, content, overrides.get(cluster.name));
+    const variant = patches.length > 0 || hostMark ? hashJson([patches, hostMark ?? ""]) : "";
+    let rendering = made.get(variant);
+    if (!rendering) {
+      const input = {
+        cluster: cluster.name,
+        clusterLabels: cluster.labels ?? {},
+        hostMark,
+        ...this.#source,
+        object,
+      };
+      const hashes = object === this.#source.object ? this.#hashes : undefined;
+      made.set(variant, (rendering = new Rendering(hashJson([basis, variant]), input, hashes)));
+    }
+    return rendering;
+  }
+
+  #add(content: Content) {
+    const isOwn = content === this.#source.object.spec;
+    const { metadata } = this.#source.object;
+    const { annotations = metadata.annotations, ...spec } = content;
+    const object = isOwn
+      ? this.#source.object
+      : { ...this.#source.object, metadata: { ...metadata, annotations }, spec };
+    const source = { ...this.#source, object };
+    const templateVersion = isOwn
+      ? this.#hashes?.templateVersion
+      : content.template
+        ? hashJson(content.template)
+        : "";
+    const basis = [
+      templateVersion,
+      sendsAnnotations(source),
+      namedStrategy(source),
+      autoscaledPathOf(object) ?? content.retainReplicas ?? false,
+    ];
+    const overrides = new Map<string, Override[]>();
+    for (const entry of content.overrides ?? []) {
+      const name = entry.clusterName ?? "";
+      overrides.set(name, [...(overrides.get(name) ?? []), entry]);
+    }
+    const added = { object, basis, overrides, made: new Map<string, Rendering>() };
+    this.#byContent.set(content, added);
+    return added;
+  }
+}
+
+/** Or what is wrong with them, which rendering will report. */
+function patchesIn(cluster: JoinedCluster, { overrideRules }: Content, overrides: Override[] | undefined) {
+  if (!overrideRules && !overrides) return [];
+  try {
+    return [...rulePatchesFor(overrideRules, cluster), ...patchesFor(overrides, cluster.name)];
+  } catch (error) {
+    if (error instanceof RenderError) return [error.message];
+    throw error;
+  }
+}

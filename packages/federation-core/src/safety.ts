@@ -1,0 +1,27 @@
+export {
+  describeCause,
+  isDeliberate,
+  wentWithNamespace,
+  type Circumstances,
+  type RemovalCause,
+} from "./safety/causes.js";
+export { helmReleaseOf, isPlainPartOf, isRenderedWithoutPolicy, policyNotes } from "./safety/helm-slip.js";
+export { reportedHolds, type Hold } from "./safety/hold.js";
+export {
+  copyRefIn,
+  holdIn,
+  holdNameOf,
+  holdRecordFor,
+  isSameCluster,
+  noticeRefOf,
+  recordedGoal,
+  typeIn,
+  wishesFor,
+} from "./safety/hold-record.js";
+export { guardAnnotations, guardFor, holdFor, holdsIn, namesType } from "./safety/holds.js";
+export { isContainer, originOf } from "./safety/origin.js";
+export { containmentOf, fateKeyOf, type Fate, type Fates, type Surroundings } from "./safety/stakes.js";
+export { planStep, stopOf, type Observation, type Step } from "./safety/step.js";
+export { agreementsOn, describeTakeover, reportedTakeover } from "./safety/takeover.js";
+export type { Cleared, Findings, Question } from "./safety/verdict.js";
+export { claimsGoingWith, volumeRuleFor } from "./safety/volumes.js";

@@ -1,0 +1,71 @@
+import { excessOf } from "@fedkit/kube-client/offline";
+import {
+  isWrite,
+  planCopy,
+  planRemoval,
+  type CopyInput,
+  type Draft,
+  type DraftWrite,
+} from "../copies/draft.js";
+import type { DesiredCopy } from "../view/desired-state.js";
+import { describeHold, type Hold } from "./hold.js";
+import { judge, type Evidence, type Verdict } from "./verdict.js";
+import { describeSuspension } from "../placement/suspension.js";
+
+/** What is known of one member. */
+export interface Observation extends Evidence, Pick<CopyInput, "recorded" | "run"> {
+  /** Whether the member has refused the update as invalid. */
+  isUpdateInvalid?: boolean | undefined;
+}
+
+/** The one thing to do next in a member. */
+export type Step = Exclude<Draft, DraftWrite> | Verdict;
+
+interface Stop {
+  status: "Suspended" | "RemovalHeld";
+  message: string;
+  hold?: Hold;
+}
+
+/** What stops every write to the copy, as far as that can be told without asking the member. */
+export function stopOf(desired: DesiredCopy | undefined): Stop | undefined {
+  if (desired?.suspension) return { status: "Suspended", message: describeSuspension(desired.suspension) };
+  const hold = desired?.goal === "absent" ? desired.hold : undefined;
+  return hold && !hold.onlyIf ? { status: "RemovalHeld", message: describeHold(hold), hold } : undefined;
+}
+
+function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed: Observation): Draft {
+  const { copy, isHostNamespace, run } = observed;
+  const { orphan, hostMark, suspension } = desired;
+  const draft = planRemoval({ copy, isHostNamespace, orphan, hostMark });
+  const { creationTimestamp = "" } = copy?.metadata ?? {};
+  if (draft.action === "delete" && creationTimestamp < (desired.madeSince ?? ""))
+    return {
+      action: "wait",
+      status: "AwaitingRollout",
+      message: "The copy is older than its place in the app, and stays",
+    };
+  const stop = stopOf(desired);
+  // A Job that has deleted itself lives on in its recorded run. If that were dropped, it would run again.
+  const losesRun = run !== undefined && !copy && !orphan;
+  return stop && (losesRun || (suspension && isWrite(draft))) ? { action: "wait", ...stop } : draft;
+}
+
+function draftPresence(desired: Extract<DesiredCopy, { goal: "present" }>, observed: Observation): Draft {
+  const stop = stopOf(desired);
+  if (stop) return { action: "wait", ...stop };
+  const excess = observed.copy && excessOf(observed.copy);
+  if (excess) return { action: "wait", status: "RetrievalFailed", message: excess };
+  const draft = planCopy(desired.rendering.inputFor(observed));
+  return draft.action === "update" && draft.replacement && observed.isUpdateInvalid
+    ? { action: "recreate", replacement: draft.replacement }
+    : draft;
+}
+
+/** What to do next in a member, so that it holds what is desired. Every write that comes of it has been judged. */
+export function planStep(desired: DesiredCopy, observed: Observation): Step {
+  if (desired.goal === "untouched") return { action: "none" };
+  const draft =
+    desired.goal === "absent" ? draftAbsence(desired, observed) : draftPresence(desired, observed);
+  return isWrite(draft) ? judge(draft, desired, observed) : draft;
+}

@@ -1,0 +1,20 @@
+export { assignedTo, withAssignments } from "./scheduling/assignments.js";
+export { divisionOf, isAutoscalerType, scaleTargetOf } from "./scheduling/autoscaler.js";
+export { restorePeriodMs } from "./scheduling/basis.js";
+export { candidatesOf } from "./scheduling/candidates.js";
+export {
+  countPods,
+  mayHideRefusal,
+  overQuotaSince,
+  podSelectorOf,
+  replicaCountOf,
+  scaleOf,
+  type PodCount,
+  type ReplicaCount,
+} from "./scheduling/measure.js";
+export { asCount, schedulingPathsOf, valueAtPointer } from "./scheduling/paths.js";
+export { maximumIn, wishOf } from "./scheduling/preference.js";
+export { readRecord } from "./scheduling/record.js";
+export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./scheduling/report.js";
+export { RoomTally, isNewRoom } from "./scheduling/room.js";
+export { planSchedule } from "./scheduling/schedule.js";

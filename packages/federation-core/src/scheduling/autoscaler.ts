@@ -1,0 +1,121 @@
+// A federated HorizontalPodAutoscaler, and the division of its bounds that the scheduler notes on it.
+import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
+import { planReplicas, type ClusterPreference, type Counts } from "@fedkit/replica-planner";
+import * as z from "zod";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { annotations } from "../api/names.js";
+import { readNote } from "../api/notes.js";
+import type { Content } from "../render/renderings.js";
+import { asCount } from "./paths.js";
+
+const count = z.int().min(0);
+const boundsSchema = z.object({ min: count, max: count });
+const divisionSchema = boundsSchema.extend({
+  /** The workload. */
+  kind: z.string(),
+  key: z.string(),
+  /** Those that run the workload. */
+  clusters: z.array(
+    boundsSchema.extend({
+      name: z.string(),
+      preference: z.object({ weight: count, minReplicas: count, maxReplicas: count }).partial(),
+    }),
+  ),
+});
+
+export type Bounds = z.infer<typeof boundsSchema>;
+export type Division = z.infer<typeof divisionSchema>;
+
+export const isAutoscalerType = ({ kind, group }: Pick<ResourceType, "kind" | "group">) =>
+  kind === "HorizontalPodAutoscaler" && group === "autoscaling";
+
+/** The workload that an autoscaler scales. `undefined` if its bounds are wrong, which the members will say. */
+export function scaleTargetOf({
+  metadata: { namespace },
+  spec,
+}: FederatedObject): { kind: string; key: string } | undefined {
+  const [kind, name] = ["kind", "name"].map((key) => valueAt(spec.template, "spec", "scaleTargetRef", key));
+  return typeof kind === "string" && typeof name === "string" && boundsOf(spec)
+    ? { kind, key: keyOf({ namespace, name }) }
+    : undefined;
+}
+
+export function boundsOf({ template }: Pick<Content, "template">): Bounds | undefined {
+  const min = asCount(valueAt(template, "spec", "minReplicas") ?? 1);
+  const max = asCount(valueAt(template, "spec", "maxReplicas"));
+  return min !== undefined && max && min <= max ? { min, max } : undefined;
+}
+
+/** `undefined` unless the scheduler has divided the bounds for the workload that the autoscaler names now. */
+export function divisionOf(autoscaler: FederatedObject): Division | undefined {
+  const division = readNote(autoscaler, annotations.bounds, divisionSchema);
+  const { kind, key } = scaleTargetOf(autoscaler) ?? {};
+  return division?.kind === kind && division?.key === key ? division : undefined;
+}
+
+interface Weights {
+  preferences: Record<string, ClusterPreference>;
+  /** The workload's, to break ties. */
+  key: string;
+}
+
+const byWeight = { rebalance: true, mode: "Proportional" } as const;
+
+/** Each cluster that has a maximum gets at least 1, since an autoscaler does not wake a workload from 0. */
+export function divideMinimum(total: number, maxima: Counts, weights: Weights): Map<string, number> {
+  const clusters = Object.keys(maxima).filter((name) => maxima[name]);
+  const { plan } = planReplicas({ ...weights, ...byWeight, total, clusters, capacity: maxima });
+  return new Map(clusters.map((name) => [name, Math.max(1, plan[name] ?? 0)]));
+}
+
+/** For bounds other than those that were divided, such as the ones of an earlier revision. */
+function dividedAgain({ min, max }: Bounds, { key, clusters }: Division) {
+  const preferences = Object.fromEntries(clusters.map(({ name, preference }) => [name, preference]));
+  const weights = { key, preferences };
+  const { plan } = planReplicas({ ...weights, ...byWeight, total: max, clusters: Object.keys(preferences) });
+  return [...divideMinimum(min, plan, weights)].map(([name, min]) => ({ name, min, max: plan[name] ?? min }));
+}
+
+const boundsPatches = ({ min, max }: Bounds) => [
+  { path: "/spec/minReplicas", value: min },
+  { path: "/spec/maxReplicas", value: max },
+];
+
+/** Where the workload has 0 replicas an autoscaler does nothing, but it still needs valid bounds. */
+const idle = boundsPatches({ min: 1, max: 1 });
+
+/** The autoscaler's content with each cluster's part of its bounds, in place of any override of them. */
+function withDividedBounds(content: Content, division: Division): Content {
+  const bounds = boundsOf(content);
+  if (!bounds) return content;
+  const isAsDivided = bounds.min === division.min && bounds.max === division.max;
+  const parts = isAsDivided ? division.clusters : dividedAgain(bounds, division);
+  return {
+    ...content,
+    overrideRules: [
+      ...(content.overrideRules ?? []),
+      { clusterSelector: {}, clusterOverrides: idle },
+      ...parts.map((part) => ({ clusterName: part.name, clusterOverrides: boundsPatches(part) })),
+    ],
+    overrides: content.overrides?.map(({ clusterName, clusterOverrides }) => ({
+      clusterName,
+      clusterOverrides: clusterOverrides?.filter(({ path }) => !idle.some((patch) => patch.path === path)),
+    })),
+  };
+}
+
+/** Returns `withDividedBounds` for one object. Equal input gives the same content, so that clusters share renderings. */
+export function boundsDivider(
+  { target }: FederatedType,
+  object: FederatedObject,
+): (content: Content) => Content {
+  const division = isAutoscalerType(target) && divisionOf(object);
+  if (!division) return (content) => content;
+  const known = new Map<Content, Content>();
+  return (content) => {
+    const divided = known.get(content) ?? withDividedBounds(content, division);
+    known.set(content, divided);
+    return divided;
+  };
+}

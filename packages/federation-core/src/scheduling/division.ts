@@ -1,0 +1,68 @@
+// The two ways to divide a workload: a total of replicas, or the bounds of the members' autoscalers.
+import { annotations } from "../api/names.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { withNotes } from "../api/notes.js";
+import { scaleTargetOf, type Bounds, type Division } from "./autoscaler.js";
+import { planBoundsHandover } from "./bounds-handover.js";
+import { planHandover, type Assignment } from "./handover.js";
+import { preferenceOf } from "./preference.js";
+import type { Carry } from "./record.js";
+import { less, planTargets, type Site, type Situation } from "./targets.js";
+
+interface Divided {
+  /** For the sites, without the suspended shares. */
+  planned: Assignment[];
+  unplaced: number;
+  carry?: Carry | undefined;
+  /** The autoscaler with its division noted. */
+  autoscaler?: FederatedObject;
+}
+
+const targetsOf = (split: readonly Assignment[]) => split.map(({ target }) => target);
+
+export function divideTotal(sites: Site[], kept: readonly Assignment[], situation: Situation): Divided {
+  const rest = { ...situation, total: less(situation.total, targetsOf(kept)) };
+  const { targets, unplaced } = planTargets(sites, rest);
+  return { planned: planHandover(targets, rest), unplaced };
+}
+
+interface Autoscaling extends Bounds {
+  autoscaler: FederatedObject;
+  carry: Carry | undefined;
+  nowMs: number;
+}
+
+/** Only the minimum can be unplaced. A maximum that does not fit is merely never reached. */
+export function divideBounds(
+  sites: Site[],
+  kept: readonly Assignment[],
+  situation: Situation,
+  { autoscaler, min, max, ...rest }: Autoscaling,
+): Divided {
+  const total = less(max, targetsOf(kept));
+  const byWeight = { ...situation, total, mode: "Proportional" as const };
+  const { targets } = planTargets(sites, byWeight);
+  const minima = kept.map(({ replicas }) => replicas);
+  const { assignments, carry } = planBoundsHandover(targets, byWeight, { ...rest, min: less(min, minima) });
+  const split = [...assignments, ...kept];
+  const division: Division = {
+    kind: scaleTargetOf(autoscaler)?.kind ?? "",
+    key: situation.key,
+    min,
+    max,
+    clusters: split
+      .filter(({ replicas }) => replicas > 0)
+      .map(({ name, replicas, maxReplicas = replicas }) => ({
+        name,
+        min: replicas,
+        max: maxReplicas,
+        preference: preferenceOf(situation, name) ?? {},
+      })),
+  };
+  return {
+    planned: assignments,
+    unplaced: less(min, targetsOf(split)),
+    carry,
+    autoscaler: withNotes(autoscaler, { [annotations.bounds]: JSON.stringify(division) }),
+  };
+}

@@ -1,0 +1,31 @@
+import type { ChosenClusters } from "../api/resources/app-placement.js";
+import type { FleetApp } from "../api/resources/app.js";
+import type { KubeFedCluster } from "../api/resources/cluster.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
+import type { Settings } from "../api/resources/settings.js";
+import type { SchedulingPaths } from "../api/resources/type-config.js";
+import type { ClusterLabels } from "../placement/placement.js";
+import type { CandidateInput } from "./candidates.js";
+import type { ReplicaCount } from "./measure.js";
+
+export interface ScheduleInput extends CandidateInput {
+  preference: ReplicaSchedulingPreference;
+  /** The object's app, whose suspension holds the split too. */
+  app?: FleetApp | undefined;
+  /** The clusters that its app's placement has chosen. "unknown" is for an app that has yet to say. */
+  chosen?: ChosenClusters | "unknown" | undefined;
+  /** The federated HorizontalPodAutoscaler that scales the object, if there is one. */
+  autoscaler?: FederatedObject | undefined;
+  clusters: readonly (ClusterLabels & { object: KubeFedCluster })[];
+  paths: SchedulingPaths;
+  /** By cluster, for the members that can be read. One that has no copy counts 0. */
+  counts: ReadonlyMap<string, ReplicaCount>;
+  settings: Pick<Settings["scheduler"], "mode" | "availableDelayMs" | "unavailableDelayMs"> & {
+    /** Default: a full cluster is never offered its share again. */
+    capacityRetryPeriodMs?: number | undefined;
+  };
+  /** Whether to hold the split when most of its clusters fail together. */
+  failoverBrake: boolean;
+  nowMs: number;
+}

@@ -1,0 +1,37 @@
+import { valueAt } from "@fedkit/kube-client/offline";
+import type { Mode } from "@fedkit/replica-planner";
+import type { FederatedTypeConfig, SchedulingPaths } from "../api/resources/type-config.js";
+import { keysOf } from "../render/patch.js";
+
+/** KubeFed ignored a preference for a StatefulSet, so heeding one at a takeover would move replicas. */
+const scheduledByDefault: Record<Mode, string[]> = {
+  KubeFed: ["deployments.apps", "replicasets.apps"],
+  Proportional: ["deployments.apps", "replicasets.apps", "statefulsets.apps"],
+};
+
+/** Where the type keeps its replicas, or `undefined` if preferences can't govern it. */
+export function schedulingPathsOf(
+  { metadata, spec }: FederatedTypeConfig,
+  mode: Mode,
+): SchedulingPaths | undefined {
+  if (spec.propagation !== "Enabled" || spec.targetType.scope !== "Namespaced") return undefined;
+  if (!spec.scheduling && !scheduledByDefault[mode].includes(metadata.name ?? "")) return undefined;
+  return {
+    replicasPath: "/spec/replicas",
+    readyReplicasPath: "/status/readyReplicas",
+    selectorPath: "/spec/selector",
+    ...spec.scheduling,
+  };
+}
+
+export function valueAtPointer(root: unknown, pointer: string): unknown {
+  return keysOf(pointer).reduce(
+    (node, key) => (Array.isArray(node) ? node.at(Number(key)) : valueAt(node, key)),
+    root,
+  );
+}
+
+/** `undefined` unless the value can be a number of replicas. */
+export function asCount(value: unknown): number | undefined {
+  return Number.isSafeInteger(value) && Number(value) >= 0 ? Number(value) : undefined;
+}

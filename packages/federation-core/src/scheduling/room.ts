@@ -1,0 +1,103 @@
+// How much CPU and memory a member has left, going by what its pods request.
+import { valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import type { ClusterRoom } from "../api/resources/cluster.js";
+import { parseQuantity } from "../api/quantity.js";
+import { itemsAt } from "../api/field-path.js";
+import { conditionOf } from "../api/copy-status.js";
+
+/** Cores and bytes. */
+interface Amount {
+  cpu: number;
+  memory: number;
+}
+
+const mebibyte = 2 ** 20;
+const nothing: Amount = { cpu: 0, memory: 0 };
+/** Stands for a pod that requests nothing. It has the proportions of a common node. */
+const nominalPod: Amount = { cpu: 0.1, memory: 400 * mebibyte };
+/** The part of the allocatable amount by which the room must change to be worth a write. */
+const notableChange = 0.05;
+
+const each = (compute: (name: keyof Amount) => number): Amount => ({
+  cpu: compute("cpu"),
+  memory: compute("memory"),
+});
+const amountIn = (quantities: unknown) => each((name) => parseQuantity(valueAt(quantities, name)) ?? 0);
+const sumOf = (amounts: readonly Amount[]) =>
+  each((name) => amounts.reduce((sum, one) => sum + one[name], 0));
+const quantitiesOf = ({ cpu, memory }: Amount) => ({
+  cpu: `${Math.round(cpu * 1000)}m`,
+  memory: `${Math.round(memory / mebibyte)}Mi`,
+});
+
+/** What a node must have free for a pod with this spec. As in Kubernetes, a limit stands for a missing request. */
+function requestsOf(spec: unknown): Amount {
+  const stated = (holder: unknown, name: keyof Amount) =>
+    parseQuantity(
+      valueAt(holder, "resources", "requests", name) ?? valueAt(holder, "resources", "limits", name),
+    );
+  const requested = (container: unknown) => each((name) => stated(container, name) ?? 0);
+  const starters = itemsAt(spec, "initContainers");
+  const sidecars = starters.filter(({ restartPolicy }) => restartPolicy === "Always");
+  const running = sumOf([...itemsAt(spec, "containers"), ...sidecars].map(requested));
+  const peak = each((name) => Math.max(running[name], ...starters.map((one) => requested(one)[name])));
+  return sumOf([each((name) => stated(spec, name) ?? peak[name]), amountIn(valueAt(spec, "overhead"))]);
+}
+
+const takesAnyPod = (node: KubeObject) =>
+  conditionOf(node, "Ready")?.status === "True" &&
+  !valueAt(node, "spec", "unschedulable") &&
+  itemsAt(node, "spec", "taints").every(({ effect }) => effect === "PreferNoSchedule");
+
+/** Adds up a member's room a page at a time, so that no list is ever held whole. Give it the nodes first. */
+export class RoomTally {
+  readonly #nodes = new Map<unknown, { allocatable: Amount; requested: Amount }>();
+
+  addNodes(nodes: readonly KubeObject[]): void {
+    for (const node of nodes.filter(takesAnyPod)) {
+      const allocatable = amountIn(valueAt(node, "status", "allocatable"));
+      this.#nodes.set(node.metadata.name, { allocatable, requested: nothing });
+    }
+  }
+
+  /** For pods that have not finished. */
+  addPods(pods: readonly KubeObject[]): void {
+    for (const { spec } of pods) {
+      const node = this.#nodes.get(valueAt(spec, "nodeName"));
+      if (node) node.requested = sumOf([node.requested, requestsOf(spec)]);
+    }
+  }
+
+  get room(): ClusterRoom {
+    const nodes = [...this.#nodes.values()];
+    const free = nodes.map(({ allocatable, requested }) =>
+      each((name) => Math.max(0, allocatable[name] - requested[name])),
+    );
+    return {
+      allocatable: quantitiesOf(sumOf(nodes.map(({ allocatable }) => allocatable))),
+      free: quantitiesOf(sumOf(free)),
+    };
+  }
+}
+
+/** Whether a measurement is far enough from the stored room to replace it. */
+export function isNewRoom(stored: ClusterRoom | undefined, measured: ClusterRoom | undefined): boolean {
+  if (!stored || !measured) return stored !== measured;
+  const size = amountIn(stored.allocatable);
+  return (["allocatable", "free"] as const).some((field) => {
+    const [before, after] = [amountIn(stored[field]), amountIn(measured[field])];
+    return (["cpu", "memory"] as const).some(
+      (name) => Math.abs(after[name] - before[name]) > notableChange * size[name],
+    );
+  });
+}
+
+/** How many more pods with this spec the free CPU and memory would take, if they were all on one node. */
+export function podsThatFit({ free }: ClusterRoom, podSpec?: unknown): number {
+  const requests = requestsOf(podSpec);
+  const pod = requests.cpu > 0 || requests.memory > 0 ? requests : nominalPod;
+  const left = amountIn(free);
+  // Thousandths of a core are not exact in binary.
+  const { cpu, memory } = each((name) => (pod[name] > 0 ? left[name] / pod[name] + 1e-9 : Infinity));
+  return Math.floor(Math.min(cpu, memory));
+}

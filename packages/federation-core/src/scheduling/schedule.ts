@@ -1,0 +1,159 @@
+import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client/offline";
+import { annotations } from "../api/names.js";
+import type { ClusterShare, PreferenceSpec } from "../api/resources/preference.js";
+import { RenderError } from "../api/failure.js";
+import { withNotes } from "../api/notes.js";
+import { patchesFor } from "../render/overrides.js";
+import { byName } from "../health/status.js";
+import { describeSuspension, suspensionOf } from "../placement/suspension.js";
+import { withAssignments } from "./assignments.js";
+import { boundsOf } from "./autoscaler.js";
+import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
+import { candidatesOf } from "./candidates.js";
+import { divideBounds, divideTotal } from "./division.js";
+import type { Assignment } from "./handover.js";
+import { firstAfter, isBraked } from "./health.js";
+import type { ScheduleInput } from "./input.js";
+import { wishOf } from "./preference.js";
+import { failuresOf, warningsOf } from "./problems.js";
+import { readRecord, type SplitRecord } from "./record.js";
+import { refusal, type Schedule } from "./report.js";
+import { roomFor, weighedByRoom } from "./room-weights.js";
+import { sitesOf } from "./sites.js";
+import { suspendedShares } from "./suspended-shares.js";
+import { isDismissed, type Situation } from "./targets.js";
+
+/** What a preference makes of its federated object's placement and overrides, now. */
+export function planSchedule(input: ScheduleInput): Schedule {
+  const { object, preference, app, chosen } = input;
+  if (!preference.spec) return refusal("InvalidPreference", "It has no spec");
+  try {
+    const { overrides } = object.spec;
+    for (const { clusterName = "" } of overrides ?? []) patchesFor(overrides, clusterName);
+    const record = readRecord(object);
+    if (chosen === "unknown" && (app?.spec?.placement ?? record?.byApp))
+      return refusal("AwaitingPlacement", "The clusters of its app are not known, so the last split stays");
+    return restoreUnderWay(input, record) ?? schedule(input, preference.spec, record);
+  } catch (error) {
+    if (error instanceof RenderError) return refusal("InvalidOverrides", error.message);
+    if (error instanceof InputError) return refusal("InvalidPreference", error.message);
+    throw error;
+  }
+}
+
+function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecord | undefined): Schedule {
+  const { object, autoscaler, settings, paths, nowMs } = input;
+  const kept = suspendedShares(input, record);
+  const suspension = suspensionOf(input);
+  if (suspension) {
+    const message = `${describeSuspension(suspension)}, so its split stays as it is`;
+    return { ...refusal("Suspended", message), clusters: kept.map(shareOf) };
+  }
+
+  const { mode, capacityRetryPeriodMs = Infinity } = settings;
+  const bounds = autoscaler && boundsOf(autoscaler.spec);
+  const { basis, terms, changed, scaled } = basisOf(input, spec, { record, bounds });
+  const keptTotal = keptTotalOf(input, spec, { record, basis });
+  const asked = wishOf(spec, input.clusters);
+  const wish = {
+    ...asked,
+    total: bounds?.min ?? keptTotal ?? asked.total,
+    ...(bounds && { rebalance: true }),
+  };
+  const candidates = candidatesOf(input, mode, spec.intersectWithClusterSelector);
+  const sites = sitesOf(input, { candidates, wish, record, changed });
+  const holders = sites.filter((site) => !isDismissed(site) && site.share > 0).map(({ health }) => health);
+  const room = spec.weighBy === "Room" ? roomFor(input, sites, wish.rebalance && !changed) : undefined;
+  const situation: Situation = {
+    ...(room ? weighedByRoom(wish, sites, room) : wish),
+    key: keyOf({ name: "", ...input.preference.metadata }),
+    mode,
+    changed,
+    scaled,
+    braked: input.failoverBrake && isBraked(holders, record?.braked ?? false, settings),
+    byApp: typeof input.chosen === "object",
+    offersIfFullSinceMs: nowMs - capacityRetryPeriodMs,
+  };
+  const { planned, unplaced, carry, ...divided } = bounds
+    ? divideBounds(sites, kept, situation, { ...bounds, autoscaler, carry: record?.carry, nowMs })
+    : divideTotal(sites, kept, situation);
+  const warnings = warningsOf(input, planned, { ...situation, keptTotal });
+  if (planned.length === 0) {
+    if (kept.some((share) => candidates.includes(share.name))) {
+      const message = "Every ready cluster that fits is suspended, so the last split stays";
+      return { ...refusal("Suspended", message, warnings), clusters: kept.map(shareOf) };
+    }
+    const selector = spec.intersectWithClusterSelector ? " and the object's clusterSelector" : "";
+    const limits = `the namespace${selector}${situation.byApp ? " and its app's placement" : ""}`;
+    return refusal("NoCandidates", `No ready cluster fits ${limits}, so the last split stays`, warnings);
+  }
+
+  const split = [...planned, ...kept].sort(byName);
+  const next: SplitRecord = {
+    basis,
+    terms,
+    braked: situation.braked || undefined,
+    byApp: situation.byApp || undefined,
+    autoscaler: bounds && autoscaler.metadata.name,
+    keptTotal,
+    carry,
+    clusters: entriesOf(input, split, wish.rebalance ? room : undefined),
+  };
+  const replicas = new Map(split.map((site) => [site.name, site.replicas]));
+  const update = withNotes(
+    { ...object, spec: withAssignments(object, replicas, paths.replicasPath, mode) },
+    { [annotations.split]: JSON.stringify(next), [annotations.autoscaled]: bounds && paths.replicasPath },
+  );
+  const offersAtMs = sites.map(({ fullSinceMs = Infinity }) => fullSinceMs + capacityRetryPeriodMs);
+  const deadlines = [...sites.map(({ health }) => health.untilMs), ...offersAtMs, carry?.untilMs];
+  const recheckAtMs = firstAfter(nowMs, deadlines);
+  return {
+    update: jsonEqual(update, object) ? undefined : update,
+    ...(divided.autoscaler !== autoscaler && { autoscalerUpdate: divided.autoscaler }),
+    clusters: split.map(shareOf),
+    unplaced,
+    braked: situation.braked,
+    failures: failuresOf(split, unplaced, situation),
+    warnings,
+    recheckAtMs: recheckAtMs < Infinity ? recheckAtMs : undefined,
+  };
+}
+
+function entriesOf(
+  { counts }: ScheduleInput,
+  split: readonly Assignment[],
+  room: ReadonlyMap<string, number> | undefined,
+): SplitRecord["clusters"] {
+  const mayYetTakeMore = ({ name, takesPart, leaving, health, overflow }: Assignment) =>
+    (health.state === "returning" && !leaving) ||
+    (takesPart && overflow > 0 && !counts.get(name)?.pods?.stuck);
+  const isFinal = !split.some(mayYetTakeMore);
+  return split.map(({ name, takesPart, leaving, target, replicas, maxReplicas, growsFrom, ...site }) => {
+    const capacity = takesPart || replicas > 0 ? site.capacity : undefined;
+    return {
+      name,
+      target: takesPart || target > 0 ? target : undefined,
+      capacity,
+      fullSinceMs: capacity === undefined ? undefined : site.fullSinceMs,
+      growsFrom,
+      stranded: (leaving && target > 0 && isFinal) || undefined,
+      room: room?.get(name),
+      ...(maxReplicas !== undefined && { min: replicas, max: maxReplicas }),
+    };
+  });
+}
+
+function shareOf({ name, replicas, maxReplicas, target, held, reason, message }: Assignment): ClusterShare {
+  const waiting = held > 0 ? `. It keeps ${held} until their replacements are ready` : "";
+  if (maxReplicas === undefined) return { name, replicas, target, reason, message: message + waiting };
+  const scaling = replicas > 0 ? `. Its autoscaler runs from ${replicas} to ${maxReplicas}` : "";
+  const leaving = held > 0 ? ", until their replacements are ready" : "";
+  return {
+    name,
+    replicas,
+    maxReplicas,
+    target: replicas - held,
+    reason,
+    message: message + scaling + leaving,
+  };
+}
