@@ -9,7 +9,7 @@ const modules = {
   crds: "packages/federation-core/src/api/resources/crds.ts",
   policy: "packages/federation-core/src/api/resources/policy.ts",
   schema: "packages/federation-core/src/api/schema.ts",
-  providers: "packages/federation-client/src/client/credential-providers.ts",
+  providers: "packages/federation-client/src/client/members/credential-providers.ts",
 };
 
 /** Bundles and imports the modules that the reference describes, so that no package has to export them. */

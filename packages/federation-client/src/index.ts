@@ -68,7 +68,6 @@ export {
 } from "@fedkit/federation-core/api";
 export { addressesOf } from "@fedkit/federation-core/health";
 export type { Copies, CopyWaitOptions } from "./client/copies.js";
-export type { CredentialProvider } from "./client/credential-providers.js";
 export {
   isPropagated,
   isReady,
@@ -76,6 +75,7 @@ export {
   type FederatedResource,
 } from "./client/federated-resource.js";
 export { FederationClient, type FederationOptions } from "./client/federation-client.js";
+export type { CredentialProvider } from "./client/members/credential-providers.js";
 export { routesOf, waitUntilReachable, type ProbeOptions, type Route } from "./client/reachability.js";
+export type { WaitLimits } from "./client/requests/wait-limits.js";
 export { StalledError } from "./client/stalled.js";
-export type { WaitLimits } from "./client/wait-limits.js";

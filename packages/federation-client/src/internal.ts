@@ -1,17 +1,22 @@
 // The entry `./internal`: what fedkit's own controller needs. Any release may change or remove these.
-export { moveProxyPassword } from "./admin/proxy-passwords.js";
+export { moveProxyPassword } from "./admin/members/accounts/proxy-passwords.js";
 export { ConfigCopy } from "./client/config-copy.js";
-export { providerFor } from "./client/credential-providers.js";
-export { unlessForbidden } from "./client/forbidden.js";
-export { FreshReads } from "./client/fresh-reads.js";
-export { Inquiry } from "./client/inquiry.js";
 export { leaderLocks } from "./client/leadership.js";
-export { memberAccess, readMemberCredential, readMemberToken, resourceFor } from "./client/member-access.js";
-export { credentialStatusOf, type MemberCredential } from "./client/member-credential.js";
-export { withoutProxyPassword } from "./client/proxy-login.js";
-export { removeCopy } from "./client/remove-copy.js";
+export { providerFor } from "./client/members/credential-providers.js";
+export { Inquiry } from "./client/members/inquiry.js";
+export {
+  memberAccess,
+  readMemberCredential,
+  readMemberToken,
+  resourceFor,
+} from "./client/members/member-access.js";
+export { credentialStatusOf, type MemberCredential } from "./client/members/member-credential.js";
+export { withoutProxyPassword } from "./client/members/proxy-login.js";
+export { removeCopy } from "./client/members/remove-copy.js";
+export { isDroppedField, isInvalid, sendCopy } from "./client/members/send-copy.js";
+export { ensureTeamBinding } from "./client/members/team-binding.js";
+export { ageMsOf, isDue } from "./client/members/token-life.js";
+export { renewMemberToken } from "./client/members/token-renewal.js";
+export { unlessForbidden } from "./client/requests/forbidden.js";
+export { FreshReads } from "./client/requests/fresh-reads.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
-export { isDroppedField, isInvalid, sendCopy } from "./client/send-copy.js";
-export { ensureTeamBinding } from "./client/team-binding.js";
-export { ageMsOf, isDue } from "./client/token-life.js";
-export { renewMemberToken } from "./client/token-renewal.js";

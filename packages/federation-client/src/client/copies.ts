@@ -27,10 +27,10 @@ import {
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { FederationReader } from "./federation-reader.js";
-import { allowManyListeners } from "./listener-limit.js";
-import { resourceFor } from "./member-access.js";
-import { sendCopy } from "./send-copy.js";
-import type { WaitLimits } from "./wait-limits.js";
+import { allowManyListeners } from "./requests/listener-limit.js";
+import { resourceFor } from "./members/member-access.js";
+import { sendCopy } from "./members/send-copy.js";
+import type { WaitLimits } from "./requests/wait-limits.js";
 
 export interface CopyWaitOptions extends WaitLimits {
   /** Default: every joined cluster. The wait rejects if there is none. */

@@ -21,7 +21,7 @@ import { waitFor } from "@fedkit/wait-utils";
 import { Copies } from "./copies.js";
 import type { FederationReader } from "./federation-reader.js";
 import { StalledError, failureOf } from "./stalled.js";
-import type { WaitLimits } from "./wait-limits.js";
+import type { WaitLimits } from "./requests/wait-limits.js";
 
 export interface FederatedDeleteOptions extends DeleteOptions {
   /** `false` deletes the copies too. `true` **or unset** leaves them in their members, unmanaged. */

@@ -28,11 +28,11 @@ import {
 } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import type { CredentialProvider } from "./credential-providers.js";
+import type { CredentialProvider } from "./members/credential-providers.js";
 import { FederatedResource } from "./federated-resource.js";
 import { findEnabledType } from "./find-type.js";
-import { memberAccess, readMemberCredential } from "./member-access.js";
-import type { WaitLimits } from "./wait-limits.js";
+import { memberAccess, readMemberCredential } from "./members/member-access.js";
+import type { WaitLimits } from "./requests/wait-limits.js";
 
 export interface FederationOptions {
   /** Default `kube-federation-system`. */

@@ -2,7 +2,7 @@ import type { Settings } from "@fedkit/federation-core/api";
 import { annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "./federation-client.js";
-import { isForbidden } from "./forbidden.js";
+import { isForbidden } from "./requests/forbidden.js";
 
 const lockName = "kubefed-controller-manager";
 

@@ -4,8 +4,8 @@ import { text } from "node:stream/consumers";
 import { InputError, valueAt } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { allowManyListeners } from "./listener-limit.js";
-import type { WaitLimits } from "./wait-limits.js";
+import { allowManyListeners } from "./requests/listener-limit.js";
+import type { WaitLimits } from "./requests/wait-limits.js";
 
 export interface Route {
   /** The Host header. Absent for a rule without one, and for the default backend. */

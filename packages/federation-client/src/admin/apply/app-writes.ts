@@ -1,10 +1,10 @@
 import { annotations } from "@fedkit/federation-core/api";
 import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
-import { unlessForbidden } from "../../client/forbidden.js";
-import type { AdminOptions } from "../changes.js";
-import type { Forecast } from "./forecast.js";
-import { changeOf, type Proposal } from "./host-edits.js";
-import { inParallel } from "./in-parallel.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
+import type { AdminOptions } from "../host/changes.js";
+import type { Forecast } from "../preview/forecast.js";
+import { changeOf, type Proposal } from "./edits/proposal.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
 
 /**
  * Keeps the apps from making a revision until `store` has succeeded. If it fails the mark stays, since the input is

@@ -8,14 +8,14 @@ import {
 } from "@fedkit/federation-core/api";
 import { selectsEveryCluster } from "@fedkit/federation-core/placement";
 import { jsonEqual, keyOf, type KubeObject } from "@fedkit/kube-client";
-import { hiddenClusters } from "../hidden-fleet.js";
+import { hiddenClusters } from "../host/hidden-fleet.js";
 import { departuresIn } from "./departures.js";
-import { isOfType } from "./edit.js";
-import type { Affected, Forecast } from "./forecast.js";
-import { mayNarrow } from "./hidden-placement.js";
-import { bearingOf, type Proposal } from "./host-edits.js";
-import { describeFederated } from "./removals.js";
-import { setOf } from "./sets.js";
+import { isOfType } from "../host/edit.js";
+import type { Affected, Forecast } from "../preview/forecast.js";
+import { mayNarrow } from "../preview/hidden-placement.js";
+import { bearingOf, type Proposal } from "./edits/proposal.js";
+import { describeFederated } from "../host/removals.js";
+import { setOf } from "../host/sets.js";
 
 /** Something that is valid, and more likely a slip than a wish. */
 export interface Concern {

@@ -30,24 +30,24 @@ import {
   type ObjectRef,
   type Stored,
 } from "@fedkit/kube-client";
-import { unlessForbidden } from "../../client/forbidden.js";
-import type { AdminResult, Change } from "../changes.js";
-import { checkOptions } from "../check-options.js";
-import { storeApprovals } from "../guard/approvals.js";
-import { stillHeld, waitForRecordedRemovals } from "../guard/hold-records.js";
-import { openFederation } from "../open-federation.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
+import type { AdminResult, Change } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { storeApprovals } from "../safety/approvals.js";
+import { stillHeld, waitForRecordedRemovals } from "../safety/hold-records.js";
+import { openFederation } from "../host/open-federation.js";
 import { suspensionWarnings, type Concern } from "./concerns.js";
-import { reviewDeletions } from "./deletions.js";
-import { isOfType, type Edit } from "./edit.js";
-import { forecast, type Forecast } from "./forecast.js";
-import { isControlPlanes, locate, readHost, type Host } from "./host.js";
-import { idOf } from "./host-edits.js";
+import { reviewDeletions } from "../preview/losses.js";
+import { isOfType, type Edit } from "../host/edit.js";
+import { forecast, type Forecast } from "../preview/forecast.js";
+import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
+import { idOf } from "./edits/proposal.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
-import { inParallel } from "./in-parallel.js";
-import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "./removals.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../host/removals.js";
 import { passReview, type ReviewOptions } from "./review.js";
-import { isInSet, membersOf, setNamedIn, type SetName } from "./sets.js";
-import { listVisible } from "./visible-objects.js";
+import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
+import { listVisible } from "../host/visible-objects.js";
 import { waitForEdits, type WaitingOptions } from "./wait.js";
 
 export interface DeleteOptions extends WritingOptions, ReviewOptions, WaitingOptions {

@@ -13,8 +13,8 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import type { Change } from "../changes.js";
-import { typesIn } from "./catalog.js";
+import type { Change } from "../host/changes.js";
+import { typesIn } from "../host/catalog.js";
 
 type Crd = KubeObject & CustomResourceDefinition;
 

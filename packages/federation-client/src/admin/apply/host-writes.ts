@@ -3,10 +3,10 @@ import { redacting } from "@fedkit/federation-core/render";
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
-import type { AdminOptions, Change } from "../changes.js";
-import type { Edit } from "./edit.js";
-import { changeOf } from "./host-edits.js";
-import { inParallel } from "./in-parallel.js";
+import type { AdminOptions, Change } from "../host/changes.js";
+import type { Edit } from "../host/edit.js";
+import { changeOf } from "./edits/proposal.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
 
 export interface WritingOptions extends AdminOptions {
   onChange?: ((change: Change) => void) | undefined;

@@ -1,14 +1,14 @@
 import type { Connectable } from "@fedkit/kube-client";
-import type { Change } from "../changes.js";
-import { checkOptions } from "../check-options.js";
-import { openFederation } from "../open-federation.js";
-import type { RolloutPreview } from "./app-forecast.js";
+import type { Change } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { openFederation } from "../host/open-federation.js";
+import type { RolloutPreview } from "../preview/app-forecast.js";
 import { concernsAbout } from "./concerns.js";
-import type { CopyChange } from "./copy-change.js";
-import { forecast } from "./forecast.js";
+import type { CopyChange } from "../preview/copy-change.js";
+import { forecast } from "../preview/forecast.js";
 import { checkWithHost } from "./host-check.js";
-import { changeOf, prepareProposal, type RolloutOptions } from "./host-edits.js";
-import { previewMembers, previewRollouts, type ClusterPlan } from "./preview.js";
+import { changeOf, prepareProposal, type RolloutOptions } from "./edits/proposal.js";
+import { previewMembers, previewRollouts, type ClusterPlan } from "../preview/preview.js";
 
 export interface Plan {
   host: { action: Change["action"]; kind: string; namespace?: string | undefined; name: string }[];

@@ -1,8 +1,8 @@
 import { listSome } from "@fedkit/federation-core/api";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import { needsConfirming, type Concern } from "./concerns.js";
-import type { CopyChange } from "./copy-change.js";
-import type { Deletion } from "./deletions.js";
+import type { CopyChange } from "../preview/copy-change.js";
+import type { Deletion } from "../preview/losses.js";
 import type { Takeover } from "./takeovers.js";
 
 /** A deletion in a member that takes data with it, or that the deletion guard would hold. */

@@ -4,11 +4,11 @@ import { annotated } from "@fedkit/federation-core/manifests";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { agreementsOn } from "@fedkit/federation-core/safety";
 import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
-import type { CopyChange } from "./copy-change.js";
-import type { Edit } from "./edit.js";
-import type { Affected, Forecast } from "./forecast.js";
-import { idOf } from "./host-edits.js";
-import type { ClusterPlan } from "./preview.js";
+import type { CopyChange } from "../preview/copy-change.js";
+import type { Edit } from "../host/edit.js";
+import type { Affected, Forecast } from "../preview/forecast.js";
+import { idOf } from "./edits/proposal.js";
+import type { ClusterPlan } from "../preview/preview.js";
 
 /** A member's own object that taking it over would change. */
 export type Takeover = Pick<CopyChange, "kind" | "namespace" | "name" | "diff"> & {

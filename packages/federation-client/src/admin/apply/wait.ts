@@ -13,12 +13,12 @@ import { reportedTakeover } from "@fedkit/federation-core/safety";
 import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { StalledError, failureOf } from "../../client/stalled.js";
-import { directLister, readingController, watchingLister, type Lister } from "../lister.js";
-import { reportOn, unreported } from "../object-report.js";
-import { reportOnApp } from "../rollouts/app-report.js";
-import type { AppForecast } from "./app-forecast.js";
-import type { Affected, Forecast } from "./forecast.js";
-import { bearingOf, type Proposal } from "./host-edits.js";
+import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
+import { reportOn, unreported } from "../reports/object-report.js";
+import { reportOnApp } from "../reports/app-report.js";
+import type { AppForecast } from "../preview/app-forecast.js";
+import type { Affected, Forecast } from "../preview/forecast.js";
+import { bearingOf, type Proposal } from "./edits/proposal.js";
 
 export interface Progress {
   kind: string;

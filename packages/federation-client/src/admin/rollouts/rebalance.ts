@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { annotations, fleetApps, isSuspended } from "@fedkit/federation-core/api";
 import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
-import type { Move } from "../apply/choice-forecast.js";
-import { forecast } from "../apply/forecast.js";
-import { readHost } from "../apply/host.js";
-import type { AdminResult } from "../changes.js";
-import { openFederation } from "../open-federation.js";
-import { readApp } from "./app-report.js";
+import type { Move } from "../preview/choice-forecast.js";
+import { forecast } from "../preview/forecast.js";
+import { readHost } from "../host/host.js";
+import type { AdminResult } from "../host/changes.js";
+import { openFederation } from "../host/open-federation.js";
+import { readApp } from "../reports/app-report.js";
 import { sendRequest, type RequestOptions } from "./requests.js";
 
 export interface RebalanceResult extends AdminResult {

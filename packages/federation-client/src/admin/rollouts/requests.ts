@@ -10,9 +10,9 @@ import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
-import { ChangeSet, type AdminResult } from "../changes.js";
-import { openFederation } from "../open-federation.js";
-import { readApp, reportOnApp, type AppQuery, type AppReport } from "./app-report.js";
+import { ChangeSet, type AdminResult } from "../host/changes.js";
+import { openFederation } from "../host/open-federation.js";
+import { readApp, reportOnApp, type AppQuery, type AppReport } from "../reports/app-report.js";
 
 export interface RequestOptions extends AppQuery {
   /** How long the controller may take to confirm. Default 30 seconds. */

@@ -1,11 +1,11 @@
 import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/apps";
 import { InputError, isJsonObject, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
-import { isForbidden } from "../../client/forbidden.js";
+import { isForbidden } from "../../client/requests/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
-import { checkOptions } from "../check-options.js";
-import { diffCopies } from "../diff-copies.js";
-import { openFederation } from "../open-federation.js";
-import { readApp, type AppQuery } from "./app-report.js";
+import { checkOptions } from "../host/check-options.js";
+import { diffCopies } from "../preview/diff-copies.js";
+import { openFederation } from "../host/open-federation.js";
+import { readApp, type AppQuery } from "../reports/app-report.js";
 
 export interface RevisionChange {
   /** "restart" is for a workload whose pods roll only because their configuration has changed. */

@@ -2,7 +2,7 @@
 // keeps a team's FederatedNamespace from the team, even if someone gives it a Role for every federated type.
 import { annotations } from "@fedkit/federation-core/api";
 import type { KubeObject, ResourceType } from "@fedkit/kube-client";
-import { forbiddingPolicy } from "../admission-policy.js";
+import { forbiddingPolicy } from "../host/admission-policy.js";
 
 const hasClusterWideRight =
   "authorizer.group(request.resource.group).resource(request.resource.resource)" +

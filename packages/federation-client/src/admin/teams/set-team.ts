@@ -15,11 +15,11 @@ import { asJoined, selectClusters } from "@fedkit/federation-core/placement";
 import { InputError, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
-import { ensureAdmissionPolicy } from "../admission-policy.js";
-import { everywhereNamespace } from "../apply/namespace-edits.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../changes.js";
-import { checkOptions } from "../check-options.js";
-import { openFederation } from "../open-federation.js";
+import { ensureAdmissionPolicy } from "../host/admission-policy.js";
+import { everywhereNamespace } from "../apply/edits/namespace-edits.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { openFederation } from "../host/open-federation.js";
 import { namespacePolicyFor } from "./namespace-policy.js";
 import { describeUnaccepted, unacceptedObjects, type UnacceptedObject } from "./unaccepted-objects.js";
 

@@ -1,0 +1,248 @@
+import {
+  InputProblems,
+  annotations,
+  appOf,
+  defaultTypes,
+  fleetApps,
+  kubefedTypes,
+  listedIn,
+  noteOn,
+  qualifiedName,
+  type FederatedObject,
+  type Policy,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-core/api";
+import { PolicyMatcher, annotated, convertManifests } from "@fedkit/federation-core/manifests";
+import { withoutServerFields } from "@fedkit/federation-core/render";
+import {
+  InputError,
+  jsonEqual,
+  keyOf,
+  valueAt,
+  type CustomResourceDefinition,
+  type KubeObject,
+  type ObjectRef,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
+import type { FederationClient } from "../../../client/federation-client.js";
+import { mayI } from "../../../client/requests/forbidden.js";
+import type { AdminOptions, Change } from "../../host/changes.js";
+import { isCrd } from "../../host/catalog.js";
+import type { Edit } from "../../host/edit.js";
+import { isControlPlanes, locate, readHost, type Host } from "../../host/host.js";
+import { inParallel } from "../../../client/requests/in-parallel.js";
+import { merged, withoutApp } from "./merge.js";
+import { namespaceEdits } from "./namespace-edits.js";
+import { hidingProxyPasswords } from "./proxy-edits.js";
+import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../../host/removals.js";
+import { totalOf } from "./scaled-total.js";
+import { isPreference, scheduledPartsKeeper } from "./scheduled-parts.js";
+import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "../../host/sets.js";
+
+export interface RolloutOptions extends AdminOptions {
+  manifests: readonly KubeObject[];
+  policy?: Policy | undefined;
+  /** For objects that name none. Default `default`. */
+  namespace?: string | undefined;
+  /** Marks what is created as a member of this set. */
+  name?: string | undefined;
+  /** Deletes the set's members that are no longer in the input. */
+  prune?: boolean | undefined;
+  /** Makes the input's objects members of the set, even those that are in another set or in none. */
+  takeOver?: boolean | undefined;
+  /** Agrees to take over the members' own objects, even where that changes them. */
+  adopt?: boolean | undefined;
+  /** Stores only what the input needs beforehand, its types and namespaces, so that Helm can install it. */
+  prepareOnly?: boolean | undefined;
+}
+
+export { isOfType, type Edit } from "../../host/edit.js";
+
+/** A host, and what is about to change on it. */
+export interface EditedHost extends Host {
+  edits: Edit[];
+}
+
+/** What an input would change on the host, before any of it is written. */
+export interface Proposal extends EditedHost {
+  /** The input's CRDs, which the host needs too. */
+  crds: (KubeObject & CustomResourceDefinition)[];
+  set: SetName | undefined;
+  hasPolicy: boolean;
+  /** For an input with no policy: whether some object of its set was applied with one. */
+  setHadPolicy: boolean;
+  warnings: string[];
+  /** What is wrong with the input. `checkWithHost` adds to them, and throws. */
+  problems: string[];
+}
+
+export const idOf = (type: Pick<ResourceType, "plural" | "group">, ref: ObjectRef) =>
+  `${qualifiedName(type)} ${keyOf(ref)}`;
+/** Tells whether one of the edits is to a federated object, or to the preference that governs it. */
+export function bearingOf(edits: readonly Edit[]): (federated: ResourceType, ref: ObjectRef) => boolean {
+  const ids = new Set(
+    edits.flatMap(({ type, ref, stored, next }) => [
+      idOf(type, ref),
+      ...[stored, next].map((object) => `${String(valueAt(object, "spec", "targetKind"))} ${keyOf(ref)}`),
+    ]),
+  );
+  return (federated, ref) => ids.has(idOf(federated, ref)) || ids.has(`${federated.kind} ${keyOf(ref)}`);
+}
+
+export function changeOf({ type, ref, stored, next }: Edit): Change {
+  const action = !next ? "deleted" : !stored ? "created" : jsonEqual(next, stored) ? "unchanged" : "updated";
+  return { action, type, ...ref };
+}
+
+/** Whether the object is deleted, and some cluster keeps its copy until a rollout gets there or it is resumed. */
+const awaitsDeletion = (object: FederatedObject | undefined) =>
+  object?.metadata.deletionTimestamp !== undefined &&
+  object.status?.clusters?.some(({ status }) => status === "AwaitingRollout" || status === "Suspended") ===
+    true;
+
+/** The input as objects for the host, by `idOf`. */
+function wantedObjects(host: Host, options: RolloutOptions) {
+  const { catalog } = host;
+  const { objects, warnings, problems } = convertManifests(options.manifests, {
+    policy: options.policy,
+    namespace: options.namespace ?? "default",
+    locate: (source) => locate(host, source, options.namespace),
+    typeOf: (source) => catalog.federatedFor(source),
+  });
+  const wanted = new Map<string, { type: ResourceType; ref: ObjectRef; object: KubeObject }>();
+  for (const given of objects.filter(({ kind }) => kind !== "Namespace")) {
+    const federated = catalog.federatedTypeOf(given)?.federated;
+    const object =
+      federated && options.policy ? annotated(given, { [annotations.hadPolicy]: "true" }) : given;
+    const type = federated ?? catalog.typeOf(object);
+    const ref = { namespace: object.metadata.namespace, name: object.metadata.name ?? "" };
+    if (wanted.has(idOf(type, ref))) problems.push(`The input gives ${describeFederated(object)} twice.`);
+    wanted.set(idOf(type, ref), { type, ref, object });
+  }
+  for (const { name, federated } of catalog.missing.values()) {
+    if (federated.group === defaultTypes.namespaces.federated.group) continue;
+    warnings.push(
+      `Another type has the kind ${federated.kind}, so ${name} is federated in the group ${federated.group}. If the controller runs from its chart, add that to federatedGroups.`,
+    );
+  }
+  return { wanted, warnings, problems };
+}
+
+async function checkMayEnable({ federation, catalog }: Host, { signal }: AdminOptions) {
+  const names = [...catalog.missing.keys()];
+  const where = { namespace: federation.systemNamespace, signal };
+  if (names.length === 0 || (await mayI(federation.host, "create", kubefedTypes.typeConfigs, where))) return;
+  throw new InputProblems(
+    names.map(
+      (name) => `The type ${name} is not enabled. Ask an administrator to run "fedkit enable ${name}".`,
+    ),
+  );
+}
+
+/** The set's members that have left the input, less those that must stay. */
+function prunable(
+  members: Awaited<ReturnType<typeof membersOf>>,
+  wanted: ReadonlyMap<string, unknown>,
+  warnings: string[],
+) {
+  const left = members.filter(
+    ({ type, stored: { metadata } }) => !wanted.has(idOf(type, metadata)) && !metadata.deletionTimestamp,
+  );
+  const whyNamespace = (stored: Stored) =>
+    isFederatedNamespace(stored) ? "a namespace is never pruned" : undefined;
+  return sparing(left.map(removalOf), (stored) => whyNamespace(stored) ?? whyKept(stored), warnings);
+}
+
+/** What an apply would do to the host. It only reads. */
+export async function prepareProposal(
+  federation: FederationClient,
+  options: RolloutOptions,
+): Promise<Proposal> {
+  const { signal, policy, takeOver } = options;
+  const set = setNamedIn(options);
+  if (options.prune && !set)
+    throw new InputError("--prune needs --name, which says whose objects it may delete.");
+  if (takeOver && !set)
+    throw new InputError("--take-over needs --name, which says what set takes the objects.");
+  if (options.prepareOnly && set)
+    throw new InputError("--prepare stores no object of the input, so it can't go with --name.");
+  const matcher = new PolicyMatcher(policy ?? { rules: [] });
+  const crds = options.manifests.filter(isCrd).filter((crd) => !matcher.skips(crd));
+  const host = await readHost(federation, crds, options);
+
+  const { wanted, warnings, problems } = wantedObjects(host, options);
+  await checkMayEnable(host, options);
+  const members =
+    set && (options.prune || !policy)
+      ? await membersOf(host, set, options.prune ? warnings : [], options)
+      : [];
+  const pruned = options.prune ? prunable(members, wanted, warnings) : [];
+  const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
+
+  async function preferenceAt(ref: ObjectRef): Promise<ReplicaSchedulingPreference | undefined> {
+    const id = idOf(kubefedTypes.preferences, ref);
+    if (prunedIds.has(id)) return undefined;
+    const given = wanted.get(id)?.object as ReplicaSchedulingPreference | undefined;
+    return given ?? (await federation.preferences.find(ref, { signal }));
+  }
+
+  const edits = await inParallel([...wanted.values()], async ({ type, ref, object }): Promise<Edit> => {
+    const stored = await federation.host.resource(type).find(ref, { signal });
+    const named = describeFederated(object);
+    const home = isControlPlanes(type) ? undefined : set;
+    const isHeld = stored !== undefined && listedIn(stored, annotations.heldRemovals).length > 0;
+    const revives = !isHeld && awaitsDeletion(stored as FederatedObject | undefined);
+    if (stored?.metadata.deletionTimestamp && !revives) {
+      const advice = isHeld
+        ? 'Wait until the controller has let it go, or run "fedkit removals keep" to keep its copies'
+        : "Wait until it is gone";
+      problems.push(`${named} is being deleted. ${advice}.`);
+    }
+    if (stored && home && !takeOver && !isInSet(stored, home)) {
+      const other = setOf(stored);
+      if (other)
+        problems.push(`${named} belongs to the set ${other}, not ${keyOf(home)}. --take-over moves it.`);
+      else
+        warnings.push(
+          `${named} was not made by this set, so the set will never delete it. --take-over changes that.`,
+        );
+    }
+    const keepingScheduledParts = await scheduledPartsKeeper(host, { object, stored }, preferenceAt);
+    const rebase = (latest: Stored | undefined) => {
+      const joined = merged(object, latest, latest && !takeOver ? undefined : home);
+      const app = appOf(joined);
+      const next = app && !appOf(object) && prunedIds.has(idOf(fleetApps, app)) ? withoutApp(joined) : joined;
+      return keepingScheduledParts(next, latest);
+    };
+    const next = rebase(stored);
+    if (isPreference(object) && object.spec && totalOf(next) !== totalOf(object))
+      warnings.push(
+        `The preference ${keyOf(ref)} has been scaled to ${String(totalOf(next))}. That stays until the total in the input changes.`,
+      );
+    if (!revives) return { type, ref, stored, next, rebase };
+    return {
+      type,
+      ref,
+      stored,
+      revives,
+      next: { ...next, metadata: withoutServerFields(next.metadata), status: undefined },
+    };
+  });
+  const homes = await namespaceEdits(host, edits, options);
+  const isDescribed = ({ ref: { name } }: Edit) =>
+    edits.some(({ type, ref }) => type.kind === "FederatedNamespace" && ref.name === name);
+  const all = options.prepareOnly
+    ? homes.filter((edit) => !isDescribed(edit))
+    : [...homes, ...edits, ...pruned];
+  return {
+    ...host,
+    crds,
+    edits: await hidingProxyPasswords(federation.host, all, options),
+    set,
+    hasPolicy: policy !== undefined,
+    setHadPolicy: members.some(({ stored }) => noteOn(stored, annotations.hadPolicy) === "true"),
+    warnings: options.prepareOnly ? [] : warnings,
+    problems,
+  };
+}

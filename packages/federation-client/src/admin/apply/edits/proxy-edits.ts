@@ -1,0 +1,48 @@
+import { kubefedTypes } from "@fedkit/federation-core/api";
+import { builtInTypes, valueAt, type KubeClient, type KubeObject, type Stored } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import {
+  exposedProxyOf,
+  proxySecretRefOf,
+  withProxyLogin,
+  withoutPassword,
+  withoutProxyPassword,
+} from "../../../client/members/proxy-login.js";
+import { isOfType, type Edit } from "../../host/edit.js";
+
+/** The password is the input's, or else the stored cluster's if that has the same proxy. */
+function proxyLoginOf({ stored, next }: Edit): string | undefined {
+  const earlier = exposedProxyOf(stored);
+  const stays = earlier && withoutPassword(earlier) === valueAt(next, "spec", "proxyURL");
+  return stays ? earlier : exposedProxyOf(next);
+}
+
+/** The edits with no proxy's password in any KubeFedCluster, and with a Secret for each. Write those Secrets first. */
+export async function hidingProxyPasswords(
+  host: KubeClient,
+  edits: readonly Edit[],
+  { signal }: Cancellable,
+): Promise<Edit[]> {
+  const result: Edit[] = [];
+  for (const edit of edits) {
+    const { next, rebase } = edit;
+    if (!next || !isOfType(kubefedTypes.clusters)(edit)) {
+      result.push(edit);
+      continue;
+    }
+    const url = proxyLoginOf(edit);
+    if (url) {
+      const [type, ref] = [builtInTypes.secrets, proxySecretRefOf(edit.ref)];
+      const fresh: KubeObject = { apiVersion: "v1", kind: type.kind, metadata: ref };
+      const holding = (latest: Stored | undefined) => withProxyLogin(latest ?? fresh, url);
+      const stored = await host.resource(type).find(ref, { signal });
+      result.push({ type, ref, stored, next: holding(stored), rebase: holding });
+    }
+    result.push({
+      ...edit,
+      next: withoutProxyPassword(next),
+      ...(rebase && { rebase: (latest) => withoutProxyPassword(rebase(latest)) }),
+    });
+  }
+  return result;
+}

@@ -1,0 +1,134 @@
+import {
+  federatedTypeFor,
+  fleetApps,
+  qualifiedName,
+  resolveTypeConfig,
+  type FederatedType,
+  type FederatedTypeConfig,
+} from "@fedkit/federation-core/api";
+import {
+  InputError,
+  discover,
+  parseApiVersion,
+  type CustomResourceDefinition,
+  type Discovery,
+  type KubeObject,
+  type ResourceType,
+} from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import { typeConfigReader } from "./hidden-fleet.js";
+
+export const isCrd = (object: KubeObject): object is KubeObject & CustomResourceDefinition =>
+  object.kind === "CustomResourceDefinition" && object.apiVersion === "apiextensions.k8s.io/v1";
+
+/** The served versions, with the stored one first. */
+export function typesIn({ spec, metadata }: CustomResourceDefinition): ResourceType[] {
+  try {
+    const { group, names, scope } = spec;
+    return spec.versions
+      .filter(({ served }) => served)
+      .toSorted((a, b) => Number(b.storage) - Number(a.storage))
+      .map(({ name: version }) => ({
+        group,
+        version,
+        kind: names.kind,
+        plural: names.plural,
+        namespaced: scope === "Namespaced",
+      }));
+  } catch (cause) {
+    throw new InputError(`CustomResourceDefinition ${metadata.name} lacks spec.names or spec.versions.`, {
+      cause,
+    });
+  }
+}
+
+/** The types that the host serves or has enabled, and those that the input's own CRDs will add. */
+export class Catalog {
+  readonly enabled: FederatedType[];
+  /** The types that `federatedFor` has been asked for, and that are not enabled. */
+  readonly missing = new Map<string, FederatedType>();
+  /** The enabled types whose version the input's CRDs no longer serve, each with the one that takes its place. */
+  readonly retargeted: FederatedType[] = [];
+  readonly #configs: FederatedTypeConfig[];
+  readonly #types = new Map<string, ResourceType[]>();
+
+  static async read(
+    federation: FederationClient,
+    manifests: readonly KubeObject[],
+    { signal }: Cancellable,
+  ): Promise<Catalog> {
+    const discovering = discover(federation.host, { signal });
+    const [discovery, configs] = await Promise.all([
+      discovering,
+      typeConfigReader(federation, { signal, discovery: discovering })(),
+    ]);
+    return new Catalog(discovery, configs, manifests.filter(isCrd));
+  }
+
+  private constructor(
+    { resources }: Discovery,
+    configs: FederatedTypeConfig[],
+    crds: CustomResourceDefinition[],
+  ) {
+    this.#configs = configs;
+    const defined = crds.flatMap(typesIn);
+    const versionsOf = (name: string) => defined.filter((type) => qualifiedName(type) === name);
+    this.enabled = configs.map(resolveTypeConfig).map((type) => {
+      const [target, ...others] = versionsOf(type.name);
+      if (!target || [target, ...others].some(({ version }) => version === type.target.version)) return type;
+      this.retargeted.push({ ...type, target });
+      return { ...type, target };
+    });
+    const served = resources.filter((type) => versionsOf(qualifiedName(type)).length === 0);
+    for (const type of [...served, ...defined, ...this.enabled.map(({ target }) => target)]) {
+      const key = `${type.kind}.${type.group}`;
+      this.#types.set(key, [...(this.#types.get(key) ?? []), type]);
+    }
+  }
+
+  /** The type config of an enabled type. */
+  configOf({ name }: FederatedType): FederatedTypeConfig | undefined {
+    return this.#configs.find(({ metadata }) => metadata.name === name);
+  }
+
+  /** The type of an object that goes to the host as it is. */
+  typeOf({ apiVersion = "", kind = "" }: KubeObject): ResourceType {
+    const { group = "", version } = parseApiVersion(apiVersion) ?? {};
+    const type = this.#types.get(`${kind}.${group}`)?.find((each) => each.version === version);
+    if (type) return type;
+    if (group === fleetApps.group && !this.#types.has(`${fleetApps.kind}.${group}`))
+      throw new InputError('The host has no FleetApps yet. Run "fedkit install" to add them.');
+    throw new InputError(
+      `The host has no kind ${kind} in ${apiVersion}. Check its spelling, or add its CRD to the input.`,
+    );
+  }
+
+  /** The federated type for an ordinary object. */
+  federatedFor(object: KubeObject): FederatedType {
+    const target = this.typeOf(object);
+    const name = qualifiedName(target);
+    const known = this.enabled.find((type) => type.name === name) ?? this.missing.get(name);
+    if (known) return known;
+    const preferred = this.#types.get(`${target.kind}.${target.group}`)?.[0] ?? target;
+    const usual = federatedTypeFor(preferred);
+    // Two groups can have a kind of the same name, as Knative's Service shows.
+    const isTaken = [...this.enabled, ...this.missing.values()].some(
+      ({ federated: { group, kind, plural } }) =>
+        group === usual.federated.group &&
+        (kind === usual.federated.kind || plural === usual.federated.plural),
+    );
+    const federatedGroup = `${target.group || "core"}.${usual.federated.group}`;
+    const type = isTaken ? federatedTypeFor(preferred, { federatedGroup }) : usual;
+    this.missing.set(name, type);
+    return type;
+  }
+
+  /** The federated type that an object has, if it is a federated object. */
+  federatedTypeOf({ apiVersion = "", kind }: KubeObject): FederatedType | undefined {
+    const group = parseApiVersion(apiVersion)?.group;
+    return [...this.enabled, ...this.missing.values()].find(
+      ({ federated }) => federated.kind === kind && federated.group === group,
+    );
+  }
+}

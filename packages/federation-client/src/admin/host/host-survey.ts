@@ -1,0 +1,101 @@
+import {
+  configName,
+  qualifiedName,
+  resolveTypeConfig,
+  type FederatedTypeConfig,
+  type KubeFedConfig,
+  type Scope,
+  type TargetTraits,
+} from "@fedkit/federation-core/api";
+import {
+  customResourceDefinitions,
+  unlessNotFound,
+  valueAt,
+  type CustomResourceDefinition,
+  type KubeClient,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+
+/** What a host holds of KubeFed's, before anything is written. */
+export interface Survey {
+  config: Stored<KubeFedConfig> | undefined;
+  typeConfigs: Stored<FederatedTypeConfig>[];
+  /** Every federated type that has a CRD, enabled or not. */
+  federatedTypes: (ResourceType & TargetTraits)[];
+  /** No KubeFedCluster and no federated object, so no workload depends on KubeFed's ways. */
+  isNew: boolean;
+}
+
+export async function holdsAny(
+  host: KubeClient,
+  type: ResourceType,
+  { signal }: Cancellable = {},
+): Promise<boolean> {
+  const first = await unlessNotFound(host.resource(type).pages({ pageSize: 1, signal }).next());
+  return first?.done === false && first.value.items.length > 0;
+}
+
+export async function surveyHost(
+  federation: FederationClient,
+  { signal }: Cancellable = {},
+): Promise<Survey> {
+  const { host, systemNamespace: namespace } = federation;
+  const crds = await host
+    .resource<CustomResourceDefinition>(customResourceDefinitions)
+    .list({ pageSize: 50, signal });
+  const config = await federation.configs.find(federation.systemRef(configName), { signal });
+  const typeConfigs = (await unlessNotFound(federation.typeConfigs.list({ namespace, signal }))) ?? [];
+
+  const enabled = typeConfigs.map((typeConfig) => qualifiedName(resolveTypeConfig(typeConfig).federated));
+  const federatedTypes = crds
+    .filter((crd) => enabled.includes(crd.metadata.name) || looksFederated(crd))
+    .map(storedTypeOf);
+  const inUse = await Promise.all(
+    [federation.clusters.type, ...federatedTypes].map((type) => holdsAny(host, type, { signal })),
+  );
+  return { config, typeConfigs, federatedTypes, isNew: !inUse.includes(true) };
+}
+
+/** Other projects name kinds "Federated" too, so outside KubeFed's own group the schema must be KubeFed's. */
+function looksFederated({ spec }: CustomResourceDefinition): boolean {
+  const overrides = [
+    "properties",
+    "spec",
+    "properties",
+    "overrides",
+    "items",
+    "properties",
+    "clusterOverrides",
+  ];
+  const hasOurOverrides = spec.versions.some(({ schema }) => valueAt(schema?.openAPIV3Schema, ...overrides));
+  return spec.names.kind.startsWith("Federated") && (spec.group === "types.kubefed.io" || hasOurOverrides);
+}
+
+function storedTypeOf({ spec: { group, names, scope, versions } }: CustomResourceDefinition) {
+  const { name: version = "", schema } = versions.find(({ storage }) => storage) ?? {};
+  const hasReplicas = schema?.openAPIV3Schema.properties?.spec?.properties?.retainReplicas !== undefined;
+  return {
+    group,
+    version,
+    kind: names.kind,
+    plural: names.plural,
+    namespaced: scope === "Namespaced",
+    hasReplicas,
+  };
+}
+
+/** The host's scope. Where its config is lost, that is `fallback` or what its type configs betray. */
+export function scopeOf({ config, typeConfigs }: Survey, fallback?: Scope): Scope {
+  // Only a namespaced control plane leaves a cluster-scoped type enabled yet stopped, with no finalizer.
+  const wasNamespaced = typeConfigs.some(
+    ({ metadata, spec, status }) =>
+      spec.targetType.scope === "Cluster" &&
+      spec.propagation === "Enabled" &&
+      status?.propagationController === "NotRunning" &&
+      !metadata.finalizers,
+  );
+  return config?.spec.scope ?? fallback ?? (wasNamespaced ? "Namespaced" : "Cluster");
+}

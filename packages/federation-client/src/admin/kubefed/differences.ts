@@ -1,0 +1,186 @@
+import {
+  annotations,
+  appOf,
+  clusterSchema,
+  configName,
+  isClusterReady,
+  isDrained,
+  isSuspended,
+  typeConfigSchema,
+  type FederatedTypeConfig,
+  type FleetApp,
+  type KubeFedCluster,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import { jobRunsOf } from "@fedkit/federation-core/copies";
+import { wantsDns } from "@fedkit/federation-core/health";
+import {
+  autoscaledPathOf,
+  copyNameOf,
+  namedStrategy,
+  sendsAnnotations,
+} from "@fedkit/federation-core/render";
+import { reportedTakeover } from "@fedkit/federation-core/safety";
+import { divisionOf, readRecord } from "@fedkit/federation-core/scheduling";
+import { keyOf, type Stored } from "@fedkit/kube-client";
+import { credentialStatusOf, type MemberCredential } from "../../client/members/member-credential.js";
+import type { InventoryItem } from "../host/inventory.js";
+
+/** One way in which KubeFed would treat an object differently. */
+export interface Difference {
+  kind: string;
+  key: string;
+  effect: string;
+  /** Marks what KubeFed would release as soon as it ran. That can't be accepted. */
+  isBlocking?: boolean;
+}
+
+interface HostState {
+  settings: Settings;
+  clusters: Stored<KubeFedCluster>[];
+  typeConfigs: Stored<FederatedTypeConfig>[];
+  inventory: InventoryItem[];
+  apps?: Stored<FleetApp>[];
+  /** By cluster, as far as they can be read. */
+  credentials?: ReadonlyMap<string, MemberCredential | undefined>;
+  /** The clusters that get a permanent token on the way. */
+  permanentTokens?: readonly string[];
+}
+
+/** By effect. A feature that KubeFed lacks needs a row in one of these tables. */
+type Checks<Subject> = Record<string, (subject: Subject, host: HostState) => unknown>;
+
+const refused = "KubeFed's webhook would refuse every change to it";
+
+const clusterBlockers: Checks<KubeFedCluster> = {
+  "It is suspended, and KubeFed would write to it again": isSuspended,
+};
+
+const appBlockers: Checks<FleetApp> = {
+  "It is suspended, and KubeFed would write to its objects' copies again": isSuspended,
+  "Its rollout is not complete, and KubeFed would send its objects to every cluster at once": (app) =>
+    !isSuspended(app) && app.status?.revision !== undefined && app.status.phase !== "Complete",
+};
+
+const appChecks: Checks<FleetApp> = {
+  "KubeFed would ignore it, and send each edit of its objects to every cluster at once": () => true,
+  "KubeFed would ignore its placement, and send its objects to the clusters that it has not chosen too": (
+    app,
+  ) => app.spec?.placement,
+};
+
+const clusterChecks: Checks<KubeFedCluster> = {
+  "It is drained, and KubeFed would give it replicas again": isDrained,
+  "KubeFed would not use its proxy, since it has a caBundle and a disabled TLS check": ({ spec }) =>
+    spec.proxyURL && spec.caBundle && spec.disabledTLSValidations?.length,
+  "KubeFed would reach it by plain http, since it has no scheme and no caBundle": ({ spec }) =>
+    !spec.apiEndpoint.includes("://") && !spec.caBundle && !spec.disabledTLSValidations?.length,
+  "KubeFed could not log in, since it has no token": ({ metadata }, { credentials }) =>
+    (credentials?.get(metadata.name ?? "")?.kind ?? "Token") !== "Token",
+  "KubeFed would not renew its token": ({ metadata: { name = "" } }, { credentials, permanentTokens }) => {
+    const held = credentials?.get(name);
+    return held?.kind === "Token" && credentialStatusOf(held)?.expiresAt && !permanentTokens?.includes(name);
+  },
+  "KubeFed would no longer follow its source": ({ metadata }) => metadata.annotations?.[annotations.source],
+  "KubeFed would ignore its tls-server-name": ({ metadata }) =>
+    metadata.annotations?.[annotations.tlsServerName],
+  "It has another host too, and KubeFed would take that host's copies for its own": ({ metadata }) =>
+    metadata.annotations?.[annotations.host],
+  [refused]: ({ spec }) => !clusterSchema.safeParse({ spec }).success,
+};
+
+const typeChecks: Checks<FederatedTypeConfig> = {
+  "A member can't list the type, which would make KubeFed's controller exit": ({ metadata }, { inventory }) =>
+    inventory.some((item) => item.type.name === metadata.name && hasEntry(item, "CachedRetrievalFailed")),
+  [refused]: ({ spec }) => !typeConfigSchema.safeParse({ spec }).success,
+};
+
+const hasEntry = ({ object }: InventoryItem, status: string) =>
+  object.status?.clusters?.some((entry) => entry.status === status);
+const kubefedSchedules = ({ type }: InventoryItem) =>
+  ["deployments.apps", "replicasets.apps"].includes(type.name);
+
+/** Whether an edit is held back by the object's app, or may be, since the controller has not seen it. */
+function awaitsRollout(item: InventoryItem): boolean {
+  const { metadata, status } = item.object;
+  const isUnseen = status?.observedGeneration !== metadata.generation;
+  const lacksApp = status?.conditions?.some(
+    ({ reason }) => reason === "AppNotFound" || reason === "AppUnknown",
+  );
+  return (
+    appOf(item.object) !== undefined &&
+    (isUnseen || lacksApp === true || hasEntry(item, "AwaitingRollout") === true)
+  );
+}
+
+const objectBlockers: Checks<InventoryItem> = {
+  "It has not been rolled out, and KubeFed would send it to every cluster at once": awaitsRollout,
+  "It is suspended, and KubeFed would write to its copies again": ({ object }) => isSuspended(object),
+  "KubeFed would overwrite a member's own object of this name": ({ object }) =>
+    object.status?.clusters?.some(({ name }) => reportedTakeover(object, name)),
+  "KubeFed would delete the copies whose removal is held": (item) =>
+    hasEntry(item, "RemovalHeld") === true || item.object.metadata.annotations?.[annotations.heldRemovals],
+};
+
+const objectChecks: Checks<InventoryItem> = {
+  "KubeFed would no longer send its template's annotations": ({ object }, { settings }) =>
+    sendsAnnotations({ object, templateAnnotations: settings.templateAnnotations }),
+  "KubeFed would ignore its overrideRules": ({ object }) => object.spec.overrideRules?.length,
+  "KubeFed would replace its copies, and wipe the fields that members have set": (item) =>
+    namedStrategy(item) !== "Replace",
+  "KubeFed would give its copies its own name, in place of theirs": ({ object }) =>
+    copyNameOf(object) !== object.metadata.name,
+  "KubeFed would run this Job again each time that a member deletes it": ({ object }) =>
+    Object.keys(jobRunsOf(object)).length > 0,
+  "KubeFed would no longer make a copy again when an immutable field changes": ({ object }) =>
+    object.metadata.annotations?.[annotations.recreate] === "true",
+  "KubeFed would no longer keep its DNS records current": ({ object }) => wantsDns(object),
+  "An override is wrong for one cluster, and KubeFed may fail all of them": (item) =>
+    hasEntry(item, "ApplyOverridesFailed"),
+  "KubeFed would ignore its preference, and leave the last split": (item) =>
+    item.scheduled && !kubefedSchedules(item),
+  "KubeFed would divide its replicas by its own method, which can move some": (item, { settings }) =>
+    item.scheduled && kubefedSchedules(item) && settings.scheduler.mode !== "KubeFed",
+  "KubeFed would ignore its preference's clustersByLabel and weighBy, and divide by the names alone": ({
+    scheduled,
+  }) => scheduled?.preference.spec?.clustersByLabel ?? scheduled?.preference.spec?.weighBy,
+  "KubeFed would set its replicas, and undo the members' autoscalers": ({ object }) =>
+    autoscaledPathOf(object),
+  "KubeFed would give each cluster the whole of its minimum and maximum": ({ object }) => divisionOf(object),
+  "Its replicas are on the move, and KubeFed would not wait for the replacements": ({ object, scheduled }) =>
+    scheduled && readRecord(object)?.clusters.some(({ growsFrom }) => growsFrom !== undefined),
+  "KubeFed would take a cluster that is not ready out of its placement, and may delete that copy": (
+    item,
+    { clusters },
+  ) =>
+    item.scheduled &&
+    item.object.spec.placement?.clusters?.some(({ name }) =>
+      clusters.some((cluster) => cluster.metadata.name === name && !isClusterReady(cluster)),
+    ),
+};
+
+export function differencesOf(host: HostState): Difference[] {
+  const check = <Subject>(checks: Checks<Subject>, subject: Subject, { kind, metadata }: Stored<object>) =>
+    Object.entries(checks)
+      .filter(([, applies]) => applies(subject, host))
+      .map(([effect]) => ({ kind, key: keyOf(metadata), effect }));
+  const teams = (host.settings.teams ?? []).map(({ namespace }) => ({
+    kind: "KubeFedConfig",
+    key: configName,
+    effect: `KubeFed would ignore the team ${namespace}, and write its objects with admin rights in any cluster`,
+  }));
+  const { apps = [] } = host;
+  const blockers = [
+    ...host.clusters.flatMap((cluster) => check(clusterBlockers, cluster, cluster)),
+    ...apps.flatMap((app) => check(appBlockers, app, app)),
+    ...host.inventory.flatMap((item) => check(objectBlockers, item, item.object)),
+  ];
+  return [
+    ...blockers.map((difference) => ({ ...difference, isBlocking: true })),
+    ...apps.flatMap((app) => check(appChecks, app, app)),
+    ...teams,
+    ...host.clusters.flatMap((cluster) => check(clusterChecks, cluster, cluster)),
+    ...host.typeConfigs.flatMap((config) => check(typeChecks, config, config)),
+    ...host.inventory.flatMap((item) => check(objectChecks, item, item.object)),
+  ];
+}

@@ -1,0 +1,75 @@
+import { annotations, noteOn, withNotes, type Scope } from "@fedkit/federation-core/api";
+import { InputError, builtInTypes, type KubeClient, type KubeObject } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../../client/federation-client.js";
+import { textIn } from "../../../client/members/member-credential.js";
+import { chooseAccount } from "./account-choice.js";
+import type { ChangeSet } from "../../host/changes.js";
+import { readFormerMark } from "./former-marks.js";
+import { isDisowned, type HostIdentity } from "./host-identity.js";
+import { planMark, type MarkInput, type MarkPlan } from "./host-mark.js";
+import { joinNotes } from "./join-notes.js";
+import type { Account } from "./member-account.js";
+import { findHostAccounts } from "./member-hosts.js";
+
+interface StandingQuery extends Cancellable, Pick<MarkInput, "host" | "existing" | "atAddress" | "takeOver"> {
+  federation: FederationClient;
+  member: KubeClient;
+  endpoint: string;
+  scope: Scope;
+  /** The account's name, unless another host has it. */
+  usual: Account;
+  secretName: string;
+}
+
+/** Where a host stands among the hosts of one member. */
+interface Standing extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
+  /** For the account and the KubeFedCluster alike. */
+  notes: Record<string, string | undefined>;
+}
+
+/** It only reads. */
+export async function readStanding(query: StandingQuery): Promise<Standing> {
+  const { federation, member, host, scope, signal } = query;
+  const secrets = federation.host.resource(builtInTypes.secrets);
+  const secret = await secrets.find(federation.systemRef(query.secretName), { signal });
+  const heldToken = secret && textIn(secret, "token");
+  const choice = await chooseAccount(member, query.usual, { host, scope, heldToken, signal });
+  const { accounts, refusal } = await findHostAccounts(member, { scope, namespace: host.namespace, signal });
+  const formerMark = await readFormerMark(federation, query.endpoint, { signal });
+  const plan = planMark({ ...query, choice, accounts, formerMark });
+  if (refusal && !query.existing)
+    plan.warnings.push(`Another host may have joined this member unnoticed: ${refusal}.`);
+  const notes = {
+    [joinNotes.hostId]: noteOn(choice.stored, joinNotes.hostId) ?? host.id,
+    [annotations.host]: plan.mark || undefined,
+  };
+  return { ...plan, choice, formerMark, notes };
+}
+
+/** The host's account with its stamp and mark. Throws if another host has stamped it since it was chosen. */
+export function stamped(account: KubeObject, { notes, takeover }: Standing, isRepeat: boolean): KubeObject {
+  const { [joinNotes.hostId]: id, [annotations.host]: mark } = notes;
+  if ((noteOn(account, joinNotes.hostId) ?? id) !== id)
+    throw new InputError("Another host is joining this member under the same name. Run this again.");
+  return withNotes(account, {
+    [joinNotes.hostId]: id,
+    // A takeover removes the mark as its last step.
+    ...(!takeover && { [annotations.host]: mark }),
+    ...(!isRepeat && { [joinNotes.replacedBy]: undefined }),
+  });
+}
+
+/** Without this note, a repeated `unjoin` would take another host's unstamped account for a leftover of its own. */
+export async function disownNamesake(
+  member: KubeClient,
+  { choice: { namesake } }: Standing,
+  host: HostIdentity,
+  changes: ChangeSet,
+): Promise<void> {
+  if (!namesake || noteOn(namesake, joinNotes.hostId) || isDisowned(namesake, host)) return;
+  await changes.edit(member.resource(builtInTypes.serviceAccounts), namesake.metadata, (account) => {
+    const ids = [noteOn(account, joinNotes.notOwnedBy), host.id].filter(Boolean).join(",");
+    return withNotes(account, { [joinNotes.notOwnedBy]: ids });
+  });
+}

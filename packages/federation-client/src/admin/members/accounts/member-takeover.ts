@@ -1,0 +1,61 @@
+import {
+  annotations,
+  managedLabel,
+  resolveTypeConfig,
+  withNotes,
+  type Scope,
+} from "@fedkit/federation-core/api";
+import { builtInTypes, unlessNotFound, type KubeClient, type ObjectMeta } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../../client/federation-client.js";
+import { inParallel } from "../../../client/requests/in-parallel.js";
+import type { ChangeSet } from "../../host/changes.js";
+import { markOf, type TakeoverPlan } from "./host-mark.js";
+import { joinNotes } from "./join-notes.js";
+
+interface MemberTakeover extends Cancellable, TakeoverPlan {
+  federation: FederationClient;
+  member: KubeClient;
+  clusterName: string;
+  hostName: string;
+  scope: Scope;
+}
+
+const unmarked = <T extends { metadata: ObjectMeta }>(object: T) =>
+  withNotes(object, { [annotations.host]: undefined });
+
+/** Makes this host the one without a mark. Its accounts lose theirs last, so that a repeat can finish the work. */
+export async function takeOverMember(takeover: MemberTakeover, changes: ChangeSet): Promise<void> {
+  const { federation, member, hostName, replaced, ownClusters, ownAccounts, ownMarks } = takeover;
+  const inMember = changes.inMember(takeover.clusterName);
+  const accounts = member.resource(builtInTypes.serviceAccounts);
+  for (const { metadata } of replaced)
+    await inMember.edit(accounts, metadata, (account) =>
+      withNotes(account, { [joinNotes.replacedBy]: hostName }),
+    );
+  for (const { metadata } of ownClusters.filter(markOf))
+    await changes.edit(federation.clusters, metadata, unmarked);
+  if (ownMarks.length > 0) await unmarkCopies(takeover, inMember);
+  for (const { metadata } of ownAccounts)
+    await inMember.edit(accounts, metadata, (account) =>
+      withNotes(unmarked(account), { [joinNotes.replacedBy]: undefined }),
+    );
+}
+
+/** The copies that this host made under its mark would otherwise be nobody's. */
+async function unmarkCopies(
+  { federation, member, scope, ownMarks, signal }: MemberTakeover,
+  changes: ChangeSet,
+) {
+  const { systemNamespace } = federation;
+  const namespace = scope === "Namespaced" ? systemNamespace : undefined;
+  const configs = await federation.typeConfigs.list({ namespace: systemNamespace, signal });
+  for (const { target } of configs.map(resolveTypeConfig)) {
+    if (namespace && !target.namespaced) continue;
+    const resource = member.resource(target);
+    const copies =
+      (await unlessNotFound(resource.list({ namespace, labelSelector: managedLabel, signal }))) ?? [];
+    const own = copies.filter((copy) => ownMarks.includes(markOf(copy)));
+    await inParallel(own, ({ metadata }) => changes.edit(resource, metadata, unmarked));
+  }
+}

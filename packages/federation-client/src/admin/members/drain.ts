@@ -1,0 +1,132 @@
+import { annotations, isSuspended, withNotes } from "@fedkit/federation-core/api";
+import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
+import { waitFor } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import { listApps } from "../host/apps.js";
+import { foreseeLosses, type Deletion } from "../preview/losses.js";
+import { forecast } from "../preview/forecast.js";
+import { readHost } from "../host/host.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { heldRemovals } from "../safety/held-removals.js";
+import { takeInventory } from "../host/inventory.js";
+import { directLister } from "../host/lister.js";
+import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
+import { openFederation } from "../host/open-federation.js";
+
+export interface DrainOptions extends AdminOptions {
+  clusterName: string;
+  /** Default ten minutes. */
+  timeoutMs?: number | undefined;
+  /** Called about twice a second. */
+  onProgress?: ((workloads: Workload[]) => void) | undefined;
+}
+
+type HeldCopy = Pick<Deletion, "kind" | "namespace" | "name" | "contents">;
+
+export interface DrainResult extends AdminResult {
+  workloads: Workload[];
+  /** What the cluster keeps because no preference governs it. */
+  pinned: Pinned[];
+  /** The apps that have nowhere else to go, or in a dry run all that have chosen the cluster. */
+  apps?: PlacedApp[];
+  /** The copies that stay in the cluster until their removal is approved. */
+  held: HeldCopy[];
+}
+
+async function mark(
+  federation: FederationClient,
+  drained: boolean,
+  options: DrainOptions,
+): Promise<AdminResult> {
+  const changes = new ChangeSet(options);
+  const cluster = await federation.cluster(options.clusterName, options);
+  if (drained && isSuspended(cluster))
+    throw new InputError(
+      `Cluster ${options.clusterName} is suspended, so no replica can leave it. Resume it first.`,
+    );
+  await changes.edit(federation.clusters, cluster.metadata, (stored) =>
+    withNotes(stored, { [annotations.drained]: drained ? "true" : undefined }),
+  );
+  return changes.result;
+}
+
+/** What the guard holds in the cluster already, and what it will hold once the apps have left. */
+async function foreseeHolds(federation: FederationClient, options: DrainOptions): Promise<HeldCopy[]> {
+  const { clusterName } = options;
+  const stored = await federation.cluster(clusterName, options);
+  const next = withNotes(stored, { [annotations.drained]: "true" });
+  const edits = [{ type: federation.clusters.type, ref: federation.systemRef(clusterName), stored, next }];
+  const host = { ...(await readHost(federation, [], options)), edits };
+  const losses = await foreseeLosses(host, await forecast(host, options), options);
+  const { removals } = await heldRemovals(federation.host, { ...options, cluster: clusterName });
+  const copies = [
+    ...removals,
+    ...losses.flatMap(({ deletion, staysHeld }) =>
+      staysHeld && deletion.cluster === clusterName ? deletion : [],
+    ),
+  ].map(({ kind, namespace, name, contents }) => ({ kind, namespace, name, contents }));
+  return [...new Map(copies.map((copy) => [`${copy.kind} ${keyOf(copy)}`, copy])).values()];
+}
+
+/**
+ * Marks a cluster as drained, and resolves once every scheduled replica and every app that can move has moved. A timeout rejects
+ * with a `WaitTimeoutError`, and leaves the mark.
+ */
+export async function drain(host: Connectable, options: DrainOptions): Promise<DrainResult> {
+  checkOptions(options, { clusterName: "string" });
+  const { clusterName, timeoutMs = 600_000, signal, dryRun, onProgress } = options;
+  const federation = openFederation(host, options);
+  const settings = await federation.settings(options);
+  const held = await foreseeHolds(federation, options);
+  const { changes, warnings } = await mark(federation, true, options);
+  if (!settings.scheduler.enabled)
+    warnings.push("Feature gate SchedulerPreferences is off, so nothing moves.");
+
+  const moving = <T extends Workload | PlacedApp>(all: T[]) => all.filter(({ state }) => state === "moving");
+  const within = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const look = async (looking: AbortSignal) => {
+    const cluster = await federation.cluster(clusterName, { signal: looking });
+    const workloads = workloadsIn(
+      cluster,
+      await takeInventory(federation, settings, { signal: looking, onlySchedulable: true }),
+    );
+    onProgress?.(workloads);
+    const fleetApps = await listApps(federation, directLister({ signal: looking }), within);
+    return { workloads, fleetApps, apps: appsIn(clusterName, fleetApps) };
+  };
+  const isOver = (seen: Awaited<ReturnType<typeof look>>) =>
+    dryRun === true || moving([...seen.workloads, ...seen.apps]).length === 0;
+  const { workloads, apps, fleetApps } = await waitFor(look, isOver, {
+    description: `the replicas in ${clusterName} to be replaced (it stays drained)`,
+    describe: (seen) =>
+      moving(seen.workloads)
+        .map(
+          ({ kind, key, replicas, suspended }) =>
+            `${replicas} of ${kind} ${key}${suspended ? ", which is suspended" : ""}`,
+        )
+        .concat(moving(seen.apps).map(({ key }) => `app ${key}`))
+        .join(", "),
+    tolerate: (error) => error instanceof ConnectionError,
+    intervalMs: 500,
+    timeoutMs,
+    signal,
+  });
+  return {
+    changes,
+    warnings,
+    workloads,
+    pinned: pinnedTo(clusterName, await takeInventory(federation, settings, { signal }), fleetApps),
+    apps,
+    held,
+  };
+}
+
+/** Makes a drained cluster eligible again. Running replicas move back only where a preference says `rebalance`. */
+export async function undrain(
+  host: Connectable,
+  options: AdminOptions & { clusterName: string },
+): Promise<AdminResult> {
+  checkOptions(options, { clusterName: "string" });
+  return mark(openFederation(host, options), false, options);
+}

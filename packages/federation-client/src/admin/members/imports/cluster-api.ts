@@ -1,0 +1,83 @@
+import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
+import * as z from "zod";
+import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
+import {
+  clusterEntry,
+  credentialAmong,
+  endpointIn,
+  execExtension,
+  extensionOf,
+  text,
+  type FoundCluster,
+  type SourceReader,
+} from "./found-cluster.js";
+
+const typeAt = (version: string): ResourceType => ({
+  group: "cluster.x-k8s.io",
+  version,
+  kind: "Cluster",
+  plural: "clusters",
+  namespaced: true,
+});
+
+const exec = z.object({
+  command: z.string(),
+  args: z.array(z.string()).nullish(),
+  env: z.array(z.object({ name: z.string(), value: z.string() })).nullish(),
+});
+const user = z.object({
+  token: text,
+  "client-certificate-data": text,
+  "client-key-data": text,
+  exec: exec.nullish(),
+});
+
+/** A general kubeconfig loader would read the files and run the commands that the text names. */
+const kubeconfigSchema = z.object({
+  "current-context": text,
+  contexts: z.array(
+    z.object({ name: z.string(), context: z.object({ cluster: z.string(), user: z.string() }) }),
+  ),
+  clusters: z.array(z.object({ name: z.string(), cluster: clusterEntry })),
+  users: z.array(z.object({ name: z.string(), user })),
+});
+
+function clusterIn(kubeconfig: string, named: string): FoundCluster {
+  const config = parseQuietly(kubeconfig, kubeconfigSchema);
+  const [only, ...others] = config?.contexts ?? [];
+  const current =
+    others.length === 0 ? only : config?.contexts.find(({ name }) => name === config["current-context"]);
+  const entry = config?.clusters.find(({ name }) => name === current?.context.cluster)?.cluster;
+  const login = config?.users.find(({ name }) => name === current?.context.user)?.user;
+  if (!entry || !login)
+    throw new InputError(`${named} has no kubeconfig with a current cluster and user in "value"`);
+  return {
+    ...endpointIn(entry),
+    credential: credentialAmong({
+      token: login.token,
+      certData: login["client-certificate-data"],
+      keyData: login["client-key-data"],
+      exec: login.exec && {
+        command: login.exec.command,
+        args: login.exec.args ?? undefined,
+        env: login.exec.env
+          ? Object.fromEntries(login.exec.env.map(({ name, value }) => [name, value]))
+          : undefined,
+        config: extensionOf(entry, execExtension),
+      },
+    }),
+  };
+}
+
+/** Cluster API keeps each cluster's kubeconfig in a Secret beside it. */
+export const clusterApiClusters: SourceReader = {
+  list: async (host, selection) =>
+    (await unlessNotFound(host.resource(typeAt("v1beta2")).list(selection))) ??
+    host.resource(typeAt("v1beta1")).list(selection),
+  async read({ metadata: { namespace, name } }, { host, signal }) {
+    const ref = { namespace, name: `${name}-kubeconfig` };
+    const secret = await host.resource(builtInTypes.secrets).find(ref, { signal });
+    if (!secret) throw new InputError(`There is no Secret ${ref.name}`);
+    return clusterIn(textIn(secret, "value") ?? "", `The Secret ${ref.name}`);
+  },
+};

@@ -1,0 +1,98 @@
+// What all kinds of source have in common. No message here or in their readers quotes a value, as it may be a credential.
+import { posix } from "node:path";
+import { InputError, type KubeClient, type Stored } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import * as z from "zod";
+import type { CredentialProvider } from "../../../client/members/credential-providers.js";
+import {
+  isKeyPair,
+  type MemberCredential,
+  type PluginCredential,
+} from "../../../client/members/member-credential.js";
+
+/** What a source says about one cluster. */
+export interface FoundCluster {
+  /** Default: the object's own. */
+  name?: string | undefined;
+  server: string;
+  /** PEM, in base64. */
+  caBundle?: string | undefined;
+  serverName?: string | undefined;
+  isInsecure?: boolean | undefined;
+  proxyUrl?: string | undefined;
+  credential: MemberCredential;
+}
+
+export interface Reading extends Cancellable {
+  host: KubeClient;
+  providers: readonly CredentialProvider[];
+}
+
+export interface SourceReader {
+  list(
+    host: KubeClient,
+    selection: Cancellable & { namespace: string; labelSelector: string },
+  ): Promise<Stored[]>;
+  /** Throws an `InputError` if the object describes no cluster that can be used. */
+  read(object: Stored, reading: Reading): FoundCluster | Promise<FoundCluster>;
+}
+
+export const text = z.string().nullish();
+const fromBase64 = (encoded: string): string => Buffer.from(encoded, "base64").toString();
+
+/** A kubeconfig's cluster, which a ClusterProfile holds too. */
+export const clusterEntry = z.object({
+  server: z.string(),
+  "certificate-authority": text,
+  "certificate-authority-data": text,
+  "tls-server-name": text,
+  "insecure-skip-tls-verify": z.boolean().nullish(),
+  "proxy-url": text,
+  extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
+});
+type ClusterEntry = z.infer<typeof clusterEntry>;
+
+export const execExtension = "client.authentication.k8s.io/exec";
+export const extensionOf = ({ extensions }: ClusterEntry, name: string): unknown =>
+  extensions?.find((each) => each.name === name)?.extension;
+
+export function endpointIn(entry: ClusterEntry): Omit<FoundCluster, "credential"> {
+  if (entry["certificate-authority"])
+    throw new InputError("It names a file as its CA, and only inline data is used");
+  return {
+    server: entry.server,
+    caBundle: entry["certificate-authority-data"] ?? undefined,
+    serverName: entry["tls-server-name"] ?? undefined,
+    isInsecure: entry["insecure-skip-tls-verify"] ?? undefined,
+    proxyUrl: entry["proxy-url"] ?? undefined,
+  };
+}
+
+type Maybe<T> = T | null | undefined;
+
+interface Offer {
+  /** In base64, as `keyData` is. */
+  certData: Maybe<string>;
+  keyData: Maybe<string>;
+  token: Maybe<string>;
+  exec: Maybe<Pick<PluginCredential, "args" | "env" | "config"> & { command: string }>;
+}
+
+/** A command is never run. Its file name chooses the provider of that name. */
+export function credentialAmong({ certData, keyData, token, exec }: Offer): MemberCredential {
+  if (certData) {
+    const pair = { cert: fromBase64(certData), key: fromBase64(keyData ?? "") };
+    if (!isKeyPair(pair))
+      throw new InputError("Its client certificate and key are not PEM, or don't belong together");
+    return { kind: "Certificate", ...pair };
+  }
+  if (token?.trim()) return { kind: "Token", token: token.trim() };
+  if (!exec)
+    throw new InputError(
+      "It has no token, client certificate or exec plugin. Passwords and files are not used",
+    );
+  const { command, ...rest } = exec;
+  const provider = posix.basename(command);
+  if (!/^[\w.-]{1,63}$/.test(provider)) throw new InputError("Its exec command is not the name of a program");
+  return { kind: "Plugin", provider, ...rest };
+}

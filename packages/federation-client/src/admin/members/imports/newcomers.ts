@@ -1,0 +1,112 @@
+// A member with two names, or with two hosts that don't know of each other, would have its copies deleted by turns.
+import {
+  annotations,
+  isClusterReady,
+  noteOn,
+  withNotes,
+  type KubeFedCluster,
+  type Scope,
+} from "@fedkit/federation-core/api";
+import {
+  InputError,
+  KubeClient,
+  KubeError,
+  builtInTypes,
+  defaultLimits,
+  keyOf,
+  type CallOptions,
+} from "@fedkit/kube-client";
+import type { FederationClient } from "../../../client/federation-client.js";
+import { unlessForbidden } from "../../../client/requests/forbidden.js";
+import { memberAccess } from "../../../client/members/member-access.js";
+import type { MemberCredential } from "../../../client/members/member-credential.js";
+import { inParallel } from "../../../client/requests/in-parallel.js";
+import { isSameMember } from "../accounts/cluster-clashes.js";
+import { joinNotes } from "../accounts/join-notes.js";
+import { findHostAccounts } from "../accounts/member-hosts.js";
+
+async function idOf(member: KubeClient, options: CallOptions): Promise<string | undefined> {
+  const namespace = await unlessForbidden(
+    member.resource(builtInTypes.namespaces).find({ name: "kube-system" }, options),
+  );
+  return namespace?.metadata.uid;
+}
+
+/** Decides which clusters may be added, or move to a new address, in one round of imports. */
+export class Newcomers {
+  readonly #federation: FederationClient;
+  readonly #options: CallOptions & { scope: Scope };
+  /** By name, those that are joined or have been admitted. */
+  readonly #clusters: Map<string, KubeFedCluster>;
+  #identifying: Promise<unknown> | undefined;
+
+  constructor(
+    federation: FederationClient,
+    joined: readonly KubeFedCluster[],
+    options: CallOptions & { scope: Scope },
+  ) {
+    this.#federation = federation;
+    this.#options = options;
+    this.#clusters = new Map(joined.map((cluster) => [cluster.metadata.name ?? "", cluster]));
+  }
+
+  /** Resolves with the cluster and its member's id, once it has answered. Otherwise it rejects with the reason. */
+  async admit(wanted: KubeFedCluster, credential: MemberCredential): Promise<KubeFedCluster> {
+    this.#checkIsDistinct(withNotes(wanted, { [annotations.memberId]: undefined }));
+    const id = await this.#examine(wanted, credential);
+    const cluster = withNotes(wanted, { [annotations.memberId]: id });
+    if (id)
+      await (this.#identifying ??= inParallel([...this.#clusters], (entry) => this.#identify(...entry)));
+    this.#checkIsDistinct(cluster);
+    this.#clusters.set(cluster.metadata.name ?? "", cluster);
+    return cluster;
+  }
+
+  #checkIsDistinct(cluster: KubeFedCluster) {
+    const [source, id] = [noteOn(cluster, annotations.source), noteOn(cluster, annotations.memberId)];
+    for (const [name, other] of this.#clusters) {
+      if (noteOn(other, annotations.source) === source) continue;
+      if (isSameMember(other, cluster) || (id && id === noteOn(other, annotations.memberId)))
+        throw new InputError(`That cluster is already joined as "${name}"`);
+      if (name === cluster.metadata.name)
+        throw new InputError(
+          `Another cluster is named "${name}". Choose a name with the annotation ${annotations.clusterName}`,
+        );
+    }
+  }
+
+  async #examine(cluster: KubeFedCluster, credential: MemberCredential): Promise<string | undefined> {
+    const { credentialProviders, systemNamespace: namespace } = this.#federation;
+    const { timeoutMs } = this.#options;
+    const member = new KubeClient(
+      memberAccess(cluster, () => credential, credentialProviders),
+      { timeoutMs, limits: defaultLimits },
+    );
+    try {
+      await member.text({ path: "/api", ...this.#options });
+      const { accounts } = await findHostAccounts(member, { ...this.#options, namespace });
+      const mark = noteOn(cluster, annotations.host);
+      const rival = accounts.find(
+        (each) => noteOn(each, annotations.host) === mark && !noteOn(each, joinNotes.replacedBy),
+      );
+      if (rival)
+        throw new InputError(
+          `A host has joined it with the service account ${keyOf(rival.metadata)}. Unjoin it there, or set "host" on the source`,
+        );
+      return await idOf(member, this.#options);
+    } finally {
+      await member.close();
+    }
+  }
+
+  /** A cluster that was joined by hand has no note of its id. One that does not answer is known by its address alone. */
+  async #identify(name: string, cluster: KubeFedCluster) {
+    if (noteOn(cluster, annotations.memberId) || !isClusterReady(cluster)) return;
+    try {
+      const id = await idOf(await this.#federation.reach(cluster, this.#options), this.#options);
+      this.#clusters.set(name, withNotes(cluster, { [annotations.memberId]: id }));
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+    }
+  }
+}

@@ -1,0 +1,217 @@
+import {
+  annotations,
+  clusterSchema,
+  dnsSubdomain,
+  validate,
+  withNotes,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import {
+  InputError,
+  KubeClient,
+  KubeError,
+  accessOf,
+  builtInTypes,
+  type ClusterAccess,
+  type Connectable,
+  type KubeObject,
+  type Labels,
+} from "@fedkit/kube-client";
+import type { KubeConfig } from "@kubernetes/client-node";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { findMemberCredential } from "../../client/members/member-access.js";
+import { credentialStatusOf, withCredential } from "../../client/members/member-credential.js";
+import { withoutProxyPassword } from "../../client/members/proxy-login.js";
+import { writeEdits } from "../apply/host-writes.js";
+import type { ClusterPlan } from "../preview/preview.js";
+import type { Takeover } from "../apply/takeovers.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { checkNoClash, isSameMember } from "./accounts/cluster-clashes.js";
+import { checkLabels, withLabels } from "./cluster-labels.js";
+import { adviceOnCredential } from "../reports/credential-advice.js";
+import { storeFormerMark } from "./accounts/former-marks.js";
+import { joinedAccountOf, leftoverWarnings, reusableToken } from "./accounts/held-token.js";
+import { readIdentity } from "./accounts/host-identity.js";
+import { previewJoin } from "./join-preview.js";
+import { chooseLogin, type LoginOptions } from "./accounts/login-choice.js";
+import {
+  accountFor,
+  ensureAccount,
+  removeRenewalGrant,
+  waitWhileTerminating,
+} from "./accounts/member-account.js";
+import { disownNamesake, readStanding, stamped } from "./accounts/account-marks.js";
+import { takeOverMember } from "./accounts/member-takeover.js";
+import { ensureToken, revocableSecretsOf } from "./accounts/member-token.js";
+import { firstWorking, withEachCa } from "./accounts/member-trial.js";
+import { openFederation } from "../host/open-federation.js";
+import { removeProxyPassword, storeProxyPassword } from "./accounts/proxy-passwords.js";
+
+export interface JoinOptions extends AdminOptions, LoginOptions {
+  clusterName: string;
+  /** Admin access to the member. The controller will use the same address. */
+  member: KubeConfig | ClusterAccess;
+  /** Part of the names made in the member, so that several hosts can share it. */
+  hostClusterName: string;
+  /** The host's Secret for the credential. Default: the one in use, else `<clusterName>-credentials`. */
+  secretName?: string | undefined;
+  /**
+   * `true` refuses a cluster that is joined, wholly or in part. `false` overwrites, even with another address.
+   * Unset, a join can be repeated and resumed, but neither moves a cluster nor registers one twice.
+   */
+  errorOnExisting?: boolean | undefined;
+  /** A ClusterRole that the member already has, to bind in place of admin rights. */
+  clusterRole?: string | undefined;
+  /** For the KubeFedCluster, which has them from its creation. A repeat adds them to those that it has. */
+  labels?: Labels | undefined;
+  /** Makes this host the one whose copies have no mark, in place of a host that is gone for good. */
+  takeOver?: boolean | undefined;
+  /** Makes it a dry run that also asks the member what would become of its objects. */
+  preview?: boolean | undefined;
+  /** Agrees to take over the member's own objects, even where that changes them. */
+  adopt?: boolean | undefined;
+}
+
+export interface JoinResult extends AdminResult {
+  /** The member's own objects that the fleet's would change. Without `adopt`, their copies wait. */
+  takeovers: Takeover[];
+  /** For a preview: the copies that the controller would create, adopt, update or delete in the member. */
+  plan?: ClusterPlan | undefined;
+}
+
+const notImported = Object.fromEntries(
+  [annotations.source, annotations.sourceProblem, annotations.ownedLabels].map((key) => [key, undefined]),
+);
+
+/** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
+export async function join(host: Connectable, given: JoinOptions): Promise<JoinResult> {
+  checkOptions(given, { clusterName: "string", member: {}, hostClusterName: "string" });
+  const options = given.preview ? { ...given, dryRun: true } : given;
+  const { clusterName, clusterRole, labels = {}, signal } = options;
+  checkLabels(labels);
+  const federation = openFederation(host, options);
+  const usual = accountFor(clusterName, options.hostClusterName, federation.systemNamespace);
+  const access = "getCurrentCluster" in options.member ? accessOf(options.member) : options.member;
+  const member = new KubeClient(access);
+
+  const { scope } = await federation.settings({ signal });
+  const identity = await readIdentity(federation, options.hostClusterName, { signal });
+  const { joined } = identity;
+  const existing = joined.find(({ metadata }) => metadata.name === clusterName);
+  const secretName = options.secretName ?? existing?.spec.secretRef.name ?? `${clusterName}-credentials`;
+  validate(dnsSubdomain, secretName, `Secret name "${secretName}"`);
+  const spec: KubeFedCluster["spec"] = {
+    apiEndpoint: access.server,
+    secretRef: { name: secretName },
+    disabledTLSValidations: access.skipTlsChecks?.length ? [...access.skipTlsChecks] : undefined,
+    proxyURL: access.proxyUrl ?? "",
+  };
+  validate(clusterSchema, { spec }, `The address of cluster "${clusterName}"`);
+  const serverName = {
+    [annotations.tlsServerName]: access.serverName === "" ? undefined : access.serverName,
+  };
+  const wanted = withNotes({ metadata: federation.systemRef(clusterName), spec }, serverName);
+  checkNoClash(joined, wanted, options);
+  const held = await findMemberCredential(federation.host, existing ?? wanted, { signal });
+  const login = chooseLogin(options, existing, held);
+
+  const standing = await readStanding({
+    federation,
+    member,
+    scope,
+    usual: joinedAccountOf(existing, held) ?? usual,
+    secretName,
+    existing,
+    signal,
+    host: identity,
+    endpoint: access.server,
+    atAddress: joined.filter((cluster) => isSameMember(cluster, wanted)),
+    takeOver: options.takeOver,
+  });
+  const { account, stored: ownAccount, namesake } = standing.choice;
+  const described = (cluster: KubeFedCluster) =>
+    withNotes(
+      { ...cluster, metadata: withLabels(cluster.metadata, labels) },
+      { ...serverName, ...standing.notes, ...notImported },
+    );
+  if (options.errorOnExisting && (ownAccount ?? namesake ?? existing)) {
+    throw new InputError(
+      `Cluster "${clusterName}" is already joined, wholly or in part. Leave out --error-on-existing to reuse what is there.`,
+    );
+  }
+
+  if (
+    clusterRole &&
+    !(await member.resource(builtInTypes.clusterRoles).find({ name: clusterRole }, { signal }))
+  ) {
+    throw new InputError(`The member has no ClusterRole "${clusterRole}". Create it first.`);
+  }
+  await waitWhileTerminating(member, account.namespace, { signal });
+
+  const changes = new ChangeSet(options);
+  const inMember = changes.inMember(clusterName);
+  changes.warnings.push(...standing.warnings, ...leftoverWarnings(held, account));
+  if (!account.name.startsWith(usual.name))
+    changes.warnings.push(
+      `The member keeps its service account ${account.name}, so "fedkit unjoin" needs --host-cluster-name ${account.name.slice(clusterName.length + 1)}.`,
+    );
+  const { ca } = (await access.credentials?.({ signal })) ?? {};
+  const candidates = withEachCa(described(wanted), ca, existing?.spec.caBundle);
+  const isUntried = login.given?.kind === "Plugin" && !options.credentialProviders;
+  if (isUntried)
+    changes.warnings.push(
+      'The plugin was not tried. "fedkit status" shows whether the controller can use it.',
+    );
+  // A credential that the member refuses must not gain any rights, or take them from the one in use.
+  const tried = login.given && (await firstWorking(candidates, isUntried ? undefined : login.given, options));
+  const { users, ttlMs } = login;
+  const reusable = await reusableToken(held, candidates, { ...options, ttlMs });
+
+  const { cluster, revoked } = await changes.allOrNothing(async () => {
+    await ensureAccount(
+      member,
+      account,
+      { scope, clusterRole, users, renewsToken: !!ttlMs, overwrite: options.errorOnExisting === false },
+      (unstamped) => stamped(unstamped, standing, existing !== undefined),
+      inMember,
+    );
+    await disownNamesake(member, standing, identity, inMember);
+    const { token, replaced } = login.given
+      ? { token: undefined, replaced: await revocableSecretsOf(member, account) }
+      : await ensureToken(member, account, inMember, { ...options, ttlMs, reusable });
+    const credential = login.given ?? { kind: "Token", token: token ?? "", ttlMs };
+    const cluster = tried ?? (await firstWorking(candidates, token ? credential : undefined, options));
+    const advice = ttlMs && adviceOnCredential(credentialStatusOf(credential));
+    if (advice) changes.warnings.push(advice);
+
+    const holding = <Secret extends KubeObject>(secret: Secret) =>
+      withNotes(withCredential(secret, credential), notImported);
+    const secret = holding({ metadata: federation.systemRef(secretName) });
+    await changes.ensure<KubeObject>(federation.host.resource(builtInTypes.secrets), secret, holding);
+    await storeProxyPassword(federation.host, cluster, changes);
+    const merge = (stored: KubeFedCluster) =>
+      withoutProxyPassword(described({ ...stored, spec: cluster.spec }));
+    await changes.ensure(federation.clusters, merge(cluster), merge);
+    return { cluster: merge(existing ?? cluster), revoked: replaced };
+  });
+  for (const secret of revoked) await inMember.remove(member.resource(builtInTypes.secrets), secret);
+  if (!ttlMs) await unlessForbidden(removeRenewalGrant(member, account, inMember));
+  await removeProxyPassword(federation.host, { cluster: existing, next: cluster }, changes);
+  if (standing.takeover)
+    await takeOverMember(
+      { ...standing.takeover, federation, member, clusterName, scope, hostName: identity.name, signal },
+      changes,
+    );
+  if (standing.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
+  const previewed = await previewJoin(federation, { cluster, member }, options).catch((error: unknown) => {
+    if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
+    changes.warnings.push(
+      `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
+    );
+    return undefined;
+  });
+  const { plan, takeovers = [], agreements = [] } = previewed ?? {};
+  if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
+  return { ...changes.result, takeovers, ...(options.preview && { plan }) };
+}

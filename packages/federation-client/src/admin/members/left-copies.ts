@@ -1,0 +1,202 @@
+// The copies that stay in a member when it leaves the fleet, and their removal.
+import {
+  appKeyOf,
+  isCustomType,
+  isKept,
+  isNamespaceType,
+  managedLabel,
+  resolveTypeConfig,
+  type FederatedType,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import {
+  asJoined,
+  claimedHolders,
+  isOfAnotherHost,
+  isReservedNamespace,
+  suspensionOf,
+} from "@fedkit/federation-core/placement";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { containmentOf, fateKeyOf, holdFor, originOf, type Fate } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
+import { keyOf, unlessNotFound, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import { retryOnConflict } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import { Inquiry } from "../../client/members/inquiry.js";
+import { removeCopy } from "../../client/members/remove-copy.js";
+import { listApps } from "../host/apps.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import type { AdminOptions } from "../host/changes.js";
+import { readStakes, type Contents } from "../../client/members/stake-reader.js";
+import { takeInventory } from "../host/inventory.js";
+import { directLister } from "../host/lister.js";
+
+/** A copy in a cluster that has left the fleet. */
+export interface LeftCopy extends ObjectRef, Contents {
+  kind: string;
+  /** A "released" one was the member's own, and has only lost fedkit's label. A "held" one stays for want of an approval. */
+  state: "stays" | "deleted" | "released" | "held";
+}
+
+/** A copy that was found, with the goal that would remove it. */
+interface Found {
+  type: FederatedType;
+  copy: Stored;
+  goal: Extract<DesiredCopy, { goal: "absent" }>;
+}
+
+interface Departure {
+  federation: FederationClient;
+  member: KubeClient;
+  clusterName: string;
+  /** Absent if it has left already. */
+  cluster: KubeFedCluster | undefined;
+  hostMark: string | undefined;
+}
+
+export function leftCopyOf({ type, copy }: Found, state: LeftCopy["state"] = "stays"): LeftCopy {
+  const { namespace, name } = copy.metadata;
+  return { kind: type.target.kind, ...(namespace && { namespace }), name, state };
+}
+
+/** This host's copies in the member, of every enabled type. */
+export async function findCopies(departure: Departure, options: AdminOptions): Promise<Found[]> {
+  const { federation, member, clusterName, cluster, hostMark } = departure;
+  const { systemNamespace } = federation;
+  const { signal } = options;
+  const settings = await federation.settings({ signal });
+  const guard = settings.deletionGuard;
+  const within = settings.scope === "Namespaced" ? systemNamespace : undefined;
+  const [configs, inventory, apps] = await Promise.all([
+    federation.typeConfigs.list({ namespace: systemNamespace, signal }),
+    takeInventory(federation, settings, { signal }),
+    listApps(federation, directLister(options), within),
+  ]);
+  const objects = new Map(
+    inventory.map(({ type, object }) => [`${type.name} ${keyOf(locateCopies(type, object))}`, object]),
+  );
+
+  function goalFor(type: FederatedType, { metadata }: Stored): Found["goal"] {
+    const object = objects.get(`${type.name} ${keyOf(metadata)}`);
+    const app = object && apps.find((each) => keyOf(each.metadata) === appKeyOf(object));
+    const namespace = objects.get(`namespaces ${metadata.namespace ?? ""}`);
+    const suspension = suspensionOf({ object, app, namespace, cluster });
+    const removal = { id: clusterName, cause: "Unjoined" } as const;
+    const hold = object && isKept(object) ? removal : holdFor(removal, { type, guard });
+    const isGuarded = guard !== undefined;
+    const { target } = type;
+    return {
+      goal: "absent",
+      target,
+      isGuarded,
+      orphan: false,
+      options: {},
+      hostMark,
+      ...(hold && { hold }),
+      ...(suspension && { suspension }),
+    };
+  }
+
+  const types = configs.map(resolveTypeConfig).filter(({ target }) => target.namespaced || !within);
+  const lists = await inParallel(types, async (type) => {
+    const selection = { namespace: within, labelSelector: `${managedLabel}=true`, signal };
+    const copies = (await unlessNotFound(member.resource(type.target).list(selection))) ?? [];
+    return copies
+      .filter(
+        ({ metadata }) =>
+          !metadata.deletionTimestamp && !metadata.ownerReferences?.some(({ controller }) => controller),
+      )
+      .filter((copy) => !isOfAnotherHost(copy, hostMark))
+      .filter(
+        ({ metadata }) => !isNamespaceType(type) || !isReservedNamespace(metadata.name, systemNamespace),
+      )
+      .map((copy) => ({ type, copy, goal: goalFor(type, copy) }));
+  });
+  return lists.flat();
+}
+
+/** What the host says of a member that can't be asked. */
+export async function claimedCopies(
+  federation: FederationClient,
+  cluster: KubeFedCluster | undefined,
+  { signal }: AdminOptions,
+): Promise<LeftCopy[]> {
+  if (!cluster) return [];
+  const inventory = await takeInventory(federation, await federation.settings({ signal }), { signal });
+  return inventory
+    .filter(({ object }) => claimedHolders(object, [asJoined(cluster)]).length > 0)
+    .map(({ type, object }) => ({ kind: type.target.kind, ...locateCopies(type, object), state: "stays" }));
+}
+
+/** Custom objects go while their operator still runs, and what contains others goes last. */
+const phaseOf = ({ type: { target } }: Found) =>
+  containmentOf(target, "") ? 2 : Number(!isCustomType(target));
+
+/** Deletes what the guard lets go. `confirm` is shown what it holds, and can approve that. */
+export async function deleteCopies(
+  { federation, member, clusterName }: Departure,
+  all: readonly Found[],
+  {
+    confirm,
+    signal,
+    dryRun,
+  }: AdminOptions & { confirm?: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined },
+): Promise<LeftCopy[]> {
+  const results = new Map<Found, LeftCopy>();
+  function fatesIn({ type, copy }: Found) {
+    const contains = containmentOf(type.target, copy.metadata.name);
+    const fates = new Map<string, Fate>();
+    for (const each of all.filter((other) => contains?.(other.type.target, other.copy.metadata.namespace))) {
+      const key = fateKeyOf(each.type.target.kind, each.copy.metadata);
+      if (each.goal.suspension) fates.set(key, "suspended");
+      else if (results.get(each)?.state === "deleted") fates.set(key, "gone");
+    }
+    return fates;
+  }
+
+  async function remove(found: Found, isApproved: boolean): Promise<LeftCopy> {
+    const { type, goal } = found;
+    const [resource, inquiry] = [member.resource(type.target), new Inquiry(member, type.target, { signal })];
+    const copy = await resource.find(found.copy.metadata, { signal });
+    if (!copy || copy.metadata.deletionTimestamp) return leftCopyOf(found, "deleted");
+    const onHost = isNamespaceType(type)
+      ? await federation.host.resource(type.target).find(copy.metadata, { signal })
+      : undefined;
+    const { hold, ...approved } = goal;
+    // An approval of a whole list does not reach a Namespace that may be the member's own.
+    const step = await inquiry.decide(isApproved && originOf(type.target, copy) ? approved : goal, {
+      cluster: clusterName,
+      copy,
+      fates: fatesIn(found),
+      isHostNamespace: onHost?.metadata.uid === copy.metadata.uid,
+    });
+    if (step.action === "delete" || step.action === "unlabel") {
+      if (!dryRun)
+        await unlessNotFound(removeCopy(resource, step, copy, { signal, propagationPolicy: "Background" }));
+      return leftCopyOf(found, step.action === "delete" ? "deleted" : "released");
+    }
+    if (step.action !== "wait") return leftCopyOf(found);
+    return step.hold
+      ? { ...leftCopyOf(found, "held"), ...(await readStakes(inquiry, type.target, copy)) }
+      : { ...leftCopyOf(found), message: step.message };
+  }
+
+  async function removeEach(batch: readonly Found[], isApproved: boolean) {
+    for (const phase of [0, 1, 2])
+      await inParallel(
+        batch.filter((found) => phaseOf(found) === phase),
+        async (found) => {
+          results.set(found, await retryOnConflict(() => remove(found, isApproved), { signal }));
+        },
+      );
+  }
+
+  await removeEach(all, false);
+  const held = [...results].filter(([, { state }]) => state === "held");
+  if (held.length > 0 && (await confirm?.(held.map(([, copy]) => copy))))
+    await removeEach(
+      held.map(([found]) => found),
+      true,
+    );
+  return all.flatMap((found) => results.get(found) ?? []);
+}

@@ -1,0 +1,169 @@
+import { annotations, noteOn, versionLabel } from "@fedkit/federation-core/api";
+import { asJoined, hostMarkOf } from "@fedkit/federation-core/placement";
+import {
+  InputError,
+  KubeError,
+  builtInTypes,
+  clientFor,
+  discover,
+  type Connectable,
+  type KubeClient,
+  type Labels,
+} from "@fedkit/kube-client";
+import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
+import { findAccount } from "./accounts/account-choice.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { readFormerMark, storeFormerMark } from "./accounts/former-marks.js";
+import { readIdentity, type HostIdentity } from "./accounts/host-identity.js";
+import { markOf } from "./accounts/host-mark.js";
+import { claimedCopies, deleteCopies, findCopies, leftCopyOf, type LeftCopy } from "./left-copies.js";
+import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./accounts/member-account.js";
+import { openFederation } from "../host/open-federation.js";
+import { removeProxyPassword } from "./accounts/proxy-passwords.js";
+
+export interface UnjoinOptions extends AdminOptions {
+  clusterName: string;
+  /** Admin access to the member. Without it, the member keeps its account. */
+  member?: Connectable | undefined;
+  /** As it was given to `join`. */
+  hostClusterName: string;
+  /** Deletes the copies from the member too, as far as the deletion guard lets them go. It needs `member`. */
+  deleteCopies?: boolean | undefined;
+  /** Shown the copies that the guard holds, and approves their deletion. Without it, they stay. */
+  confirm?: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined;
+  /** Turns a failed step into a warning. */
+  force?: boolean | undefined;
+  /** Called with the cluster's labels once it is unregistered, so that they are known even if the member then fails. */
+  onUnregistered?: ((labels: Labels) => void) | undefined;
+}
+
+export interface UnjoinResult extends AdminResult {
+  /** The labels that the cluster had, as `join` takes them. */
+  labels: Labels;
+  /** What the member has of the fleet's objects, and what has become of each. */
+  copies: LeftCopy[];
+}
+
+/** Unregisters a member, then removes what `join` made in it. Its copies stay, unless `deleteCopies` is set. What is gone already is no error. */
+export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<UnjoinResult> {
+  checkOptions(options, { clusterName: "string", "member?": {} });
+  const { clusterName, signal, force } = options;
+  const federation = openFederation(host, options);
+  const { systemNamespace: namespace } = federation;
+  const member = options.member && clientFor(options.member);
+  const usual = member && accountFor(clusterName, options.hostClusterName, namespace);
+  const changes = new ChangeSet(options);
+  const attempt = <T>(step: Promise<T>) =>
+    step.catch((error: unknown): undefined => {
+      if (!(force && error instanceof KubeError)) throw error;
+      changes.warnings.push(`A step failed, and what it should remove may remain: ${error.message}.`);
+    });
+
+  const identity = await readIdentity(federation, options.hostClusterName, { signal });
+  const { joined } = identity;
+  const cluster = joined.find(({ metadata }) => metadata.name === clusterName);
+  const { [versionLabel]: version, ...labels } = cluster?.metadata.labels ?? {};
+  const source = noteOn(cluster, annotations.source);
+  if (options.deleteCopies && (!member || source))
+    throw new InputError(
+      source
+        ? `Nothing was changed. The cluster is imported from ${source}, and would get its copies back. Remove that first.`
+        : "Nothing was changed, since the copies can't be deleted without access to the member.",
+    );
+  const address =
+    options.member && "getCurrentCluster" in options.member
+      ? options.member.getCurrentCluster()?.server
+      : undefined;
+  const hostMark = cluster
+    ? hostMarkOf(asJoined(cluster))
+    : await readFormerMark(federation, address ?? "", { signal });
+  const departure = member && { federation, member, clusterName, cluster, hostMark };
+  // The cluster's own suspension, and its place in the objects' lists, go with it.
+  const found = departure && (await findCopies(departure, options).catch(unlessUnreachable));
+  let copies = found
+    ? found.map((each) => leftCopyOf(each))
+    : await claimedCopies(federation, cluster, options);
+
+  if (cluster) {
+    const mark = markOf(cluster);
+    if (mark) await attempt(storeFormerMark(federation, cluster.spec.apiEndpoint, mark, changes));
+    // The Secret goes first, as only the KubeFedCluster tells a repeat its name.
+    const { name } = cluster.spec.secretRef;
+    const isShared = joined.some((other) => other !== cluster && other.spec.secretRef.name === name);
+    if (!isShared)
+      await attempt(changes.remove(federation.host.resource(builtInTypes.secrets), { namespace, name }));
+    await attempt(removeProxyPassword(federation.host, { cluster }, changes));
+    await changes.remove(federation.clusters, cluster.metadata);
+    options.onUnregistered?.(labels);
+  } else changes.warnings.push(`No cluster "${clusterName}" is joined.`);
+
+  if (source) {
+    changes.warnings.push(`It is imported again for as long as ${source} is there and selected.`);
+  } else if (!member || !usual) {
+    changes.warnings.push(
+      "The member keeps its service account and admin role. Repeat this once it can be reached.",
+    );
+  } else {
+    await attempt(
+      leaveMember(
+        member,
+        usual,
+        { host: identity, wasJoined: cluster !== undefined },
+        changes.inMember(clusterName),
+        options,
+      ),
+    );
+  }
+  // Only now can the controller no longer make them again.
+  if (options.deleteCopies && departure) {
+    const deleting = Promise.resolve(found ?? findCopies(departure, options)).then((all) =>
+      deleteCopies(departure, all, options),
+    );
+    copies = (await attempt(deleting)) ?? copies;
+  }
+  return { ...changes.result, labels, copies };
+}
+
+/** A lost member can still be unregistered. */
+function unlessUnreachable(error: unknown): undefined {
+  if (!(error instanceof KubeError)) throw error;
+}
+
+async function leaveMember(
+  member: KubeClient,
+  usual: Account,
+  { host, wasJoined }: { host: HostIdentity; wasJoined: boolean },
+  changes: ChangeSet,
+  options: AdminOptions,
+) {
+  const { signal, dryRun } = options;
+  // An account that names no host may be left from an `unjoin --force`.
+  const { account, stored, namesake } = await findAccount(member, usual, {
+    host,
+    mayClaim: () => true,
+    signal,
+  });
+  if (namesake) {
+    changes.warnings.push(`The service account ${usual.name} is another host's, so it stays.`);
+    return;
+  }
+  if (wasJoined && !stored) {
+    changes.warnings.push(
+      `The member has no service account ${account.name}. If join was given another --host-cluster-name or --cluster-context, repeat this with it.`,
+    );
+  }
+  await removeAccount(member, account, changes);
+
+  const namespaces = member.resource(builtInTypes.namespaces);
+  const namespace = await namespaces.find({ name: account.namespace }, { signal });
+  if (namespace?.metadata.annotations?.[annotations.createdByJoin] !== "true") return;
+  const discovery = await discover(member, { signal });
+  if (discovery.failures.length > 0) return;
+  const contents = await listContents(member, account.namespace, contentTypesOf(discovery), { signal });
+  const isRemoved = ({ type, object }: (typeof contents)[number]) =>
+    changes.changes.some((change) => change.type.kind === type.kind && change.name === object.metadata.name);
+  if (!contents.every(isRemoved)) return;
+  await changes.remove(namespaces, namespace.metadata);
+  if (!dryRun) await waitWhileTerminating(member, account.namespace, options);
+}

@@ -1,0 +1,256 @@
+import {
+  appKeyOf,
+  appOf,
+  chosenIn,
+  fleetApps,
+  type ChosenClusters,
+  type FederatedObject,
+  type FederatedType,
+  type FleetApp,
+} from "@fedkit/federation-core/api";
+import {
+  entryOf,
+  historyItemOf,
+  missingApp,
+  nextRevision,
+  readStrategy,
+  revisionsInUse,
+  standingOf,
+  writesNothing,
+  type AppInFleet,
+  type AppProblem,
+  type AppStrategy,
+  type Layer,
+  type Revision,
+  type RolloutRecord,
+  type Standing,
+} from "@fedkit/federation-core/apps";
+import type { ClusterLabels } from "@fedkit/federation-core/placement";
+import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
+import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
+import type { Cancellable } from "@fedkit/wait-utils";
+import { isPropagated } from "../../client/federated-resource.js";
+import { isForbidden } from "../../client/requests/forbidden.js";
+import { RolloutStore } from "../../client/rollout-store.js";
+import { reportOnApp } from "../reports/app-report.js";
+import { forecastChoice, type Move } from "./choice-forecast.js";
+import { isOfType } from "../host/edit.js";
+import type { EditedHost } from "../apply/edits/proposal.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+
+/** What some edits do to one app. */
+export interface RolloutPreview extends ObjectRef {
+  revision: number;
+  /**
+   * "Stages" starts a rollout. "AtOnce" is for a first revision, the last good one, or one that changes no copy.
+   * "None" is for content that is the latest revision already.
+   */
+  start: "Stages" | "AtOnce" | "None";
+  /** Those that it would pass through. */
+  stages: StagePlan[];
+  /** What the app says now, if nothing would start and its rollout is not complete. */
+  message?: string | undefined;
+  /** Present if the app has a placement. */
+  moves?: Move[] | undefined;
+}
+
+export interface AppForecast {
+  ref: ObjectRef;
+  stored: Stored<FleetApp> | undefined;
+  /** Where it will stand once its rollout is complete. `undefined` if its revisions can't be read. */
+  standing: Standing | AppProblem | undefined;
+  hasPlacement?: boolean;
+  /** Whether the edits start a rollout. Absent if that is unknown. */
+  starts?: boolean;
+  /** Given the clusters that the edited objects are placed in. */
+  preview?: (placed: ReadonlySet<string>) => RolloutPreview;
+  /** Present if it has a placement. */
+  moves?: Move[] | undefined;
+  /** Where it is now, if its revisions can't be read. */
+  chosen?: ChosenClusters | undefined;
+  warnings?: string[] | undefined;
+}
+
+/** A federated object before and after the edits. */
+interface Transition {
+  type: FederatedType;
+  stored: FederatedObject | undefined;
+  object: FederatedObject;
+}
+
+interface Fleet {
+  transitions: readonly Transition[];
+  clusters: AppInFleet["clusters"];
+  /** All the objects that an app will have. */
+  occupantsOf: (app: string) => AppInFleet["occupants"];
+}
+
+async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: Cancellable) {
+  const store = new RolloutStore(federation, ref, options);
+  const record = (await store.readRecord())?.record;
+  const revisions = new Map<number, Revision>();
+  const inUse = record ? revisionsInUse(record) : [];
+  for (const item of record?.history.filter(({ revision }) => inUse.includes(revision)) ?? []) {
+    const revision = await store.readRevision(item);
+    if (revision) revisions.set(revision.number, revision);
+  }
+  return { store, record, revisions };
+}
+
+function replicasPathOf({ catalog, settings }: EditedHost, type: FederatedType): string | undefined {
+  const config = catalog.configOf(type);
+  return config && schedulingPathsOf(config, settings.scheduler.mode)?.replicasPath;
+}
+
+/** Whether the edits call for another revision, as far as the objects alone can tell. */
+function changesContent(host: EditedHost, key: string, transitions: readonly Transition[]): boolean {
+  return transitions.some(({ type, stored, object }) => {
+    const [before, after] = [stored, object].map((each) =>
+      each && appKeyOf(each) === key && !each.metadata.deletionTimestamp
+        ? entryOf(type, each, replicasPathOf(host, type)).digest
+        : undefined,
+    );
+    return before !== after;
+  });
+}
+
+/** The app's entries after the edits, and which objects are deleted or already run as they are. */
+function contentAfter(
+  host: EditedHost,
+  key: string,
+  latest: Revision | undefined,
+  transitions: readonly Transition[],
+) {
+  const entries = new Map(latest?.entries);
+  const [deleted, running] = [new Set<string>(), new Set<string>()];
+  for (const { type, stored, object } of transitions) {
+    const path = replicasPathOf(host, type);
+    const entry = entryOf(type, object, path);
+    entries.delete(entry.id);
+    if (appKeyOf(object) !== key) continue;
+    if (object.metadata.deletionTimestamp) deleted.add(entry.id);
+    else entries.set(entry.id, entry);
+    if (stored && isPropagated(stored) && entryOf(type, stored, path).digest === entry.digest)
+      running.add(entry.id);
+  }
+  return {
+    entries: [...entries.values()],
+    isDeleted: (id: string) => deleted.has(id),
+    isRunning: (id: string) => running.has(id),
+  };
+}
+
+function stagesOf(
+  strategy: AppStrategy,
+  record: RolloutRecord,
+  clusters: readonly ClusterLabels[],
+  placed: ReadonlySet<string>,
+) {
+  const taking = clusters
+    .filter(
+      ({ name }) =>
+        placed.has(name) || (!strategy.placement && record.clusters.some((each) => each.name === name)),
+    )
+    .map(({ name, labels }) => ({ name, stage: strategy.stageOf(labels), health: "Pending" as const }));
+  return planRollout({ strategy, rollout: startRollout(record.rollout, 0), clusters: taking, nowMs: 0 })
+    .stages;
+}
+
+async function forecastRollout(
+  host: EditedHost,
+  { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
+  { transitions, clusters, occupantsOf }: Fleet,
+  options: Cancellable,
+): Promise<Pick<AppForecast, "standing" | "starts" | "preview" | "moves" | "warnings">> {
+  const strategy = readStrategy(app);
+  const { store, record, revisions } = await readRollout(host, ref, options);
+  const { rollout } = record ?? {};
+  const latest = revisions.get(rollout?.revision ?? 0);
+  const { entries, ...objects } = contentAfter(host, keyOf(ref), latest, transitions);
+  if (!record && entries.length === 0) return { standing: standingOf(app, record, revisions) };
+  const item = historyItemOf(record, entries);
+  const next =
+    (item && (revisions.get(item.revision) ?? (await store.readRevision(item)))) ??
+    nextRevision(entries, { app, record, revisions, nowMs: Date.now() });
+  const { number: revision } = next;
+  const isNew = revision !== rollout?.revision;
+  const isReturn =
+    revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, objects));
+
+  const now = standingOf(app, record, revisions.set(revision, next));
+  const attempt = (rollout?.attempt ?? 0) + Number(isNew);
+  const layersIn = (name: string): readonly Layer[] => {
+    const layers = now.layers.get(name);
+    if (!isNew) return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
+    return [{ revision, attempt, occasion: !layers ? "install" : isReturn ? "return" : "upgrade" }];
+  };
+  const { placement: rules } = strategy;
+  const { chosen, moves, warnings } = rules
+    ? forecastChoice(host, {
+        app,
+        rules,
+        clusters,
+        stored: record?.choice,
+        occupants: occupantsOf(keyOf(ref)),
+      })
+    : {};
+  const start = !isNew ? "None" : !record || isReturn ? "AtOnce" : "Stages";
+  return {
+    standing: {
+      ...now,
+      chosen,
+      rollout: isNew ? { revision, lastGood: revision, isHalted: false } : now.rollout,
+      layers: new Map(clusters.map(({ name }) => [name, layersIn(name)])),
+    },
+    starts: isNew,
+    moves,
+    warnings: warnings?.map((warning) => `App ${keyOf(ref)}: ${warning}.`),
+    preview: (placed) => ({
+      ...ref,
+      revision,
+      start,
+      ...(moves && { moves }),
+      stages: record && start === "Stages" ? stagesOf(strategy, record, clusters, placed) : [],
+      message:
+        isNew || !stored || stored.status?.phase === "Complete" ? undefined : reportOnApp(stored).message,
+    }),
+  };
+}
+
+/** By key, the apps that are edited, or that the objects are in before or after the edits. */
+export async function forecastApps(
+  host: EditedHost,
+  fleet: Fleet,
+  { signal }: Cancellable,
+): Promise<Map<string, AppForecast>> {
+  const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
+  const named = fleet.transitions.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
+  const keys = new Set([...edits.keys(), ...named.flatMap((ref) => (ref ? keyOf(ref) : []))]);
+
+  const forecasts = await inParallel([...keys], async (key): Promise<AppForecast> => {
+    const [ref, edit] = [refOf(key), edits.get(key)];
+    let stored: Stored<FleetApp> | undefined;
+    let app: FleetApp | undefined;
+    let rollout: Omit<AppForecast, "ref" | "stored">;
+    try {
+      stored = ref.namespace && ref.name ? await host.federation.apps.find(ref, { signal }) : undefined;
+      app = edit ? edit.next : stored;
+      if (!app) return { ref, stored, standing: missingApp(ref) };
+      rollout = await forecastRollout(host, { ref, app, stored }, fleet, { signal });
+    } catch (error) {
+      if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
+      const why =
+        app && isForbidden(error) ? "You may not read its revisions" : error.message.replace(/\.$/, "");
+      const warning = `The rollout of app ${key} can't be foreseen: ${why}.`;
+      rollout = {
+        ...(isForbidden(error) && changesContent(host, key, fleet.transitions) && { starts: true }),
+        standing: undefined,
+        chosen: chosenIn(stored?.status?.placement),
+        warnings: [warning],
+      };
+    }
+    return { ref, stored, hasPlacement: app?.spec?.placement !== undefined, ...rollout };
+  });
+  return new Map(forecasts.map((forecast) => [keyOf(forecast.ref), forecast]));
+}

@@ -1,0 +1,258 @@
+import {
+  isClusterReady,
+  isNamespaceType,
+  type FederatedObject,
+  type FederatedType,
+} from "@fedkit/federation-core/api";
+import { jobRunsOf } from "@fedkit/federation-core/copies";
+import { describeSuspension, userNameOf, type Writer } from "@fedkit/federation-core/placement";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { planStep, reportedTakeover, type Fates } from "@fedkit/federation-core/safety";
+import { asCount, valueAtPointer } from "@fedkit/federation-core/scheduling";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
+import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
+import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { Inquiry } from "../../client/members/inquiry.js";
+import { awaitsTeamBinding } from "../../client/members/team-binding.js";
+import { diffCopies } from "./diff-copies.js";
+import { hiddenClusters } from "../host/hidden-fleet.js";
+import { clusterProblem } from "../reports/object-report.js";
+import type { CopyChange, Outcome } from "./copy-change.js";
+import type { Affected, Forecast } from "./forecast.js";
+import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
+import type { EditedHost } from "../apply/edits/proposal.js";
+import { previewWrite } from "./write-preview.js";
+
+interface Terms {
+  writer: Writer | undefined;
+  replicasPath: string | undefined;
+  /** Of the copies that a Namespace or a CRD contains. */
+  fates: Fates | undefined;
+}
+
+/** A copy whose pods are being replaced keeps changing, which is just when someone wants to see the plan. */
+async function untilSteady(look: () => Promise<Outcome | undefined>, { signal }: Cancellable) {
+  return retryOnConflict(look, { signal }).catch((error: unknown): Outcome => {
+    if (!isConflict(error)) throw error;
+    return { action: "unknown", message: "The copy keeps changing" };
+  });
+}
+
+function whileSuspended(outcome: Outcome, why: string): Outcome {
+  const { action } = outcome;
+  if (action === "fail") return { ...outcome, isOnHold: true };
+  if (action === "unknown" || action === "hold") return outcome;
+  return { ...outcome, action: "suspended", message: `${why}, so this ${action} waits` };
+}
+
+/** Asks one member what would become of its copies. It sends only reads and dry runs. */
+export class MemberPreview {
+  readonly name: string;
+  /** Why nothing is known of it. */
+  problem: string | undefined;
+  /** What it says about writes that it would take. */
+  readonly warnings: string[] = [];
+  readonly #cluster: Forecast["clusters"][number];
+  readonly #proposal: EditedHost;
+  readonly #options: Cancellable & { timeoutMs: number };
+  readonly #bindings = new Map<string, Promise<boolean | undefined>>();
+  readonly #inquiries = new Map<string, Inquiry>();
+  /** Whether it is for want of a right that the member can't be asked. */
+  #isForbidden: boolean;
+  #client: KubeClient | undefined;
+  #connecting: Promise<void> | undefined;
+
+  constructor(
+    cluster: Forecast["clusters"][number],
+    proposal: EditedHost,
+    { signal, isHidden }: Cancellable & { isHidden: boolean },
+  ) {
+    this.name = cluster.name;
+    this.#isForbidden = isHidden;
+    this.#cluster = cluster;
+    this.#proposal = proposal;
+    this.#options = { signal, timeoutMs: 10_000 };
+  }
+
+  /** The first question does this too. */
+  connect(): Promise<void> {
+    return (this.#connecting ??= this.#connect());
+  }
+
+  async #connect() {
+    const { object } = this.#cluster;
+    if (this.#isForbidden) this.problem = hiddenClusters;
+    // The controller writes nothing to a cluster that it has found not ready.
+    else if (object.status && !isClusterReady(object)) this.problem = clusterProblem(object);
+    else {
+      await this.#unlessLost(async () => {
+        const client = await unlessForbidden(this.#proposal.federation.reach(object, this.#options));
+        this.#isForbidden = !client;
+        if (!client) throw new KubeError("You may not read its credentials");
+        await client.text({ path: "/api", ...this.#options, timeoutMs: 5000 });
+        this.#client = client;
+      });
+    }
+  }
+
+  /** `undefined` if the member does not answer. */
+  async read({ type, object }: Affected): Promise<{ copy: Stored | undefined } | undefined> {
+    await this.connect();
+    const client = this.#client;
+    if (!client) return undefined;
+    return this.#unlessLost(async () => ({
+      copy: await client.resource(type.target).find(locateCopies(type, object), this.#options),
+    }));
+  }
+
+  async preview(affected: Affected, desired: DesiredCopy, terms: Terms): Promise<CopyChange | undefined> {
+    const { type, object } = affected;
+    const { suspension, ...goal } = desired;
+    await this.connect();
+    const client = this.#client;
+    const found =
+      client &&
+      (await this.#unlessLost(async () => ({
+        outcome: await untilSteady(() => this.#outcome(client, affected, goal, terms), this.#options),
+      })));
+    const outcome = found ? found.outcome : this.#unasked(affected, goal);
+    const shown = outcome && suspension ? whileSuspended(outcome, describeSuspension(suspension)) : outcome;
+    return shown && { ...shown, kind: type.target.kind, ...locateCopies(type, object) };
+  }
+
+  /** A user who may not ask a member has the controller's word for it, and sees the change to the template. */
+  #unasked(
+    { type, object, stored, holders, settledIn }: Affected,
+    desired: DesiredCopy,
+  ): Outcome | undefined {
+    if (!this.#isForbidden) return { action: "unknown" };
+    if (desired.goal !== "present") return { action: "unknown", message: "It is to be removed" };
+    if (settledIn.includes(this.name)) return undefined;
+    const takeover = reportedTakeover(object, this.name);
+    if (takeover) return awaitingAgreement(takeover);
+    if (!stored || !holders.includes(this.name)) return { action: "unknown", message: "It may be created" };
+    const templateOf = ({ spec }: FederatedObject) => ({ metadata: {}, ...spec.template });
+    return {
+      action: "unknown",
+      message: "It may be updated",
+      diff: diffCopies(type.target, templateOf(stored), templateOf(object)),
+    };
+  }
+
+  async #outcome(
+    client: KubeClient,
+    affected: Affected,
+    desired: DesiredCopy,
+    { writer, replicasPath = "/spec/replicas", fates }: Terms,
+  ): Promise<Outcome | undefined> {
+    const { type, object } = affected;
+    const { federation } = this.#proposal;
+    const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
+    let copy: Stored | undefined;
+    try {
+      copy = await client.resource(type.target).find(locateCopies(type, object), this.#options);
+    } catch (error) {
+      if (error instanceof ApiError) return { action: "unknown", message: error.message };
+      throw error;
+    }
+    const moving = (next?: object) =>
+      replicasOf(copy) === replicasOf(next) ? undefined : { from: replicasOf(copy), to: replicasOf(next) };
+    const onHost =
+      copy && isNamespaceType(type)
+        ? await federation.host.resource(type.target).find(copy.metadata, this.#options)
+        : undefined;
+    const isHostNamespace = onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid;
+
+    const observed = { cluster: this.name, copy, isHostNamespace, fates, run: jobRunsOf(object)[this.name] };
+    const inquiry = this.#inquiryFor(client, type);
+    if (desired.goal !== "present") {
+      const removal = await previewRemoval(inquiry, type.target, desired, observed);
+      return removal?.action === "release" ? removal : removal && { ...removal, replicas: moving() };
+    }
+
+    // The write is previewed first, and the guard is asked about it afterwards.
+    const step = planStep({ ...desired, guard: undefined }, observed);
+    const input = { ...desired.rendering.inputFor(observed), copy };
+    if (step.action === "wait") {
+      const isOnHold = ["ManagedLabelFalse", "WaitingForRemoval"].includes(step.status);
+      return this.#failure(affected, step.message ?? step.status, isOnHold);
+    }
+    if (step.action !== "recreate" && !("desired" in step)) return undefined;
+    const lacksBinding = writer && (await this.#awaitsBinding(client, writer));
+    if (lacksBinding)
+      this.#warn(affected, "The team's rights are not checked, as its RoleBinding is yet to be made");
+    const member = writer && !lacksBinding ? client.as(userNameOf(writer)) : client;
+    const {
+      change,
+      result,
+      warnings = [],
+    } = await previewWrite(this.#proposal, { member, input, step }, this.#options);
+    for (const warning of warnings) this.#warn(affected, warning);
+    if (change?.action === "fail") return this.#failure(affected, change.message ?? "");
+    const waiting =
+      change?.action === "recreate" || (change?.action === "adopt" && !change.isUnchecked)
+        ? await previewWait(
+            inquiry,
+            desired,
+            { ...observed, isUpdateInvalid: change.action === "recreate" },
+            member,
+          )
+        : undefined;
+    return change && { ...change, replicas: result && moving(result), ...waiting };
+  }
+
+  #inquiryFor(client: KubeClient, { name, target }: FederatedType): Inquiry {
+    const inquiry = this.#inquiries.get(name) ?? new Inquiry(client, target, this.#options);
+    this.#inquiries.set(name, inquiry);
+    return inquiry;
+  }
+
+  #awaitsBinding(client: KubeClient, writer: Writer) {
+    const answer =
+      this.#bindings.get(writer.namespace) ??
+      unlessForbidden(awaitsTeamBinding(client, writer, this.#options));
+    this.#bindings.set(writer.namespace, answer);
+    return answer;
+  }
+
+  /** The controller sends no write for a copy that it has settled, so nothing can fail. */
+  #failure(affected: Affected, message: string, isOnHold = false): Outcome | undefined {
+    if (isOnHold || !affected.settledIn.includes(this.name))
+      return { action: "fail", message, ...(isOnHold && { isOnHold }) };
+    this.#warn(affected, `A change to it would be refused: ${message}`);
+    return undefined;
+  }
+
+  #warn({ type, object }: Affected, text: string) {
+    this.warnings.push(`${type.target.kind} ${keyOf(locateCopies(type, object))}: ${text}`);
+  }
+
+  /** After one failure the member is not asked again, so that a silent one costs a single timeout. */
+  async #unlessLost<T>(work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+      this.problem ??= error.message;
+      this.#client = undefined;
+      return undefined;
+    }
+  }
+}
+
+const previews = new WeakMap<Forecast, MemberPreview[]>();
+
+/** One for each cluster. All who ask about one forecast share them, so that a silent member costs a single timeout. */
+export function memberPreviewsFor(
+  proposal: EditedHost,
+  future: Forecast,
+  { signal }: Cancellable,
+): MemberPreview[] {
+  const { clusters, isHidden } = future;
+  const members =
+    previews.get(future) ??
+    clusters.map((cluster) => new MemberPreview(cluster, proposal, { signal, isHidden }));
+  previews.set(future, members);
+  return members;
+}

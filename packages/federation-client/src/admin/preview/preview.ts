@@ -1,0 +1,158 @@
+import { appKeyOf, isManaged, isNamespaceType } from "@fedkit/federation-core/api";
+import { describeCause } from "@fedkit/federation-core/safety";
+import { planSchedule, replicaCountOf } from "@fedkit/federation-core/scheduling";
+import { keyOf } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { RolloutPreview } from "./app-forecast.js";
+import type { CopyChange } from "./copy-change.js";
+import { holdsCausedFor } from "./losses.js";
+import { fatesIn } from "./fates.js";
+import type { Affected, Forecast } from "./forecast.js";
+import type { EditedHost } from "../apply/edits/proposal.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import { memberPreviewsFor } from "./member-preview.js";
+import { describeFederated } from "../host/removals.js";
+
+export interface ClusterPlan {
+  name: string;
+  /** Why it could not be asked. */
+  unknown?: string | undefined;
+  changes: CopyChange[];
+}
+
+interface PreviewOptions extends Cancellable {
+  /** Asks only about writes that the input calls for. It leaves out deletions, and drift that nobody has noticed. */
+  changedOnly?: boolean;
+  /** Leaves out the copies that the member lacks or has already. */
+  onlyTakeovers?: boolean;
+  /** Default: every copy. */
+  concerns?: (affected: Affected, cluster: string) => boolean;
+}
+
+function explained(change: CopyChange): CopyChange {
+  const { cause, message = [] } = change;
+  return cause ? { ...change, message: [describeCause(cause), message].flat().join(". ") } : change;
+}
+
+function approvedByApply({ message = "", ...change }: CopyChange): CopyChange {
+  return {
+    ...change,
+    action: "delete",
+    isHeld: true,
+    message: `${message}. It is held unless you confirm the apply`,
+  };
+}
+
+/** What would become of the copies in each joined cluster. */
+export async function previewMembers(
+  proposal: EditedHost,
+  future: Forecast,
+  options: PreviewOptions,
+): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
+  const { settings } = proposal;
+  const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
+  const members = memberPreviewsFor(proposal, future, options);
+
+  /** The objects that the scheduler will change, as they will be. */
+  const scheduled = new Map<Affected, Affected>();
+  async function schedule(affected: Affected): Promise<void> {
+    const { preference, object, namespace, ref, paths } = affected;
+    if (!preference || future.isHidden || object.metadata.deletionTimestamp) return;
+    if (!paths) {
+      warnings.push(`The preference ${keyOf(ref)} has no effect, since its type is not scheduled.`);
+      return;
+    }
+    const readings = await Promise.all(
+      members.map(async (member) => [member.name, await member.read(affected)] as const),
+    );
+    const counts = new Map(
+      readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
+    );
+    const { scope, scheduler, teams } = settings;
+    const { standing, chosen } = future.apps.get(appKeyOf(object)) ?? {};
+    const known = standing && "app" in standing ? standing : undefined;
+    const autoscaler = future.autoscalerOf(affected);
+    const { update, autoscalerUpdate, ...problems } = planSchedule({
+      preference,
+      object,
+      namespace,
+      paths,
+      counts,
+      scope,
+      teams,
+      app: known?.app,
+      chosen: known?.chosen ?? chosen,
+      autoscaler: autoscaler?.object,
+      clusters: future.clusters,
+      settings: scheduler,
+      failoverBrake: true,
+      nowMs: Date.now(),
+    });
+    for (const { message } of [...problems.failures, ...problems.warnings])
+      warnings.push(`The preference ${keyOf(ref)}: ${message}.`);
+    if (update) scheduled.set(affected, { ...affected, object: update, settledIn: [] });
+    if (autoscaler && autoscalerUpdate)
+      scheduled.set(autoscaler, { ...autoscaler, object: autoscalerUpdate, settledIn: [] });
+  }
+
+  if (!options.changedOnly && !options.onlyTakeovers)
+    await Promise.all(members.map((member) => member.connect()));
+  await inParallel(future.affected, schedule);
+  const rows = await inParallel(future.affected, async (unscheduled) => {
+    const { type, ref, paths } = unscheduled;
+    const affected = scheduled.get(unscheduled) ?? unscheduled;
+    const { intent, copies, writer } = future.desiredStateOf(affected);
+    const problems = [
+      ("problem" in intent && intent.problem) || [],
+      "warnings" in intent ? intent.warnings : [],
+    ].flat();
+    for (const { message } of problems) warnings.push(`${describeFederated(affected.object)}: ${message}.`);
+    const approvable = options.changedOnly ? undefined : holdsCausedFor(unscheduled, future);
+    const changes = await Promise.all(
+      members.map(async (member) => {
+        const desired = copies.get(member.name);
+        if (!desired || desired.goal === "untouched" || options.concerns?.(affected, member.name) === false)
+          return undefined;
+        if (options.changedOnly && (desired.goal === "absent" || affected.settledIn.includes(member.name)))
+          return undefined;
+        if (options.onlyTakeovers) {
+          if (desired.goal === "absent") return undefined;
+          const { copy } = (await member.read(affected)) ?? {};
+          if (!copy || isManaged(copy)) return undefined;
+        }
+        const change = await member.preview(affected, desired, {
+          writer,
+          replicasPath: paths?.replicasPath,
+          fates: fatesIn(future, affected, member.name),
+        });
+        const isApprovable =
+          change?.action === "hold" && !change.isOriginUnknown && approvable?.has(member.name);
+        return isApprovable ? approvedByApply(explained(change)) : change && explained(change);
+      }),
+    );
+    return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };
+  });
+  rows.sort((a, b) => (a.order < b.order ? -1 : 1));
+
+  const saidBy = new Map<string, string[]>();
+  for (const { name, warnings: said } of members)
+    for (const text of said) saidBy.set(text, [...(saidBy.get(text) ?? []), name]);
+  return {
+    clusters: members.map(({ name, problem }, index) => ({
+      name,
+      unknown: problem,
+      changes: rows.flatMap(({ changes }) => changes[index] ?? []),
+    })),
+    warnings: [...warnings, ...[...saidBy].map(([text, names]) => `${text} (in ${names.join(", ")})`)].sort(),
+  };
+}
+
+/** What would become of each app that the edits concern. */
+export function previewRollouts(future: Forecast): RolloutPreview[] {
+  return [...future.apps].flatMap(([key, { preview }]) => {
+    const placed = future.affected
+      .filter(({ object }) => appKeyOf(object) === key)
+      .flatMap((affected) => [...(future.desiredStateOf(affected).staging?.placed ?? [])]);
+    return preview?.(new Set(placed)) ?? [];
+  });
+}

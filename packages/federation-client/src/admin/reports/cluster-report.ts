@@ -1,0 +1,58 @@
+import {
+  annotations,
+  isClusterReady,
+  isDrained,
+  isSuspended,
+  noteOn,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import { InputError, type Stored } from "@fedkit/kube-client";
+import { adviceOnCredential } from "./credential-advice.js";
+import { hiddenClusters } from "../host/hidden-fleet.js";
+import { clusterProblem, type ClusterReport } from "./object-report.js";
+
+export function clusterNamed(
+  name: string,
+  joined: Stored<KubeFedCluster>[],
+  isHidden: boolean,
+): Stored<KubeFedCluster> {
+  const cluster = joined.find(({ metadata }) => metadata.name === name);
+  if (cluster) return cluster;
+  if (isHidden) throw new InputError(`Nothing that you may see is placed in a cluster "${name}".`);
+  const names = joined.map(({ metadata }) => metadata.name).join(", ");
+  throw new InputError(
+    `No cluster "${name}" is joined. ${names ? `Choose one of: ${names}` : "Join it first"}.`,
+  );
+}
+
+export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boolean): ClusterReport {
+  const { name } = cluster.metadata;
+  if (isHidden) return { name, ready: false, drained: false, unknown: true, message: hiddenClusters };
+  const { kubernetesVersion: version, room, credential } = cluster.status ?? {};
+  // An imported credential is its source's to change.
+  const advice = noteOn(cluster, annotations.source) ? undefined : adviceOnCredential(credential);
+  return {
+    name,
+    ready: isClusterReady(cluster),
+    version,
+    drained: isDrained(cluster),
+    ...(isSuspended(cluster) && { suspended: true }),
+    ...(room && { room }),
+    ...(credential && { credential }),
+    ...(advice && { advice }),
+    message: clusterProblem(cluster),
+  };
+}
+
+/** What will cut a member off if nobody acts. */
+export function clusterWarnings(cluster: Stored<KubeFedCluster>): string[] {
+  const subject = `Cluster ${cluster.metadata.name}`;
+  const problem = noteOn(cluster, annotations.sourceProblem);
+  const renewal = cluster.status?.credential?.message;
+  return [
+    problem
+      ? `${subject} no longer follows ${noteOn(cluster, annotations.source) ?? "its source"}: ${problem}.`
+      : [],
+    renewal ? `${subject}'s token can't be renewed: ${renewal}.` : [],
+  ].flat();
+}

@@ -1,0 +1,72 @@
+import { annotations, listedIn } from "@fedkit/federation-core/api";
+import { annotated } from "@fedkit/federation-core/manifests";
+import type { KubeClient, KubeObject } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import { mayI } from "../../client/requests/forbidden.js";
+import { idOf } from "../apply/edits/proposal.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { findHold } from "./hold-records.js";
+import type { RemovalRef } from "../preview/removal-ref.js";
+
+/** Each federated object once, with its removals. */
+export function byObject<Removal extends RemovalRef>(removals: readonly Removal[]) {
+  const groups = new Map<string, { federated: RemovalRef["federated"]; removals: Removal[] }>();
+  for (const removal of removals) {
+    const { federated } = removal;
+    const key = `${idOf(federated.type, federated)} ${federated.uid ?? ""}`;
+    const group = groups.get(key) ?? { federated, removals: [] };
+    groups.set(key, group);
+    group.removals.push(removal);
+  }
+  return [...groups.values()];
+}
+
+/** The removals that the user may not approve, for want of the right to delete their federated objects. */
+export async function forbiddenAmong<Removal extends RemovalRef>(
+  host: KubeClient,
+  all: readonly Removal[],
+  { signal }: Cancellable,
+): Promise<Removal[]> {
+  const lists = await inParallel(byObject(all), async ({ federated: { type, ...ref }, removals }) =>
+    (await mayI(host, "delete", type, { ...ref, signal })) ? [] : removals,
+  );
+  return lists.flat();
+}
+
+/**
+ * Annotates each removal's federated object or, if that has left the host, its RemovalHold. The controller stores the
+ * hold before it lets the object go, so one of the two is always there.
+ */
+export async function annotateRemovals(
+  federation: FederationClient,
+  all: readonly RemovalRef[],
+  notesFor: (stored: KubeObject, removals: readonly RemovalRef[]) => Record<string, string>,
+  options: AdminOptions,
+): Promise<AdminResult> {
+  const changes = new ChangeSet(options);
+  await inParallel(byObject(all), async ({ federated, removals }) => {
+    const note = <T extends KubeObject>(stored: T) => annotated(stored, notesFor(stored, removals));
+    const isSame = ({ metadata }: KubeObject) => metadata.uid === (federated.uid ?? metadata.uid);
+    const change = await changes.edit(federation.host.resource(federated.type), federated, (stored) =>
+      isSame(stored) ? note(stored) : stored,
+    );
+    const hold = change ? undefined : await findHold(federation, federated, options);
+    if (hold) await changes.edit(federation.removalHolds, hold.metadata, note);
+  });
+  return changes.result;
+}
+
+/** The controller drops an approval whose removal is no longer wanted for the same reason, so a late one does no harm. */
+export function storeApprovals(
+  federation: FederationClient,
+  approved: readonly RemovalRef[],
+  options: AdminOptions,
+): Promise<AdminResult> {
+  const withIds = (stored: KubeObject, removals: readonly RemovalRef[]) => {
+    const ids = new Set([...listedIn(stored, annotations.approvedRemovals), ...removals.map(({ id }) => id)]);
+    return { [annotations.approvedRemovals]: [...ids].join(",") };
+  };
+  return annotateRemovals(federation, approved, withIds, options);
+}

@@ -1,0 +1,193 @@
+import {
+  appCrd,
+  configName,
+  coreCrds,
+  defaultFederatedCrds,
+  defaultTypes,
+  dnsLabel,
+  federatedCrd,
+  qualifiedName,
+  removalHoldCrd,
+  typeConfigFor,
+  validate,
+  withDefaults,
+  type KubeFedConfig,
+  type Scope,
+} from "@fedkit/federation-core/api";
+import {
+  InputError,
+  builtInTypes,
+  customResourceDefinitions,
+  messageOf,
+  waitUntilServed,
+  type Connectable,
+  type CustomResourceDefinition,
+} from "@fedkit/kube-client";
+import { poll } from "@fedkit/wait-utils";
+import { ConfigCopy } from "../../client/config-copy.js";
+import type { FederationClient } from "../../client/federation-client.js";
+import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { ensureApprovalPolicy } from "../safety/approval-policy.js";
+import { replacementConfig } from "./lost-config.js";
+import { openFederation } from "../host/open-federation.js";
+import { scopeOf, surveyHost, type Survey } from "../host/host-survey.js";
+import { findTakeoverBlockers } from "./takeover-blockers.js";
+import { ensureTeamRoles } from "./team-roles.js";
+import { upgradeCrd } from "./upgrade-crd.js";
+
+export interface InstallOptions extends AdminOptions {
+  /** Default: the host's present scope, else "Cluster". */
+  scope?: Scope | undefined;
+  /** The settings for a host that has no KubeFedConfig. Default: the copy of one that was lost, else the defaults. */
+  config?: Pick<KubeFedConfig, "spec"> | undefined;
+  /** Deletes KubeFed's webhook configurations, and makes its Helm release safe to uninstall. Otherwise they are warnings. */
+  takeOver?: boolean | undefined;
+  /** Turns the deletion guard off, or on again. Without this it stays as it is, which at first is on. */
+  deletionGuard?: boolean | undefined;
+}
+
+export interface InstallResult extends AdminResult {
+  /** Whether the deletion guard is on afterwards. */
+  deletionGuard: boolean;
+}
+
+/** Makes a cluster a host, or upgrades one of KubeFed's or fedkit's. Resolves once the types are usable. */
+export async function install(host: Connectable, options: InstallOptions = {}): Promise<InstallResult> {
+  const federation = openFederation(host, options);
+  const { systemNamespace } = federation;
+  validate(dnsLabel, systemNamespace, `Namespace "${systemNamespace}"`);
+  const survey = await surveyHost(federation, options);
+  if (survey.config && options.config)
+    throw new InputError("This host has a KubeFedConfig. Edit that, and leave out --kubefed-config.");
+  const replacement = survey.config ? undefined : await replacementConfig(federation, survey, options);
+  const known = survey.config ?? replacement;
+  const scope = known?.spec.scope ?? scopeOf(survey, options.scope);
+  if (options.scope && options.scope !== scope) {
+    throw new InputError(
+      `This host's scope is ${scope}, and can't become ${options.scope}. Leave out --scope.`,
+    );
+  }
+  const changes = new ChangeSet(options);
+  if (replacement && !options.config)
+    changes.warnings.push("The KubeFedConfig was missing, and gets the settings that it last had.");
+  for (const blocker of await findTakeoverBlockers(federation, survey, options)) {
+    if (options.takeOver) await blocker.clear(changes);
+    else changes.warnings.push(`${blocker.description}. "fedkit install --take-over" deals with it.`);
+  }
+
+  await changes.ensure(federation.host.resource(builtInTypes.namespaces), {
+    metadata: { name: systemNamespace },
+  });
+  await Promise.all(crdsFor(survey).map((crd) => ensureCrd(federation, crd, changes, options)));
+  const federated = [...Object.values(defaultTypes).map((type) => type.federated), ...survey.federatedTypes];
+  await ensureTeamRoles(federation.host, federated, changes);
+  const groups = federated.map(({ group }) => group);
+  await ensureApprovalPolicy(federation.host, groups, changes, options);
+  const wasGuarded = known?.spec.deletionGuard?.enabled ?? true;
+  const { deletionGuard = wasGuarded } = options;
+
+  const config = replacement ?? { metadata: federation.systemRef(configName), spec: withDefaults({ scope }) };
+  const settle = (stored: KubeFedConfig): KubeFedConfig => {
+    const { spec, ...rest } = survey.isNew ? withBetterDefaults(stored) : stored;
+    if (deletionGuard === wasGuarded) return { ...rest, spec };
+    return { ...rest, spec: { ...spec, deletionGuard: { ...spec.deletionGuard, enabled: deletionGuard } } };
+  };
+  const needsOurFields =
+    deletionGuard !== wasGuarded ||
+    (survey.isNew && survey.config !== undefined) ||
+    replacement !== undefined;
+  if (needsOurFields && !options.dryRun)
+    await waitForOurFields(federation, survey.config ?? config, options).catch(blameWebhook);
+  await Promise.all([
+    changes.ensure(federation.configs, settle(config), settle),
+    ...typesToEnable(survey, changes).map((type) =>
+      changes.ensure(federation.typeConfigs, {
+        ...typeConfigFor(type),
+        metadata: federation.systemRef(type.name),
+      }),
+    ),
+  ]).catch(blameWebhook);
+  await keepCopyOf(federation, settle(survey.config ?? config), changes, options);
+  return { ...changes.result, deletionGuard };
+}
+
+/** The stored config counts, since the controller goes by what the host has kept of it. */
+async function keepCopyOf(
+  federation: FederationClient,
+  planned: KubeFedConfig,
+  changes: ChangeSet,
+  { dryRun, signal }: AdminOptions,
+) {
+  const config = dryRun
+    ? planned
+    : await federation.configs.get(federation.systemRef(configName), { signal });
+  const copy = new ConfigCopy(federation);
+  await changes.ensure(copy.secrets, copy.secretFor(config), (stored) => copy.secretFor(config, stored));
+}
+
+function blameWebhook(cause: unknown): never {
+  if (!/failed calling webhook "[^"]*kubefed\.io"/.test(messageOf(cause))) throw cause;
+  throw new InputError(
+    "KubeFed's webhook is stopped, and its webhook configurations (validations.core.kubefed.io, mutation.core.kubefed.io) refuse every write. Pass --take-over to delete them.",
+    { cause },
+  );
+}
+
+export async function ensureCrd(
+  { host }: FederationClient,
+  crd: CustomResourceDefinition,
+  changes: ChangeSet,
+  { dryRun, signal }: AdminOptions,
+) {
+  const crds = host.resource<CustomResourceDefinition>(customResourceDefinitions);
+  await changes.ensure(crds, crd, (stored) => upgradeCrd(stored, crd));
+  if (!dryRun) await waitUntilServed(host, crd.metadata.name, { signal, timeoutMs: 60_000 });
+}
+
+function crdsFor({ federatedTypes }: Survey): CustomResourceDefinition[] {
+  const crds = [
+    ...federatedTypes.map((type) => federatedCrd(type, type)),
+    ...coreCrds(),
+    appCrd(),
+    removalHoldCrd(),
+    ...defaultFederatedCrds(),
+  ];
+  return [...new Map(crds.map((crd) => [crd.metadata.name, crd])).values()];
+}
+
+/** The fixes that would alter an existing workload, and so are for new hosts alone. */
+function withBetterDefaults({ spec, ...config }: KubeFedConfig): KubeFedConfig {
+  const syncController = { templateAnnotations: "Propagate" as const, ...spec.syncController };
+  return {
+    ...config,
+    spec: { ...spec, syncController, scheduler: { mode: "Proportional", ...spec.scheduler } },
+  };
+}
+
+/** For a moment after a CRD is upgraded, the server still prunes by the old schema. */
+async function waitForOurFields(
+  { configs }: FederationClient,
+  config: KubeFedConfig,
+  { signal }: AdminOptions,
+) {
+  const newest = { deletionGuard: { enabled: true } };
+  const kept = async () => {
+    const { namespace, uid } = config.metadata;
+    const { spec } = await (uid
+      ? configs.patch({ namespace, name: configName }, { spec: newest }, { dryRun: true, signal })
+      : configs.create({ ...config, spec: { ...config.spec, ...newest } }, { dryRun: true, signal }));
+    return spec.deletionGuard?.enabled !== undefined;
+  };
+  await poll(kept, { description: "the upgraded KubeFedConfig CRD to take effect", signal });
+}
+
+/** On a host in use, a default type that has a CRD and no type config was disabled on purpose. */
+function typesToEnable({ isNew, typeConfigs, federatedTypes }: Survey, { warnings }: ChangeSet) {
+  return Object.values(defaultTypes).filter(({ name, federated }) => {
+    if (isNew || typeConfigs.length === 0 || typeConfigs.some(({ metadata }) => metadata.name === name))
+      return true;
+    if (!federatedTypes.map(qualifiedName).includes(qualifiedName(federated))) return true;
+    warnings.push(`Type ${name} stays disabled. "fedkit enable ${name}" enables it.`);
+    return false;
+  });
+}

@@ -1,0 +1,56 @@
+import {
+  configName,
+  finalizers,
+  withoutWrongValues,
+  type KubeFedConfig,
+  type Scope,
+} from "@fedkit/federation-core/api";
+import { InputError, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import { ConfigCopy } from "../../client/config-copy.js";
+import type { FederationClient } from "../../client/federation-client.js";
+import { holdsAny, type Survey } from "../host/host-survey.js";
+
+interface Options extends Cancellable {
+  config?: Pick<KubeFedConfig, "spec"> | undefined;
+  scope?: Scope | undefined;
+}
+
+async function hasPropagatedAny({ host }: FederationClient, type: ResourceType, { signal }: Cancellable) {
+  for await (const { items } of host.resource(type).pages({ pageSize: 50, signal }))
+    if (items.some(({ metadata }) => metadata.finalizers?.includes(finalizers.sync))) return true;
+  return false;
+}
+
+/** Whether some member may run what was rendered under this control plane's settings. */
+async function wasInUse(federation: FederationClient, survey: Survey, { signal }: Cancellable) {
+  const { host, clusters, configs, systemNamespace: namespace } = federation;
+  const members = (await unlessNotFound(clusters.list({ namespace, signal }))) ?? [];
+  // A control plane that is being added finds the objects of the one that is there.
+  if (members.length === 0 && (await holdsAny(host, configs.type, { signal }))) return false;
+  for (const type of survey.federatedTypes)
+    if (await unlessNotFound(hasPropagatedAny(federation, type, { signal }))) return true;
+  return false;
+}
+
+/**
+ * What a host without a KubeFedConfig is to get: the given one, or the copy of the one that was lost. `undefined`
+ * where the defaults can change no member. It throws where they could.
+ */
+export async function replacementConfig(
+  federation: FederationClient,
+  survey: Survey,
+  options: Options,
+): Promise<KubeFedConfig | undefined> {
+  const kept = await new ConfigCopy(federation).read(options);
+  const known = options.config ?? kept;
+  if (known) {
+    const { spec } = withoutWrongValues(known.spec);
+    const scope = (survey.isNew ? options.scope : undefined) ?? spec.scope;
+    return { metadata: kept?.metadata ?? federation.systemRef(configName), spec: { ...spec, scope } };
+  }
+  if (survey.isNew || !(await wasInUse(federation, survey, options))) return undefined;
+  throw new InputError(
+    `Nothing was changed. The KubeFedConfig in "${federation.systemNamespace}" is lost, there is no copy of it, and other settings could change what the members run. Take it from a backup, or write it again from the controller's last log line "settings applied". Then run "fedkit install --kubefed-config FILE".`,
+  );
+}

@@ -1,0 +1,77 @@
+import { isKept } from "@fedkit/federation-core/api";
+import { builtInTypes } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import type { ChangeSet } from "../host/changes.js";
+import { kept, withFleetKept } from "./helm-release.js";
+import type { Survey } from "../host/host-survey.js";
+
+/** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */
+interface TakeoverBlocker {
+  description: string;
+  clear(changes: ChangeSet): Promise<void>;
+}
+
+async function webhooksOf(
+  { host, systemNamespace }: FederationClient,
+  options: Cancellable,
+): Promise<TakeoverBlocker[]> {
+  const suspects = [
+    { type: builtInTypes.validatingWebhooks, base: "validations.core.kubefed.io" },
+    { type: builtInTypes.mutatingWebhooks, base: "mutation.core.kubefed.io" },
+  ].flatMap(({ type, base }) => [base, `${base}-${systemNamespace}`].map((name) => ({ type, name })));
+
+  const blockers: TakeoverBlocker[] = [];
+  for (const { type, name } of suspects) {
+    if (!(await host.resource(type).find({ name }, options))) continue;
+    blockers.push({
+      description: `${type.kind} ${name} will refuse every write to clusters, types and the config once KubeFed's webhook stops`,
+      clear: (changes) => changes.remove(host.resource(type), { name }),
+    });
+  }
+  return blockers;
+}
+
+async function helmReleasesOf(
+  federation: FederationClient,
+  survey: Survey,
+  { signal }: Cancellable,
+): Promise<TakeoverBlocker[]> {
+  const owned = [
+    ...(survey.config ? [{ type: federation.configs.type, object: survey.config }] : []),
+    ...survey.typeConfigs.map((object) => ({ type: federation.typeConfigs.type, object })),
+  ].flatMap(({ type, object }) => {
+    const marks = object.metadata.annotations ?? {};
+    const release = marks["meta.helm.sh/release-name"];
+    const namespace = marks["meta.helm.sh/release-namespace"] ?? federation.systemNamespace;
+    return release === undefined ? [] : { type, object, release, namespace };
+  });
+
+  const secrets = federation.host.resource(builtInTypes.secrets);
+  const blockers: TakeoverBlocker[] = [];
+  for (const { release, namespace } of new Map(owned.map((item) => [item.release, item])).values()) {
+    const labelSelector = { matchLabels: { owner: "helm", name: release } };
+    const revisions = await secrets.list({ namespace, labelSelector, signal });
+    const unsafe = revisions.filter((secret) => withFleetKept(secret) !== secret);
+    const exposed = owned.filter((item) => item.release === release && !isKept(item.object));
+    if (unsafe.length + exposed.length === 0) continue;
+    blockers.push({
+      description: `Uninstalling Helm release ${release} would delete the KubeFedConfig and type configs that it made`,
+      async clear(changes) {
+        for (const { metadata } of unsafe) await changes.edit(secrets, metadata, withFleetKept);
+        for (const { type, object } of exposed)
+          await changes.edit(federation.host.resource(type), object.metadata, kept);
+      },
+    });
+  }
+  return blockers;
+}
+
+/** The webhooks come first, since they can refuse the writes that clear the rest. */
+export async function findTakeoverBlockers(
+  federation: FederationClient,
+  survey: Survey,
+  options: Cancellable,
+): Promise<TakeoverBlocker[]> {
+  return [...(await webhooksOf(federation, options)), ...(await helmReleasesOf(federation, survey, options))];
+}

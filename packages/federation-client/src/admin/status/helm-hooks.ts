@@ -1,0 +1,53 @@
+import { dnsLabel, dnsSubdomain } from "@fedkit/federation-core/api";
+import { isTestEvent } from "@fedkit/federation-core/manifests";
+import { builtInTypes, keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
+import type { FederationClient } from "../../client/federation-client.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { readRelease } from "../setup/helm-release.js";
+import type { Lister } from "../host/lister.js";
+
+function releaseOf({ metadata: { annotations = {} } }: KubeObject) {
+  const [name, namespace] = [
+    annotations["meta.helm.sh/release-name"],
+    annotations["meta.helm.sh/release-namespace"],
+  ];
+  const areNames = dnsSubdomain.safeParse(name).success && dnsLabel.safeParse(namespace).success;
+  return name && namespace && areNames ? [[keyOf({ namespace, name }), { namespace, name }] as const] : [];
+}
+
+function warningsIn(secret: Stored, key: string): string[] {
+  let names: string[];
+  try {
+    const { hooks, apply_method: isFromHelm4 } = readRelease(secret);
+    names = (isFromHelm4 ? [] : (hooks ?? []))
+      .filter(({ events }) => !events.every(isTestEvent))
+      .map(({ kind, name }) => `${kind} ${name}`);
+  } catch {
+    // Anyone can label a Secret as a release, and that must not break status.
+    return [];
+  }
+  if (names.length === 0) return [];
+  return [
+    `Helm 3 runs the hooks of the release ${key} on the host, not in the members: ${names.join(", ")}.`,
+  ];
+}
+
+/** Helm 3 shows a post-renderer no hook, so only its stored release tells that the members never got them. */
+export function hookWarner(
+  { host }: FederationClient,
+  list: Lister,
+): (objects: readonly KubeObject[]) => Promise<string[]> {
+  const known = new WeakMap<Stored, string[]>();
+  async function warningsFor(key: string, { namespace, name }: { namespace: string; name: string }) {
+    const selection = { namespace, labelSelector: `owner=helm,status=deployed,name=${name}` };
+    const secrets = (await unlessForbidden(list(host.resource(builtInTypes.secrets), selection))) ?? [];
+    return secrets.flatMap((secret) => {
+      if (!known.has(secret)) known.set(secret, warningsIn(secret, key));
+      return known.get(secret) ?? [];
+    });
+  }
+  return async (objects) => {
+    const releases = [...new Map(objects.flatMap(releaseOf))];
+    return (await Promise.all(releases.map(([key, release]) => warningsFor(key, release)))).flat();
+  };
+}

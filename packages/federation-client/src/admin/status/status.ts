@@ -1,0 +1,209 @@
+import {
+  appKeyOf,
+  isClusterReady,
+  isDrained,
+  resolveTypeConfig,
+  type FederatedTypeConfig,
+} from "@fedkit/federation-core/api";
+import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "../../client/federation-client.js";
+import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
+import { isLed } from "../../client/leadership.js";
+import { listApps } from "../host/apps.js";
+import type { AdminOptions } from "../host/changes.js";
+import { checkOptions } from "../host/check-options.js";
+import { clusterNamed, clusterWarnings, reportOnCluster } from "../reports/cluster-report.js";
+import { followReport } from "../host/follow-report.js";
+import { listOpenHolds } from "../safety/hold-records.js";
+import { unknownKindWarnings } from "../safety/unknown-kinds.js";
+import { hookWarner } from "./helm-hooks.js";
+import {
+  clustersNamed,
+  clustersReportedBy,
+  typeConfigReader,
+  visibleSettings,
+} from "../host/hidden-fleet.js";
+import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
+import { reportOn, type ClusterReport, type ObjectReport } from "../reports/object-report.js";
+import { openFederation } from "../host/open-federation.js";
+import { reportOnApp, type AppReport } from "../reports/app-report.js";
+import { detailReader } from "./status-details.js";
+import { resolveTypeName, selectObjects, selectionOf, typesNamed } from "../host/selection.js";
+
+export interface StatusQuery extends Omit<AdminOptions, "dryRun"> {
+  /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
+  type?: string | undefined;
+  /** The name of the copies, or of the federated object. */
+  name?: string | undefined;
+  /**
+   * Default: every namespace, and the cluster-scoped objects. With `set` it is the namespace that the set was applied
+   * in, and defaults to `default`.
+   */
+  namespace?: string | undefined;
+  /** Takes the place of every namespace for a user who may not list them all. */
+  ownNamespace?: string | undefined;
+  /** Only the objects that `apply` made under this name, wherever they are. */
+  set?: string | undefined;
+  /** Only what this member holds or should hold. Each object's `ready`, `failed` and `message` are then its copy's. */
+  cluster?: string | undefined;
+}
+
+export interface StatusReport {
+  /** Whether every object is ready. For the whole fleet, every cluster that is not drained must be too, and so must a cluster that was asked for. */
+  ready: boolean;
+  /** Whether some object has failed, so that there is no point in waiting. */
+  failed?: boolean | undefined;
+  /** Whether the deletion guard is on. Absent if the user may not see that. */
+  deletionGuard?: boolean | undefined;
+  /** How many copies of objects that have left the host wait for an approval. Absent if there are none. */
+  heldAfterDeletion?: number | undefined;
+  clusters: ClusterReport[];
+  objects: ObjectReport[];
+  /** Those of the objects' apps that have a placement, unless one type, name or cluster is asked for. They must be ready too. */
+  apps?: AppReport[] | undefined;
+  warnings: string[];
+}
+
+async function mayListEverywhere(
+  { host }: FederationClient,
+  configs: FederatedTypeConfig[],
+  { signal }: Cancellable,
+) {
+  for (const config of configs)
+    if (await mayI(host, "list", resolveTypeConfig(config).federated, { signal })) return true;
+  return configs.length === 0;
+}
+
+/** Does what needs doing once, and returns the function that builds a report. */
+async function reporterFor(
+  host: Connectable,
+  given: StatusQuery,
+  list: Lister,
+): Promise<() => Promise<StatusReport>> {
+  const { signal, ownNamespace } = given;
+  const federation = openFederation(host, given);
+  const { systemNamespace } = federation;
+  const { settings, isHidden: areSettingsHidden } = await visibleSettings(federation, { signal });
+  const { scope, deletionGuard, teams } = settings;
+  const readConfigs = typeConfigReader(federation, { signal, list });
+  const isConfined =
+    ownNamespace &&
+    !given.namespace &&
+    scope === "Cluster" &&
+    !(await mayListEverywhere(federation, await readConfigs(), given));
+  const query = isConfined ? { ...given, namespace: ownNamespace } : given;
+  const typeName = await resolveTypeName(federation, query);
+  const selection = selectionOf(query, scope === "Namespaced" ? systemNamespace : undefined);
+  const isDetailed = [query.name, query.set, query.cluster].some((given) => given !== undefined);
+  const hookWarnings = hookWarner(federation, list);
+
+  return async () => {
+    const [visible, configs] = await Promise.all([
+      areSettingsHidden
+        ? undefined
+        : unlessForbidden(list(federation.clusters, { namespace: systemNamespace })),
+      readConfigs(),
+    ]);
+    const isHidden = !visible;
+    const enabled = configs.map(resolveTypeConfig);
+    const types = typesNamed(typeName, enabled, selection);
+
+    const source = { federation, list, types, mayOmitTypes: !typeName };
+    const { found, warnings } = await selectObjects(source, selection);
+    const joined = visible ?? clustersNamed(found.flatMap(({ object }) => clustersReportedBy(object)));
+    joined.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+    const clusters = query.cluster === undefined ? joined : [clusterNamed(query.cluster, joined, isHidden)];
+    warnings.push(...clusters.flatMap(clusterWarnings));
+    if (isConfined)
+      warnings.push(`You may not list every namespace, so this is about "${ownNamespace}" alone.`);
+    warnings.push(...(await hookWarnings(found.map(({ object }) => object))));
+    // One list serves every namespace, where the user may read them all.
+    const namespace = selection.set || query.name ? "each" : { only: selection.namespace };
+    const detailed = detailReader({
+      federation,
+      list,
+      enabled,
+      scope,
+      teams,
+      joined,
+      isHidden,
+      namespace,
+      cluster: query.cluster,
+    });
+    const reports = isDetailed
+      ? await Promise.all(found.map(detailed))
+      : found.map(({ object }) => reportOn(object));
+    const sortKey = (report: ObjectReport) => `${keyOf(report)} ${report.kind}`;
+    const objects = reports
+      .flatMap((report) => report ?? [])
+      .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
+    if (objects.length === 0 && (query.name || selection.set)) {
+      const what = query.name ? `"${query.name}"` : `the set "${query.set ?? ""}"`;
+      throw new InputError(
+        `Nothing of ${what} is placed in cluster "${query.cluster ?? ""}". Leave out --cluster to see why.`,
+      );
+    }
+
+    const named = new Set(
+      typeName || query.cluster ? [] : found.flatMap(({ object }) => appKeyOf(object) || []),
+    );
+    const apps = (named.size > 0 ? await listApps(federation, list, selection.namespace) : [])
+      .filter(({ metadata, spec }) => spec?.placement && named.has(keyOf(metadata)))
+      .map(reportOnApp);
+
+    const heldAfterDeletion = (isDetailed ? [] : await listOpenHolds(federation, list, selection.namespace))
+      .filter(({ spec: { object } }) => object.namespace === (selection.namespace ?? object.namespace))
+      .flatMap(({ spec }) => spec.removals).length;
+    if (!areSettingsHidden) warnings.push(...unknownKindWarnings(deletionGuard, enabled));
+    if (!(await isLed(federation, { signal })))
+      warnings.push("No fedkit controller is leading, so this may be out of date.");
+    const isWholeFleet = !typeName && !query.namespace && !selection.set;
+    const areClustersReady =
+      // A copy in a cluster that is not ready says so itself.
+      isHidden ||
+      (query.cluster === undefined
+        ? !isWholeFleet || clusters.every((each) => isClusterReady(each) || isDrained(each))
+        : clusters.every(isClusterReady));
+    return {
+      ready: [...objects, ...apps].every(({ ready }) => ready) && areClustersReady,
+      ...(objects.some(({ failed }) => failed) && { failed: true }),
+      ...(!areSettingsHidden && { deletionGuard: deletionGuard !== undefined }),
+      ...(heldAfterDeletion > 0 && { heldAfterDeletion }),
+      clusters: clusters.map((cluster) => reportOnCluster(cluster, isHidden)),
+      objects,
+      ...(apps.length > 0 && { apps }),
+      warnings: warnings.sort(),
+    };
+  };
+}
+
+/** The health of the fleet, or of some of its objects. It reads from the host alone. */
+export async function status(host: Connectable, query: StatusQuery = {}): Promise<StatusReport> {
+  checkOptions(query);
+  const reading = readingController(query.signal);
+  const { signal } = reading;
+  try {
+    const report = await reporterFor(host, { ...query, signal }, directLister({ signal }));
+    return await report();
+  } finally {
+    reading.abort();
+  }
+}
+
+/** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
+export async function* watchStatus(host: Connectable, query: StatusQuery = {}): AsyncGenerator<StatusReport> {
+  checkOptions(query);
+  const watching = readingController(query.signal);
+  try {
+    const report = await reporterFor(
+      host,
+      { ...query, signal: watching.signal },
+      watchingLister(watching.signal),
+    );
+    const warning = "The host does not answer, so this may be out of date.";
+    yield* followReport(await report(), report, { intervalMs: 500, warning, signal: watching.signal });
+  } finally {
+    watching.abort();
+  }
+}
