@@ -1,5 +1,5 @@
 import { planDesiredState } from "@fedkit/federation-core/view";
-import { ClaimStore } from "../src/sync/claims/claim-store.js";
+import { ClaimStore } from "../src/fleet/claim-store.js";
 import { key } from "./memory-fleet.js";
 
 /** Stands in for the claim loop: claims the object as it is now. The clusters in `unchanged` keep their goals. */

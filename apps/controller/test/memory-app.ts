@@ -1,6 +1,6 @@
 import { defaultTypes, federatedTypeFor, qualifiedName, typeConfigFor } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
-import { TypeRegistry } from "../src/types/type-registry.js";
+import { TypeRegistry } from "../src/pipelines/type-registry.js";
 import { everywhere, memoryFleet } from "./memory-fleet.js";
 
 const { configMaps, deployments, namespaces, secrets } = defaultTypes;

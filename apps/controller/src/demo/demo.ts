@@ -1,8 +1,8 @@
 import { defaultControllers, startFleet } from "@fedkit/local-clusters";
 import { CancelledError } from "@fedkit/wait-utils";
 import { pino } from "pino";
-import { print } from "../cli/output.js";
-import { Controller } from "../controller.js";
+import { print } from "../terminal/output.js";
+import { Controller } from "../leader/controller.js";
 import { TaskGroup } from "../runtime/task-group.js";
 import { federate, members, type DemoFleet } from "./demo-fleet.js";
 import { showFailover } from "./failover.js";

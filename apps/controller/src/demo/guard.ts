@@ -3,7 +3,7 @@ import { heldRemovals } from "@fedkit/federation-client/admin";
 import { defaultTypes } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import { formatRemovals } from "../cli/removals-view.js";
+import { formatRemovals } from "../terminal/removals-view.js";
 import { memberLabels, production, type DemoFleet } from "./demo-fleet.js";
 import { say, show } from "./narration.js";
 import { web } from "./shop.js";

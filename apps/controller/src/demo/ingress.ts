@@ -7,7 +7,7 @@ import { parseYaml, unlessNotFound } from "@fedkit/kube-client";
 import { MissingBinariesError, reservePort } from "@fedkit/local-clusters";
 import { waitFor } from "@fedkit/wait-utils";
 import example from "../../../../examples/ingress.yaml";
-import { print } from "../cli/output.js";
+import { print } from "../terminal/output.js";
 import { members, type DemoFleet } from "./demo-fleet.js";
 import { listOf, say, show } from "./narration.js";
 

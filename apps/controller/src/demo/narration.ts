@@ -1,4 +1,4 @@
-import { print } from "../cli/output.js";
+import { print } from "../terminal/output.js";
 
 /** Starts a paragraph, and wraps it for a terminal of 80 columns. */
 export function say(text: string): void {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { StalledError } from "@fedkit/federation-client";
 import { apply, approveRollout, watchRollout, type AppReport } from "@fedkit/federation-client/admin";
 import { builtInTypes, keyOf } from "@fedkit/kube-client";
-import { formatTable } from "../cli/table.js";
+import { formatTable } from "../terminal/table.js";
 import { canary, members, production, type DemoFleet } from "./demo-fleet.js";
 import { listOf, say, show } from "./narration.js";
 import { imageOf, images, readCopies, shopInput, showCopies, soakSeconds, web } from "./shop.js";

@@ -2,7 +2,7 @@ import type { Policy } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, parseYaml, valueAt, type KubeObject } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import manifests from "../../../../examples/tutorial/app.yaml";
-import { formatTable } from "../cli/table.js";
+import { formatTable } from "../terminal/table.js";
 import { memberLabels, members, type DemoFleet } from "./demo-fleet.js";
 import { show } from "./narration.js";
 

@@ -1,0 +1,152 @@
+import { join, type JoinOptions } from "@fedkit/federation-client/admin";
+import { InputError, readTextFiles } from "@fedkit/kube-client";
+import type { Command } from "commander";
+import { durationOrZeroMs, labelList, repeated } from "../flags/flag-values.js";
+import { connect, hostCommand, openHost, type HostFlags } from "../flags/host.js";
+import { print, printWarnings } from "../../terminal/output.js";
+import { formatClusterPlans } from "../../terminal/plan-view.js";
+import { providerOption } from "../flags/provider-flag.js";
+import { printTakeovers } from "../flags/review.js";
+
+export interface MemberFlags extends HostFlags {
+  clusterContext?: string;
+  hostClusterName?: string;
+}
+
+type JoinFlags = MemberFlags &
+  Pick<
+    JoinOptions,
+    "secretName" | "errorOnExisting" | "clusterRole" | "rotateToken" | "labels" | "takeOver" | "adopt"
+  > & {
+    label?: JoinOptions["labels"];
+    tokenTtl?: number;
+    clientCertificate?: string;
+    clientKey?: string;
+    credentialProvider?: string;
+    providerArg?: string[];
+    providerUser?: string;
+  };
+
+async function loginFrom(flags: JoinFlags): Promise<Partial<JoinOptions>> {
+  const {
+    clientCertificate,
+    clientKey,
+    credentialProvider: name,
+    providerArg: args,
+    providerUser: user,
+  } = flags;
+  if ((clientCertificate === undefined) !== (clientKey === undefined))
+    throw new InputError("--client-certificate and --client-key go together.");
+  if (name === undefined && (args ?? user))
+    throw new InputError("--provider-arg and --provider-user need --credential-provider.");
+  const [cert, key] = await readTextFiles([clientCertificate ?? [], clientKey ?? []].flat());
+  return {
+    tokenTtlMs: flags.tokenTtl,
+    clientCertificate: cert && key && { cert: cert.text, key: key.text },
+    credentialProvider: name === undefined ? undefined : { name, args, user },
+  };
+}
+
+export function memberCommand(program: Command, name: string): Command {
+  return hostCommand(program, `${name} <cluster>`)
+    .option(
+      "--cluster-context <name>",
+      "Reach the member through this kubeconfig context. The default is the context that has the cluster's name.",
+    )
+    .option(
+      "--host-cluster-name <name>",
+      "Use this name for the host. The host's service account in the member is named CLUSTER-HOST. The default is the name of the host's context.",
+    );
+}
+
+export function joinCommand(program: Command, signal: AbortSignal): void {
+  memberCommand(program, "join")
+    .description(
+      "Add a cluster to the fleet as a member. The command creates a service account in the member, and stores a credential and a KubeFedCluster on the host. Repeat it to change the member's credential or add labels. With --dry-run, it also shows the copies that the controller would create in the member, and the existing objects that it would take over.",
+    )
+    .option(
+      "--secret-name <name>",
+      "Store the member's credential in this Secret on the host. The default is the Secret already in use, or else CLUSTER-credentials.",
+    )
+    .option(
+      "--error-on-existing",
+      "Fail if the cluster is already joined. Without this flag you can repeat a join, but you can't change a member's address or join one cluster under two names. --error-on-existing=false allows both.",
+    )
+    .option(
+      "--cluster-role <name>",
+      "Give fedkit only the rights of this ClusterRole in the member, instead of admin rights. The ClusterRole must already exist there.",
+    )
+    .option(
+      "--token-ttl <duration>",
+      "Log in with tokens that expire after this long, which the controller renews. A new member gets 720h, which is 30 days, if you choose no other credential. The shortest life is 10m, and 0 means a permanent token.",
+      durationOrZeroMs,
+    )
+    .option(
+      "--client-certificate <file>",
+      "Log in with this PEM client certificate. The user in its common name is given fedkit's rights in the member.",
+    )
+    .option("--client-key <file>", "Read the PEM private key of --client-certificate from this file.")
+    .option(
+      "--credential-provider <name>",
+      "Log in with the exec plugin that has this name in the controller's provider file.",
+    )
+    .option(
+      "--provider-arg <text>",
+      "Pass this argument to the plugin in --credential-provider, if the provider file allows arguments. You can repeat this flag.",
+      repeated,
+    )
+    .option(
+      "--provider-user <name>",
+      "Give fedkit's rights in the member to this user, which is the user that the plugin logs in as.",
+    )
+    .option(...providerOption)
+    .option("--rotate-token", "Issue a new token, and revoke the member's earlier tokens.")
+    .option(
+      "--labels <key=value,...>",
+      "Add these labels to the member's KubeFedCluster. Its other labels stay.",
+      labelList,
+    )
+    .option(
+      "--label <key=value>",
+      "Add one label to the member's KubeFedCluster. You can repeat this flag.",
+      labelList,
+    )
+    .option(
+      "--take-over",
+      "Take over the copies of the host that joined this member first. Use this only if that host is gone for good.",
+    )
+    .option(
+      "--adopt",
+      "Take over the member's own objects that have the name of a copy, even if that changes their values. Without this flag, the command shows the differences, and those copies wait.",
+    )
+    .action(async (clusterName: string, flags: JoinFlags) => {
+      const { host, options, reporter } = await openHost(flags, signal);
+      const login = await loginFrom(flags);
+      const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal);
+      const result = await join(host, {
+        ...options,
+        ...login,
+        clusterName,
+        preview: flags.dryRun,
+        member,
+        hostClusterName: flags.hostClusterName ?? host.currentContext,
+        secretName: flags.secretName,
+        errorOnExisting: flags.errorOnExisting,
+        clusterRole: flags.clusterRole,
+        rotateToken: flags.rotateToken,
+        labels: { ...flags.labels, ...flags.label },
+        takeOver: flags.takeOver,
+        adopt: flags.adopt,
+      });
+      reporter.changes(result);
+      if (result.plan?.changes.length) print(`\n${formatClusterPlans([result.plan])}\n`);
+      if (!result.plan) printTakeovers(result.takeovers, flags);
+      if (result.takeovers.length > 0 && !flags.adopt)
+        printWarnings({
+          warnings: [
+            "The member keeps its own objects, and their copies wait. To overwrite them, repeat this with --adopt.",
+          ],
+        });
+      reporter.done({ member });
+    });
+}

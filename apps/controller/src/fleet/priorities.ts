@@ -1,0 +1,23 @@
+// An edit overtakes a burst of new objects, and both overtake work that will probably change nothing.
+import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import type { CacheChange } from "@fedkit/kube-client";
+import type { Priority } from "@fedkit/wait-utils";
+import { isSameGeneration } from "./federated-objects.js";
+
+/** These change the copies, and move no generation. */
+const schedulersNotes = [annotations.autoscaled, annotations.bounds];
+
+export function priorityOf({ object, previous }: CacheChange<FederatedObject>): Priority {
+  if (!object || !previous) return "normal";
+  const isRescheduled = schedulersNotes.some(
+    (key) => object.metadata.annotations?.[key] !== previous.metadata.annotations?.[key],
+  );
+  return isSameGeneration(object, previous) && !isRescheduled ? "background" : "urgent";
+}
+
+/** For many keys at once, as after a start. Status tells which objects have changed since they were last handled. */
+export function priorityByStatus(object: FederatedObject | undefined): Priority {
+  const { metadata, status } = object ?? {};
+  if ((status?.observedGeneration ?? -1) < 0) return "normal";
+  return status?.observedGeneration === metadata?.generation ? "background" : "urgent";
+}

@@ -1,0 +1,90 @@
+// Clusters, FederatedNamespaces, settings and objects come by separate watches, so a change to an object can arrive
+// before an earlier change to the others. Most plans are simply made again. These would outlast the lag.
+import { FreshReads } from "@fedkit/federation-client/internal";
+import {
+  annotations,
+  listedIn,
+  teamOf,
+  type FederatedObject,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import { builtInTypes, jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
+import type { Members } from "../../member/connections/members.js";
+import { TryAgain } from "../../runtime/queue.js";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { FactSources, HostFacts } from "./host-facts.js";
+
+/** Whether the plan drops the approval of a cluster that may still hold the copy, or finds an object newly placed nowhere. */
+export function decidesForGood(
+  object: FederatedObject,
+  { desired: { guard }, holders }: Pick<Claim, "desired" | "holders">,
+): boolean {
+  const hasLapsed = (id: string) =>
+    holders.some((cluster) => id.startsWith(`${cluster}:`) && guard?.removals.get(cluster)?.id !== id);
+  const held = listedIn(object, annotations.heldRemovals);
+  return (
+    listedIn(object, annotations.approvedRemovals).some(hasLapsed) ||
+    [...(guard?.removals.values() ?? [])].some(
+      ({ hold }) => hold?.cause === "PlacedNowhere" && !held.includes(hold.id),
+    )
+  );
+}
+
+/** The clusters that the plan would newly show a Secret, which can't be taken back. */
+export function newRecipients(
+  { group, kind }: ResourceType,
+  object: FederatedObject,
+  { copies }: Claim["desired"],
+): string[] {
+  if (group !== "" || kind !== builtInTypes.secrets.kind) return [];
+  const known = listedIn(object, annotations.holders);
+  return [...copies].flatMap(([name, { goal }]) => (goal === "present" && !known.includes(name) ? name : []));
+}
+
+/** The clusters and the settings as the host has them. A burst of Secrets shares its reads. */
+export function storedFleetOf({
+  tasks,
+  context: { federation, storedSettings },
+}: Pick<FactSources, "tasks" | "context">) {
+  const selection = { namespace: federation.systemNamespace, signal: tasks.signal };
+  return new FreshReads(() => Promise.all([federation.clusters.list(selection), storedSettings?.(tasks)]));
+}
+
+export type StoredFleet = ReturnType<typeof storedFleetOf>;
+
+/**
+ * Throws `TryAgain` unless the host confirms the labels, the FederatedNamespace and the team's limit that were planned
+ * on. With `only`, the other clusters' labels don't count.
+ */
+export async function confirmPlannedInputs(
+  { tasks, caches, namespaces, storedFleet }: FactSources & { storedFleet: StoredFleet },
+  object: FederatedObject,
+  planned: { clusters: Members["clusters"]; namespace: HostFacts["namespace"]; settings: Settings },
+  only?: readonly string[],
+): Promise<void> {
+  const { namespace = "" } = object.metadata;
+  const [[clusters, settings = planned.settings], governing] = await Promise.all([
+    storedFleet.read(),
+    caches.type.target.namespaced
+      ? namespaces?.resource.find({ namespace, name: namespace }, tasks)
+      : undefined,
+  ]);
+  const labelsOf = (objects: readonly Stored<object>[]) =>
+    Object.fromEntries(
+      objects.flatMap(({ metadata: { name, labels } }) =>
+        only?.includes(name) === false ? [] : [[name, labels]],
+      ),
+    );
+  const limitIn = ({ teams }: Settings) => teamOf(object, teams)?.placement ?? null;
+  const versionOf = (found: HostFacts["namespace"] | undefined) =>
+    typeof found === "object" ? [found.metadata.uid, found.metadata.generation] : [];
+  const isCurrent = jsonEqual(
+    [labelsOf(clusters), versionOf(governing), limitIn(settings)],
+    [
+      labelsOf(planned.clusters.map((cluster) => cluster.object)),
+      versionOf(planned.namespace),
+      limitIn(planned.settings),
+    ],
+  );
+  if (!isCurrent) throw new TryAgain("The object may be newer than the caches");
+}

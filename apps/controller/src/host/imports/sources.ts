@@ -1,0 +1,52 @@
+import { importClusters } from "@fedkit/federation-client/admin";
+import { annotations } from "@fedkit/federation-core/api";
+import { KubeError } from "@fedkit/kube-client";
+import { repeat } from "@fedkit/wait-utils";
+import type { Context } from "../../runtime/context.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { Members } from "../../member/connections/members.js";
+
+/** The pause between two rounds, in periods of the health check. Listing needs no right to watch others' Secrets. */
+const healthPeriods = 3;
+
+/** Imports clusters from the KubeFedConfig's sources, again and again. */
+export function followSources(tasks: TaskGroup, context: Context, members: Pick<Members, "clusters">): void {
+  const { federation, settings, metrics, events, log, clock } = context;
+  const { host, systemNamespace, credentialProviders } = federation;
+  let reported = new Map<string, string>();
+
+  async function round(signal: AbortSignal) {
+    const isNeeded =
+      Boolean(settings.current.clusterSources?.length) ||
+      members.clusters.some(({ object }) => object.metadata.annotations?.[annotations.source]);
+    const { changes = [], problems = [] } = isNeeded
+      ? await importClusters(host, {
+          systemNamespace,
+          credentialProviders,
+          settings: settings.current,
+          signal,
+        })
+      : {};
+    for (const { type, name, action } of changes)
+      log.info({ kind: type.kind, name, action }, "cluster imported");
+    for (const { source, message, object } of problems) {
+      if (reported.get(source) !== message) log.warn({ source, error: message }, "source can't be followed");
+      if (object) events.warn(object, { reason: "ClusterImportFailed", message });
+    }
+    reported = new Map(problems.map(({ source, message }) => [source, message]));
+    metrics.importProblems.set(problems.length);
+  }
+
+  const roundOrLog = (signal: AbortSignal) =>
+    round(signal).catch((error: unknown) => {
+      if (!(error instanceof KubeError)) throw error;
+      log.warn({ error: error.message }, "clusters were not imported");
+    });
+  const periodMs = () => healthPeriods * settings.current.health.periodMs;
+  tasks.onStop(() => metrics.importProblems.set(0));
+  settings.restartOn(
+    tasks,
+    ({ clusterSources }) => clusterSources,
+    (following) => following.spawn((signal) => repeat(() => roundOrLog(signal), { periodMs, signal, clock })),
+  );
+}

@@ -1,0 +1,128 @@
+import {
+  isStopped,
+  readyCondition,
+  type ClusterEntry,
+  type FederatedStatus,
+  type MemberHealth,
+} from "@fedkit/federation-core/api";
+import { finishedJob } from "@fedkit/federation-core/copies";
+import { healthOfMember, type ReadinessInput } from "@fedkit/federation-core/health";
+import { stopOf } from "@fedkit/federation-core/safety";
+import { isJsonObject } from "@fedkit/kube-client";
+import type { Members } from "../../member/connections/members.js";
+import type { TypeCaches } from "../../member/caches/copy-caches.js";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { Outcome, Outcomes } from "../../fleet/outcome-store.js";
+
+interface EntrySources {
+  caches: TypeCaches;
+  members: Pick<Members, "get">;
+  outcomes: Outcomes;
+  remoteStatus: boolean;
+}
+
+const unready = { ready: false, message: undefined, reason: undefined, failed: undefined };
+
+export function problemIn(outcome: Outcome): Pick<ClusterEntry, "status" | "message"> {
+  if ("status" in outcome) return { status: outcome.status, message: outcome.message };
+  if (outcome.state === "current" && outcome.conflict)
+    return { status: "FieldConflict", message: outcome.conflict };
+  const isUnknown = outcome.state === "finished" && outcome.run.result === "Unknown";
+  return isUnknown
+    ? { message: "The Job ended while no controller was watching, and left no sign of failure" }
+    : {};
+}
+
+/** The health of one copy, going by its outcome and its member's cache. */
+export function healthIn(
+  caches: TypeCaches,
+  { key, entry, outcome }: { key: string; entry: ClusterEntry; outcome: Outcome | undefined },
+  readiness: ReadinessInput,
+): MemberHealth {
+  const { name } = entry;
+  if (outcome?.state === "finished") return healthOfMember(entry, finishedJob(outcome.run), readiness);
+  const copy = caches.copy(name, key);
+  // The cache can lag behind a write that was made in another API version.
+  const written = outcome?.state === "current" ? /^gen:(\d+)/.exec(outcome.version.version)?.[1] : undefined;
+  const isStale = (copy?.metadata.generation ?? 0) < Number(written ?? 0);
+  return healthOfMember(isStale ? { name, status: "InProgress" } : entry, copy, readiness);
+}
+
+/** What status should say of each cluster that holds a copy or should, from its outcome and its cache. */
+export function entriesFor(
+  { caches, members, outcomes, remoteStatus: collects }: EntrySources,
+  key: string,
+  { object, desired, holders, goalIds }: Claim,
+  previous: FederatedStatus | undefined,
+  readiness: ReadinessInput,
+): { clusters: ClusterEntry[]; health: MemberHealth[] } {
+  const isSelected = (name: string) =>
+    desired.staging?.placed.has(name) ?? desired.copies.get(name)?.goal === "present";
+  const isUntouched = (name: string) => desired.copies.get(name)?.goal === "untouched";
+  const lags = desired.staging?.lags;
+  const outcomeIn = (name: string) => outcomes.get(name, key, goalIds.get(name));
+  const stillTrue = previous?.observedGeneration === object.metadata.generation ? previous : undefined;
+
+  function entryFor(name: string): ClusterEntry | undefined {
+    const selected = isSelected(name);
+    const outcome = outcomeIn(name);
+    const stop = outcome ? undefined : stopOf(desired.copies.get(name));
+    if (stop) return { name, ...stop };
+    if (!caches.members.has(name)) {
+      if (!selected && desired.intent.goal === "propagate") return undefined;
+      const cluster = members.get(name)?.object;
+      return { name, status: "ClusterNotReady", message: cluster && readyCondition(cluster)?.message };
+    }
+
+    if (isUntouched(name))
+      return lags?.has(name) ? { name } : { name, message: "The hook is not run for this revision" };
+    if (outcome?.state === "gone") return lags?.has(name) ? { name } : undefined;
+    if (!outcome && !selected) return { name, status: "WaitingForRemoval" };
+    if (!outcome)
+      return (
+        stillTrue?.clusters?.find(
+          (entry) => entry.name === name && !isStopped(entry) && entry.status !== "AwaitingRollout",
+        ) ?? {
+          name,
+          status: "InProgress",
+        }
+      );
+    const remote = collects && selected ? caches.copy(name, key)?.status : undefined;
+    const remoteStatus = isJsonObject(remote) ? remote : undefined;
+    return { name, ...problemIn(outcome), remoteStatus };
+  }
+
+  function healthFor(entry: ClusterEntry): MemberHealth {
+    const { name } = entry;
+    const outcome = outcomeIn(name);
+    if (isUntouched(name) && !lags?.has(name) && !entry.status) return { name, ready: true };
+    // An address must not drop out of DNS merely because its member is slow to list.
+    const isListing = !outcome && caches.members.get(name)?.copies.synced === false;
+    const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
+    if (last) return entry.status ? { ...last, ...unready } : last;
+    return healthIn(caches, { key, entry, outcome }, readiness);
+  }
+
+  const named = lags?.size ? [...new Set([...holders, ...lags.keys()])].sort() : holders;
+  const clusters = desired.intent.goal === "hold" ? [] : named.flatMap((name) => entryFor(name) ?? []);
+  // A copy that is kept from being removed goes on serving, so its addresses stay.
+  const serving = clusters.filter((entry) => isSelected(entry.name) || isStopped(entry));
+  return { clusters, health: serving.map(healthFor) };
+}
+
+/** A copy that is right for its cluster's pin is still not ready while the object says something else. */
+export function withLags(
+  { clusters, health }: { clusters: ClusterEntry[]; health: MemberHealth[] },
+  { desired: { staging } }: Claim,
+): { clusters: ClusterEntry[]; health: MemberHealth[] } {
+  if (!staging?.lags.size) return { clusters, health };
+  const { lags } = staging;
+  return {
+    clusters: clusters.map((entry) =>
+      lags.has(entry.name) && (entry.status ?? "InProgress") === "InProgress"
+        ? { ...entry, status: "AwaitingRollout", message: lags.get(entry.name) }
+        : entry,
+    ),
+    health: health.map((each) => (lags.has(each.name) ? { ...each, ...unready } : each)),
+  };
+}

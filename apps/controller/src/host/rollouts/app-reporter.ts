@@ -1,0 +1,67 @@
+import type { AppStatus, FleetApp } from "@fedkit/federation-core/api";
+import {
+  isMereHealthChange,
+  planAppStatus,
+  type AppFindings,
+  type Choice,
+} from "@fedkit/federation-core/apps";
+import { jsonEqual, keyOf, type Stored } from "@fedkit/kube-client";
+import type { Context } from "../../runtime/context.js";
+import type { StatusWriter } from "../../runtime/status-writer.js";
+import type { Standings } from "./standings.js";
+
+export interface ReporterParts {
+  context: Context;
+  standings: Standings;
+  status: StatusWriter<FleetApp>;
+}
+
+/** The least time between two statuses that differ only in the clusters' health. */
+const healthPeriodMs = 1000;
+/** How long a complete rollout's status stands after a start, while the members have yet to answer. */
+const startingMs = 15_000;
+
+const rolloutIn = ({ phase, rollout, observedGeneration }: AppStatus = {}) => [
+  phase,
+  rollout,
+  observedGeneration,
+];
+
+/** Writes one app's status. */
+export class AppReporter {
+  readonly #parts: ReporterParts;
+  #startingUntilMs: number;
+  #reportedAtMs = -Infinity;
+
+  constructor(parts: ReporterParts) {
+    this.#parts = parts;
+    this.#startingUntilMs = parts.context.clock.now() + startingMs;
+  }
+
+  /** Logs each cluster whose state has changed. One that is to be left is worth an event too. */
+  announceMoves(app: Stored<FleetApp>, before: Choice | undefined, after: Choice | undefined): void {
+    const { log, events } = this.#parts.context;
+    const states = new Map(before?.clusters.map(({ name, state }) => [name, state]));
+    for (const { name, state, why } of after?.clusters ?? []) {
+      if (state === states.get(name)) continue;
+      log.info({ app: keyOf(app.metadata), cluster: name, state, why }, "app placement changed");
+      if (state === "Leaving") events.warn(app, { reason: "LeavingCluster", message: `${name}: ${why}` });
+    }
+  }
+
+  /** Resolves with how soon a status that has been put off is due. */
+  async report({ metadata: planned }: Stored<FleetApp>, findings: AppFindings): Promise<number> {
+    const { context, standings, status: writer } = this.#parts;
+    const app = standings.app(keyOf(planned));
+    if (app?.metadata.uid !== planned.uid || app.metadata.generation !== planned.generation) return 0;
+    const status = planAppStatus({ app, ...findings, nowMs: context.clock.date() });
+    const nowMs = context.clock.now();
+    if (!status.clusters?.some(({ health }) => health === "Pending")) this.#startingUntilMs = -Infinity;
+    const isAsBefore = status.phase === "Complete" && jsonEqual(rolloutIn(app.status), rolloutIn(status));
+    if (isAsBefore && nowMs < this.#startingUntilMs) return healthPeriodMs;
+    const pauseMs = this.#reportedAtMs + healthPeriodMs - nowMs;
+    if (pauseMs > 0 && isMereHealthChange(app.status, status)) return pauseMs;
+    if (await writer.write(app, status)) this.#reportedAtMs = nowMs;
+    return Infinity;
+  }
+}

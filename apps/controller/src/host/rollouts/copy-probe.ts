@@ -1,0 +1,130 @@
+import type { CopyProgress } from "@fedkit/federation-core/apps";
+import { isJobType } from "@fedkit/federation-core/copies";
+import { planDesiredState } from "@fedkit/federation-core/view";
+import type { Stored } from "@fedkit/kube-client";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { Outcome } from "../../fleet/outcome-store.js";
+import type { Diagnostics } from "../../member/pods/diagnostics.js";
+import { healthIn, problemIn } from "../reports/entries.js";
+import type { ReportParts } from "../reports/report-loop.js";
+
+interface ProbeParts extends ReportParts {
+  diagnostics: Pick<Diagnostics, "refine">;
+}
+
+/** The same content gives the same result at every try. */
+const finalStatuses = ["ApplyOverridesFailed", "ComputeResourceFailed", "FieldsDropped"];
+const pending: CopyProgress = { state: "Pending" };
+const done: CopyProgress = { state: "Healthy" };
+
+/** What a rollout may see of one type's claims and copies. It answers from memory. */
+export class CopyProbe {
+  readonly #parts: ProbeParts;
+  /** A large app's copies are all looked at again and again, and most have not changed. */
+  readonly #healthy = new WeakMap<Stored, CopyProgress>();
+
+  constructor(parts: ProbeParts) {
+    this.#parts = parts;
+  }
+
+  /** Names the keys whose progress may have changed, with the cluster if it was a copy that did. */
+  onChange(tasks: TaskGroup, listener: (key: string, cluster?: string) => void): void {
+    const { claims, outcomes, caches, splits } = this.#parts;
+    for (const topic of [claims.changes, outcomes.changes])
+      topic.subscribe(tasks, ({ key }: { key: string }) => listener(key));
+    caches.copyChanges.subscribe(tasks, ({ key, cluster }) => listener(key, cluster));
+    // A preference that comes or goes changes where the object could run.
+    splits?.splitChanges.subscribe(tasks, (key) => key && listener(key));
+  }
+
+  claimOf(key: string): Claim | undefined {
+    return this.#parts.claims.get(key);
+  }
+
+  /** Whether a preference governs the object, or may. */
+  isScheduled(object: Claim["object"]): boolean {
+    return this.#parts.splits?.splitOf(object) !== undefined;
+  }
+
+  /** `undefined` where the claim asks nothing of the cluster on its pin's account. */
+  progressOf(key: string, claim: Claim, cluster: string): CopyProgress | undefined {
+    const { caches, outcomes } = this.#parts;
+    const { copies, staging } = claim.desired;
+    const goal = copies.get(cluster)?.goal;
+    if (!staging?.placed.has(cluster) || goal === "untouched") return undefined;
+    const outcome = outcomes.get(cluster, key, claim.goalIds.get(cluster));
+    if (!outcome) return pending;
+    // A cache that has lost its member would go on showing it healthy.
+    const { error } = caches.members.get(cluster)?.copies ?? {};
+    if (error) return { state: "Pending", message: error.message };
+    if (outcome.state === "gone") return done;
+    if ("status" in outcome) return this.#refusal(outcome);
+
+    const copy = caches.copy(cluster, key);
+    const isAsWritten =
+      outcome.state === "current" &&
+      !outcome.conflict &&
+      outcome.resourceVersion === copy?.metadata.resourceVersion;
+    const known = copy && isAsWritten ? this.#healthy.get(copy) : undefined;
+    const progress = known ?? this.#judge(key, claim, cluster, outcome);
+    if (!known && copy && isAsWritten && progress.state === "Healthy") this.#healthy.set(copy, progress);
+    return progress;
+  }
+
+  /** Whether every selected cluster was last given just what the object says, as it was before it joined its app. */
+  isRunning(key: string, object: Claim["object"]): boolean {
+    const { context, caches, members, versions } = this.#parts;
+    const claim = this.claimOf(key);
+    const { copies } = planDesiredState({
+      type: caches.type,
+      object,
+      clusters: members.clusters,
+      holders: [],
+      ...claim?.facts,
+      chosen: claim?.app && "app" in claim.app ? claim.app.chosen : undefined,
+      settings: context.settings.current,
+      systemNamespace: context.federation.systemNamespace,
+    });
+    return (
+      copies.size > 0 &&
+      [...copies].every(
+        ([cluster, copy]) =>
+          copy.goal === "present" &&
+          versions.find(object, cluster, copy.rendering.hashes, copy.rendering.version),
+      )
+    );
+  }
+
+  #refusal({
+    status,
+    message = status,
+    isInvalid = false,
+    hold,
+  }: Extract<Outcome, { status: unknown }>): CopyProgress {
+    const awaitsRecreation = hold?.cause === "Recreated";
+    if ((hold && !awaitsRecreation) || status === "AwaitingRollout") return done;
+    if (status === "Suspended" || awaitsRecreation) return { state: "Pending", message };
+    // A Job that is still running refuses a change, and is made again once it has finished.
+    const mayPass = status === "UpdateFailed" && isJobType(this.#parts.caches.type.target);
+    return { state: "Refused", message, failed: finalStatuses.includes(status) || (isInvalid && !mayPass) };
+  }
+
+  #judge(key: string, claim: Claim, name: string, outcome: Outcome): CopyProgress {
+    const { context, caches, splits, rules, diagnostics } = this.#parts;
+    const { object, desired } = claim;
+    const nowMs = context.clock.date();
+    const entry = { name, ...problemIn(outcome) };
+    const readiness = { object, intent: desired.intent, rules, split: splits?.splitOf(object), nowMs };
+    const { ready, message, failed, replicas } = diagnostics.refine(
+      healthIn(caches, { key, entry, outcome }, readiness),
+      {
+        key,
+        object,
+        previous: caches.objects.get(key)?.status,
+        nowMs,
+      },
+    );
+    return { state: ready ? "Healthy" : "Unhealthy", message: message ?? entry.message, failed, replicas };
+  }
+}

@@ -1,0 +1,136 @@
+import { RolloutStore, type StoredRecord } from "@fedkit/federation-client/internal";
+import {
+  revisionsInUse,
+  type Entry,
+  type Revision,
+  type Revisions,
+  type RolloutRecord,
+} from "@fedkit/federation-core/apps";
+import type { Problem } from "@fedkit/federation-core/placement";
+import { LimitError, jsonEqual, refOf } from "@fedkit/kube-client";
+import type { Context } from "../../runtime/context.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { AppObjects } from "./app-objects.js";
+import type { RevisionRoom } from "./revision-room.js";
+
+interface StoredParts {
+  tasks: TaskGroup;
+  context: Context;
+  room: RevisionRoom;
+  objects: AppObjects;
+}
+
+const entriesOf = (revisions: Revisions) =>
+  [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
+
+/** One app's stored record and the revisions that it uses, kept in memory. */
+export class StoredRollout {
+  readonly #store: RolloutStore;
+  readonly #room: RevisionRoom;
+  readonly #app: string;
+  readonly #objects: AppObjects;
+  #stored: StoredRecord | undefined;
+  #revisions: Revisions = new Map();
+  #isRead = false;
+
+  constructor({ tasks, context: { federation }, room, objects }: StoredParts, app: string) {
+    this.#objects = objects;
+    this.#room = room;
+    this.#app = app;
+    this.#store = new RolloutStore(federation, refOf(app), tasks);
+  }
+
+  get record(): RolloutRecord | undefined {
+    return this.#stored?.record;
+  }
+
+  get revisions(): Revisions {
+    return this.#revisions;
+  }
+
+  /** Reads the record, unless it is known. */
+  async read(): Promise<void> {
+    if (this.#isRead) return;
+    const stored = await this.#store.readRecord();
+    if (stored)
+      for (const number of revisionsInUse(stored.record)) await this.revision(number, stored.record);
+    // One that has been deleted meanwhile is stored again from memory.
+    this.#stored = stored ?? this.#stored;
+    this.#isRead = true;
+  }
+
+  /** The next `read` asks the host again. */
+  doubt(): void {
+    this.#isRead = false;
+  }
+
+  /** `undefined` if its Secrets have been deleted. */
+  async revision(number: number, record = this.record): Promise<Revision | undefined> {
+    const item = record?.history.find(({ revision }) => revision === number);
+    const held = this.#revisions.get(number);
+    if (held || !item) return held;
+    const read = await this.#store.readRevision(item, this.#room.mostBytes);
+    if (!read) return undefined;
+    if (!this.#room.mayRead(this.#app, [...entriesOf(this.#revisions), ...read.entries.values()]))
+      throw new LimitError(this.#room.excessOf(this.#app));
+    return this.#add(read);
+  }
+
+  /** Why there is no room for a revision of these entries, if there is none. */
+  lackOfRoom(entries: readonly Entry[]): Problem | undefined {
+    if (this.#room.mayMake(this.#app, [...entriesOf(this.#revisions), ...entries])) return undefined;
+    return { reason: "TooLarge", message: this.#room.excessOf(this.#app) };
+  }
+
+  /** Resolves with the number of its parts. It takes its room at once, since other apps go on meanwhile. */
+  async addRevision(revision: Revision): Promise<number> {
+    const before = this.#revisions;
+    this.#add(revision);
+    try {
+      return await this.#store.writeRevision(revision);
+    } catch (error) {
+      this.#hold(before);
+      throw error;
+    }
+  }
+
+  async write(record: RolloutRecord): Promise<void> {
+    const before = this.record;
+    if (jsonEqual(record, before)) return;
+    // Once the record has forgotten a revision, nothing could find its Secrets.
+    for (const { revision } of before?.history ?? [])
+      if (!record.history.some((item) => item.revision === revision))
+        await this.#store.deleteRevision(revision);
+    // A write that fails may still have been stored.
+    this.doubt();
+    this.#stored = await this.#store.writeRecord(record, this.#stored);
+    this.#isRead = true;
+    const inUse = revisionsInUse(record);
+    if ([...this.#revisions.keys()].some((number) => !inUse.includes(number)))
+      this.#hold(new Map([...this.#revisions].filter(([number]) => inUse.includes(number))));
+  }
+
+  delete(): Promise<void> {
+    this.#hold(new Map());
+    return this.#store.deleteAll();
+  }
+
+  /** Content that is in memory already, in an object or another revision, is kept once. */
+  #add(revision: Revision): Revision {
+    const live = this.#objects.of(this.#app).map(({ entry }) => entry);
+    const known = new Map(
+      [...live, ...entriesOf(this.#revisions)].map(({ digest, content }) => [digest, content]),
+    );
+    const entries = [...revision.entries].map(
+      ([id, entry]) => [id, { ...entry, content: known.get(entry.digest) ?? entry.content }] as const,
+    );
+    const added = { ...revision, entries: new Map(entries) };
+    this.#hold(new Map(this.#revisions).set(added.number, added));
+    return added;
+  }
+
+  #hold(revisions: Revisions) {
+    this.#revisions = revisions;
+    this.#room.hold(this.#app, entriesOf(revisions));
+  }
+}

@@ -1,0 +1,105 @@
+import { isSuspended, readyCondition } from "@fedkit/federation-core/api";
+import {
+  describeEntry,
+  type RolloutRecord,
+  type Site,
+  type Subject,
+  type Survey,
+} from "@fedkit/federation-core/apps";
+import { isWorkloadType } from "@fedkit/federation-core/health";
+import { describeSuspension, type Problem } from "@fedkit/federation-core/placement";
+import { stopOf } from "@fedkit/federation-core/safety";
+import { jsonEqual } from "@fedkit/kube-client";
+import type { Cluster } from "../../fleet/cluster.js";
+import type { Members } from "../../member/connections/members.js";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { AppObject } from "./app-objects.js";
+
+/** The object's claim, if that was planned for the object as part of an app that is there. */
+export function claimFor({ key, object, source }: AppObject): Claim | undefined {
+  const claim = source.probe?.claimOf(key);
+  return claim?.object.metadata.uid === object.metadata.uid && claim.app && "app" in claim.app
+    ? claim
+    : undefined;
+}
+
+function obstacleIn({ desired: { intent, copies } }: Claim): Problem | undefined {
+  // An object's or a namespace's suspension is on every copy.
+  const [{ suspension } = {}] = copies.values();
+  if (suspension === "object" || suspension === "namespace")
+    return { reason: "Suspended", message: describeSuspension(suspension) };
+  return "problem" in intent ? intent.problem : undefined;
+}
+
+function heldIn({ desired: { copies, guard } }: Claim): Problem | undefined {
+  const stop = [...(guard?.removals.keys() ?? [])]
+    .map((cluster) => stopOf(copies.get(cluster)))
+    .find((each) => each?.status === "RemovalHeld");
+  return stop && { reason: stop.status, message: stop.message };
+}
+
+function outageOf({ name, object }: Cluster, members: Members): Site["outage"] {
+  if (isSuspended(object)) return { health: "Suspended", message: describeSuspension("cluster") };
+  if (members.ready(name)) return undefined;
+  return { health: "Unreachable", message: readyCondition(object)?.message ?? "The cluster is not ready" };
+}
+
+interface Circumstances {
+  members: Members;
+  /** The clusters that have been unhealthy since the last survey. */
+  lapsed: ReadonlySet<string>;
+  /** What keeps the app or some of its objects from being known. */
+  obstacle: Problem | undefined;
+}
+
+/** What the claims and the members' caches show of an app. */
+export function surveyOf(
+  objects: readonly AppObject[],
+  record: RolloutRecord,
+  { members, lapsed, obstacle }: Circumstances,
+): Survey {
+  const layers = new Map(record.clusters.map(({ name, layers }) => [name, layers]));
+  const planned = objects.map((each) => ({ ...each, claim: claimFor(each) }));
+  const claims = planned.flatMap(({ claim }) => claim ?? []);
+
+  function roleOf(name: string): Site["role"] {
+    // Until every object is planned, a pinned cluster may yet be one of its.
+    const isInDoubt = (obstacle !== undefined || claims.length < planned.length) && layers.has(name);
+    if (isInDoubt || claims.some(({ desired }) => desired.staging?.placed.has(name))) return "placed";
+    return layers.has(name) && claims.some(({ holders }) => holders.includes(name)) ? "leaving" : undefined;
+  }
+
+  function firstProblem(find: (claim: Claim) => Problem | undefined): Problem | undefined {
+    const [first] = planned
+      .flatMap(({ entry, claim }) => {
+        const problem = claim && find(claim);
+        return problem ? { ...problem, message: `${describeEntry(entry)}: ${problem.message}` } : [];
+      })
+      .sort((a, b) => (a.message < b.message ? -1 : 1));
+    return first;
+  }
+
+  const subjects = planned.map(({ key, entry, claim, source: { probe, rules } }): Subject => {
+    const plannedUnder = claim?.app && "app" in claim.app ? claim.app.layers : undefined;
+    return {
+      entry,
+      isWorkload: isWorkloadType(rules),
+      progressIn: (cluster) =>
+        claim && jsonEqual(plannedUnder?.get(cluster), layers.get(cluster))
+          ? probe?.progressOf(key, claim, cluster)
+          : { state: "Pending" },
+    };
+  });
+  return {
+    subjects: subjects.sort((a, b) => (a.entry.id < b.entry.id ? -1 : 1)),
+    sites: members.clusters.map((cluster) => ({
+      name: cluster.name,
+      labels: cluster.labels,
+      role: roleOf(cluster.name),
+      outage: outageOf(cluster, members),
+      hasLapsed: lapsed.has(cluster.name),
+    })),
+    obstacle: obstacle ?? firstProblem(obstacleIn),
+    flaw: firstProblem(heldIn),
+  };
+}

@@ -1,0 +1,227 @@
+import {
+  annotations,
+  type FederatedObject,
+  type ReplicaSchedulingPreference,
+} from "@fedkit/federation-core/api";
+import type { Split } from "@fedkit/federation-core/health";
+import {
+  divisionOf,
+  planSchedule,
+  refusal,
+  scaleTargetOf,
+  type Schedule,
+} from "@fedkit/federation-core/scheduling";
+import {
+  excessOf,
+  jsonEqual,
+  keyOf,
+  unlessNotFound,
+  type ObjectMeta,
+  type Stored,
+} from "@fedkit/kube-client";
+import type { WorkQueue } from "@fedkit/wait-utils";
+import type { Members } from "../../member/connections/members.js";
+import { watchedNamespace, type Context } from "../../runtime/context.js";
+import { startQueue } from "../../runtime/queue.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import { Topic } from "../../runtime/topic.js";
+import { Watch } from "../../runtime/watch.js";
+import { Autoscalers } from "./autoscalers.js";
+import { PreferenceReporter } from "./preference-reporter.js";
+import type { Workloads } from "./workloads.js";
+
+const basisOf = ({ metadata }: Stored<object>, target: ObjectMeta | undefined) =>
+  [metadata.uid, metadata.generation, target?.uid].join();
+
+/** Turns each ReplicaSchedulingPreference into placement and overrides. It writes to the host alone. */
+export class Scheduler {
+  /** The key of an object whose split has changed, or nothing if any may have. */
+  readonly splitChanges = new Topic<string | undefined>();
+  /** The key of an autoscaler for which `awaitsDivision` may have changed, or nothing if any's may have. */
+  readonly divisionChanges = new Topic<string | undefined>();
+  readonly autoscalers = new Autoscalers();
+  readonly #splits = new Map<string, Split & { basis: string }>();
+  readonly #tasks: TaskGroup;
+  readonly #context: Context;
+  readonly #members: Members;
+  readonly #preferences: Watch<ReplicaSchedulingPreference>;
+  readonly #reporter: PreferenceReporter;
+  readonly #types = new Set<Workloads>();
+  #queue: WorkQueue | undefined;
+
+  constructor(tasks: TaskGroup, context: Context, members: Members) {
+    this.#tasks = tasks;
+    this.#context = context;
+    this.#members = members;
+    this.#preferences = new Watch(tasks, context, context.federation.preferences, {
+      namespace: watchedNamespace(context),
+    });
+    this.#preferences.stateChanges.subscribe(tasks, () => this.splitChanges.publish(undefined));
+    this.#preferences.stateChanges.subscribe(tasks, () => this.divisionChanges.publish(undefined));
+    this.#preferences.changes.subscribe(tasks, ({ key, object, previous }) => {
+      if (object?.spec?.targetKind === previous?.spec?.targetKind) return;
+      for (const autoscaler of this.autoscalers.keysFor(key)) this.divisionChanges.publish(autoscaler);
+    });
+    this.autoscalers.changes.subscribe(tasks, (key) => this.#enqueue(key));
+    context.hostReads.expect(tasks, this.#preferences);
+    this.#reporter = new PreferenceReporter(tasks, context, this.#preferences, () =>
+      this.#enqueue(undefined),
+    );
+    tasks.spawn(() => this.#start());
+  }
+
+  async #start() {
+    await this.#preferences.listed();
+    const queue = (this.#queue = startQueue(this.#tasks, this.#context, {
+      name: "replicaschedulingpreference",
+      concurrency: () => this.#context.settings.current.statusConcurrency,
+      handle: (key) => this.#reconcile(key),
+    }));
+    this.#preferences.changes.subscribe(this.#tasks, ({ key }) => queue.add(key));
+    this.#context.settings.onChange(
+      this.#tasks,
+      ({ scheduler, teams }) => [scheduler, teams],
+      () => this.#enqueue(undefined),
+    );
+    this.#enqueue(undefined);
+  }
+
+  /** Schedules one type until the task group stops. Add the enabled types at once, or their preferences are reported as having none. */
+  add(tasks: TaskGroup, workloads: Workloads): void {
+    this.#types.add(workloads);
+    workloads.changes.subscribe(tasks, (key) => this.#enqueue(key));
+    this.divisionChanges.publish(undefined);
+    tasks.onStop(() => {
+      this.#types.delete(workloads);
+      this.divisionChanges.publish(undefined);
+      this.#enqueue(undefined);
+    });
+  }
+
+  /** `undefined` if no preference governs the object. */
+  splitOf({ kind, metadata }: Stored<object>): Split | "pending" | undefined {
+    const { synced, error } = this.#preferences;
+    if (!synced) return error ? undefined : "pending";
+    const preference = this.#preferences.get(metadata);
+    if (preference?.spec?.targetKind !== kind || metadata.deletionTimestamp) return undefined;
+    const split = this.#splits.get(keyOf(metadata));
+    return split?.basis === basisOf(preference, metadata) ? split : "pending";
+  }
+
+  /** Whether an autoscaler must not be sent yet, since each member would get the bounds that are meant for them all. */
+  awaitsDivision(autoscaler: Stored<FederatedObject>): boolean | "pending" {
+    const target = divisionOf(autoscaler) ? undefined : scaleTargetOf(autoscaler);
+    if (!target) return false;
+    const { synced, error } = this.#preferences;
+    if (!synced) return error ? false : "pending";
+    const preference = this.#preferences.get(target.key);
+    if (preference && excessOf(preference)) return true;
+    return this.#workloadsFor(preference)?.caches.type.target.kind === target.kind;
+  }
+
+  #workloadsFor(preference: ReplicaSchedulingPreference | undefined): Workloads | undefined {
+    return [...this.#types].find(({ caches }) => caches.type.federated.kind === preference?.spec?.targetKind);
+  }
+
+  #remember(key: string, split: Split & { basis: string }) {
+    if (jsonEqual(split, this.#splits.get(key))) return;
+    this.#splits.set(key, split);
+    this.splitChanges.publish(key);
+  }
+
+  #enqueue(key: string | undefined) {
+    const { objects } = this.#preferences;
+    if (key === undefined) for (const each of objects.keys()) this.#queue?.add(each);
+    else if (objects.has(key)) this.#queue?.add(key);
+  }
+
+  async #reconcile(key: string) {
+    const preference = this.#preferences.get(key);
+    const kind = preference?.spec?.targetKind;
+    const workloads = this.#workloadsFor(preference);
+    for (const other of this.#types) if (other !== workloads) other.forget(key);
+    if (!preference) {
+      this.#reporter.forget(key);
+      this.#splits.delete(key);
+      this.splitChanges.publish(key);
+      return;
+    }
+    const target = workloads?.caches.objects.get(key)?.metadata;
+    const excess = excessOf(preference);
+    const schedule = workloads
+      ? await this.#schedule(key, preference, workloads)
+      : excess
+        ? refusal("TooLarge", excess)
+        : refusal(
+            "UnsupportedTargetKind",
+            `targetKind "${kind ?? ""}" is not a federated kind that is enabled and can be scheduled. Other than Deployments and ReplicaSets, a type needs spec.scheduling in its type config`,
+          );
+    if (!schedule) return;
+    const { clusters, failures, warnings } = schedule;
+    this.#remember(key, { clusters, failures, warnings, basis: basisOf(preference, target) });
+    await this.#reporter.report(preference, schedule, workloads?.scaleOf(key));
+  }
+
+  /** `undefined` while too little is known. What is awaited then names the key again. */
+  async #schedule(
+    key: string,
+    preference: Stored<ReplicaSchedulingPreference>,
+    workloads: Workloads,
+  ): Promise<Schedule | undefined> {
+    const { caches, paths, standings } = workloads;
+    const { settings, failoverBrake, log, clock } = this.#context;
+    if (!workloads.synced) return undefined;
+    const object = caches.objects.get(key);
+    if (!object || object.metadata.deletionTimestamp) {
+      workloads.forget(key);
+      return refusal("TargetNotFound", `There is no ${caches.type.federated.kind} ${key}`);
+    }
+    const namespace = workloads.follow(key, object, preference.spec);
+    if (standings.isUnknown(object) || this.autoscalers.isUnknown(object)) return undefined;
+    const app = standings.appOf(object);
+    const chosen = standings.chosenFor(object);
+    // After a start, or before its first revision, an app needs a moment to choose.
+    if (app?.spec?.placement && chosen === "unknown" && app.status?.phase !== "Failed") return undefined;
+    const autoscaler = this.autoscalers.of(caches.type.target.kind, key);
+    const excess =
+      excessOf(object) ??
+      (namespace && excessOf(namespace)) ??
+      (app && excessOf(app)) ??
+      this.autoscalers.excessIn(object.metadata.namespace);
+    if (excess) return refusal("TooLarge", excess);
+    const { counts, isPending } = workloads.measure(key);
+    // With no split of ours to go by, or one that autoscalers depart from, only the members know what runs.
+    const notes = object.metadata.annotations ?? {};
+    if (isPending && (!(annotations.split in notes) || annotations.autoscaled in notes)) return undefined;
+
+    const schedule = planSchedule({
+      preference,
+      object,
+      paths,
+      counts,
+      failoverBrake,
+      namespace,
+      app,
+      chosen,
+      autoscaler,
+      clusters: this.#members.clusters,
+      scope: settings.current.scope,
+      teams: settings.current.teams,
+      settings: settings.current.scheduler,
+      nowMs: clock.date(),
+    });
+    if (schedule.recheckAtMs) this.#queue?.addAfter(key, Math.max(1, schedule.recheckAtMs - clock.date()));
+    if (schedule.autoscalerUpdate)
+      await this.autoscalers.storeDivision(schedule.autoscalerUpdate, this.#tasks);
+    if (!schedule.update) return schedule;
+
+    const stored = await unlessNotFound(caches.objects.resource.replace(schedule.update, this.#tasks));
+    if (!stored) return undefined;
+    caches.objects.remember(stored);
+    if (stored.metadata.generation !== object.metadata.generation) {
+      const split = Object.fromEntries(schedule.clusters.map(({ name, replicas }) => [name, replicas]));
+      log.info({ type: caches.type.name, key, split }, "replicas scheduled");
+    }
+    return schedule;
+  }
+}

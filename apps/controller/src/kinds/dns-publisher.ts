@@ -1,0 +1,171 @@
+import {
+  dnsEndpoints,
+  withCondition,
+  type Condition,
+  type FederatedObject,
+  type FederatedStatus,
+  type MemberHealth,
+} from "@fedkit/federation-core/api";
+import { planDns, wantsDns, type DnsRecord } from "@fedkit/federation-core/health";
+import type { Intent, Problem } from "@fedkit/federation-core/placement";
+import {
+  KubeError,
+  isAlreadyExists,
+  isConflict,
+  isNotFound,
+  jsonEqual,
+  unlessNotFound,
+  type KubeObject,
+  type Stored,
+} from "@fedkit/kube-client";
+import { hashJson } from "@fedkit/version-manager";
+import type { Members } from "../member/connections/members.js";
+import { watchedNamespace, type Context } from "../runtime/context.js";
+import type { TaskGroup } from "../runtime/task-group.js";
+import { Watch } from "../runtime/watch.js";
+import type { TypeCaches } from "../member/caches/copy-caches.js";
+import { withLabelsOf } from "./dns-labels.js";
+
+interface DnsParts {
+  tasks: TaskGroup;
+  context: Context;
+  caches: Pick<TypeCaches, "type">;
+  members: Pick<Members, "get">;
+}
+
+type DnsEndpoint = KubeObject & { spec?: { endpoints?: DnsRecord[] } };
+type Verdict = Pick<Condition, "type" | "status" | "reason" | "message">;
+
+const dnsCondition = "DNSPublished";
+const verdict = (problem?: Problem): Verdict => ({
+  type: dnsCondition,
+  status: problem ? "False" : "True",
+  ...problem,
+});
+
+/** Keeps the DNSEndpoint of each object that asks for one. */
+export class DnsPublisher {
+  readonly #parts: DnsParts;
+  readonly #onChange: (key: string) => void;
+  /** The keys of the objects that ask for a record, or did. */
+  readonly #concerned = new Set<string>();
+  #endpoints: Watch<DnsEndpoint> | undefined;
+
+  constructor(parts: DnsParts, onChange: (key: string) => void) {
+    this.#parts = parts;
+    this.#onChange = onChange;
+  }
+
+  /** Resolves with the status and its DNS condition. A `failure` calls for another try, once that is stored. */
+  async publish(
+    key: string,
+    object: Stored<FederatedObject>,
+    intent: Intent,
+    status: FederatedStatus,
+  ): Promise<{ status: FederatedStatus; failure?: KubeError }> {
+    const { conditions = [], health = [] } = status;
+    const previous = conditions.find(({ type }) => type === dnsCondition);
+    if (!wantsDns(object) && !previous) {
+      this.forget(key);
+      return { status };
+    }
+    this.#concerned.add(key);
+    const saying = (next: Verdict | undefined) => ({
+      ...status,
+      conditions: next
+        ? withCondition(conditions, next, { nowMs: this.#parts.context.clock.date() })
+        : conditions.filter((other) => other !== previous),
+    });
+    try {
+      return { status: saying(await this.#converge(object, intent, health, previous)) };
+    } catch (failure) {
+      if (!(failure instanceof KubeError)) throw failure;
+      const isStale = isConflict(failure) || isAlreadyExists(failure);
+      return {
+        status: isStale ? status : saying(verdict({ reason: "PublishFailed", message: failure.message })),
+        failure,
+      };
+    }
+  }
+
+  forget(key: string): void {
+    this.#concerned.delete(key);
+  }
+
+  async #converge(
+    object: Stored<FederatedObject>,
+    intent: Intent,
+    clusters: readonly MemberHealth[],
+    previous: Condition | undefined,
+  ): Promise<Verdict | undefined> {
+    const endpoints = (this.#endpoints ??= this.#watch());
+    const { tasks, caches, members } = this.#parts;
+    if (isNotFound(endpoints.error)) {
+      const message =
+        "The host has no DNSEndpoint CRD. Install external-dns's dnsendpoints.externaldns.k8s.io";
+      return wantsDns(object) ? verdict({ reason: "CRDMissing", message }) : undefined;
+    }
+    if (!endpoints.synced)
+      return endpoints.error
+        ? verdict({ reason: "PublishFailed", message: endpoints.error.message })
+        : previous;
+    if (intent.goal !== "propagate") return previous;
+
+    const { apiVersion, kind } = object;
+    const { namespace, name, uid } = object.metadata;
+    const ref = { namespace, name: this.#nameFor(name) };
+    const stored = endpoints.get(ref);
+    const isOurs = stored?.metadata.ownerReferences?.some(
+      (owner) => owner.kind === kind && owner.name === name,
+    );
+    if (!wantsDns(object)) {
+      const preconditions = { uid: stored?.metadata.uid };
+      if (isOurs)
+        await unlessNotFound(endpoints.resource.delete(ref, { preconditions, signal: tasks.signal }));
+      return undefined;
+    }
+    if (stored && !isOurs)
+      return verdict({ reason: "AlreadyExists", message: `DNSEndpoint ${ref.name} is not ours. Delete it` });
+
+    const { records, problem } = planDns({
+      type: caches.type,
+      object,
+      clusters: clusters.map((health) => ({
+        ...members.get(health.name),
+        ...health,
+      })),
+      previous: stored?.spec?.endpoints ?? [],
+    });
+    const metadata = withLabelsOf(object, {
+      ...stored?.metadata,
+      ...ref,
+      ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
+    });
+    const wanted = { ...stored, metadata, spec: { endpoints: records } };
+    if (stored ? !jsonEqual(wanted, stored) : records.length > 0) {
+      endpoints.remember(await endpoints.resource[stored ? "replace" : "create"](wanted, tasks));
+    }
+    return verdict(problem);
+  }
+
+  #nameFor(objectName: string): string {
+    const name = `${this.#parts.caches.type.target.kind.toLowerCase()}-${objectName}`;
+    return name.length <= 253 ? name : name.slice(0, 220) + hashJson(name);
+  }
+
+  /** Started on first need, since most hosts have no such type. */
+  #watch() {
+    const { tasks, context } = this.#parts;
+    const resource = context.federation.host.resource<DnsEndpoint>(dnsEndpoints);
+    const endpoints = new Watch(tasks, context, resource, { namespace: watchedNamespace(context) });
+    const recheck = (namespace?: string) => {
+      for (const key of this.#concerned)
+        if (!namespace || key.startsWith(`${namespace}/`)) this.#onChange(key);
+    };
+    endpoints.stateChanges.subscribe(tasks, () => recheck());
+    endpoints.changes.subscribe(tasks, ({ object, previous }) =>
+      recheck((object ?? previous)?.metadata.namespace),
+    );
+    return endpoints;
+  }
+}

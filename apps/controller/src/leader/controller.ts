@@ -1,0 +1,219 @@
+import type { FederationClient } from "@fedkit/federation-client";
+import { leaderLocks } from "@fedkit/federation-client/internal";
+import {
+  configName,
+  readSettings,
+  type KubeFedConfig,
+  type Scope,
+  type Settings,
+} from "@fedkit/federation-core/api";
+import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
+import { sleep } from "@fedkit/wait-utils";
+import type { Logger } from "pino";
+import { Members } from "../member/connections/members.js";
+import { followSources } from "../host/imports/sources.js";
+import { BurstDetector } from "../runtime/burst-detector.js";
+import { realClock } from "../runtime/clock.js";
+import type { Context } from "../runtime/context.js";
+import { EventRecorder } from "../runtime/events.js";
+import { HostReads } from "../runtime/host-reads.js";
+import { keepConfigCopy, standInConfig, usableSettings } from "./kept-config.js";
+import { LiveSettings } from "../runtime/live-settings.js";
+import { Metrics } from "../runtime/metrics.js";
+import { TaskGroup } from "../runtime/task-group.js";
+import { Topic } from "../runtime/topic.js";
+import { Watch } from "../runtime/watch.js";
+import { TypeRegistry } from "../pipelines/type-registry.js";
+
+interface ControllerOptions {
+  federation: FederationClient;
+  /** For the leader's locks, so that a renewal never waits behind work or a rate limit. Default `federation`. */
+  lockClient?: FederationClient | undefined;
+  log: Logger;
+  /** Used in place of the host's KubeFedConfig. */
+  config?: KubeFedConfig | undefined;
+  /** Lets the controller run on default settings while the host has no KubeFedConfig, no copy of one and no member. */
+  defaultScope?: Scope | undefined;
+  watchTimeoutMs?: number | undefined;
+  /** Default true. */
+  failoverBrake?: boolean | undefined;
+}
+
+/** Every request has a deadline, so a reconcile this old is stuck. */
+const stuckAfterMs = 10 * 60_000;
+const standInRetryMs = 2000;
+
+/** The control loops of one host. They run while this process leads. */
+export class Controller {
+  readonly metrics = new Metrics();
+  readonly #options: ControllerOptions;
+  readonly #hostReads = new HostReads();
+  #settings: LiveSettings | undefined;
+  /** The host's config that `#settings` come from. */
+  #inForce: KubeFedConfig | undefined;
+  readonly #configChanges = new Topic();
+  #election: ElectionState | undefined;
+  #isLeading = false;
+
+  constructor(options: ControllerOptions) {
+    this.#options = options;
+  }
+
+  /** Why the process should be restarted, if it should. */
+  livenessProblem(): string | undefined {
+    return this.metrics.longestReconcileMs > stuckAfterMs ? "A reconcile is stuck" : undefined;
+  }
+
+  /** Why it is not working, if it isn't. A standby is ready, and no member's state counts. */
+  readinessProblem(): string | undefined {
+    const election = this.#election;
+    const { problem } = this.#hostReads;
+    if (problem) return problem;
+    if (!this.#settings) return "There is no usable KubeFedConfig";
+    if (election?.role === "unknown") return `The leader lock can't be used: ${election.error.message}`;
+    return election?.role === "standby" || this.#isLeading ? undefined : "Contending for leadership";
+  }
+
+  /** Runs until the signal aborts, whatever the host and members do. */
+  run(signal: AbortSignal): Promise<void> {
+    return TaskGroup.run(signal, async (tasks) => {
+      const { federation, log, config, watchTimeoutMs } = this.#options;
+      if (config) {
+        this.#apply(tasks, config);
+        return;
+      }
+      const selection = {
+        namespace: federation.systemNamespace,
+        fieldSelector: `metadata.name=${configName}`,
+      };
+      const configs = new Watch(tasks, { log, watchTimeoutMs }, federation.configs, selection);
+      this.#hostReads.require(tasks, configs);
+      await configs.listed();
+      configs.changes.subscribe(tasks, ({ object }) => this.#follow(tasks, object));
+      const stored = () => configs.get(federation.systemRef(configName));
+      if (stored()) this.#follow(tasks, stored());
+      else await this.#standIn(tasks, () => stored() === undefined && !this.#settings);
+    });
+  }
+
+  /** A config that vanishes or breaks leaves the last one in force. */
+  #follow(tasks: TaskGroup, stored: KubeFedConfig | undefined) {
+    if (stored && this.#apply(tasks, stored)) this.#inForce = stored;
+    this.#configChanges.publish();
+  }
+
+  async #standIn(tasks: TaskGroup, isNeeded: () => boolean) {
+    const { federation, log, defaultScope } = this.#options;
+    const fields = { namespace: federation.systemNamespace };
+    while (isNeeded()) {
+      try {
+        const config = await standInConfig(federation, defaultScope, tasks);
+        if (!isNeeded()) return;
+        if (config && this.#apply(tasks, config))
+          log.warn(fields, 'running without a KubeFedConfig; "fedkit install" writes one');
+        else log.warn(fields, 'waiting for a KubeFedConfig; "fedkit install" writes one');
+        return;
+      } catch (error) {
+        if (!(error instanceof KubeError)) throw error;
+        log.warn({ error: error.message }, "the KubeFedConfig's copy can't be read");
+        await sleep(standInRetryMs, tasks);
+      }
+    }
+  }
+
+  /** False if the config can't be used. */
+  #apply(tasks: TaskGroup, config: KubeFedConfig): boolean {
+    const next = this.#settingsOf(config);
+    if (!next) return false;
+    if (jsonEqual(next, this.#settings?.current)) return true;
+    if (this.#settings) this.#settings.set(next);
+    else {
+      const settings = (this.#settings = new LiveSettings(next));
+      settings.restartOn(
+        tasks,
+        ({ leadership }) => leadership.resourceLock,
+        (electionTasks) => this.#contend(electionTasks, settings),
+      );
+    }
+    this.metrics.deletionGuard.set(Number(next.deletionGuard !== undefined));
+    this.#options.log.info({ settings: next }, "settings applied");
+    return true;
+  }
+
+  #contend(tasks: TaskGroup, settings: LiveSettings) {
+    const { federation, lockClient = federation, log } = this.#options;
+    const onChange = (state: ElectionState) => {
+      this.#election = state;
+      if (state.role === "standby") log.info({ leader: state.leader }, "standing by");
+      if (state.role === "unknown") log.warn({ error: state.error.message }, "leader lock can't be used");
+    };
+    const locks = leaderLocks(lockClient, settings.current.leadership.resourceLock);
+    const timing = () => settings.current.leadership;
+    tasks.spawn((signal) =>
+      runElection({ timing, locks, signal, onChange, lead: (term) => this.#lead(term, settings) }),
+    );
+  }
+
+  /** Everything that writes runs in here, and has ended when this resolves. */
+  async #lead(term: AbortSignal, settings: LiveSettings) {
+    const { federation, log, config, watchTimeoutMs, failoverBrake = true } = this.#options;
+    const { metrics } = this;
+    log.info("leading");
+    metrics.isLeader.set(1);
+    await TaskGroup.run(term, (tasks) => {
+      const context: Context = {
+        federation,
+        settings,
+        storedSettings: config ? undefined : (options) => usableSettings(federation, options),
+        log,
+        metrics,
+        watchTimeoutMs,
+        failoverBrake,
+        clock: realClock,
+        events: new EventRecorder(tasks, federation.host, log, realClock),
+        burst: new BurstDetector(realClock),
+        hostReads: this.#hostReads,
+      };
+      keepConfigCopy(tasks, context, { current: () => this.#inForce, changes: this.#configChanges });
+      // The scope decides what every cache selects.
+      settings.restartOn(
+        tasks,
+        ({ scope }) => scope,
+        (loopTasks) => startLoops(loopTasks, context),
+      );
+      this.#isLeading = true;
+    });
+    this.#isLeading = false;
+    metrics.isLeader.set(0);
+    log.info("no longer leading");
+  }
+
+  #settingsOf(config: KubeFedConfig): Settings | undefined {
+    const { log } = this.#options;
+    try {
+      const { settings, warnings } = readSettings(config);
+      for (const warning of warnings) log.warn({ warning }, "KubeFedConfig has a problem");
+      return settings;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      log.error({ error: error.message }, "KubeFedConfig can't be used");
+      return undefined;
+    }
+  }
+}
+
+function startLoops(tasks: TaskGroup, context: Context): void {
+  context.log.info("control loops starting");
+  const members = new Members(tasks, context);
+  const started = members.start();
+  tasks.spawn(() => started.then(() => followSources(tasks, context, members)));
+  context.settings.restartOn(
+    tasks,
+    ({ propagation }) => propagation,
+    (typeTasks) => {
+      if (!context.settings.current.propagation) return;
+      const types = new TypeRegistry(typeTasks, context, members);
+      typeTasks.spawn(() => started.then(() => types.start()));
+    },
+  );
+}

@@ -1,0 +1,93 @@
+import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-core/api";
+import { planClusterStatus, type Probe } from "@fedkit/federation-core/health";
+import { KubeError, jsonEqual } from "@fedkit/kube-client";
+import { repeat } from "@fedkit/wait-utils";
+import type { Context } from "../../runtime/context.js";
+import type { ClusterState } from "../../runtime/metrics.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { Watch } from "../../runtime/watch.js";
+import type { MemberConnection } from "./member-connection.js";
+
+const outcomes: Record<Probe["state"], { metric: ClusterState; event?: string }> = {
+  ready: { metric: "ready" },
+  unhealthy: { metric: "notready" },
+  malformed: { metric: "notready", event: "MalformedClusterConfig" },
+  unreachable: { metric: "offline", event: "RetrievingClusterHealthFailed" },
+};
+
+/** Probes one member every period, and keeps its KubeFedCluster's status true. */
+export function monitorHealth(
+  tasks: TaskGroup,
+  context: Context,
+  clusters: Watch<KubeFedCluster>,
+  name: string,
+  connection: Pick<MemberConnection, "probe" | "credentialStatus">,
+): void {
+  const { federation, settings, metrics, events, log, clock } = context;
+  const { signal } = tasks;
+  let last: { ready: boolean; streak: number } | undefined;
+  /** An older CRD keeps only part of what is sent, or nothing. */
+  let written: Record<"sent" | "kept", CredentialStatus | undefined> | undefined;
+
+  async function check(period: AbortSignal) {
+    const stopTimer = metrics.probeSeconds.startTimer();
+    const probe = await connection.probe();
+    stopTimer();
+    const cluster = clusters.get(federation.systemRef(name));
+    if (!probe || !cluster || period.aborted) return;
+    const { metric, event } = outcomes[probe.state];
+    metrics.setClusterState(name, metric);
+
+    // The first probe counts at once, as the stored status may be of any age. Its timeout may be our own busy start.
+    const ready = probe.state === "ready";
+    last = {
+      ready,
+      streak: !last ? ("timedOut" in probe ? 1 : Infinity) : last.ready === ready ? last.streak + 1 : 1,
+    };
+    const health = planClusterStatus({
+      previous: cluster.status,
+      probe,
+      streak: last.streak,
+      ...settings.current.health,
+      nowMs: clock.date(),
+      joinedAt: cluster.metadata.creationTimestamp,
+    });
+    const shown = cluster.status?.credential;
+    const known = written && jsonEqual(shown, written.kept) ? written.sent : shown;
+    // While its Secret can't be used, status remembers what kind of credential it had.
+    const credential = probe.state === "malformed" ? known : connection.credentialStatus;
+    metrics.setCredential(name, credential);
+    const status = health ?? (jsonEqual(credential, known) ? undefined : cluster.status);
+    if (!status) return;
+
+    const next = { ...cluster, status: { ...status, credential } };
+    const stored = await clusters.resource.replace(next, { subresource: "status", signal });
+    written = { sent: credential, kept: stored.status?.credential };
+    clusters.remember(stored);
+    if (!health) return;
+    const message = health.conditions[0]?.message ?? "";
+    log[ready ? "info" : "warn"]({ state: probe.state, detail: message }, "cluster health changed");
+    if (event) events.warn(cluster, { reason: event, message });
+  }
+
+  const checkOrLog = (period: AbortSignal) =>
+    check(period).catch((error: unknown) => {
+      if (!(error instanceof KubeError)) throw error;
+      log.warn({ error: error.message }, "cluster health was not stored");
+    });
+  tasks.onStop(() => {
+    metrics.setClusterState(name, undefined);
+    metrics.setCredential(name, undefined);
+  });
+  // The streak outlasts a change of the period, or one failure would count as the first probe.
+  settings.restartOn(
+    tasks,
+    ({ health }) => health.periodMs,
+    (probing) => {
+      const { periodMs } = settings.current.health;
+      probing.spawn((period) =>
+        repeat(() => checkOrLog(period), { periodMs, from: "start", signal: period, clock }),
+      );
+    },
+  );
+}

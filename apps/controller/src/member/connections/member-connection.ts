@@ -1,0 +1,149 @@
+import {
+  credentialStatusOf,
+  memberAccess,
+  providerFor,
+  readMemberCredential,
+  renewMemberToken,
+  type MemberCredential,
+} from "@fedkit/federation-client/internal";
+import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-core/api";
+import type { Probe } from "@fedkit/federation-core/health";
+import {
+  ApiError,
+  ConnectionError,
+  InputError,
+  KubeClient,
+  KubeError,
+  defaultLimits,
+  jsonEqual,
+  valueAt,
+} from "@fedkit/kube-client";
+import type { Context } from "../../runtime/context.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+
+/** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
+const unhealthyCodes = [429, 500, 503];
+
+/** Of a probe. A verbose `/readyz` takes a few kilobytes. */
+const longestAnswerBytes = 2 ** 20;
+
+/** The way to one member, for as long as its spec stays the same. */
+export class MemberConnection {
+  /** Or why the spec allows none. */
+  readonly client: KubeClient | InputError;
+  /** Why the last try to renew its token failed. */
+  renewalProblem: string | undefined;
+  readonly #context: Context;
+  readonly #cluster: KubeFedCluster;
+  readonly #signal: AbortSignal;
+  #credential: MemberCredential | undefined;
+
+  constructor(tasks: TaskGroup, context: Context, cluster: KubeFedCluster) {
+    this.#context = context;
+    this.#cluster = cluster;
+    this.#signal = tasks.signal;
+    try {
+      const client = new KubeClient(
+        memberAccess(cluster, () => this.#readCredential(), context.federation.credentialProviders),
+        { limits: defaultLimits },
+      );
+      tasks.onStop(() => void client.close());
+      this.client = client;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.client = error;
+    }
+  }
+
+  /** As it was last read from the host. */
+  get credential(): MemberCredential | undefined {
+    return this.#credential;
+  }
+
+  /** What status may say of it. */
+  get credentialStatus(): CredentialStatus | undefined {
+    const status = this.#credential && credentialStatusOf(this.#credential);
+    return status?.kind === "RenewedToken" ? { ...status, message: this.renewalProblem } : status;
+  }
+
+  /** Resolves with the new token, once the host has it. */
+  async renewToken(): Promise<string> {
+    if (this.client instanceof InputError) throw this.client;
+    const clients = { host: this.#context.federation.host, member: this.client };
+    const token = await renewMemberToken(clients, this.#cluster, { signal: this.#signal });
+    await this.#readCredential();
+    return token;
+  }
+
+  /** `undefined` if the host can't supply the credential, which says nothing about the member. */
+  async probe(): Promise<(Probe & { timedOut?: true }) | undefined> {
+    if (this.client instanceof InputError) return { state: "malformed", cause: this.client.message };
+    try {
+      const credential = await this.#readCredential();
+      if (credential.kind === "Plugin") providerFor(credential, this.#context.federation.credentialProviders);
+    } catch (error) {
+      if (error instanceof InputError || (error instanceof ApiError && error.code === 403)) {
+        return { state: "malformed", cause: error.message };
+      }
+      if (error instanceof KubeError) return undefined;
+      throw error;
+    }
+    try {
+      return await this.#ask(this.client);
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+      if (error instanceof ApiError && unhealthyCodes.includes(error.code)) return { state: "unhealthy" };
+      const timedOut = error instanceof ConnectionError && error.timedOut;
+      return { state: "unreachable", cause: this.#explain(error), ...(timedOut && { timedOut }) };
+    }
+  }
+
+  #explain(error: KubeError): string {
+    const { expiresAt = "" } = this.credentialStatus ?? {};
+    const hasExpired =
+      error instanceof ApiError && error.code === 401 && Date.parse(expiresAt) < this.#context.clock.date();
+    return hasExpired ? `${error.message}, since its credential expired at ${expiresAt}` : error.message;
+  }
+
+  async #ask(client: KubeClient): Promise<Probe> {
+    const limits = { maxBytes: longestAnswerBytes, ...this.#limits() };
+    const answer = await client.text({ path: "/readyz", ...limits }).catch((error: unknown) => {
+      if (!(error instanceof ApiError && [403, 404].includes(error.code))) throw error;
+      return client.text({ path: "/healthz", ...limits });
+    });
+    if (answer.trim().toLowerCase() !== "ok") return { state: "unhealthy" };
+    // A server that ignores a certificate takes us for anonymous, which may read /readyz and nothing else.
+    if (this.#credential?.kind === "Certificate") await client.text({ path: "/api", ...limits });
+    const version = valueAt(
+      await client.request({ path: "/version", ...limits }).catch(() => undefined),
+      "gitVersion",
+    );
+    return { state: "ready", kubernetesVersion: typeof version === "string" ? version : undefined };
+  }
+
+  /** Read anew each time, so that rotation needs no watch on Secrets. While the host is away the last one serves. */
+  async #readCredential(): Promise<MemberCredential> {
+    const stopTimer = this.#context.metrics.connectSeconds.startTimer();
+    try {
+      const credential = await readMemberCredential(
+        this.#context.federation.host,
+        this.#cluster,
+        this.#limits(),
+      );
+      // The old one may still log in, but as a user who has lost its rights.
+      if (this.client instanceof KubeClient && !jsonEqual(credential, this.#credential))
+        this.client.forgetCredentials();
+      return (this.#credential = credential);
+    } catch (error) {
+      if (error instanceof InputError) this.#credential = undefined;
+      if (this.#credential === undefined) throw error;
+      return this.#credential;
+    } finally {
+      stopTimer();
+    }
+  }
+
+  #limits() {
+    return { signal: this.#signal, timeoutMs: this.#context.settings.current.health.timeoutMs };
+  }
+}

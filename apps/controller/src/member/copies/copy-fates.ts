@@ -1,0 +1,49 @@
+import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
+import type { ResourceType } from "@fedkit/kube-client";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { TypeCaches } from "../caches/copy-caches.js";
+import type { Claims } from "../../fleet/claim-store.js";
+import type { Outcomes } from "../../fleet/outcome-store.js";
+
+interface Pipeline {
+  caches: TypeCaches;
+  claims: Claims;
+  outcomes: Outcomes;
+}
+
+function fateOf({ claims, outcomes }: Pipeline, key: string, cluster: string): Fate | undefined {
+  const claim = claims.get(key);
+  const desired = claim?.desired.copies.get(cluster);
+  if (desired?.suspension) return "suspended";
+  if (desired?.goal !== "absent" || desired.orphan) return undefined;
+  // Any other answer than "gone" means that it is held up.
+  const outcome = outcomes.get(cluster, key, claim?.goalIds.get(cluster));
+  return !outcome || outcome.state === "gone" ? "going" : undefined;
+}
+
+/** Tells what becomes of the copies, of every type, that a Namespace or a CRD would take with it. */
+export class CopyFates {
+  readonly #pipelines = new Set<Pipeline>();
+
+  follow(tasks: TaskGroup, pipeline: Pipeline): void {
+    this.#pipelines.add(pipeline);
+    tasks.onStop(() => this.#pipelines.delete(pipeline));
+  }
+
+  /** `undefined` for a kind that contains no others. */
+  inside(container: ResourceType, name: string, cluster: string): Fates | undefined {
+    const contains = containmentOf(container, name);
+    if (!contains) return undefined;
+    const fates = new Map<string, Fate>();
+    for (const pipeline of this.#pipelines) {
+      const { caches } = pipeline;
+      const { target } = caches.type;
+      for (const [copyKey, { metadata }] of caches.members.get(cluster)?.copies.objects ?? []) {
+        const isInside = contains(target, metadata.namespace) && !metadata.deletionTimestamp;
+        const fate = isInside && fateOf(pipeline, caches.keyFor(copyKey), cluster);
+        if (fate) fates.set(fateKeyOf(target.kind, metadata), fate);
+      }
+    }
+    return fates;
+  }
+}

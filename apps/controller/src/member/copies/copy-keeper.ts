@@ -1,0 +1,89 @@
+import { isManaged, isStopped } from "@fedkit/federation-core/api";
+import { jobRunOf, needsManagedFields } from "@fedkit/federation-core/copies";
+import { locateCopies } from "@fedkit/federation-core/render";
+import { planStep, type Observation } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
+import type { Stored } from "@fedkit/kube-client";
+import type { VersionManager } from "@fedkit/version-manager";
+import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { CopyWriter, Result } from "./copy-writer.js";
+import type { JobRuns } from "../../kinds/job-runs.js";
+import type { OutcomeEntry } from "../../fleet/outcome-store.js";
+
+export interface KeeperParts {
+  caches: Pick<TypeCaches, "type">;
+  member: MemberCache;
+  versions: Pick<VersionManager, "find" | "uidIn">;
+  jobRuns: JobRuns | undefined;
+}
+
+/** What is known of one copy before any request. */
+export interface Known {
+  cached: Stored | undefined;
+  last: OutcomeEntry | undefined;
+  /** Whether it has been repaired before, so that it matters who is changing it. */
+  wasRepaired: boolean;
+  isCalledOff: () => boolean;
+}
+
+/** Makes one copy current, with as few requests as what is known allows. */
+export async function keepCopy(
+  { caches, member, versions, jobRuns }: KeeperParts,
+  writer: CopyWriter,
+  { object, facts }: Claim,
+  desired: Extract<DesiredCopy, { goal: "present" }>,
+  { cached, last, wasRepaired, isCalledOff }: Known,
+): Promise<Result> {
+  const { cluster } = member;
+  const { rendering } = desired;
+  const { lastCurrent } = last ?? {};
+  const verified = lastCurrent?.version.renderVersion === rendering.version ? lastCurrent : undefined;
+  const recorded = lastCurrent
+    ? verified?.version
+    : versions.find(object, cluster, rendering.hashes, rendering.version);
+  const observe = (copy: Stored | undefined): Observation => ({
+    cluster,
+    copy,
+    recorded,
+    knownUid:
+      copy && !isManaged(copy) ? (lastCurrent?.version.uid ?? versions.uidIn(object, cluster)) : undefined,
+    run: jobRuns?.get(object, cluster),
+    isHostNamespace: copy !== undefined && copy.metadata.uid === facts.hostNamespaceUid,
+  });
+  const needsRepair = (copy: Stored) =>
+    copy.metadata.resourceVersion !== verified?.resourceVersion &&
+    planStep(desired, observe(copy)).action === "update";
+
+  // The cache has neither objects that lack our label, nor who wrote which field.
+  const mustRead = cached
+    ? needsManagedFields(rendering.inputFor(observe(cached))) || (wasRepaired && needsRepair(cached))
+    : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
+  // What was recorded before a restart, a hold or a suspension has not followed the member's own changes.
+  const wasLeftAlone = last?.outcome.state === "blocked" && isStopped(last.outcome);
+  const result = await writer.converge(
+    locateCopies(caches.type, object),
+    mustRead ? "read" : cached,
+    desired,
+    observe,
+    {
+      isCalledOff,
+      verifiedVersion: verified?.resourceVersion,
+      mayBeCurrent: wasLeftAlone || (!lastCurrent && last?.outcome.state !== "failed"),
+    },
+  );
+
+  const { outcome, copy } = result;
+  if (outcome.state === "finished" && jobRuns)
+    return {
+      ...result,
+      outcome: { ...outcome, run: await jobRuns.ended(object, member, outcome.run, cached) },
+    };
+  if (outcome.state !== "current" || !copy) return result;
+  jobRuns?.set(object, cluster, jobRunOf(rendering.inputFor(observe(copy)), copy));
+  // A cached copy that is as recorded still has the recorded fields.
+  const fieldsVersion = copy.metadata.managedFields ? undefined : recorded?.fieldsVersion;
+  return fieldsVersion
+    ? { ...result, outcome: { ...outcome, version: { ...outcome.version, fieldsVersion } } }
+    : result;
+}

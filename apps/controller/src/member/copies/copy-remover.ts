@@ -1,0 +1,28 @@
+import { locateCopies } from "@fedkit/federation-core/render";
+import { stopOf } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
+import type { Stored } from "@fedkit/kube-client";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { CopyFates } from "./copy-fates.js";
+import type { KeeperParts, Known } from "./copy-keeper.js";
+import type { CopyWriter, Result } from "./copy-writer.js";
+
+/** Deletes or releases one copy, unless that is held or suspended. It confirms an absence in either case. */
+export async function withdrawCopy(
+  { caches: { type }, member: { cluster }, jobRuns, fates }: KeeperParts & { fates: CopyFates },
+  writer: CopyWriter,
+  { object, facts }: Claim,
+  desired: Extract<DesiredCopy, { goal: "absent" }>,
+  { cached, isCalledOff }: Pick<Known, "cached" | "isCalledOff">,
+): Promise<Result> {
+  const ref = locateCopies(type, object);
+  const observe = (copy: Stored | undefined) => ({
+    cluster,
+    copy,
+    fates: fates.inside(type.target, ref.name, cluster),
+    run: jobRuns?.get(object, cluster),
+    isHostNamespace: copy?.metadata.uid === facts.hostNamespaceUid,
+  });
+  if (!stopOf(desired)) jobRuns?.set(object, cluster, undefined);
+  return writer.converge(ref, cached ?? "read", desired, observe, { isCalledOff });
+}

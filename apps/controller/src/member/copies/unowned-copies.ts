@@ -1,0 +1,54 @@
+import { isNamespaceType } from "@fedkit/federation-core/api";
+import { hostMarkOf, isReservedNamespace, type JoinedCluster } from "@fedkit/federation-core/placement";
+import { planStep } from "@fedkit/federation-core/safety";
+import type { DesiredCopy } from "@fedkit/federation-core/view";
+import { refOf, type Stored } from "@fedkit/kube-client";
+import type { Context } from "../../runtime/context.js";
+import { TryAgain } from "../../runtime/queue.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { TypeCaches } from "../caches/copy-caches.js";
+import type { CopyWriter } from "./copy-writer.js";
+
+interface ReleaseParts {
+  tasks: TaskGroup;
+  context: Context;
+  caches: TypeCaches;
+  cluster: () => JoinedCluster;
+}
+
+/**
+ * Takes the managed label off a copy that has no federated object. The copy itself stays. One that is older than its
+ * cluster's join or its type's CRD keeps even the label, since its object may be about to be restored.
+ */
+export async function releaseUnownedCopy(
+  parts: ReleaseParts,
+  writer: CopyWriter,
+  key: string,
+): Promise<void> {
+  const { tasks, context, caches } = parts;
+  const cluster = parts.cluster();
+  const released: DesiredCopy = {
+    goal: "absent",
+    target: caches.type.target,
+    isGuarded: true,
+    orphan: true,
+    options: {},
+    hostMark: hostMarkOf(cluster),
+  };
+  const observe = (copy: Stored | undefined) => ({ cluster: cluster.name, copy });
+  const copy = caches.copy(cluster.name, key);
+  if (!copy || planStep(released, observe(copy)).action === "none") return;
+  const { name, ownerReferences, creationTimestamp = "" } = copy.metadata;
+  if (isNamespaceType(caches.type) && isReservedNamespace(name, context.federation.systemNamespace)) return;
+  // Controllers pass labels on to what they make, as a Service's go to its EndpointSlices.
+  if (ownerReferences?.some(({ controller }) => controller)) return;
+  if (creationTimestamp < (cluster.object.metadata.creationTimestamp ?? "")) return;
+
+  if (await caches.objects.resource.find(refOf(key), tasks)) return;
+  const crd = await caches.objects.crd.read();
+  if (crd.isDeleted || creationTimestamp < (crd.createdAt ?? "")) return;
+
+  const { outcome } = await writer.converge(copy.metadata, copy, released, observe);
+  if (outcome.state === "failed") throw new TryAgain(outcome.message);
+  context.log.info({ cluster: cluster.name, key }, "copy released, as it has no federated object");
+}

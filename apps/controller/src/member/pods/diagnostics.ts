@@ -1,0 +1,125 @@
+import type { FederatedObject, FederatedStatus, MemberHealth } from "@fedkit/federation-core/api";
+import {
+  failureAtEdit,
+  isStillInherited,
+  podOwnerOf,
+  recallPodCause,
+  schedulingDeadlineOf,
+  withPodCause,
+  type HealthRules,
+  type InheritedFailure,
+} from "@fedkit/federation-core/health";
+import type { Stored } from "@fedkit/kube-client";
+import type { Context } from "../../runtime/context.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
+import { PodInspector } from "./pod-inspector.js";
+
+interface DiagnosticsParts {
+  tasks: TaskGroup;
+  context: Context;
+  caches: TypeCaches;
+  rules: HealthRules;
+}
+
+/** What is remembered of the copies in one member that are not ready. */
+interface MemberRecord {
+  generations: Map<string, { generation: number | undefined; inherited: InheritedFailure | undefined }>;
+  inspector?: PodInspector;
+}
+
+interface Subject {
+  key: string;
+  object: FederatedObject;
+  /** The object's status as it stands. */
+  previous: FederatedStatus | undefined;
+  nowMs: number;
+}
+
+/** Adds to a member's health what one look at its copy can't tell: why its pods don't run, and how old a failure is. */
+export class Diagnostics {
+  readonly #parts: DiagnosticsParts;
+  readonly #reportAgain: (key: string, delayMs: number) => void;
+  readonly #records = new WeakMap<MemberCache, MemberRecord>();
+
+  constructor(parts: DiagnosticsParts, reportAgain: (key: string, delayMs: number) => void) {
+    this.#parts = parts;
+    this.#reportAgain = reportAgain;
+  }
+
+  /** It answers from memory, and never waits for a member. */
+  refine(health: MemberHealth, subject: Subject): MemberHealth {
+    const { caches } = this.#parts;
+    const member = caches.members.get(health.name);
+    if (!member) return health;
+    const copy = health.ready ? undefined : caches.copy(health.name, subject.key);
+    if (!copy) {
+      this.#forgetIn(member, subject.key);
+      return health;
+    }
+    const record = this.#records.get(member) ?? { generations: new Map() };
+    this.#records.set(member, record);
+
+    const inheritedUntilMs = this.#inheritedUntil(record, copy, subject);
+    const changesAtMs = inheritedUntilMs ?? schedulingDeadlineOf(copy) ?? 0;
+    if (changesAtMs > subject.nowMs) this.#reportAgain(subject.key, changesAtMs - subject.nowMs);
+    const judged = inheritedUntilMs ? { ...health, failed: undefined, reason: undefined } : health;
+    return this.#withPods(judged, { member, record, copy }, subject);
+  }
+
+  forget(key: string): void {
+    for (const member of this.#parts.caches.members.values()) this.#forgetIn(member, key);
+  }
+
+  #forgetIn(member: MemberCache, key: string) {
+    const record = this.#records.get(member);
+    record?.generations.delete(key);
+    record?.inspector?.forget(key);
+  }
+
+  #inheritedUntil({ generations }: MemberRecord, copy: Stored, { key, object, previous, nowMs }: Subject) {
+    const { rules } = this.#parts;
+    // Pods have no generation before Kubernetes 1.33.
+    const generation = copy.metadata.generation ?? object.metadata.generation;
+    const known = generations.get(key);
+    const isEdited = known
+      ? known.generation !== generation
+      : generation !== 1 && previous?.observedGeneration !== object.metadata.generation;
+    const candidate = isEdited ? failureAtEdit(copy, rules, nowMs) : known?.inherited;
+    const inherited = candidate && isStillInherited(candidate, copy, rules, nowMs) ? candidate : undefined;
+    generations.set(key, { generation, inherited });
+    return inherited?.untilMs;
+  }
+
+  #withPods(
+    health: MemberHealth,
+    { member, record, copy }: { member: MemberCache; record: MemberRecord; copy: Stored },
+    { key, object, previous }: Subject,
+  ): MemberHealth {
+    const { tasks, context, caches, rules } = this.#parts;
+    const owner = podOwnerOf(rules);
+    // Without a message the copy is not current, and its pods are beside the point.
+    if (!owner || !health.message) {
+      record.inspector?.forget(key);
+      return health;
+    }
+    record.inspector ??= new PodInspector({
+      context,
+      member: { ...member, tasks: tasks.childWithin(member.tasks) },
+      owner,
+      typeName: caches.type.name,
+      copyOf: (each) => caches.copy(member.cluster, each),
+      onChange: (each) => this.#reportAgain(each, 0),
+    });
+    // What was said before a restart stands until the pods have been looked at again.
+    const earlier =
+      previous?.observedGeneration === object.metadata.generation ? previous?.health : undefined;
+    const { cause } = record.inspector.read(key, copy, health) ?? {
+      cause: recallPodCause(
+        health,
+        earlier?.find(({ name }) => name === health.name),
+      ),
+    };
+    return cause ? withPodCause(health, cause) : health;
+  }
+}

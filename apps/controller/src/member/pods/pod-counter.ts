@@ -1,0 +1,135 @@
+import { ControllerFetcher, OwnerError, controllerOf, type ControllerKey } from "@fedkit/controller-fetcher";
+import type { SchedulingPaths } from "@fedkit/federation-core/api";
+import {
+  countPods,
+  mayHideRefusal,
+  overQuotaSince,
+  podSelectorOf,
+  replicaCountOf,
+  type PodCount,
+  type ReplicaCount,
+} from "@fedkit/federation-core/scheduling";
+import { KubeError, builtInTypes, type Stored } from "@fedkit/kube-client";
+import type { Enqueue } from "../connections/member-queue.js";
+import { watchedNamespace, type Context } from "../../runtime/context.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
+import type { MemberCache } from "../caches/copy-caches.js";
+
+interface Tally {
+  pods?: PodCount;
+  podError?: string;
+  /** The copy's, when its pods were listed. */
+  resourceVersion: string;
+}
+
+/**
+ * Counts the pods of one type's copies in one member, while they are short of ready replicas. It works in the member's
+ * queue, so the scheduler never waits for a member.
+ */
+export class PodCounter {
+  readonly #context: Context;
+  readonly #member: MemberCache;
+  readonly #paths: SchedulingPaths;
+  readonly #owners: ControllerFetcher;
+  readonly #enqueue: Enqueue;
+  /** A key is here for as long as its pods are to be counted. */
+  readonly #tallies = new Map<string, Tally | undefined>();
+
+  constructor(
+    tasks: TaskGroup,
+    context: Context,
+    member: MemberCache,
+    paths: SchedulingPaths,
+    onCounted: (key: string) => void,
+  ) {
+    const { client, queue, copies } = member;
+    this.#context = context;
+    this.#member = member;
+    this.#paths = paths;
+    this.#owners = new ControllerFetcher(client, {
+      namespace: watchedNamespace(context),
+      signal: tasks.signal,
+    });
+    const periodMs = () =>
+      Math.min(10_000, Math.max(250, context.settings.current.scheduler.unschedulablePeriodMs / 4));
+    const { plural, group } = copies.resource.type;
+    this.#enqueue = queue.open(tasks, `pods-of-${plural}.${group}`, async (key) => {
+      const copy = copies.get(key);
+      if (!copy || !this.#tallies.has(key)) return;
+      const tally = await this.#tally(copy);
+      if (!this.#tallies.has(key)) return;
+      this.#tallies.set(key, tally);
+      this.#enqueue(key, "normal", periodMs());
+      onCounted(key);
+    });
+  }
+
+  /** What is known now, and whether more is on its way. */
+  read(key: string): { count?: ReplicaCount; isPending: boolean } {
+    const { copies } = this.#member;
+    if (!copies.synced || copies.error) return { isPending: !copies.error };
+    const copy = copies.get(key);
+    const count = replicaCountOf(copy, this.#paths);
+    if (count.ready === count.replicas) {
+      this.forget(key);
+      return { count, isPending: false };
+    }
+    if (!this.#tallies.has(key)) {
+      this.#tallies.set(key, undefined);
+      this.#enqueue(key, "normal");
+    }
+    const { pods, podError, resourceVersion } = this.#tallies.get(key) ?? {};
+    // The pods can be ahead of the copy's status, unless that has changed since they were counted.
+    const readyPods = pods && resourceVersion === copy?.metadata.resourceVersion ? pods.ready : 0;
+    const ready = Math.min(count.replicas, Math.max(count.ready, readyPods));
+    return { count: { ...count, ready, pods, podError }, isPending: resourceVersion === undefined };
+  }
+
+  forget(key: string): void {
+    this.#tallies.delete(key);
+  }
+
+  async #tally(copy: Stored): Promise<Tally> {
+    const { resourceVersion } = copy.metadata;
+    const { unschedulablePeriodMs } = this.#context.settings.current.scheduler;
+    try {
+      const pods = await this.#ownPods(copy);
+      const { replicas } = replicaCountOf(copy, this.#paths);
+      const events = mayHideRefusal(copy, pods, replicas) ? await this.#refusals(copy) : [];
+      const sinceMs = overQuotaSince(copy, pods, events);
+      const overQuota = sinceMs === undefined ? undefined : { sinceMs, replicas };
+      const nowMs = this.#context.clock.date();
+      return { pods: countPods(pods, { nowMs, unschedulablePeriodMs, overQuota }), resourceVersion };
+    } catch (error) {
+      if (!(error instanceof KubeError)) throw error;
+      return { podError: error.message, resourceVersion };
+    }
+  }
+
+  #refusals({ metadata: { namespace, uid } }: Stored): Promise<Stored[]> {
+    const { client, tasks } = this.#member;
+    const fieldSelector = `involvedObject.uid=${uid},reason=FailedCreate`;
+    return client.resource(builtInTypes.events).list({ namespace, fieldSelector, signal: tasks.signal });
+  }
+
+  /** Selectors can overlap, so a pod counts only if the copy is among its owners. */
+  async #ownPods(copy: Stored): Promise<Stored[]> {
+    const { client, tasks } = this.#member;
+    const { namespace, name } = copy.metadata;
+    const labelSelector = podSelectorOf(copy, this.#paths);
+    const pods = await client
+      .resource(builtInTypes.pods)
+      .list({ namespace, labelSelector, signal: tasks.signal });
+    const isCopy = (owner: ControllerKey) => owner.kind === copy.kind && owner.name === name;
+    const chains = await Promise.all(
+      pods.map((pod) => this.#owners.ownerChain(controllerOf(pod), { until: isCopy }).catch(unlessOwnerless)),
+    );
+    return pods.filter((_, index) => chains[index]?.some(isCopy));
+  }
+}
+
+/** A pod whose chain is broken is nobody's. Any other failure leaves the count unknown. */
+function unlessOwnerless(error: unknown): ControllerKey[] {
+  if (error instanceof OwnerError && error.cause === undefined) return [];
+  throw error;
+}
