@@ -12,8 +12,9 @@ export {
   type ReviewOptions,
 } from "./admin/apply/review.js";
 export type { Takeover } from "./admin/apply/takeovers.js";
-export type { Progress, WaitingOptions } from "./admin/apply/wait.js";
+export type { AppQuery } from "./admin/host/apps.js";
 export type { AdminOptions, AdminResult, Change } from "./admin/host/changes.js";
+export type { Progress, WaitingOptions } from "./admin/host/follow-report.js";
 export type { Difference } from "./admin/kubefed/differences.js";
 export { rollback, type RollbackResult } from "./admin/kubefed/rollback.js";
 export {
@@ -41,7 +42,7 @@ export type { CopyChange } from "./admin/preview/copy-change.js";
 export type { Deletion } from "./admin/preview/losses.js";
 export type { ClusterPlan } from "./admin/preview/preview.js";
 export type { RemovalRef } from "./admin/preview/removal-ref.js";
-export { rolloutStatus, watchRollout, type AppQuery, type AppReport } from "./admin/reports/app-report.js";
+export type { AppReport } from "./admin/reports/app-report.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./admin/reports/object-report.js";
 export { rebalance, type RebalanceResult } from "./admin/rollouts/rebalance.js";
 export {
@@ -52,6 +53,7 @@ export {
   type RequestResult,
 } from "./admin/rollouts/requests.js";
 export { diffRevisions, type RevisionChange } from "./admin/rollouts/revision-diff.js";
+export { rolloutStatus, watchRollout } from "./admin/rollouts/rollout-status.js";
 export { heldRemovals, type HeldRemoval, type RemovalQuery } from "./admin/safety/held-removals.js";
 export { orphaning, type OrphaningOptions } from "./admin/safety/orphaning.js";
 export { approveRemovals, keepCopies } from "./admin/safety/settle-removals.js";

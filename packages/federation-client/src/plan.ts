@@ -1,5 +1,5 @@
 // The entry `./plan`. Nothing here may read a file or import network code.
-export { RenderError, type ClusterStatus } from "@fedkit/federation-core/api";
+export { RenderError, type ClusterLabels, type ClusterStatus } from "@fedkit/federation-core/api";
 export { healthOfCopy, type CopyHealth, type HealthRules } from "@fedkit/federation-core/health";
 export {
   checkManifests,
@@ -10,12 +10,7 @@ export {
   type ManifestFindings,
   type PrerequisiteOptions,
 } from "@fedkit/federation-core/manifests";
-export {
-  explainPlacement,
-  selectClusters,
-  type ClusterLabels,
-  type IntentInput,
-} from "@fedkit/federation-core/placement";
+export { explainPlacement, selectClusters, type IntentInput } from "@fedkit/federation-core/placement";
 export {
   applyOverrides,
   renderCopy,

@@ -1,11 +1,13 @@
-export { withCondition } from "./api/conditions.js";
+export { annotated, noteOn, withNotes } from "./api/annotations.js";
 export { parseDuration } from "./api/duration.js";
 export { RenderError, type ClusterStatus } from "./api/failure.js";
-export { itemsAt, setField } from "./api/field-path.js";
+export { asCount, itemsAt, setField, valueAtPointer } from "./api/fields.js";
+export { describeCause, type Hold, type RemovalCause } from "./api/hold.js";
 export { InputProblems, collecting, problemsOf } from "./api/input-problems.js";
-export { listSome } from "./api/list-some.js";
+export { listSome, type Problem } from "./api/messages.js";
 export {
   describeObject,
+  hookEventsOf,
   isHostCopy,
   isKept,
   isManaged,
@@ -24,7 +26,6 @@ export {
   setLabel,
   versionLabel,
 } from "./api/names.js";
-export { noteOn, withNotes } from "./api/notes.js";
 export {
   dnsEndpoints,
   fleetApps,
@@ -62,6 +63,7 @@ export {
   type KubeFedCluster,
 } from "./api/resources/cluster.js";
 export type { ClusterSource } from "./api/resources/cluster-source.js";
+export { withCondition } from "./api/resources/conditions.js";
 export { configSchema, type KubeFedConfig } from "./api/resources/config.js";
 export {
   appCrd,
@@ -74,6 +76,7 @@ export {
 export {
   federatedSchema,
   isStopped,
+  selectsEveryCluster,
   type ClusterEntry,
   type Condition,
   type FederatedObject,
@@ -94,6 +97,12 @@ export {
   typeConfigFor,
   type FederatedType,
 } from "./api/resources/federated-type.js";
+export {
+  asJoined,
+  hostMarkOf,
+  type ClusterLabels,
+  type JoinedCluster,
+} from "./api/resources/joined-cluster.js";
 export { policyJsonSchema, policySchema, type Policy, type PolicyRule } from "./api/resources/policy.js";
 export type {
   ClusterShare,
@@ -118,3 +127,4 @@ export {
   type TypeRef,
 } from "./api/resources/type-config.js";
 export { dnsLabel, dnsSubdomain, validate, type Scope, type UpdateStrategy } from "./api/schema.js";
+export type { JobRun } from "./api/stored-state.js";

@@ -4,10 +4,10 @@ export {
   jobRunOf,
   needsManagedFields,
   recreationPolicyFor,
-  type CopyInput,
   type DraftWrite,
 } from "./copies/draft.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./copies/fights.js";
+export { isSameGoal, type DesiredCopy } from "./copies/goal.js";
 export {
   finishedJob,
   isJobType,
@@ -15,6 +15,5 @@ export {
   resultInEvents,
   resultOfJob,
   type JobResult,
-  type JobRun,
 } from "./copies/job-runs.js";
 export { asTried } from "./copies/trial.js";

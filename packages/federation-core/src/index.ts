@@ -49,6 +49,7 @@ export {
   typeConfigFor,
   type FederatedType,
 } from "./api/resources/federated-type.js";
+export type { ClusterLabels } from "./api/resources/joined-cluster.js";
 export { policyJsonSchema, type Policy, type PolicyRule } from "./api/resources/policy.js";
 export type {
   ClusterShare,
@@ -70,7 +71,7 @@ export { federateObject } from "./manifests/federate.js";
 export { federateManifests, type ManifestConversion } from "./manifests/manifests.js";
 export { withPrerequisites, type PrerequisiteOptions } from "./manifests/prerequisites.js";
 export type { IntentInput } from "./placement/intent.js";
-export { selectClusters, type ClusterLabels } from "./placement/placement.js";
+export { selectClusters } from "./placement/placement.js";
 export { explainPlacement } from "./placement/placement-reasons.js";
 export { unjudgedRulesOf } from "./render/overrides.js";
 export { applyOverrides } from "./render/patch.js";

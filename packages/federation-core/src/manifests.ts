@@ -1,15 +1,7 @@
 export { builtInKinds, builtInTypeOf } from "./manifests/built-in-kinds.js";
 export { checkManifests, type ManifestFindings } from "./manifests/check-manifests.js";
 export { federateObject } from "./manifests/federate.js";
-export {
-  annotated,
-  hookEventsOf,
-  hostCopyOf,
-  isInstallOrUpgrade,
-  isLookedUp,
-  isTestEvent,
-  withName,
-} from "./manifests/helm.js";
+export { hostCopyOf, isInstallOrUpgrade, isLookedUp, isTestEvent, withName } from "./manifests/helm.js";
 export {
   belongsToHost,
   convertManifests,

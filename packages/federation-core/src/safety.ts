@@ -1,12 +1,5 @@
-export {
-  describeCause,
-  isDeliberate,
-  wentWithNamespace,
-  type Circumstances,
-  type RemovalCause,
-} from "./safety/causes.js";
+export { isDeliberate, wentWithNamespace, type Circumstances } from "./safety/causes.js";
 export { helmReleaseOf, isPlainPartOf, isRenderedWithoutPolicy, policyNotes } from "./safety/helm-slip.js";
-export { reportedHolds, type Hold } from "./safety/hold.js";
 export {
   copyRefIn,
   holdIn,
@@ -20,6 +13,7 @@ export {
 } from "./safety/hold-record.js";
 export { guardAnnotations, guardFor, holdFor, holdsIn, namesType } from "./safety/holds.js";
 export { isContainer, originOf } from "./safety/origin.js";
+export { reportedHolds } from "./safety/reported-holds.js";
 export { containmentOf, fateKeyOf, type Fate, type Fates, type Surroundings } from "./safety/stakes.js";
 export { planStep, stopOf, type Observation, type Step } from "./safety/step.js";
 export { agreementsOn, describeTakeover, reportedTakeover } from "./safety/takeover.js";

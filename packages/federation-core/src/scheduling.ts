@@ -12,7 +12,7 @@ export {
   type PodCount,
   type ReplicaCount,
 } from "./scheduling/measure.js";
-export { asCount, schedulingPathsOf, valueAtPointer } from "./scheduling/paths.js";
+export { schedulingPathsOf } from "./scheduling/paths.js";
 export { maximumIn, wishOf } from "./scheduling/preference.js";
 export { readRecord } from "./scheduling/record.js";
 export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./scheduling/report.js";

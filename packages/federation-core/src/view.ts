@@ -1,2 +1,2 @@
-export { isSameGoal, planDesiredState, type DesiredCopy, type DesiredState } from "./view/desired-state.js";
+export { planDesiredState, type DesiredState } from "./view/desired-state.js";
 export type { NamespaceAbsence } from "./view/safe-intent.js";

@@ -1,5 +1,4 @@
-import type { KubeFedCluster } from "@fedkit/federation-core/api";
-import type { JoinedCluster } from "@fedkit/federation-core/placement";
+import type { JoinedCluster, KubeFedCluster } from "@fedkit/federation-core/api";
 import type { Stored } from "@fedkit/kube-client";
 
 export interface Cluster extends JoinedCluster {

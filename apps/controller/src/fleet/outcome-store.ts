@@ -1,12 +1,10 @@
-import type { ClusterStatus } from "@fedkit/federation-core/api";
-import type { JobRun } from "@fedkit/federation-core/copies";
-import type { Hold } from "@fedkit/federation-core/safety";
+import type { ClusterStatus, Hold, JobRun } from "@fedkit/federation-core/api";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Priority } from "@fedkit/wait-utils";
+import type { Confirmations } from "../host/claims/claim-writer.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
-import type { Confirmations } from "../host/claims/claim-writer.js";
 
 /** `conflict` says what keeps changing the copy. */
 export interface CurrentCopy {

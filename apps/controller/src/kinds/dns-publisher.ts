@@ -5,9 +5,10 @@ import {
   type FederatedObject,
   type FederatedStatus,
   type MemberHealth,
+  type Problem,
 } from "@fedkit/federation-core/api";
 import { planDns, wantsDns, type DnsRecord } from "@fedkit/federation-core/health";
-import type { Intent, Problem } from "@fedkit/federation-core/placement";
+import type { Intent } from "@fedkit/federation-core/placement";
 import {
   KubeError,
   isAlreadyExists,
@@ -19,11 +20,11 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { hashJson } from "@fedkit/version-manager";
+import type { TypeCaches } from "../member/caches/copy-caches.js";
 import type { Members } from "../member/connections/members.js";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
-import type { TypeCaches } from "../member/caches/copy-caches.js";
 import { withLabelsOf } from "./dns-labels.js";
 
 interface DnsParts {

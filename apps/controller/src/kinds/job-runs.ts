@@ -1,14 +1,8 @@
-import type { FederatedObject } from "@fedkit/federation-core/api";
-import {
-  jobRunsOf,
-  resultInEvents,
-  resultOfJob,
-  type JobResult,
-  type JobRun,
-} from "@fedkit/federation-core/copies";
+import type { FederatedObject, JobRun } from "@fedkit/federation-core/api";
+import { jobRunsOf, resultInEvents, resultOfJob, type JobResult } from "@fedkit/federation-core/copies";
 import { ApiError, builtInTypes, type Stored } from "@fedkit/kube-client";
-import type { TaskGroup } from "../runtime/task-group.js";
 import type { MemberCache, TypeCaches } from "../member/caches/copy-caches.js";
+import type { TaskGroup } from "../runtime/task-group.js";
 
 type Runs = Map<string, JobRun>;
 

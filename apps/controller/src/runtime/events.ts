@@ -1,4 +1,4 @@
-import type { Problem } from "@fedkit/federation-core/placement";
+import type { Problem } from "@fedkit/federation-core/api";
 import {
   builtInTypes,
   messageOf,

@@ -37,3 +37,11 @@ export function withFinalizer(
   if ((finalizers?.includes(finalizer) ?? false) === present) return finalizers;
   return present ? [...(finalizers ?? []), finalizer] : finalizers?.filter((name) => name !== finalizer);
 }
+
+/** The words in one of Helm's list annotations. */
+export const helmListOn = ({ metadata }: { metadata: ObjectMeta }, key: string) =>
+  metadata.annotations?.[key]?.split(",").map((word) => word.trim().toLowerCase()) ?? [];
+
+/** The events at which Helm runs an object. None for an ordinary one. */
+export const hookEventsOf = (object: { metadata: ObjectMeta }) =>
+  helmListOn(object, "helm.sh/hook").filter(Boolean);

@@ -96,3 +96,10 @@ export function validate<Schema extends z.ZodType>(
   );
   throw new InputError(`${what} is not valid: ${problems.join("; ")}.`);
 }
+
+export const selector = z.object({
+  matchLabels: z.record(z.string(), z.string()).optional(),
+  matchExpressions: z
+    .array(z.object({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }))
+    .optional(),
+});

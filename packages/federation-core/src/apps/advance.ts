@@ -1,8 +1,8 @@
 import { planRollout, type Timer } from "@fedkit/rollout-planner";
-import type { FleetApp } from "../api/resources/app.js";
+import type { Problem } from "../api/messages.js";
 import { isSuspended } from "../api/metadata.js";
-import type { Problem } from "../placement/intent.js";
-import type { ClusterLabels } from "../placement/placement.js";
+import type { FleetApp } from "../api/resources/app.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { RolloutReport } from "./app-status.js";
 import { clusterViewer, type ClusterView, type Subject } from "./observation.js";
 import { standingOf } from "./pinned-copies.js";

@@ -1,12 +1,10 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { RolloutPlan } from "@fedkit/rollout-planner";
-import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
+import { listSome, longestMessage, type Problem } from "../api/messages.js";
 import { isSuspended } from "../api/metadata.js";
+import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
+import { withCondition } from "../api/resources/conditions.js";
 import type { ChoiceReport } from "./choosing/explain-choice.js";
-import { withCondition } from "../api/conditions.js";
-import { longestMessage } from "../health/readiness.js";
-import type { Problem } from "../placement/intent.js";
-import { listSome } from "../api/list-some.js";
 import { approvedStages, rolloutIdOf, type RolloutRecord } from "./record.js";
 import { stageStatuses } from "./stage-status.js";
 

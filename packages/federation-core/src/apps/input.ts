@@ -2,11 +2,11 @@
 // in the app. The input is whole when the list and the objects agree about whatever is new.
 import { keyOf, parseApiVersion, type KubeObject, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { appOf, type FleetApp } from "../api/resources/app.js";
+import { annotated } from "../api/annotations.js";
+import type { Problem } from "../api/messages.js";
 import { annotations } from "../api/names.js";
 import { fleetApps } from "../api/resource-types.js";
-import { annotated } from "../manifests/helm.js";
-import type { Problem } from "../placement/intent.js";
+import { appOf, type FleetApp } from "../api/resources/app.js";
 
 export const isFleetApp = ({ apiVersion = "", kind }: Partial<KubeObject>) =>
   kind === fleetApps.kind && parseApiVersion(apiVersion)?.group === fleetApps.group;

@@ -1,6 +1,6 @@
 // The order of an app's objects within one cluster. An object's step is a number, and lower ones go first.
 import { valueAt, type ResourceType } from "@fedkit/kube-client/offline";
-import { hookEventsOf } from "../manifests/helm.js";
+import { hookEventsOf } from "../api/metadata.js";
 import type { Content } from "../render/renderings.js";
 
 type Kind = Pick<ResourceType, "kind" | "group">;

@@ -1,10 +1,10 @@
 import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
-import { chosenIn, type ChosenClusters } from "../api/resources/app-placement.js";
-import type { FleetApp } from "../api/resources/app.js";
-import type { FederatedType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
+import type { Problem } from "../api/messages.js";
 import { annotations } from "../api/names.js";
-import type { Problem } from "../placement/intent.js";
+import type { FleetApp } from "../api/resources/app.js";
+import { chosenIn, type ChosenClusters } from "../api/resources/app-placement.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
 import { rulesFor } from "../render/kinds.js";
 import type { Content } from "../render/renderings.js";
 import { contentFor, entryIdOf, entryOf, withPodNote, type Entry } from "./content.js";

@@ -1,11 +1,11 @@
 import { timestamp } from "@fedkit/kube-client/offline";
 import { retryRollout, startRollout, undoRollout, type Rollout } from "@fedkit/rollout-planner";
 import { hashJson } from "@fedkit/version-manager/offline";
-import type { AppRevision, FleetApp } from "../api/resources/app.js";
+import type { Problem } from "../api/messages.js";
 import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
+import type { AppRevision, FleetApp } from "../api/resources/app.js";
 import type { Choice } from "./choosing/choice.js";
-import type { Problem } from "../placement/intent.js";
 import type { Entry } from "./content.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
 import { digestOf, isSameEntry, newRevision, type Revision, type Revisions } from "./revision.js";

@@ -1,12 +1,12 @@
 import { InputError, excessOf, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
-import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
 import { parseDuration } from "../api/duration.js";
+import type { Problem } from "../api/messages.js";
+import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
 import { validate } from "../api/schema.js";
+import { matcherFor } from "../placement/placement.js";
 import type { PlacementRules } from "./choosing/choice.js";
 import { rulesOf } from "./choosing/inputs.js";
-import type { Problem } from "../placement/intent.js";
-import { matcherFor } from "../placement/placement.js";
 
 export interface AppStrategy extends Strategy {
   stageOf(labels: Labels | undefined): string;

@@ -1,17 +1,19 @@
 import { jsonEqual, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import { hashJson, versionOf, type ClusterVersion } from "@fedkit/version-manager/offline";
+import { hashJson, versionOf } from "@fedkit/version-manager/offline";
+import { RenderError, type ClusterStatus } from "../api/failure.js";
+import type { Hold } from "../api/hold.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
-import { RenderError, type ClusterStatus } from "../api/failure.js";
-import type { Hold } from "../safety/hold.js";
+import type { JobRun } from "../api/stored-state.js";
 import { isOfAnotherHost } from "../placement/holders.js";
-import { deletesItself, isJobType, resultOfJob, type JobRun } from "./job-runs.js";
 import { rulesFor } from "../render/kinds.js";
 import { fieldsVersionOf, needsHandover } from "../render/managed-fields.js";
 import { openFields } from "../render/member-fields.js";
-import { namedStrategy, strategyOf } from "../render/render-inputs.js";
 import { renderCopy, withoutServerFields, type RenderInput } from "../render/render.js";
+import { namedStrategy, strategyOf } from "../render/render-inputs.js";
+import type { CopyInput } from "../render/renderings.js";
+import { deletesItself, isJobType, resultOfJob } from "./job-runs.js";
 
 /** A write that would bring a member to its goal. The guard has yet to judge it. */
 export type DraftWrite =
@@ -47,16 +49,6 @@ export type Draft =
 
 export function isWrite(draft: Draft): draft is DraftWrite {
   return !["finished", "keep", "none", "wait"].includes(draft.action);
-}
-
-export interface CopyInput extends RenderInput {
-  /** What was last written there, if it was rendered under the current hashes. */
-  recorded?: Omit<ClusterVersion, "clusterName"> | undefined;
-  /** The Job's latest run there. */
-  run?: JobRun | undefined;
-  adoptResources: boolean;
-  /** Renders a new copy, for callers that share one rendering among clusters. Default `renderCopy`. */
-  newCopy?: (() => KubeObject) | undefined;
 }
 
 /** For a cluster that should hold a copy. `copy` may be an object that is not ours. */

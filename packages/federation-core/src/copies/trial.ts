@@ -1,8 +1,9 @@
+import { annotated } from "../api/annotations.js";
 import { annotations } from "../api/names.js";
-import type { CopyInput, DraftWrite } from "./draft.js";
-import { annotated } from "../manifests/helm.js";
 import { needsHandover } from "../render/managed-fields.js";
 import { renderCopy } from "../render/render.js";
+import type { CopyInput } from "../render/renderings.js";
+import type { DraftWrite } from "./draft.js";
 
 /**
  * The write to send as a dry run. A copy's first apply follows a handover of its fields, which no dry run can include.

@@ -1,13 +1,13 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
-import type { LoadBalancerIngress, MemberHealth } from "../api/resources/federated.js";
+import { RenderError } from "../api/failure.js";
+import type { Problem } from "../api/messages.js";
 import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
+import type { LoadBalancerIngress, MemberHealth } from "../api/resources/federated.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import { dnsSubdomain } from "../api/schema.js";
-import { RenderError } from "../api/failure.js";
-import type { Problem } from "../placement/intent.js";
-import type { ClusterLabels } from "../placement/placement.js";
-import type { RenderSource } from "../render/render-inputs.js";
 import { renderCopy } from "../render/render.js";
+import type { RenderSource } from "../render/render-inputs.js";
 
 /** One of the `spec.endpoints` of external-dns's DNSEndpoint. */
 export interface DnsRecord {

@@ -1,6 +1,6 @@
 import { stringifyJson, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { conditionOf, countAt } from "../api/fields.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { conditionOf, countAt } from "../api/copy-status.js";
 import { causeInPod } from "./pod-cause.js";
 import type { HealthRules } from "./rules.js";
 import { passedDeadlineOf } from "./workload-rules.js";

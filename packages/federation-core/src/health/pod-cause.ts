@@ -1,7 +1,6 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { itemsAt } from "../api/field-path.js";
-import { asCount } from "../scheduling/paths.js";
-import { conditionOf, textAt, wordsOf } from "../api/copy-status.js";
+import { asCount, conditionOf, itemsAt, textAt } from "../api/fields.js";
+import { wordsOf } from "./copy-status.js";
 
 /** Why a pod does not run. It stays the same while the kubelet goes round its retries, so it is fit to store. */
 export interface PodCause {

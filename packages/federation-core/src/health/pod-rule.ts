@@ -1,5 +1,5 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, textAt } from "../api/copy-status.js";
+import { conditionOf, textAt } from "../api/fields.js";
 import { causeInPod } from "./pod-cause.js";
 import type { Rule } from "./verdict.js";
 

@@ -1,5 +1,8 @@
 import { jsonEqual, type KubeObject } from "@fedkit/kube-client/offline";
+import { asCount, valueAtPointer } from "../api/fields.js";
+import { longestMessage, type Problem } from "../api/messages.js";
 import { appOf } from "../api/resources/app.js";
+import { withCondition } from "../api/resources/conditions.js";
 import {
   isStopped,
   type ClusterEntry,
@@ -9,10 +12,8 @@ import {
   type MemberHealth,
 } from "../api/resources/federated.js";
 import type { ClusterShare } from "../api/resources/preference.js";
-import { withCondition } from "../api/conditions.js";
-import type { Intent, Problem } from "../placement/intent.js";
-import { replicasPatchOf } from "../scheduling/assignments.js";
-import { asCount, valueAtPointer } from "../scheduling/paths.js";
+import type { Intent } from "../placement/intent.js";
+import { replicasPatchOf } from "../render/overrides.js";
 import { addressesIn, hasAddresses, loadBalancerOf, unionOfAddresses } from "./addresses.js";
 import { healthOfCopy, type HealthRules } from "./rules.js";
 
@@ -35,7 +36,6 @@ export interface ReadinessInput {
   nowMs?: number | undefined;
 }
 
-export const longestMessage = 1024;
 const longestReason = 64;
 
 /** How many replicas a cluster must have ready, if that is known to be fewer than its copy may ask for. */

@@ -1,10 +1,10 @@
 import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { conditionOf, countAt, itemsAt, textAt } from "../api/fields.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
-import { itemsAt } from "../api/field-path.js";
 import { loadBalancerOf } from "./addresses.js";
-import { conditionOf, countAt, isOutdated, textAt, wordsOf } from "../api/copy-status.js";
+import { isOutdated, wordsOf } from "./copy-status.js";
 import { pod } from "./pod-rule.js";
 import { firstOf, unseen, type CopyHealth, type Rule } from "./verdict.js";
 import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-rules.js";

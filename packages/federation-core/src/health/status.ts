@@ -1,7 +1,7 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
+import { byName, type Problem } from "../api/messages.js";
+import { withCondition } from "../api/resources/conditions.js";
 import type { ClusterEntry, FederatedStatus } from "../api/resources/federated.js";
-import { withCondition } from "../api/conditions.js";
-import type { Problem } from "../placement/intent.js";
 
 export interface StatusInput {
   previous: FederatedStatus | undefined;
@@ -16,9 +16,6 @@ export interface StatusInput {
   wrote: boolean;
   nowMs: number;
 }
-
-export const byName = (a: { name: string }, b: { name: string }) =>
-  a.name < b.name ? -1 : Number(a.name > b.name);
 
 /** A federated object's next status. It equals `previous` when there is nothing new to say. */
 export function planStatus({

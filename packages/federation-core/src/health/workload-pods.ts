@@ -1,9 +1,9 @@
 import { valueAt, type KubeObject, type OwnerReference } from "@fedkit/kube-client/offline";
-import type { MemberHealth } from "../api/resources/federated.js";
+import { countAt, textAt } from "../api/fields.js";
+import { longestMessage } from "../api/messages.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { countAt, textAt } from "../api/copy-status.js";
+import type { MemberHealth } from "../api/resources/federated.js";
 import { causeInPod, type PodCause } from "./pod-cause.js";
-import { longestMessage } from "./readiness.js";
 import type { HealthRules } from "./rules.js";
 
 /** How one kind of workload relates to its pods. */

@@ -1,5 +1,6 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, countAt, saying, textAt, wordsOf } from "../api/copy-status.js";
+import { conditionOf, countAt, textAt } from "../api/fields.js";
+import { saying, wordsOf } from "./copy-status.js";
 import { firstOf, unseen, type Rule } from "./verdict.js";
 
 type Check = (copy: KubeObject, replicas: number) => string | false | undefined;

@@ -1,15 +1,11 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { isKept } from "../api/metadata.js";
+import { annotated } from "../api/annotations.js";
+import { helmListOn, hookEventsOf, isKept } from "../api/metadata.js";
 import { annotations, resourcePolicy } from "../api/names.js";
 
 const hook = "helm.sh/hook";
 const deletePolicy = "helm.sh/hook-delete-policy";
 
-const listAt = ({ metadata }: KubeObject, key: string) =>
-  metadata.annotations?.[key]?.split(",").map((word) => word.trim().toLowerCase()) ?? [];
-
-/** The events at which Helm runs an object. None for an ordinary one. */
-export const hookEventsOf = (object: KubeObject) => listAt(object, hook).filter(Boolean);
 export const isTestEvent = (event: string) => event.startsWith("test");
 export const isInstallOrUpgrade = (event: string) => /-(install|upgrade)$/.test(event);
 
@@ -18,13 +14,6 @@ export const showsHooksArePassed = (object: KubeObject) =>
   Object.keys(object.metadata.annotations ?? {}).some(
     (key) => key === hook || key.startsWith("postrenderer.helm.sh/"),
   );
-
-export function annotated<T extends KubeObject>(object: T, marks: Record<string, string>): T {
-  return {
-    ...object,
-    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...marks } },
-  };
-}
 
 /** The annotations that tell Helm itself what to do with an object. */
 function helmMarksOf({ metadata }: KubeObject): Record<string, string> {
@@ -43,7 +32,7 @@ export function asHooks(source: KubeObject, federated: KubeObject): KubeObject[]
     [hook]: events.join(","),
     [deletePolicy]: "before-hook-creation",
   });
-  if (!listAt(source, deletePolicy).includes("hook-succeeded")) return [runs];
+  if (!helmListOn(source, deletePolicy).includes("hook-succeeded")) return [runs];
   const cleanUp = { [hook]: "post-delete", [deletePolicy]: "before-hook-creation,hook-succeeded" };
   return [runs, annotated({ ...runs, spec: { placement: { clusters: [] } } }, cleanUp)];
 }

@@ -1,22 +1,22 @@
 import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import type { FleetApp } from "../api/resources/app.js";
-import type { FederatedType } from "../api/resources/federated-type.js";
+import { annotated } from "../api/annotations.js";
 import { InputProblems, collecting } from "../api/input-problems.js";
-import { describeObject } from "../api/metadata.js";
+import { describeObject, hookEventsOf } from "../api/metadata.js";
 import { annotations, resourcePolicy } from "../api/names.js";
+import type { FleetApp } from "../api/resources/app.js";
+import { selectsEveryCluster } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
 import type { Policy } from "../api/resources/policy.js";
 import { isFleetApp, withInputDigests } from "../apps/input.js";
-import { withPolicyApp } from "./policy-app.js";
 import { readStrategy } from "../apps/strategy.js";
-import { checkManifests } from "./check-manifests.js";
 import { allowsName } from "../render/copy-name.js";
+import { rulesFor } from "../render/kinds.js";
+import { checkManifests } from "./check-manifests.js";
 import { federateObject } from "./federate.js";
 import {
-  annotated,
   asHooks,
   homeOf,
-  hookEventsOf,
   hostCopyOf,
   isInstallOrUpgrade,
   isLookedUp,
@@ -24,10 +24,9 @@ import {
   showsHooksArePassed,
   withName,
 } from "./helm.js";
-import { rulesFor } from "../render/kinds.js";
 import { neededTypes } from "./needed-types.js";
-import { selectsEveryCluster } from "../placement/placement.js";
 import { PolicyMatcher } from "./policy.js";
+import { withPolicyApp } from "./policy-app.js";
 
 export interface ManifestConversion {
   policy?: Policy | undefined;

@@ -1,9 +1,9 @@
 import { InputError, apiVersionOf, type KubeObject } from "@fedkit/kube-client/offline";
+import { annotated } from "../api/annotations.js";
 import { describeObject } from "../api/metadata.js";
 import { annotations, appLabel } from "../api/names.js";
-import type { Policy } from "../api/resources/policy.js";
 import { fleetApps } from "../api/resource-types.js";
-import { annotated } from "./helm.js";
+import type { Policy } from "../api/resources/policy.js";
 
 interface Membership {
   /** The objects that join the app. */

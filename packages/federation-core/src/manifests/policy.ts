@@ -1,12 +1,12 @@
 import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import type { FederatedObject, Override, OverrideRule } from "../api/resources/federated.js";
+import { RenderError } from "../api/failure.js";
+import { asCount } from "../api/fields.js";
 import { describeObject } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
+import type { FederatedObject, Override, OverrideRule } from "../api/resources/federated.js";
 import type { Policy, PolicyRule } from "../api/resources/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
-import { RenderError } from "../api/failure.js";
 import { applyOverrides } from "../render/patch.js";
-import { asCount } from "../scheduling/paths.js";
 
 function matcherFor({ match: { kind, name, labels } = {} }: PolicyRule): (object: KubeObject) => boolean {
   const anyOf = (patterns: string | string[] = "*") =>

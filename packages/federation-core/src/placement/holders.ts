@@ -1,29 +1,12 @@
 // Which copies a host may remove. Kubernetes writes its times in one form and zone, so they compare as text.
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { labelsOf, type KubeFedCluster } from "../api/resources/cluster.js";
-import type { FederatedObject } from "../api/resources/federated.js";
 import { isManaged, listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
-import type { ClusterLabels } from "./placement.js";
-
-export interface JoinedCluster extends ClusterLabels {
-  object: Pick<KubeFedCluster, "metadata">;
-}
-
-/** A KubeFedCluster as placement sees it. */
-export function asJoined<Cluster extends KubeFedCluster>(
-  object: Cluster,
-): ClusterLabels & { object: Cluster } {
-  return { name: object.metadata.name ?? "", labels: labelsOf(object), object };
-}
+import type { FederatedObject } from "../api/resources/federated.js";
+import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 
 const joinTimeOf = ({ object }: JoinedCluster) => object.metadata.creationTimestamp ?? "";
 const later = (one = "", other = "") => (one > other ? one : other);
-
-/** What marks this host's copies in the cluster. The host that joined a member first marks nothing. */
-export function hostMarkOf({ object }: JoinedCluster): string | undefined {
-  return object.metadata.annotations?.[annotations.host];
-}
 
 export function isOfAnotherHost(copy: KubeObject, hostMark: string | undefined): boolean {
   return isManaged(copy) && copy.metadata.annotations?.[annotations.host] !== hostMark;

@@ -1,19 +1,16 @@
 import type { DeleteOptions } from "@fedkit/kube-client";
 import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import * as z from "zod";
-import { isNamespaceType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
+import type { Problem } from "../api/messages.js";
 import { annotations } from "../api/names.js";
-import { validate, type Scope } from "../api/schema.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { isNamespaceType } from "../api/resources/federated-type.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { Team } from "../api/resources/team.js";
-import { selectClusters, type ClusterLabels } from "./placement.js";
+import { validate, type Scope } from "../api/schema.js";
 import { sendsAnnotations, templateHas, type RenderSource } from "../render/render-inputs.js";
+import { selectClusters } from "./placement.js";
 import { clustersAllowedFor } from "./teams.js";
-
-export interface Problem {
-  reason: string;
-  message: string;
-}
 
 /** What should become of a federated object's copies. */
 export type Intent =

@@ -3,7 +3,7 @@ import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { matchesNoGroup, type PlacementStatus } from "../api/resources/app-placement.js";
 import { annotations } from "../api/names.js";
 import { planIntent, type IntentInput } from "./intent.js";
-import { noteOn } from "../api/notes.js";
+import { noteOn } from "../api/annotations.js";
 import { selectClusters } from "./placement.js";
 import { clustersAllowedFor } from "./teams.js";
 

@@ -1,11 +1,7 @@
 import { InputError, compileSelector, type LabelSelector, type Labels } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { Placement } from "../api/resources/federated.js";
-
-export interface ClusterLabels {
-  name: string;
-  labels?: Labels | undefined;
-}
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 
 /** As `compileSelector`, with `place` in front of its complaint. */
 export function matcherFor(selector: LabelSelector, place: string): (labels: Labels | undefined) => boolean {
@@ -30,11 +26,4 @@ export function selectClusters(
   if (!clusterSelector) return [];
   const matches = compileSelector(clusterSelector);
   return clusters.filter(({ labels }) => matches(labels)).map(({ name }) => name);
-}
-
-/** Whether it is the empty selector, in any of its spellings. */
-export function selectsEveryCluster({ clusters, clusterSelector }: Placement = {}): boolean {
-  if (clusters || !clusterSelector) return false;
-  const { matchLabels = {}, matchExpressions = [] } = clusterSelector;
-  return Object.keys(matchLabels).length + matchExpressions.length === 0;
 }

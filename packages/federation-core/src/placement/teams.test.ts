@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { defaultTypes } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
 import { planDesiredState } from "../view/desired-state.js";
-import { reportedHolds } from "../safety/hold.js";
+import { reportedHolds } from "../safety/reported-holds.js";
 import { stopOf } from "../safety/step.js";
 
 const names = ["a", "b", "c"];

@@ -1,10 +1,11 @@
 // What a team's limits mean for the objects in its namespace.
 import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import { appOf } from "../api/resources/app.js";
-import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
 import type { FederatedObject } from "../api/resources/federated.js";
+import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import { teamOf, type Team } from "../api/resources/team.js";
-import { selectClusters, type ClusterLabels } from "./placement.js";
+import { selectClusters } from "./placement.js";
 
 /** The service account that a copy is written as. */
 export interface Writer {

@@ -1,5 +1,5 @@
 import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
-import { itemsAt, type FieldPath } from "../api/field-path.js";
+import { itemsAt, type FieldPath } from "../api/fields.js";
 import {
   addedItems,
   always,

@@ -1,7 +1,7 @@
 import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { managedLabel } from "../api/names.js";
-import type { FieldPath } from "../api/field-path.js";
+import type { FieldPath } from "../api/fields.js";
 
 /** The names under which we write. Any program that uses our client library goes by "fedkit" in a plain update. */
 export const fieldManagers = { ServerSideApply: "fedkit", Replace: "fedkit-replace" } as const;

@@ -1,8 +1,7 @@
 import type { JsonObject, KubeObject } from "@fedkit/kube-client/offline";
-import { fieldAt, removeField, setField, type FieldPath } from "../api/field-path.js";
+import { fieldAt, keysOf, removeField, setField, type FieldPath } from "../api/fields.js";
 import { rulesFor } from "./kinds.js";
 import { isOurField } from "./managed-fields.js";
-import { keysOf } from "./patch.js";
 import { autoscaledPathOf, strategyOf, type RenderSource } from "./render-inputs.js";
 import { always } from "./retention.js";
 

@@ -1,7 +1,13 @@
 import { InputError, compileSelector } from "@fedkit/kube-client/offline";
-import type { Override, OverrideRule, Patch } from "../api/resources/federated.js";
 import { RenderError } from "../api/failure.js";
-import { selectsEveryCluster, type ClusterLabels } from "../placement/placement.js";
+import {
+  selectsEveryCluster,
+  type FederatedObject,
+  type Override,
+  type OverrideRule,
+  type Patch,
+} from "../api/resources/federated.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 
 const forbiddenPaths = ["/metadata/name", "/metadata/namespace", "/metadata/generateName", "/kind"];
 const invalid = (message: string) => new RenderError("ApplyOverridesFailed", message);
@@ -56,4 +62,9 @@ export function noteUnjudgedRules(copy: object, rules: readonly OverrideRule[] =
  */
 export function unjudgedRulesOf(copy: object): number[] {
   return (copy as { [unjudgedRules]?: number[] })[unjudgedRules] ?? [];
+}
+
+export function replicasPatchOf({ spec }: FederatedObject, cluster: string, path: string): Patch | undefined {
+  const entry = spec.overrides?.find(({ clusterName }) => clusterName === cluster);
+  return entry?.clusterOverrides?.find((patch) => patch.path === path);
 }

@@ -1,15 +1,8 @@
 import { cloneJson, isJsonObject, type JsonObject } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import type { Patch } from "../api/resources/federated.js";
 import { RenderError } from "../api/failure.js";
-
-/** The keys of a JSON pointer. As in KubeFed, text before the first slash is ignored. */
-export function keysOf(path: string): string[] {
-  return path
-    .split("/")
-    .slice(1)
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
+import { keysOf } from "../api/fields.js";
+import type { Patch } from "../api/resources/federated.js";
 
 /** A document that has nothing but the value, at that path. */
 export function documentWith(path: string, value: unknown): unknown {

@@ -5,7 +5,7 @@ import {
   type JsonObject,
   type ResourceType,
 } from "@fedkit/kube-client/offline";
-import { itemsAt } from "../api/field-path.js";
+import { itemsAt } from "../api/fields.js";
 import { rulesFor } from "./kinds.js";
 import { documentWith } from "./patch.js";
 import { isPublicAnnotation, isPublicField, isPublicMetadata } from "./secret-fields.js";

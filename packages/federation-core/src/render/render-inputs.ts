@@ -1,12 +1,12 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { hashJson, hashesOf, type Hashes } from "@fedkit/version-manager/offline";
-import type { FederatedType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
-import { annotations } from "../api/names.js";
-import { updateStrategy, type UpdateStrategy } from "../api/schema.js";
 import { RenderError } from "../api/failure.js";
+import { annotations } from "../api/names.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
+import { updateStrategy, type UpdateStrategy } from "../api/schema.js";
 import { rulePatchesFor } from "./overrides.js";
-import type { ClusterLabels } from "../placement/placement.js";
 
 export interface RenderSource {
   type: FederatedType;

@@ -5,23 +5,24 @@ import {
   parseApiVersion,
   valueAt,
   type JsonObject,
-  type Labels,
   type KubeObject,
+  type Labels,
   type ObjectMeta,
   type ObjectRef,
 } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
-import type { Patch } from "../api/resources/federated.js";
+import { RenderError, type ClusterStatus } from "../api/failure.js";
+import { keysOf } from "../api/fields.js";
 import { isHostCopy } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
+import type { Patch } from "../api/resources/federated.js";
+import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
 import { locateCopies } from "./copy-name.js";
-import { RenderError, type ClusterStatus } from "../api/failure.js";
 import { rulesFor } from "./kinds.js";
 import { keepAutoscaledReplicas, keepMemberFields } from "./member-fields.js";
 import { noteUnjudgedRules, patchesFor, rulePatchesFor } from "./overrides.js";
 import { mergeOwned } from "./owned-keys.js";
-import { keysOf, patchInPlace } from "./patch.js";
+import { patchInPlace } from "./patch.js";
 import { sendsAnnotations, strategyOf, type RenderSource } from "./render-inputs.js";
 
 export interface RenderInput extends RenderSource {

@@ -1,12 +1,12 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { hashJson, type Hashes } from "@fedkit/version-manager/offline";
-import type { FederatedObject, Override } from "../api/resources/federated.js";
-import type { CopyInput } from "../copies/draft.js";
+import { hashJson, type ClusterVersion, type Hashes } from "@fedkit/version-manager/offline";
 import { RenderError } from "../api/failure.js";
-import { hostMarkOf, type JoinedCluster } from "../placement/holders.js";
+import type { FederatedObject, Override } from "../api/resources/federated.js";
+import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
+import type { JobRun } from "../api/stored-state.js";
 import { patchesFor, rulePatchesFor } from "./overrides.js";
+import { renderCopy, type RenderInput } from "./render.js";
 import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "./render-inputs.js";
-import { renderCopy } from "./render.js";
 
 type Source = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
 
@@ -121,4 +121,14 @@ function patchesIn(cluster: JoinedCluster, { overrideRules }: Content, overrides
     if (error instanceof RenderError) return [error.message];
     throw error;
   }
+}
+
+export interface CopyInput extends RenderInput {
+  /** What was last written there, if it was rendered under the current hashes. */
+  recorded?: Omit<ClusterVersion, "clusterName"> | undefined;
+  /** The Job's latest run there. */
+  run?: JobRun | undefined;
+  adoptResources: boolean;
+  /** Renders a new copy, for callers that share one rendering among clusters. Default `renderCopy`. */
+  newCopy?: (() => KubeObject) | undefined;
 }

@@ -8,7 +8,7 @@ import {
 } from "@fedkit/kube-client/offline";
 import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
-import { itemsAt, setField } from "../api/field-path.js";
+import { itemsAt, setField } from "../api/fields.js";
 import { isOurField } from "./managed-fields.js";
 
 /** Carries fields that the member chose from `copy` into `desired`, in place. */

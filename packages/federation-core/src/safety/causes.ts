@@ -1,41 +1,13 @@
 import { compileSelector, valueAt, type KubeObject, type LabelSelector } from "@fedkit/kube-client/offline";
-import type { FederatedObject, Placement } from "../api/resources/federated.js";
+import type { RemovalCause } from "../api/hold.js";
 import { annotations } from "../api/names.js";
+import type { FederatedObject, Placement } from "../api/resources/federated.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { Team } from "../api/resources/team.js";
 import type { Intent } from "../placement/intent.js";
-import { selectClusters, type ClusterLabels } from "../placement/placement.js";
+import { selectClusters } from "../placement/placement.js";
 import { clustersAllowedFor } from "../placement/teams.js";
 import type { Selectors } from "./selection-record.js";
-
-const descriptions = {
-  ClusterRelabelled: "The cluster's labels no longer match the placement",
-  ClusterNotAllowed: "The namespace may no longer use the cluster",
-  NamespaceMoved: "The FederatedNamespace no longer selects the cluster",
-  NamespaceNotFederated: "The FederatedNamespace is deleted or missing",
-  NamespaceDeleted: "The namespace was deleted on the host",
-  CrdDeleted: "The federated type's CRD was deleted on the host",
-  PlacedNowhere: "An edit left the object placed in no cluster",
-  PlacementEdited: "An edit took the cluster out of the placement",
-  Rescheduled: "The scheduler took the cluster out of the placement",
-  AppMoved: "The app's placement has left the cluster",
-  RolledBack: "The app has gone back to a revision without the object",
-  Recreated: "A field that can't be updated has changed, so the copy must be made again",
-  AppSuspended: "The object was deleted along with its suspended app",
-  PostRendererLeftOut: "Helm ran without fedkit's post-renderer, and put the release on the host",
-  Unjoined: "The cluster has left the fleet",
-  Deleted: "The federated object was deleted",
-};
-
-/** Why a cluster is to lose its copy. */
-export type RemovalCause = keyof typeof descriptions;
-
-export const describeCause = (cause: RemovalCause): string => descriptions[cause];
-
-/** The cause that a message begins with. */
-export const causeIn = (message: string): RemovalCause | undefined =>
-  (Object.keys(descriptions) as RemovalCause[]).find((cause) => message.startsWith(descriptions[cause]));
-
-export const isCause = (word: string): word is RemovalCause => Object.hasOwn(descriptions, word);
 
 /** Whether a person, the scheduler or an app asked for this very removal. */
 export const isDeliberate = (cause: RemovalCause) =>

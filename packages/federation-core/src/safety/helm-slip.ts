@@ -2,7 +2,7 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
-import { noteOn } from "../api/notes.js";
+import { noteOn } from "../api/annotations.js";
 
 interface Release {
   name: string;

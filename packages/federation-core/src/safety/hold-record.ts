@@ -1,20 +1,19 @@
 // The holds of a deleted federated object, in a form that outlives it.
 import { jsonEqual, type ObjectRef } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import type { FederatedType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
+import { noteOn } from "../api/annotations.js";
+import { isCause, type Hold } from "../api/hold.js";
 import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
-import type { RemovalHold } from "../api/resources/removal-hold.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { copyNameOf } from "../render/copy-name.js";
-import type { DesiredCopy } from "../view/desired-state.js";
-import { hostMarkOf, type JoinedCluster } from "../placement/holders.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
+import type { RemovalHold } from "../api/resources/removal-hold.js";
+import type { DesiredCopy } from "../copies/goal.js";
 import { deleteOptionsIn } from "../placement/intent.js";
-import { noteOn } from "../api/notes.js";
 import { suspensionOf } from "../placement/suspension.js";
-import { isCause } from "./causes.js";
-import type { Hold } from "./hold.js";
+import { copyNameOf } from "../render/copy-name.js";
 
 type RecordedRemoval = RemovalHold["spec"]["removals"][number];
 

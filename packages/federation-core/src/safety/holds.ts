@@ -1,15 +1,17 @@
 import type { ResourceType } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
+import type { Hold } from "../api/hold.js";
 import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import { guardOver, type DeletionGuard, type Settings } from "../api/resources/settings.js";
 import { teamOf } from "../api/resources/team.js";
-import type { ClusterLabels } from "../placement/placement.js";
+import type { CopyGuard } from "../copies/goal.js";
 import type { Rendering } from "../render/renderings.js";
 import { diagnoseRemoval, isDeliberate, type CauseInput } from "./causes.js";
-import { hasLostItsCopy, reportedHolds, type Hold } from "./hold.js";
+import { hasLostItsCopy, reportedHolds } from "./reported-holds.js";
 import {
   formatSelectionRecord,
   readSelectionRecord,
@@ -17,6 +19,7 @@ import {
   selectorsOf,
   type Selectors,
 } from "./selection-record.js";
+import { agreementsOn } from "./takeover.js";
 import { volumeRuleFor } from "./volumes.js";
 
 interface Removal {
@@ -183,4 +186,19 @@ export function guardAnnotations(
     ),
     [annotations.approvedRemovals]: idsOf(({ isApproved }) => isApproved, state?.approvedRecreations),
   };
+}
+
+/** It goes by the object as it is now, whatever revision a cluster is pinned to. */
+export function copyGuardOf(
+  type: FederatedType,
+  object: FederatedObject,
+  guard: DeletionGuard | undefined,
+): CopyGuard | undefined {
+  return (
+    guard && {
+      isGuardedKind: guardsType(guard, type),
+      agreements: agreementsOn(object),
+      approvals: listedIn(object, annotations.approvedRemovals),
+    }
+  );
 }

@@ -1,7 +1,7 @@
 // Who made a copy. Only a Namespace is marked as created, so any other copy without a mark is fedkit's own.
 import type { KubeObject, ResourceType } from "@fedkit/kube-client/offline";
 import { annotations } from "../api/names.js";
-import { noteOn } from "../api/notes.js";
+import { noteOn } from "../api/annotations.js";
 import { rulesFor } from "../render/kinds.js";
 
 export type Origin = "Created" | "Adopted";

@@ -2,8 +2,9 @@
 // still match a holder that is no longer selected, a placement was edited, and otherwise the cluster was relabelled.
 import { compileSelector, jsonEqual, type LabelSelector } from "@fedkit/kube-client/offline";
 import * as z from "zod";
-import { selector, type FederatedObject, type Placement } from "../api/resources/federated.js";
 import { annotations } from "../api/names.js";
+import type { FederatedObject, Placement } from "../api/resources/federated.js";
+import { selector } from "../api/schema.js";
 
 /** An object's selector, and its FederatedNamespace's. */
 export interface Selectors {

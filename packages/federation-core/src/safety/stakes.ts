@@ -1,10 +1,10 @@
 // What would be lost with a copy, beyond what its template can make again.
 import { keyOf, valueAt, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import { noteOn } from "../api/annotations.js";
+import type { Hold } from "../api/hold.js";
 import { isManaged } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { noteOn } from "../api/notes.js";
-import type { Hold } from "./hold.js";
 import { originOf } from "./origin.js";
 import { claimsGoingWith, volumeRuleFor, type Claims } from "./volumes.js";
 

@@ -1,16 +1,10 @@
 import { excessOf } from "@fedkit/kube-client/offline";
-import {
-  isWrite,
-  planCopy,
-  planRemoval,
-  type CopyInput,
-  type Draft,
-  type DraftWrite,
-} from "../copies/draft.js";
-import type { DesiredCopy } from "../view/desired-state.js";
-import { describeHold, type Hold } from "./hold.js";
-import { judge, type Evidence, type Verdict } from "./verdict.js";
+import { describeHold, type Hold } from "../api/hold.js";
+import { isWrite, planCopy, planRemoval, type Draft, type DraftWrite } from "../copies/draft.js";
+import type { DesiredCopy } from "../copies/goal.js";
 import { describeSuspension } from "../placement/suspension.js";
+import type { CopyInput } from "../render/renderings.js";
+import { judge, type Evidence, type Verdict } from "./verdict.js";
 
 /** What is known of one member. */
 export interface Observation extends Evidence, Pick<CopyInput, "recorded" | "run"> {

@@ -11,8 +11,8 @@ import { hashJson } from "@fedkit/version-manager/offline";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { annotations, managedLabel } from "../api/names.js";
 import { rulesFor } from "../render/kinds.js";
-import { listSome } from "../api/list-some.js";
-import { noteOn } from "../api/notes.js";
+import { listSome } from "../api/messages.js";
+import { noteOn } from "../api/annotations.js";
 import { withoutServerFields } from "../render/render.js";
 
 /** One value that differs. It is absent on the side that lacks the field. */

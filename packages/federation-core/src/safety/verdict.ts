@@ -1,15 +1,15 @@
 // The one decision before a write that could destroy something in a member. Nothing else can make a `Cleared` write,
 // and the code that writes to members takes no other.
 import type { KubeObject, ResourceType } from "@fedkit/kube-client/offline";
+import { annotated } from "../api/annotations.js";
+import { describeHold, type Hold } from "../api/hold.js";
+import { listSome } from "../api/messages.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import { recreationPolicyFor, type Draft, type DraftWrite } from "../copies/draft.js";
-import type { DesiredCopy } from "../view/desired-state.js";
-import { annotated } from "../manifests/helm.js";
+import type { DesiredCopy } from "../copies/goal.js";
 import { rulesFor } from "../render/kinds.js";
-import { listSome } from "../api/list-some.js";
 import { wasWrittenByUs } from "../render/managed-fields.js";
-import { describeHold, type Hold } from "./hold.js";
 import { recreationHold } from "./holds.js";
 import { isContainer, originOf, type Origin } from "./origin.js";
 import { isAtStake, type Fate, type Fates, type Surroundings } from "./stakes.js";

@@ -1,13 +1,9 @@
 import type { Mode } from "@fedkit/replica-planner";
-import type { FederatedObject, Override, Patch } from "../api/resources/federated.js";
+import { asCount, valueAtPointer } from "../api/fields.js";
 import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
-import { asCount, valueAtPointer } from "./paths.js";
-
-export function replicasPatchOf({ spec }: FederatedObject, cluster: string, path: string): Patch | undefined {
-  const entry = spec.overrides?.find(({ clusterName }) => clusterName === cluster);
-  return entry?.clusterOverrides?.find((patch) => patch.path === path);
-}
+import type { FederatedObject, Override, Patch } from "../api/resources/federated.js";
+import { replicasPatchOf } from "../render/overrides.js";
 
 /** What the object asks of a cluster now. `undefined` if it is not placed there. */
 export function assignedTo(object: FederatedObject, cluster: string, path: string): number | undefined {

@@ -2,12 +2,12 @@
 import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { planReplicas, type ClusterPreference, type Counts } from "@fedkit/replica-planner";
 import * as z from "zod";
-import type { FederatedType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
+import { readNote } from "../api/annotations.js";
+import { asCount } from "../api/fields.js";
 import { annotations } from "../api/names.js";
-import { readNote } from "../api/notes.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
 import type { Content } from "../render/renderings.js";
-import { asCount } from "./paths.js";
 
 const count = z.int().min(0);
 const boundsSchema = z.object({ min: count, max: count });

@@ -1,9 +1,10 @@
 import type { Mode } from "@fedkit/replica-planner";
 import type { FederatedObject } from "../api/resources/federated.js";
-import type { Scope } from "../api/schema.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { Team } from "../api/resources/team.js";
+import type { Scope } from "../api/schema.js";
 import { selectedByNamespace } from "../placement/intent.js";
-import { selectClusters, type ClusterLabels } from "../placement/placement.js";
+import { selectClusters } from "../placement/placement.js";
 import { clustersAllowedFor } from "../placement/teams.js";
 
 export interface CandidateInput {

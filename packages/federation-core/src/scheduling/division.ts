@@ -1,7 +1,7 @@
 // The two ways to divide a workload: a total of replicas, or the bounds of the members' autoscalers.
 import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
-import { withNotes } from "../api/notes.js";
+import { withNotes } from "../api/annotations.js";
 import { scaleTargetOf, type Bounds, type Division } from "./autoscaler.js";
 import { planBoundsHandover } from "./bounds-handover.js";
 import { planHandover, type Assignment } from "./handover.js";

@@ -1,11 +1,11 @@
-import type { ChosenClusters } from "../api/resources/app-placement.js";
 import type { FleetApp } from "../api/resources/app.js";
+import type { ChosenClusters } from "../api/resources/app-placement.js";
 import type { KubeFedCluster } from "../api/resources/cluster.js";
 import type { FederatedObject } from "../api/resources/federated.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import type { Settings } from "../api/resources/settings.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
-import type { ClusterLabels } from "../placement/placement.js";
 import type { CandidateInput } from "./candidates.js";
 import type { ReplicaCount } from "./measure.js";
 

@@ -7,12 +7,11 @@ import {
   type KubeObject,
   type Labels,
 } from "@fedkit/kube-client/offline";
-import type { FederatedObject } from "../api/resources/federated.js";
+import { asCount, conditionOf, valueAtPointer } from "../api/fields.js";
 import { collecting } from "../api/input-problems.js";
+import type { FederatedObject } from "../api/resources/federated.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
-import { conditionOf } from "../api/copy-status.js";
 import { isLive } from "../health/workload-pods.js";
-import { asCount, valueAtPointer } from "./paths.js";
 import type { Scale } from "./report.js";
 
 /** A workload's own live pods in one member. */

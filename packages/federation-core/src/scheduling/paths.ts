@@ -1,7 +1,5 @@
-import { valueAt } from "@fedkit/kube-client/offline";
 import type { Mode } from "@fedkit/replica-planner";
 import type { FederatedTypeConfig, SchedulingPaths } from "../api/resources/type-config.js";
-import { keysOf } from "../render/patch.js";
 
 /** KubeFed ignored a preference for a StatefulSet, so heeding one at a takeover would move replicas. */
 const scheduledByDefault: Record<Mode, string[]> = {
@@ -22,16 +20,4 @@ export function schedulingPathsOf(
     selectorPath: "/spec/selector",
     ...spec.scheduling,
   };
-}
-
-export function valueAtPointer(root: unknown, pointer: string): unknown {
-  return keysOf(pointer).reduce(
-    (node, key) => (Array.isArray(node) ? node.at(Number(key)) : valueAt(node, key)),
-    root,
-  );
-}
-
-/** `undefined` unless the value can be a number of replicas. */
-export function asCount(value: unknown): number | undefined {
-  return Number.isSafeInteger(value) && Number(value) >= 0 ? Number(value) : undefined;
 }

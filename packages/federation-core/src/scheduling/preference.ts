@@ -1,7 +1,8 @@
 import { InputError } from "@fedkit/kube-client/offline";
 import type { ClusterPreference } from "@fedkit/replica-planner";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { PreferenceSpec } from "../api/resources/preference.js";
-import { matcherFor, type ClusterLabels } from "../placement/placement.js";
+import { matcherFor } from "../placement/placement.js";
 
 /** A preference's numbers, checked and with defaults applied. */
 export interface Wish {

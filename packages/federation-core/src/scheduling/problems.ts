@@ -1,8 +1,8 @@
 import { planReplicas } from "@fedkit/replica-planner";
 import { collecting } from "../api/input-problems.js";
-import type { Problem } from "../placement/intent.js";
+import type { Problem } from "../api/messages.js";
 import { selectClusters } from "../placement/placement.js";
-import { replicasPatchOf } from "./assignments.js";
+import { replicasPatchOf } from "../render/overrides.js";
 import { candidatesOf, clustersOfNamespace } from "./candidates.js";
 import type { Assignment } from "./handover.js";
 import { isDown } from "./health.js";

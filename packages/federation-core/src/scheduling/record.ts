@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { annotations } from "../api/names.js";
-import { readNote } from "../api/notes.js";
+import { readNote } from "../api/annotations.js";
 
 const count = z.int().min(0).optional();
 

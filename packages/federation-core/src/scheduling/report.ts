@@ -1,7 +1,7 @@
+import type { Problem } from "../api/messages.js";
+import { withCondition } from "../api/resources/conditions.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { ClusterShare, PreferenceStatus } from "../api/resources/preference.js";
-import { withCondition } from "../api/conditions.js";
-import type { Problem } from "../placement/intent.js";
 
 /** What the scale subresource reports. */
 export type Scale = Pick<PreferenceStatus, "replicas" | "selector">;

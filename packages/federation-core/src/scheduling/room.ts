@@ -1,9 +1,8 @@
 // How much CPU and memory a member has left, going by what its pods request.
 import { valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import type { ClusterRoom } from "../api/resources/cluster.js";
+import { conditionOf, itemsAt } from "../api/fields.js";
 import { parseQuantity } from "../api/quantity.js";
-import { itemsAt } from "../api/field-path.js";
-import { conditionOf } from "../api/copy-status.js";
+import type { ClusterRoom } from "../api/resources/cluster.js";
 
 /** Cores and bytes. */
 interface Amount {

@@ -1,11 +1,11 @@
 import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client/offline";
+import { withNotes } from "../api/annotations.js";
+import { RenderError } from "../api/failure.js";
+import { byName } from "../api/messages.js";
 import { annotations } from "../api/names.js";
 import type { ClusterShare, PreferenceSpec } from "../api/resources/preference.js";
-import { RenderError } from "../api/failure.js";
-import { withNotes } from "../api/notes.js";
-import { patchesFor } from "../render/overrides.js";
-import { byName } from "../health/status.js";
 import { describeSuspension, suspensionOf } from "../placement/suspension.js";
+import { patchesFor } from "../render/overrides.js";
 import { withAssignments } from "./assignments.js";
 import { boundsOf } from "./autoscaler.js";
 import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";

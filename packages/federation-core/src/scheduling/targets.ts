@@ -1,7 +1,7 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { explainReplicas, planReplicas, type Counts, type Mode } from "@fedkit/replica-planner";
+import { asCount } from "../api/fields.js";
 import { isDown, type Health } from "./health.js";
-import { asCount } from "./paths.js";
 import { maximumIn, preferenceOf, type Wish } from "./preference.js";
 import type { RecordEntry } from "./record.js";
 

@@ -1,22 +1,22 @@
-import { excessOf, jsonEqual, type ResourceType } from "@fedkit/kube-client/offline";
+import { excessOf } from "@fedkit/kube-client/offline";
 import type { Hashes } from "@fedkit/version-manager/offline";
-import type { ChosenClusters } from "../api/resources/app-placement.js";
+import { noteOn } from "../api/annotations.js";
 import { collecting } from "../api/input-problems.js";
+import type { Problem } from "../api/messages.js";
 import { isSuspended } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
+import type { ChosenClusters } from "../api/resources/app-placement.js";
+import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import { pinnedCopies, type AppProblem, type PinnedCopy, type Standing } from "../apps/pinned-copies.js";
-import type { Hold } from "../safety/hold.js";
-import { guardFor, planHolds, type GuardState } from "../safety/holds.js";
-import { copyGuardOf, type CopyGuard } from "../safety/copy-guard.js";
-import { hostMarkOf, type JoinedCluster } from "../placement/holders.js";
-import type { Intent, Problem } from "../placement/intent.js";
-import { noteOn } from "../api/notes.js";
+import type { DesiredCopy } from "../copies/goal.js";
+import type { Intent } from "../placement/intent.js";
+import { suspensionOf } from "../placement/suspension.js";
+import { clustersAllowedFor, namesForeignApp, writerOf, type Writer } from "../placement/teams.js";
 import { renderHashes } from "../render/render-inputs.js";
 import { Renderings, type Content, type Rendering } from "../render/renderings.js";
-import { intentOf, type SafeIntentInput } from "./safe-intent.js";
+import { copyGuardOf, guardFor, planHolds, type GuardState } from "../safety/holds.js";
 import { boundsDivider } from "../scheduling/autoscaler.js";
-import { suspensionOf, type Suspension } from "../placement/suspension.js";
-import { clustersAllowedFor, namesForeignApp, writerOf, type Writer } from "../placement/teams.js";
+import { intentOf, type SafeIntentInput } from "./safe-intent.js";
 
 interface DesiredStateInput extends SafeIntentInput {
   /** What one cluster's copy is rendered from. Default: the object's own spec. */
@@ -26,31 +26,6 @@ interface DesiredStateInput extends SafeIntentInput {
   /** The clusters that its app has chosen, for a caller that does not know where the app stands. */
   chosen?: ChosenClusters | undefined;
 }
-
-/** What one cluster should hold of an object. While it is suspended or held, `planStep` does not pursue the goal. */
-export type DesiredCopy =
-  | {
-      readonly goal: "present";
-      readonly rendering: Rendering;
-      /** Absent while the guard is off. */
-      readonly guard?: CopyGuard | undefined;
-      readonly suspension?: Suspension;
-    }
-  | {
-      readonly goal: "absent";
-      readonly target: ResourceType;
-      readonly isGuarded: boolean;
-      /** The copy stays, and loses the managed label. */
-      readonly orphan: boolean;
-      readonly options: Extract<Intent, { goal: "delete" }>["options"];
-      readonly hostMark: string | undefined;
-      readonly hold?: Hold;
-      /** A copy that was made before this time stays. */
-      readonly madeSince?: string;
-      readonly suspension?: Suspension;
-    }
-  /** Whatever is there. */
-  | { readonly goal: "untouched"; readonly suspension?: Suspension };
 
 /** How an object's app bears on its copies. */
 export interface Staging {
@@ -218,18 +193,4 @@ function placedIfAlive(input: DesiredStateInput): Set<string> {
     clustersAllowedFor(input.object, input.clusters, input.settings.teams),
   );
   return new Set(input.holders.filter((name) => allowed?.some((cluster) => cluster.name === name)));
-}
-
-/** Whether a member that has met one of the two has met the other. */
-export function isSameGoal(one: DesiredCopy | undefined, other: DesiredCopy): boolean {
-  if (one?.goal !== "present" || other.goal !== "present") return jsonEqual(one, other);
-  const [before, after] = [one.rendering, other.rendering];
-  const mayRecreate = ({ input }: Rendering) => input.object.metadata.annotations?.[annotations.recreate];
-  return (
-    one.suspension === other.suspension &&
-    jsonEqual(one.guard, other.guard) &&
-    before.version === after.version &&
-    before.input.adoptResources === after.input.adoptResources &&
-    mayRecreate(before) === mayRecreate(after)
-  );
 }

@@ -1,16 +1,16 @@
 // `planIntent`, with the cases in which it is safer to leave the copies as they are.
 import { excessOf } from "@fedkit/kube-client/offline";
-import type { FederatedType } from "../api/resources/federated-type.js";
-import type { FederatedObject } from "../api/resources/federated.js";
+import { noteOn } from "../api/annotations.js";
 import { annotations, finalizers } from "../api/names.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import type { JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { Settings } from "../api/resources/settings.js";
 import { teamOf } from "../api/resources/team.js";
+import { planIntent, type Intent } from "../placement/intent.js";
 import type { Circumstances } from "../safety/causes.js";
 import { lacksItsPolicy } from "../safety/helm-slip.js";
 import { guardFor } from "../safety/holds.js";
-import type { JoinedCluster } from "../placement/holders.js";
-import { planIntent, type Intent } from "../placement/intent.js";
-import { noteOn } from "../api/notes.js";
 
 /** Why there is no FederatedNamespace. Only one that was seen to be "deleted" costs its objects their copies. */
 export type NamespaceAbsence = "deleted" | "missing" | "noCrd";

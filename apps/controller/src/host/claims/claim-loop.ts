@@ -1,23 +1,24 @@
-import { appKeyOf, isSuspended, type FederatedObject } from "@fedkit/federation-core/api";
-import { claimedHolders, hostMarkOf, isLeftover } from "@fedkit/federation-core/placement";
-import { isSameGoal, planDesiredState } from "@fedkit/federation-core/view";
+import { appKeyOf, hostMarkOf, isSuspended, type FederatedObject } from "@fedkit/federation-core/api";
+import { isSameGoal } from "@fedkit/federation-core/copies";
+import { claimedHolders, isLeftover } from "@fedkit/federation-core/placement";
+import { planDesiredState } from "@fedkit/federation-core/view";
 import { jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { Priority, WorkQueue } from "@fedkit/wait-utils";
+import { ClaimStore, type Claim, type Claims } from "../../fleet/claim-store.js";
 import type { ClusterChange } from "../../fleet/cluster.js";
+import { namespaceAffectedBy, namespaceKeyOf } from "../../fleet/federated-objects.js";
 import { PlacementIndex, dependenciesOf } from "../../fleet/placement-index.js";
-import type { Standings } from "../rollouts/standings.js";
+import { priorityByStatus, priorityOf } from "../../fleet/priorities.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { Topic } from "../../runtime/topic.js";
-import { namespaceAffectedBy, namespaceKeyOf } from "../../fleet/federated-objects.js";
+import type { Standings } from "../rollouts/standings.js";
 import { outranClaim } from "./claim-patch.js";
-import { ClaimStore, type Claim, type Claims } from "../../fleet/claim-store.js";
 import { letGo, storeClaim, type WriterParts } from "./claim-writer.js";
 import { hostFactsOf } from "./host-facts.js";
 import { HostReleases } from "./host-releases.js";
 import { storedFleetOf } from "./lasting-decisions.js";
-import { priorityByStatus, priorityOf } from "../../fleet/priorities.js";
 
 /** Which autoscalers wait for the scheduler to divide their bounds. */
 export interface Divisions {

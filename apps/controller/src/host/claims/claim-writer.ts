@@ -1,16 +1,16 @@
 // Stores a planned claim: on its object or, for what must outlive that, in a record.
-import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { annotations, type FederatedObject, type Hold } from "@fedkit/federation-core/api";
 import { holdersJoinedOf } from "@fedkit/federation-core/placement";
 import { redactedError } from "@fedkit/federation-core/render";
-import { guardAnnotations, policyNotes, stopOf, type Hold } from "@fedkit/federation-core/safety";
+import { guardAnnotations, policyNotes, stopOf } from "@fedkit/federation-core/safety";
 import { isConflict, messageOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
+import type { Claim } from "../../fleet/claim-store.js";
+import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { Members } from "../../member/connections/members.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { HoldRecords } from "../holds/hold-records.js";
 import { claimPatch } from "./claim-patch.js";
-import type { Claim } from "../../fleet/claim-store.js";
 import type { FactSources } from "./host-facts.js";
 import {
   confirmPlannedInputs,

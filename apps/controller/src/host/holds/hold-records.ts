@@ -2,9 +2,10 @@ import {
   qualifiedName,
   type FederatedObject,
   type FederatedType,
+  type Hold,
   type RemovalHold,
 } from "@fedkit/federation-core/api";
-import { holdRecordFor, noticeRefOf, type Hold } from "@fedkit/federation-core/safety";
+import { holdRecordFor, noticeRefOf } from "@fedkit/federation-core/safety";
 import {
   ApiError,
   isAlreadyExists,

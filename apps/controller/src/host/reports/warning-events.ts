@@ -1,5 +1,4 @@
-import type { ClusterEntry } from "@fedkit/federation-core/api";
-import type { Problem } from "@fedkit/federation-core/placement";
+import type { ClusterEntry, Problem } from "@fedkit/federation-core/api";
 
 /** KubeFed's event reasons. Any other status is its own reason. */
 const eventReasons: [RegExp, string | undefined][] = [

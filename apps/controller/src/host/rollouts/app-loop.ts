@@ -1,4 +1,4 @@
-import type { FleetApp } from "@fedkit/federation-core/api";
+import type { FleetApp, Problem } from "@fedkit/federation-core/api";
 import {
   advanceRollout,
   lostRecord,
@@ -12,7 +12,6 @@ import {
   type RolloutRecord,
   type RolloutReport,
 } from "@fedkit/federation-core/apps";
-import type { Problem } from "@fedkit/federation-core/placement";
 import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Members } from "../../member/connections/members.js";
 import type { TaskGroup } from "../../runtime/task-group.js";

@@ -1,12 +1,12 @@
-import { appKeyOf, appLabel, type FederatedObject } from "@fedkit/federation-core/api";
+import { appKeyOf, appLabel, type FederatedObject, type Problem } from "@fedkit/federation-core/api";
 import { describeEntry, entryIdOf, entryOf, type Entry, type Revisions } from "@fedkit/federation-core/apps";
 import type { HealthRules } from "@fedkit/federation-core/health";
-import { namesForeignApp, type Problem } from "@fedkit/federation-core/placement";
+import { namesForeignApp } from "@fedkit/federation-core/placement";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { LiveSettings } from "../../runtime/live-settings.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { CopyProbe } from "./copy-probe.js";
 
 /** One type that is being propagated. It has a probe once its loops have started. */

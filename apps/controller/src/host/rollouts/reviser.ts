@@ -1,4 +1,4 @@
-import type { FleetApp } from "@fedkit/federation-core/api";
+import type { FleetApp, Problem } from "@fedkit/federation-core/api";
 import {
   checkInput,
   describeEntry,
@@ -11,7 +11,6 @@ import {
   type Entry,
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
-import type { Problem } from "@fedkit/federation-core/placement";
 import { excessOf, keyOf, type Stored } from "@fedkit/kube-client";
 import { watchedNamespace, type Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";

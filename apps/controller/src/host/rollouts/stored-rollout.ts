@@ -1,4 +1,5 @@
 import { RolloutStore, type StoredRecord } from "@fedkit/federation-client/internal";
+import type { Problem } from "@fedkit/federation-core/api";
 import {
   revisionsInUse,
   type Entry,
@@ -6,7 +7,6 @@ import {
   type Revisions,
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
-import type { Problem } from "@fedkit/federation-core/placement";
 import { LimitError, jsonEqual, refOf } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";

@@ -1,4 +1,4 @@
-import { isSuspended, readyCondition } from "@fedkit/federation-core/api";
+import { isSuspended, readyCondition, type Problem } from "@fedkit/federation-core/api";
 import {
   describeEntry,
   type RolloutRecord,
@@ -7,12 +7,12 @@ import {
   type Survey,
 } from "@fedkit/federation-core/apps";
 import { isWorkloadType } from "@fedkit/federation-core/health";
-import { describeSuspension, type Problem } from "@fedkit/federation-core/placement";
+import { describeSuspension } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
 import { jsonEqual } from "@fedkit/kube-client";
+import type { Claim } from "../../fleet/claim-store.js";
 import type { Cluster } from "../../fleet/cluster.js";
 import type { Members } from "../../member/connections/members.js";
-import type { Claim } from "../../fleet/claim-store.js";
 import type { AppObject } from "./app-objects.js";
 
 /** The object's claim, if that was planned for the object as part of an app that is there. */

@@ -1,12 +1,11 @@
-import { annotations, isClusterReady, type KubeFedCluster } from "@fedkit/federation-core/api";
-import { asJoined } from "@fedkit/federation-core/placement";
+import { annotations, asJoined, isClusterReady, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
+import type { Cluster, ClusterChange } from "../../fleet/cluster.js";
 import type { Context } from "../../runtime/context.js";
 import { Supervisor } from "../../runtime/supervisor.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import { Watch } from "../../runtime/watch.js";
-import type { Cluster, ClusterChange } from "../../fleet/cluster.js";
 import { monitorHealth } from "./health.js";
 import { MemberConnection } from "./member-connection.js";
 import { MemberQueue } from "./member-queue.js";

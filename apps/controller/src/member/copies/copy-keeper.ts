@@ -1,15 +1,14 @@
 import { isManaged, isStopped } from "@fedkit/federation-core/api";
-import { jobRunOf, needsManagedFields } from "@fedkit/federation-core/copies";
+import { jobRunOf, needsManagedFields, type DesiredCopy } from "@fedkit/federation-core/copies";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, type Observation } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
-import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { CopyWriter, Result } from "./copy-writer.js";
-import type { JobRuns } from "../../kinds/job-runs.js";
 import type { OutcomeEntry } from "../../fleet/outcome-store.js";
+import type { JobRuns } from "../../kinds/job-runs.js";
+import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
+import type { CopyWriter, Result } from "./copy-writer.js";
 
 export interface KeeperParts {
   caches: Pick<TypeCaches, "type">;

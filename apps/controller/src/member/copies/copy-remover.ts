@@ -1,6 +1,6 @@
+import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { stopOf } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { CopyFates } from "./copy-fates.js";

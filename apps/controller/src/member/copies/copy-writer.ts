@@ -7,11 +7,10 @@ import {
   sendCopy,
 } from "@fedkit/federation-client/internal";
 import { isManaged, type FederatedType } from "@fedkit/federation-core/api";
-import { changesNothing } from "@fedkit/federation-core/copies";
+import { changesNothing, type DesiredCopy } from "@fedkit/federation-core/copies";
 import type { Writer } from "@fedkit/federation-core/placement";
 import { changesUndone, fieldsVersionOf, redact, type UndoneChange } from "@fedkit/federation-core/render";
 import { planStep, type Observation, type Question, type Step } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import {
   ApiError,
   ConnectionError,
@@ -27,10 +26,10 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { versionOf } from "@fedkit/version-manager";
+import type { Outcome } from "../../fleet/outcome-store.js";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { MemberCache } from "../caches/copy-caches.js";
-import type { Outcome } from "../../fleet/outcome-store.js";
 
 type Write = Extract<Step, { action: keyof typeof operations }>;
 

@@ -1,7 +1,7 @@
-import { isNamespaceType } from "@fedkit/federation-core/api";
-import { hostMarkOf, isReservedNamespace, type JoinedCluster } from "@fedkit/federation-core/placement";
+import { hostMarkOf, isNamespaceType, type JoinedCluster } from "@fedkit/federation-core/api";
+import type { DesiredCopy } from "@fedkit/federation-core/copies";
+import { isReservedNamespace } from "@fedkit/federation-core/placement";
 import { planStep } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";

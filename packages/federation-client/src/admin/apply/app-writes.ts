@@ -1,10 +1,11 @@
 import { annotations } from "@fedkit/federation-core/api";
 import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
-import type { AdminOptions } from "../host/changes.js";
-import type { Forecast } from "../preview/forecast.js";
-import { changeOf, type Proposal } from "./edits/proposal.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { AdminOptions } from "../host/changes.js";
+import { changeOf } from "../host/edit.js";
+import type { Forecast } from "../preview/forecast.js";
+import type { Proposal } from "./edits/proposal.js";
 
 /**
  * Keeps the apps from making a revision until `store` has succeeded. If it fails the mark stays, since the input is

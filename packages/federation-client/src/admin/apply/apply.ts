@@ -2,25 +2,26 @@ import { kubefedTypes, listSome } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, type Connectable, type ObjectRef } from "@fedkit/kube-client";
 import type { AdminResult, Change } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
-import { enable } from "../setup/enable.js";
-import { storeApprovals } from "../safety/approvals.js";
-import { waitForRecordedRemovals } from "../safety/hold-records.js";
+import { isOfType, type Edit } from "../host/edit.js";
+import type { WaitingOptions } from "../host/follow-report.js";
 import { openFederation } from "../host/open-federation.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
-import { holdingRevisions } from "./app-writes.js";
-import { concernsAbout, suspensionWarnings } from "./concerns.js";
-import { reviewDeletions } from "../preview/losses.js";
-import { isOfType, type Edit } from "../host/edit.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
+import { previewMembers, previewRollouts, suspensionWarnings, type ClusterPlan } from "../preview/preview.js";
+import { storeApprovals } from "../safety/approvals.js";
+import { waitForRecordedRemovals } from "../safety/hold-records.js";
+import { enable } from "../setup/enable.js";
+import { holdingRevisions } from "./app-writes.js";
+import { concernsAbout } from "./concerns.js";
+import { reviewDeletions } from "./deletions.js";
+import { prepareProposal, type Proposal, type RolloutOptions } from "./edits/proposal.js";
 import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
-import { prepareProposal, type Proposal, type RolloutOptions } from "./edits/proposal.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
 import { restoreLookupCopies } from "./lookup-copies.js";
-import { previewMembers, previewRollouts, type ClusterPlan } from "../preview/preview.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
 import { agreementsFor, takeoversIn, withAgreements } from "./takeovers.js";
-import { waitForEdits, type WaitingOptions } from "./wait.js";
+import { waitForEdits } from "./wait.js";
 
 export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOptions {}
 

@@ -1,21 +1,20 @@
 import {
   annotations,
-  appKeyOf,
   fleetApps,
   listSome,
   noteOn,
+  selectsEveryCluster,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
-import { selectsEveryCluster } from "@fedkit/federation-core/placement";
 import { jsonEqual, keyOf, type KubeObject } from "@fedkit/kube-client";
+import { bearingOf, isOfType } from "../host/edit.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
-import { departuresIn } from "./departures.js";
-import { isOfType } from "../host/edit.js";
-import type { Affected, Forecast } from "../preview/forecast.js";
-import { mayNarrow } from "../preview/hidden-placement.js";
-import { bearingOf, type Proposal } from "./edits/proposal.js";
 import { describeFederated } from "../host/removals.js";
 import { setOf } from "../host/sets.js";
+import type { Affected, Forecast } from "../preview/forecast.js";
+import { mayNarrow } from "../preview/hidden-placement.js";
+import { departuresIn } from "./departures.js";
+import type { Proposal } from "./edits/proposal.js";
 
 /** Something that is valid, and more likely a slip than a wish. */
 export interface Concern {
@@ -116,26 +115,5 @@ export function concernsAbout(proposal: Proposal, future: Forecast): Concern[] {
     ...unseenConcern(future),
     ...policyConcern(proposal),
     ...appConcerns(proposal),
-  ];
-}
-
-/** Names what is suspended above the affected copies, or above those in one cluster. */
-export function suspensionWarnings(future: Forecast, only?: string): string[] {
-  const subjects = future.affected.flatMap((affected) =>
-    [...future.desiredStateOf(affected).copies].flatMap(([cluster, { suspension }]) => {
-      if (!suspension || cluster !== (only ?? cluster)) return [];
-      const { object, ref } = affected;
-      return {
-        object: describeFederated(object),
-        app: `App ${appKeyOf(object)}`,
-        namespace: `Namespace ${ref.namespace ?? ""}`,
-        cluster: `Cluster ${cluster}`,
-      }[suspension];
-    }),
-  );
-  const names = [...new Set(subjects)];
-  if (names.length === 0) return [];
-  return [
-    `${listSome(names)} ${names.length > 1 ? "are" : "is"} suspended, so those copies stay as they are until "fedkit resume".`,
   ];
 }

@@ -6,6 +6,7 @@ import {
   collecting,
   describeObject,
   fleetApps,
+  hookEventsOf,
   isCustomType,
   isSuspended,
   kubefedTypes,
@@ -15,7 +16,6 @@ import {
 import {
   PolicyMatcher,
   belongsToHost,
-  hookEventsOf,
   isInstallOrUpgrade,
   withName,
 } from "@fedkit/federation-core/manifests";
@@ -31,24 +31,25 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
 import type { AdminResult, Change } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
-import { storeApprovals } from "../safety/approvals.js";
-import { stillHeld, waitForRecordedRemovals } from "../safety/hold-records.js";
-import { openFederation } from "../host/open-federation.js";
-import { suspensionWarnings, type Concern } from "./concerns.js";
-import { reviewDeletions } from "../preview/losses.js";
-import { isOfType, type Edit } from "../host/edit.js";
-import { forecast, type Forecast } from "../preview/forecast.js";
+import { idOf, isOfType, type Edit } from "../host/edit.js";
+import type { WaitingOptions } from "../host/follow-report.js";
 import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
-import { idOf } from "./edits/proposal.js";
-import { writeEdits, type WritingOptions } from "./host-writes.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
+import { openFederation } from "../host/open-federation.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../host/removals.js";
-import { passReview, type ReviewOptions } from "./review.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
 import { listVisible } from "../host/visible-objects.js";
-import { waitForEdits, type WaitingOptions } from "./wait.js";
+import { forecast, type Forecast } from "../preview/forecast.js";
+import { suspensionWarnings } from "../preview/preview.js";
+import { storeApprovals } from "../safety/approvals.js";
+import { stillHeld, waitForRecordedRemovals } from "../safety/hold-records.js";
+import type { Concern } from "./concerns.js";
+import { reviewDeletions } from "./deletions.js";
+import { writeEdits, type WritingOptions } from "./host-writes.js";
+import { passReview, type ReviewOptions } from "./review.js";
+import { waitForEdits } from "./wait.js";
 
 export interface DeleteOptions extends WritingOptions, ReviewOptions, WaitingOptions {
   /** Deletes the federated objects of these. With `name`, they must all be in that set. */

@@ -12,8 +12,9 @@ import { isWorkloadType } from "@fedkit/federation-core/health";
 import { isContainer } from "@fedkit/federation-core/safety";
 import { assignedTo, candidatesOf, maximumIn, wishOf } from "@fedkit/federation-core/scheduling";
 import { jsonEqual } from "@fedkit/kube-client";
+import { bearingOf, idOf } from "../host/edit.js";
+import type { EditedHost } from "../host/host.js";
 import type { Affected, Forecast } from "../preview/forecast.js";
-import { bearingOf, idOf, type EditedHost } from "./edits/proposal.js";
 
 /** The clusters that run replicas now, and that the edits no longer let the scheduler use. */
 function unscheduled({ edits, settings }: EditedHost, future: Forecast, affected: Affected): string[] {

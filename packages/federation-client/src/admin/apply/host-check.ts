@@ -16,14 +16,14 @@ import {
   type ResourceClient,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isForbidden } from "../../client/requests/forbidden.js";
 import { isInvalid } from "../../client/members/send-copy.js";
-import type { Change } from "../host/changes.js";
-import { droppedField } from "../setup/files.js";
-import type { Edit } from "../host/edit.js";
-import { storeCrd } from "./host-crds.js";
-import { changeOf, type Proposal } from "./edits/proposal.js";
+import { isForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { Change } from "../host/changes.js";
+import { changeOf, type Edit } from "../host/edit.js";
+import { droppedField } from "../setup/files.js";
+import type { Proposal } from "./edits/proposal.js";
+import { storeCrd } from "./host-crds.js";
 
 /** An object whose namespace is yet to be made is tried in the one that is always there. */
 async function createAnywhere(resource: ResourceClient, object: KubeObject, signal: AbortSignal | undefined) {

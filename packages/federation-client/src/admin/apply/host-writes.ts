@@ -3,10 +3,9 @@ import { redacting } from "@fedkit/federation-core/render";
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
-import type { AdminOptions, Change } from "../host/changes.js";
-import type { Edit } from "../host/edit.js";
-import { changeOf } from "./edits/proposal.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { AdminOptions, Change } from "../host/changes.js";
+import { changeOf, type Edit } from "../host/edit.js";
 
 export interface WritingOptions extends AdminOptions {
   onChange?: ((change: Change) => void) | undefined;

@@ -1,12 +1,12 @@
-import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
-import { PolicyMatcher, annotated, hostCopyOf, isLookedUp } from "@fedkit/federation-core/manifests";
+import { annotated, annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { PolicyMatcher, hostCopyOf, isLookedUp } from "@fedkit/federation-core/manifests";
 import { federatedNameOf, redacting } from "@fedkit/federation-core/render";
 import { apiVersionOf, type KubeObject } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
 import type { Change } from "../host/changes.js";
 import { locate, type Host } from "../host/host.js";
 import type { RolloutOptions } from "./edits/proposal.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
 
 /**
  * Gives a chart's `lookup` the values that its release has now, where the host has them only in a federated object, as

@@ -1,14 +1,15 @@
 import type { Connectable } from "@fedkit/kube-client";
 import type { Change } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
+import { changeOf } from "../host/edit.js";
 import { openFederation } from "../host/open-federation.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
-import { concernsAbout } from "./concerns.js";
 import type { CopyChange } from "../preview/copy-change.js";
 import { forecast } from "../preview/forecast.js";
-import { checkWithHost } from "./host-check.js";
-import { changeOf, prepareProposal, type RolloutOptions } from "./edits/proposal.js";
 import { previewMembers, previewRollouts, type ClusterPlan } from "../preview/preview.js";
+import { concernsAbout } from "./concerns.js";
+import { prepareProposal, type RolloutOptions } from "./edits/proposal.js";
+import { checkWithHost } from "./host-check.js";
 
 export interface Plan {
   host: { action: Change["action"]; kind: string; namespace?: string | undefined; name: string }[];

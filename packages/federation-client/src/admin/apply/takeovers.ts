@@ -1,13 +1,11 @@
 // The members' own objects that an apply would overwrite, and the agreement to that.
-import { annotations } from "@fedkit/federation-core/api";
-import { annotated } from "@fedkit/federation-core/manifests";
+import { annotated, annotations } from "@fedkit/federation-core/api";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { agreementsOn } from "@fedkit/federation-core/safety";
 import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
+import { idOf, type Edit } from "../host/edit.js";
 import type { CopyChange } from "../preview/copy-change.js";
-import type { Edit } from "../host/edit.js";
 import type { Affected, Forecast } from "../preview/forecast.js";
-import { idOf } from "./edits/proposal.js";
 import type { ClusterPlan } from "../preview/preview.js";
 
 /** A member's own object that taking it over would change. */

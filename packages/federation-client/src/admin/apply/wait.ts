@@ -11,31 +11,16 @@ import {
 import { copyNameOf } from "@fedkit/federation-core/render";
 import { reportedTakeover } from "@fedkit/federation-core/safety";
 import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
-import { waitFor, type Cancellable } from "@fedkit/wait-utils";
+import { waitFor } from "@fedkit/wait-utils";
 import { StalledError, failureOf } from "../../client/stalled.js";
+import { bearingOf } from "../host/edit.js";
+import type { Progress, WaitingOptions } from "../host/follow-report.js";
 import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
-import { reportOn, unreported } from "../reports/object-report.js";
-import { reportOnApp } from "../reports/app-report.js";
 import type { AppForecast } from "../preview/app-forecast.js";
 import type { Affected, Forecast } from "../preview/forecast.js";
-import { bearingOf, type Proposal } from "./edits/proposal.js";
-
-export interface Progress {
-  kind: string;
-  /** The namespace, and the name that its copies have. */
-  key: string;
-  /** Absent once it is ready, or gone if it was pruned. */
-  waitingFor?: string | undefined;
-  /** Whether a copy has failed, which ends the wait. */
-  failed?: boolean | undefined;
-}
-
-export interface WaitingOptions extends Cancellable {
-  /** Default five minutes. */
-  timeoutMs?: number | undefined;
-  /** Called a few times a second. */
-  onProgress?: ((objects: Progress[]) => void) | undefined;
-}
+import { reportOnApp } from "../reports/app-report.js";
+import { reportOn, unreported } from "../reports/object-report.js";
+import type { Proposal } from "./edits/proposal.js";
 
 function whyNotGone(object: Stored<FederatedObject>): string {
   const { message = "" } = reportOn(object);

@@ -1,5 +1,14 @@
 import { qualifiedName } from "@fedkit/federation-core/api";
-import type { KubeObject, ObjectRef, ResourceType, Stored } from "@fedkit/kube-client";
+import {
+  jsonEqual,
+  keyOf,
+  valueAt,
+  type KubeObject,
+  type ObjectRef,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
+import type { Change } from "./changes.js";
 
 /** One object on the host, before and after. `next` is absent if it is pruned. */
 export interface Edit {
@@ -15,3 +24,22 @@ export interface Edit {
 
 export const isOfType = (type: ResourceType) => (edit: Edit) =>
   qualifiedName(edit.type) === qualifiedName(type);
+
+export const idOf = (type: Pick<ResourceType, "plural" | "group">, ref: ObjectRef) =>
+  `${qualifiedName(type)} ${keyOf(ref)}`;
+
+/** Tells whether one of the edits is to a federated object, or to the preference that governs it. */
+export function bearingOf(edits: readonly Edit[]): (federated: ResourceType, ref: ObjectRef) => boolean {
+  const ids = new Set(
+    edits.flatMap(({ type, ref, stored, next }) => [
+      idOf(type, ref),
+      ...[stored, next].map((object) => `${String(valueAt(object, "spec", "targetKind"))} ${keyOf(ref)}`),
+    ]),
+  );
+  return (federated, ref) => ids.has(idOf(federated, ref)) || ids.has(`${federated.kind} ${keyOf(ref)}`);
+}
+
+export function changeOf({ type, ref, stored, next }: Edit): Change {
+  const action = !next ? "deleted" : !stored ? "created" : jsonEqual(next, stored) ? "unchanged" : "updated";
+  return { action, type, ...ref };
+}

@@ -19,3 +19,20 @@ export async function* followReport<Report extends { ready: boolean; warnings: s
     if (!jsonEqual(next, last)) yield (last = next);
   }
 }
+
+export interface Progress {
+  kind: string;
+  /** The namespace, and the name that its copies have. */
+  key: string;
+  /** Absent once it is ready, or gone if it was pruned. */
+  waitingFor?: string | undefined;
+  /** Whether a copy has failed, which ends the wait. */
+  failed?: boolean | undefined;
+}
+
+export interface WaitingOptions extends Cancellable {
+  /** Default five minutes. */
+  timeoutMs?: number | undefined;
+  /** Called a few times a second. */
+  onProgress?: ((objects: Progress[]) => void) | undefined;
+}

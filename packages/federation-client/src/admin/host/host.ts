@@ -2,9 +2,10 @@ import { dnsLabel, kubefedTypes, validate, type Settings } from "@fedkit/federat
 import { belongsToHost } from "@fedkit/federation-core/manifests";
 import { InputError, type KubeObject, type ResourceType } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
-import type { AdminOptions } from "./changes.js";
-import { visibleSettings } from "./hidden-fleet.js";
 import { Catalog } from "./catalog.js";
+import type { AdminOptions } from "./changes.js";
+import type { Edit } from "./edit.js";
+import { visibleSettings } from "./hidden-fleet.js";
 
 /** What a host is set to do, and which types it has. */
 export interface Host {
@@ -38,4 +39,9 @@ export function locate({ federation, catalog }: Host, source: KubeObject, usual 
   if (isFederated && !catalog.federatedTypeOf(source))
     throw new InputError(`${kind} is not enabled. Run "fedkit enable" for its type.`);
   return { ...source, metadata: { ...metadata, namespace } };
+}
+
+/** A host, and what is about to change on it. */
+export interface EditedHost extends Host {
+  edits: Edit[];
 }

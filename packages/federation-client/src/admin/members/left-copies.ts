@@ -1,6 +1,7 @@
 // The copies that stay in a member when it leaves the fleet, and their removal.
 import {
   appKeyOf,
+  asJoined,
   isCustomType,
   isKept,
   isNamespaceType,
@@ -9,8 +10,8 @@ import {
   type FederatedType,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
+import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import {
-  asJoined,
   claimedHolders,
   isOfAnotherHost,
   isReservedNamespace,
@@ -18,16 +19,15 @@ import {
 } from "@fedkit/federation-core/placement";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { containmentOf, fateKeyOf, holdFor, originOf, type Fate } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { keyOf, unlessNotFound, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { Inquiry } from "../../client/members/inquiry.js";
 import { removeCopy } from "../../client/members/remove-copy.js";
-import { listApps } from "../host/apps.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
-import type { AdminOptions } from "../host/changes.js";
 import { readStakes, type Contents } from "../../client/members/stake-reader.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import { listApps } from "../host/apps.js";
+import type { AdminOptions } from "../host/changes.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
 

@@ -1,5 +1,4 @@
-import { annotations, noteOn, versionLabel } from "@fedkit/federation-core/api";
-import { asJoined, hostMarkOf } from "@fedkit/federation-core/placement";
+import { annotations, asJoined, hostMarkOf, noteOn, versionLabel } from "@fedkit/federation-core/api";
 import {
   InputError,
   KubeError,
@@ -11,16 +10,16 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
-import { findAccount } from "./accounts/account-choice.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
+import { openFederation } from "../host/open-federation.js";
+import { findAccount } from "./accounts/account-choice.js";
 import { readFormerMark, storeFormerMark } from "./accounts/former-marks.js";
 import { readIdentity, type HostIdentity } from "./accounts/host-identity.js";
 import { markOf } from "./accounts/host-mark.js";
-import { claimedCopies, deleteCopies, findCopies, leftCopyOf, type LeftCopy } from "./left-copies.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./accounts/member-account.js";
-import { openFederation } from "../host/open-federation.js";
 import { removeProxyPassword } from "./accounts/proxy-passwords.js";
+import { claimedCopies, deleteCopies, findCopies, leftCopyOf, type LeftCopy } from "./left-copies.js";
 
 export interface UnjoinOptions extends AdminOptions {
   clusterName: string;

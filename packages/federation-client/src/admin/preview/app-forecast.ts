@@ -4,6 +4,7 @@ import {
   chosenIn,
   fleetApps,
   type ChosenClusters,
+  type ClusterLabels,
   type FederatedObject,
   type FederatedType,
   type FleetApp,
@@ -25,19 +26,18 @@ import {
   type RolloutRecord,
   type Standing,
 } from "@fedkit/federation-core/apps";
-import type { ClusterLabels } from "@fedkit/federation-core/placement";
 import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isPropagated } from "../../client/federated-resource.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
 import { RolloutStore } from "../../client/rollout-store.js";
+import { isOfType } from "../host/edit.js";
+import type { EditedHost } from "../host/host.js";
 import { reportOnApp } from "../reports/app-report.js";
 import { forecastChoice, type Move } from "./choice-forecast.js";
-import { isOfType } from "../host/edit.js";
-import type { EditedHost } from "../apply/edits/proposal.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
 
 /** What some edits do to one app. */
 export interface RolloutPreview extends ObjectRef {

@@ -1,4 +1,4 @@
-import type { RemovalCause } from "@fedkit/federation-core/safety";
+import type { RemovalCause } from "@fedkit/federation-core/api";
 import type { Contents } from "../../client/members/stake-reader.js";
 
 export interface CopyChange extends Contents {

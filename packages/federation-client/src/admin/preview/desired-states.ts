@@ -1,12 +1,14 @@
 import {
+  asJoined,
   chosenIn,
   isNamespaceType,
   qualifiedName,
   resolveTypeConfig,
+  type ClusterLabels,
   type KubeFedCluster,
   type Settings,
 } from "@fedkit/federation-core/api";
-import { asJoined, claimedHolders, type ClusterLabels } from "@fedkit/federation-core/placement";
+import { claimedHolders } from "@fedkit/federation-core/placement";
 import { wentWithNamespace } from "@fedkit/federation-core/safety";
 import { planDesiredState, type DesiredState } from "@fedkit/federation-core/view";
 import {
@@ -20,8 +22,8 @@ import {
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
-import { appPlacementFinder } from "../host/apps.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import { appPlacementFinder } from "../host/apps.js";
 import type { AdminOptions } from "../host/changes.js";
 import { typeConfigReader, visibleSettings } from "../host/hidden-fleet.js";
 import { directLister, type Lister } from "../host/lister.js";

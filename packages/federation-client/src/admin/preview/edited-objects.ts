@@ -8,8 +8,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { isOfType, type Edit } from "../host/edit.js";
-import { idOf } from "../apply/edits/proposal.js";
+import { idOf, isOfType, type Edit } from "../host/edit.js";
 import { listVisible, type Visible } from "../host/visible-objects.js";
 
 /** The host's objects, before and after some edits. */

@@ -1,6 +1,7 @@
 import {
   annotations,
   appKeyOf,
+  asJoined,
   chosenIn,
   fleetApps,
   isNamespaceType,
@@ -8,6 +9,7 @@ import {
   kubefedTypes,
   noteOn,
   typeConfigFor,
+  type ClusterLabels,
   type FederatedObject,
   type FederatedType,
   type FleetApp,
@@ -16,18 +18,18 @@ import {
   type SchedulingPaths,
 } from "@fedkit/federation-core/api";
 import { isWorkloadType } from "@fedkit/federation-core/health";
-import { asJoined, claimedHolders, type ClusterLabels } from "@fedkit/federation-core/placement";
+import { claimedHolders } from "@fedkit/federation-core/placement";
 import { isAutoscalerType, scaleTargetOf, schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { planDesiredState, type DesiredState } from "@fedkit/federation-core/view";
 import { jsonEqual, keyOf, type ObjectRef, type ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import { bearingOf, changeOf, isOfType, type Edit } from "../host/edit.js";
 import { clustersNamed } from "../host/hidden-fleet.js";
+import type { EditedHost } from "../host/host.js";
 import { forecastApps, type AppForecast } from "./app-forecast.js";
-import { isOfType, type Edit } from "../host/edit.js";
 import { EditedObjects } from "./edited-objects.js";
 import { anyNamespace, clustersMentionedBy, guessedNamespace, guessedObject } from "./hidden-placement.js";
-import { bearingOf, changeOf, type EditedHost } from "../apply/edits/proposal.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
 
 /** A federated object whose copies the proposal may change, as it will be afterwards. */
 export interface Affected {

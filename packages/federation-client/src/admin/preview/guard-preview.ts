@@ -1,6 +1,6 @@
 // What the guard would say in one member.
+import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { containmentOf, originOf, type Observation } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import type { KubeClient, ResourceType } from "@fedkit/kube-client";
 import type { Inquiry } from "../../client/members/inquiry.js";
 import { readStakes } from "../../client/members/stake-reader.js";

@@ -1,6 +1,10 @@
 // Where objects go, for a user who may not see the clusters' labels. It errs towards more clusters and no removal.
-import { annotations, withNotes, type FederatedObject } from "@fedkit/federation-core/api";
-import { selectsEveryCluster } from "@fedkit/federation-core/placement";
+import {
+  annotations,
+  selectsEveryCluster,
+  withNotes,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
 import { jsonEqual } from "@fedkit/kube-client";
 import { clustersReportedBy } from "../host/hidden-fleet.js";
 

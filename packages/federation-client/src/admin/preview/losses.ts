@@ -1,16 +1,14 @@
-import { appKeyOf, isKept, listSome } from "@fedkit/federation-core/api";
+import { appKeyOf, isKept, type Hold } from "@fedkit/federation-core/api";
 import { locateCopies, rulesFor } from "@fedkit/federation-core/render";
-import { holdsIn, isContainer, type Hold } from "@fedkit/federation-core/safety";
-import { keyOf } from "@fedkit/kube-client";
+import { holdsIn, isContainer } from "@fedkit/federation-core/safety";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { forbiddenAmong } from "../safety/approvals.js";
-import type { RemovalRef } from "./removal-ref.js";
 import type { Contents } from "../../client/members/stake-reader.js";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import type { EditedHost } from "../host/host.js";
 import { fatesIn } from "./fates.js";
 import type { Affected, Forecast } from "./forecast.js";
-import type { EditedHost } from "../apply/edits/proposal.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
 import { memberPreviewsFor, type MemberPreview } from "./member-preview.js";
+import type { RemovalRef } from "./removal-ref.js";
 
 /** A copy that would be deleted from a member. */
 export interface Deletion extends Contents {
@@ -52,13 +50,13 @@ export function holdsCausedFor(affected: Affected, future: Forecast): Map<string
   );
 }
 
-const whyStillHeld = {
+export const whyStillHeld = {
   already: "is held already, and this does not approve it",
   onceMoved: "will be held once the app has moved",
   unknownOrigin: "will be held, since it is not known whether fedkit created it",
 };
 
-interface Loss {
+export interface Loss {
   deletion: Deletion;
   /** What going ahead has to approve. */
   approval: RemovalRef | undefined;
@@ -130,36 +128,4 @@ export async function foreseeLosses(
     Promise.all(members.map((member) => lossIn(member, affected, future))),
   );
   return lists.flat().flatMap((loss) => loss ?? []);
-}
-
-/** What going ahead deletes from the members, the approvals that this takes, and warnings about what stays held. */
-export async function reviewDeletions(
-  host: EditedHost,
-  future: Forecast,
-  options: Cancellable,
-): Promise<{ deletions: Deletion[]; approvals: RemovalRef[]; warnings: string[] }> {
-  const losses = await foreseeLosses(host, future, options);
-  const asked = losses.flatMap(({ approval }) => approval ?? []);
-  const forbidden = new Set(await forbiddenAmong(host.federation.host, asked, options));
-  const isForbidden = ({ approval }: Loss) => approval !== undefined && forbidden.has(approval);
-  const warningAbout = (staying: Loss[], why: string) => {
-    const copies = staying.map(
-      ({ deletion }) => `${deletion.kind} ${keyOf(deletion)} from ${deletion.cluster}`,
-    );
-    return copies.length > 0 ? `The removal of ${listSome(copies)} ${why}. See "fedkit removals".` : [];
-  };
-  const going = losses.filter((loss) => !loss.staysHeld && !isForbidden(loss));
-  return {
-    deletions: going.map(({ deletion }) => deletion),
-    approvals: going.flatMap(({ approval }) => approval ?? []),
-    warnings: [
-      ...Object.entries(whyStillHeld).map(([reason, why]) =>
-        warningAbout(
-          losses.filter(({ staysHeld }) => staysHeld === reason),
-          why,
-        ),
-      ),
-      warningAbout(losses.filter(isForbidden), "will be held, since you may not delete the federated object"),
-    ].flat(),
-  };
 }

@@ -1,27 +1,27 @@
 import {
+  asCount,
   isClusterReady,
   isNamespaceType,
+  valueAtPointer,
   type FederatedObject,
   type FederatedType,
 } from "@fedkit/federation-core/api";
-import { jobRunsOf } from "@fedkit/federation-core/copies";
+import { jobRunsOf, type DesiredCopy } from "@fedkit/federation-core/copies";
 import { describeSuspension, userNameOf, type Writer } from "@fedkit/federation-core/placement";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, reportedTakeover, type Fates } from "@fedkit/federation-core/safety";
-import { asCount, valueAtPointer } from "@fedkit/federation-core/scheduling";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { Inquiry } from "../../client/members/inquiry.js";
 import { awaitsTeamBinding } from "../../client/members/team-binding.js";
-import { diffCopies } from "./diff-copies.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
+import type { EditedHost } from "../host/host.js";
 import { clusterProblem } from "../reports/object-report.js";
 import type { CopyChange, Outcome } from "./copy-change.js";
+import { diffCopies } from "./diff-copies.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
-import type { EditedHost } from "../apply/edits/proposal.js";
 import { previewWrite } from "./write-preview.js";
 
 interface Terms {

@@ -1,17 +1,16 @@
-import { appKeyOf, isManaged, isNamespaceType } from "@fedkit/federation-core/api";
-import { describeCause } from "@fedkit/federation-core/safety";
+import { appKeyOf, describeCause, isManaged, isNamespaceType, listSome } from "@fedkit/federation-core/api";
 import { planSchedule, replicaCountOf } from "@fedkit/federation-core/scheduling";
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import { inParallel } from "../../client/requests/in-parallel.js";
+import type { EditedHost } from "../host/host.js";
+import { describeFederated } from "../host/removals.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import type { CopyChange } from "./copy-change.js";
-import { holdsCausedFor } from "./losses.js";
 import { fatesIn } from "./fates.js";
 import type { Affected, Forecast } from "./forecast.js";
-import type { EditedHost } from "../apply/edits/proposal.js";
-import { inParallel } from "../../client/requests/in-parallel.js";
+import { holdsCausedFor } from "./losses.js";
 import { memberPreviewsFor } from "./member-preview.js";
-import { describeFederated } from "../host/removals.js";
 
 export interface ClusterPlan {
   name: string;
@@ -155,4 +154,25 @@ export function previewRollouts(future: Forecast): RolloutPreview[] {
       .flatMap((affected) => [...(future.desiredStateOf(affected).staging?.placed ?? [])]);
     return preview?.(new Set(placed)) ?? [];
   });
+}
+
+/** Names what is suspended above the affected copies, or above those in one cluster. */
+export function suspensionWarnings(future: Forecast, only?: string): string[] {
+  const subjects = future.affected.flatMap((affected) =>
+    [...future.desiredStateOf(affected).copies].flatMap(([cluster, { suspension }]) => {
+      if (!suspension || cluster !== (only ?? cluster)) return [];
+      const { object, ref } = affected;
+      return {
+        object: describeFederated(object),
+        app: `App ${appKeyOf(object)}`,
+        namespace: `Namespace ${ref.namespace ?? ""}`,
+        cluster: `Cluster ${cluster}`,
+      }[suspension];
+    }),
+  );
+  const names = [...new Set(subjects)];
+  if (names.length === 0) return [];
+  return [
+    `${listSome(names)} ${names.length > 1 ? "are" : "is"} suspended, so those copies stay as they are until "fedkit resume".`,
+  ];
 }

@@ -2,8 +2,7 @@
 import type { FederatedType } from "@fedkit/federation-core/api";
 import type { ApiError } from "@fedkit/kube-client";
 import { isByAdmission } from "../../client/members/send-copy.js";
-import type { Edit } from "../host/edit.js";
-import { changeOf } from "../apply/edits/proposal.js";
+import { changeOf, type Edit } from "../host/edit.js";
 
 /** Changing or deleting one of these can let in what is refused today. */
 const gates =

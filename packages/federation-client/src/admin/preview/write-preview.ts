@@ -1,6 +1,6 @@
 import { isManaged } from "@fedkit/federation-core/api";
-import { asTried, type CopyInput } from "@fedkit/federation-core/copies";
-import { redact } from "@fedkit/federation-core/render";
+import { asTried } from "@fedkit/federation-core/copies";
+import { redact, type CopyInput } from "@fedkit/federation-core/render";
 import {
   customResourceDefinitions,
   isConflict,
@@ -10,9 +10,9 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { resourceFor } from "../../client/members/member-access.js";
+import type { EditedHost } from "../host/host.js";
 import { diffCopies } from "./diff-copies.js";
 import { dryRunWrite, type Write } from "./dry-run.js";
-import type { EditedHost } from "../apply/edits/proposal.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
 interface WritePreview {

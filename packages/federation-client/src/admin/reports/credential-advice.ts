@@ -1,6 +1,5 @@
 import type { CredentialStatus } from "@fedkit/federation-core/api";
-import { longestOutageMs } from "../../client/members/token-life.js";
-import { defaultTokenTtlMs } from "../members/accounts/login-choice.js";
+import { defaultTokenTtlMs, longestOutageMs } from "../../client/members/token-life.js";
 
 const hourMs = 3_600_000;
 /** With a shorter life, an outage over a holiday can cut a member off. */

@@ -4,6 +4,7 @@ import {
   isSuspended,
   listedIn,
   readyCondition,
+  type ClusterLabels,
   type ClusterRoom,
   type CredentialStatus,
   type FederatedObject,
@@ -12,12 +13,7 @@ import {
   type PlacementStatus,
 } from "@fedkit/federation-core/api";
 import { addressesIn } from "@fedkit/federation-core/health";
-import {
-  explainPlacement,
-  selectClusters,
-  type ClusterLabels,
-  type IntentInput,
-} from "@fedkit/federation-core/placement";
+import { explainPlacement, selectClusters, type IntentInput } from "@fedkit/federation-core/placement";
 import { copyNameOf } from "@fedkit/federation-core/render";
 import type { Stored } from "@fedkit/kube-client";
 import { isReady } from "../../client/federated-resource.js";

@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { annotations, fleetApps, isSuspended } from "@fedkit/federation-core/api";
-import { annotated } from "@fedkit/federation-core/manifests";
+import { annotated, annotations, fleetApps, isSuspended } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
+import { readApp } from "../host/apps.js";
+import type { AdminResult } from "../host/changes.js";
+import { readHost } from "../host/host.js";
+import { openFederation } from "../host/open-federation.js";
 import type { Move } from "../preview/choice-forecast.js";
 import { forecast } from "../preview/forecast.js";
-import { readHost } from "../host/host.js";
-import type { AdminResult } from "../host/changes.js";
-import { openFederation } from "../host/open-federation.js";
-import { readApp } from "../reports/app-report.js";
 import { sendRequest, type RequestOptions } from "./requests.js";
 
 export interface RebalanceResult extends AdminResult {

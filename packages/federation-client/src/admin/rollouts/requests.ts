@@ -1,18 +1,19 @@
 // Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
 import {
+  annotated,
   annotations,
   isSuspended,
   listedIn,
   type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
-import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
+import { readApp, type AppQuery } from "../host/apps.js";
 import { ChangeSet, type AdminResult } from "../host/changes.js";
 import { openFederation } from "../host/open-federation.js";
-import { readApp, reportOnApp, type AppQuery, type AppReport } from "../reports/app-report.js";
+import { reportOnApp, type AppReport } from "../reports/app-report.js";
 
 export interface RequestOptions extends AppQuery {
   /** How long the controller may take to confirm. Default 30 seconds. */

@@ -2,10 +2,10 @@ import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/
 import { InputError, isJsonObject, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
+import { readApp, type AppQuery } from "../host/apps.js";
 import { checkOptions } from "../host/check-options.js";
-import { diffCopies } from "../preview/diff-copies.js";
 import { openFederation } from "../host/open-federation.js";
-import { readApp, type AppQuery } from "../reports/app-report.js";
+import { diffCopies } from "../preview/diff-copies.js";
 
 export interface RevisionChange {
   /** "restart" is for a workload whose pods roll only because their configuration has changed. */

@@ -1,14 +1,13 @@
-import { annotations, listedIn } from "@fedkit/federation-core/api";
-import { annotated } from "@fedkit/federation-core/manifests";
+import { annotated, annotations, listedIn } from "@fedkit/federation-core/api";
 import type { KubeClient, KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { mayI } from "../../client/requests/forbidden.js";
-import { idOf } from "../apply/edits/proposal.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { findHold } from "./hold-records.js";
+import { idOf } from "../host/edit.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
+import { findHold } from "./hold-records.js";
 
 /** Each federated object once, with its removals. */
 export function byObject<Removal extends RemovalRef>(removals: readonly Removal[]) {

@@ -1,13 +1,15 @@
 import {
+  describeCause,
   isClusterReady,
   qualifiedName,
   type FederatedType,
+  type Hold,
   type KubeFedCluster,
+  type RemovalCause,
 } from "@fedkit/federation-core/api";
 import { locateCopies } from "@fedkit/federation-core/render";
 import {
   copyRefIn,
-  describeCause,
   holdIn,
   holdsIn,
   isDeliberate,
@@ -15,8 +17,6 @@ import {
   reportedHolds,
   typeIn,
   volumeRuleFor,
-  type Hold,
-  type RemovalCause,
 } from "@fedkit/federation-core/safety";
 import {
   InputError,
@@ -27,17 +27,17 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { Inquiry } from "../../client/members/inquiry.js";
+import { readStakes, type Contents } from "../../client/members/stake-reader.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import { isFederatedNamespace } from "../host/removals.js";
-import { objectReader, readDesiredStates, type ObjectQuery } from "../preview/desired-states.js";
 import { directLister } from "../host/lister.js";
 import { openFederation } from "../host/open-federation.js";
+import { isFederatedNamespace } from "../host/removals.js";
 import { resolveTypeName, type Found } from "../host/selection.js";
-import { listOpenHolds } from "./hold-records.js";
+import { objectReader, readDesiredStates, type ObjectQuery } from "../preview/desired-states.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
-import { readStakes, type Contents } from "../../client/members/stake-reader.js";
+import { listOpenHolds } from "./hold-records.js";
 
 export interface RemovalQuery extends ObjectQuery {
   cluster?: string | undefined;

@@ -5,9 +5,9 @@ import { unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
-import type { Edit } from "../host/edit.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import type { WaitingOptions } from "../apply/wait.js";
+import type { Edit } from "../host/edit.js";
+import type { WaitingOptions } from "../host/follow-report.js";
 import { directLister, type Lister } from "../host/lister.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 

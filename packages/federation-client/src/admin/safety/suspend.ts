@@ -1,4 +1,5 @@
 import {
+  annotated,
   annotations,
   appKeyOf,
   fleetApps,
@@ -6,23 +7,21 @@ import {
   isSuspended,
   withNotes,
 } from "@fedkit/federation-core/api";
-import { annotated } from "@fedkit/federation-core/manifests";
 import { InputError, keyOf, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { isLed } from "../../client/leadership.js";
-import { suspensionWarnings } from "../apply/concerns.js";
-import { forecast, type Affected } from "../preview/forecast.js";
-import { readHost } from "../host/host.js";
-import { previewMembers, type ClusterPlan } from "../preview/preview.js";
-import { describeFederated } from "../host/removals.js";
+import { readApp } from "../host/apps.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
-import { objectReader, type ObjectQuery } from "../preview/desired-states.js";
+import { readHost } from "../host/host.js";
 import { directLister, readingController, watchingLister } from "../host/lister.js";
 import { openFederation } from "../host/open-federation.js";
-import { readApp } from "../reports/app-report.js";
+import { describeFederated } from "../host/removals.js";
 import type { Found } from "../host/selection.js";
+import { objectReader, type ObjectQuery } from "../preview/desired-states.js";
+import { forecast, type Affected } from "../preview/forecast.js";
+import { previewMembers, suspensionWarnings, type ClusterPlan } from "../preview/preview.js";
 
 export interface SuspendOptions extends AdminOptions {
   /** `cluster`, `namespace`, `app`, or a federated type or its target by any name that kubectl takes. */

@@ -1,4 +1,5 @@
 import {
+  asJoined,
   isNamespaceType,
   type FederatedObject,
   type FederatedType,
@@ -6,7 +7,6 @@ import {
   type Scope,
   type Team,
 } from "@fedkit/federation-core/api";
-import { asJoined } from "@fedkit/federation-core/placement";
 import {
   keyOf,
   unlessNotFound,
@@ -18,8 +18,8 @@ import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { appPlacementFinder } from "../host/apps.js";
 import type { Lister } from "../host/lister.js";
-import { narrowedTo, placementIn, reportOn, type ObjectReport } from "../reports/object-report.js";
 import type { Found } from "../host/selection.js";
+import { narrowedTo, placementIn, reportOn, type ObjectReport } from "../reports/object-report.js";
 
 interface DetailSource {
   federation: FederationClient;

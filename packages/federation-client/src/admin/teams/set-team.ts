@@ -1,5 +1,6 @@
 import {
   annotations,
+  asJoined,
   configName,
   namespacesTypeName,
   noteOn,
@@ -11,12 +12,12 @@ import {
   type KubeFedConfig,
   type Team,
 } from "@fedkit/federation-core/api";
-import { asJoined, selectClusters } from "@fedkit/federation-core/placement";
+import { selectClusters } from "@fedkit/federation-core/placement";
 import { InputError, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
-import { ensureAdmissionPolicy } from "../host/admission-policy.js";
 import { everywhereNamespace } from "../apply/edits/namespace-edits.js";
+import { ensureAdmissionPolicy } from "../host/admission-policy.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
 import { openFederation } from "../host/open-federation.js";

@@ -1,11 +1,13 @@
 // Only a member's refusal keeps a team from using the controller's rights, so the refusal must not end unnoticed.
 import {
+  asJoined,
   collecting,
   isNamespaceType,
   resolveTypeConfig,
+  type ClusterLabels,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
-import { asJoined, selectClusters, type ClusterLabels } from "@fedkit/federation-core/placement";
+import { selectClusters } from "@fedkit/federation-core/placement";
 import { keyOf, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";

@@ -1,5 +1,5 @@
 // Puts the guard's questions to a member. It sends only reads and dry runs.
-import { asTried } from "@fedkit/federation-core/copies";
+import { asTried, type DesiredCopy } from "@fedkit/federation-core/copies";
 import {
   isContainer,
   planStep,
@@ -9,7 +9,6 @@ import {
   type Step,
   type Surroundings,
 } from "@fedkit/federation-core/safety";
-import type { DesiredCopy } from "@fedkit/federation-core/view";
 import {
   InputError,
   apiVersionOf,

@@ -19,3 +19,5 @@ export const ageMsOf = (token: string, dateMs: number): number => dateMs - (clai
 export function isDue(token: string, ageMs: number): boolean {
   return ageMs < 0 || ageMs >= (lifeMsOf(token) ?? 0) * renewedAfter;
 }
+
+export const defaultTokenTtlMs = 30 * 24 * 3_600_000;

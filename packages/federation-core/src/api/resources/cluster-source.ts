@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { selector } from "./federated.js";
-import { dnsLabel } from "../schema.js";
+import { dnsLabel, selector } from "../schema.js";
 
 export const clusterSourceSchema = z.object({
   kind: z

@@ -1,15 +1,8 @@
 import type { JsonObject } from "@fedkit/kube-client/offline";
 import * as z from "zod";
-import { anyObject, dateTime, int64, keepsUnknownFields, ours, type ObjectOf } from "../schema.js";
+import { anyObject, dateTime, int64, keepsUnknownFields, ours, selector, type ObjectOf } from "../schema.js";
 
 // KubeFed checked no more than this. A stricter rule could stop a stored object from losing its finalizer.
-export const selector = z.object({
-  matchLabels: z.record(z.string(), z.string()).optional(),
-  matchExpressions: z
-    .array(z.object({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }))
-    .optional(),
-});
-
 export const placement = z.object({
   clusters: z
     .array(z.object({ name: z.string().describe("This is the name of a KubeFedCluster.") }))
@@ -204,4 +197,11 @@ export type FederatedObject<Template = JsonObject> = Omit<ObjectOf<typeof federa
 /** Whether the entry is for a copy that fedkit leaves alone on purpose. */
 export function isStopped({ status }: Pick<ClusterEntry, "status">): boolean {
   return status === "Suspended" || status === "RemovalHeld";
+}
+
+/** Whether it is the empty selector, in any of its spellings. */
+export function selectsEveryCluster({ clusters, clusterSelector }: Placement = {}): boolean {
+  if (clusters || !clusterSelector) return false;
+  const { matchLabels = {}, matchExpressions = [] } = clusterSelector;
+  return Object.keys(matchLabels).length + matchExpressions.length === 0;
 }

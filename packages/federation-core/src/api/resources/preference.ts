@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { condition, selector } from "./federated.js";
-import { int32, int64, ours, type ObjectOf } from "../schema.js";
+import { int32, int64, ours, selector, type ObjectOf } from "../schema.js";
+import { condition } from "./federated.js";
 
 // No bounds, since KubeFed stored any number.
 const clusterPreference = z.object({

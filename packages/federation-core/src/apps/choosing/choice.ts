@@ -1,7 +1,7 @@
 // What choosing an app's clusters takes and gives.
 import type { Labels } from "@fedkit/kube-client/offline";
 import type { ClusterVerdict } from "../../api/resources/app-placement.js";
-import type { ClusterLabels } from "../../placement/placement.js";
+import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
 import type { Health } from "../../scheduling/health.js";
 
 type Matcher = (labels: Labels | undefined) => boolean;

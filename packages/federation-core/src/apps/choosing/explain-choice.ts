@@ -1,10 +1,9 @@
+import { listSome, type Problem } from "../../api/messages.js";
 import {
   matchesNoGroup,
   type ClusterVerdict,
   type PlacementStatus,
 } from "../../api/resources/app-placement.js";
-import type { Problem } from "../../placement/intent.js";
-import { listSome } from "../../api/list-some.js";
 import { isDown } from "../../scheduling/health.js";
 import { isMember, type Choice, type ChoiceInput, type Group } from "./choice.js";
 import { assess, objectionTo, surplusReason, type Contender } from "./fitness.js";

@@ -1,15 +1,16 @@
 // From the host's objects to what `planChoice` takes.
 import { formatSelector, keyOf } from "@fedkit/kube-client/offline";
-import type { AppSpec, FleetApp } from "../../api/resources/app.js";
-import { isDrained, type KubeFedCluster } from "../../api/resources/cluster.js";
 import { parseDuration } from "../../api/duration.js";
 import { isSuspended } from "../../api/metadata.js";
 import { annotations } from "../../api/names.js";
+import type { AppSpec, FleetApp } from "../../api/resources/app.js";
+import { isDrained, type KubeFedCluster } from "../../api/resources/cluster.js";
+import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
 import { planIntent, type IntentInput } from "../../placement/intent.js";
-import { matcherFor, type ClusterLabels } from "../../placement/placement.js";
-import { podsThatFit } from "../../scheduling/room.js";
+import { matcherFor } from "../../placement/placement.js";
 import { assignedTo } from "../../scheduling/assignments.js";
 import { healthOf, type Delays } from "../../scheduling/health.js";
+import { podsThatFit } from "../../scheduling/room.js";
 import type { ChoiceInput, PlacementRules, Presence } from "./choice.js";
 
 /** Throws an `InputError` for a bad selector. */

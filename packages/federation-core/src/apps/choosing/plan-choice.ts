@@ -1,4 +1,4 @@
-import { byName } from "../../health/status.js";
+import { byName } from "../../api/messages.js";
 import {
   isHealthy,
   isMember,

@@ -1,6 +1,6 @@
 // Which of the fit clusters each group takes.
 import { hashJson } from "@fedkit/version-manager/offline";
-import { textAt } from "../../api/copy-status.js";
+import { textAt } from "../../api/fields.js";
 import { isDown } from "../../scheduling/health.js";
 import { isMember, type Group } from "./choice.js";
 import { objectionTo, type Contender } from "./fitness.js";

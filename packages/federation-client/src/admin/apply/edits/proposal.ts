@@ -1,5 +1,6 @@
 import {
   InputProblems,
+  annotated,
   annotations,
   appOf,
   defaultTypes,
@@ -7,18 +8,15 @@ import {
   kubefedTypes,
   listedIn,
   noteOn,
-  qualifiedName,
   type FederatedObject,
   type Policy,
   type ReplicaSchedulingPreference,
 } from "@fedkit/federation-core/api";
-import { PolicyMatcher, annotated, convertManifests } from "@fedkit/federation-core/manifests";
+import { PolicyMatcher, convertManifests } from "@fedkit/federation-core/manifests";
 import { withoutServerFields } from "@fedkit/federation-core/render";
 import {
   InputError,
-  jsonEqual,
   keyOf,
-  valueAt,
   type CustomResourceDefinition,
   type KubeObject,
   type ObjectRef,
@@ -27,18 +25,18 @@ import {
 } from "@fedkit/kube-client";
 import type { FederationClient } from "../../../client/federation-client.js";
 import { mayI } from "../../../client/requests/forbidden.js";
-import type { AdminOptions, Change } from "../../host/changes.js";
-import { isCrd } from "../../host/catalog.js";
-import type { Edit } from "../../host/edit.js";
-import { isControlPlanes, locate, readHost, type Host } from "../../host/host.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
+import { isCrd } from "../../host/catalog.js";
+import type { AdminOptions } from "../../host/changes.js";
+import { idOf, type Edit } from "../../host/edit.js";
+import { isControlPlanes, locate, readHost, type EditedHost, type Host } from "../../host/host.js";
+import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../../host/removals.js";
+import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "../../host/sets.js";
 import { merged, withoutApp } from "./merge.js";
 import { namespaceEdits } from "./namespace-edits.js";
 import { hidingProxyPasswords } from "./proxy-edits.js";
-import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../../host/removals.js";
 import { totalOf } from "./scaled-total.js";
 import { isPreference, scheduledPartsKeeper } from "./scheduled-parts.js";
-import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "../../host/sets.js";
 
 export interface RolloutOptions extends AdminOptions {
   manifests: readonly KubeObject[];
@@ -57,13 +55,6 @@ export interface RolloutOptions extends AdminOptions {
   prepareOnly?: boolean | undefined;
 }
 
-export { isOfType, type Edit } from "../../host/edit.js";
-
-/** A host, and what is about to change on it. */
-export interface EditedHost extends Host {
-  edits: Edit[];
-}
-
 /** What an input would change on the host, before any of it is written. */
 export interface Proposal extends EditedHost {
   /** The input's CRDs, which the host needs too. */
@@ -75,24 +66,6 @@ export interface Proposal extends EditedHost {
   warnings: string[];
   /** What is wrong with the input. `checkWithHost` adds to them, and throws. */
   problems: string[];
-}
-
-export const idOf = (type: Pick<ResourceType, "plural" | "group">, ref: ObjectRef) =>
-  `${qualifiedName(type)} ${keyOf(ref)}`;
-/** Tells whether one of the edits is to a federated object, or to the preference that governs it. */
-export function bearingOf(edits: readonly Edit[]): (federated: ResourceType, ref: ObjectRef) => boolean {
-  const ids = new Set(
-    edits.flatMap(({ type, ref, stored, next }) => [
-      idOf(type, ref),
-      ...[stored, next].map((object) => `${String(valueAt(object, "spec", "targetKind"))} ${keyOf(ref)}`),
-    ]),
-  );
-  return (federated, ref) => ids.has(idOf(federated, ref)) || ids.has(`${federated.kind} ${keyOf(ref)}`);
-}
-
-export function changeOf({ type, ref, stored, next }: Edit): Change {
-  const action = !next ? "deleted" : !stored ? "created" : jsonEqual(next, stored) ? "unchanged" : "updated";
-  return { action, type, ...ref };
 }
 
 /** Whether the object is deleted, and some cluster keeps its copy until a rollout gets there or it is resumed. */

@@ -7,6 +7,7 @@ import {
   shortestTtlMs,
   type MemberCredential,
 } from "../../../client/members/member-credential.js";
+import { defaultTokenTtlMs } from "../../../client/members/token-life.js";
 
 /** At most one of the first three. Without any, a member keeps the kind that it has, and a new one gets renewed tokens. */
 export interface LoginOptions {
@@ -27,8 +28,6 @@ interface Login {
   /** Those that get the account's rights too. */
   users: readonly string[] | "keep";
 }
-
-export const defaultTokenTtlMs = 30 * 24 * 3_600_000;
 
 const flags = "--token-ttl, --client-certificate or --credential-provider";
 

@@ -1,4 +1,4 @@
-import type { ObjectMeta } from "@fedkit/kube-client/offline";
+import type { KubeObject, ObjectMeta } from "@fedkit/kube-client/offline";
 import type * as z from "zod";
 
 export function noteOn(object: { metadata: ObjectMeta } | undefined, key: string): string | undefined {
@@ -29,4 +29,11 @@ export function withNotes<T extends { metadata: ObjectMeta }>(
     ([, value]) => value !== undefined,
   );
   return { ...object, metadata: { ...object.metadata, annotations: Object.fromEntries(kept) } };
+}
+
+export function annotated<T extends KubeObject>(object: T, marks: Record<string, string>): T {
+  return {
+    ...object,
+    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...marks } },
+  };
 }

@@ -1,19 +1,5 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { itemsAt } from "./field-path.js";
-import { asCount, valueAtPointer } from "../scheduling/paths.js";
-
-export const countAt = (copy: KubeObject, pointer: string, fallback = 0) =>
-  asCount(valueAtPointer(copy, pointer)) ?? fallback;
-
-/** A member can send anything, so whatever is not a string counts as empty. */
-export function textAt(root: unknown, ...path: string[]): string {
-  const value = valueAt(root, ...path);
-  return typeof value === "string" ? value : "";
-}
-
-export function conditionOf(copy: KubeObject, type: string): JsonObject | undefined {
-  return itemsAt(copy, "status", "conditions").find((each) => each.type === type);
-}
+import { conditionOf, textAt } from "../api/fields.js";
 
 /** A condition in the member's own words. */
 export function wordsOf(condition: JsonObject): string {

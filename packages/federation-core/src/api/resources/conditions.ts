@@ -1,5 +1,5 @@
 import { timestamp } from "@fedkit/kube-client/offline";
-import type { Condition } from "./resources/federated.js";
+import type { Condition } from "./federated.js";
 
 /** Sets one condition and keeps the others. Its times move only if it changed, or `touched` says so. */
 export function withCondition(

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
+import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { RenderError } from "./failure.js";
 
 /** The way to a field. A step is a key, or picks the item of that name from a list. */
@@ -33,4 +33,37 @@ export function setField(root: JsonObject, path: FieldPath, value: unknown): voi
 export function removeField(root: JsonObject, path: FieldPath): void {
   const [parent, key] = [fieldAt(root, path.slice(0, -1)), path.at(-1)];
   if (isJsonObject(parent) && typeof key === "string") Reflect.deleteProperty(parent, key);
+}
+
+/** The keys of a JSON pointer. As in KubeFed, text before the first slash is ignored. */
+export function keysOf(path: string): string[] {
+  return path
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function valueAtPointer(root: unknown, pointer: string): unknown {
+  return keysOf(pointer).reduce(
+    (node, key) => (Array.isArray(node) ? node.at(Number(key)) : valueAt(node, key)),
+    root,
+  );
+}
+
+/** `undefined` unless the value can be a number of replicas. */
+export function asCount(value: unknown): number | undefined {
+  return Number.isSafeInteger(value) && Number(value) >= 0 ? Number(value) : undefined;
+}
+
+export const countAt = (copy: KubeObject, pointer: string, fallback = 0) =>
+  asCount(valueAtPointer(copy, pointer)) ?? fallback;
+
+/** A member can send anything, so whatever is not a string counts as empty. */
+export function textAt(root: unknown, ...path: string[]): string {
+  const value = valueAt(root, ...path);
+  return typeof value === "string" ? value : "";
+}
+
+export function conditionOf(copy: KubeObject, type: string): JsonObject | undefined {
+  return itemsAt(copy, "status", "conditions").find((each) => each.type === type);
 }

@@ -1,0 +1,33 @@
+import { keyOf, type Connectable } from "@fedkit/kube-client";
+import { appNotFound, readApp, type AppQuery } from "../host/apps.js";
+import { followReport } from "../host/follow-report.js";
+import { readingController, watchingLister } from "../host/lister.js";
+import { openFederation } from "../host/open-federation.js";
+import { reportOnApp, type AppReport } from "../reports/app-report.js";
+
+/** Where an app's rollout stands, with its history. It reads the FleetApp alone. */
+export async function rolloutStatus(host: Connectable, query: AppQuery): Promise<AppReport> {
+  return reportOnApp(await readApp(openFederation(host, query), query));
+}
+
+/** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
+export async function* watchRollout(host: Connectable, query: AppQuery): AsyncGenerator<AppReport> {
+  const federation = openFederation(host, query);
+  const first = reportOnApp(await readApp(federation, query));
+  const watching = readingController(query.signal);
+  const list = watchingLister(watching.signal);
+  async function look(): Promise<AppReport> {
+    const [app] = await list(federation.apps, {
+      namespace: first.namespace,
+      fieldSelector: `metadata.name=${first.name}`,
+    });
+    if (!app) throw appNotFound(keyOf(first));
+    return reportOnApp(app);
+  }
+  try {
+    const warning = "The host does not answer, so this may be out of date";
+    yield* followReport(first, look, { intervalMs: 200, warning, signal: watching.signal });
+  } finally {
+    watching.abort();
+  }
+}

@@ -1,0 +1,24 @@
+import type { Labels } from "@fedkit/kube-client/offline";
+import { annotations } from "../names.js";
+import { labelsOf, type KubeFedCluster } from "./cluster.js";
+
+export interface ClusterLabels {
+  name: string;
+  labels?: Labels | undefined;
+}
+
+export interface JoinedCluster extends ClusterLabels {
+  object: Pick<KubeFedCluster, "metadata">;
+}
+
+/** A KubeFedCluster as placement sees it. */
+export function asJoined<Cluster extends KubeFedCluster>(
+  object: Cluster,
+): ClusterLabels & { object: Cluster } {
+  return { name: object.metadata.name ?? "", labels: labelsOf(object), object };
+}
+
+/** What marks this host's copies in the cluster. The host that joined a member first marks nothing. */
+export function hostMarkOf({ object }: JoinedCluster): string | undefined {
+  return object.metadata.annotations?.[annotations.host];
+}
