@@ -116,7 +116,7 @@ export async function memoryFleet({ federatedType = type } = {}) {
   const apps = new Apps(tasks, context, members);
   const holds = new HoldLoop(tasks, context, members, () => parts.namespaces);
   const parts = {
-    standings: apps.standings,
+    appStore: apps.appStore,
     appObjects: apps.objects,
     holds,
     holdRecords: holds.records,

@@ -1,4 +1,4 @@
-export { advanceRollout, type Site, type Survey } from "./apps/advance.js";
+export { advanceRollout, type AppSurvey, type SurveyedCluster } from "./apps/advance.js";
 export {
   isMereHealthChange,
   planAppStatus,
@@ -9,11 +9,11 @@ export type { Choice, PlacementRules, Presence } from "./apps/choosing/choice.js
 export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice.js";
 export { choiceInputOf, reachOf, stateOf, type AppInFleet, type Occupant } from "./apps/choosing/inputs.js";
 export { planChoice } from "./apps/choosing/plan-choice.js";
+export type { CopyProgress, SurveyedObject } from "./apps/cluster-progress.js";
 export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/content.js";
 export { checkInput } from "./apps/input.js";
 export type { Layer } from "./apps/layers.js";
-export type { CopyProgress, Subject } from "./apps/observation.js";
-export { missingApp, standingOf, type AppProblem, type Standing } from "./apps/pinned-copies.js";
+export { appPinsOf, missingApp, type AppPins, type AppProblem } from "./apps/pinned-copies.js";
 export {
   historyItemOf,
   lostRecord,

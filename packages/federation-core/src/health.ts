@@ -1,5 +1,6 @@
 export { addressesIn, addressesOf, hasAddresses } from "./health/addresses.js";
 export { planClusterStatus, type Probe } from "./health/cluster-health.js";
+export type { CopyHealth } from "./health/copy-health.js";
 export { planDns, wantsDns, type DnsRecord } from "./health/dns.js";
 export { failureAtEdit, isStillInherited, type InheritedFailure } from "./health/inherited-failure.js";
 export type { PodCause } from "./health/pod-cause.js";
@@ -14,7 +15,6 @@ export {
 export { healthOfCopy, isWorkloadType, type HealthRules } from "./health/rules.js";
 export { planStatus } from "./health/status.js";
 export { fitStatus } from "./health/status-size.js";
-export type { CopyHealth } from "./health/verdict.js";
 export {
   causeInWorkload,
   needsEvents,

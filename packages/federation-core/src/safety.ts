@@ -15,7 +15,7 @@ export { guardAnnotations, guardFor, holdFor, holdsIn, namesType } from "./safet
 export { isContainer, originOf } from "./safety/origin.js";
 export { reportedHolds } from "./safety/reported-holds.js";
 export { containmentOf, fateKeyOf, type Fate, type Fates, type Surroundings } from "./safety/stakes.js";
-export { planStep, stopOf, type Observation, type Step } from "./safety/step.js";
+export { planStep, stopOf, type CopyFacts, type Step } from "./safety/step.js";
 export { agreementsOn, describeTakeover, reportedTakeover } from "./safety/takeover.js";
 export type { Cleared, Findings, Question } from "./safety/verdict.js";
 export { claimsGoingWith, volumeRuleFor } from "./safety/volumes.js";

@@ -1,5 +1,5 @@
 import type { FederatedObject } from "@fedkit/federation-core/api";
-import type { AppProblem, Standing } from "@fedkit/federation-core/apps";
+import type { AppProblem, AppPins } from "@fedkit/federation-core/apps";
 import type { DesiredState } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
@@ -20,7 +20,7 @@ export interface Claim {
   readonly joins: number;
   readonly facts: HostFacts;
   /** Where the object's app stood. */
-  readonly app?: Standing | AppProblem | undefined;
+  readonly app?: AppPins | AppProblem | undefined;
   /** Whether the host has removed the object without waiting for our finalizer. */
   readonly outlivesObject: boolean;
 }

@@ -39,11 +39,11 @@ export class FederatedObjects extends Watch<FederatedObject> {
   #trim(object: Stored<FederatedObject>): Stored<FederatedObject> {
     const { managedFields, ...metadata } = object.metadata;
     const key = keyOf(metadata);
-    const held = this.get(key);
+    const cached = this.get(key);
     if (metadata.annotations)
-      metadata.annotations = shareEqual(metadata.annotations, held?.metadata.annotations);
+      metadata.annotations = shareEqual(metadata.annotations, cached?.metadata.annotations);
     const spec = (object as Partial<FederatedObject>).spec ?? {};
-    const model = held?.spec.template ? held.spec : { template: this.knownCopy?.(key) };
+    const model = cached?.spec.template ? cached.spec : { template: this.knownCopy?.(key) };
     return { ...object, metadata, spec: shareEqual(spec, model) };
   }
 }

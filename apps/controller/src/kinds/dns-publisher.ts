@@ -35,10 +35,10 @@ interface DnsParts {
 }
 
 type DnsEndpoint = KubeObject & { spec?: { endpoints?: DnsRecord[] } };
-type Verdict = Pick<Condition, "type" | "status" | "reason" | "message">;
+type DnsCondition = Pick<Condition, "type" | "status" | "reason" | "message">;
 
 const dnsCondition = "DNSPublished";
-const verdict = (problem?: Problem): Verdict => ({
+const conditionFor = (problem?: Problem): DnsCondition => ({
   type: dnsCondition,
   status: problem ? "False" : "True",
   ...problem,
@@ -71,7 +71,7 @@ export class DnsPublisher {
       return { status };
     }
     this.#concerned.add(key);
-    const saying = (next: Verdict | undefined) => ({
+    const saying = (next: DnsCondition | undefined) => ({
       ...status,
       conditions: next
         ? withCondition(conditions, next, { nowMs: this.#parts.context.clock.date() })
@@ -83,7 +83,9 @@ export class DnsPublisher {
       if (!(failure instanceof KubeError)) throw failure;
       const isStale = isConflict(failure) || isAlreadyExists(failure);
       return {
-        status: isStale ? status : saying(verdict({ reason: "PublishFailed", message: failure.message })),
+        status: isStale
+          ? status
+          : saying(conditionFor({ reason: "PublishFailed", message: failure.message })),
         failure,
       };
     }
@@ -98,17 +100,17 @@ export class DnsPublisher {
     intent: Intent,
     clusters: readonly MemberHealth[],
     previous: Condition | undefined,
-  ): Promise<Verdict | undefined> {
+  ): Promise<DnsCondition | undefined> {
     const endpoints = (this.#endpoints ??= this.#watch());
     const { tasks, caches, members } = this.#parts;
     if (isNotFound(endpoints.error)) {
       const message =
         "The host has no DNSEndpoint CRD. Install external-dns's dnsendpoints.externaldns.k8s.io";
-      return wantsDns(object) ? verdict({ reason: "CRDMissing", message }) : undefined;
+      return wantsDns(object) ? conditionFor({ reason: "CRDMissing", message }) : undefined;
     }
     if (!endpoints.synced)
       return endpoints.error
-        ? verdict({ reason: "PublishFailed", message: endpoints.error.message })
+        ? conditionFor({ reason: "PublishFailed", message: endpoints.error.message })
         : previous;
     if (intent.goal !== "propagate") return previous;
 
@@ -126,7 +128,10 @@ export class DnsPublisher {
       return undefined;
     }
     if (stored && !isOurs)
-      return verdict({ reason: "AlreadyExists", message: `DNSEndpoint ${ref.name} is not ours. Delete it` });
+      return conditionFor({
+        reason: "AlreadyExists",
+        message: `DNSEndpoint ${ref.name} is not ours. Delete it`,
+      });
 
     const { records, problem } = planDns({
       type: caches.type,
@@ -146,7 +151,7 @@ export class DnsPublisher {
     if (stored ? !jsonEqual(wanted, stored) : records.length > 0) {
       endpoints.remember(await endpoints.resource[stored ? "replace" : "create"](wanted, tasks));
     }
-    return verdict(problem);
+    return conditionFor(problem);
   }
 
   #nameFor(objectName: string): string {

@@ -59,7 +59,7 @@ export class RunningType {
     shared: { namespaces: FederatedObjects | undefined; scheduler: Scheduler | undefined },
   ): void {
     const { context, members, apps, holds } = this.#parts;
-    const { standings, objects: appObjects } = apps;
+    const { appStore, objects: appObjects } = apps;
     const { namespaces, scheduler } = shared;
     const { type, remoteStatus, conditionType, paths } = duties;
     const caches = this.#caches;
@@ -79,7 +79,7 @@ export class RunningType {
           jobRuns: this.#jobRuns,
           splits: scheduler,
           divisions,
-          standings,
+          appStore,
           appObjects,
           holds,
           rules,
@@ -90,7 +90,7 @@ export class RunningType {
       if (paths && namespaces)
         scheduler?.add(
           tasks,
-          new Workloads(tasks, context, { caches, members, namespaces, paths, standings }),
+          new Workloads(tasks, context, { caches, members, namespaces, paths, appStore }),
         );
       const statusType = duties.serviceStatus && type.status;
       if (statusType) tasks.spawn(() => keepServiceStatus(tasks, context, caches, statusType));

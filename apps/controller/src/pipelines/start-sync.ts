@@ -4,7 +4,7 @@ import { abortable } from "@fedkit/wait-utils";
 import type { Members } from "../member/connections/members.js";
 import type { AppObjects } from "../host/rollouts/app-objects.js";
 import { CopyProbe } from "../host/rollouts/copy-probe.js";
-import type { Standings } from "../host/rollouts/standings.js";
+import type { AppStore } from "../host/rollouts/app-store.js";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { FederatedObjects } from "../fleet/federated-objects.js";
@@ -30,7 +30,7 @@ interface SyncParts {
   splits: Splits | undefined;
   /** Present for autoscalers, while the scheduler runs. */
   divisions?: Divisions | undefined;
-  standings: Standings;
+  appStore: AppStore;
   holds: HoldLoop;
   appObjects: AppObjects;
   rules: HealthRules;

@@ -101,12 +101,12 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
     return this.#when(() => this.synced || this.error !== undefined);
   }
 
-  async #when(holds: () => boolean) {
-    if (holds()) return;
+  async #when(isReached: () => boolean) {
+    if (isReached()) return;
     const waiting = this.#tasks.child();
     const reached = new Promise<void>((resolve) => {
       this.stateChanges.subscribe(waiting, () => {
-        if (holds()) resolve();
+        if (isReached()) resolve();
       });
     });
     await abortable(reached, waiting).finally(() => waiting.stop());

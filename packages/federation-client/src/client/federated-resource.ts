@@ -28,19 +28,19 @@ export interface FederatedDeleteOptions extends DeleteOptions {
   orphanDependents?: boolean | undefined;
 }
 
-function holds(wanted: string, { metadata, status }: FederatedObject<unknown>): boolean {
+function hasTrueCondition(wanted: string, { metadata, status }: FederatedObject<unknown>): boolean {
   const isTrue = status?.conditions?.some(({ type, status }) => type === wanted && status === "True");
   return isTrue === true && status?.observedGeneration === metadata.generation;
 }
 
 /** Whether the controller has brought the object's current generation to every selected cluster. */
 export function isPropagated(object: FederatedObject<unknown>): boolean {
-  return holds("Propagation", object);
+  return hasTrueCondition("Propagation", object);
 }
 
 /** Whether every selected cluster runs the object's current generation, and is healthy. */
 export function isReady(object: FederatedObject<unknown>): boolean {
-  return holds("Ready", object);
+  return hasTrueCondition("Ready", object);
 }
 
 /** The objects of one federated type. */

@@ -4,14 +4,14 @@ import { isSuspended } from "../api/metadata.js";
 import type { FleetApp } from "../api/resources/app.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { RolloutReport } from "./app-status.js";
-import { clusterViewer, type ClusterView, type Subject } from "./observation.js";
-import { standingOf } from "./pinned-copies.js";
+import { progressReader, type ClusterProgress, type SurveyedObject } from "./cluster-progress.js";
+import { appPinsOf } from "./pinned-copies.js";
 import { approvedStages, withApprovals, withHistory, withLayers, type RolloutRecord } from "./record.js";
 import type { Revisions } from "./revision.js";
 import type { AppStrategy } from "./strategy.js";
 
 /** One joined cluster, as it concerns one app. */
-export interface Site extends ClusterLabels {
+export interface SurveyedCluster extends ClusterLabels {
   /** "leaving" is for one that only has copies to lose. It keeps its pin, in case their removal is called off. */
   role: "placed" | "leaving" | undefined;
   /** Why nothing can be written to it. */
@@ -20,9 +20,9 @@ export interface Site extends ClusterLabels {
 }
 
 /** What is seen of an app's objects and their clusters. */
-export interface Survey extends Pick<RolloutReport, "obstacle" | "flaw"> {
-  sites: readonly Site[];
-  subjects: readonly Subject[];
+export interface AppSurvey extends Pick<RolloutReport, "obstacle" | "flaw"> {
+  sites: readonly SurveyedCluster[];
+  objects: readonly SurveyedObject[];
 }
 
 interface AdvanceInput {
@@ -31,7 +31,7 @@ interface AdvanceInput {
   record: RolloutRecord;
   revisions: Revisions;
   /** Taken under the record's layers. */
-  survey: Survey;
+  survey: AppSurvey;
   timers: readonly Timer[];
   nowMs: number;
 }
@@ -49,11 +49,12 @@ export function advanceRollout({
   nowMs,
 }: AdvanceInput): RolloutReport {
   const record = withApprovals(app, given);
-  const standing = standingOf(app, record, revisions);
-  const viewOf = clusterViewer(survey.subjects, standing);
-  function observe({ name, role, outage }: Site): ClusterView {
-    if (role === "placed") return outage ? { health: "Unreachable", message: outage.message } : viewOf(name);
-    return { health: "Healthy", revision: standing.layers.get(name)?.[0]?.revision, isIdle: true };
+  const pins = appPinsOf(app, record, revisions);
+  const progressIn = progressReader(survey.objects, pins);
+  function observe({ name, role, outage }: SurveyedCluster): ClusterProgress {
+    if (role === "placed")
+      return outage ? { health: "Unreachable", message: outage.message } : progressIn(name);
+    return { health: "Healthy", revision: pins.layers.get(name)?.[0]?.revision, isIdle: true };
   }
   const clusters = survey.sites
     .filter(({ role }) => role)

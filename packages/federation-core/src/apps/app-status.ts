@@ -41,19 +41,19 @@ interface AppStatusInput extends AppFindings {
   nowMs: number;
 }
 
-interface Verdict {
+interface AppVerdict {
   phase: string;
   problem?: Problem | undefined;
   /** Which of kstatus's conditions is true. */
   condition?: "Reconciling" | "Stalled" | undefined;
 }
 
-const progressing = (reason: string, message: string, phase = "Progressing"): Verdict => ({
+const progressing = (reason: string, message: string, phase = "Progressing"): AppVerdict => ({
   phase,
   problem: { reason, message },
   condition: "Reconciling",
 });
-const stalled = (phase: string, problem: Problem): Verdict => ({ phase, problem, condition: "Stalled" });
+const stalled = (phase: string, problem: Problem): AppVerdict => ({ phase, problem, condition: "Stalled" });
 
 function causesIn(clusters: RolloutReport["clusters"]): string {
   const [first, ...others] = clusters;
@@ -64,7 +64,7 @@ function causesIn(clusters: RolloutReport["clusters"]): string {
 function haltVerdict({
   record: { failure = "" },
   plan: { rollout, phase },
-}: RolloutReport): Verdict | undefined {
+}: RolloutReport): AppVerdict | undefined {
   const { halt, revision, lastGood } = rollout;
   if (!halt) return undefined;
   const how = halt.reason === "DeadlineExceeded" ? "did not turn healthy within the deadline" : "failed";
@@ -83,7 +83,7 @@ function waitVerdict({
   plan: { wait, phase, rollout },
   clusters,
   obstacle,
-}: RolloutReport): Verdict | undefined {
+}: RolloutReport): AppVerdict | undefined {
   if (!wait) return undefined;
   const subject = `Revision ${rollout.revision}${wait.stage ? ` in stage ${wait.stage}` : ""}`;
   const causes = causesIn(clusters.filter(({ name }) => wait.clusters.includes(name)));
@@ -98,7 +98,7 @@ function waitVerdict({
 }
 
 /** A complete rollout stays complete, but the app is ready only while every cluster is well at its revision. */
-function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: RolloutReport): Verdict {
+function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: RolloutReport): AppVerdict {
   const failed = clusters.filter(({ health }) => health === "Failed");
   if (failed.length > 0) return stalled(phase, { reason: "CopyFailed", message: causesIn(failed) });
   if (obstacle) return { phase, problem: obstacle };
@@ -113,7 +113,7 @@ function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: 
 }
 
 /** An app that is not where its placement wants it is not ready, however well its copies are. */
-function withPlacement(verdict: Verdict, problem: Problem | undefined): Verdict {
+function withPlacement(verdict: AppVerdict, problem: Problem | undefined): AppVerdict {
   const { phase, problem: own } = verdict;
   if (!problem) return verdict;
   if (!own || own.reason === "NoClusters") return progressing(problem.reason, problem.message, phase);
@@ -122,7 +122,7 @@ function withPlacement(verdict: Verdict, problem: Problem | undefined): Verdict 
 
 const unchosen = { reason: "Choosing", message: "Its clusters have not been chosen yet" };
 
-function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStatusInput): Verdict {
+function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStatusInput): AppVerdict {
   if (fault) return stalled("Failed", fault);
   if (outage) return progressing(outage.reason, outage.message);
   if (isSuspended(app))

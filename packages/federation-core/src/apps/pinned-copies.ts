@@ -14,7 +14,7 @@ import type { RolloutRecord } from "./record.js";
 import { isSameEntry, type Revisions } from "./revision.js";
 
 /** Where an app stands: all that its objects' copies depend on. */
-export interface Standing {
+export interface AppPins {
   app: FleetApp;
   /** Absent before its first revision. */
   rollout: { revision: number; lastGood: number; isHalted: boolean } | undefined;
@@ -35,7 +35,7 @@ export interface AppProblem {
   wasSuspended?: boolean;
 }
 
-export function standingOf(app: FleetApp, record: RolloutRecord | undefined, revisions: Revisions): Standing {
+export function appPinsOf(app: FleetApp, record: RolloutRecord | undefined, revisions: Revisions): AppPins {
   const { revision = 0, lastGood = 0, halt } = record?.rollout ?? {};
   return {
     app,
@@ -60,7 +60,7 @@ export type PinnedCopy = { lag?: string | undefined } & (
   | { goal: "untouched" }
 );
 
-function lagOf({ rollout }: Standing, isInLatest: boolean, layer: Layer | undefined): string {
+function lagOf({ rollout }: AppPins, isInLatest: boolean, layer: Layer | undefined): string {
   if (!rollout || !isInLatest) return "It waits for the app's next revision";
   if (layer?.undone) return `Its app has gone back from revision ${rollout.revision} to ${layer.revision}`;
   return rollout.isHalted
@@ -69,8 +69,8 @@ function lagOf({ rollout }: Standing, isInLatest: boolean, layer: Layer | undefi
 }
 
 /** For the clusters that the object's placement selects. */
-export function pinnedCopies(standing: Standing, type: FederatedType, object: FederatedObject) {
-  const { rollout, layers, revisions } = standing;
+export function pinnedCopies(pins: AppPins, type: FederatedType, object: FederatedObject) {
+  const { rollout, layers, revisions } = pins;
   const { holdsData, volumes } = rulesFor(type.target);
   const isDeleted = object.metadata.deletionTimestamp !== undefined;
   const id = entryIdOf(type.name, keyOf({ name: "", ...object.metadata }));
@@ -95,7 +95,7 @@ export function pinnedCopies(standing: Standing, type: FederatedType, object: Fe
   }
 
   function copyUnder(layer: Layer | undefined): PinnedCopy {
-    const lag = lagOf(standing, isInLatest, layer);
+    const lag = lagOf(pins, isInLatest, layer);
     if (!layer || !revisions.has(layer.revision)) return { goal: "untouched", lag };
     const entry = entryIn(layer.revision);
     const undone = layer.undone?.flatMap((revision) => entryIn(revision) ?? []) ?? [];
@@ -127,7 +127,7 @@ export function pinnedCopies(standing: Standing, type: FederatedType, object: Fe
   const known = new Map<string, PinnedCopy>();
   return {
     stall:
-      standing.isStalled && isInLatest
+      pins.isStalled && isInLatest
         ? {
             reason: "RolloutStopped",
             message: `The rollout of revision ${rollout?.revision ?? 0} of its app has failed or was undone`,

@@ -190,11 +190,11 @@ export function changesNothing(strategy: UpdateStrategy, copy: KubeObject, tried
 /** A key of our own that the copy lacks is no reason to write: KubeFed's copies have none. */
 function hasSameKeys(desired: KubeObject, copy: KubeObject, allowsMore = false): boolean {
   return (["labels", "annotations"] as const).every((field) => {
-    const held = copy.metadata[field] ?? {};
+    const present = copy.metadata[field] ?? {};
     const wanted = Object.entries(desired.metadata[field] ?? {}).filter(
-      ([key]) => key in held || !key.startsWith("fedkit.io/"),
+      ([key]) => key in present || !key.startsWith("fedkit.io/"),
     );
-    return jsonEqual({ ...(allowsMore && held), ...Object.fromEntries(wanted) }, held);
+    return jsonEqual({ ...(allowsMore && present), ...Object.fromEntries(wanted) }, present);
   });
 }
 

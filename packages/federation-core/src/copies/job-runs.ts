@@ -30,11 +30,11 @@ function failure(words: unknown): JobResult {
 
 /** `undefined` for a Job that has not finished. */
 export function resultOfJob(job: JsonObject): JobResult | undefined {
-  const holding = (wanted: string) =>
+  const trueCondition = (wanted: string) =>
     itemsAt(job, "status", "conditions").find(({ type, status }) => type === wanted && status === "True");
-  const failed = holding("Failed");
+  const failed = trueCondition("Failed");
   if (failed) return failure(failed.message ?? failed.reason);
-  return holding("Complete") && { result: "Complete" };
+  return trueCondition("Complete") && { result: "Complete" };
 }
 
 const failureReasons = /^(BackoffLimitExceeded|DeadlineExceeded|PodFailurePolicy|(Max)?FailedIndexes)/;

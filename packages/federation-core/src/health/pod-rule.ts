@@ -1,7 +1,7 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { conditionOf, textAt } from "../api/fields.js";
 import { causeInPod } from "./pod-cause.js";
-import type { Rule } from "./verdict.js";
+import type { Rule } from "./copy-health.js";
 
 /** How long kstatus lets a new Pod be unschedulable. */
 const schedulingWindowMs = 15_000;

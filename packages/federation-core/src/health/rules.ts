@@ -6,7 +6,7 @@ import type { SchedulingPaths } from "../api/resources/type-config.js";
 import { loadBalancerOf } from "./addresses.js";
 import { isOutdated, wordsOf } from "./copy-status.js";
 import { pod } from "./pod-rule.js";
-import { firstOf, unseen, type CopyHealth, type Rule } from "./verdict.js";
+import { firstOf, unseen, type CopyHealth, type Rule } from "./copy-health.js";
 import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-rules.js";
 
 export type { CopyHealth };

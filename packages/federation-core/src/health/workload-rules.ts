@@ -1,11 +1,11 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { conditionOf, countAt, textAt } from "../api/fields.js";
 import { saying, wordsOf } from "./copy-status.js";
-import { firstOf, unseen, type Rule } from "./verdict.js";
+import { firstOf, unseen, type Rule } from "./copy-health.js";
 
 type Check = (copy: KubeObject, replicas: number) => string | false | undefined;
 
-interface Workload {
+interface WorkloadRule {
   /** A JSON pointer to the number of pods that it should have. */
   wanted: string;
   /** A JSON pointer to the number that are available. */
@@ -18,7 +18,7 @@ interface Workload {
   failure?: (copy: KubeObject) => JsonObject | undefined;
 }
 
-function workload({ wanted, available, rollout, completion, failure }: Workload): Rule {
+function workload({ wanted, available, rollout, completion, failure }: WorkloadRule): Rule {
   return (copy, { share }) => {
     const [replicas, readyReplicas] = [countAt(copy, wanted, 1), countAt(copy, available)];
     const progress = firstOf(

@@ -41,7 +41,7 @@ it.for([
   [
     "a bad selector holds",
     { placement: { clusterSelector: { matchLabels: { "no good": "x" } } } },
-    { goal: "hold" },
+    { goal: "blocked" },
   ],
   [
     "a misnamed FederatedNamespace",

@@ -23,7 +23,7 @@ export type Intent =
   /** Copies stay, and lose the managed label. */
   | { goal: "orphan" }
   /** What is wanted can't be known, so no copy is touched. */
-  | { goal: "hold"; problem: Problem }
+  | { goal: "blocked"; problem: Problem }
   /** The object has no copies, finalizer or status. */
   | { goal: "ignore"; warnings: Problem[] };
 
@@ -54,7 +54,7 @@ export function planIntent(input: IntentInput): Intent {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const reason = deletionTimestamp ? "InvalidDeleteOption" : "ComputePlacementFailed";
-    return { goal: "hold", problem: { reason, message: error.message } };
+    return { goal: "blocked", problem: { reason, message: error.message } };
   }
 }
 

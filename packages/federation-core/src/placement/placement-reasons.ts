@@ -34,7 +34,7 @@ export function explainPlacement(
 function explainOwnPlacement(input: IntentInput, cluster: string): Explanation {
   const intent = planIntent(input);
   if (intent.goal === "ignore") return { placed: false, why: "This namespace is never copied" };
-  if (intent.goal === "hold") return { placed: false, why: intent.problem.message };
+  if (intent.goal === "blocked") return { placed: false, why: intent.problem.message };
   if (intent.goal !== "propagate") return { placed: false, why: "It is being deleted" };
 
   const { placement } = input.object.spec;

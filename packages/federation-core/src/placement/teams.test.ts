@@ -61,7 +61,7 @@ it("touches no copy while the team's selector is invalid", () => {
   const placement = { clusterSelector: { matchExpressions: [{ key: "name", operator: "In" }] } };
   const { intent } = planned({ placement }, { holders: names });
   expect(intent).toMatchObject({
-    goal: "hold",
+    goal: "blocked",
     problem: { message: expect.stringContaining("team's placement") },
   });
 });

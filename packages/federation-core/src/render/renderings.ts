@@ -8,7 +8,7 @@ import { patchesFor, rulePatchesFor } from "./overrides.js";
 import { renderCopy, type RenderInput } from "./render.js";
 import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "./render-inputs.js";
 
-type Source = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
+type RenderTerms = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
 
 /** The part of a federated object that copies are rendered from. Placement is no part of it. */
 export type Content = Omit<FederatedObject["spec"], "placement"> & {
@@ -20,7 +20,7 @@ export type Content = Omit<FederatedObject["spec"], "placement"> & {
 export class Rendering {
   /** A digest of all that the copy is rendered from. */
   readonly version: string;
-  readonly input: Readonly<Source & Pick<CopyInput, "cluster" | "clusterLabels" | "hostMark">>;
+  readonly input: Readonly<RenderTerms & Pick<CopyInput, "cluster" | "clusterLabels" | "hostMark">>;
   /** KubeFed's hashes, unless the copy is rendered from other content than the object's own. */
   readonly hashes: Hashes | undefined;
   #newCopy: KubeObject | undefined;
@@ -45,7 +45,7 @@ export class Rendering {
 
 /** The renderings of one object. Each content and each set of patches is hashed once, however many clusters it has. */
 export class Renderings {
-  readonly #source: Source;
+  readonly #source: RenderTerms;
   readonly #hashes: Hashes | undefined;
   readonly #byContent = new Map<
     Content,
@@ -57,7 +57,7 @@ export class Renderings {
     }
   >();
 
-  constructor(source: Source, hashes: Hashes | undefined) {
+  constructor(source: RenderTerms, hashes: Hashes | undefined) {
     this.#source = source;
     this.#hashes = hashes;
   }

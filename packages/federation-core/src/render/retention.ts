@@ -42,8 +42,8 @@ export const inEach =
   (path: string[], identity: (item: JsonObject) => unknown, rule: Retain): Retain =>
   (desired, copy) => {
     for (const item of itemsAt(desired, ...path)) {
-      const held = itemsAt(copy, ...path).find((other) => jsonEqual(identity(other), identity(item)));
-      if (held) rule(item, held);
+      const present = itemsAt(copy, ...path).find((other) => jsonEqual(identity(other), identity(item)));
+      if (present) rule(item, present);
     }
   };
 
@@ -66,17 +66,17 @@ export function sharePullSecrets(desired: KubeObject, copy: KubeObject | undefin
   const field = "imagePullSecrets";
   const namesIn = (account: KubeObject | undefined) =>
     itemsAt(account, field).map(({ name }) => String(name));
-  const [ours, held] = [namesIn(desired), namesIn(copy)];
+  const [ours, present] = [namesIn(desired), namesIn(copy)];
   const noted = copy ? listedIn(copy, annotations.ownedPullSecrets) : [];
   const hasPart = ours.length > 0 || noted.length > 0;
   if (applies && !hasPart) return;
 
-  const sentBefore = noted.length === 0 && copy && isOurField(copy, [field]) ? held : noted;
-  const theirs = held.filter((name) => !ours.includes(name) && !sentBefore.includes(name));
+  const sentBefore = noted.length === 0 && copy && isOurField(copy, [field]) ? present : noted;
+  const theirs = present.filter((name) => !ours.includes(name) && !sentBefore.includes(name));
   const names = [...ours, ...theirs];
   if (theirs.length > 0) {
-    const keepsOrder = jsonEqual(names.toSorted(), held.toSorted());
-    desired[field] = (keepsOrder ? held : names).map((name) => ({ name }));
+    const keepsOrder = jsonEqual(names.toSorted(), present.toSorted());
+    desired[field] = (keepsOrder ? present : names).map((name) => ({ name }));
   }
   // With none of ours left, the note still has to say that the rest are the member's.
   const note = { [annotations.ownedPullSecrets]: ours.join(",") || "-" };

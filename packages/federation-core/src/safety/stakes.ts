@@ -6,11 +6,11 @@ import { isManaged } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { originOf } from "./origin.js";
-import { claimsGoingWith, volumeRuleFor, type Claims } from "./volumes.js";
+import { claimsGoingWith, volumeRuleFor, type VolumeClaims } from "./volumes.js";
 
 /** What a member has been asked about a copy. "unknown" is for what it would not tell. */
 export interface Surroundings {
-  claims?: Claims | "unknown" | undefined;
+  claims?: VolumeClaims | "unknown" | undefined;
   /** What is in a Namespace, or the objects of a CRD. */
   contents?: readonly KubeObject[] | "unknown" | undefined;
 }

@@ -7,7 +7,7 @@ import type { CopyInput } from "../render/renderings.js";
 import { judge, type Evidence, type Verdict } from "./verdict.js";
 
 /** What is known of one member. */
-export interface Observation extends Evidence, Pick<CopyInput, "recorded" | "run"> {
+export interface CopyFacts extends Evidence, Pick<CopyInput, "recorded" | "run"> {
   /** Whether the member has refused the update as invalid. */
   isUpdateInvalid?: boolean | undefined;
 }
@@ -28,7 +28,7 @@ export function stopOf(desired: DesiredCopy | undefined): Stop | undefined {
   return hold && !hold.onlyIf ? { status: "RemovalHeld", message: describeHold(hold), hold } : undefined;
 }
 
-function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed: Observation): Draft {
+function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed: CopyFacts): Draft {
   const { copy, isHostNamespace, run } = observed;
   const { orphan, hostMark, suspension } = desired;
   const draft = planRemoval({ copy, isHostNamespace, orphan, hostMark });
@@ -45,7 +45,7 @@ function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observe
   return stop && (losesRun || (suspension && isWrite(draft))) ? { action: "wait", ...stop } : draft;
 }
 
-function draftPresence(desired: Extract<DesiredCopy, { goal: "present" }>, observed: Observation): Draft {
+function draftPresence(desired: Extract<DesiredCopy, { goal: "present" }>, observed: CopyFacts): Draft {
   const stop = stopOf(desired);
   if (stop) return { action: "wait", ...stop };
   const excess = observed.copy && excessOf(observed.copy);
@@ -57,7 +57,7 @@ function draftPresence(desired: Extract<DesiredCopy, { goal: "present" }>, obser
 }
 
 /** What to do next in a member, so that it holds what is desired. Every write that comes of it has been judged. */
-export function planStep(desired: DesiredCopy, observed: Observation): Step {
+export function planStep(desired: DesiredCopy, observed: CopyFacts): Step {
   if (desired.goal === "untouched") return { action: "none" };
   const draft =
     desired.goal === "absent" ? draftAbsence(desired, observed) : draftPresence(desired, observed);

@@ -10,7 +10,7 @@ import { isCustomType } from "../api/resource-types.js";
 import { rulesFor, type KindRules } from "../render/kinds.js";
 
 /** The volume claims near a copy, and the objects that own them, directly or not. */
-export interface Claims {
+export interface VolumeClaims {
   claims: readonly KubeObject[];
   owners: readonly KubeObject[];
 }
@@ -24,7 +24,7 @@ export function volumeRuleFor(target: ResourceType): KindRules["volumes"] {
 export function claimsGoingWith(
   target: ResourceType,
   copy: KubeObject,
-  { claims, owners }: Claims,
+  { claims, owners }: VolumeClaims,
 ): KubeObject[] {
   const rule = volumeRuleFor(target);
   if (rule === "contained") return [...claims];

@@ -55,19 +55,19 @@ export function planBoundsHandover(
   const waits = targets.some(
     (site) => site.health.state === "available" && (site.ready ?? 0) < (minima.get(site.name) ?? 0),
   );
-  const holders = waits ? donors : [];
+  const lingerers = waits ? donors : [];
 
   const assignments = targets.map((site): Assignment => {
     const before = boundsIn(site);
     const share = minima.get(site.name) ?? 0;
-    const isHeld = holders.includes(site);
-    const maxReplicas = isHeld ? before.max : share && maximumOf(site);
-    const keepsMinimum = isHeld || (waits && !isEdited);
+    const lingers = lingerers.includes(site);
+    const maxReplicas = lingers ? before.max : share && maximumOf(site);
+    const keepsMinimum = lingers || (waits && !isEdited);
     const replicas = keepsMinimum ? Math.max(share, Math.min(before.min, maxReplicas)) : share;
-    return { ...site, replicas, maxReplicas, held: replicas - share, growsFrom: undefined };
+    return { ...site, replicas, maxReplicas, lingering: replicas - share, growsFrom: undefined };
   });
   return {
     assignments,
-    carry: carry && holders.length === 0 ? { untilMs: nowMs + carryMs, ...carry } : carry,
+    carry: carry && lingerers.length === 0 ? { untilMs: nowMs + carryMs, ...carry } : carry,
   };
 }

@@ -6,7 +6,7 @@ export interface Assignment extends Target {
   /** Its autoscaler's maximum. */
   maxReplicas?: number | undefined;
   /** The part of that which only waits for replacements. */
-  held: number;
+  lingering: number;
   growsFrom: number | undefined;
 }
 
@@ -25,7 +25,7 @@ export function planHandover(targets: readonly Target[], situation: Situation): 
     const probing = health.state === "available" ? target + overflow : Math.min(target + overflow, assigned);
     const start = remembered.growsFrom ?? (waits && target > share ? share : undefined);
     const growsFrom = start !== undefined && start < target ? start : undefined;
-    return { ...site, replicas: Math.max(target, probing), held: 0, growsFrom };
+    return { ...site, replicas: Math.max(target, probing), lingering: 0, growsFrom };
   });
 
   let awaited = 0;
@@ -40,12 +40,12 @@ export function planHandover(targets: readonly Target[], situation: Situation): 
     for (const donor of donors) {
       const surplus =
         Math.min(limitOf(donor), keepableIn(donor, situation), donor.assigned ?? 0) - donor.replicas;
-      const held = Math.max(0, Math.min(surplus, awaited));
-      donor.held += held;
-      donor.replicas += held;
-      awaited -= held;
+      const lingering = Math.max(0, Math.min(surplus, awaited));
+      donor.lingering += lingering;
+      donor.replicas += lingering;
+      awaited -= lingering;
     }
   }
-  const isOver = assignments.every(({ held }) => held === 0);
+  const isOver = assignments.every(({ lingering }) => lingering === 0);
   return isOver ? assignments.map((assignment) => ({ ...assignment, growsFrom: undefined })) : assignments;
 }

@@ -25,7 +25,7 @@ export interface ScheduleInput extends CandidateInput {
     /** Default: a full cluster is never offered its share again. */
     capacityRetryPeriodMs?: number | undefined;
   };
-  /** Whether to hold the split when most of its clusters fail together. */
+  /** Whether to freeze the split when most of its clusters fail together. */
   failoverBrake: boolean;
   nowMs: number;
 }

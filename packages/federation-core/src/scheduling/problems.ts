@@ -5,13 +5,13 @@ import { selectClusters } from "../placement/placement.js";
 import { replicasPatchOf } from "../render/overrides.js";
 import { candidatesOf, clustersOfNamespace } from "./candidates.js";
 import type { Assignment } from "./handover.js";
-import { isDown } from "./health.js";
+import { isDown } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import { isDismissed, type Situation } from "./targets.js";
 
-type Findings = Record<string, string | false | undefined>;
+type MessagesByReason = Record<string, string | false | undefined>;
 
-const asProblems = (findings: Findings): Problem[] =>
+const asProblems = (findings: MessagesByReason): Problem[] =>
   Object.entries(findings).flatMap(([reason, message]) => (message ? { reason, message } : []));
 
 /** The sentence about these clusters, if there are any. */
@@ -46,7 +46,11 @@ export function failuresOf(
 }
 
 /** What KubeFed mode leaves wrong, since correcting it would move replicas. */
-function keptDefects(input: ScheduleInput, split: readonly Assignment[], situation: Situation): Findings {
+function keptDefects(
+  input: ScheduleInput,
+  split: readonly Assignment[],
+  situation: Situation,
+): MessagesByReason {
   const { object, paths, preference } = input;
   const inNamespace = clustersOfNamespace(input);
   const [candidates = [], better = []] = (["KubeFed", "Proportional"] as const).map((mode) =>
@@ -87,7 +91,7 @@ function autoscalingFindings(
   { autoscaler, clusters, preference }: ScheduleInput,
   split: readonly Assignment[],
   keptTotal: number | undefined,
-): Findings {
+): MessagesByReason {
   if (!autoscaler)
     return {
       AutoscalerMissing:

@@ -12,7 +12,7 @@ import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
 import { candidatesOf } from "./candidates.js";
 import { divideBounds, divideTotal } from "./division.js";
 import type { Assignment } from "./handover.js";
-import { firstAfter, isBraked } from "./health.js";
+import { firstAfter, isBraked } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import { wishOf } from "./preference.js";
 import { failuresOf, warningsOf } from "./problems.js";
@@ -62,7 +62,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
   };
   const candidates = candidatesOf(input, mode, spec.intersectWithClusterSelector);
   const sites = sitesOf(input, { candidates, wish, record, changed });
-  const holders = sites.filter((site) => !isDismissed(site) && site.share > 0).map(({ health }) => health);
+  const sharers = sites.filter((site) => !isDismissed(site) && site.share > 0).map(({ health }) => health);
   const room = spec.weighBy === "Room" ? roomFor(input, sites, wish.rebalance && !changed) : undefined;
   const situation: Situation = {
     ...(room ? weighedByRoom(wish, sites, room) : wish),
@@ -70,7 +70,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
     mode,
     changed,
     scaled,
-    braked: input.failoverBrake && isBraked(holders, record?.braked ?? false, settings),
+    braked: input.failoverBrake && isBraked(sharers, record?.braked ?? false, settings),
     byApp: typeof input.chosen === "object",
     offersIfFullSinceMs: nowMs - capacityRetryPeriodMs,
   };
@@ -143,16 +143,24 @@ function entriesOf(
   });
 }
 
-function shareOf({ name, replicas, maxReplicas, target, held, reason, message }: Assignment): ClusterShare {
-  const waiting = held > 0 ? `. It keeps ${held} until their replacements are ready` : "";
+function shareOf({
+  name,
+  replicas,
+  maxReplicas,
+  target,
+  lingering,
+  reason,
+  message,
+}: Assignment): ClusterShare {
+  const waiting = lingering > 0 ? `. It keeps ${lingering} until their replacements are ready` : "";
   if (maxReplicas === undefined) return { name, replicas, target, reason, message: message + waiting };
   const scaling = replicas > 0 ? `. Its autoscaler runs from ${replicas} to ${maxReplicas}` : "";
-  const leaving = held > 0 ? ", until their replacements are ready" : "";
+  const leaving = lingering > 0 ? ", until their replacements are ready" : "";
   return {
     name,
     replicas,
     maxReplicas,
-    target: replicas - held,
+    target: replicas - lingering,
     reason,
     message: message + scaling + leaving,
   };

@@ -1,7 +1,7 @@
 import { isDrained } from "../api/resources/cluster.js";
 import { isSuspended } from "../api/metadata.js";
 import { assignedTo } from "./assignments.js";
-import { healthOf, isDown } from "./health.js";
+import { availabilityOf, isDown } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import { capacityOf } from "./measure.js";
 import { preferenceOf, type Wish } from "./preference.js";
@@ -13,7 +13,7 @@ const dismissals = {
   unmatched: { reason: "NoPreference", message: "No entry of the preference matches its name or labels" },
 };
 
-interface Circumstances {
+interface SiteTerms {
   candidates: readonly string[];
   wish: Wish;
   record: SplitRecord | undefined;
@@ -21,7 +21,7 @@ interface Circumstances {
 }
 
 /** A cluster that is down is never added to the placement, and never taken out. One that is suspended has no say. */
-export function sitesOf(input: ScheduleInput, { candidates, wish, record, changed }: Circumstances): Site[] {
+export function sitesOf(input: ScheduleInput, { candidates, wish, record, changed }: SiteTerms): Site[] {
   const { object, preference, settings, paths, nowMs } = input;
   const chosen = typeof input.chosen === "object" ? input.chosen : undefined;
   // The targets of an autoscaled split are maxima, and mean nothing without the autoscaler.
@@ -35,7 +35,7 @@ export function sitesOf(input: ScheduleInput, { candidates, wish, record, change
   return input.clusters.flatMap(({ name, object: cluster }) => {
     if (isSuspended(cluster) || !candidates.includes(name) || chosen?.has(name) === false) return [];
     const entry = record?.clusters.find((other) => other.name === name);
-    const health = healthOf(cluster, settings, nowMs);
+    const health = availabilityOf(cluster, settings, nowMs);
     const assigned = assignedTo(object, name, paths.replicasPath);
     if (isDown(health) && assigned === undefined && !entry) return [];
     const count = input.counts.get(name);

@@ -1,7 +1,7 @@
 import { describeSuspension, suspensionOf } from "../placement/suspension.js";
 import { assignedTo } from "./assignments.js";
 import type { Assignment } from "./handover.js";
-import { healthOf } from "./health.js";
+import { availabilityOf } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import type { SplitRecord } from "./record.js";
 
@@ -25,7 +25,7 @@ export function suspendedShares(input: ScheduleInput, record: SplitRecord | unde
       maxReplicas: entry?.max,
       reason: "Suspended",
       message: `${describeSuspension(suspension)}, so this share stays as it is`,
-      health: healthOf(cluster, settings, nowMs),
+      health: availabilityOf(cluster, settings, nowMs),
       remembered: entry ?? {},
       takesPart: !entry || entry.target !== undefined,
       capacity: entry?.capacity,
@@ -35,7 +35,7 @@ export function suspendedShares(input: ScheduleInput, record: SplitRecord | unde
       drained: false,
       leaving: false,
       overflow: 0,
-      held: 0,
+      lingering: 0,
     };
   });
 }

@@ -1,14 +1,14 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { explainReplicas, planReplicas, type Counts, type Mode } from "@fedkit/replica-planner";
 import { asCount } from "../api/fields.js";
-import { isDown, type Health } from "./health.js";
+import { isDown, type Availability } from "./availability.js";
 import { maximumIn, preferenceOf, type Wish } from "./preference.js";
 import type { RecordEntry } from "./record.js";
 
 /** One cluster, as one workload's scheduler sees it. */
 export interface Site {
   name: string;
-  health: Health;
+  health: Availability;
   drained: boolean;
   /** Why it is to be emptied, other than by a drain. */
   dismissal?: { reason: string; message: string } | undefined;
@@ -53,7 +53,7 @@ export interface Situation extends Wish {
   offersIfFullSinceMs: number;
 }
 
-const holdingReasons = {
+const freezingReasons = {
   returning: { reason: "Returning", message: "It gets no more until it has been healthy for availableDelay" },
   failing: {
     reason: "Failing",
@@ -80,7 +80,7 @@ function countsOf(sites: readonly Site[], read: (site: Site) => number | undefin
 
 /**
  * Plans as if every site were healthy, so that a short outage changes nothing. A site that this would move against
- * its health is then held at its share, and the rest are planned again.
+ * its health is then frozen at its share, and the rest are planned again.
  */
 function divide(sites: readonly Site[], situation: Situation) {
   // Between changes the last split stands for what runs. Else each restart of a pod could move a replica.
@@ -100,16 +100,16 @@ function divide(sites: readonly Site[], situation: Situation) {
       capacity,
       clusters: free.map(({ name }) => name),
     });
-    const held = free.filter(({ name, share, health }) => {
+    const frozen = free.filter(({ name, share, health }) => {
       const change = (result.plan[name] ?? 0) - share;
       return change > 0 ? health.state !== "available" : change < 0 && isDown(health) && !isEdited;
     });
-    if (held.length === 0) return { ...result, planned: new Set(free) };
+    if (frozen.length === 0) return { ...result, planned: new Set(free) };
     total = less(
       total,
-      held.map(({ share }) => share),
+      frozen.map(({ share }) => share),
     );
-    free = free.filter((site) => !held.includes(site));
+    free = free.filter((site) => !frozen.includes(site));
   }
 }
 
@@ -165,17 +165,16 @@ export function planTargets(
 
   const targets = sites.map((site): Target => {
     const { name, drained, dismissal = leavingReasons.failed, health, share } = site;
-    const standing = {
+    const common = {
       ...site,
       leaving: isLeaving(site),
       takesPart: takesPart(site),
       overflow: overflows.get(name) ?? 0,
     };
-    if (standing.leaving)
-      return { ...standing, target: 0, ...(drained ? leavingReasons.drained : dismissal) };
+    if (common.leaving) return { ...common, target: 0, ...(drained ? leavingReasons.drained : dismissal) };
     const target = planned.has(site) ? (plan[name] ?? 0) : share;
-    if (health.state !== "available") return { ...standing, target, ...holdingReasons[health.state] };
-    return { ...standing, target, reason: reasons[name]?.cause ?? "", message: reasons[name]?.message ?? "" };
+    if (health.state !== "available") return { ...common, target, ...freezingReasons[health.state] };
+    return { ...common, target, reason: reasons[name]?.cause ?? "", message: reasons[name]?.message ?? "" };
   });
 
   let { unplaced } = result;

@@ -7,7 +7,7 @@ import { isSuspended } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import type { ChosenClusters } from "../api/resources/app-placement.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
-import { pinnedCopies, type AppProblem, type PinnedCopy, type Standing } from "../apps/pinned-copies.js";
+import { pinnedCopies, type AppProblem, type PinnedCopy, type AppPins } from "../apps/pinned-copies.js";
 import type { DesiredCopy } from "../copies/goal.js";
 import type { Intent } from "../placement/intent.js";
 import { suspensionOf } from "../placement/suspension.js";
@@ -22,7 +22,7 @@ interface DesiredStateInput extends SafeIntentInput {
   /** What one cluster's copy is rendered from. Default: the object's own spec. */
   contentOf?: ((cluster: string) => Content) | undefined;
   /** Where the object's app stands, if it is in one. Each cluster's pin then takes the place of `contentOf`. */
-  app?: Standing | AppProblem | undefined;
+  app?: AppPins | AppProblem | undefined;
   /** The clusters that its app has chosen, for a caller that does not know where the app stands. */
   chosen?: ChosenClusters | undefined;
 }
@@ -86,7 +86,7 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
   const lags = new Map<string, string>();
 
   function copyIn(cluster: JoinedCluster): DesiredCopy {
-    if (intent.goal === "hold") return { goal: "untouched" };
+    if (intent.goal === "blocked") return { goal: "untouched" };
     const copy = placed.has(cluster.name)
       ? placedIn(cluster, pins?.copyIn(cluster.name))
       : absentFrom(cluster);
@@ -160,7 +160,7 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
 function withinApp(intent: Intent, { app }: DesiredStateInput): Intent {
   if (!app || !("problem" in app)) return intent;
   const isStopped = intent.goal === "propagate" || (intent.goal === "delete" && !app.isMissing);
-  return isStopped ? { goal: "hold", problem: app.problem } : intent;
+  return isStopped ? { goal: "blocked", problem: app.problem } : intent;
 }
 
 const standingIn = ({ app }: DesiredStateInput) => (app && "app" in app ? app : undefined);

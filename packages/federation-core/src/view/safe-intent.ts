@@ -35,18 +35,21 @@ export interface SafeIntentInput extends Circumstances {
   systemNamespace: string;
 }
 
-const hold = (reason: string, message: string): Intent => ({ goal: "hold", problem: { reason, message } });
+const blocked = (reason: string, message: string): Intent => ({
+  goal: "blocked",
+  problem: { reason, message },
+});
 
 export function intentOf(input: SafeIntentInput): Intent {
   const { type, object, clusters, settings, systemNamespace, namespace = "missing" } = input;
   const { scope, templateAnnotations, teams } = settings;
   if (!settings.propagation)
-    return hold("PropagationDisabled", "The feature gate PushReconciler is off, so no member is changed");
+    return blocked("PropagationDisabled", "The feature gate PushReconciler is off, so no member is changed");
 
   // The KubeFedConfig may have been lost or restored, and the team's objects would then be written with admin rights.
   const isMarked = typeof namespace === "object" && noteOn(namespace, annotations.team) !== undefined;
   if (isMarked && type.target.namespaced && !teamOf(object, teams))
-    return hold(
+    return blocked(
       "TeamNotFound",
       "The namespace is marked as a team's, and the KubeFedConfig has no team for it",
     );
@@ -75,22 +78,23 @@ export function intentOf(input: SafeIntentInput): Intent {
   }
 
   const excess = excessOf(object);
-  if (excess) return hold("TooLarge", excess);
+  if (excess) return blocked("TooLarge", excess);
   if (lacksItsPolicy(object, input.neededPolicy))
-    return hold(
+    return blocked(
       "PolicyLeftOut",
       'Helm was given no policy this time, so copies are left as they are. Upgrade again with --policy. A policy of "rules: []" sends everything to every cluster',
     );
   if (input.awaitsDivision)
-    return hold(
+    return blocked(
       "Scheduling",
       "The preference of its workload has not divided its bounds yet, or has another autoscaler",
     );
   if (!type.target.namespaced) return plan();
   const namespaceExcess = found && excessOf(found);
-  if (namespaceExcess) return hold("ComputePlacementFailed", `In the FederatedNamespace: ${namespaceExcess}`);
+  if (namespaceExcess)
+    return blocked("ComputePlacementFailed", `In the FederatedNamespace: ${namespaceExcess}`);
   if (namespace === "noCrd")
-    return hold(
+    return blocked(
       "ComputePlacementFailed",
       "The FederatedNamespace CRD is missing, so copies are left as they are",
     );
@@ -99,6 +103,6 @@ export function intentOf(input: SafeIntentInput): Intent {
   // It may be on its way, as when a backup is being restored. The guard holds these removals anyway.
   const mayReturn = namespace === "missing" && input.holders.length > 0 && !isGuarded;
   if (mayReturn && intent.goal === "propagate" && intent.problem)
-    return hold(intent.problem.reason, `${intent.problem.message}, so copies are left as they are`);
+    return blocked(intent.problem.reason, `${intent.problem.message}, so copies are left as they are`);
   return intent;
 }

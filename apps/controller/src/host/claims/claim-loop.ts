@@ -13,7 +13,7 @@ import { priorityByStatus, priorityOf } from "../../fleet/priorities.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { Topic } from "../../runtime/topic.js";
-import type { Standings } from "../rollouts/standings.js";
+import type { AppStore } from "../rollouts/app-store.js";
 import { outranClaim } from "./claim-patch.js";
 import { letGo, storeClaim, type WriterParts } from "./claim-writer.js";
 import { hostFactsOf } from "./host-facts.js";
@@ -28,7 +28,7 @@ export interface Divisions {
 
 interface ClaimParts extends Omit<WriterParts, "storedFleet"> {
   versions: Pick<VersionManager, "clusters">;
-  standings: Standings;
+  appStore: AppStore;
   divisions?: Divisions | undefined;
 }
 
@@ -46,7 +46,7 @@ export class ClaimLoop {
   #lastGoalId = 0;
 
   constructor(parts: ClaimParts) {
-    const { tasks, context, caches, members, namespaces, confirmations, standings } = parts;
+    const { tasks, context, caches, members, namespaces, confirmations, appStore } = parts;
     this.#parts = {
       ...parts,
       storedFleet: storedFleetOf(parts),
@@ -61,7 +61,7 @@ export class ClaimLoop {
     const addAll = () => this.#addEach(caches.objects.objects.keys());
     caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
-    standings.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
+    appStore.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
     parts.divisions?.divisionChanges.subscribe(tasks, (key) => (key ? this.#queue.add(key) : addAll()));
     confirmations.onConfirmation(tasks, (key, priority) => this.#queue.add(key, priority));
     parts.holdRecords.watch.stateChanges.subscribe(tasks, () => {
@@ -140,7 +140,7 @@ export class ClaimLoop {
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { context, caches, members, namespaces, standings } = this.#parts;
+    const { context, caches, members, namespaces, appStore } = this.#parts;
     const cached = caches.objects.get(key);
     const object = cached ?? this.#unfinalized.get(key);
     this.#index.set(
@@ -163,7 +163,7 @@ export class ClaimLoop {
     const previous = stored?.object.metadata.uid === object.metadata.uid ? stored : undefined;
     const facts = await hostFactsOf(this.#parts, object, previous?.facts);
     // An object that has outrun its claim is in no revision, and there is nothing to keep its copies for.
-    const app = cached && standings.of(cached);
+    const app = cached && appStore.of(cached);
     const awaitsDivision = cached && this.#parts.divisions?.awaitsDivision(cached);
     if (app === "pending" || awaitsDivision === "pending") return;
     const planned = {

@@ -95,7 +95,7 @@ export async function storeClaim(
     isAllHeld && !staging?.keepsFinalizer && (await holdRecords.take(caches.type, object, holds));
   // While it is not known what is wanted, the guard's notes stand.
   const guardNotes =
-    intent.goal === "hold" ? undefined : guardAnnotations(desired.guard, holders, [...holds.values()]);
+    intent.goal === "blocked" ? undefined : guardAnnotations(desired.guard, holders, [...holds.values()]);
   const notes = {
     [annotations.holdersJoined]: holdersJoinedOf(
       object,

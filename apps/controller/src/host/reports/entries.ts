@@ -104,7 +104,7 @@ export function entriesFor(
   }
 
   const named = lags?.size ? [...new Set([...holders, ...lags.keys()])].sort() : holders;
-  const clusters = desired.intent.goal === "hold" ? [] : named.flatMap((name) => entryFor(name) ?? []);
+  const clusters = desired.intent.goal === "blocked" ? [] : named.flatMap((name) => entryFor(name) ?? []);
   // A copy that is kept from being removed goes on serving, so its addresses stay.
   const serving = clusters.filter((entry) => isSelected(entry.name) || isStopped(entry));
   return { clusters, health: serving.map(healthFor) };

@@ -22,7 +22,7 @@ import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
 import type { Topic } from "../../runtime/topic.js";
 import { isSameGeneration } from "../../fleet/federated-objects.js";
-import type { CopyChange, TypeCaches } from "../../member/caches/copy-caches.js";
+import type { CopyEvent, TypeCaches } from "../../member/caches/copy-caches.js";
 import type { Claim, ClaimChange, Claims } from "../../fleet/claim-store.js";
 import { storeJobRuns, storeVersions, type BookkeepingParts } from "./bookkeeping.js";
 import { Diagnostics } from "../../member/pods/diagnostics.js";
@@ -126,7 +126,7 @@ export class ReportLoop {
   }
 
   /** Health is judged from the cache, which may catch up with our write or read only now. */
-  #onCopyChange({ cluster, key, copy, isEcho }: CopyChange) {
+  #onCopyChange({ cluster, key, copy, isEcho }: CopyEvent) {
     const { claims, outcomes } = this.#parts;
     const outcome = isEcho ? undefined : outcomes.get(cluster, key, claims.get(key)?.goalIds.get(cluster));
     const isAsKnown =
@@ -171,7 +171,7 @@ export class ReportLoop {
     // Members tend to answer in order, so the last silent one spares most searches.
     if (!timing.awaited || !goalIds.has(timing.awaited) || !isSilent(timing.awaited))
       timing.awaited = holders.findLast(isSilent);
-    const isComplete = desired.intent.goal === "hold" || timing.awaited === undefined;
+    const isComplete = desired.intent.goal === "blocked" || timing.awaited === undefined;
     const now = context.clock.now();
     if (timing.patientUntil === undefined && (isComplete || !holders.every(isSilent)))
       timing.patientUntil = now + patienceMs;

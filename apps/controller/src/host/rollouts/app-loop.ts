@@ -3,7 +3,7 @@ import {
   advanceRollout,
   lostRecord,
   requestedUndo,
-  standingOf,
+  appPinsOf,
   usableStrategy,
   withLayers,
   withRequestedRetry,
@@ -77,7 +77,7 @@ export class AppLoop {
       const fault = this.stored.record ? undefined : lostRecord(app);
       if (!fault) return await this.#advance(app);
       this.stored.doubt();
-      this.#hold(fault);
+      this.#block(fault);
       return Math.min(restoreRecheckMs, await this.#reporter.report(app, { fault }));
     } catch (error) {
       if (!isWorthTelling(error)) throw error;
@@ -85,7 +85,7 @@ export class AppLoop {
         reason: "StorageFailed",
         message: `Its revisions can't be read or kept: ${error.message}`,
       };
-      this.#hold(outage);
+      this.#block(outage);
       await this.#reporter.report(app, { outage });
       throw error;
     }
@@ -185,7 +185,7 @@ export class AppLoop {
   /** Every object of the app is planned again, so this is done only for a change. */
   #publish(app: FleetApp, isStalled: boolean) {
     const { record, revisions } = this.stored;
-    const standing = { ...standingOf(app, record, revisions), isStalled };
+    const standing = { ...appPinsOf(app, record, revisions), isStalled };
     const gist = [
       isStalled,
       standing.rollout,
@@ -196,11 +196,11 @@ export class AppLoop {
     ];
     if (jsonEqual(gist, this.#published)) return;
     this.#published = gist;
-    this.#parts.standings.set(this.#key, standing);
+    this.#parts.appStore.set(this.#key, standing);
   }
 
   /** Leaves the app's copies alone, unless their pins are known. */
-  #hold(problem: Problem) {
-    if (!this.#published) this.#parts.standings.set(this.#key, { problem });
+  #block(problem: Problem) {
+    if (!this.#published) this.#parts.appStore.set(this.#key, { problem });
   }
 }

@@ -10,7 +10,7 @@ import { Topic } from "../../runtime/topic.js";
 import type { CopyProbe } from "./copy-probe.js";
 
 /** One type that is being propagated. It has a probe once its loops have started. */
-interface Source {
+interface AppType {
   caches: TypeCaches;
   rules: HealthRules;
   probe?: CopyProbe;
@@ -24,7 +24,7 @@ export interface AppObject {
   key: string;
   object: Stored<FederatedObject>;
   entry: Entry;
-  source: Source;
+  source: AppType;
 }
 
 /** The federated objects of each app, across all types. */
@@ -33,7 +33,7 @@ export class AppObjects {
   readonly changes = new Topic<
     { app: string; copy?: { of: AppObject; cluster: string } | undefined } | undefined
   >();
-  readonly #sources = new Set<Source>();
+  readonly #sources = new Set<AppType>();
   readonly #byApp = new Map<string, Set<AppObject>>();
   readonly #settings: LiveSettings;
 
@@ -42,8 +42,8 @@ export class AppObjects {
   }
 
   /** Follows one type until the task group stops. Returns the function that gives the type its probe. */
-  add(tasks: TaskGroup, { caches, rules }: Pick<Source, "caches" | "rules">): (probe: CopyProbe) => void {
-    const source: Source = { caches, rules, named: new Map() };
+  add(tasks: TaskGroup, { caches, rules }: Pick<AppType, "caches" | "rules">): (probe: CopyProbe) => void {
+    const source: AppType = { caches, rules, named: new Map() };
     const { objects } = caches;
     const fileAll = () => {
       for (const [key, object] of objects.objects) this.#file(source, key, object);
@@ -100,7 +100,7 @@ export class AppObjects {
     const labelSelector = `${appLabel}=${app.name}`;
     const generations = new Map(known.map(({ object: { metadata } }) => [metadata.uid, metadata.generation]));
     // No page is kept, since the objects may take much of their namespace's memory already.
-    const matchesIn = async ({ caches }: Source) => {
+    const matchesIn = async ({ caches }: AppType) => {
       const matches: boolean[] = [];
       for await (const { items } of caches.objects.resource.pages({ ...selection, labelSelector }))
         for (const { metadata } of items.filter((object) => this.#appOf(object) === keyOf(app)))
@@ -117,11 +117,11 @@ export class AppObjects {
     return namesForeignApp(object, this.#settings.current.teams) ? "" : appKeyOf(object);
   }
 
-  #listed(): Source[] {
+  #listed(): AppType[] {
     return [...this.#sources].filter(({ caches }) => caches.objects.synced && !caches.objects.refusal);
   }
 
-  #file(source: Source, key: string, object: Stored<FederatedObject> | undefined) {
+  #file(source: AppType, key: string, object: Stored<FederatedObject> | undefined) {
     const app = object && this.#appOf(object);
     const before = source.named.get(key);
     if (before) {

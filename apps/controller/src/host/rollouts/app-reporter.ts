@@ -8,11 +8,11 @@ import {
 import { jsonEqual, keyOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import type { StatusWriter } from "../../runtime/status-writer.js";
-import type { Standings } from "./standings.js";
+import type { AppStore } from "./app-store.js";
 
 export interface ReporterParts {
   context: Context;
-  standings: Standings;
+  appStore: AppStore;
   status: StatusWriter<FleetApp>;
 }
 
@@ -51,8 +51,8 @@ export class AppReporter {
 
   /** Resolves with how soon a status that has been put off is due. */
   async report({ metadata: planned }: Stored<FleetApp>, findings: AppFindings): Promise<number> {
-    const { context, standings, status: writer } = this.#parts;
-    const app = standings.app(keyOf(planned));
+    const { context, appStore, status: writer } = this.#parts;
+    const app = appStore.app(keyOf(planned));
     if (app?.metadata.uid !== planned.uid || app.metadata.generation !== planned.generation) return 0;
     const status = planAppStatus({ app, ...findings, nowMs: context.clock.date() });
     const nowMs = context.clock.now();

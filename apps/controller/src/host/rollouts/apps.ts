@@ -9,7 +9,7 @@ import { Watch } from "../../runtime/watch.js";
 import { AppLoop, type AppParts } from "./app-loop.js";
 import { AppObjects, type AppObject } from "./app-objects.js";
 import { RevisionRoom } from "./revision-room.js";
-import { Standings } from "./standings.js";
+import { AppStore } from "./app-store.js";
 
 const appsAtOnce = 16;
 /** Copies change in bursts, and one look serves all the changes of this long. */
@@ -21,7 +21,7 @@ const longestGatherMs = 500;
 /** Runs a loop for each FleetApp, and deletes the revisions of one that is gone. */
 export class Apps {
   readonly objects: AppObjects;
-  readonly standings: Standings;
+  readonly appStore: AppStore;
   readonly #watch: Watch<FleetApp>;
   readonly #parts: AppParts;
   readonly #loops = new Map<string, AppLoop>();
@@ -31,10 +31,10 @@ export class Apps {
       namespace: watchedNamespace(context),
     });
     this.objects = new AppObjects(context.settings);
-    this.standings = new Standings(tasks, this.#watch);
+    this.appStore = new AppStore(tasks, this.#watch);
     const status = new StatusWriter(this.#watch, tasks.signal);
     const room = new RevisionRoom((context.federation.host.limits?.maxCacheBytes ?? Infinity) / 2);
-    this.#parts = { room, tasks, context, members, status, objects: this.objects, standings: this.standings };
+    this.#parts = { room, tasks, context, members, status, objects: this.objects, appStore: this.appStore };
     // The objects of an app that went while no controller ran are the only sign that it has revisions to delete.
     this.objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
     context.metrics.trackApps(tasks, this.#watch.objects);
@@ -84,14 +84,14 @@ export class Apps {
 
   async #reconcile(key: string): Promise<number> {
     if (!this.objects.isListed) return Infinity;
-    const [app, loop] = [this.standings.app(key), this.#loopOf(key)];
+    const [app, loop] = [this.appStore.app(key), this.#loopOf(key)];
     if (app) return loop.reconcile(app);
 
     // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
     loop.forgetTimers();
     if (this.objects.of(key).length > 0) return Infinity;
     this.#loops.delete(key);
-    this.standings.set(key, undefined);
+    this.appStore.set(key, undefined);
     await loop.stored.delete();
     return Infinity;
   }

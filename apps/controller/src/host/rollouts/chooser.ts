@@ -12,7 +12,7 @@ import {
   type Presence,
   type RolloutRecord,
   type RolloutReport,
-  type Survey,
+  type AppSurvey,
 } from "@fedkit/federation-core/apps";
 import { isWorkloadType } from "@fedkit/federation-core/health";
 import { restorePeriodMs } from "@fedkit/federation-core/scheduling";
@@ -26,7 +26,7 @@ interface Look {
   app: FleetApp;
   rules: PlacementRules;
   objects: readonly AppObject[];
-  survey: Survey;
+  survey: AppSurvey;
   report: RolloutReport;
   /** Whether some of its objects may be unknown. */
   isIncomplete: boolean;
@@ -115,7 +115,11 @@ function occupantOf(each: AppObject): (Occupant & { placed: ReadonlySet<string> 
   };
 }
 
-function conditionsIn({ record, clusters, idle }: RolloutReport, { sites }: Survey, incomplete: Set<string>) {
+function conditionsIn(
+  { record, clusters, idle }: RolloutReport,
+  { sites }: AppSurvey,
+  incomplete: Set<string>,
+) {
   const { pins, lastGood, halt, isFinished } = record.rollout;
   const placed = new Set(sites.flatMap(({ name, role }) => (role === "placed" ? name : [])));
   const healths = new Map(clusters.map(({ name, health }) => [name, health]));

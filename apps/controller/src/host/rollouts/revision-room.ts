@@ -33,7 +33,7 @@ export class RevisionRoom {
     return growth <= 0 || (own <= this.mostBytes && own + others <= this.#limitBytes);
   }
 
-  hold(app: string, entries: readonly Entry[]): void {
+  reserve(app: string, entries: readonly Entry[]): void {
     if (entries.length === 0) this.#byApp.delete(app);
     else this.#byApp.set(app, { namespace: refOf(app).namespace, bytes: bytesOf(entries) });
   }
@@ -47,9 +47,9 @@ export class RevisionRoom {
     const { namespace } = refOf(app);
     const growth = bytesOf(entries) - (this.#byApp.get(app)?.bytes ?? 0);
     let [own, others] = [growth, 0];
-    for (const held of this.#byApp.values()) {
-      if (held.namespace === namespace) own += held.bytes;
-      else others += held.bytes;
+    for (const reserved of this.#byApp.values()) {
+      if (reserved.namespace === namespace) own += reserved.bytes;
+      else others += reserved.bytes;
     }
     return { growth, own, others };
   }

@@ -67,8 +67,8 @@ export class StoredRollout {
   /** `undefined` if its Secrets have been deleted. */
   async revision(number: number, record = this.record): Promise<Revision | undefined> {
     const item = record?.history.find(({ revision }) => revision === number);
-    const held = this.#revisions.get(number);
-    if (held || !item) return held;
+    const cached = this.#revisions.get(number);
+    if (cached || !item) return cached;
     const read = await this.#store.readRevision(item, this.#room.mostBytes);
     if (!read) return undefined;
     if (!this.#room.mayRead(this.#app, [...entriesOf(this.#revisions), ...read.entries.values()]))
@@ -89,7 +89,7 @@ export class StoredRollout {
     try {
       return await this.#store.writeRevision(revision);
     } catch (error) {
-      this.#hold(before);
+      this.#retain(before);
       throw error;
     }
   }
@@ -107,11 +107,11 @@ export class StoredRollout {
     this.#isRead = true;
     const inUse = revisionsInUse(record);
     if ([...this.#revisions.keys()].some((number) => !inUse.includes(number)))
-      this.#hold(new Map([...this.#revisions].filter(([number]) => inUse.includes(number))));
+      this.#retain(new Map([...this.#revisions].filter(([number]) => inUse.includes(number))));
   }
 
   delete(): Promise<void> {
-    this.#hold(new Map());
+    this.#retain(new Map());
     return this.#store.deleteAll();
   }
 
@@ -125,12 +125,12 @@ export class StoredRollout {
       ([id, entry]) => [id, { ...entry, content: known.get(entry.digest) ?? entry.content }] as const,
     );
     const added = { ...revision, entries: new Map(entries) };
-    this.#hold(new Map(this.#revisions).set(added.number, added));
+    this.#retain(new Map(this.#revisions).set(added.number, added));
     return added;
   }
 
-  #hold(revisions: Revisions) {
+  #retain(revisions: Revisions) {
     this.#revisions = revisions;
-    this.#room.hold(this.#app, entriesOf(revisions));
+    this.#room.reserve(this.#app, entriesOf(revisions));
   }
 }

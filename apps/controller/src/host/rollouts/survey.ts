@@ -2,9 +2,9 @@ import { isSuspended, readyCondition, type Problem } from "@fedkit/federation-co
 import {
   describeEntry,
   type RolloutRecord,
-  type Site,
-  type Subject,
-  type Survey,
+  type SurveyedCluster,
+  type SurveyedObject,
+  type AppSurvey,
 } from "@fedkit/federation-core/apps";
 import { isWorkloadType } from "@fedkit/federation-core/health";
 import { describeSuspension } from "@fedkit/federation-core/placement";
@@ -38,13 +38,13 @@ function heldIn({ desired: { copies, guard } }: Claim): Problem | undefined {
   return stop && { reason: stop.status, message: stop.message };
 }
 
-function outageOf({ name, object }: Cluster, members: Members): Site["outage"] {
+function outageOf({ name, object }: Cluster, members: Members): SurveyedCluster["outage"] {
   if (isSuspended(object)) return { health: "Suspended", message: describeSuspension("cluster") };
   if (members.ready(name)) return undefined;
   return { health: "Unreachable", message: readyCondition(object)?.message ?? "The cluster is not ready" };
 }
 
-interface Circumstances {
+interface SurveyParts {
   members: Members;
   /** The clusters that have been unhealthy since the last survey. */
   lapsed: ReadonlySet<string>;
@@ -56,13 +56,13 @@ interface Circumstances {
 export function surveyOf(
   objects: readonly AppObject[],
   record: RolloutRecord,
-  { members, lapsed, obstacle }: Circumstances,
-): Survey {
+  { members, lapsed, obstacle }: SurveyParts,
+): AppSurvey {
   const layers = new Map(record.clusters.map(({ name, layers }) => [name, layers]));
   const planned = objects.map((each) => ({ ...each, claim: claimFor(each) }));
   const claims = planned.flatMap(({ claim }) => claim ?? []);
 
-  function roleOf(name: string): Site["role"] {
+  function roleOf(name: string): SurveyedCluster["role"] {
     // Until every object is planned, a pinned cluster may yet be one of its.
     const isInDoubt = (obstacle !== undefined || claims.length < planned.length) && layers.has(name);
     if (isInDoubt || claims.some(({ desired }) => desired.staging?.placed.has(name))) return "placed";
@@ -79,7 +79,7 @@ export function surveyOf(
     return first;
   }
 
-  const subjects = planned.map(({ key, entry, claim, source: { probe, rules } }): Subject => {
+  const surveyed = planned.map(({ key, entry, claim, source: { probe, rules } }): SurveyedObject => {
     const plannedUnder = claim?.app && "app" in claim.app ? claim.app.layers : undefined;
     return {
       entry,
@@ -91,7 +91,7 @@ export function surveyOf(
     };
   });
   return {
-    subjects: subjects.sort((a, b) => (a.entry.id < b.entry.id ? -1 : 1)),
+    objects: surveyed.sort((a, b) => (a.entry.id < b.entry.id ? -1 : 1)),
     sites: members.clusters.map((cluster) => ({
       name: cluster.name,
       labels: cluster.labels,

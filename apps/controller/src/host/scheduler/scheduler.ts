@@ -168,7 +168,7 @@ export class Scheduler {
     preference: Stored<ReplicaSchedulingPreference>,
     workloads: Workloads,
   ): Promise<Schedule | undefined> {
-    const { caches, paths, standings } = workloads;
+    const { caches, paths, appStore } = workloads;
     const { settings, failoverBrake, log, clock } = this.#context;
     if (!workloads.synced) return undefined;
     const object = caches.objects.get(key);
@@ -177,9 +177,9 @@ export class Scheduler {
       return refusal("TargetNotFound", `There is no ${caches.type.federated.kind} ${key}`);
     }
     const namespace = workloads.follow(key, object, preference.spec);
-    if (standings.isUnknown(object) || this.autoscalers.isUnknown(object)) return undefined;
-    const app = standings.appOf(object);
-    const chosen = standings.chosenFor(object);
+    if (appStore.isUnknown(object) || this.autoscalers.isUnknown(object)) return undefined;
+    const app = appStore.appOf(object);
+    const chosen = appStore.chosenFor(object);
     // After a start, or before its first revision, an app needs a moment to choose.
     if (app?.spec?.placement && chosen === "unknown" && app.status?.phase !== "Failed") return undefined;
     const autoscaler = this.autoscalers.of(caches.type.target.kind, key);

@@ -11,7 +11,7 @@ import { jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../../fleet/cluster.js";
 import type { Members } from "../../member/connections/members.js";
 import { PlacementIndex, dependenciesOf } from "../../fleet/placement-index.js";
-import type { Standings } from "../rollouts/standings.js";
+import type { AppStore } from "../rollouts/app-store.js";
 import type { Context } from "../../runtime/context.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
@@ -25,18 +25,18 @@ interface WorkloadParts {
   members: Members;
   namespaces: FederatedObjects;
   paths: SchedulingPaths;
-  standings: Standings;
+  appStore: AppStore;
 }
 
 /** What every split depends on, since any cluster may be a candidate for it. */
-const availabilityOf = (cluster: Cluster | undefined) =>
+const fitnessOf = (cluster: Cluster | undefined) =>
   cluster && [isDrained(cluster.object), isSuspended(cluster.object), cluster.object.status?.conditions];
 
 /** The objects of one type that preferences can govern, and what their copies run. */
 export class Workloads {
   readonly caches: TypeCaches;
   readonly paths: SchedulingPaths;
-  readonly standings: Standings;
+  readonly appStore: AppStore;
   /** The key of an object that may need scheduling again, or nothing if any may. */
   readonly changes = new Topic<string | undefined>();
   readonly #tasks: TaskGroup;
@@ -50,9 +50,9 @@ export class Workloads {
   constructor(
     tasks: TaskGroup,
     context: Context,
-    { caches, members, namespaces, paths, standings }: WorkloadParts,
+    { caches, members, namespaces, paths, appStore }: WorkloadParts,
   ) {
-    this.standings = standings;
+    this.appStore = appStore;
     this.caches = caches;
     this.paths = paths;
     this.#tasks = tasks;
@@ -65,10 +65,10 @@ export class Workloads {
       caches.cacheChanges,
       caches.objects.stateChanges,
       namespaces.stateChanges,
-      standings.suspensionChanges,
+      appStore.suspensionChanges,
     ])
       topic.subscribe(tasks, () => this.changes.publish(undefined));
-    standings.changes.subscribe(tasks, (app) => this.#publishEach(this.#byApp.keys(app)));
+    appStore.changes.subscribe(tasks, (app) => this.#publishEach(this.#byApp.keys(app)));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     namespaces.changes.subscribe(tasks, (change) =>
       this.#publishEach(this.#index.inNamespace(namespaceAffectedBy(change) ?? "")),
@@ -133,7 +133,7 @@ export class Workloads {
       (cluster) => cluster?.object.status?.room !== undefined,
     );
     if (had !== has) this.#publishEach(this.#weighedByRoom);
-    if (jsonEqual(availabilityOf(change.before), availabilityOf(change.after)))
+    if (jsonEqual(fitnessOf(change.before), fitnessOf(change.after)))
       this.#publishEach(this.#index.concernedBy(change));
     else this.changes.publish(undefined);
   }

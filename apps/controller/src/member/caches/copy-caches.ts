@@ -17,10 +17,10 @@ export interface MemberCache extends ReadyMember {
   /** The managed copies. */
   copies: Watch;
   /** This member's part of the type's `copyChanges`. */
-  copyChanges: Topic<CopyChange>;
+  copyChanges: Topic<CopyEvent>;
 }
 
-export interface CopyChange {
+export interface CopyEvent {
   cluster: string;
   /** That of the federated object. */
   key: string;
@@ -39,7 +39,7 @@ export class TypeCaches {
   readonly memberChanges = new Topic<string>();
   /** A member's cache has been filled, is failing, or has recovered. */
   readonly cacheChanges = new Topic<string>();
-  readonly copyChanges = new Topic<CopyChange>();
+  readonly copyChanges = new Topic<CopyEvent>();
   readonly #members = new Map<string, MemberCache>();
   /** The keys of the copies whose names no federated object can have, by their federated objects' keys. */
   readonly #copyKeys = new Map<string, string>();
@@ -114,7 +114,7 @@ export class TypeCaches {
       sharing: memberSharing,
       trim: (copy) => this.#trim(copy),
     });
-    const copyChanges = new Topic<CopyChange>();
+    const copyChanges = new Topic<CopyEvent>();
     copies.changes.subscribe(tasks, ({ key, object: copy, lastState }) => {
       if (!copy) this.#latestCopies.delete(key);
       const change = { cluster, key: this.keyFor(key), copy, lastState, isEcho: copies.isEchoing };

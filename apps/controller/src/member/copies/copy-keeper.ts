@@ -1,14 +1,14 @@
 import { isManaged, isStopped } from "@fedkit/federation-core/api";
 import { jobRunOf, needsManagedFields, type DesiredCopy } from "@fedkit/federation-core/copies";
 import { locateCopies } from "@fedkit/federation-core/render";
-import { planStep, type Observation } from "@fedkit/federation-core/safety";
+import { planStep, type CopyFacts } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { OutcomeEntry } from "../../fleet/outcome-store.js";
 import type { JobRuns } from "../../kinds/job-runs.js";
 import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
-import type { CopyWriter, Result } from "./copy-writer.js";
+import type { CopyWriter, Convergence } from "./copy-writer.js";
 
 export interface KeeperParts {
   caches: Pick<TypeCaches, "type">;
@@ -33,7 +33,7 @@ export async function keepCopy(
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "present" }>,
   { cached, last, wasRepaired, isCalledOff }: Known,
-): Promise<Result> {
+): Promise<Convergence> {
   const { cluster } = member;
   const { rendering } = desired;
   const { lastCurrent } = last ?? {};
@@ -41,7 +41,7 @@ export async function keepCopy(
   const recorded = lastCurrent
     ? verified?.version
     : versions.find(object, cluster, rendering.hashes, rendering.version);
-  const observe = (copy: Stored | undefined): Observation => ({
+  const observe = (copy: Stored | undefined): CopyFacts => ({
     cluster,
     copy,
     recorded,

@@ -5,7 +5,7 @@ import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { CopyFates } from "./copy-fates.js";
 import type { KeeperParts, Known } from "./copy-keeper.js";
-import type { CopyWriter, Result } from "./copy-writer.js";
+import type { CopyWriter, Convergence } from "./copy-writer.js";
 
 /** Deletes or releases one copy, unless that is held or suspended. It confirms an absence in either case. */
 export async function withdrawCopy(
@@ -14,7 +14,7 @@ export async function withdrawCopy(
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "absent" }>,
   { cached, isCalledOff }: Pick<Known, "cached" | "isCalledOff">,
-): Promise<Result> {
+): Promise<Convergence> {
   const ref = locateCopies(type, object);
   const observe = (copy: Stored | undefined) => ({
     cluster,

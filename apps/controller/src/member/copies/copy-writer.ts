@@ -10,7 +10,7 @@ import { isManaged, type FederatedType } from "@fedkit/federation-core/api";
 import { changesNothing, type DesiredCopy } from "@fedkit/federation-core/copies";
 import type { Writer } from "@fedkit/federation-core/placement";
 import { changesUndone, fieldsVersionOf, redact, type UndoneChange } from "@fedkit/federation-core/render";
-import { planStep, type Observation, type Question, type Step } from "@fedkit/federation-core/safety";
+import { planStep, type CopyFacts, type Question, type Step } from "@fedkit/federation-core/safety";
 import {
   ApiError,
   ConnectionError,
@@ -43,16 +43,17 @@ const operations = {
 const mostTries = 5;
 const longestMessage = 1024;
 
-interface Refusal {
+interface RefusedWrite {
   step: Write | Extract<Question, { about: "trial" }>["write"];
   copy: KubeObject | undefined;
   error: KubeError;
 }
 
 /** The copy came, went or changed between our look and our write. That says nothing against the write itself. */
-const isLostRace = ({ error }: Refusal) => isAlreadyExists(error) || isConflict(error) || isNotFound(error);
+const isLostRace = ({ error }: RefusedWrite) =>
+  isAlreadyExists(error) || isConflict(error) || isNotFound(error);
 
-export interface Result {
+export interface Convergence {
   outcome: Outcome;
   /** Whether the member's object changed. */
   wrote: boolean;
@@ -106,12 +107,12 @@ export class CopyWriter {
     ref: ObjectRef,
     known: Stored | undefined | "read",
     desired: DesiredCopy,
-    observe: (copy: Stored | undefined) => Observation,
+    observe: (copy: Stored | undefined) => CopyFacts,
     { mayBeCurrent, isCalledOff, verifiedVersion }: ConvergeOptions = {},
-  ): Promise<Result> {
+  ): Promise<Convergence> {
     const renderVersion = desired.goal === "present" ? desired.rendering.version : undefined;
     let wrote = false;
-    let refusal: Refusal | undefined;
+    let refusal: RefusedWrite | undefined;
     for (let attempt = 1, copy = known; ; attempt++, copy = "read") {
       if (copy === "read") {
         try {
@@ -174,7 +175,7 @@ export class CopyWriter {
   }
 
   /** Puts the guard's questions to the member. */
-  async #inquire(question: Question, desired: DesiredCopy, observed: Observation) {
+  async #inquire(question: Question, desired: DesiredCopy, observed: CopyFacts) {
     try {
       return await this.#inquiry.decide(desired, observed, () => this.#client());
     } catch (error) {
@@ -257,7 +258,10 @@ export class CopyWriter {
     return resourceFor(await this.#client(), this.#type.target, object);
   }
 
-  #current(copy: Stored | undefined, renderVersion: string | undefined): Pick<Result, "outcome" | "copy"> {
+  #current(
+    copy: Stored | undefined,
+    renderVersion: string | undefined,
+  ): Pick<Convergence, "outcome" | "copy"> {
     if (!copy) throw new Error("A missing copy can't be current");
     const { uid, resourceVersion } = copy.metadata;
     const fieldsVersion = fieldsVersionOf(copy);
@@ -271,7 +275,7 @@ export class CopyWriter {
     return { outcome: { state: "current", version, resourceVersion }, copy };
   }
 
-  #failure({ step, copy, error }: Refusal): Outcome {
+  #failure({ step, copy, error }: RefusedWrite): Outcome {
     const timedOut = error instanceof ConnectionError && error.timedOut;
     const failed = `${operations[step.action]}${timedOut ? "TimedOut" : "Failed"}` as const;
     const message = redact(

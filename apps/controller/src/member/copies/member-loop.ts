@@ -9,16 +9,16 @@ import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-obj
 import type { OutcomeWriter } from "../../fleet/outcome-store.js";
 import { priorityByStatus } from "../../fleet/priorities.js";
 import type { HoldRecords } from "../../host/holds/hold-records.js";
-import type { Standings } from "../../host/rollouts/standings.js";
+import type { AppStore } from "../../host/rollouts/app-store.js";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { CopyChange, TypeCaches } from "../caches/copy-caches.js";
+import type { CopyEvent, TypeCaches } from "../caches/copy-caches.js";
 import type { Enqueue } from "../connections/member-queue.js";
 import type { CopyFates } from "./copy-fates.js";
 import { keepCopy, type KeeperParts } from "./copy-keeper.js";
 import { withdrawCopy } from "./copy-remover.js";
-import { CopyWriter, type Result } from "./copy-writer.js";
+import { CopyWriter, type Convergence } from "./copy-writer.js";
 import { Repairs } from "./repairs.js";
 import { releaseUnownedCopy } from "./unowned-copies.js";
 
@@ -31,7 +31,7 @@ interface MemberParts extends KeeperParts {
   /** The member's cluster as it is now. */
   cluster: () => Cluster;
   claims: Claims;
-  standings: Standings;
+  appStore: AppStore;
   holdRecords: Pick<HoldRecords, "mayHold">;
   fates: CopyFates;
   outcomes: OutcomeWriter;
@@ -83,7 +83,7 @@ export class MemberLoop {
     if (isDue && !this.#awaitsList(claim)) this.#enqueue(key, priority);
   }
 
-  #onCopyChange({ key, copy, isEcho }: CopyChange) {
+  #onCopyChange({ key, copy, isEcho }: CopyEvent) {
     if (isEcho) return;
     const lastCurrent = this.#parts.outcomes.get(key)?.lastCurrent;
     if (!lastCurrent) this.#enqueue(key, "background");
@@ -113,13 +113,13 @@ export class MemberLoop {
 
   /** Goes by the caches, so that a suspension holds at once, however many claims wait to be planned again. */
   #isSuspended(key: string): boolean {
-    const { caches, namespaces, standings, cluster } = this.#parts;
+    const { caches, namespaces, appStore, cluster } = this.#parts;
     const object = caches.objects.get(key);
     const namespace = namespaces?.get(namespaceKeyOf((object?.metadata ?? refOf(key)).namespace));
     return (
       suspensionOf({
         object,
-        app: object && standings.appOf(object),
+        app: object && appStore.appOf(object),
         namespace,
         cluster: cluster().object,
       }) !== undefined
@@ -127,7 +127,7 @@ export class MemberLoop {
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { context, caches, claims, outcomes, standings, holdRecords, cluster } = this.#parts;
+    const { context, caches, claims, outcomes, appStore, holdRecords, cluster } = this.#parts;
     const claim = claims.get(key);
     const [desired, goalId] = [claim?.desired.copies.get(this.#name), claim?.goalIds.get(this.#name)];
     this.#deferred.delete(key);
@@ -137,7 +137,7 @@ export class MemberLoop {
       this.#emptying.delete(key);
       if (claim || caches.objects.get(key) || !this.#cached(key)) return;
       const { type } = caches;
-      if (this.#isSuspended(key) || standings.isPinned(type.name, key) || holdRecords.mayHold(type, key))
+      if (this.#isSuspended(key) || appStore.isPinned(type.name, key) || holdRecords.mayHold(type, key))
         this.#enqueue(key, "background", unwatchedRecheckMs);
       else {
         const writer = writerOf(caches.type, { metadata: refOf(key) }, context.settings.current.teams);
@@ -208,7 +208,7 @@ export class MemberLoop {
     key: string,
     claim: Claim,
     desired: Extract<DesiredCopy, { goal: "present" }>,
-  ): Result | Promise<Result> {
+  ): Convergence | Promise<Convergence> {
     const stop = stopOf(desired);
     if (stop) return { outcome: { state: "blocked", ...stop }, wrote: false };
     const message = this.#cacheProblem();
@@ -223,7 +223,7 @@ export class MemberLoop {
     return keepCopy(this.#parts, this.#writer.as(claim.desired.writer), claim, desired, known);
   }
 
-  #record(key: string, goalId: number, result: Result, priority: Priority) {
+  #record(key: string, goalId: number, result: Convergence, priority: Priority) {
     const { context, outcomes } = this.#parts;
     const { wrote, undone = [] } = result;
     if (wrote && outcomes.get(key)?.goalId === goalId) {

@@ -28,7 +28,7 @@ interface MemberRecord {
   inspector?: PodInspector;
 }
 
-interface Subject {
+interface ReportedObject {
   key: string;
   object: FederatedObject;
   /** The object's status as it stands. */
@@ -48,23 +48,23 @@ export class Diagnostics {
   }
 
   /** It answers from memory, and never waits for a member. */
-  refine(health: MemberHealth, subject: Subject): MemberHealth {
+  refine(health: MemberHealth, reported: ReportedObject): MemberHealth {
     const { caches } = this.#parts;
     const member = caches.members.get(health.name);
     if (!member) return health;
-    const copy = health.ready ? undefined : caches.copy(health.name, subject.key);
+    const copy = health.ready ? undefined : caches.copy(health.name, reported.key);
     if (!copy) {
-      this.#forgetIn(member, subject.key);
+      this.#forgetIn(member, reported.key);
       return health;
     }
     const record = this.#records.get(member) ?? { generations: new Map() };
     this.#records.set(member, record);
 
-    const inheritedUntilMs = this.#inheritedUntil(record, copy, subject);
+    const inheritedUntilMs = this.#inheritedUntil(record, copy, reported);
     const changesAtMs = inheritedUntilMs ?? schedulingDeadlineOf(copy) ?? 0;
-    if (changesAtMs > subject.nowMs) this.#reportAgain(subject.key, changesAtMs - subject.nowMs);
+    if (changesAtMs > reported.nowMs) this.#reportAgain(reported.key, changesAtMs - reported.nowMs);
     const judged = inheritedUntilMs ? { ...health, failed: undefined, reason: undefined } : health;
-    return this.#withPods(judged, { member, record, copy }, subject);
+    return this.#withPods(judged, { member, record, copy }, reported);
   }
 
   forget(key: string): void {
@@ -77,7 +77,11 @@ export class Diagnostics {
     record?.inspector?.forget(key);
   }
 
-  #inheritedUntil({ generations }: MemberRecord, copy: Stored, { key, object, previous, nowMs }: Subject) {
+  #inheritedUntil(
+    { generations }: MemberRecord,
+    copy: Stored,
+    { key, object, previous, nowMs }: ReportedObject,
+  ) {
     const { rules } = this.#parts;
     // Pods have no generation before Kubernetes 1.33.
     const generation = copy.metadata.generation ?? object.metadata.generation;
@@ -94,7 +98,7 @@ export class Diagnostics {
   #withPods(
     health: MemberHealth,
     { member, record, copy }: { member: MemberCache; record: MemberRecord; copy: Stored },
-    { key, object, previous }: Subject,
+    { key, object, previous }: ReportedObject,
   ): MemberHealth {
     const { tasks, context, caches, rules } = this.#parts;
     const owner = podOwnerOf(rules);

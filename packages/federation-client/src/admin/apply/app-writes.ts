@@ -11,7 +11,7 @@ import type { Proposal } from "./edits/proposal.js";
  * Keeps the apps from making a revision until `store` has succeeded. If it fails the mark stays, since the input is
  * then half stored. An app that the user may not change goes by its quiet period alone.
  */
-export async function holdingRevisions(
+export async function deferringRevisions(
   { federation: { apps }, edits }: Pick<Proposal, "federation" | "edits">,
   future: Forecast,
   { dryRun, signal }: AdminOptions,

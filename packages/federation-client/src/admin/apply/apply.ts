@@ -11,7 +11,7 @@ import { previewMembers, previewRollouts, suspensionWarnings, type ClusterPlan }
 import { storeApprovals } from "../safety/approvals.js";
 import { waitForRecordedRemovals } from "../safety/hold-records.js";
 import { enable } from "../setup/enable.js";
-import { holdingRevisions } from "./app-writes.js";
+import { deferringRevisions } from "./app-writes.js";
 import { concernsAbout } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
 import { prepareProposal, type Proposal, type RolloutOptions } from "./edits/proposal.js";
@@ -137,7 +137,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const edits = options.adopt
     ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))
     : proposal.edits;
-  await holdingRevisions(proposal, future, options, async () => {
+  await deferringRevisions(proposal, future, options, async () => {
     for (const phase of [-1, 0, 1, 2, 3, 4]) {
       const batch = edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, batch, options)));

@@ -36,7 +36,7 @@ export interface ReviewOptions {
 export const describeRefusal = (refusal: Refusal): string =>
   `${refusal.cluster} refuses ${refusal.kind} ${keyOf(refusal)}: ${refusal.message ?? ""}`;
 
-export const describeTakeover = (takeover: Takeover): string =>
+export const describeOwnObject = (takeover: Takeover): string =>
   `${takeover.cluster}'s own ${takeover.kind} ${keyOf(takeover)}`;
 
 export class RefusalError extends InputError {
@@ -72,7 +72,7 @@ export async function passReview(
     );
   if (takeovers.length > 0 && !adopt)
     throw new RefusalError(
-      `Nothing was changed, since it would overwrite ${listSome(takeovers.map(describeTakeover))}. The option "adopt" agrees to that.`,
+      `Nothing was changed, since it would overwrite ${listSome(takeovers.map(describeOwnObject))}. The option "adopt" agrees to that.`,
       takeovers,
     );
   const losses = deletions.flatMap(({ holdsData, ...loss }) => (holdsData || loss.isHeld ? loss : []));

@@ -20,7 +20,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 
 /** What a host holds of KubeFed's, before anything is written. */
-export interface Survey {
+export interface HostSurvey {
   config: Stored<KubeFedConfig> | undefined;
   typeConfigs: Stored<FederatedTypeConfig>[];
   /** Every federated type that has a CRD, enabled or not. */
@@ -41,7 +41,7 @@ export async function holdsAny(
 export async function surveyHost(
   federation: FederationClient,
   { signal }: Cancellable = {},
-): Promise<Survey> {
+): Promise<HostSurvey> {
   const { host, systemNamespace: namespace } = federation;
   const crds = await host
     .resource<CustomResourceDefinition>(customResourceDefinitions)
@@ -88,7 +88,7 @@ function storedTypeOf({ spec: { group, names, scope, versions } }: CustomResourc
 }
 
 /** The host's scope. Where its config is lost, that is `fallback` or what its type configs betray. */
-export function scopeOf({ config, typeConfigs }: Survey, fallback?: Scope): Scope {
+export function scopeOf({ config, typeConfigs }: HostSurvey, fallback?: Scope): Scope {
   // Only a namespaced control plane leaves a cluster-scoped type enabled yet stopped, with no finalizer.
   const wasNamespaced = typeConfigs.some(
     ({ metadata, spec, status }) =>

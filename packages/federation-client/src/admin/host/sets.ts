@@ -25,11 +25,11 @@ export function setNamedIn({ name, namespace = "default" }: Partial<SetName>): S
 }
 
 /** It names the object too, so that a hand-made clone is not taken for a member. */
-export const markOf = (set: SetName, { metadata: { namespace, name = "" } }: KubeObject) =>
+export const setMarkOf = (set: SetName, { metadata: { namespace, name = "" } }: KubeObject) =>
   `${keyOf(set)} ${keyOf({ namespace, name })}`;
 
 export const isInSet = (object: KubeObject, set: SetName) =>
-  object.metadata.annotations?.[annotations.madeBy] === markOf(set, object);
+  object.metadata.annotations?.[annotations.madeBy] === setMarkOf(set, object);
 
 /** The set that made the object, as `namespace/name`. */
 export function setOf(object: KubeObject): string | undefined {

@@ -14,7 +14,7 @@ import { memberAccess } from "../../client/members/member-access.js";
 import { withCredential, type MemberCredential } from "../../client/members/member-credential.js";
 import { ChangeSet, type AdminOptions, type Change } from "../host/changes.js";
 import { bareAddress } from "../members/accounts/cluster-clashes.js";
-import { accountOf } from "../members/accounts/held-token.js";
+import { accountOf } from "../members/accounts/stored-token.js";
 import { removeRenewalGrant, type Account } from "../members/accounts/member-account.js";
 import { ensureToken } from "../members/accounts/member-token.js";
 import { firstWorking } from "../members/accounts/member-trial.js";

@@ -31,7 +31,7 @@ import { checkNoClash, isSameMember } from "./accounts/cluster-clashes.js";
 import { checkLabels, withLabels } from "./cluster-labels.js";
 import { adviceOnCredential } from "../reports/credential-advice.js";
 import { storeFormerMark } from "./accounts/former-marks.js";
-import { joinedAccountOf, leftoverWarnings, reusableToken } from "./accounts/held-token.js";
+import { joinedAccountOf, leftoverWarnings, reusableToken } from "./accounts/stored-token.js";
 import { readIdentity } from "./accounts/host-identity.js";
 import { previewJoin } from "./join-preview.js";
 import { chooseLogin, type LoginOptions } from "./accounts/login-choice.js";
@@ -41,7 +41,7 @@ import {
   removeRenewalGrant,
   waitWhileTerminating,
 } from "./accounts/member-account.js";
-import { disownNamesake, readStanding, stamped } from "./accounts/account-marks.js";
+import { disownNamesake, readAccountMarks, stamped } from "./accounts/account-marks.js";
 import { takeOverMember } from "./accounts/member-takeover.js";
 import { ensureToken, revocableSecretsOf } from "./accounts/member-token.js";
 import { firstWorking, withEachCa } from "./accounts/member-trial.js";
@@ -116,7 +116,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   const held = await findMemberCredential(federation.host, existing ?? wanted, { signal });
   const login = chooseLogin(options, existing, held);
 
-  const standing = await readStanding({
+  const marks = await readAccountMarks({
     federation,
     member,
     scope,
@@ -129,11 +129,11 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     atAddress: joined.filter((cluster) => isSameMember(cluster, wanted)),
     takeOver: options.takeOver,
   });
-  const { account, stored: ownAccount, namesake } = standing.choice;
+  const { account, stored: ownAccount, namesake } = marks.choice;
   const described = (cluster: KubeFedCluster) =>
     withNotes(
       { ...cluster, metadata: withLabels(cluster.metadata, labels) },
-      { ...serverName, ...standing.notes, ...notImported },
+      { ...serverName, ...marks.notes, ...notImported },
     );
   if (options.errorOnExisting && (ownAccount ?? namesake ?? existing)) {
     throw new InputError(
@@ -151,7 +151,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
 
   const changes = new ChangeSet(options);
   const inMember = changes.inMember(clusterName);
-  changes.warnings.push(...standing.warnings, ...leftoverWarnings(held, account));
+  changes.warnings.push(...marks.warnings, ...leftoverWarnings(held, account));
   if (!account.name.startsWith(usual.name))
     changes.warnings.push(
       `The member keeps its service account ${account.name}, so "fedkit unjoin" needs --host-cluster-name ${account.name.slice(clusterName.length + 1)}.`,
@@ -173,10 +173,10 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
       member,
       account,
       { scope, clusterRole, users, renewsToken: !!ttlMs, overwrite: options.errorOnExisting === false },
-      (unstamped) => stamped(unstamped, standing, existing !== undefined),
+      (unstamped) => stamped(unstamped, marks, existing !== undefined),
       inMember,
     );
-    await disownNamesake(member, standing, identity, inMember);
+    await disownNamesake(member, marks, identity, inMember);
     const { token, replaced } = login.given
       ? { token: undefined, replaced: await revocableSecretsOf(member, account) }
       : await ensureToken(member, account, inMember, { ...options, ttlMs, reusable });
@@ -198,12 +198,12 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   for (const secret of revoked) await inMember.remove(member.resource(builtInTypes.secrets), secret);
   if (!ttlMs) await unlessForbidden(removeRenewalGrant(member, account, inMember));
   await removeProxyPassword(federation.host, { cluster: existing, next: cluster }, changes);
-  if (standing.takeover)
+  if (marks.takeover)
     await takeOverMember(
-      { ...standing.takeover, federation, member, clusterName, scope, hostName: identity.name, signal },
+      { ...marks.takeover, federation, member, clusterName, scope, hostName: identity.name, signal },
       changes,
     );
-  if (standing.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
+  if (marks.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
   const previewed = await previewJoin(federation, { cluster, member }, options).catch((error: unknown) => {
     if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
     changes.warnings.push(

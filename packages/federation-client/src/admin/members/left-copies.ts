@@ -39,7 +39,7 @@ export interface LeftCopy extends ObjectRef, Contents {
 }
 
 /** A copy that was found, with the goal that would remove it. */
-interface Found {
+interface FoundCopy {
   type: FederatedType;
   copy: Stored;
   goal: Extract<DesiredCopy, { goal: "absent" }>;
@@ -54,13 +54,13 @@ interface Departure {
   hostMark: string | undefined;
 }
 
-export function leftCopyOf({ type, copy }: Found, state: LeftCopy["state"] = "stays"): LeftCopy {
+export function leftCopyOf({ type, copy }: FoundCopy, state: LeftCopy["state"] = "stays"): LeftCopy {
   const { namespace, name } = copy.metadata;
   return { kind: type.target.kind, ...(namespace && { namespace }), name, state };
 }
 
 /** This host's copies in the member, of every enabled type. */
-export async function findCopies(departure: Departure, options: AdminOptions): Promise<Found[]> {
+export async function findCopies(departure: Departure, options: AdminOptions): Promise<FoundCopy[]> {
   const { federation, member, clusterName, cluster, hostMark } = departure;
   const { systemNamespace } = federation;
   const { signal } = options;
@@ -76,7 +76,7 @@ export async function findCopies(departure: Departure, options: AdminOptions): P
     inventory.map(({ type, object }) => [`${type.name} ${keyOf(locateCopies(type, object))}`, object]),
   );
 
-  function goalFor(type: FederatedType, { metadata }: Stored): Found["goal"] {
+  function goalFor(type: FederatedType, { metadata }: Stored): FoundCopy["goal"] {
     const object = objects.get(`${type.name} ${keyOf(metadata)}`);
     const app = object && apps.find((each) => keyOf(each.metadata) === appKeyOf(object));
     const namespace = objects.get(`namespaces ${metadata.namespace ?? ""}`);
@@ -129,21 +129,21 @@ export async function claimedCopies(
 }
 
 /** Custom objects go while their operator still runs, and what contains others goes last. */
-const phaseOf = ({ type: { target } }: Found) =>
+const phaseOf = ({ type: { target } }: FoundCopy) =>
   containmentOf(target, "") ? 2 : Number(!isCustomType(target));
 
 /** Deletes what the guard lets go. `confirm` is shown what it holds, and can approve that. */
 export async function deleteCopies(
   { federation, member, clusterName }: Departure,
-  all: readonly Found[],
+  all: readonly FoundCopy[],
   {
     confirm,
     signal,
     dryRun,
   }: AdminOptions & { confirm?: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined },
 ): Promise<LeftCopy[]> {
-  const results = new Map<Found, LeftCopy>();
-  function fatesIn({ type, copy }: Found) {
+  const results = new Map<FoundCopy, LeftCopy>();
+  function fatesIn({ type, copy }: FoundCopy) {
     const contains = containmentOf(type.target, copy.metadata.name);
     const fates = new Map<string, Fate>();
     for (const each of all.filter((other) => contains?.(other.type.target, other.copy.metadata.namespace))) {
@@ -154,7 +154,7 @@ export async function deleteCopies(
     return fates;
   }
 
-  async function remove(found: Found, isApproved: boolean): Promise<LeftCopy> {
+  async function remove(found: FoundCopy, isApproved: boolean): Promise<LeftCopy> {
     const { type, goal } = found;
     const [resource, inquiry] = [member.resource(type.target), new Inquiry(member, type.target, { signal })];
     const copy = await resource.find(found.copy.metadata, { signal });
@@ -181,7 +181,7 @@ export async function deleteCopies(
       : { ...leftCopyOf(found), message: step.message };
   }
 
-  async function removeEach(batch: readonly Found[], isApproved: boolean) {
+  async function removeEach(batch: readonly FoundCopy[], isApproved: boolean) {
     for (const phase of [0, 1, 2])
       await inParallel(
         batch.filter((found) => phaseOf(found) === phase),

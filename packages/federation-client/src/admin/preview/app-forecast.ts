@@ -16,7 +16,7 @@ import {
   nextRevision,
   readStrategy,
   revisionsInUse,
-  standingOf,
+  appPinsOf,
   writesNothing,
   type AppInFleet,
   type AppProblem,
@@ -24,7 +24,7 @@ import {
   type Layer,
   type Revision,
   type RolloutRecord,
-  type Standing,
+  type AppPins,
 } from "@fedkit/federation-core/apps";
 import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
@@ -59,7 +59,7 @@ export interface AppForecast {
   ref: ObjectRef;
   stored: Stored<FleetApp> | undefined;
   /** Where it will stand once its rollout is complete. `undefined` if its revisions can't be read. */
-  standing: Standing | AppProblem | undefined;
+  standing: AppPins | AppProblem | undefined;
   hasPlacement?: boolean;
   /** Whether the edits start a rollout. Absent if that is unknown. */
   starts?: boolean;
@@ -168,7 +168,7 @@ async function forecastRollout(
   const { rollout } = record ?? {};
   const latest = revisions.get(rollout?.revision ?? 0);
   const { entries, ...objects } = contentAfter(host, keyOf(ref), latest, transitions);
-  if (!record && entries.length === 0) return { standing: standingOf(app, record, revisions) };
+  if (!record && entries.length === 0) return { standing: appPinsOf(app, record, revisions) };
   const item = historyItemOf(record, entries);
   const next =
     (item && (revisions.get(item.revision) ?? (await store.readRevision(item)))) ??
@@ -178,7 +178,7 @@ async function forecastRollout(
   const isReturn =
     revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, objects));
 
-  const now = standingOf(app, record, revisions.set(revision, next));
+  const now = appPinsOf(app, record, revisions.set(revision, next));
   const attempt = (rollout?.attempt ?? 0) + Number(isNew);
   const layersIn = (name: string): readonly Layer[] => {
     const layers = now.layers.get(name);

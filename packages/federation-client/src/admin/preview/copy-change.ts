@@ -37,4 +37,4 @@ export interface CopyChange extends Contents {
   isUnchecked?: boolean;
 }
 
-export type Outcome = Omit<CopyChange, "kind" | "namespace" | "name">;
+export type CopyEffect = Omit<CopyChange, "kind" | "namespace" | "name">;

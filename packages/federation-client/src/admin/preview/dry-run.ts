@@ -18,7 +18,7 @@ import {
   sendCopy,
 } from "../../client/members/send-copy.js";
 
-export type Write = Extract<DraftWrite, { action: "create" | "update" | "recreate" }>;
+export type TriedWrite = Extract<DraftWrite, { action: "create" | "update" | "recreate" }>;
 
 /** What a member says to a write that is only tried. */
 type DryRun =
@@ -34,7 +34,7 @@ const lacksNamespace = (error: ApiError) =>
 interface DryRunInput {
   member: Pick<KubeClient, "resource">;
   type: FederatedType;
-  step: Write;
+  step: TriedWrite;
   copy: Stored | undefined;
 }
 

@@ -1,12 +1,12 @@
 // What the guard would say in one member.
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
-import { containmentOf, originOf, type Observation } from "@fedkit/federation-core/safety";
+import { containmentOf, originOf, type CopyFacts } from "@fedkit/federation-core/safety";
 import type { KubeClient, ResourceType } from "@fedkit/kube-client";
 import type { Inquiry } from "../../client/members/inquiry.js";
 import { readStakes } from "../../client/members/stake-reader.js";
-import type { Outcome } from "./copy-change.js";
+import type { CopyEffect } from "./copy-change.js";
 
-export function awaitingAgreement({ id, changes }: { id: string; changes: string }): Outcome {
+export function awaitingAgreement({ id, changes }: { id: string; changes: string }): CopyEffect {
   const message = `It is the member's own, and this would ${changes}. It waits until you pass --adopt`;
   return { action: "adopt", awaitsAgreement: { id, changes }, message };
 }
@@ -16,8 +16,8 @@ export async function previewRemoval(
   inquiry: Inquiry,
   target: ResourceType,
   desired: DesiredCopy,
-  observed: Observation,
-): Promise<Outcome | undefined> {
+  observed: CopyFacts,
+): Promise<CopyEffect | undefined> {
   const { copy } = observed;
   const step = await inquiry.decide(desired, observed);
   if (step.action === "unlabel") return { action: "release" };
@@ -35,9 +35,9 @@ export async function previewRemoval(
 export async function previewWait(
   inquiry: Inquiry,
   desired: DesiredCopy,
-  observed: Observation,
+  observed: CopyFacts,
   writer: Pick<KubeClient, "resource">,
-): Promise<Outcome | undefined> {
+): Promise<CopyEffect | undefined> {
   const step = await inquiry.decide(desired, observed, () => Promise.resolve(writer));
   if (step.action !== "wait") return undefined;
   if (step.takeover) return awaitingAgreement(step.takeover);

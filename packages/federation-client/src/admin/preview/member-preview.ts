@@ -18,7 +18,7 @@ import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
 import type { EditedHost } from "../host/host.js";
 import { clusterProblem } from "../reports/object-report.js";
-import type { CopyChange, Outcome } from "./copy-change.js";
+import type { CopyChange, CopyEffect } from "./copy-change.js";
 import { diffCopies } from "./diff-copies.js";
 import type { Affected, Forecast } from "./forecast.js";
 import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
@@ -32,18 +32,18 @@ interface Terms {
 }
 
 /** A copy whose pods are being replaced keeps changing, which is just when someone wants to see the plan. */
-async function untilSteady(look: () => Promise<Outcome | undefined>, { signal }: Cancellable) {
-  return retryOnConflict(look, { signal }).catch((error: unknown): Outcome => {
+async function untilSteady(look: () => Promise<CopyEffect | undefined>, { signal }: Cancellable) {
+  return retryOnConflict(look, { signal }).catch((error: unknown): CopyEffect => {
     if (!isConflict(error)) throw error;
     return { action: "unknown", message: "The copy keeps changing" };
   });
 }
 
-function whileSuspended(outcome: Outcome, why: string): Outcome {
-  const { action } = outcome;
-  if (action === "fail") return { ...outcome, isOnHold: true };
-  if (action === "unknown" || action === "hold") return outcome;
-  return { ...outcome, action: "suspended", message: `${why}, so this ${action} waits` };
+function whileSuspended(effect: CopyEffect, why: string): CopyEffect {
+  const { action } = effect;
+  if (action === "fail") return { ...effect, isOnHold: true };
+  if (action === "unknown" || action === "hold") return effect;
+  return { ...effect, action: "suspended", message: `${why}, so this ${action} waits` };
 }
 
 /** Asks one member what would become of its copies. It sends only reads and dry runs. */
@@ -114,10 +114,10 @@ export class MemberPreview {
     const found =
       client &&
       (await this.#unlessLost(async () => ({
-        outcome: await untilSteady(() => this.#outcome(client, affected, goal, terms), this.#options),
+        effect: await untilSteady(() => this.#effect(client, affected, goal, terms), this.#options),
       })));
-    const outcome = found ? found.outcome : this.#unasked(affected, goal);
-    const shown = outcome && suspension ? whileSuspended(outcome, describeSuspension(suspension)) : outcome;
+    const effect = found ? found.effect : this.#unasked(affected, goal);
+    const shown = effect && suspension ? whileSuspended(effect, describeSuspension(suspension)) : effect;
     return shown && { ...shown, kind: type.target.kind, ...locateCopies(type, object) };
   }
 
@@ -125,7 +125,7 @@ export class MemberPreview {
   #unasked(
     { type, object, stored, holders, settledIn }: Affected,
     desired: DesiredCopy,
-  ): Outcome | undefined {
+  ): CopyEffect | undefined {
     if (!this.#isForbidden) return { action: "unknown" };
     if (desired.goal !== "present") return { action: "unknown", message: "It is to be removed" };
     if (settledIn.includes(this.name)) return undefined;
@@ -140,12 +140,12 @@ export class MemberPreview {
     };
   }
 
-  async #outcome(
+  async #effect(
     client: KubeClient,
     affected: Affected,
     desired: DesiredCopy,
     { writer, replicasPath = "/spec/replicas", fates }: Terms,
-  ): Promise<Outcome | undefined> {
+  ): Promise<CopyEffect | undefined> {
     const { type, object } = affected;
     const { federation } = this.#proposal;
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
@@ -217,7 +217,7 @@ export class MemberPreview {
   }
 
   /** The controller sends no write for a copy that it has settled, so nothing can fail. */
-  #failure(affected: Affected, message: string, isOnHold = false): Outcome | undefined {
+  #failure(affected: Affected, message: string, isOnHold = false): CopyEffect | undefined {
     if (isOnHold || !affected.settledIn.includes(this.name))
       return { action: "fail", message, ...(isOnHold && { isOnHold }) };
     this.#warn(affected, `A change to it would be refused: ${message}`);

@@ -12,7 +12,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import { resourceFor } from "../../client/members/member-access.js";
 import type { EditedHost } from "../host/host.js";
 import { diffCopies } from "./diff-copies.js";
-import { dryRunWrite, type Write } from "./dry-run.js";
+import { dryRunWrite, type TriedWrite } from "./dry-run.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
 interface WritePreview {
@@ -48,7 +48,11 @@ export async function previewWrite(
     member,
     input,
     step,
-  }: { member: Pick<KubeClient, "resource">; input: CopyInput & { copy: Stored | undefined }; step: Write },
+  }: {
+    member: Pick<KubeClient, "resource">;
+    input: CopyInput & { copy: Stored | undefined };
+    step: TriedWrite;
+  },
   options: Cancellable,
 ): Promise<WritePreview> {
   const { type, object, copy } = input;

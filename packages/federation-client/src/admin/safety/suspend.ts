@@ -37,7 +37,7 @@ export interface SuspendResult extends AdminResult {
 }
 
 /** What is suspended, and which objects' copies are beneath it. */
-interface Subject {
+interface SuspensionScope {
   type: ResourceType;
   stored: Stored;
   description: string;
@@ -47,7 +47,7 @@ interface Subject {
   app?: string;
 }
 
-async function findSubject(federation: FederationClient, options: SuspendOptions): Promise<Subject> {
+async function findScope(federation: FederationClient, options: SuspendOptions): Promise<SuspensionScope> {
   const { type: typeName, name, namespace = "default" } = options;
   if (!name) throw new InputError(`Name the ${typeName}.`);
   if (/^(kubefed)?clusters?$/i.test(typeName)) {
@@ -87,7 +87,7 @@ export async function suspend(
   checkOptions(options, { type: "string", name: "string" });
   const { dryRun, timeoutMs = 30_000 } = options;
   const federation = openFederation(host, options);
-  const { type, stored, description, beneath, cluster, app } = await findSubject(federation, options);
+  const { type, stored, description, beneath, cluster, app } = await findScope(federation, options);
   const changes = new ChangeSet(options);
   const watching = readingController(options.signal);
   const { signal } = watching;
@@ -145,7 +145,7 @@ const unsuspended = (stored: Stored) => withNotes(stored, { [annotations.suspend
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
   checkOptions(options, { type: "string", name: "string" });
   const federation = openFederation(connection, options);
-  const { type, stored, description, cluster } = await findSubject(federation, options);
+  const { type, stored, description, cluster } = await findScope(federation, options);
   const { namespace, name } = stored.metadata;
   const edits = [{ type, ref: { namespace, name }, stored, next: unsuspended(stored) }];
   const host = await readHost(federation, [], options);

@@ -30,7 +30,7 @@ import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
 import { replacementConfig } from "./lost-config.js";
 import { openFederation } from "../host/open-federation.js";
-import { scopeOf, surveyHost, type Survey } from "../host/host-survey.js";
+import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { ensureTeamRoles } from "./team-roles.js";
 import { upgradeCrd } from "./upgrade-crd.js";
@@ -144,7 +144,7 @@ export async function ensureCrd(
   if (!dryRun) await waitUntilServed(host, crd.metadata.name, { signal, timeoutMs: 60_000 });
 }
 
-function crdsFor({ federatedTypes }: Survey): CustomResourceDefinition[] {
+function crdsFor({ federatedTypes }: HostSurvey): CustomResourceDefinition[] {
   const crds = [
     ...federatedTypes.map((type) => federatedCrd(type, type)),
     ...coreCrds(),
@@ -182,7 +182,7 @@ async function waitForOurFields(
 }
 
 /** On a host in use, a default type that has a CRD and no type config was disabled on purpose. */
-function typesToEnable({ isNew, typeConfigs, federatedTypes }: Survey, { warnings }: ChangeSet) {
+function typesToEnable({ isNew, typeConfigs, federatedTypes }: HostSurvey, { warnings }: ChangeSet) {
   return Object.values(defaultTypes).filter(({ name, federated }) => {
     if (isNew || typeConfigs.length === 0 || typeConfigs.some(({ metadata }) => metadata.name === name))
       return true;

@@ -9,7 +9,7 @@ import { InputError, unlessNotFound, type ResourceType } from "@fedkit/kube-clie
 import type { Cancellable } from "@fedkit/wait-utils";
 import { ConfigCopy } from "../../client/config-copy.js";
 import type { FederationClient } from "../../client/federation-client.js";
-import { holdsAny, type Survey } from "../host/host-survey.js";
+import { holdsAny, type HostSurvey } from "../host/host-survey.js";
 
 interface Options extends Cancellable {
   config?: Pick<KubeFedConfig, "spec"> | undefined;
@@ -23,7 +23,7 @@ async function hasPropagatedAny({ host }: FederationClient, type: ResourceType, 
 }
 
 /** Whether some member may run what was rendered under this control plane's settings. */
-async function wasInUse(federation: FederationClient, survey: Survey, { signal }: Cancellable) {
+async function wasInUse(federation: FederationClient, survey: HostSurvey, { signal }: Cancellable) {
   const { host, clusters, configs, systemNamespace: namespace } = federation;
   const members = (await unlessNotFound(clusters.list({ namespace, signal }))) ?? [];
   // A control plane that is being added finds the objects of the one that is there.
@@ -39,7 +39,7 @@ async function wasInUse(federation: FederationClient, survey: Survey, { signal }
  */
 export async function replacementConfig(
   federation: FederationClient,
-  survey: Survey,
+  survey: HostSurvey,
   options: Options,
 ): Promise<KubeFedConfig | undefined> {
   const kept = await new ConfigCopy(federation).read(options);

@@ -4,7 +4,7 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import type { ChangeSet } from "../host/changes.js";
 import { kept, withFleetKept } from "./helm-release.js";
-import type { Survey } from "../host/host-survey.js";
+import type { HostSurvey } from "../host/host-survey.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */
 interface TakeoverBlocker {
@@ -34,7 +34,7 @@ async function webhooksOf(
 
 async function helmReleasesOf(
   federation: FederationClient,
-  survey: Survey,
+  survey: HostSurvey,
   { signal }: Cancellable,
 ): Promise<TakeoverBlocker[]> {
   const owned = [
@@ -70,7 +70,7 @@ async function helmReleasesOf(
 /** The webhooks come first, since they can refuse the writes that clear the rest. */
 export async function findTakeoverBlockers(
   federation: FederationClient,
-  survey: Survey,
+  survey: HostSurvey,
   options: Cancellable,
 ): Promise<TakeoverBlocker[]> {
   return [...(await webhooksOf(federation, options)), ...(await helmReleasesOf(federation, survey, options))];

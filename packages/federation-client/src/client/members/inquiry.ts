@@ -4,7 +4,7 @@ import {
   isContainer,
   planStep,
   type Findings,
-  type Observation,
+  type CopyFacts,
   type Question,
   type Step,
   type Surroundings,
@@ -50,7 +50,7 @@ export class Inquiry {
   /** `planStep`, with its questions answered. A takeover is tried with the rights of `writer`. */
   async decide(
     desired: DesiredCopy,
-    observed: Observation,
+    observed: CopyFacts,
     writer: () => Promise<Pick<KubeClient, "resource">> = () => Promise.resolve(this.#member),
   ): Promise<Exclude<Step, Question>> {
     const step = planStep(desired, observed);
@@ -129,7 +129,7 @@ export class Inquiry {
   async #try(
     { copy, write }: Extract<Question, { about: "trial" }>,
     desired: DesiredCopy,
-    observed: Observation,
+    observed: CopyFacts,
     writer: Pick<KubeClient, "resource">,
   ): Promise<Findings> {
     const tried = desired.goal === "present" ? asTried(write, desired.rendering.inputFor(observed)) : write;

@@ -2,7 +2,7 @@
 import type { Labels } from "@fedkit/kube-client/offline";
 import type { ClusterVerdict } from "../../api/resources/app-placement.js";
 import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
-import type { Health } from "../../scheduling/health.js";
+import type { Availability } from "../../scheduling/availability.js";
 
 type Matcher = (labels: Labels | undefined) => boolean;
 
@@ -57,7 +57,7 @@ export interface Presence {
 }
 
 export interface Candidate extends ClusterLabels, Presence {
-  health: Health;
+  health: Availability;
   isDrained: boolean;
   isSuspended: boolean;
   /** In any unit. */

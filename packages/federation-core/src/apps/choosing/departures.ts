@@ -1,13 +1,13 @@
 // When a cluster that no group has taken may lose the app.
-import { isDown } from "../../scheduling/health.js";
+import { isDown } from "../../scheduling/availability.js";
 import { isHealthy, type ChoiceEntry, type Group } from "./choice.js";
 import type { Contender } from "./fitness.js";
 
 /** One of the app's clusters, with its next entry. */
-export type Holder = Contender & { entry: ChoiceEntry };
+export type Incumbent = Contender & { entry: ChoiceEntry };
 
 /** A copy that was healthy, and that nothing is known of just now, may be the one that serves. */
-export const mayServe = (cluster: Holder) =>
+export const mayServe = (cluster: Incumbent) =>
   isHealthy(cluster) || (cluster.state === "Unknown" && !cluster.entry.isNew && !isDown(cluster.health));
 
 /** How many more clusters a group must choose, and how many more must have turned healthy. */
@@ -16,7 +16,7 @@ interface Shortfall {
   proven: number;
 }
 
-function shortfallOf({ count }: Group, members: readonly Holder[]): Shortfall {
+function shortfallOf({ count }: Group, members: readonly Incumbent[]): Shortfall {
   const proven = members.filter(({ entry }) => !entry.isNew).length;
   if (count !== undefined) return { chosen: count - members.length, proven: count - proven };
   return { chosen: members.length > 0 ? 0 : Infinity, proven: proven < members.length ? Infinity : 0 };
@@ -24,8 +24,8 @@ function shortfallOf({ count }: Group, members: readonly Holder[]): Shortfall {
 
 interface Departures {
   groups: readonly Group[];
-  members: readonly Holder[];
-  leavers: readonly Holder[];
+  members: readonly Incumbent[];
+  leavers: readonly Incumbent[];
   /** How many healthy clusters the app had before it began to move. */
   healthyBefore: number;
 }
@@ -41,10 +41,10 @@ export function stayingLeavers({ groups, members, leavers, healthyBefore }: Depa
     [...shortfalls.values()].some((each) => each[field] > 0) ? Infinity : 0;
   const overall = { chosen: ofAny("chosen"), proven: ofAny("proven") };
 
-  const worth = (cluster: Holder) =>
+  const worth = (cluster: Incumbent) =>
     4 * Number(isHealthy(cluster)) + 2 * Number(mayServe(cluster)) + Number(!cluster.entry.isNew);
   const ranked = leavers.toSorted((a, b) => worth(b) - worth(a) || (a.name < b.name ? -1 : 1));
-  const states = new Map<Holder, "Stranded" | "Leaving">();
+  const states = new Map<Incumbent, "Stranded" | "Leaving">();
   for (const cluster of ranked) {
     const shortfall = shortfalls.get(cluster.entry.group) ?? overall;
     const [isUnreplaced, isUnproven] = [shortfall.chosen-- > 0, shortfall.proven-- > 0];

@@ -4,7 +4,7 @@ import {
   type ClusterVerdict,
   type PlacementStatus,
 } from "../../api/resources/app-placement.js";
-import { isDown } from "../../scheduling/health.js";
+import { isDown } from "../../scheduling/availability.js";
 import { isMember, type Choice, type ChoiceInput, type Group } from "./choice.js";
 import { assess, objectionTo, surplusReason, type Contender } from "./fitness.js";
 import { spreadValueOf } from "./ranking.js";

@@ -1,5 +1,5 @@
 // Whether a cluster may be one of a group's, whatever the other clusters are.
-import { firstAfter, isBraked, isDown } from "../../scheduling/health.js";
+import { firstAfter, isBraked, isDown } from "../../scheduling/availability.js";
 import { isHealthy, type Candidate, type ChoiceEntry, type ChoiceInput, type Group } from "./choice.js";
 
 /** A cluster, with what is stored of it and what follows from the time. */

@@ -9,7 +9,7 @@ import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
 import { planIntent, type IntentInput } from "../../placement/intent.js";
 import { matcherFor } from "../../placement/placement.js";
 import { assignedTo } from "../../scheduling/assignments.js";
-import { healthOf, type Delays } from "../../scheduling/health.js";
+import { availabilityOf, type Delays } from "../../scheduling/availability.js";
 import { podsThatFit } from "../../scheduling/room.js";
 import type { ChoiceInput, PlacementRules, Presence } from "./choice.js";
 
@@ -88,7 +88,7 @@ export function choiceInputOf(given: AppInFleet): Omit<ChoiceInput, "rules" | "s
     clusters: clusters.map(({ name, labels, object: cluster }) => ({
       name,
       labels,
-      health: healthOf(cluster, delays, nowMs),
+      health: availabilityOf(cluster, delays, nowMs),
       isDrained: isDrained(cluster),
       isSuspended: isSuspended(cluster),
       room: cluster.status?.room ? podsThatFit(cluster.status.room) : 0,

@@ -7,13 +7,13 @@ import {
   type ChoicePlan,
   type Group,
 } from "./choice.js";
-import { mayServe, stayingLeavers, type Holder } from "./departures.js";
+import { mayServe, stayingLeavers, type Incumbent } from "./departures.js";
 import { assess, objectionTo, overdueReasons, surplusReason, type Contender } from "./fitness.js";
 import { seat, type Seat } from "./ranking.js";
 
 const avoidanceMs = 60 * 60_000;
 
-function memberOf(cluster: Contender, { group, why }: Seat, isRebalancing: boolean): Holder {
+function memberOf(cluster: Contender, { group, why }: Seat, isRebalancing: boolean): Incumbent {
   const { name, entry } = cluster;
   const isNew = (!entry || (entry.isNew && !isHealthy(cluster))) ?? false;
   const keepsReason = entry && isMember(entry) && entry.group === group.name && !isRebalancing;
@@ -25,7 +25,7 @@ function memberOf(cluster: Contender, { group, why }: Seat, isRebalancing: boole
 }
 
 function reasonToLeave(
-  cluster: Holder,
+  cluster: Incumbent,
   group: Group | undefined,
   isRebalancing: boolean,
 ): Pick<ChoiceEntry, "why" | "cause"> {
@@ -54,15 +54,15 @@ export function planChoice(input: ChoiceInput): ChoicePlan {
     return won ? memberOf(cluster, won, isRebalancing) : [];
   });
 
-  const holders = contenders.filter((cluster): cluster is Holder => cluster.entry !== undefined);
-  const leavers = holders
+  const incumbents = contenders.filter((cluster): cluster is Incumbent => cluster.entry !== undefined);
+  const leavers = incumbents
     .filter(({ name }) => !seats.has(name))
     .map((cluster) => {
       const group = rules.groups.find(({ name }) => name === cluster.entry.group);
       const reason = reasonToLeave(cluster, group, isRebalancing);
       return { ...cluster, entry: { ...cluster.entry, cause: undefined, ...reason } };
     });
-  const healthyBefore = Math.min(stored?.healthyBefore ?? Infinity, holders.filter(mayServe).length);
+  const healthyBefore = Math.min(stored?.healthyBefore ?? Infinity, incumbents.filter(mayServe).length);
   const kept = stayingLeavers({ groups: rules.groups, members, leavers, healthyBefore });
 
   const leftSick = leavers

@@ -1,7 +1,7 @@
 // Which of the fit clusters each group takes.
 import { hashJson } from "@fedkit/version-manager/offline";
 import { textAt } from "../../api/fields.js";
-import { isDown } from "../../scheduling/health.js";
+import { isDown } from "../../scheduling/availability.js";
 import { isMember, type Group } from "./choice.js";
 import { objectionTo, type Contender } from "./fitness.js";
 
@@ -69,7 +69,7 @@ const criteria: {
 ];
 
 /** The cluster that wins, and the criterion at which each of the others lost. */
-function hold(contest: Contest, field: readonly Contender[]) {
+function decide(contest: Contest, field: readonly Contender[]) {
   const lostAt = new Map<Contender, number>();
   let left = field;
   for (const [index, criterion] of criteria.entries()) {
@@ -105,7 +105,7 @@ export function seat(
         continue;
       }
       while (taken.length < group.count) {
-        const { winner, lostAt } = hold(
+        const { winner, lostAt } = decide(
           contest,
           free.filter((cluster) => !wins.has(cluster)),
         );

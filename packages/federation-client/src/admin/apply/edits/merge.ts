@@ -8,7 +8,7 @@ import {
 import { mergeOwned } from "@fedkit/federation-core/render";
 import { assignedTo, withAssignments } from "@fedkit/federation-core/scheduling";
 import type { KubeObject, Stored } from "@fedkit/kube-client";
-import { markOf, type SetName } from "../../host/sets.js";
+import { setMarkOf, type SetName } from "../../host/sets.js";
 
 /** What an exported object may carry, and only the controller or an apply may set. */
 const notTheAuthors: string[] = [
@@ -58,7 +58,10 @@ export function merged(
   const inSet = joins?.name ?? stored?.metadata.labels?.[setLabel];
   if (inSet) next.metadata.labels = { ...labels, [setLabel]: inSet };
   if (joins)
-    next.metadata.annotations = { ...next.metadata.annotations, [annotations.madeBy]: markOf(joins, next) };
+    next.metadata.annotations = {
+      ...next.metadata.annotations,
+      [annotations.madeBy]: setMarkOf(joins, next),
+    };
   for (const field of ["labels", "annotations"] as const) {
     if (Object.keys(next.metadata[field] ?? {}).length === 0) next.metadata[field] = undefined;
   }

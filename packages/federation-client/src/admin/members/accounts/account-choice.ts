@@ -44,19 +44,19 @@ export async function findAccount(
 export async function chooseAccount(
   member: KubeClient,
   usual: Account,
-  options: Cancellable & { host: HostIdentity; scope: Scope; heldToken: string | undefined },
+  options: Cancellable & { host: HostIdentity; scope: Scope; storedToken: string | undefined },
 ): Promise<AccountChoice> {
-  const { host, scope, heldToken, signal } = options;
+  const { host, scope, storedToken, signal } = options;
   // A join that stopped halfway has left no token, or has given it to this host.
   const mayClaim = async () => {
-    const boundTo = claimsOf(heldToken ?? "").boundTo?.uid;
+    const boundTo = claimsOf(storedToken ?? "").boundTo?.uid;
     const areOurs: boolean[] = [];
     for (const ref of await revocableSecretsOf(member, usual)) {
       const secret = await member.resource(builtInTypes.secrets).find(ref, { signal });
       if (!secret) continue;
       const token = textIn(secret, "token");
       if (secret.type === bindingType) areOurs.push(secret.metadata.uid === boundTo);
-      else if (token) areOurs.push(token === heldToken);
+      else if (token) areOurs.push(token === storedToken);
     }
     return areOurs.length === 0 || areOurs.includes(true);
   };

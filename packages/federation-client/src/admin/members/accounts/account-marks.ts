@@ -23,18 +23,18 @@ interface StandingQuery extends Cancellable, Pick<MarkInput, "host" | "existing"
 }
 
 /** Where a host stands among the hosts of one member. */
-interface Standing extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
+interface AccountMarks extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
   /** For the account and the KubeFedCluster alike. */
   notes: Record<string, string | undefined>;
 }
 
 /** It only reads. */
-export async function readStanding(query: StandingQuery): Promise<Standing> {
+export async function readAccountMarks(query: StandingQuery): Promise<AccountMarks> {
   const { federation, member, host, scope, signal } = query;
   const secrets = federation.host.resource(builtInTypes.secrets);
   const secret = await secrets.find(federation.systemRef(query.secretName), { signal });
-  const heldToken = secret && textIn(secret, "token");
-  const choice = await chooseAccount(member, query.usual, { host, scope, heldToken, signal });
+  const storedToken = secret && textIn(secret, "token");
+  const choice = await chooseAccount(member, query.usual, { host, scope, storedToken, signal });
   const { accounts, refusal } = await findHostAccounts(member, { scope, namespace: host.namespace, signal });
   const formerMark = await readFormerMark(federation, query.endpoint, { signal });
   const plan = planMark({ ...query, choice, accounts, formerMark });
@@ -48,7 +48,11 @@ export async function readStanding(query: StandingQuery): Promise<Standing> {
 }
 
 /** The host's account with its stamp and mark. Throws if another host has stamped it since it was chosen. */
-export function stamped(account: KubeObject, { notes, takeover }: Standing, isRepeat: boolean): KubeObject {
+export function stamped(
+  account: KubeObject,
+  { notes, takeover }: AccountMarks,
+  isRepeat: boolean,
+): KubeObject {
   const { [joinNotes.hostId]: id, [annotations.host]: mark } = notes;
   if ((noteOn(account, joinNotes.hostId) ?? id) !== id)
     throw new InputError("Another host is joining this member under the same name. Run this again.");
@@ -63,7 +67,7 @@ export function stamped(account: KubeObject, { notes, takeover }: Standing, isRe
 /** Without this note, a repeated `unjoin` would take another host's unstamped account for a leftover of its own. */
 export async function disownNamesake(
   member: KubeClient,
-  { choice: { namesake } }: Standing,
+  { choice: { namesake } }: AccountMarks,
   host: HostIdentity,
   changes: ChangeSet,
 ): Promise<void> {

@@ -2,7 +2,7 @@ import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fe
 import * as z from "zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
 import {
-  clusterEntry,
+  kubeconfigCluster,
   credentialAmong,
   endpointIn,
   execExtension,
@@ -38,7 +38,7 @@ const kubeconfigSchema = z.object({
   contexts: z.array(
     z.object({ name: z.string(), context: z.object({ cluster: z.string(), user: z.string() }) }),
   ),
-  clusters: z.array(z.object({ name: z.string(), cluster: clusterEntry })),
+  clusters: z.array(z.object({ name: z.string(), cluster: kubeconfigCluster })),
   users: z.array(z.object({ name: z.string(), user })),
 });
 

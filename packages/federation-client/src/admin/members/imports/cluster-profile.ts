@@ -1,7 +1,13 @@
 import { validate } from "@fedkit/federation-core/api";
 import { InputError, type ResourceType } from "@fedkit/kube-client";
 import * as z from "zod";
-import { clusterEntry, endpointIn, execExtension, extensionOf, type SourceReader } from "./found-cluster.js";
+import {
+  kubeconfigCluster,
+  endpointIn,
+  execExtension,
+  extensionOf,
+  type SourceReader,
+} from "./found-cluster.js";
 
 const type: ResourceType = {
   group: "multicluster.x-k8s.io",
@@ -33,7 +39,7 @@ export const clusterProfiles: SourceReader = {
         `No credential provider is named ${names}. Add one to --clusterprofile-provider-file`,
       );
     }
-    const entry = validate(clusterEntry, offer.cluster, `Its cluster for "${offer.name}"`);
+    const entry = validate(kubeconfigCluster, offer.cluster, `Its cluster for "${offer.name}"`);
     const added = {
       args: extensionOf(entry, "clusterprofiles.multicluster.x-k8s.io/exec/additional-args"),
       env: extensionOf(entry, "clusterprofiles.multicluster.x-k8s.io/exec/additional-envs"),

@@ -41,7 +41,7 @@ export const text = z.string().nullish();
 const fromBase64 = (encoded: string): string => Buffer.from(encoded, "base64").toString();
 
 /** A kubeconfig's cluster, which a ClusterProfile holds too. */
-export const clusterEntry = z.object({
+export const kubeconfigCluster = z.object({
   server: z.string(),
   "certificate-authority": text,
   "certificate-authority-data": text,
@@ -50,13 +50,13 @@ export const clusterEntry = z.object({
   "proxy-url": text,
   extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
 });
-type ClusterEntry = z.infer<typeof clusterEntry>;
+type KubeconfigCluster = z.infer<typeof kubeconfigCluster>;
 
 export const execExtension = "client.authentication.k8s.io/exec";
-export const extensionOf = ({ extensions }: ClusterEntry, name: string): unknown =>
+export const extensionOf = ({ extensions }: KubeconfigCluster, name: string): unknown =>
   extensions?.find((each) => each.name === name)?.extension;
 
-export function endpointIn(entry: ClusterEntry): Omit<FoundCluster, "credential"> {
+export function endpointIn(entry: KubeconfigCluster): Omit<FoundCluster, "credential"> {
   if (entry["certificate-authority"])
     throw new InputError("It names a file as its CA, and only inline data is used");
   return {

@@ -5,7 +5,7 @@ export interface Delays {
   unavailableDelayMs: number;
 }
 
-export interface Health {
+export interface Availability {
   /** "returning" and "failing" last for their delays. Such a cluster keeps its share, and gets no more. */
   state: "available" | "returning" | "failing" | "failed";
   sinceMs: number;
@@ -13,7 +13,7 @@ export interface Health {
   untilMs?: number;
 }
 
-export function healthOf(cluster: KubeFedCluster, delays: Delays, nowMs: number): Health {
+export function availabilityOf(cluster: KubeFedCluster, delays: Delays, nowMs: number): Availability {
   const joinedMs = Date.parse(cluster.metadata.creationTimestamp ?? "") || 0;
   const sinceMs = Date.parse(readyCondition(cluster)?.lastTransitionTime ?? "") || joinedMs;
   if (!isClusterReady(cluster)) {
@@ -29,16 +29,16 @@ export function healthOf(cluster: KubeFedCluster, delays: Delays, nowMs: number)
 export const firstAfter = (nowMs: number, times: readonly (number | undefined)[]) =>
   Math.min(...times.map((atMs = Infinity) => (atMs > nowMs ? atMs : Infinity)));
 
-export const isDown = ({ state }: Health) => state === "failing" || state === "failed";
+export const isDown = ({ state }: Availability) => state === "failing" || state === "failed";
 
 /** Whether so many holders of a share failed together that the host's own network is the likelier fault. */
 export function isBraked(
-  holders: readonly Health[],
+  sharers: readonly Availability[],
   wasBraked: boolean,
   { unavailableDelayMs }: Pick<Delays, "unavailableDelayMs">,
 ): boolean {
-  const isMost = (count: number) => count >= 2 && count > holders.length / 2;
-  const failures = holders.filter(isDown).map(({ sinceMs }) => sinceMs);
+  const isMost = (count: number) => count >= 2 && count > sharers.length / 2;
+  const failures = sharers.filter(isDown).map(({ sinceMs }) => sinceMs);
   if (wasBraked) return isMost(failures.length);
   return failures.some((first) =>
     isMost(failures.filter((time) => time >= first && time - first <= unavailableDelayMs).length),

@@ -1,7 +1,7 @@
 import type { Observation } from "@fedkit/rollout-planner";
 import { describeEntry, type Entry } from "./content.js";
 import { isConfiguration, occasionsOf, steps } from "./order.js";
-import type { Standing } from "./pinned-copies.js";
+import type { AppPins } from "./pinned-copies.js";
 import { isSameEntry } from "./revision.js";
 
 /** How far one copy has come with what its cluster's pin asks of it. */
@@ -15,7 +15,7 @@ export interface CopyProgress {
 }
 
 /** One of an app's objects, as a rollout sees it. */
-export interface Subject {
+export interface SurveyedObject {
   entry: Entry;
   /** Whether its copies have replicas. */
   isWorkload: boolean;
@@ -23,33 +23,31 @@ export interface Subject {
   progressIn(cluster: string): CopyProgress | undefined;
 }
 
-export interface ClusterView extends Pick<Observation<number>, "health" | "revision" | "isIdle"> {
+export interface ClusterProgress extends Pick<Observation<number>, "health" | "revision" | "isIdle"> {
   message?: string | undefined;
   /** Whether its next step may begin. */
   hasFinishedStep?: boolean;
 }
 
 /** Returns a function that judges one reachable cluster by its copies. */
-export function clusterViewer(
-  subjects: readonly Subject[],
-  { rollout, layers, revisions }: Omit<Standing, "app">,
+export function progressReader(
+  objects: readonly SurveyedObject[],
+  { rollout, layers, revisions }: Omit<AppPins, "app">,
 ) {
   const [latest, lastGood] = [rollout?.revision, rollout?.lastGood].map(
     (number) => revisions.get(number ?? 0)?.entries,
   );
   const changed = new Set(
-    subjects.filter(({ entry: { id } }) => !isSameEntry(latest?.get(id), lastGood?.get(id))),
+    objects.filter(({ entry: { id } }) => !isSameEntry(latest?.get(id), lastGood?.get(id))),
   );
-  const workloads = subjects.filter(({ isWorkload }) => isWorkload);
-  const changedWorkloads = workloads.filter((subject) => changed.has(subject));
+  const workloads = objects.filter(({ isWorkload }) => isWorkload);
+  const changedWorkloads = workloads.filter((object) => changed.has(object));
   const tried = new Set(changedWorkloads.length > 0 ? changedWorkloads : workloads);
   // An old failure of what the revision leaves as it is may be the very thing that it cures.
-  const canFail = (subject: Subject) =>
-    latest === lastGood ||
-    changed.has(subject) ||
-    occasionsOf(subject.entry, subject.entry.content).length > 0;
+  const canFail = (object: SurveyedObject) =>
+    latest === lastGood || changed.has(object) || occasionsOf(object.entry, object.entry.content).length > 0;
 
-  return (cluster: string): ClusterView => {
+  return (cluster: string): ClusterProgress => {
     const [top] = layers.get(cluster) ?? [];
     if (!top) return { health: "Pending" };
     const { revision, through = Infinity, occasion } = top;
@@ -61,32 +59,31 @@ export function clusterViewer(
         message: `The Secrets of revision ${revision} have been deleted`,
       };
 
-    const copies: { subject: Subject; progress: CopyProgress }[] = [];
-    for (const subject of subjects) {
-      const isDue =
-        through === Infinity || (entries.get(subject.entry.id)?.step ?? steps.removals) <= through;
-      const progress = isDue ? subject.progressIn(cluster) : undefined;
-      if (progress) copies.push({ subject, progress });
+    const copies: { object: SurveyedObject; progress: CopyProgress }[] = [];
+    for (const object of objects) {
+      const isDue = through === Infinity || (entries.get(object.entry.id)?.step ?? steps.removals) <= through;
+      const progress = isDue ? object.progressIn(cluster) : undefined;
+      if (progress) copies.push({ object, progress });
     }
     const unready = copies.filter(({ progress }) => progress.state !== "Healthy");
     // A return waits for no copy's health, and for none that the member refuses.
-    const awaited = unready.filter(({ subject, progress: { state } }) =>
-      occasion === "return" ? state === "Pending" : state !== "Unhealthy" || !isConfiguration(subject.entry),
+    const awaited = unready.filter(({ object, progress: { state } }) =>
+      occasion === "return" ? state === "Pending" : state !== "Unhealthy" || !isConfiguration(object.entry),
     );
-    const failed = unready.find(({ subject, progress }) => progress.failed && canFail(subject));
+    const failed = unready.find(({ object, progress }) => progress.failed && canFail(object));
     const pending = unready.find(({ progress }) => progress.state === "Pending");
     const blamed = failed ?? awaited.find(({ progress }) => progress.message) ?? pending ?? unready[0];
     const isWritten = through === Infinity && !pending;
     const settled = unready.length > 0 ? "Unhealthy" : "Healthy";
     const runsNothing =
-      tried.size > 0 && !copies.some(({ subject, progress }) => tried.has(subject) && progress.replicas);
+      tried.size > 0 && !copies.some(({ object, progress }) => tried.has(object) && progress.replicas);
     return {
       revision,
       health: failed ? "Failed" : isWritten ? settled : "Pending",
       message:
         blamed &&
-        `${describeEntry(blamed.subject.entry)}: ${blamed.progress.message ?? "It is being written"}`,
-      isIdle: runsNothing || (changed.size > 0 && !copies.some(({ subject }) => changed.has(subject))),
+        `${describeEntry(blamed.object.entry)}: ${blamed.progress.message ?? "It is being written"}`,
+      isIdle: runsNothing || (changed.size > 0 && !copies.some(({ object }) => changed.has(object))),
       hasFinishedStep: through < Infinity && awaited.length === 0,
     };
   };

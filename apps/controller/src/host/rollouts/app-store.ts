@@ -5,16 +5,16 @@ import {
   type FederatedObject,
   type FleetApp,
 } from "@fedkit/federation-core/api";
-import { entryIdOf, missingApp, type AppProblem, type Standing } from "@fedkit/federation-core/apps";
+import { entryIdOf, missingApp, type AppProblem, type AppPins } from "@fedkit/federation-core/apps";
 import { isNotFound, keyOf, type Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import type { Watch } from "../../runtime/watch.js";
 
-type Pins = Omit<Standing, "app">;
+type Pins = Omit<AppPins, "app">;
 
 /** Where each app stands, for the loops that act on it. It has only pins that have been stored. */
-export class Standings {
+export class AppStore {
   /** The key of an app whose objects must be planned again. */
   readonly changes = new Topic<string>();
   /** Some app has been suspended or resumed, or may have been. */
@@ -62,7 +62,7 @@ export class Standings {
   }
 
   /** `undefined` for an object that is in no app. */
-  of(object: FederatedObject): Standing | AppProblem | "pending" | undefined {
+  of(object: FederatedObject): AppPins | AppProblem | "pending" | undefined {
     const ref = appOf(object);
     if (!ref) return undefined;
     if (this.isUnknown(object)) return "pending";
