@@ -31,6 +31,10 @@ const networkCode = {
   allowTypeImports: true,
   message: "federation-core must load no network code. Import from a package's ./offline entry.",
 };
+const uncodedAnnotation = {
+  selector: ":matches([computed=true] > .property, [computed=true] > .key, [operator=in] > .left)[object.name=annotations][computed=false]",
+  message: "Read and write our annotations with the codec in federation-core's api/annotations.ts.",
+};
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
 const noUnusedNames = { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] };
@@ -55,6 +59,11 @@ export default defineConfig(
         { considerDefaultExhaustiveForUnions: true },
       ],
     },
+  },
+  {
+    files: ["*/*/src/**/*.ts"],
+    ignores: tests,
+    rules: { "no-restricted-syntax": ["error", uncodedAnnotation] },
   },
   Object.entries(mayImport).map(([name, siblings]) => ({
     files: [`packages/${name}/src/**/*.ts`],

@@ -1,4 +1,13 @@
-export { annotated, noteOn, withNotes } from "./api/annotations.js";
+export {
+  annotationOf,
+  annotationPatch,
+  formatAnnotations,
+  hasAnnotation,
+  haveSameAnnotation,
+  withAnnotations,
+  withRawAnnotations,
+  type AnnotationValues,
+} from "./api/annotations.js";
 export { parseDuration } from "./api/duration.js";
 export { RenderError, type ClusterStatus } from "./api/failure.js";
 export { asCount, itemsAt, setField, valueAtPointer } from "./api/fields.js";
@@ -12,7 +21,6 @@ export {
   isKept,
   isManaged,
   isSuspended,
-  listedIn,
   withFinalizer,
 } from "./api/metadata.js";
 export {

@@ -1,5 +1,10 @@
 export { isDeliberate, wentWithNamespace, type Circumstances } from "./safety/causes.js";
-export { helmReleaseOf, isPlainPartOf, isRenderedWithoutPolicy, policyNotes } from "./safety/helm-slip.js";
+export {
+  helmReleaseOf,
+  isPlainPartOf,
+  isRenderedWithoutPolicy,
+  policyAnnotations,
+} from "./safety/helm-slip.js";
 export {
   copyRefIn,
   holdIn,
@@ -16,6 +21,6 @@ export { isContainer, originOf } from "./safety/origin.js";
 export { reportedHolds } from "./safety/reported-holds.js";
 export { containmentOf, fateKeyOf, type Fate, type Fates, type Surroundings } from "./safety/stakes.js";
 export { planStep, stopOf, type CopyFacts, type Step } from "./safety/step.js";
-export { agreementsOn, describeTakeover, reportedTakeover } from "./safety/takeover.js";
+export { describeTakeover, reportedTakeover } from "./safety/takeover.js";
 export type { Cleared, Findings, Question } from "./safety/verdict.js";
 export { claimsGoingWith, volumeRuleFor } from "./safety/volumes.js";

@@ -14,7 +14,6 @@ export {
 } from "./scheduling/measure.js";
 export { schedulingPathsOf } from "./scheduling/paths.js";
 export { maximumIn, wishOf } from "./scheduling/preference.js";
-export { readRecord } from "./scheduling/record.js";
 export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./scheduling/report.js";
 export { RoomTally, isNewRoom } from "./scheduling/room.js";
 export { planSchedule } from "./scheduling/schedule.js";

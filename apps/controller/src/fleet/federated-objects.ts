@@ -1,5 +1,5 @@
 import {
-  annotations,
+  annotationOf,
   isSuspended,
   type FederatedObject,
   type FederatedType,
@@ -72,10 +72,7 @@ export function isSameGeneration(
 
 /** The namespace whose objects a change to a FederatedNamespace may have moved, suspended or resumed. */
 export function namespaceAffectedBy({ object, previous }: CacheChange<FederatedObject>): string | undefined {
-  const marksOn = (each: FederatedObject) => [
-    isSuspended(each),
-    each.metadata.annotations?.[annotations.team],
-  ];
+  const marksOn = (each: FederatedObject) => [isSuspended(each), annotationOf(each, "team")];
   const isSame =
     object && previous && isSameGeneration(object, previous) && jsonEqual(marksOn(object), marksOn(previous));
   return isSame ? undefined : (object ?? previous)?.metadata.namespace;

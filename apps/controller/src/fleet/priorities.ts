@@ -1,17 +1,15 @@
 // An edit overtakes a burst of new objects, and both overtake work that will probably change nothing.
-import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { haveSameAnnotation, type FederatedObject } from "@fedkit/federation-core/api";
 import type { CacheChange } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { isSameGeneration } from "./federated-objects.js";
 
 /** These change the copies, and move no generation. */
-const schedulersNotes = [annotations.autoscaled, annotations.bounds];
+const setByScheduler = ["autoscaled", "bounds"] as const;
 
 export function priorityOf({ object, previous }: CacheChange<FederatedObject>): Priority {
   if (!object || !previous) return "normal";
-  const isRescheduled = schedulersNotes.some(
-    (key) => object.metadata.annotations?.[key] !== previous.metadata.annotations?.[key],
-  );
+  const isRescheduled = setByScheduler.some((name) => !haveSameAnnotation(object, previous, name));
   return isSameGeneration(object, previous) && !isRescheduled ? "background" : "urgent";
 }
 

@@ -1,4 +1,9 @@
-import { annotations, listedIn, managedLabel, type FederatedObject } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  managedLabel,
+  withAnnotations,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
 import { isJsonObject, valueAt, type ObjectMeta } from "@fedkit/kube-client";
 
 const unlessEmpty = (entries: [string, string][]) =>
@@ -15,10 +20,12 @@ export function withLabelsOf(object: FederatedObject, metadata: ObjectMeta): Obj
     ...object.metadata.labels,
   }).filter((entry): entry is [string, string] => entry[0] !== managedLabel && typeof entry[1] === "string");
 
-  const owned = listedIn({ metadata }, annotations.ownedLabels);
+  const owned = annotationOf({ metadata }, "ownedLabels");
   const others = Object.entries(metadata.labels ?? {}).filter(([key]) => !owned.includes(key));
-  const notes = Object.entries(metadata.annotations ?? {}).filter(([key]) => key !== annotations.ownedLabels);
-  const keys = carried.map(([key]) => key).sort();
-  if (keys.length > 0) notes.push([annotations.ownedLabels, keys.join()]);
-  return { ...metadata, labels: unlessEmpty([...others, ...carried]), annotations: unlessEmpty(notes) };
+  const next = withAnnotations({ metadata }, { ownedLabels: carried.map(([key]) => key).sort() }).metadata;
+  return {
+    ...next,
+    labels: unlessEmpty([...others, ...carried]),
+    annotations: unlessEmpty(Object.entries(next.annotations ?? {})),
+  };
 }

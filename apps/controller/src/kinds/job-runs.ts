@@ -1,5 +1,5 @@
-import type { FederatedObject, JobRun } from "@fedkit/federation-core/api";
-import { jobRunsOf, resultInEvents, resultOfJob, type JobResult } from "@fedkit/federation-core/copies";
+import { annotationOf, type FederatedObject, type JobRun } from "@fedkit/federation-core/api";
+import { resultInEvents, resultOfJob, type JobResult } from "@fedkit/federation-core/copies";
 import { ApiError, builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { MemberCache, TypeCaches } from "../member/caches/copy-caches.js";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -61,7 +61,9 @@ export class JobRuns {
   }
 
   #of(object: Stored<FederatedObject>): Runs {
-    const runs = this.#runs.get(object.metadata.uid) ?? (new Map(Object.entries(jobRunsOf(object))) as Runs);
+    const runs =
+      this.#runs.get(object.metadata.uid) ??
+      (new Map(Object.entries(annotationOf(object, "runs") ?? {})) as Runs);
     if (this.#caches.objects.get(object.metadata)?.metadata.uid === object.metadata.uid)
       this.#runs.set(object.metadata.uid, runs);
     return runs;

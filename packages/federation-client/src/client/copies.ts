@@ -1,6 +1,6 @@
 import {
   RenderError,
-  annotations,
+  annotationOf,
   isManaged,
   isNamespaceType,
   managedLabel,
@@ -27,9 +27,9 @@ import {
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { FederationReader } from "./federation-reader.js";
-import { allowManyListeners } from "./requests/listener-limit.js";
 import { resourceFor } from "./members/member-access.js";
 import { sendCopy } from "./members/send-copy.js";
+import { allowManyListeners } from "./requests/listener-limit.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
 
 export interface CopyWaitOptions extends WaitLimits {
@@ -91,7 +91,7 @@ export class Copies {
         ? await host.resource(type.target).find(ref, { signal })
         : undefined;
       const isHostNamespace = onHost?.metadata.uid === copy.metadata.uid;
-      const needsCluster = object.spec.overrideRules ?? copy.metadata.annotations?.[annotations.host];
+      const needsCluster = object.spec.overrideRules ?? annotationOf(copy, "host");
       const { metadata } = needsCluster ? await this.#federation.cluster(cluster, { signal }) : {};
       const desired = renderCopy({
         type,
@@ -99,7 +99,7 @@ export class Copies {
         templateAnnotations,
         cluster,
         clusterLabels: metadata?.labels ?? {},
-        hostMark: metadata?.annotations?.[annotations.host],
+        hostMark: annotationOf({ metadata }, "host"),
         copy,
         isHostNamespace,
       });

@@ -1,5 +1,5 @@
 import {
-  annotations,
+  annotationPatch,
   defaultTypes,
   type FederatedObject,
   type FederatedType,
@@ -20,8 +20,8 @@ import {
 import { waitFor } from "@fedkit/wait-utils";
 import { Copies } from "./copies.js";
 import type { FederationReader } from "./federation-reader.js";
-import { StalledError, failureOf } from "./stalled.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
+import { StalledError, failureOf } from "./stalled.js";
 
 export interface FederatedDeleteOptions extends DeleteOptions {
   /** `false` deletes the copies too. `true` **or unset** leaves them in their members, unmanaged. */
@@ -65,7 +65,7 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
     { orphanDependents = true, ...options }: FederatedDeleteOptions = {},
   ): Promise<void> {
     const { signal, timeoutMs, dryRun, preconditions } = options;
-    const mark = { [annotations.orphan]: orphanDependents ? "true" : null };
+    const mark = annotationPatch({ orphan: orphanDependents });
     const { metadata } = await this.patch(
       ref,
       { metadata: { ...preconditions, annotations: mark } },

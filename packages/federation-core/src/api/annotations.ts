@@ -1,39 +1,171 @@
-import type { KubeObject, ObjectMeta } from "@fedkit/kube-client/offline";
-import type * as z from "zod";
+// The one codec for the annotations in `annotations`. Their text is stored, so a change here needs a migration.
+import { InputError, type ObjectMeta } from "@fedkit/kube-client/offline";
+import * as z from "zod";
+import { annotations } from "./names.js";
+import { divisionSchema, jobRunSchema, selectionSchema, splitSchema } from "./stored-state.js";
 
-export function noteOn(object: { metadata: ObjectMeta } | undefined, key: string): string | undefined {
-  return object?.metadata.annotations?.[key];
+interface Codec<Value> {
+  /** Takes `undefined` for an annotation that is missing. */
+  parse(text: string | undefined): Value;
+  /** `undefined` leaves the annotation out. */
+  format(value: NonNullable<Value>): string | undefined;
 }
 
-/** The JSON in an annotation. `undefined` if it is missing or does not fit the schema. */
-export function readNote<Schema extends z.ZodType>(
-  object: { metadata: ObjectMeta },
-  key: string,
-  schema: Schema,
-): z.infer<Schema> | undefined {
-  const text = noteOn(object, key);
-  try {
-    return text === undefined ? undefined : schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+const codec = <Value>(parse: Codec<Value>["parse"], format: Codec<Value>["format"] = String) => ({
+  parse,
+  format,
+});
 
-/** Sets annotations, and removes those given as `undefined`. If nothing changes, it is the same object. */
-export function withNotes<T extends { metadata: ObjectMeta }>(
-  object: T,
-  notes: Record<string, string | undefined>,
-): T {
-  if (Object.entries(notes).every(([key, value]) => noteOn(object, key) === value)) return object;
-  const kept = Object.entries({ ...object.metadata.annotations, ...notes }).filter(
-    ([, value]) => value !== undefined,
+const text = codec((text) => text);
+const listOf = (read: (item: string) => string) =>
+  codec(
+    (text = ""): readonly string[] => text.split(",").map(read).filter(Boolean),
+    (items) => items.join(",") || undefined,
   );
-  return { ...object, metadata: { ...object.metadata, annotations: Object.fromEntries(kept) } };
+const list = listOf((item) => item);
+/** For a list that people type. */
+const words = listOf((item) => item.trim());
+
+const flag = (isSet: (text: string | undefined) => boolean) =>
+  codec(isSet, (value) => (value ? "true" : undefined));
+const ifTrue = flag((text) => text === "true");
+const ifPresent = flag((text) => text !== undefined);
+/** A misspelt value counts as set, since whoever wrote it is about to change a member by hand. */
+const unlessFalse = flag((text = "false") => text !== "false");
+const trueOrFalse = codec((text) => (text === undefined ? undefined : text === "true"));
+
+/** What does not fit the schema counts as missing. */
+function json<Value extends object>(schema: z.ZodType<Value>): Codec<Value | undefined> {
+  return {
+    parse(text) {
+      try {
+        return text === undefined ? undefined : schema.parse(JSON.parse(text));
+      } catch {
+        return undefined;
+      }
+    },
+    format: (value) => (JSON.stringify(value) === "{}" ? undefined : JSON.stringify(value)),
+  };
 }
 
-export function annotated<T extends KubeObject>(object: T, marks: Record<string, string>): T {
-  return {
-    ...object,
-    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...marks } },
-  };
+const dnsNames = listOf((name) => name.trim().toLowerCase().replace(/\.$/, ""));
+
+function secondsIn(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d{1,9}$/.test(text.trim())) return Number(text);
+  throw new InputError(`${annotations.dnsTtl} must be a number of seconds`);
+}
+
+const codecs = {
+  adopt: words,
+  appliedTotal: text,
+  applying: ifPresent,
+  appNamespace: text,
+  approved: words,
+  approvedRemovals: list,
+  appSuspended: ifPresent,
+  autoscaled: text,
+  bounds: json(divisionSchema),
+  clusterName: text,
+  createdByJoin: ifTrue,
+  deleteOptions: text,
+  /** `undefined` if no record is wanted. */
+  dns: codec((text = "") => (/^\s*(false)?\s*$/i.test(text) ? undefined : dnsNames.parse(text))),
+  /** Reading it throws an `InputError` for anything but a number. */
+  dnsTtl: codec(secondsIn),
+  drained: unlessFalse,
+  formerMarks: json(z.record(z.string(), z.string().optional())),
+  hadPolicy: trueOrFalse,
+  heldRemovals: list,
+  holders: list,
+  holdersJoined: text,
+  host: text,
+  hostCopy: ifTrue,
+  hostId: text,
+  input: text,
+  madeBy: codec(
+    (text = "") => {
+      const [set, object] = text.split(" ");
+      return set && object ? { set, object } : undefined;
+    },
+    ({ set, object }) => `${set} ${object}`,
+  ),
+  memberId: text,
+  needsPolicy: ifPresent,
+  notCarried: text,
+  notOwnedBy: list,
+  origin: codec((text) => (text === undefined || text === "Created" ? text : ("Adopted" as const))),
+  orphan: ifTrue,
+  ownedAnnotations: list,
+  ownedLabels: list,
+  ownedPullSecrets: list,
+  rebalance: text,
+  recreate: trueOrFalse,
+  replacedBy: text,
+  restartedFor: text,
+  retry: words,
+  runFor: text,
+  runs: json(z.record(z.string(), jobRunSchema)),
+  selectedBy: json(selectionSchema),
+  source: text,
+  sourceProblem: text,
+  split: json(splitSchema),
+  suspended: unlessFalse,
+  team: ifPresent,
+  templateAnnotations: text,
+  tlsServerName: text,
+  undo: words,
+  updateStrategy: text,
+} satisfies Record<keyof typeof annotations, Codec<unknown>>;
+
+type Name = keyof typeof codecs;
+type ValueOf<N extends Name> = ReturnType<(typeof codecs)[N]["parse"]>;
+type Annotated = { metadata?: ObjectMeta | undefined } | undefined;
+
+/** By name. `undefined`, like an empty list or a flag that is not set, stands for no annotation. */
+export type AnnotationValues = { [N in Name]?: ValueOf<N> | undefined };
+
+export function annotationOf<N extends Name>(object: Annotated, name: N): ValueOf<N> {
+  return codecs[name].parse(object?.metadata?.annotations?.[annotations[name]]) as ValueOf<N>;
+}
+
+/** Whether it is there, even if it can't be read. */
+export function hasAnnotation(object: Annotated, name: Name): boolean {
+  return object?.metadata?.annotations?.[annotations[name]] !== undefined;
+}
+
+export const haveSameAnnotation = (one: Annotated, other: Annotated, name: Name): boolean =>
+  one?.metadata?.annotations?.[annotations[name]] === other?.metadata?.annotations?.[annotations[name]];
+
+/** The `metadata.annotations` of a merge patch that sets the values. Given the object, it has only what differs. */
+export function annotationPatch(values: AnnotationValues, object?: Annotated): Record<string, string | null> {
+  const patch: Record<string, string | null> = {};
+  for (const [name, value] of Object.entries(values) as [Name, AnnotationValues[Name]][]) {
+    const text = value === undefined ? undefined : (codecs[name] as Codec<unknown>).format(value);
+    if (!object || text !== object.metadata?.annotations?.[annotations[name]])
+      patch[annotations[name]] = text ?? null;
+  }
+  return patch;
+}
+
+/** The annotations of a new object. */
+export function formatAnnotations(values: AnnotationValues): Record<string, string> {
+  return annotationPatch(values, {}) as Record<string, string>;
+}
+
+/** If nothing changes, it is the same object. */
+export function withAnnotations<T extends { metadata: ObjectMeta }>(object: T, values: AnnotationValues): T {
+  return withRawAnnotations(object, annotationPatch(values));
+}
+
+/** As `withAnnotations`, for other projects' keys. `null` removes one. */
+export function withRawAnnotations<T extends { metadata: ObjectMeta }>(
+  object: T,
+  patch: Record<string, string | null>,
+): T {
+  const { metadata } = object;
+  if (Object.entries(patch).every(([key, text]) => (metadata.annotations?.[key] ?? null) === text))
+    return object;
+  const kept = Object.entries({ ...metadata.annotations, ...patch }).filter(([, text]) => text !== null);
+  return { ...object, metadata: { ...metadata, annotations: Object.fromEntries(kept) } };
 }

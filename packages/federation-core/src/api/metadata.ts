@@ -1,17 +1,9 @@
 import { keyOf, type ObjectMeta } from "@fedkit/kube-client/offline";
-import { annotations, managedLabel, resourcePolicy } from "./names.js";
+import { annotationOf } from "./annotations.js";
+import { managedLabel, resourcePolicy } from "./names.js";
 
 export function isManaged({ metadata }: { metadata: ObjectMeta }): boolean {
   return metadata.labels?.[managedLabel] === "true";
-}
-
-export function isHostCopy({ metadata }: { metadata: ObjectMeta }): boolean {
-  return metadata.annotations?.[annotations.hostCopy] === "true";
-}
-
-/** A misspelt value suspends too, since whoever set it is about to change a member by hand. */
-export function isSuspended({ metadata }: { metadata: ObjectMeta }): boolean {
-  return (metadata.annotations?.[annotations.suspended] ?? "false") !== "false";
 }
 
 export function isKept({ metadata }: { metadata: ObjectMeta }): boolean {
@@ -21,11 +13,6 @@ export function isKept({ metadata }: { metadata: ObjectMeta }): boolean {
 /** As `Deployment shop/web`, for messages. */
 export function describeObject({ kind = "", metadata }: { kind?: string; metadata: ObjectMeta }): string {
   return `${kind} ${keyOf({ namespace: metadata.namespace, name: metadata.name ?? metadata.generateName ?? "" })}`;
-}
-
-/** The names in one of our list annotations. */
-export function listedIn({ metadata }: { metadata: ObjectMeta }, annotation: string): string[] {
-  return metadata.annotations?.[annotation]?.split(",").filter(Boolean) ?? [];
 }
 
 /** The list with `finalizer` added or taken out. It is the same list if nothing changes. */
@@ -45,3 +32,7 @@ export const helmListOn = ({ metadata }: { metadata: ObjectMeta }, key: string) 
 /** The events at which Helm runs an object. None for an ordinary one. */
 export const hookEventsOf = (object: { metadata: ObjectMeta }) =>
   helmListOn(object, "helm.sh/hook").filter(Boolean);
+
+export const isHostCopy = (object: { metadata: ObjectMeta }): boolean => annotationOf(object, "hostCopy");
+
+export const isSuspended = (object: { metadata: ObjectMeta }): boolean => annotationOf(object, "suspended");

@@ -1,6 +1,7 @@
 // What a revision keeps of one object, and how that is joined again with what applies at once.
 import { isJsonObject, keyOf, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
+import { formatAnnotations, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
 import { asCount, valueAtPointer } from "../api/fields.js";
 import { annotations } from "../api/names.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";
@@ -33,14 +34,13 @@ export interface Entry {
 }
 
 /** The annotations that change how a copy is rendered. */
-const renderingNotes: string[] = [annotations.updateStrategy, annotations.templateAnnotations];
+const renderingKeys: string[] = [annotations.updateStrategy, annotations.templateAnnotations];
 
 export const entryIdOf = (typeName: string, key: string) => `${typeName} ${key}`;
 export const describeEntry = (entry: Pick<Entry, "kind" | "namespace" | "name">) =>
   `${entry.kind} ${keyOf(entry)}`;
 
-const hasSplit = ({ metadata }: FederatedObject) => metadata.annotations?.[annotations.split] !== undefined;
-const notesOf = ({ metadata }: FederatedObject, isWanted: (key: string) => boolean) =>
+const annotationsOn = ({ metadata }: FederatedObject, isWanted: (key: string) => boolean) =>
   Object.fromEntries(Object.entries(metadata.annotations ?? {}).filter(([key]) => isWanted(key)));
 
 /** In one order and with nothing empty, so that the scheduler's writes leave it as it is. */
@@ -60,14 +60,14 @@ export function entryOf(
   replicasPath = "/spec/replicas",
 ): Entry {
   const { template, overrideRules = [], retainReplicas } = object.spec;
-  const isScheduled = hasSplit(object);
+  const isScheduled = hasAnnotation(object, "split");
   const overrides = authoredOverrides(object, isScheduled ? replicasPath : undefined);
   const content = {
     ...(template && { template }),
     ...(overrides.length > 0 && { overrides }),
     ...(overrideRules.length > 0 && { overrideRules }),
     ...(retainReplicas && { retainReplicas }),
-    annotations: notesOf(object, (key) => renderingNotes.includes(key)),
+    annotations: annotationsOn(object, (key) => renderingKeys.includes(key)),
   };
   const { group, kind } = type.target;
   return {
@@ -107,23 +107,26 @@ function withSplit({ content, replicasPath }: Entry, { spec }: FederatedObject):
 
 /** What an entry's copies are rendered from today: its own content, with the object's split and settings. */
 export function contentFor(entry: Entry, object: FederatedObject): Content {
-  const content = entry.isScheduled || hasSplit(object) ? withSplit(entry, object) : entry.content;
-  const settings = notesOf(object, (key) => !renderingNotes.includes(key));
+  const content =
+    entry.isScheduled || hasAnnotation(object, "split") ? withSplit(entry, object) : entry.content;
+  const settings = annotationsOn(object, (key) => !renderingKeys.includes(key));
   return { ...content, annotations: { ...settings, ...entry.content.annotations } };
 }
 
 /** A template that has no pod template stays as it is. */
-export function withPodNote(
+export function withPodAnnotations(
   template: JsonObject | undefined,
-  key: string,
-  value: string,
+  values: AnnotationValues,
 ): JsonObject | undefined {
   const [spec, pod] = [valueAt(template, "spec"), valueAt(template, "spec", "template")];
   if (!isJsonObject(spec) || !isJsonObject(pod)) return template;
   const metadata = isJsonObject(pod.metadata) ? pod.metadata : {};
-  const notes = { ...(isJsonObject(metadata.annotations) && metadata.annotations), [key]: value };
+  const marks = {
+    ...(isJsonObject(metadata.annotations) && metadata.annotations),
+    ...formatAnnotations(values),
+  };
   return {
     ...template,
-    spec: { ...spec, template: { ...pod, metadata: { ...metadata, annotations: notes } } },
+    spec: { ...spec, template: { ...pod, metadata: { ...metadata, annotations: marks } } },
   };
 }

@@ -2,9 +2,8 @@
 // in the app. The input is whole when the list and the objects agree about whatever is new.
 import { keyOf, parseApiVersion, type KubeObject, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { annotated } from "../api/annotations.js";
+import { annotationOf, withAnnotations } from "../api/annotations.js";
 import type { Problem } from "../api/messages.js";
-import { annotations } from "../api/names.js";
 import { fleetApps } from "../api/resource-types.js";
 import { appOf, type FleetApp } from "../api/resources/app.js";
 
@@ -23,7 +22,7 @@ export function withInputDigests(objects: readonly KubeObject[]): KubeObject[] {
     if (!list) return object;
     const digest = hashJson([object.kind ?? "", keyFor(object.metadata), object.spec ?? null]).slice(0, 8);
     list.push(digest);
-    return annotated(object, { [annotations.input]: digest });
+    return withAnnotations(object, { input: digest });
   });
   return marked.map((object) => {
     const input = isFleetApp(object) ? digests.get(keyFor(object.metadata))?.sort() : undefined;
@@ -38,7 +37,7 @@ export function checkInput(
   accepted: readonly string[] = [],
 ): { gap?: Problem; seen: string[] } {
   const listed = new Set(app.spec?.input);
-  const present = new Set(objects.flatMap(({ metadata }) => metadata.annotations?.[annotations.input] ?? []));
+  const present = new Set(objects.flatMap(({ metadata }) => annotationOf({ metadata }, "input") ?? []));
   const known = new Set(accepted);
   const newIn = (one: Set<string>, other: Set<string>) =>
     [...one].filter((digest) => !other.has(digest) && !known.has(digest)).length;
@@ -47,7 +46,7 @@ export function checkInput(
   const isAhead = listed.size > 0 && accepted.length > 0 && newIn(present, listed) > 0;
   const seen = [...new Set([...listed, ...present])].sort();
   const waiting = (reason: string, message: string) => ({ gap: { reason, message }, seen });
-  if (app.metadata.annotations?.[annotations.applying] !== undefined)
+  if (annotationOf(app, "applying"))
     return waiting(
       "Applying",
       '"fedkit apply" is storing its objects. If that was interrupted, run it again',

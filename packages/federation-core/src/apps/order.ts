@@ -36,13 +36,13 @@ export const isAmong = (kinds: readonly string[], { kind, group }: Kind) =>
 export const isConfiguration = (kind: Kind) => isAmong(configuration, kind);
 
 const eventsOf = ({ template }: Content) =>
-  hookEventsOf({ metadata: { annotations: { "helm.sh/hook": helmNote(template, "hook") } } }).filter(
+  hookEventsOf({ metadata: { annotations: { "helm.sh/hook": helmAnnotation(template, "hook") } } }).filter(
     (event) => /^(pre|post)-(install|upgrade)$/.test(event),
   );
 
-function helmNote(template: unknown, name: string): string {
-  const note = valueAt(template, "metadata", "annotations", `helm.sh/${name}`);
-  return typeof note === "string" ? note : "";
+function helmAnnotation(template: unknown, name: string): string {
+  const value = valueAt(template, "metadata", "annotations", `helm.sh/${name}`);
+  return typeof value === "string" ? value : "";
 }
 
 /** When a hook's Job or Pod runs, as `install` and `upgrade`. It is empty for any other object. */
@@ -55,7 +55,7 @@ export function stepOf(kind: Kind, content: Content): number {
   if (isAmong(definitions, kind)) return steps.definitions;
   const events = eventsOf(content);
   if (events.length === 0) return isConfiguration(kind) ? steps.configuration : steps.workloads;
-  const weight = Number.parseInt(helmNote(content.template, "hook-weight"), 10) || 0;
+  const weight = Number.parseInt(helmAnnotation(content.template, "hook-weight"), 10) || 0;
   const first = events.some((event) => event.startsWith("pre-")) ? steps.preHooks : steps.postHooks;
   // At one weight, a Job follows the rights and configuration that it needs.
   return first + 2 * Math.max(-heaviestHook, Math.min(weight, heaviestHook)) + Number(!isConfiguration(kind));

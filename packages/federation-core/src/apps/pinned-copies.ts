@@ -1,4 +1,5 @@
 import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
+import { formatAnnotations } from "../api/annotations.js";
 import type { Problem } from "../api/messages.js";
 import { annotations } from "../api/names.js";
 import type { FleetApp } from "../api/resources/app.js";
@@ -7,7 +8,7 @@ import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import { rulesFor } from "../render/kinds.js";
 import type { Content } from "../render/renderings.js";
-import { contentFor, entryIdOf, entryOf, withPodNote, type Entry } from "./content.js";
+import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./content.js";
 import { layerFor, type Layer, type Layers } from "./layers.js";
 import { occasionsOf } from "./order.js";
 import type { RolloutRecord } from "./record.js";
@@ -84,13 +85,13 @@ export function pinnedCopies(pins: AppPins, type: FederatedType, object: Federat
     const isRunAgain = isHook && attempt > 1;
     if (entry.digest === own.digest && !isRunAgain && !entry.restartedFor) return object.spec;
     const content = contentFor(entry, object);
-    const [key, value] = isRunAgain
-      ? [annotations.runFor, attempt]
-      : [annotations.restartedFor, entry.restartedFor];
+    const marks = isRunAgain
+      ? { runFor: String(attempt) }
+      : entry.restartedFor && { restartedFor: String(entry.restartedFor) };
     return {
       ...content,
-      ...(value && { template: withPodNote(content.template, key, String(value)) }),
-      ...(isHook && { annotations: { [annotations.recreate]: "true", ...content.annotations } }),
+      ...(marks && { template: withPodAnnotations(content.template, marks) }),
+      ...(isHook && { annotations: { ...formatAnnotations({ recreate: true }), ...content.annotations } }),
     };
   }
 

@@ -1,9 +1,8 @@
 import { timestamp } from "@fedkit/kube-client/offline";
 import { retryRollout, startRollout, undoRollout, type Rollout } from "@fedkit/rollout-planner";
 import { hashJson } from "@fedkit/version-manager/offline";
+import { annotationOf } from "../api/annotations.js";
 import type { Problem } from "../api/messages.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { AppRevision, FleetApp } from "../api/resources/app.js";
 import type { Choice } from "./choosing/choice.js";
 import type { Entry } from "./content.js";
@@ -125,7 +124,7 @@ export function withReturnTo(record: RolloutRecord, revision: number): RolloutRe
 function valuesIn(requests: readonly string[], record: RolloutRecord): string[] {
   const id = rolloutIdOf(record);
   return requests.flatMap((request) => {
-    const [rollout, value = ""] = request.trim().split("/");
+    const [rollout, value = ""] = request.split("/");
     return rollout === id ? value : [];
   });
 }
@@ -133,28 +132,26 @@ function valuesIn(requests: readonly string[], record: RolloutRecord): string[] 
 export const approvedStages = (record: RolloutRecord) => valuesIn(record.approved ?? [], record);
 
 export function withApprovals(app: FleetApp, record: RolloutRecord): RolloutRecord {
-  const stages = new Set(
-    valuesIn([...(record.approved ?? []), ...listedIn(app, annotations.approved)], record),
-  );
+  const stages = new Set(valuesIn([...(record.approved ?? []), ...annotationOf(app, "approved")], record));
   return { ...record, approved: [...stages].map((stage) => `${rolloutIdOf(record)}/${stage}`) };
 }
 
 /** The revision that an undo asks for. One that has not been through every stage is not taken. */
 export function requestedUndo(app: FleetApp, record: RolloutRecord): number | undefined {
-  const [wanted] = valuesIn(listedIn(app, annotations.undo), record);
+  const [wanted] = valuesIn(annotationOf(app, "undo"), record);
   return record.history.find(({ revision, wasGood }) => wasGood && String(revision) === wanted)?.revision;
 }
 
 export function withRequestedRetry(app: FleetApp, record: RolloutRecord): RolloutRecord {
-  const isAsked = valuesIn(listedIn(app, annotations.retry), record).length > 0;
+  const isAsked = valuesIn(annotationOf(app, "retry"), record).length > 0;
   return isAsked ? { ...record, rollout: retryRollout(record.rollout) } : record;
 }
 
 /** For an app that has no record. A rollout that had not finished would otherwise go everywhere, as a first revision. */
 export function lostRecord({ metadata, status }: FleetApp): Problem | undefined {
-  const { revision, clusters = [], rollout } = status ?? {};
+  const { revision, clusters = [], rollout = "" } = status ?? {};
   const wasUnfinished = clusters.some((cluster) => cluster.revision !== revision);
-  if (!wasUnfinished || metadata.annotations?.[annotations.retry] === rollout) return undefined;
+  if (!wasUnfinished || annotationOf({ metadata }, "retry").includes(rollout)) return undefined;
   const message =
     'Its Secrets in the system namespace are gone, and its last rollout was not complete. Restore them, or send its objects to every cluster at once with "fedkit rollout retry"';
   return { reason: "RecordLost", message };

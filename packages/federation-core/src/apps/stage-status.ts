@@ -12,7 +12,7 @@ function stateOf({ name }: StagePlan, { rollout, wait }: Plan): string {
   return wait.for === "Approval" ? "AwaitingApproval" : wait.for === "Soak" ? "Soaking" : "Updating";
 }
 
-function noteOn({ name, clusters }: StagePlan, { rollout, stages }: Plan, matched: ReadonlySet<string>) {
+function remarkOn({ name, clusters }: StagePlan, { rollout, stages }: Plan, matched: ReadonlySet<string>) {
   const isLast = stages.at(-1)?.name === name;
   const inherits = (what: string) => (isLast ? "" : `, so the next stage inherits its ${what}`);
   if (!matched.has(name)) return `It matches no cluster${inherits("soak and approval")}`;
@@ -38,7 +38,7 @@ export function stageStatuses(
       soakSeconds: soakMs > 0 ? Math.ceil(soakMs / 1000) : undefined,
       soakEndsAt: untilMs === undefined ? undefined : timestamp(untilMs + 999),
       approval: approval ? (approved.includes(name) ? "Given" : "Required") : undefined,
-      message: noteOn(stage, plan, matched),
+      message: remarkOn(stage, plan, matched),
     };
   });
 }

@@ -1,9 +1,10 @@
 import { jsonEqual, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { hashJson, versionOf } from "@fedkit/version-manager/offline";
+import { annotationOf, hasAnnotation } from "../api/annotations.js";
 import { RenderError, type ClusterStatus } from "../api/failure.js";
 import type { Hold } from "../api/hold.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
-import { annotations, managedLabel } from "../api/names.js";
+import { managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
 import type { JobRun } from "../api/stored-state.js";
 import { isOfAnotherHost } from "../placement/holders.js";
@@ -110,9 +111,8 @@ function planUpdate(input: CopyInput, copy: KubeObject): Draft {
 /** A finished Job needs no permission, unless it is as KubeFed had it: with no strategy named. */
 function mayRecreate({ type, object }: CopyInput, copy: KubeObject): boolean {
   if (!isManaged(copy) || rulesFor(type.target).holdsData) return false;
-  const marks = object.metadata.annotations ?? {};
-  if (annotations.recreate in marks) return marks[annotations.recreate] === "true";
-  return annotations.updateStrategy in marks && isJobType(type.target) && resultOfJob(copy) !== undefined;
+  const isFinishedJob = isJobType(type.target) && resultOfJob(copy) !== undefined;
+  return annotationOf(object, "recreate") ?? (isFinishedJob && hasAnnotation(object, "updateStrategy"));
 }
 
 /** Whether `planCopy` has to know who wrote the copy's fields. A copy from a cache doesn't tell. */

@@ -1,6 +1,6 @@
 import { jsonEqual, type ResourceType } from "@fedkit/kube-client/offline";
+import { haveSameAnnotation } from "../api/annotations.js";
 import type { Hold } from "../api/hold.js";
-import { annotations } from "../api/names.js";
 import type { Intent } from "../placement/intent.js";
 import type { Suspension } from "../placement/suspension.js";
 import type { Rendering } from "../render/renderings.js";
@@ -34,13 +34,13 @@ export type DesiredCopy =
 export function isSameGoal(one: DesiredCopy | undefined, other: DesiredCopy): boolean {
   if (one?.goal !== "present" || other.goal !== "present") return jsonEqual(one, other);
   const [before, after] = [one.rendering, other.rendering];
-  const mayRecreate = ({ input }: Rendering) => input.object.metadata.annotations?.[annotations.recreate];
+
   return (
     one.suspension === other.suspension &&
     jsonEqual(one.guard, other.guard) &&
     before.version === after.version &&
     before.input.adoptResources === after.input.adoptResources &&
-    mayRecreate(before) === mayRecreate(after)
+    haveSameAnnotation(before.input.object, after.input.object, "recreate")
   );
 }
 

@@ -1,9 +1,6 @@
 import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
-import * as z from "zod";
 import { itemsAt } from "../api/fields.js";
-import { annotations } from "../api/names.js";
-import type { FederatedObject } from "../api/resources/federated.js";
-import { jobRun, type JobRun } from "../api/stored-state.js";
+import type { JobRun } from "../api/stored-state.js";
 
 export type JobResult = Pick<JobRun, "result" | "message">;
 
@@ -11,15 +8,6 @@ const longestMessage = 200;
 
 export const isJobType = ({ group, kind }: Pick<ResourceType, "group" | "kind">) =>
   group === "batch" && kind === "Job";
-
-/** By cluster. An annotation that can't be read counts as none. */
-export function jobRunsOf({ metadata }: FederatedObject): Partial<Record<string, JobRun>> {
-  try {
-    return z.record(z.string(), jobRun).parse(JSON.parse(metadata.annotations?.[annotations.runs] ?? "{}"));
-  } catch {
-    return {};
-  }
-}
 
 function failure(words: unknown): JobResult {
   return {

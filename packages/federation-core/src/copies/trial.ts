@@ -1,5 +1,4 @@
-import { annotated } from "../api/annotations.js";
-import { annotations } from "../api/names.js";
+import { withAnnotations } from "../api/annotations.js";
 import { needsHandover } from "../render/managed-fields.js";
 import { renderCopy } from "../render/render.js";
 import type { CopyInput } from "../render/renderings.js";
@@ -13,6 +12,6 @@ export function asTried<Write extends DraftWrite>(write: Write, input: CopyInput
   const { copy, object } = input;
   if (write.action !== "update" || write.strategy === "Replace" || !copy || !needsHandover(copy))
     return write;
-  const replacing = annotated(object, { [annotations.updateStrategy]: "Replace" });
+  const replacing = withAnnotations(object, { updateStrategy: "Replace" });
   return { ...write, strategy: "Replace", desired: renderCopy({ ...input, object: replacing }) };
 }

@@ -1,7 +1,7 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
+import { annotationOf } from "../api/annotations.js";
 import { RenderError } from "../api/failure.js";
 import type { Problem } from "../api/messages.js";
-import { listedIn } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import type { LoadBalancerIngress, MemberHealth } from "../api/resources/federated.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
@@ -33,9 +33,8 @@ const defaultTtl = 60;
 const isIPv6 = (ip: string) => ip.includes(":");
 const distinct = (texts: readonly string[]) => [...new Set(texts)].sort();
 
-export function wantsDns({ metadata }: RenderSource["object"]): boolean {
-  return !["", "false"].includes(metadata.annotations?.[annotations.dns]?.trim().toLowerCase() ?? "");
-}
+export const wantsDns = (object: RenderSource["object"]): boolean =>
+  annotationOf(object, "dns") !== undefined;
 
 /** An override can give a cluster hosts of its own. */
 function hostsIn(
@@ -54,10 +53,8 @@ function hostsIn(
   }
 }
 
-function namesIn(cluster: ClusterLabels, input: DnsInput): string[] {
-  const given = listedIn(input.object, annotations.dns)
-    .map((name) => name.trim().toLowerCase().replace(/\.$/, ""))
-    .filter(Boolean);
+function namesIn(cluster: ClusterLabels, input: DnsInput): readonly string[] {
+  const given = annotationOf(input.object, "dns") ?? [];
   const names =
     given.join() === "true"
       ? (hostsIn(cluster, input) ?? input.previous.map(({ dnsName }) => dnsName))
@@ -67,12 +64,6 @@ function namesIn(cluster: ClusterLabels, input: DnsInput): string[] {
   );
   if (wrong !== undefined) throw new InputError(`${JSON.stringify(wrong)} is not a full DNS name`);
   return names;
-}
-
-function ttlOf({ object }: DnsInput): number {
-  const text = object.metadata.annotations?.[annotations.dnsTtl]?.trim() ?? String(defaultTtl);
-  if (!/^\d{1,9}$/.test(text)) throw new InputError(`${annotations.dnsTtl} must be a number of seconds`);
-  return Number(text);
 }
 
 /** A CNAME has one target and shares its name with nothing. So IPs win, and else the target in use, if it still is one. */
@@ -95,7 +86,7 @@ function recordsFor(dnsName: string, addresses: LoadBalancerIngress[], previous:
 }
 
 function plan(input: DnsInput): DnsPlan {
-  const recordTTL = ttlOf(input);
+  const recordTTL = annotationOf(input.object, "dnsTtl") ?? defaultTtl;
   const served = input.clusters.map((cluster) => ({
     names: namesIn(cluster, input),
     addresses: cluster.addresses ?? [],

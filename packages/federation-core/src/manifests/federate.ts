@@ -10,11 +10,12 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { formatAnnotations } from "../api/annotations.js";
+import { appLabel, managedLabel, resourcePolicy } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
-import { annotations, appLabel, managedLabel, resourcePolicy } from "../api/names.js";
-import { allocatedFieldsOf } from "./allocated.js";
 import { federatedNameOf } from "../render/copy-name.js";
 import { rulesFor } from "../render/kinds.js";
+import { allocatedFieldsOf } from "./allocated.js";
 
 /** Records of how the object got into one cluster. */
 const bookkeeping = /^(kubectl\.kubernetes\.io\/last-applied-configuration$|meta\.helm\.sh\/|fedkit\.io\/)/;
@@ -80,7 +81,7 @@ export function federateObject(
   const marks = keeping(
     {
       ...keeping(given, (key) => forTheHost.test(key)),
-      ...(kept.annotations && { [annotations.templateAnnotations]: "Propagate" }),
+      ...(kept.annotations && formatAnnotations({ templateAnnotations: "Propagate" })),
     },
     () => true,
   );

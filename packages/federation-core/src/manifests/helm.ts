@@ -1,7 +1,7 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { annotated } from "../api/annotations.js";
+import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { helmListOn, hookEventsOf, isKept } from "../api/metadata.js";
-import { annotations, resourcePolicy } from "../api/names.js";
+import { resourcePolicy } from "../api/names.js";
 
 const hook = "helm.sh/hook";
 const deletePolicy = "helm.sh/hook-delete-policy";
@@ -27,14 +27,14 @@ function helmMarksOf({ metadata }: KubeObject): Record<string, string> {
  */
 export function asHooks(source: KubeObject, federated: KubeObject): KubeObject[] {
   const events = hookEventsOf(source).filter((event) => !event.endsWith("-delete") && !isTestEvent(event));
-  const runs = annotated(federated, {
+  const runs = withRawAnnotations(federated, {
     ...helmMarksOf(source),
     [hook]: events.join(","),
     [deletePolicy]: "before-hook-creation",
   });
   if (!helmListOn(source, deletePolicy).includes("hook-succeeded")) return [runs];
   const cleanUp = { [hook]: "post-delete", [deletePolicy]: "before-hook-creation,hook-succeeded" };
-  return [runs, annotated({ ...runs, spec: { placement: { clusters: [] } } }, cleanUp)];
+  return [runs, withRawAnnotations({ ...runs, spec: { placement: { clusters: [] } } }, cleanUp)];
 }
 
 /**
@@ -56,7 +56,7 @@ export function isLookedUp({ apiVersion, kind, type, data, stringData, binaryDat
 /** A chart's `lookup` reads the host. Labels and others' annotations are left out, so that nothing there acts on it. */
 export function hostCopyOf(source: KubeObject): KubeObject {
   const { name, namespace } = source.metadata;
-  const marks = { ...helmMarksOf(source), [annotations.hostCopy]: "true" };
+  const marks = { ...helmMarksOf(source), ...formatAnnotations({ hostCopy: true }) };
   return { ...source, metadata: { name, ...(namespace && { namespace }), annotations: marks } };
 }
 

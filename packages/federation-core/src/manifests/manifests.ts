@@ -1,9 +1,9 @@
 import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { annotated } from "../api/annotations.js";
+import { annotationOf, formatAnnotations, withAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { InputProblems, collecting } from "../api/input-problems.js";
 import { describeObject, hookEventsOf } from "../api/metadata.js";
-import { annotations, resourcePolicy } from "../api/names.js";
+import { resourcePolicy } from "../api/names.js";
 import type { FleetApp } from "../api/resources/app.js";
 import { selectsEveryCluster } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
@@ -124,7 +124,7 @@ class Converter {
       );
     // Helm deletes a hook before it runs it again, and leaves it behind at the end.
     if (rulesFor(kindOf(source)).holdsData) {
-      const kept = annotated(source, { [resourcePolicy]: "keep" });
+      const kept = withRawAnnotations(source, { [resourcePolicy]: "keep" });
       return [...this.#besideIt(kept), ...this.#federate(kept)];
     }
     const [federated, ...preference] = this.#federate(source);
@@ -159,9 +159,11 @@ class Converter {
       settledGroups.includes(group) && version === "v1" && (type?.target.version ?? "v1") === "v1";
     if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
     object.metadata.annotations = {
-      [annotations.updateStrategy]: "ServerSideApply",
-      ...(forHelm && { [annotations.hadPolicy]: String(policy !== undefined) }),
-      ...(adopt && { [annotations.adopt]: "true" }),
+      ...formatAnnotations({
+        updateStrategy: "ServerSideApply",
+        hadPolicy: forHelm ? policy !== undefined : undefined,
+        adopt: adopt ? ["true"] : [],
+      }),
       ...object.metadata.annotations,
     };
     this.warnings.push(...warnings);
@@ -175,8 +177,8 @@ class Converter {
 
 /** "fedkit status" shows the note. */
 function noting<T extends KubeObject>(object: T, warnings: readonly string[]): T {
-  const notes = [object.metadata.annotations?.[annotations.notCarried] ?? [], warnings].flat();
-  return notes.length > 0 ? annotated(object, { [annotations.notCarried]: notes.join(" ") }) : object;
+  const notes = [annotationOf(object, "notCarried") ?? [], warnings].flat();
+  return notes.length > 0 ? withAnnotations(object, { notCarried: notes.join(" ") }) : object;
 }
 
 /** Adds the policy's app, and checks the spec of every app. Throws an `InputError`. */

@@ -1,7 +1,7 @@
 import { InputError, apiVersionOf, type KubeObject } from "@fedkit/kube-client/offline";
-import { annotated } from "../api/annotations.js";
+import { withAnnotations } from "../api/annotations.js";
 import { describeObject } from "../api/metadata.js";
-import { annotations, appLabel } from "../api/names.js";
+import { appLabel } from "../api/names.js";
 import { fleetApps } from "../api/resource-types.js";
 import type { Policy } from "../api/resources/policy.js";
 
@@ -45,7 +45,7 @@ export function withPolicyApp(
       metadata: { ...object.metadata, labels: { ...object.metadata.labels, [appLabel]: name } },
     };
     const isElsewhere = isClusterScoped(object) || object.metadata.namespace !== namespace;
-    return namespace && isElsewhere ? annotated(member, { [annotations.appNamespace]: namespace }) : member;
+    return namespace && isElsewhere ? withAnnotations(member, { appNamespace: namespace }) : member;
   });
   const metadata = { name, ...(namespace && { namespace }) };
   // A tool that keeps the order has to make the namespace first.

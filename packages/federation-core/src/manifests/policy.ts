@@ -1,8 +1,8 @@
 import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { RenderError } from "../api/failure.js";
 import { asCount } from "../api/fields.js";
 import { describeObject } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject, Override, OverrideRule } from "../api/resources/federated.js";
 import type { Policy, PolicyRule } from "../api/resources/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
@@ -103,14 +103,8 @@ export class PolicyMatcher {
     ];
     const overrides = staysInRules ? [] : byCluster(named);
 
-    const marks = {
-      ...object.metadata.annotations,
-      ...(updateStrategy && { [annotations.updateStrategy]: updateStrategy }),
-      ...(recreate !== undefined && { [annotations.recreate]: String(recreate) }),
-    };
     const result = {
-      ...object,
-      metadata: { ...object.metadata, annotations: marks },
+      ...withRawAnnotations(object, formatAnnotations({ updateStrategy, recreate })),
       spec: {
         ...object.spec,
         placement,

@@ -1,8 +1,9 @@
 import { apiVersionOf, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
-import { defaultTypes } from "../api/resources/federated-type.js";
+import { formatAnnotations } from "../api/annotations.js";
 import { InputProblems } from "../api/input-problems.js";
-import { annotations, defaultSystemNamespace } from "../api/names.js";
+import { defaultSystemNamespace } from "../api/names.js";
 import { kubefedTypes } from "../api/resource-types.js";
+import { defaultTypes } from "../api/resources/federated-type.js";
 import { dnsLabel } from "../api/schema.js";
 import { isFleetApp } from "../apps/input.js";
 import { isReservedNamespace } from "../placement/intent.js";
@@ -51,7 +52,7 @@ function namespaceOf(
 const placedEverywhere = (name: string): KubeObject => ({
   apiVersion: apiVersionOf(federatedNamespaces),
   kind: federatedNamespaces.kind,
-  metadata: { name, namespace: name, annotations: { [annotations.updateStrategy]: "ServerSideApply" } },
+  metadata: { name, namespace: name, annotations: formatAnnotations({ updateStrategy: "ServerSideApply" }) },
   spec: { placement: { clusterSelector: { matchLabels: {} } } },
 });
 

@@ -1,7 +1,7 @@
 // Which copies a host may remove. Kubernetes writes its times in one form and zone, so they compare as text.
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { isManaged, listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
+import { annotationOf } from "../api/annotations.js";
+import { isManaged } from "../api/metadata.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 
@@ -9,7 +9,7 @@ const joinTimeOf = ({ object }: JoinedCluster) => object.metadata.creationTimest
 const later = (one = "", other = "") => (one > other ? one : other);
 
 export function isOfAnotherHost(copy: KubeObject, hostMark: string | undefined): boolean {
-  return isManaged(copy) && copy.metadata.annotations?.[annotations.host] !== hostMark;
+  return isManaged(copy) && annotationOf(copy, "host") !== hostMark;
 }
 
 /**
@@ -21,10 +21,10 @@ export function claimedHolders(
   clusters: readonly JoinedCluster[],
   recorded: readonly string[] = [],
 ): string[] {
-  const stamp = object.metadata.annotations?.[annotations.holdersJoined];
+  const stamp = annotationOf(object, "holdersJoined");
   // KubeFed kept no list of holders. Where there is a stamp, the list has taken in these names, and is newer.
   const reported = stamp ? [] : [...(object.status?.clusters ?? []).map(({ name }) => name), ...recorded];
-  const named = new Set([...listedIn(object, annotations.holders), ...reported]);
+  const named = new Set([...annotationOf(object, "holders"), ...reported]);
   const claimedAt = later(stamp, object.metadata.creationTimestamp);
   return clusters
     .filter((each) => named.has(each.name) && joinTimeOf(each) <= claimedAt)
@@ -36,7 +36,7 @@ export function holdersJoinedOf(
   { metadata }: FederatedObject,
   holders: readonly JoinedCluster[],
 ): string | undefined {
-  const stored = metadata.annotations?.[annotations.holdersJoined];
+  const stored = annotationOf({ metadata }, "holdersJoined");
   const newest = holders.map(joinTimeOf).reduce((one, other) => later(one, other), "");
   return newest > later(stored, metadata.creationTimestamp) ? newest : stored;
 }

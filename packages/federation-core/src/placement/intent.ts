@@ -1,13 +1,13 @@
 import type { DeleteOptions } from "@fedkit/kube-client";
 import { InputError, messageOf } from "@fedkit/kube-client/offline";
-import * as z from "zod";
+import { annotationOf } from "../api/annotations.js";
 import type { Problem } from "../api/messages.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { isNamespaceType } from "../api/resources/federated-type.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { Team } from "../api/resources/team.js";
-import { validate, type Scope } from "../api/schema.js";
+import type { Scope } from "../api/schema.js";
+import { deleteOptionsIn } from "../api/stored-state.js";
 import { sendsAnnotations, templateHas, type RenderSource } from "../render/render-inputs.js";
 import { selectClusters } from "./placement.js";
 import { clustersAllowedFor } from "./teams.js";
@@ -121,27 +121,7 @@ function warningsAbout(
   return Object.entries(messages).flatMap(([reason, message]) => (message ? [{ reason, message }] : []));
 }
 
-const orAbsent = <Schema extends z.ZodType>(schema: Schema) =>
-  schema.nullish().transform((value) => value ?? undefined);
-const deleteOptions = z.object({
-  gracePeriodSeconds: orAbsent(z.int()),
-  propagationPolicy: orAbsent(z.enum(["Background", "Foreground", "Orphan"])),
-  preconditions: orAbsent(z.object({ uid: orAbsent(z.string()), resourceVersion: orAbsent(z.string()) })),
-});
-
-/** Reads the value of the annotation. Throws an `InputError`. */
-export function deleteOptionsIn(text = "{}"): Extract<Intent, { goal: "delete" }>["options"] {
-  const what = `Annotation ${annotations.deleteOptions}`;
-  let options: unknown;
-  try {
-    options = JSON.parse(text);
-  } catch (cause) {
-    throw new InputError(`${what} is not JSON. Correct or remove it.`, { cause });
-  }
-  return validate(deleteOptions, options, what);
-}
-
 function planDeletion({ metadata }: FederatedObject): Intent {
-  if (metadata.annotations?.[annotations.orphan] === "true") return { goal: "orphan" };
-  return { goal: "delete", options: deleteOptionsIn(metadata.annotations?.[annotations.deleteOptions]) };
+  if (annotationOf({ metadata }, "orphan")) return { goal: "orphan" };
+  return { goal: "delete", options: deleteOptionsIn(annotationOf({ metadata }, "deleteOptions")) };
 }

@@ -1,9 +1,8 @@
 import { formatSelector } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { hasAnnotation } from "../api/annotations.js";
 import { matchesNoGroup, type PlacementStatus } from "../api/resources/app-placement.js";
-import { annotations } from "../api/names.js";
 import { planIntent, type IntentInput } from "./intent.js";
-import { noteOn } from "../api/annotations.js";
 import { selectClusters } from "./placement.js";
 import { clustersAllowedFor } from "./teams.js";
 
@@ -20,7 +19,7 @@ export function explainPlacement(
   checkArguments({ input, cluster }, { input: { object: {} }, cluster: "string" });
   const { object, appPlacement } = input;
   const own = explainOwnPlacement(input, cluster);
-  const isScheduled = noteOn(object, annotations.split) !== undefined && !object.metadata.deletionTimestamp;
+  const isScheduled = hasAnnotation(object, "split") && !object.metadata.deletionTimestamp;
   if (!appPlacement || !(own.placed || isScheduled)) return own;
   const {
     state = "Refused",

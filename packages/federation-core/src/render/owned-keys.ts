@@ -1,9 +1,13 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { listedIn } from "../api/metadata.js";
+import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { annotations } from "../api/names.js";
 
-const trackedIn = { annotations: annotations.ownedAnnotations, labels: annotations.ownedLabels };
-const trackingKeys: string[] = [...Object.values(trackedIn), annotations.ownedPullSecrets];
+const trackedIn = { annotations: "ownedAnnotations", labels: "ownedLabels" } as const;
+const trackingKeys: string[] = [
+  annotations.ownedAnnotations,
+  annotations.ownedLabels,
+  annotations.ownedPullSecrets,
+];
 
 /**
  * Treats `desired`'s labels or annotations as ours and merges them, in place, with those that the member added. Our
@@ -17,15 +21,10 @@ export function mergeOwned(
 ): void {
   const { metadata } = desired;
   const ours = Object.entries(metadata[field] ?? {}).filter(([key]) => !trackingKeys.includes(key));
-  const notTheirs = [...withdrawn, ...trackingKeys, ...(copy ? listedIn(copy, trackedIn[field]) : [])];
+  const notTheirs = [...withdrawn, ...trackingKeys, ...annotationOf(copy, trackedIn[field])];
   const theirs = Object.entries(copy?.metadata[field] ?? {}).filter(([key]) => !notTheirs.includes(key));
   metadata[field] = Object.fromEntries([...theirs, ...ours]);
   if (ours.length === 0) return;
-  metadata.annotations = {
-    ...metadata.annotations,
-    [trackedIn[field]]: ours
-      .map(([key]) => key)
-      .sort()
-      .join(","),
-  };
+  const keys = ours.map(([key]) => key).sort();
+  metadata.annotations = { ...metadata.annotations, ...formatAnnotations({ [trackedIn[field]]: keys }) };
 }

@@ -1,5 +1,6 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { hashJson, hashesOf, type Hashes } from "@fedkit/version-manager/offline";
+import { annotationOf } from "../api/annotations.js";
 import { RenderError } from "../api/failure.js";
 import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
@@ -21,16 +22,15 @@ export function templateHas({ spec }: FederatedObject, field: "annotations" | "f
 
 /** Whether the template has annotations, and they are to reach its copies. */
 export function sendsAnnotations({ object, templateAnnotations }: Omit<RenderSource, "type">): boolean {
-  const modes = [templateAnnotations, object.metadata.annotations?.[annotations.templateAnnotations]];
+  const modes = [templateAnnotations, annotationOf(object, "templateAnnotations")];
   return modes.includes("Propagate") && templateHas(object, "annotations");
 }
 
 /** Where the object keeps its replicas, if the scheduler leaves those to the members' autoscalers. */
-export const autoscaledPathOf = ({ metadata }: FederatedObject) =>
-  metadata.annotations?.[annotations.autoscaled];
+export const autoscaledPathOf = ({ metadata }: FederatedObject) => annotationOf({ metadata }, "autoscaled");
 
 export const namedStrategy = ({ type, object }: RenderSource) =>
-  object.metadata.annotations?.[annotations.updateStrategy] ?? type.updateStrategy ?? "Replace";
+  annotationOf(object, "updateStrategy") ?? type.updateStrategy ?? "Replace";
 
 /** Throws a `RenderError` for a misspelt one, since a replace would wipe the fields that the author means to keep. */
 export function strategyOf(source: RenderSource): UpdateStrategy {

@@ -11,6 +11,7 @@ import {
   type ObjectRef,
 } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { RenderError, type ClusterStatus } from "../api/failure.js";
 import { keysOf } from "../api/fields.js";
 import { isHostCopy } from "../api/metadata.js";
@@ -93,9 +94,13 @@ export function renderCopy(input: RenderInput): KubeObject {
   rules.share?.(desired, copy, applies);
   if (applies) rules.beforeApply?.(desired);
   if (copy && isHostCopy(copy)) keepHelmMarks(desired, copy);
-  if (input.hostMark) metadata.annotations[annotations.host] = input.hostMark;
-  const origin = copy?.metadata.annotations?.[annotations.origin];
-  if (origin) metadata.annotations[annotations.origin] = origin;
+  Object.assign(
+    metadata.annotations,
+    formatAnnotations({
+      ...(input.hostMark && { host: input.hostMark }),
+      origin: annotationOf(copy, "origin"),
+    }),
+  );
   if (Object.keys(metadata.annotations).length === 0) delete metadata.annotations;
   metadata.labels = { ...metadata.labels, [managedLabel]: "true" };
 
@@ -131,10 +136,10 @@ function fromTemplate(input: RenderSource): KubeObject {
   if (!isJsonObject(template) || !isJsonObject(given)) {
     throw new RenderError("ComputeResourceFailed", "The template and its metadata must be objects");
   }
-  const { annotations: notes, finalizers, namespace, ...kept } = given;
+  const { annotations: own, finalizers, namespace, ...kept } = given;
   template.kind = type.target.kind;
   template.metadata = Object.assign(kept, locateCopies(type, object), {
-    annotations: sendsAnnotations(input) ? notes : {},
+    annotations: sendsAnnotations(input) ? own : {},
   });
   return checked(template, input, "ComputeResourceFailed");
 }

@@ -6,8 +6,7 @@ import {
   type JsonObject,
   type KubeObject,
 } from "@fedkit/kube-client/offline";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
+import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { itemsAt, setField } from "../api/fields.js";
 import { isOurField } from "./managed-fields.js";
 
@@ -67,7 +66,7 @@ export function sharePullSecrets(desired: KubeObject, copy: KubeObject | undefin
   const namesIn = (account: KubeObject | undefined) =>
     itemsAt(account, field).map(({ name }) => String(name));
   const [ours, present] = [namesIn(desired), namesIn(copy)];
-  const noted = copy ? listedIn(copy, annotations.ownedPullSecrets) : [];
+  const noted = annotationOf(copy, "ownedPullSecrets");
   const hasPart = ours.length > 0 || noted.length > 0;
   if (applies && !hasPart) return;
 
@@ -78,10 +77,10 @@ export function sharePullSecrets(desired: KubeObject, copy: KubeObject | undefin
     const keepsOrder = jsonEqual(names.toSorted(), present.toSorted());
     desired[field] = (keepsOrder ? present : names).map((name) => ({ name }));
   }
-  // With none of ours left, the note still has to say that the rest are the member's.
-  const note = { [annotations.ownedPullSecrets]: ours.join(",") || "-" };
+  // With none of ours left, the annotation still has to say that the rest are the member's.
+  const mark = formatAnnotations({ ownedPullSecrets: ours.length > 0 ? ours : ["-"] });
   if (hasPart && names.length > 0)
-    desired.metadata.annotations = { ...desired.metadata.annotations, ...note };
+    desired.metadata.annotations = { ...desired.metadata.annotations, ...mark };
 }
 
 /** A server moves `stringData` into `data`, where an apply could never take a key out again. */

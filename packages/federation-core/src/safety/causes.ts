@@ -1,6 +1,6 @@
 import { compileSelector, valueAt, type KubeObject, type LabelSelector } from "@fedkit/kube-client/offline";
+import { hasAnnotation } from "../api/annotations.js";
 import type { RemovalCause } from "../api/hold.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject, Placement } from "../api/resources/federated.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { Team } from "../api/resources/team.js";
@@ -84,8 +84,7 @@ export function diagnoseRemoval(input: CauseInput, cluster: ClusterLabels, chose
   });
 
   const { placement } = object.spec;
-  const isScheduled =
-    placement?.clusters !== undefined && object.metadata.annotations?.[annotations.split] !== undefined;
+  const isScheduled = placement?.clusters !== undefined && hasAnnotation(object, "split");
   const outer = namespace?.spec.placement;
   // Where the scheduler merely follows the namespace, the removal is the namespace's doing.
   if (namespace && excludes(outer) && (isScheduled || !excludes(placement)))

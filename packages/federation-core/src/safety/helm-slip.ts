@@ -1,8 +1,7 @@
 // Helm asks nobody before it writes, so the controller has to notice an upgrade that lacked a flag.
 import type { KubeObject } from "@fedkit/kube-client/offline";
+import { annotationOf, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
-import { noteOn } from "../api/annotations.js";
 
 interface Release {
   name: string;
@@ -10,13 +9,15 @@ interface Release {
 }
 
 function releaseOf(object: KubeObject): Release | undefined {
-  const [name, namespace] = ["name", "namespace"].map((key) => noteOn(object, `meta.helm.sh/release-${key}`));
+  const [name, namespace] = ["name", "namespace"].map(
+    (key) => object.metadata.annotations?.[`meta.helm.sh/release-${key}`],
+  );
   return name && namespace ? { name, namespace } : undefined;
 }
 
 /** The release that a federated object came from, if the post-renderer made it. */
 export function helmReleaseOf(object: KubeObject): Release | undefined {
-  return noteOn(object, annotations.updateStrategy) === undefined ? undefined : releaseOf(object);
+  return hasAnnotation(object, "updateStrategy") ? releaseOf(object) : undefined;
 }
 
 /**
@@ -30,20 +31,18 @@ export function isPlainPartOf(release: Release, object: KubeObject): boolean {
 }
 
 export const isRenderedWithoutPolicy = (object: KubeObject): boolean =>
-  noteOn(object, annotations.hadPolicy) === "false";
+  annotationOf(object, "hadPolicy") === false;
 
 /**
  * Whether Helm has rendered the object without the policy that it had before, which places it everywhere.
  * `neededPolicy` speaks for a deleted object of the same name, whose held copies this one takes over.
  */
 export function lacksItsPolicy(object: KubeObject, neededPolicy = false): boolean {
-  return (
-    isRenderedWithoutPolicy(object) && (neededPolicy || noteOn(object, annotations.needsPolicy) !== undefined)
-  );
+  return isRenderedWithoutPolicy(object) && (neededPolicy || annotationOf(object, "needsPolicy"));
 }
 
 /** Helm replaces its own annotations at each upgrade, so the controller has to remember the policy. */
-export function policyNotes(object: KubeObject, neededPolicy = false): Record<string, string> | undefined {
-  const hasPolicy = noteOn(object, annotations.hadPolicy) === "true" && releaseOf(object) !== undefined;
-  return hasPolicy || neededPolicy ? { [annotations.needsPolicy]: "true" } : undefined;
+export function policyAnnotations(object: KubeObject, neededPolicy = false): AnnotationValues {
+  const hasPolicy = annotationOf(object, "hadPolicy") === true && releaseOf(object) !== undefined;
+  return hasPolicy || neededPolicy ? { needsPolicy: true } : {};
 }

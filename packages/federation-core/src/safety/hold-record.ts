@@ -1,17 +1,15 @@
 // The holds of a deleted federated object, in a form that outlives it.
 import { jsonEqual, type ObjectRef } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { noteOn } from "../api/annotations.js";
+import { annotationOf } from "../api/annotations.js";
 import { isCause, type Hold } from "../api/hold.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { RemovalHold } from "../api/resources/removal-hold.js";
+import { deleteOptionsIn } from "../api/stored-state.js";
 import type { DesiredCopy } from "../copies/goal.js";
-import { deleteOptionsIn } from "../placement/intent.js";
 import { suspensionOf } from "../placement/suspension.js";
 import { copyNameOf } from "../render/copy-name.js";
 
@@ -31,7 +29,7 @@ export function holdRecordFor(
   systemNamespace: string,
 ): RemovalHold {
   const { namespace, name = "", uid = "" } = object.metadata;
-  const deleteOptions = noteOn(object, annotations.deleteOptions);
+  const deleteOptions = annotationOf(object, "deleteOptions");
   const typeOf = ({ group, version, kind, plural, namespaced }: typeof target) => ({
     group,
     version,
@@ -50,7 +48,7 @@ export function holdRecordFor(
         uid,
         copyName: copyNameOf(object),
         deleteOptions,
-        neededPolicy: noteOn(object, annotations.needsPolicy) === undefined ? undefined : true,
+        neededPolicy: annotationOf(object, "needsPolicy") || undefined,
         systemNamespace,
       },
       removals: [...holds].map(([cluster, { id, cause, onlyIf }]) => ({
@@ -92,8 +90,8 @@ export const holdIn = ({ id, cause, onlyIfOccupied }: RecordedRemoval): Hold => 
 export function wishesFor(record: RemovalHold, notice: RemovalHold | undefined) {
   const sources = notice && jsonEqual(notice.spec.object, record.spec.object) ? [record, notice] : [record];
   return {
-    approved: sources.flatMap((each) => listedIn(each, annotations.approvedRemovals)),
-    isKept: sources.some((each) => noteOn(each, annotations.orphan) === "true"),
+    approved: sources.flatMap((each) => annotationOf(each, "approvedRemovals")),
+    isKept: sources.some((each) => annotationOf(each, "orphan")),
   };
 }
 

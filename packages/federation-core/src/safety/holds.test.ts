@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { builtInTypeOf } from "../manifests/built-in-kinds.js";
+import { withAnnotations } from "../api/annotations.js";
 import { defaultTypes, federatedTypeFor } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
+import { builtInTypeOf } from "../manifests/built-in-kinds.js";
 import { planDesiredState } from "../view/desired-state.js";
-import { planStep } from "./step.js";
 import { wentWithNamespace } from "./causes.js";
 import { guardAnnotations, holdsIn } from "./holds.js";
+import { planStep } from "./step.js";
 
 const typeOf = (apiVersion, kind) => federatedTypeFor(builtInTypeOf(apiVersion, kind));
 const claims = typeOf("v1", "PersistentVolumeClaim");
@@ -58,7 +59,7 @@ class Stored {
       planStep(goal, { copy, claims: owning([]) }).action === "delete" ? name : [],
     );
     this.holders = [...copies.keys()].filter((name) => !deleted.includes(name));
-    Object.assign(this.object.metadata.annotations, guardAnnotations(guard, this.holders));
+    this.object.metadata = withAnnotations(this.object, guardAnnotations(guard, this.holders)).metadata;
     return deleted;
   }
 
@@ -163,7 +164,10 @@ describe("with the guard on", () => {
     accident(stored);
     expect(stored.removals()).toEqual(expected);
     // As if no member had answered yet.
-    Object.assign(stored.object.metadata.annotations, guardAnnotations(stored.plan().guard, stored.holders));
+    stored.object.metadata = withAnnotations(
+      stored.object,
+      guardAnnotations(stored.plan().guard, stored.holders),
+    ).metadata;
     expect(stored.removals()).toEqual(expected);
   });
 

@@ -1,8 +1,7 @@
 import type { ResourceType } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
+import { annotationOf, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
 import type { Hold } from "../api/hold.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
@@ -12,14 +11,7 @@ import type { CopyGuard } from "../copies/goal.js";
 import type { Rendering } from "../render/renderings.js";
 import { diagnoseRemoval, isDeliberate, type CauseInput } from "./causes.js";
 import { hasLostItsCopy, reportedHolds } from "./reported-holds.js";
-import {
-  formatSelectionRecord,
-  readSelectionRecord,
-  recordedSelectors,
-  selectorsOf,
-  type Selectors,
-} from "./selection-record.js";
-import { agreementsOn } from "./takeover.js";
+import { recordedSelectors, selectionRecordOf, selectorsOf, type Selectors } from "./selection-record.js";
 import { volumeRuleFor } from "./volumes.js";
 
 interface Removal {
@@ -48,7 +40,7 @@ export function guardFor(
   object: FederatedObject,
   { deletionGuard }: Pick<Settings, "deletionGuard">,
 ): DeletionGuard | undefined {
-  const hasHolds = object.metadata.annotations?.[annotations.heldRemovals] !== undefined;
+  const hasHolds = hasAnnotation(object, "heldRemovals");
   return deletionGuard ?? (hasHolds ? guardOver() : undefined);
 }
 
@@ -108,7 +100,7 @@ export function planHolds(input: GuardInput): GuardState | undefined {
     guard ?? volumeRuleFor(type.target) ?? teamOf(object, input.teams)?.placement ?? input.wasAppSuspended;
   if (!mayHold) return undefined;
   const selectors = selectorsOf(object, input.namespace);
-  const approved = listedIn(object, annotations.approvedRemovals);
+  const approved = annotationOf(object, "approvedRemovals");
   const approvedRecreations = approved.filter((id) => {
     const [cluster = ""] = id.split(":");
     const rendering = copies.get(cluster)?.rendering;
@@ -120,8 +112,8 @@ export function planHolds(input: GuardInput): GuardState | undefined {
   const leaving = input.clusters.filter(isLeaving);
   if (leaving.length === 0) return { selectors, removals: noRemovals, approvedRecreations };
 
-  const record = readSelectionRecord(object);
-  const held = listedIn(object, annotations.heldRemovals);
+  const record = annotationOf(object, "selectedBy") ?? [];
+  const held = annotationOf(object, "heldRemovals");
 
   function removalFrom(cluster: ClusterLabels): Removal {
     const chosenBy = recordedSelectors(record, cluster.name) ?? selectors;
@@ -159,32 +151,29 @@ export function holdsIn(
 
 /**
  * The guard's annotations as they should be stored, given the clusters that may still hold a copy and the holds that
- * members have confirmed. An approval lasts only as long as the removal that it names. `undefined` stands for an
- * annotation that should be absent.
+ * members have confirmed. An approval lasts only as long as the removal that it names.
  */
 export function guardAnnotations(
   state: GuardState | undefined,
   holders: readonly string[],
   confirmed: readonly Hold[] = [],
-): Record<string, string | undefined> {
+): AnnotationValues {
   const pending = [...(state?.removals ?? [])].filter(([cluster]) => holders.includes(cluster));
   const idsOf = (applies: (removal: Removal) => boolean, more: readonly string[] = []) =>
-    [...new Set([...pending.flatMap(([, removal]) => (applies(removal) ? removal.id : [])), ...more])]
-      .sort()
-      .join(",") || undefined;
+    [...new Set([...pending.flatMap(([, removal]) => (applies(removal) ? removal.id : [])), ...more])].sort();
   return {
-    [annotations.selectedBy]:
+    selectedBy:
       state &&
-      formatSelectionRecord(
+      selectionRecordOf(
         state.selectors,
         pending.map(([cluster, { chosenBy }]) => [cluster, chosenBy]),
       ),
     // A listed hold would turn the guard on for its object.
-    [annotations.heldRemovals]: idsOf(
+    heldRemovals: idsOf(
       ({ hold, isListed }) => hold !== undefined && (!hold.onlyIf || isListed),
       confirmed.flatMap(({ id, onlyIf }) => (onlyIf === "volumes" ? [] : id)),
     ),
-    [annotations.approvedRemovals]: idsOf(({ isApproved }) => isApproved, state?.approvedRecreations),
+    approvedRemovals: idsOf(({ isApproved }) => isApproved, state?.approvedRecreations),
   };
 }
 
@@ -197,8 +186,8 @@ export function copyGuardOf(
   return (
     guard && {
       isGuardedKind: guardsType(guard, type),
-      agreements: agreementsOn(object),
-      approvals: listedIn(object, annotations.approvedRemovals),
+      agreements: annotationOf(object, "adopt"),
+      approvals: annotationOf(object, "approvedRemovals"),
     }
   );
 }

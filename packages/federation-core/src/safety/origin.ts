@@ -1,7 +1,6 @@
 // Who made a copy. Only a Namespace is marked as created, so any other copy without a mark is fedkit's own.
 import type { KubeObject, ResourceType } from "@fedkit/kube-client/offline";
-import { annotations } from "../api/names.js";
-import { noteOn } from "../api/annotations.js";
+import { annotationOf } from "../api/annotations.js";
 import { rulesFor } from "../render/kinds.js";
 
 export type Origin = "Created" | "Adopted";
@@ -10,7 +9,5 @@ export const isContainer = (target: ResourceType): boolean => rulesFor(target).v
 
 /** `undefined` for a Namespace that KubeFed or an earlier fedkit has managed, since they adopted without a trace. */
 export function originOf(target: ResourceType, copy: KubeObject): Origin | undefined {
-  const mark = noteOn(copy, annotations.origin);
-  if (mark === undefined) return isContainer(target) ? undefined : "Created";
-  return mark === "Created" ? "Created" : "Adopted";
+  return annotationOf(copy, "origin") ?? (isContainer(target) ? undefined : "Created");
 }

@@ -1,18 +1,16 @@
-import { noteOn } from "../api/annotations.js";
+import { annotationOf, hasAnnotation } from "../api/annotations.js";
 import { causeIn, type Hold } from "../api/hold.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 
 /** The claim drops a holder and its spent approval at once, and status goes on naming the cluster for a moment. */
 export function hasLostItsCopy(object: FederatedObject, cluster: string): boolean {
-  const isClaimed = noteOn(object, annotations.selectedBy) !== undefined;
-  return isClaimed && !listedIn(object, annotations.holders).includes(cluster);
+  const isClaimed = hasAnnotation(object, "selectedBy");
+  return isClaimed && !annotationOf(object, "holders").includes(cluster);
 }
 
 /** The holds that the controller has reported, for a reader who lacks what it decides by. */
 export function reportedHolds(object: FederatedObject): { cluster: string; hold: Hold }[] {
-  const approved = listedIn(object, annotations.approvedRemovals);
+  const approved = annotationOf(object, "approvedRemovals");
   return (object.status?.clusters ?? []).flatMap(({ name, status, message = "" }) => {
     const [cause, id] = [causeIn(message), /, and the removal (\S+) is not approved/.exec(message)?.[1]];
     if (hasLostItsCopy(object, name)) return [];

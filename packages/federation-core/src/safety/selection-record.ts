@@ -1,10 +1,8 @@
 // A cluster keeps no history of its labels. So an object remembers the selectors that chose each holder: if those
 // still match a holder that is no longer selected, a placement was edited, and otherwise the cluster was relabelled.
-import { compileSelector, jsonEqual, type LabelSelector } from "@fedkit/kube-client/offline";
-import * as z from "zod";
-import { annotations } from "../api/names.js";
+import { jsonEqual, type LabelSelector } from "@fedkit/kube-client/offline";
 import type { FederatedObject, Placement } from "../api/resources/federated.js";
-import { selector } from "../api/schema.js";
+import type { SelectionRecord } from "../api/stored-state.js";
 
 /** An object's selector, and its FederatedNamespace's. */
 export interface Selectors {
@@ -12,29 +10,12 @@ export interface Selectors {
   namespace: LabelSelector;
 }
 
-/** An entry with no `clusters` is for every holder that no other entry names. */
-const recordSchema = z.array(
-  z.object({ clusters: z.array(z.string()).optional(), own: selector, namespace: selector }),
-);
-type SelectionRecord = z.infer<typeof recordSchema>;
-
 /** A list of names chooses a cluster whatever its labels are, as the empty selector does. */
 const selectorOf = (placement: Placement | undefined) =>
   placement?.clusters ? {} : (placement?.clusterSelector ?? {});
 
 export function selectorsOf(object: FederatedObject, namespace: FederatedObject | undefined): Selectors {
   return { own: selectorOf(object.spec.placement), namespace: selectorOf(namespace?.spec.placement) };
-}
-
-/** A record that can't be used counts as none, which makes a removal look like the work of a label. */
-export function readSelectionRecord({ metadata }: FederatedObject): SelectionRecord {
-  try {
-    const record = recordSchema.parse(JSON.parse(metadata.annotations?.[annotations.selectedBy] ?? "[]"));
-    for (const { own, namespace } of record) [own, namespace].forEach(compileSelector);
-    return record;
-  } catch {
-    return [];
-  }
 }
 
 export function recordedSelectors(record: SelectionRecord, cluster: string): Selectors | undefined {
@@ -46,11 +27,18 @@ export function recordedSelectors(record: SelectionRecord, cluster: string): Sel
 /** In one order, so that a record which has not changed is not written again. */
 const ordered = ({ matchLabels, matchExpressions }: LabelSelector) => ({
   matchLabels,
-  matchExpressions: matchExpressions?.map(({ key, operator, values }) => ({ key, operator, values })),
+  matchExpressions: matchExpressions?.map(({ key, operator, values }) => ({
+    key,
+    operator,
+    values: values?.slice(),
+  })),
 });
 
 /** `leaving` has the holders that are no longer selected, each with the selectors that last chose it. */
-export function formatSelectionRecord(current: Selectors, leaving: Iterable<[string, Selectors]>): string {
+export function selectionRecordOf(
+  current: Selectors,
+  leaving: Iterable<[string, Selectors]>,
+): SelectionRecord {
   const earlier: (Selectors & { clusters: string[] })[] = [];
   for (const [cluster, selectors] of leaving) {
     if (jsonEqual(selectors, current)) continue;
@@ -59,11 +47,9 @@ export function formatSelectionRecord(current: Selectors, leaving: Iterable<[str
     else earlier.push({ clusters: [cluster], ...selectors });
   }
   const entries: (Selectors & { clusters?: string[] })[] = [current, ...earlier];
-  return JSON.stringify(
-    entries.map(({ clusters, own, namespace }) => ({
-      clusters,
-      own: ordered(own),
-      namespace: ordered(namespace),
-    })),
-  );
+  return entries.map(({ clusters, own, namespace }) => ({
+    clusters,
+    own: ordered(own),
+    namespace: ordered(namespace),
+  }));
 }

@@ -1,9 +1,8 @@
 // What would be lost with a copy, beyond what its template can make again.
 import { keyOf, valueAt, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
-import { noteOn } from "../api/annotations.js";
+import { annotationOf } from "../api/annotations.js";
 import type { Hold } from "../api/hold.js";
 import { isManaged } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { originOf } from "./origin.js";
 import { claimsGoingWith, volumeRuleFor, type VolumeClaims } from "./volumes.js";
@@ -38,10 +37,7 @@ export function containmentOf(container: ResourceType, name: string) {
 /** Locks, the addresses of our own Services, and the binding that we make for a team. */
 function isWorthless(object: KubeObject): boolean {
   if (object.kind === "Endpoints") return isManaged(object);
-  return (
-    object.kind === "Lease" ||
-    (object.kind === "RoleBinding" && noteOn(object, annotations.team) !== undefined)
-  );
+  return object.kind === "Lease" || (object.kind === "RoleBinding" && annotationOf(object, "team"));
 }
 
 function isOccupied(contents: readonly KubeObject[], fates: Fates | undefined): boolean {

@@ -8,11 +8,11 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import type { FederatedObject } from "../api/resources/federated.js";
-import { annotations, managedLabel } from "../api/names.js";
-import { rulesFor } from "../render/kinds.js";
+import { annotationOf } from "../api/annotations.js";
 import { listSome } from "../api/messages.js";
-import { noteOn } from "../api/annotations.js";
+import { annotations, managedLabel } from "../api/names.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import { rulesFor } from "../render/kinds.js";
 import { withoutServerFields } from "../render/render.js";
 
 /** One value that differs. It is absent on the side that lacks the field. */
@@ -25,12 +25,12 @@ export interface FieldChange {
 const longestValue = 60;
 
 function withoutOurMarks({ apiVersion, status, metadata, ...body }: KubeObject): object {
-  const { labels = {}, annotations: notes = {}, ...rest } = withoutServerFields(metadata);
+  const { labels = {}, annotations: own = {}, ...rest } = withoutServerFields(metadata);
   const theirs = (marks: object) =>
     Object.fromEntries(
       Object.entries(marks).filter(([key]) => key !== managedLabel && !key.startsWith("fedkit.io/")),
     );
-  return { ...body, metadata: { ...rest, labels: theirs(labels), annotations: theirs(notes) } };
+  return { ...body, metadata: { ...rest, labels: theirs(labels), annotations: theirs(own) } };
 }
 
 function changesAt(field: string, before: unknown, after: unknown): FieldChange[] {
@@ -53,14 +53,6 @@ export function changesByTakeover(theirs: KubeObject, taken: KubeObject): FieldC
 /** What an agreement names, so that it covers no other object that comes to have the same name. */
 export const takeoverId = (cluster: string, theirs: KubeObject): string =>
   `${cluster}:${hashJson(theirs.metadata.uid ?? "").slice(0, 8)}`;
-
-export function agreementsOn(object: Pick<KubeObject, "metadata">): string[] {
-  return (
-    noteOn(object, annotations.adopt)
-      ?.split(",")
-      .map((word) => word.trim()) ?? []
-  );
-}
 
 export function isAgreed(agreements: readonly string[], id: string): boolean {
   return agreements.some((word) => word === "true" || word === id || id.startsWith(`${word}:`));
@@ -97,5 +89,5 @@ export function reportedTakeover(
     return undefined;
   const [, changes, id] =
     /taking it over would (.*)\. To agree, pass --adopt, or add (\S+) to/s.exec(entry.message ?? "") ?? [];
-  return changes && id && !isAgreed(agreementsOn(object), id) ? { id, changes } : undefined;
+  return changes && id && !isAgreed(annotationOf(object, "adopt"), id) ? { id, changes } : undefined;
 }

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { builtInTypeOf } from "../manifests/built-in-kinds.js";
+import { formatAnnotations } from "../api/annotations.js";
 import { defaultTypes, federatedTypeFor } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
+import { builtInTypeOf } from "../manifests/built-in-kinds.js";
 import { planDesiredState } from "../view/desired-state.js";
-import { planStep } from "./step.js";
 import { guardAnnotations } from "./holds.js";
+import { planStep } from "./step.js";
 import { reportedTakeover } from "./takeover.js";
 
 const { configMaps, namespaces, secrets } = defaultTypes;
@@ -179,7 +180,8 @@ describe("a recreation", () => {
       "recreate",
       "RemovalHeld",
     ]);
-    const kept = (input) => guardAnnotations(stateOf(input).guard, ["a"])["fedkit.io/approved-removals"];
+    const kept = (input) =>
+      formatAnnotations(guardAnnotations(stateOf(input).guard, ["a"]))["fedkit.io/approved-removals"];
     expect([kept(approved), kept(edited)]).toEqual([id, undefined]);
   });
 });

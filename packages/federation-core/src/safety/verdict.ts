@@ -1,11 +1,10 @@
 // The one decision before a write that could destroy something in a member. Nothing else can make a `Cleared` write,
 // and the code that writes to members takes no other.
 import type { KubeObject, ResourceType } from "@fedkit/kube-client/offline";
-import { annotated } from "../api/annotations.js";
+import { withAnnotations } from "../api/annotations.js";
 import { describeHold, type Hold } from "../api/hold.js";
 import { listSome } from "../api/messages.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import { recreationPolicyFor, type Draft, type DraftWrite } from "../copies/draft.js";
 import type { DesiredCopy } from "../copies/goal.js";
 import { rulesFor } from "../render/kinds.js";
@@ -98,7 +97,7 @@ function judgeRecreation(write: DraftWrite, { rendering, guard }: Goal<"present"
 }
 
 function marked(write: Update, origin: Origin): Update {
-  return { ...write, desired: annotated(write.desired, { [annotations.origin]: origin }) };
+  return { ...write, desired: withAnnotations(write.desired, { origin }) };
 }
 
 function judgeTakeover(write: Update, { rendering, guard }: Goal<"present">, evidence: Case): Verdict {

@@ -1,14 +1,13 @@
 import type { Mode } from "@fedkit/replica-planner";
+import { annotationOf } from "../api/annotations.js";
 import { asCount, valueAtPointer } from "../api/fields.js";
-import { listedIn } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject, Override, Patch } from "../api/resources/federated.js";
 import { replicasPatchOf } from "../render/overrides.js";
 
 /** What the object asks of a cluster now. `undefined` if it is not placed there. */
 export function assignedTo(object: FederatedObject, cluster: string, path: string): number | undefined {
   const { placement, template } = object.spec;
-  const placed = placement?.clusters?.map(({ name }) => name) ?? listedIn(object, annotations.holders);
+  const placed = placement?.clusters?.map(({ name }) => name) ?? annotationOf(object, "holders");
   if (!placed.includes(cluster)) return undefined;
   return (
     asCount(replicasPatchOf(object, cluster, path)?.value) ?? asCount(valueAtPointer(template, path)) ?? 1

@@ -1,31 +1,12 @@
 // A federated HorizontalPodAutoscaler, and the division of its bounds that the scheduler notes on it.
 import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { planReplicas, type ClusterPreference, type Counts } from "@fedkit/replica-planner";
-import * as z from "zod";
-import { readNote } from "../api/annotations.js";
+import { annotationOf } from "../api/annotations.js";
 import { asCount } from "../api/fields.js";
-import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
+import type { Bounds, Division } from "../api/stored-state.js";
 import type { Content } from "../render/renderings.js";
-
-const count = z.int().min(0);
-const boundsSchema = z.object({ min: count, max: count });
-const divisionSchema = boundsSchema.extend({
-  /** The workload. */
-  kind: z.string(),
-  key: z.string(),
-  /** Those that run the workload. */
-  clusters: z.array(
-    boundsSchema.extend({
-      name: z.string(),
-      preference: z.object({ weight: count, minReplicas: count, maxReplicas: count }).partial(),
-    }),
-  ),
-});
-
-export type Bounds = z.infer<typeof boundsSchema>;
-export type Division = z.infer<typeof divisionSchema>;
 
 export const isAutoscalerType = ({ kind, group }: Pick<ResourceType, "kind" | "group">) =>
   kind === "HorizontalPodAutoscaler" && group === "autoscaling";
@@ -49,7 +30,7 @@ export function boundsOf({ template }: Pick<Content, "template">): Bounds | unde
 
 /** `undefined` unless the scheduler has divided the bounds for the workload that the autoscaler names now. */
 export function divisionOf(autoscaler: FederatedObject): Division | undefined {
-  const division = readNote(autoscaler, annotations.bounds, divisionSchema);
+  const division = annotationOf(autoscaler, "bounds");
   const { kind, key } = scaleTargetOf(autoscaler) ?? {};
   return division?.kind === kind && division?.key === key ? division : undefined;
 }

@@ -1,10 +1,9 @@
 // What a split is made for, and how that differs from what the stored one was made for.
 import { hashJson } from "@fedkit/version-manager/offline";
 import type { PreferenceSpec } from "../api/resources/preference.js";
+import type { Bounds, SplitRecord } from "../api/stored-state.js";
 import { assignedTo } from "./assignments.js";
-import type { Bounds } from "./autoscaler.js";
 import type { ScheduleInput } from "./input.js";
-import type { SplitRecord } from "./record.js";
 import { refusal, type Schedule } from "./report.js";
 
 /** How long the other parts of a restored host may take to follow. */

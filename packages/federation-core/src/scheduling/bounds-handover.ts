@@ -1,6 +1,6 @@
-import { divideMinimum, type Bounds } from "./autoscaler.js";
+import type { Bounds, Carry } from "../api/stored-state.js";
+import { divideMinimum } from "./autoscaler.js";
 import type { Assignment } from "./handover.js";
-import type { Carry } from "./record.js";
 import { less, type Situation, type Target } from "./targets.js";
 
 /** As long as an autoscaler waits by default before it scales down. By then the load has followed the replicas. */

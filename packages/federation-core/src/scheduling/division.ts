@@ -1,12 +1,11 @@
 // The two ways to divide a workload: a total of replicas, or the bounds of the members' autoscalers.
-import { annotations } from "../api/names.js";
+import { withAnnotations } from "../api/annotations.js";
 import type { FederatedObject } from "../api/resources/federated.js";
-import { withNotes } from "../api/annotations.js";
-import { scaleTargetOf, type Bounds, type Division } from "./autoscaler.js";
+import type { Bounds, Carry, Division } from "../api/stored-state.js";
+import { scaleTargetOf } from "./autoscaler.js";
 import { planBoundsHandover } from "./bounds-handover.js";
 import { planHandover, type Assignment } from "./handover.js";
 import { preferenceOf } from "./preference.js";
-import type { Carry } from "./record.js";
 import { less, planTargets, type Site, type Situation } from "./targets.js";
 
 interface Divided {
@@ -63,6 +62,6 @@ export function divideBounds(
     planned: assignments,
     unplaced: less(min, targetsOf(split)),
     carry,
-    autoscaler: withNotes(autoscaler, { [annotations.bounds]: JSON.stringify(division) }),
+    autoscaler: withAnnotations(autoscaler, { bounds: division }),
   };
 }

@@ -1,22 +1,21 @@
 import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client/offline";
-import { withNotes } from "../api/annotations.js";
+import { annotationOf, withAnnotations } from "../api/annotations.js";
 import { RenderError } from "../api/failure.js";
 import { byName } from "../api/messages.js";
-import { annotations } from "../api/names.js";
 import type { ClusterShare, PreferenceSpec } from "../api/resources/preference.js";
+import type { SplitRecord } from "../api/stored-state.js";
 import { describeSuspension, suspensionOf } from "../placement/suspension.js";
 import { patchesFor } from "../render/overrides.js";
 import { withAssignments } from "./assignments.js";
 import { boundsOf } from "./autoscaler.js";
+import { firstAfter, isBraked } from "./availability.js";
 import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
 import { candidatesOf } from "./candidates.js";
 import { divideBounds, divideTotal } from "./division.js";
 import type { Assignment } from "./handover.js";
-import { firstAfter, isBraked } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import { wishOf } from "./preference.js";
 import { failuresOf, warningsOf } from "./problems.js";
-import { readRecord, type SplitRecord } from "./record.js";
 import { refusal, type Schedule } from "./report.js";
 import { roomFor, weighedByRoom } from "./room-weights.js";
 import { sitesOf } from "./sites.js";
@@ -30,7 +29,7 @@ export function planSchedule(input: ScheduleInput): Schedule {
   try {
     const { overrides } = object.spec;
     for (const { clusterName = "" } of overrides ?? []) patchesFor(overrides, clusterName);
-    const record = readRecord(object);
+    const record = annotationOf(object, "split");
     if (chosen === "unknown" && (app?.spec?.placement ?? record?.byApp))
       return refusal("AwaitingPlacement", "The clusters of its app are not known, so the last split stays");
     return restoreUnderWay(input, record) ?? schedule(input, preference.spec, record);
@@ -100,9 +99,9 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
     clusters: entriesOf(input, split, wish.rebalance ? room : undefined),
   };
   const replicas = new Map(split.map((site) => [site.name, site.replicas]));
-  const update = withNotes(
+  const update = withAnnotations(
     { ...object, spec: withAssignments(object, replicas, paths.replicasPath, mode) },
-    { [annotations.split]: JSON.stringify(next), [annotations.autoscaled]: bounds && paths.replicasPath },
+    { split: next, autoscaled: bounds && paths.replicasPath },
   );
   const offersAtMs = sites.map(({ fullSinceMs = Infinity }) => fullSinceMs + capacityRetryPeriodMs);
   const deadlines = [...sites.map(({ health }) => health.untilMs), ...offersAtMs, carry?.untilMs];

@@ -1,11 +1,11 @@
-import { isDrained } from "../api/resources/cluster.js";
 import { isSuspended } from "../api/metadata.js";
+import { isDrained } from "../api/resources/cluster.js";
+import type { SplitRecord } from "../api/stored-state.js";
 import { assignedTo } from "./assignments.js";
 import { availabilityOf, isDown } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import { capacityOf } from "./measure.js";
 import { preferenceOf, type Wish } from "./preference.js";
-import type { SplitRecord } from "./record.js";
 import type { Site } from "./targets.js";
 
 const dismissals = {

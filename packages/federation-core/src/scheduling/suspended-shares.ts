@@ -1,9 +1,9 @@
+import type { SplitRecord } from "../api/stored-state.js";
 import { describeSuspension, suspensionOf } from "../placement/suspension.js";
 import { assignedTo } from "./assignments.js";
-import type { Assignment } from "./handover.js";
 import { availabilityOf } from "./availability.js";
+import type { Assignment } from "./handover.js";
 import type { ScheduleInput } from "./input.js";
-import type { SplitRecord } from "./record.js";
 
 /** The shares of the suspended copies, as they are stored. Not even a failure or a drain moves them. */
 export function suspendedShares(input: ScheduleInput, record: SplitRecord | undefined): Assignment[] {

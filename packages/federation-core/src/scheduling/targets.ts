@@ -1,9 +1,9 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { explainReplicas, planReplicas, type Counts, type Mode } from "@fedkit/replica-planner";
 import { asCount } from "../api/fields.js";
+import type { RecordEntry } from "../api/stored-state.js";
 import { isDown, type Availability } from "./availability.js";
 import { maximumIn, preferenceOf, type Wish } from "./preference.js";
-import type { RecordEntry } from "./record.js";
 
 /** One cluster, as one workload's scheduler sees it. */
 export interface Site {

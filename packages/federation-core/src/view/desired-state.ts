@@ -1,13 +1,12 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import type { Hashes } from "@fedkit/version-manager/offline";
-import { noteOn } from "../api/annotations.js";
+import { annotationOf } from "../api/annotations.js";
 import { collecting } from "../api/input-problems.js";
 import type { Problem } from "../api/messages.js";
 import { isSuspended } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
 import type { ChosenClusters } from "../api/resources/app-placement.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
-import { pinnedCopies, type AppProblem, type PinnedCopy, type AppPins } from "../apps/pinned-copies.js";
+import { pinnedCopies, type AppPins, type AppProblem, type PinnedCopy } from "../apps/pinned-copies.js";
 import type { DesiredCopy } from "../copies/goal.js";
 import type { Intent } from "../placement/intent.js";
 import { suspensionOf } from "../placement/suspension.js";
@@ -168,7 +167,7 @@ const standingIn = ({ app }: DesiredStateInput) => (app && "app" in app ? app : 
 function appSuspensionOf({ object, app }: DesiredStateInput): boolean | undefined {
   if (!app) return false;
   if ("app" in app) return isSuspended(app.app);
-  return app.isMissing && (app.wasSuspended ?? noteOn(object, annotations.appSuspended) !== undefined);
+  return app.isMissing && (app.wasSuspended ?? annotationOf(object, "appSuspended"));
 }
 
 /** Until an app with a placement has chosen, its objects stay where they are and go nowhere else. */

@@ -1,7 +1,7 @@
 // `planIntent`, with the cases in which it is safer to leave the copies as they are.
 import { excessOf } from "@fedkit/kube-client/offline";
-import { noteOn } from "../api/annotations.js";
-import { annotations, finalizers } from "../api/names.js";
+import { annotationOf } from "../api/annotations.js";
+import { finalizers } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import type { JoinedCluster } from "../api/resources/joined-cluster.js";
@@ -47,7 +47,7 @@ export function intentOf(input: SafeIntentInput): Intent {
     return blocked("PropagationDisabled", "The feature gate PushReconciler is off, so no member is changed");
 
   // The KubeFedConfig may have been lost or restored, and the team's objects would then be written with admin rights.
-  const isMarked = typeof namespace === "object" && noteOn(namespace, annotations.team) !== undefined;
+  const isMarked = typeof namespace === "object" && annotationOf(namespace, "team");
   if (isMarked && type.target.namespaced && !teamOf(object, teams))
     return blocked(
       "TeamNotFound",

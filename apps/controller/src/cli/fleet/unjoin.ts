@@ -1,12 +1,12 @@
 import { FederationClient } from "@fedkit/federation-client";
 import { unjoin, type LeftCopy } from "@fedkit/federation-client/admin";
-import { annotations } from "@fedkit/federation-core/api";
+import { annotationOf } from "@fedkit/federation-core/api";
 import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { ask } from "../../terminal/confirm.js";
-import { connect, openHost } from "../flags/host.js";
 import { print, printWarnings } from "../../terminal/output.js";
 import { printCopies } from "../../terminal/removals-view.js";
+import { connect, openHost } from "../flags/host.js";
 import { memberCommand, type MemberFlags } from "./join.js";
 
 interface Flags extends MemberFlags {
@@ -64,7 +64,7 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
           const federation = new FederationClient(host, options);
           const cluster = await federation.clusters.find(federation.systemRef(clusterName), { signal });
           // An import has made nothing in the member.
-          if (cluster?.metadata.annotations?.[annotations.source]) return undefined;
+          if (annotationOf(cluster, "source")) return undefined;
           if (!force)
             throw new InputError(`${cause.message} If the member is lost, pass --force.`, { cause });
           printWarnings({ warnings: [cause.message] });

@@ -1,8 +1,8 @@
 // Stores a planned claim: on its object or, for what must outlive that, in a record.
-import { annotations, type FederatedObject, type Hold } from "@fedkit/federation-core/api";
+import type { FederatedObject, Hold } from "@fedkit/federation-core/api";
 import { holdersJoinedOf } from "@fedkit/federation-core/placement";
 import { redactedError } from "@fedkit/federation-core/render";
-import { guardAnnotations, policyNotes, stopOf } from "@fedkit/federation-core/safety";
+import { guardAnnotations, policyAnnotations, stopOf } from "@fedkit/federation-core/safety";
 import { isConflict, messageOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import type { Claim } from "../../fleet/claim-store.js";
@@ -93,23 +93,23 @@ export async function storeClaim(
   const isAllHeld = intent.goal === "delete" && holds.size > 0 && holds.size === holders.length;
   const isRecorded =
     isAllHeld && !staging?.keepsFinalizer && (await holdRecords.take(caches.type, object, holds));
-  // While it is not known what is wanted, the guard's notes stand.
-  const guardNotes =
+  // While it is not known what is wanted, the guard's annotations stand.
+  const guarding =
     intent.goal === "blocked" ? undefined : guardAnnotations(desired.guard, holders, [...holds.values()]);
-  const notes = {
-    [annotations.holdersJoined]: holdersJoinedOf(
+  const annotations = {
+    holdersJoined: holdersJoinedOf(
       object,
       holders.flatMap((name) => members.get(name) ?? []),
     ),
-    ...(isAppSuspended !== undefined && { [annotations.appSuspended]: isAppSuspended ? "true" : undefined }),
-    ...policyNotes(object, facts.neededPolicy),
-    ...guardNotes,
+    ...(isAppSuspended !== undefined && { appSuspended: isAppSuspended }),
+    ...policyAnnotations(object, facts.neededPolicy),
+    ...guarding,
   };
-  const patch = claimPatch(object, isRecorded ? [] : holders, notes, staging?.keepsFinalizer);
+  const patch = claimPatch(object, isRecorded ? [] : holders, annotations, staging?.keepsFinalizer);
   if (!patch) return true;
   const inputs = { clusters, namespace: facts.namespace, settings };
   const recipients = newRecipients(caches.type.target, object, desired);
-  if (guardNotes && decidesForGood(object, planned)) await confirmPlannedInputs(parts, object, inputs);
+  if (guarding && decidesForGood(object, planned)) await confirmPlannedInputs(parts, object, inputs);
   else if (recipients.length > 0) await confirmPlannedInputs(parts, object, inputs, recipients);
   try {
     const claimed = await unlessNotFound(

@@ -1,17 +1,11 @@
 // Clusters, FederatedNamespaces, settings and objects come by separate watches, so a change to an object can arrive
 // before an earlier change to the others. Most plans are simply made again. These would outlast the lag.
 import { FreshReads } from "@fedkit/federation-client/internal";
-import {
-  annotations,
-  listedIn,
-  teamOf,
-  type FederatedObject,
-  type Settings,
-} from "@fedkit/federation-core/api";
+import { annotationOf, teamOf, type FederatedObject, type Settings } from "@fedkit/federation-core/api";
 import { builtInTypes, jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
+import type { Claim } from "../../fleet/claim-store.js";
 import type { Members } from "../../member/connections/members.js";
 import { TryAgain } from "../../runtime/queue.js";
-import type { Claim } from "../../fleet/claim-store.js";
 import type { FactSources, HostFacts } from "./host-facts.js";
 
 /** Whether the plan drops the approval of a cluster that may still hold the copy, or finds an object newly placed nowhere. */
@@ -21,9 +15,9 @@ export function decidesForGood(
 ): boolean {
   const hasLapsed = (id: string) =>
     holders.some((cluster) => id.startsWith(`${cluster}:`) && guard?.removals.get(cluster)?.id !== id);
-  const held = listedIn(object, annotations.heldRemovals);
+  const held = annotationOf(object, "heldRemovals");
   return (
-    listedIn(object, annotations.approvedRemovals).some(hasLapsed) ||
+    annotationOf(object, "approvedRemovals").some(hasLapsed) ||
     [...(guard?.removals.values() ?? [])].some(
       ({ hold }) => hold?.cause === "PlacedNowhere" && !held.includes(hold.id),
     )
@@ -37,7 +31,7 @@ export function newRecipients(
   { copies }: Claim["desired"],
 ): string[] {
   if (group !== "" || kind !== builtInTypes.secrets.kind) return [];
-  const known = listedIn(object, annotations.holders);
+  const known = annotationOf(object, "holders");
   return [...copies].flatMap(([name, { goal }]) => (goal === "present" && !known.includes(name) ? name : []));
 }
 

@@ -1,10 +1,10 @@
 import { importClusters } from "@fedkit/federation-client/admin";
-import { annotations } from "@fedkit/federation-core/api";
+import { annotationOf } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
+import type { Members } from "../../member/connections/members.js";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { Members } from "../../member/connections/members.js";
 
 /** The pause between two rounds, in periods of the health check. Listing needs no right to watch others' Secrets. */
 const healthPeriods = 3;
@@ -18,7 +18,7 @@ export function followSources(tasks: TaskGroup, context: Context, members: Pick<
   async function round(signal: AbortSignal) {
     const isNeeded =
       Boolean(settings.current.clusterSources?.length) ||
-      members.clusters.some(({ object }) => object.metadata.annotations?.[annotations.source]);
+      members.clusters.some(({ object }) => annotationOf(object, "source"));
     const { changes = [], problems = [] } = isNeeded
       ? await importClusters(host, {
           systemNamespace,

@@ -1,13 +1,12 @@
 // What is stored on the host so that the next controller need not write to a member again.
-import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
-import { jobRunsOf } from "@fedkit/federation-core/copies";
+import { annotationOf, annotationPatch, type FederatedObject } from "@fedkit/federation-core/api";
 import { jsonEqual, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { ClusterVersion, VersionManager } from "@fedkit/version-manager";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { JobRuns } from "../../kinds/job-runs.js";
 import type { Outcomes } from "../../fleet/outcome-store.js";
+import type { JobRuns } from "../../kinds/job-runs.js";
+import type { TypeCaches } from "../../member/caches/copy-caches.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
 
 export interface BookkeepingParts {
   tasks: TaskGroup;
@@ -65,9 +64,9 @@ export async function storeJobRuns(
   const { intent } = desired;
   if (!jobRuns || intent.goal !== "propagate") return;
   const runs = jobRuns.runsIn(object, [...intent.selected, ...leftAlone(desired)]);
-  if (jsonEqual(runs, jobRunsOf(object))) return;
-  const note = { [annotations.runs]: Object.keys(runs).length > 0 ? JSON.stringify(runs) : null };
-  const patch = { metadata: { uid: object.metadata.uid, annotations: note } };
+  if (jsonEqual(runs, annotationOf(object, "runs") ?? {})) return;
+
+  const patch = { metadata: { uid: object.metadata.uid, annotations: annotationPatch({ runs }) } };
   const stored = await unlessNotFound(
     objects.resource.patch(object.metadata, patch, { signal: tasks.signal }),
   );

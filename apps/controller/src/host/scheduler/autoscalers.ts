@@ -1,11 +1,16 @@
-import { annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  annotationPatch,
+  hasAnnotation,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
 import { scaleTargetOf } from "@fedkit/federation-core/scheduling";
 import { excessOf, refOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederatedObjects } from "../../fleet/federated-objects.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
-import type { FederatedObjects } from "../../fleet/federated-objects.js";
 
 /** The federated HorizontalPodAutoscalers, by the workloads that they scale. There are none unless the type is enabled. */
 export class Autoscalers {
@@ -42,7 +47,7 @@ export class Autoscalers {
   /** Whether it can't be told yet if the workload has one. A list that fails holds up only those that had one. */
   isUnknown(workload: FederatedObject): boolean {
     const { synced = true, error } = this.#objects ?? {};
-    return !synced && (!error || workload.metadata.annotations?.[annotations.autoscaled] !== undefined);
+    return !synced && (!error || hasAnnotation(workload, "autoscaled"));
   }
 
   /** Why it can't be told whether a workload in this namespace has one. */
@@ -63,13 +68,13 @@ export class Autoscalers {
     return named.find((autoscaler) => scaleTargetOf(autoscaler)?.kind === kind);
   }
 
-  async storeDivision({ metadata }: FederatedObject, { signal }: Cancellable): Promise<void> {
+  async storeDivision(autoscaler: FederatedObject, { signal }: Cancellable): Promise<void> {
     const objects = this.#objects;
     if (!objects) return;
-    const patch = {
-      metadata: { annotations: { [annotations.bounds]: metadata.annotations?.[annotations.bounds] } },
-    };
-    const stored = await unlessNotFound(objects.resource.patch({ name: "", ...metadata }, patch, { signal }));
+    const annotations = annotationPatch({ bounds: annotationOf(autoscaler, "bounds") });
+    const stored = await unlessNotFound(
+      objects.resource.patch({ name: "", ...autoscaler.metadata }, { metadata: { annotations } }, { signal }),
+    );
     if (stored) objects.remember(stored);
   }
 

@@ -1,5 +1,5 @@
 import {
-  annotations,
+  hasAnnotation,
   type FederatedObject,
   type ReplicaSchedulingPreference,
 } from "@fedkit/federation-core/api";
@@ -191,8 +191,9 @@ export class Scheduler {
     if (excess) return refusal("TooLarge", excess);
     const { counts, isPending } = workloads.measure(key);
     // With no split of ours to go by, or one that autoscalers depart from, only the members know what runs.
-    const notes = object.metadata.annotations ?? {};
-    if (isPending && (!(annotations.split in notes) || annotations.autoscaled in notes)) return undefined;
+
+    if (isPending && (!hasAnnotation(object, "split") || hasAnnotation(object, "autoscaled")))
+      return undefined;
 
     const schedule = planSchedule({
       preference,

@@ -1,4 +1,10 @@
-import { annotations, asJoined, isClusterReady, type KubeFedCluster } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  asJoined,
+  formatAnnotations,
+  isClusterReady,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
 import type { Cluster, ClusterChange } from "../../fleet/cluster.js";
 import type { Context } from "../../runtime/context.js";
@@ -120,7 +126,6 @@ export class Members {
 
 /** All that `memberAccess` reads. A change to anything else must not reconnect. */
 function accessPartOf({ metadata, spec }: KubeFedCluster): KubeFedCluster {
-  const serverName = metadata.annotations?.[annotations.tlsServerName];
-  const notes = serverName ? { [annotations.tlsServerName]: serverName } : undefined;
-  return { metadata: { namespace: metadata.namespace, name: metadata.name, annotations: notes }, spec };
+  const annotations = formatAnnotations({ tlsServerName: annotationOf({ metadata }, "tlsServerName") });
+  return { metadata: { namespace: metadata.namespace, name: metadata.name, annotations }, spec };
 }

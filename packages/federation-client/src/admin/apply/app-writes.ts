@@ -1,4 +1,4 @@
-import { annotations } from "@fedkit/federation-core/api";
+import { annotationOf, annotationPatch } from "@fedkit/federation-core/api";
 import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
@@ -20,16 +20,16 @@ export async function deferringRevisions(
   // A tool that keeps applying the same input must not keep its revision from being made.
   const writes = edits.some((edit) => changeOf(edit).action !== "unchanged");
   const marked = [...future.apps.values()].filter(({ stored, starts }) => {
-    const wasInterrupted = stored?.metadata.annotations?.[annotations.applying] !== undefined;
+    const wasInterrupted = annotationOf(stored, "applying");
     return stored && !dryRun && (wasInterrupted || (writes && starts !== false));
   });
-  const mark = (ref: ObjectRef, value: string | null) =>
+  const mark = (ref: ObjectRef, applying: boolean) =>
     unlessForbidden(
       unlessNotFound(
-        apps.patch(ref, { metadata: { annotations: { [annotations.applying]: value } } }, { signal }),
+        apps.patch(ref, { metadata: { annotations: annotationPatch({ applying }) } }, { signal }),
       ),
     );
-  await inParallel(marked, ({ ref }) => mark(ref, "true"));
+  await inParallel(marked, ({ ref }) => mark(ref, true));
   await store();
-  await inParallel(marked, ({ ref }) => mark(ref, null));
+  await inParallel(marked, ({ ref }) => mark(ref, false));
 }

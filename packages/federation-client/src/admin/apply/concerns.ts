@@ -1,8 +1,8 @@
 import {
-  annotations,
+  annotationOf,
   fleetApps,
+  hasAnnotation,
   listSome,
-  noteOn,
   selectsEveryCluster,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
@@ -74,17 +74,19 @@ function unseenConcern({ unseen }: Forecast): Concern[] {
 
 /** An object from format 1 has no mark, so what a policy did to it has to tell. */
 function losesPolicy(stored: KubeObject, next: KubeObject): boolean {
-  const hadPolicy = ({ metadata }: KubeObject) => metadata.annotations?.[annotations.hadPolicy] === "true";
   const shapeOf = (object: KubeObject) => {
     const { placement, overrides, overrideRules } = (object as FederatedObject).spec;
     return [selectsEveryCluster(placement) || placement, overrides, overrideRules];
   };
-  const isFromManifest = annotations.updateStrategy in (next.metadata.annotations ?? {});
-  return hadPolicy(stored) || (isFromManifest && !jsonEqual(shapeOf(stored), shapeOf(next)));
+  const isFromManifest = hasAnnotation(next, "updateStrategy");
+  return (
+    annotationOf(stored, "hadPolicy") === true ||
+    (isFromManifest && !jsonEqual(shapeOf(stored), shapeOf(next)))
+  );
 }
 
 const isNewInSet = (object: KubeObject) =>
-  setOf(object) !== undefined && noteOn(object, annotations.updateStrategy) !== undefined;
+  setOf(object) !== undefined && hasAnnotation(object, "updateStrategy");
 
 function policyConcern({ edits, hasPolicy, set, setHadPolicy }: Proposal): Concern[] {
   const names = edits.flatMap(({ stored, next }) => {

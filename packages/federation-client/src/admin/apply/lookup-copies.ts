@@ -1,4 +1,4 @@
-import { annotated, annotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { hasAnnotation, withRawAnnotations, type FederatedObject } from "@fedkit/federation-core/api";
 import { PolicyMatcher, hostCopyOf, isLookedUp } from "@fedkit/federation-core/manifests";
 import { federatedNameOf, redacting } from "@fedkit/federation-core/render";
 import { apiVersionOf, type KubeObject } from "@fedkit/kube-client";
@@ -23,10 +23,12 @@ export async function restoreLookupCopies(host: Host, options: RolloutOptions): 
     const stored = await unlessForbidden(
       objects.find({ namespace, name: federatedNameOf(name) }, { signal }),
     );
-    const notes = stored?.metadata.annotations ?? {};
-    const helmMarks = Object.entries(notes).filter(([key]) => key.startsWith("meta.helm.sh/"));
+
+    const helmMarks = Object.entries(stored?.metadata.annotations ?? {}).filter(([key]) =>
+      key.startsWith("meta.helm.sh/"),
+    );
     const plain = host.federation.host.resource(target);
-    if (!stored || helmMarks.length === 0 || annotations.updateStrategy in notes) return [];
+    if (!stored || helmMarks.length === 0 || hasAnnotation(stored, "updateStrategy")) return [];
     if (await plain.find({ namespace, name }, { signal })) return [];
 
     const values: KubeObject = {
@@ -35,7 +37,7 @@ export async function restoreLookupCopies(host: Host, options: RolloutOptions): 
       kind: target.kind,
       metadata: { namespace, name },
     };
-    const copy = annotated(hostCopyOf(values), Object.fromEntries(helmMarks));
+    const copy = withRawAnnotations(hostCopyOf(values), Object.fromEntries(helmMarks));
     copy.metadata.labels = { "app.kubernetes.io/managed-by": "Helm" };
     // Helm 4 refuses to change a field that another manager has.
     const asHelm = { type: "apply", fieldManager: "helm", signal } as const;

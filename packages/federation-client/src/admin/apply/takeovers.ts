@@ -1,7 +1,6 @@
 // The members' own objects that an apply would overwrite, and the agreement to that.
-import { annotated, annotations } from "@fedkit/federation-core/api";
+import { annotationOf, withAnnotations } from "@fedkit/federation-core/api";
 import { locateCopies } from "@fedkit/federation-core/render";
-import { agreementsOn } from "@fedkit/federation-core/safety";
 import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
 import { idOf, type Edit } from "../host/edit.js";
 import type { CopyChange } from "../preview/copy-change.js";
@@ -44,8 +43,7 @@ export function agreementsFor(future: Forecast, clusters: readonly ClusterPlan[]
 }
 
 export function agreeing<T extends KubeObject>(object: T, words: readonly string[]): T {
-  const all = new Set([...agreementsOn(object), ...words]);
-  return annotated(object, { [annotations.adopt]: [...all].join(",") });
+  return withAnnotations(object, { adopt: [...new Set([...annotationOf(object, "adopt"), ...words])] });
 }
 
 /**

@@ -1,9 +1,8 @@
 // A user with a Role in one namespace may not read the system namespace. This is what can be known without it.
 import {
-  annotations,
+  annotationOf,
   defaultTypes,
   federatedTypeFor,
-  listedIn,
   readSettings,
   typeConfigFor,
   type FederatedObject,
@@ -83,7 +82,7 @@ export function typeConfigReader(
 export function clustersReportedBy(object: FederatedObject): string[] {
   return [
     ...new Set([
-      ...listedIn(object, annotations.holders),
+      ...annotationOf(object, "holders"),
       ...(object.status?.clusters ?? []).map(({ name }) => name),
     ]),
   ];

@@ -1,5 +1,5 @@
 import {
-  annotations,
+  annotationOf,
   dnsLabel,
   fleetApps,
   kubefedTypes,
@@ -8,8 +8,8 @@ import {
 } from "@fedkit/federation-core/api";
 import { keyOf, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { Host } from "./host.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { Host } from "./host.js";
 import { listVisible } from "./visible-objects.js";
 
 /** A set belongs to the namespace that it was applied in, so that staging and production can share a name. */
@@ -24,18 +24,13 @@ export function setNamedIn({ name, namespace = "default" }: Partial<SetName>): S
     : { name: validate(dnsLabel, name, `The set name "${name}"`), namespace };
 }
 
-/** It names the object too, so that a hand-made clone is not taken for a member. */
-export const setMarkOf = (set: SetName, { metadata: { namespace, name = "" } }: KubeObject) =>
-  `${keyOf(set)} ${keyOf({ namespace, name })}`;
-
-export const isInSet = (object: KubeObject, set: SetName) =>
-  object.metadata.annotations?.[annotations.madeBy] === setMarkOf(set, object);
-
-/** The set that made the object, as `namespace/name`. */
+/** The set that made the object, as `namespace/name`. A hand-made clone has another name, and is in none. */
 export function setOf(object: KubeObject): string | undefined {
-  const [set, key] = object.metadata.annotations?.[annotations.madeBy]?.split(" ") ?? [];
-  return key === keyOf({ name: "", ...object.metadata }) ? set : undefined;
+  const madeBy = annotationOf(object, "madeBy");
+  return madeBy?.object === keyOf({ name: "", ...object.metadata }) ? madeBy.set : undefined;
 }
+
+export const isInSet = (object: KubeObject, set: SetName) => setOf(object) === keyOf(set);
 
 export const outsideIsHidden = ({ namespace }: SetName) =>
   `You may not list every namespace, so the set's objects outside "${namespace}" are left out.`;

@@ -1,8 +1,9 @@
 import {
-  annotations,
+  annotationOf,
   appOf,
   clusterSchema,
   configName,
+  hasAnnotation,
   isClusterReady,
   isDrained,
   isSuspended,
@@ -12,7 +13,6 @@ import {
   type KubeFedCluster,
   type Settings,
 } from "@fedkit/federation-core/api";
-import { jobRunsOf } from "@fedkit/federation-core/copies";
 import { wantsDns } from "@fedkit/federation-core/health";
 import {
   autoscaledPathOf,
@@ -21,7 +21,7 @@ import {
   sendsAnnotations,
 } from "@fedkit/federation-core/render";
 import { reportedTakeover } from "@fedkit/federation-core/safety";
-import { divisionOf, readRecord } from "@fedkit/federation-core/scheduling";
+import { divisionOf } from "@fedkit/federation-core/scheduling";
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import { credentialStatusOf, type MemberCredential } from "../../client/members/member-credential.js";
 import type { InventoryItem } from "../host/inventory.js";
@@ -81,11 +81,10 @@ const clusterChecks: Checks<KubeFedCluster> = {
     const held = credentials?.get(name);
     return held?.kind === "Token" && credentialStatusOf(held)?.expiresAt && !permanentTokens?.includes(name);
   },
-  "KubeFed would no longer follow its source": ({ metadata }) => metadata.annotations?.[annotations.source],
-  "KubeFed would ignore its tls-server-name": ({ metadata }) =>
-    metadata.annotations?.[annotations.tlsServerName],
+  "KubeFed would no longer follow its source": ({ metadata }) => annotationOf({ metadata }, "source"),
+  "KubeFed would ignore its tls-server-name": ({ metadata }) => annotationOf({ metadata }, "tlsServerName"),
   "It has another host too, and KubeFed would take that host's copies for its own": ({ metadata }) =>
-    metadata.annotations?.[annotations.host],
+    annotationOf({ metadata }, "host"),
   [refused]: ({ spec }) => !clusterSchema.safeParse({ spec }).success,
 };
 
@@ -119,7 +118,7 @@ const objectBlockers: Checks<InventoryItem> = {
   "KubeFed would overwrite a member's own object of this name": ({ object }) =>
     object.status?.clusters?.some(({ name }) => reportedTakeover(object, name)),
   "KubeFed would delete the copies whose removal is held": (item) =>
-    hasEntry(item, "RemovalHeld") === true || item.object.metadata.annotations?.[annotations.heldRemovals],
+    hasEntry(item, "RemovalHeld") === true || hasAnnotation(item.object, "heldRemovals"),
 };
 
 const objectChecks: Checks<InventoryItem> = {
@@ -131,9 +130,9 @@ const objectChecks: Checks<InventoryItem> = {
   "KubeFed would give its copies its own name, in place of theirs": ({ object }) =>
     copyNameOf(object) !== object.metadata.name,
   "KubeFed would run this Job again each time that a member deletes it": ({ object }) =>
-    Object.keys(jobRunsOf(object)).length > 0,
+    hasAnnotation(object, "runs"),
   "KubeFed would no longer make a copy again when an immutable field changes": ({ object }) =>
-    object.metadata.annotations?.[annotations.recreate] === "true",
+    annotationOf(object, "recreate") === true,
   "KubeFed would no longer keep its DNS records current": ({ object }) => wantsDns(object),
   "An override is wrong for one cluster, and KubeFed may fail all of them": (item) =>
     hasEntry(item, "ApplyOverridesFailed"),
@@ -148,7 +147,7 @@ const objectChecks: Checks<InventoryItem> = {
     autoscaledPathOf(object),
   "KubeFed would give each cluster the whole of its minimum and maximum": ({ object }) => divisionOf(object),
   "Its replicas are on the move, and KubeFed would not wait for the replacements": ({ object, scheduled }) =>
-    scheduled && readRecord(object)?.clusters.some(({ growsFrom }) => growsFrom !== undefined),
+    scheduled && annotationOf(object, "split")?.clusters.some(({ growsFrom }) => growsFrom !== undefined),
   "KubeFed would take a cluster that is not ready out of its placement, and may delete that copy": (
     item,
     { clusters },

@@ -1,18 +1,18 @@
-import { annotations, isSuspended, withNotes } from "@fedkit/federation-core/api";
+import { isSuspended, withAnnotations } from "@fedkit/federation-core/api";
 import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { listApps } from "../host/apps.js";
-import { foreseeLosses, type Deletion } from "../preview/losses.js";
-import { forecast } from "../preview/forecast.js";
-import { readHost } from "../host/host.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
-import { heldRemovals } from "../safety/held-removals.js";
+import { readHost } from "../host/host.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
-import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
 import { openFederation } from "../host/open-federation.js";
+import { forecast } from "../preview/forecast.js";
+import { foreseeLosses, type Deletion } from "../preview/losses.js";
+import { heldRemovals } from "../safety/held-removals.js";
+import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
 
 export interface DrainOptions extends AdminOptions {
   clusterName: string;
@@ -45,9 +45,7 @@ async function mark(
     throw new InputError(
       `Cluster ${options.clusterName} is suspended, so no replica can leave it. Resume it first.`,
     );
-  await changes.edit(federation.clusters, cluster.metadata, (stored) =>
-    withNotes(stored, { [annotations.drained]: drained ? "true" : undefined }),
-  );
+  await changes.edit(federation.clusters, cluster.metadata, (stored) => withAnnotations(stored, { drained }));
   return changes.result;
 }
 
@@ -55,7 +53,7 @@ async function mark(
 async function foreseeHolds(federation: FederationClient, options: DrainOptions): Promise<HeldCopy[]> {
   const { clusterName } = options;
   const stored = await federation.cluster(clusterName, options);
-  const next = withNotes(stored, { [annotations.drained]: "true" });
+  const next = withAnnotations(stored, { drained: true });
   const edits = [{ type: federation.clusters.type, ref: federation.systemRef(clusterName), stored, next }];
   const host = { ...(await readHost(federation, [], options)), edits };
   const losses = await foreseeLosses(host, await forecast(host, options), options);

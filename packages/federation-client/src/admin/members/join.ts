@@ -1,9 +1,8 @@
 import {
-  annotations,
   clusterSchema,
   dnsSubdomain,
   validate,
-  withNotes,
+  withAnnotations,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
 import {
@@ -18,22 +17,21 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { findMemberCredential } from "../../client/members/member-access.js";
 import { credentialStatusOf, withCredential } from "../../client/members/member-credential.js";
 import { withoutProxyPassword } from "../../client/members/proxy-login.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { writeEdits } from "../apply/host-writes.js";
-import type { ClusterPlan } from "../preview/preview.js";
 import type { Takeover } from "../apply/takeovers.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
 import { checkOptions } from "../host/check-options.js";
-import { checkNoClash, isSameMember } from "./accounts/cluster-clashes.js";
-import { checkLabels, withLabels } from "./cluster-labels.js";
+import { openFederation } from "../host/open-federation.js";
+import type { ClusterPlan } from "../preview/preview.js";
 import { adviceOnCredential } from "../reports/credential-advice.js";
+import { disownNamesake, readAccountMarks, stamped } from "./accounts/account-marks.js";
+import { checkNoClash, isSameMember } from "./accounts/cluster-clashes.js";
 import { storeFormerMark } from "./accounts/former-marks.js";
-import { joinedAccountOf, leftoverWarnings, reusableToken } from "./accounts/stored-token.js";
 import { readIdentity } from "./accounts/host-identity.js";
-import { previewJoin } from "./join-preview.js";
 import { chooseLogin, type LoginOptions } from "./accounts/login-choice.js";
 import {
   accountFor,
@@ -41,12 +39,13 @@ import {
   removeRenewalGrant,
   waitWhileTerminating,
 } from "./accounts/member-account.js";
-import { disownNamesake, readAccountMarks, stamped } from "./accounts/account-marks.js";
 import { takeOverMember } from "./accounts/member-takeover.js";
 import { ensureToken, revocableSecretsOf } from "./accounts/member-token.js";
 import { firstWorking, withEachCa } from "./accounts/member-trial.js";
-import { openFederation } from "../host/open-federation.js";
 import { removeProxyPassword, storeProxyPassword } from "./accounts/proxy-passwords.js";
+import { joinedAccountOf, leftoverWarnings, reusableToken } from "./accounts/stored-token.js";
+import { checkLabels, withLabels } from "./cluster-labels.js";
+import { previewJoin } from "./join-preview.js";
 
 export interface JoinOptions extends AdminOptions, LoginOptions {
   clusterName: string;
@@ -80,9 +79,7 @@ export interface JoinResult extends AdminResult {
   plan?: ClusterPlan | undefined;
 }
 
-const notImported = Object.fromEntries(
-  [annotations.source, annotations.sourceProblem, annotations.ownedLabels].map((key) => [key, undefined]),
-);
+const notImported = { source: undefined, sourceProblem: undefined, ownedLabels: undefined };
 
 /** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
 export async function join(host: Connectable, given: JoinOptions): Promise<JoinResult> {
@@ -109,9 +106,9 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   };
   validate(clusterSchema, { spec }, `The address of cluster "${clusterName}"`);
   const serverName = {
-    [annotations.tlsServerName]: access.serverName === "" ? undefined : access.serverName,
+    tlsServerName: access.serverName === "" ? undefined : access.serverName,
   };
-  const wanted = withNotes({ metadata: federation.systemRef(clusterName), spec }, serverName);
+  const wanted = withAnnotations({ metadata: federation.systemRef(clusterName), spec }, serverName);
   checkNoClash(joined, wanted, options);
   const held = await findMemberCredential(federation.host, existing ?? wanted, { signal });
   const login = chooseLogin(options, existing, held);
@@ -131,9 +128,9 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   });
   const { account, stored: ownAccount, namesake } = marks.choice;
   const described = (cluster: KubeFedCluster) =>
-    withNotes(
+    withAnnotations(
       { ...cluster, metadata: withLabels(cluster.metadata, labels) },
-      { ...serverName, ...marks.notes, ...notImported },
+      { ...serverName, ...marks.annotations, ...notImported },
     );
   if (options.errorOnExisting && (ownAccount ?? namesake ?? existing)) {
     throw new InputError(
@@ -186,7 +183,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     if (advice) changes.warnings.push(advice);
 
     const holding = <Secret extends KubeObject>(secret: Secret) =>
-      withNotes(withCredential(secret, credential), notImported);
+      withAnnotations(withCredential(secret, credential), notImported);
     const secret = holding({ metadata: federation.systemRef(secretName) });
     await changes.ensure<KubeObject>(federation.host.resource(builtInTypes.secrets), secret, holding);
     await storeProxyPassword(federation.host, cluster, changes);

@@ -1,14 +1,13 @@
 import {
-  annotations,
+  annotationOf,
   appKeyOf,
   isClusterReady,
   isNamespaceType,
-  listedIn,
   type FederatedObject,
   type FleetApp,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
-import { assignedTo, readRecord } from "@fedkit/federation-core/scheduling";
+import { assignedTo } from "@fedkit/federation-core/scheduling";
 import { keyOf, valueAt, type Stored } from "@fedkit/kube-client";
 import type { InventoryItem } from "../host/inventory.js";
 
@@ -56,7 +55,7 @@ export function workloadsIn(cluster: KubeFedCluster, inventory: readonly Invento
   return inventory.flatMap(({ object, scheduled }) => {
     const replicas = scheduled && assignedTo(object, name, scheduled.paths.replicasPath);
     if (replicas === undefined) return [];
-    const entry = readRecord(object)?.clusters.find((each) => each.name === name);
+    const entry = annotationOf(object, "split")?.clusters.find((each) => each.name === name);
     // An autoscaled share is a maximum, and the replicas are its minimum.
     const isStranded = entry?.stranded && entry.target === (entry.max ?? replicas);
     const isDone = (replicas === 0 || isStranded) && (!isClusterReady(cluster) || hasFollowed(object, name));
@@ -84,7 +83,7 @@ export function pinnedTo(
     apps.flatMap(({ metadata, status }) => (status?.placement ? keyOf(metadata) : [])),
   );
   const matters = ({ object, type, scheduled }: InventoryItem) => {
-    const holders = listedIn(object, annotations.holders);
+    const holders = annotationOf(object, "holders");
     if (scheduled || choosing.has(appKeyOf(object)) || isNamespaceType(type) || !holders.includes(cluster))
       return false;
     const runsPods = ["template", "jobTemplate", "containers", "replicas"].some(

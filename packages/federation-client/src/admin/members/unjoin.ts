@@ -1,4 +1,4 @@
-import { annotations, asJoined, hostMarkOf, noteOn, versionLabel } from "@fedkit/federation-core/api";
+import { annotationOf, asJoined, hostMarkOf, versionLabel } from "@fedkit/federation-core/api";
 import {
   InputError,
   KubeError,
@@ -63,7 +63,7 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const { joined } = identity;
   const cluster = joined.find(({ metadata }) => metadata.name === clusterName);
   const { [versionLabel]: version, ...labels } = cluster?.metadata.labels ?? {};
-  const source = noteOn(cluster, annotations.source);
+  const source = annotationOf(cluster, "source");
   if (options.deleteCopies && (!member || source))
     throw new InputError(
       source
@@ -156,7 +156,7 @@ async function leaveMember(
 
   const namespaces = member.resource(builtInTypes.namespaces);
   const namespace = await namespaces.find({ name: account.namespace }, { signal });
-  if (namespace?.metadata.annotations?.[annotations.createdByJoin] !== "true") return;
+  if (!namespace || !annotationOf(namespace, "createdByJoin")) return;
   const discovery = await discover(member, { signal });
   if (discovery.failures.length > 0) return;
   const contents = await listContents(member, account.namespace, contentTypesOf(discovery), { signal });

@@ -1,5 +1,5 @@
 import {
-  annotations,
+  annotationOf,
   appKeyOf,
   asJoined,
   chosenIn,
@@ -7,7 +7,6 @@ import {
   isNamespaceType,
   isSuspended,
   kubefedTypes,
-  noteOn,
   typeConfigFor,
   type ClusterLabels,
   type FederatedObject,
@@ -71,7 +70,7 @@ function reachesObjects({ stored, next }: Edit): boolean {
   const isResumed = stored && next && isSuspended(stored) && !isSuspended(next);
   const [before, after] = [stored, next].map((app) => [
     (app as FleetApp | undefined)?.spec?.placement ?? null,
-    noteOn(app, annotations.rebalance) ?? null,
+    annotationOf(app, "rebalance") ?? null,
   ]);
   return isResumed === true || (stored !== undefined && !jsonEqual(before, after));
 }

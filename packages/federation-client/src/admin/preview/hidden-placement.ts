@@ -1,10 +1,5 @@
 // Where objects go, for a user who may not see the clusters' labels. It errs towards more clusters and no removal.
-import {
-  annotations,
-  selectsEveryCluster,
-  withNotes,
-  type FederatedObject,
-} from "@fedkit/federation-core/api";
+import { selectsEveryCluster, withAnnotations, type FederatedObject } from "@fedkit/federation-core/api";
 import { jsonEqual } from "@fedkit/kube-client";
 import { clustersReportedBy } from "../host/hidden-fleet.js";
 
@@ -53,7 +48,7 @@ export function guessedObject(
 
 /** As `withoutSelector`. Its team is taken to be there, though it can't be seen. */
 export function guessedNamespace(namespace: FederatedObject): FederatedObject {
-  return withNotes(withoutSelector(namespace, namespace), { [annotations.team]: undefined });
+  return withAnnotations(withoutSelector(namespace, namespace), { team: undefined });
 }
 
 /** Stands in for a FederatedNamespace that can't be read. */

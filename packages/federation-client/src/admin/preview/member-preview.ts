@@ -1,4 +1,5 @@
 import {
+  annotationOf,
   asCount,
   isClusterReady,
   isNamespaceType,
@@ -6,7 +7,7 @@ import {
   type FederatedObject,
   type FederatedType,
 } from "@fedkit/federation-core/api";
-import { jobRunsOf, type DesiredCopy } from "@fedkit/federation-core/copies";
+import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { describeSuspension, userNameOf, type Writer } from "@fedkit/federation-core/placement";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, reportedTakeover, type Fates } from "@fedkit/federation-core/safety";
@@ -164,7 +165,13 @@ export class MemberPreview {
         : undefined;
     const isHostNamespace = onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid;
 
-    const observed = { cluster: this.name, copy, isHostNamespace, fates, run: jobRunsOf(object)[this.name] };
+    const observed = {
+      cluster: this.name,
+      copy,
+      isHostNamespace,
+      fates,
+      run: annotationOf(object, "runs")?.[this.name],
+    };
     const inquiry = this.#inquiryFor(client, type);
     if (desired.goal !== "present") {
       const removal = await previewRemoval(inquiry, type.target, desired, observed);

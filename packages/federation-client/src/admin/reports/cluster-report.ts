@@ -1,14 +1,13 @@
 import {
-  annotations,
+  annotationOf,
   isClusterReady,
   isDrained,
   isSuspended,
-  noteOn,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
 import { InputError, type Stored } from "@fedkit/kube-client";
-import { adviceOnCredential } from "./credential-advice.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
+import { adviceOnCredential } from "./credential-advice.js";
 import { clusterProblem, type ClusterReport } from "./object-report.js";
 
 export function clusterNamed(
@@ -30,7 +29,7 @@ export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boole
   if (isHidden) return { name, ready: false, drained: false, unknown: true, message: hiddenClusters };
   const { kubernetesVersion: version, room, credential } = cluster.status ?? {};
   // An imported credential is its source's to change.
-  const advice = noteOn(cluster, annotations.source) ? undefined : adviceOnCredential(credential);
+  const advice = annotationOf(cluster, "source") ? undefined : adviceOnCredential(credential);
   return {
     name,
     ready: isClusterReady(cluster),
@@ -47,11 +46,11 @@ export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boole
 /** What will cut a member off if nobody acts. */
 export function clusterWarnings(cluster: Stored<KubeFedCluster>): string[] {
   const subject = `Cluster ${cluster.metadata.name}`;
-  const problem = noteOn(cluster, annotations.sourceProblem);
+  const problem = annotationOf(cluster, "sourceProblem");
   const renewal = cluster.status?.credential?.message;
   return [
     problem
-      ? `${subject} no longer follows ${noteOn(cluster, annotations.source) ?? "its source"}: ${problem}.`
+      ? `${subject} no longer follows ${annotationOf(cluster, "source") ?? "its source"}: ${problem}.`
       : [],
     renewal ? `${subject}'s token can't be renewed: ${renewal}.` : [],
   ].flat();

@@ -1,8 +1,7 @@
 import {
-  annotations,
+  annotationOf,
   isClusterReady,
   isSuspended,
-  listedIn,
   readyCondition,
   type ClusterLabels,
   type ClusterRoom,
@@ -96,7 +95,7 @@ export function reportOn(object: Stored<FederatedObject>): ObjectReport {
         !["Ready", "Stalled"].includes(type) && (type !== "Propagation" || status === "True"),
     )
     .flatMap((other) => other.message ?? [])
-    .concat(metadata.annotations?.[annotations.notCarried] ?? []);
+    .concat(annotationOf({ metadata }, "notCarried") ?? []);
   const name = copyNameOf(object);
   const heldIn = status?.clusters
     ?.filter((entry) => entry.status === "RemovalHeld")
@@ -166,7 +165,7 @@ function stateOfOutsider({ object, clusters }: PlacementInput, name: string, why
     reason === "NamespaceNotFederated" &&
     object.status?.observedGeneration === object.metadata.generation &&
     selectClusters(object.spec.placement, clusters).includes(name);
-  return isKeptOut || listedIn(object, annotations.holders).includes(name)
+  return isKeptOut || annotationOf(object, "holders").includes(name)
     ? { state: reason ?? unreported.reason, message: why }
     : {};
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { annotated, annotations, fleetApps, isSuspended } from "@fedkit/federation-core/api";
+import { fleetApps, isSuspended, withAnnotations } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { readApp } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
@@ -25,7 +25,7 @@ export async function rebalance(host: Connectable, options: RequestOptions): Pro
   if (isSuspended(app)) throw new InputError(`${subject} is suspended, so it can't move. Resume it first.`);
 
   const request = randomUUID();
-  const next = annotated(app, { [annotations.rebalance]: request });
+  const next = withAnnotations(app, { rebalance: request });
   const edits = [{ type: fleetApps, ref: { namespace, name }, stored: app, next }];
   const future = await forecast({ ...(await readHost(federation, [], options)), edits }, options);
   const { moves, warnings = [] } = future.apps.get(keyOf(app.metadata)) ?? {};
@@ -35,8 +35,7 @@ export async function rebalance(host: Connectable, options: RequestOptions): Pro
   const { changes } = await sendRequest(
     { federation, app, subject },
     {
-      annotation: annotations.rebalance,
-      valueFor: () => request,
+      annotationsFor: () => ({ rebalance: request }),
       isHeeded: (now) => now.placement?.rebalanced === request,
       outlastsRollout: true,
     },

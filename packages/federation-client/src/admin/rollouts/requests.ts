@@ -1,9 +1,9 @@
 // Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
 import {
-  annotated,
-  annotations,
+  annotationOf,
   isSuspended,
-  listedIn,
+  withAnnotations,
+  type AnnotationValues,
   type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
@@ -36,8 +36,7 @@ async function openRollout(host: Connectable, options: AppQuery) {
 }
 
 interface Request {
-  annotation: string;
-  valueFor: (app: FleetApp) => string;
+  annotationsFor: (app: FleetApp) => AnnotationValues;
   isHeeded: (now: AppReport) => boolean;
   /** Whether it still counts once another rollout has begun. */
   outlastsRollout?: boolean;
@@ -46,13 +45,13 @@ interface Request {
 /** Sets the annotation, and waits until the controller has taken it up. */
 export async function sendRequest(
   { federation, app, subject }: { federation: FederationClient; app: Stored<FleetApp>; subject: string },
-  { annotation, valueFor, isHeeded, outlastsRollout }: Request,
+  { annotationsFor, isHeeded, outlastsRollout }: Request,
   options: RequestOptions,
 ): Promise<AdminResult> {
   const { dryRun, timeoutMs = 30_000, signal } = options;
   const changes = new ChangeSet(options);
   await changes.edit(federation.apps, app.metadata, (latest) =>
-    annotated(latest, { [annotation]: valueFor(latest) }),
+    withAnnotations(latest, annotationsFor(latest)),
   );
   if (isSuspended(app))
     changes.warnings.push(`${subject} is suspended, so no copy changes until "fedkit resume".`);
@@ -114,10 +113,9 @@ export async function approveRollout(
   const result = await sendRequest(
     opened,
     {
-      annotation: annotations.approved,
-      valueFor(app) {
-        const earlier = listedIn(app, annotations.approved).filter((each) => each.startsWith(`${rollout}/`));
-        return [...new Set([...earlier, `${rollout}/${stage}`])].join(",");
+      annotationsFor(app) {
+        const earlier = annotationOf(app, "approved").filter((each) => each.startsWith(`${rollout}/`));
+        return { approved: [...new Set([...earlier, `${rollout}/${stage}`])] };
       },
       isHeeded: (now) =>
         now.rollout === rollout && now.stages?.find(({ name }) => name === stage)?.approval !== "Required",
@@ -158,8 +156,7 @@ export async function undoRollout(
   const result = await sendRequest(
     opened,
     {
-      annotation: annotations.undo,
-      valueFor: () => `${report.rollout}/${revision}`,
+      annotationsFor: () => ({ undo: [`${report.rollout}/${revision}`] }),
       isHeeded: (now) =>
         now.rollout !== report.rollout &&
         now.revision === report.revision &&
@@ -177,8 +174,7 @@ export async function retryRollout(host: Connectable, options: RequestOptions): 
   if (phase !== "Failed" && phase !== "RolledBack")
     throw new InputError(`${opened.subject} is ${phase}, so there is nothing to try again.`);
   const request = {
-    annotation: annotations.retry,
-    valueFor: () => rollout,
+    annotationsFor: () => ({ retry: [rollout] }),
     isHeeded: (now: AppReport) => now.rollout !== rollout,
   };
   return { ...(await sendRequest(opened, request, options)), revision };

@@ -1,4 +1,4 @@
-import { annotated, annotations, listedIn } from "@fedkit/federation-core/api";
+import { annotationOf, withAnnotations, type AnnotationValues } from "@fedkit/federation-core/api";
 import type { KubeClient, KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
@@ -41,18 +41,19 @@ export async function forbiddenAmong<Removal extends RemovalRef>(
 export async function annotateRemovals(
   federation: FederationClient,
   all: readonly RemovalRef[],
-  notesFor: (stored: KubeObject, removals: readonly RemovalRef[]) => Record<string, string>,
+  annotationsFor: (stored: KubeObject, removals: readonly RemovalRef[]) => AnnotationValues,
   options: AdminOptions,
 ): Promise<AdminResult> {
   const changes = new ChangeSet(options);
   await inParallel(byObject(all), async ({ federated, removals }) => {
-    const note = <T extends KubeObject>(stored: T) => annotated(stored, notesFor(stored, removals));
+    const annotate = <T extends KubeObject>(stored: T) =>
+      withAnnotations(stored, annotationsFor(stored, removals));
     const isSame = ({ metadata }: KubeObject) => metadata.uid === (federated.uid ?? metadata.uid);
     const change = await changes.edit(federation.host.resource(federated.type), federated, (stored) =>
-      isSame(stored) ? note(stored) : stored,
+      isSame(stored) ? annotate(stored) : stored,
     );
     const hold = change ? undefined : await findHold(federation, federated, options);
-    if (hold) await changes.edit(federation.removalHolds, hold.metadata, note);
+    if (hold) await changes.edit(federation.removalHolds, hold.metadata, annotate);
   });
   return changes.result;
 }
@@ -64,8 +65,8 @@ export function storeApprovals(
   options: AdminOptions,
 ): Promise<AdminResult> {
   const withIds = (stored: KubeObject, removals: readonly RemovalRef[]) => {
-    const ids = new Set([...listedIn(stored, annotations.approvedRemovals), ...removals.map(({ id }) => id)]);
-    return { [annotations.approvedRemovals]: [...ids].join(",") };
+    const ids = new Set([...annotationOf(stored, "approvedRemovals"), ...removals.map(({ id }) => id)]);
+    return { approvedRemovals: [...ids] };
   };
   return annotateRemovals(federation, approved, withIds, options);
 }

@@ -1,4 +1,4 @@
-import { annotations, qualifiedName } from "@fedkit/federation-core/api";
+import { annotationOf, annotationPatch, qualifiedName } from "@fedkit/federation-core/api";
 import { federatedNameOf } from "@fedkit/federation-core/render";
 import { clientFor, discover, findResource, keyOf, type Connectable } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
@@ -30,11 +30,11 @@ export async function orphaning(
   const stored =
     (await objects.find({ namespace, name: federatedNameOf(name) }, { signal })) ??
     (await objects.get({ namespace, name }, { signal }));
-  const isEnabled = stored.metadata.annotations?.[annotations.orphan] === "true";
+  const isEnabled = annotationOf(stored, "orphan");
   if (enabled === !isEnabled && !dryRun) {
     await objects.patch(
       stored.metadata,
-      { metadata: { annotations: { [annotations.orphan]: enabled ? "true" : null } } },
+      { metadata: { annotations: annotationPatch({ orphan: enabled }) } },
       { signal },
     );
   }

@@ -1,11 +1,11 @@
 // The two ways to end a hold whose cause will not be put right.
-import { annotations, listSome, removalHolds } from "@fedkit/federation-core/api";
+import { listSome, removalHolds } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { openFederation } from "../host/open-federation.js";
-import { annotateRemovals, byObject, forbiddenAmong, storeApprovals } from "./approvals.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
+import { annotateRemovals, byObject, forbiddenAmong, storeApprovals } from "./approvals.js";
 
 const removalShape = { id: "string", federated: {} } as const;
 
@@ -34,7 +34,7 @@ export async function keepCopies(
   options: AdminOptions = {},
 ): Promise<AdminResult> {
   checkArguments({ removals }, { removals: [removalShape] });
-  const orphaning = ({ kind, metadata }: KubeObject): Record<string, string> =>
-    metadata.deletionTimestamp || kind === removalHolds.kind ? { [annotations.orphan]: "true" } : {};
+  const orphaning = ({ kind, metadata }: KubeObject) =>
+    metadata.deletionTimestamp || kind === removalHolds.kind ? { orphan: true } : {};
   return annotateRemovals(openFederation(connection, options), removals, orphaning, options);
 }

@@ -1,11 +1,9 @@
 import {
-  annotated,
-  annotations,
   appKeyOf,
   fleetApps,
   isNamespaceType,
   isSuspended,
-  withNotes,
+  withAnnotations,
 } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
@@ -112,7 +110,7 @@ export async function suspend(
     const before = await entries();
     const witnesses = new Set(before.filter((entry) => !entry.isSuspended).map(({ copy }) => copy));
     await changes.edit(federation.host.resource(type), stored.metadata, (latest) =>
-      annotated(latest, { [annotations.suspended]: "true" }),
+      withAnnotations(latest, { suspended: true }),
     );
     const isHeeded = async () => {
       const now = (await entries()).filter(({ copy }) => witnesses.has(copy));
@@ -139,7 +137,7 @@ export interface ResumeOptions extends SuspendOptions {
   review?: ((clusters: ClusterPlan[]) => boolean | Promise<boolean>) | undefined;
 }
 
-const unsuspended = (stored: Stored) => withNotes(stored, { [annotations.suspended]: undefined });
+const unsuspended = (stored: Stored) => withAnnotations(stored, { suspended: undefined });
 
 /** Ends a suspension. The controller then undoes the changes made by hand, and carries out what has been waiting. */
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {

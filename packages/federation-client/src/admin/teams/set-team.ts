@@ -1,13 +1,12 @@
 import {
-  annotations,
+  annotationOf,
   asJoined,
   configName,
   namespacesTypeName,
-  noteOn,
   teamOf,
   teamSchema,
   validate,
-  withNotes,
+  withAnnotations,
   type FederatedType,
   type KubeFedConfig,
   type Team,
@@ -81,7 +80,7 @@ async function isMarkedAsTeam(
 ): Promise<boolean> {
   const object =
     type && (await federation.host.resource(type.federated).find({ namespace, name: namespace }, { signal }));
-  return noteOn(object, annotations.team) !== undefined;
+  return annotationOf(object, "team");
 }
 
 /** Throws unless the namespace's objects may be written with the controller's own rights. */
@@ -131,7 +130,7 @@ export async function setTeam(host: Connectable, options: TeamOptions): Promise<
     );
   if (!type) return changes.result;
 
-  const marked = (object: KubeObject) => withNotes(object, { [annotations.team]: "true" });
+  const marked = (object: KubeObject) => withAnnotations(object, { team: true });
   await changes.ensure(federation.host.resource(type.target), { metadata: { name: namespace } });
   await changes.ensure(
     federation.host.resource(type.federated),
@@ -171,7 +170,7 @@ export async function removeTeam(
   const changes = new ChangeSet(options);
   if (isRestrained(team, isMarked)) await reviewOwnRights(federation, changes, options);
   if (namespaces)
-    await changes.edit(namespaces, ref, (stored) => withNotes(stored, { [annotations.team]: undefined }));
+    await changes.edit(namespaces, ref, (stored) => withAnnotations(stored, { team: undefined }));
   await changes.edit(federation.configs, federation.systemRef(configName), (config) =>
     withTeam(config, namespace, () => []),
   );

@@ -1,5 +1,5 @@
 // The commands that may run for a member. They come from a file alone, and an API object can only choose among them.
-import { annotations, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { ExecPlugin, InputError, jsonEqual, type ExecConfig, type JsonObject } from "@fedkit/kube-client";
 import * as z from "zod";
 import type { MemberCredential, PluginCredential } from "./member-credential.js";
@@ -118,7 +118,7 @@ function clusterInfoOf(cluster: KubeFedCluster, { config, proxyUrl }: PluginLogi
   const { metadata, spec } = cluster;
   const fields = {
     server: spec.apiEndpoint.includes("://") ? spec.apiEndpoint : `https://${spec.apiEndpoint}`,
-    "tls-server-name": metadata.annotations?.[annotations.tlsServerName],
+    "tls-server-name": annotationOf({ metadata }, "tlsServerName"),
     "insecure-skip-tls-verify": spec.disabledTLSValidations?.includes("*"),
     "certificate-authority-data": spec.caBundle,
     "proxy-url": completesProxyOf(cluster, proxyUrl) ? proxyUrl : spec.proxyURL,

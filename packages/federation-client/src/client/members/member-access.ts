@@ -1,5 +1,5 @@
 import { X509Certificate } from "node:crypto";
-import { annotations, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   InputError,
   apiVersionOf,
@@ -69,7 +69,7 @@ export function memberAccess(
   const pluginFor = pluginKeeper(cluster, providers);
   return {
     server: spec.apiEndpoint,
-    serverName: metadata.annotations?.[annotations.tlsServerName],
+    serverName: annotationOf({ metadata }, "tlsServerName"),
     proxyUrl: spec.proxyURL,
     skipTlsChecks: spec.disabledTLSValidations,
     async credentials(request) {

@@ -1,5 +1,5 @@
 // A KubeFedCluster names its proxy without the password, and a Secret beside it holds the whole URL. No message here quotes one.
-import { withNotes, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { withRawAnnotations, type KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   builtInTypes,
   isJsonObject,
@@ -31,10 +31,10 @@ export function exposedProxyOf(cluster: object | undefined): string | undefined 
 
 /** The cluster with no proxy's password in its spec or annotations. If it has none, it is the same object. */
 export function withoutProxyPassword<T extends { metadata: ObjectMeta; spec?: unknown }>(cluster: T): T {
-  const notes = Object.entries(cluster.metadata.annotations ?? {}).map(
+  const scrubbed = Object.entries(cluster.metadata.annotations ?? {}).map(
     ([name, text]) => [name, text.replace(recordedField, withoutPassword)] as const,
   );
-  const cleaned = withNotes(cluster, Object.fromEntries(notes));
+  const cleaned = withRawAnnotations(cluster, Object.fromEntries(scrubbed));
   const url = exposedProxyOf(cluster);
   if (!url || !isJsonObject(cluster.spec)) return cleaned;
   return { ...cleaned, spec: { ...cluster.spec, proxyURL: withoutPassword(url) } };

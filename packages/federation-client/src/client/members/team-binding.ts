@@ -1,4 +1,4 @@
-import { annotations, noteOn } from "@fedkit/federation-core/api";
+import { annotationOf, formatAnnotations } from "@fedkit/federation-core/api";
 import type { Writer } from "@fedkit/federation-core/placement";
 import {
   builtInTypes,
@@ -21,7 +21,7 @@ function grantFor({ namespace, serviceAccount, clusterRole }: Writer) {
 
 /** A binding of that name which someone else has made is theirs, and is never changed. */
 function isOutdated(stored: Stored | undefined, writer: Writer): boolean {
-  if (stored && noteOn(stored, annotations.team) === undefined) return false;
+  if (stored && !annotationOf(stored, "team")) return false;
   return !jsonEqual(stored && { roleRef: stored.roleRef, subjects: stored.subjects }, grantFor(writer));
 }
 
@@ -51,7 +51,7 @@ export async function ensureTeamBinding(
   const grant = grantFor(writer);
   if (grant)
     await bindings.create(
-      { metadata: { ...ref, annotations: { [annotations.team]: "true" } }, ...grant },
+      { metadata: { ...ref, annotations: formatAnnotations({ team: true }) }, ...grant },
       options,
     );
 }

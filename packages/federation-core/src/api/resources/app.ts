@@ -1,8 +1,7 @@
 import { keyOf, type ObjectMeta, type ObjectRef } from "@fedkit/kube-client/offline";
 import * as z from "zod";
-import { appPlacement, placementStatus } from "./app-placement.js";
-import { condition } from "./federated.js";
-import { annotations, appLabel } from "../names.js";
+import { annotationOf } from "../annotations.js";
+import { appLabel } from "../names.js";
 import {
   celRules,
   dateTime,
@@ -14,6 +13,8 @@ import {
   strictSelector,
   type ObjectOf,
 } from "../schema.js";
+import { appPlacement, placementStatus } from "./app-placement.js";
+import { condition } from "./federated.js";
 
 const positive = "must be longer than 0s";
 const distinct = "two stages have the same name";
@@ -214,7 +215,7 @@ export type AppRevision = z.infer<typeof revision>;
 export function appOf({ metadata }: { metadata: ObjectMeta }): ObjectRef | undefined {
   const name = metadata.labels?.[appLabel];
   if (name === undefined) return undefined;
-  return { namespace: metadata.annotations?.[annotations.appNamespace] ?? metadata.namespace, name };
+  return { namespace: annotationOf({ metadata }, "appNamespace") ?? metadata.namespace, name };
 }
 
 /** As `appOf`, as `namespace/name`. It is empty for an object that is in no app. */

@@ -1,6 +1,7 @@
 import type { Labels } from "@fedkit/kube-client/offline";
 import * as z from "zod";
-import { annotations, versionLabel } from "../names.js";
+import { annotationOf } from "../annotations.js";
+import { versionLabel } from "../names.js";
 import { celRules, dateTime, dnsSubdomain, ours, type ObjectOf } from "../schema.js";
 
 const port = String.raw`0*([1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])`;
@@ -130,5 +131,5 @@ export function labelsOf({
 }
 
 export function isDrained({ metadata }: Pick<KubeFedCluster, "metadata">): boolean {
-  return (metadata.annotations?.[annotations.drained] ?? "false") !== "false";
+  return annotationOf({ metadata }, "drained");
 }

@@ -1,5 +1,5 @@
 import type { Labels } from "@fedkit/kube-client/offline";
-import { annotations } from "../names.js";
+import { annotationOf } from "../annotations.js";
 import { labelsOf, type KubeFedCluster } from "./cluster.js";
 
 export interface ClusterLabels {
@@ -20,5 +20,5 @@ export function asJoined<Cluster extends KubeFedCluster>(
 
 /** What marks this host's copies in the cluster. The host that joined a member first marks nothing. */
 export function hostMarkOf({ object }: JoinedCluster): string | undefined {
-  return object.metadata.annotations?.[annotations.host];
+  return annotationOf(object, "host");
 }

@@ -1,8 +1,8 @@
 // From the host's objects to what `planChoice` takes.
 import { formatSelector, keyOf } from "@fedkit/kube-client/offline";
+import { annotationOf } from "../../api/annotations.js";
 import { parseDuration } from "../../api/duration.js";
 import { isSuspended } from "../../api/metadata.js";
-import { annotations } from "../../api/names.js";
 import type { AppSpec, FleetApp } from "../../api/resources/app.js";
 import { isDrained, type KubeFedCluster } from "../../api/resources/cluster.js";
 import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
@@ -82,7 +82,7 @@ export function choiceInputOf(given: AppInFleet): Omit<ChoiceInput, "rules" | "s
   const holders = new Set(occupants.flatMap(({ holders }) => holders));
   return {
     key: keyOf({ name: "", ...app.metadata }),
-    rebalance: app.metadata.annotations?.[annotations.rebalance],
+    rebalance: annotationOf(app, "rebalance"),
     brakeWindowMs: given.failoverBrake ? delays.unavailableDelayMs : undefined,
     nowMs,
     clusters: clusters.map(({ name, labels, object: cluster }) => ({

@@ -1,14 +1,15 @@
 import {
+  annotationOf,
   annotations,
   appLabel,
   setLabel,
-  withNotes,
+  withAnnotations,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
 import { mergeOwned } from "@fedkit/federation-core/render";
 import { assignedTo, withAssignments } from "@fedkit/federation-core/scheduling";
-import type { KubeObject, Stored } from "@fedkit/kube-client";
-import { setMarkOf, type SetName } from "../../host/sets.js";
+import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
+import type { SetName } from "../../host/sets.js";
 
 /** What an exported object may carry, and only the controller or an apply may set. */
 const notTheAuthors: string[] = [
@@ -44,7 +45,7 @@ export function merged(
   const leavesLabels = !metadata.labels || Object.keys(metadata.labels).join() === appLabel;
   const labels = leavesLabels ? { ...stored?.metadata.labels, ...metadata.labels } : metadata.labels;
   // An object that keeps its app's label, as when the policy is forgotten, keeps the app's namespace too.
-  const appNamespace = stored?.metadata.annotations?.[annotations.appNamespace];
+  const appNamespace = annotationOf(stored, "appNamespace");
   if (appNamespace && labels?.[appLabel] && !metadata.labels?.[appLabel])
     authored.push([annotations.appNamespace, appNamespace]);
   const next: KubeObject = {
@@ -58,10 +59,9 @@ export function merged(
   const inSet = joins?.name ?? stored?.metadata.labels?.[setLabel];
   if (inSet) next.metadata.labels = { ...labels, [setLabel]: inSet };
   if (joins)
-    next.metadata.annotations = {
-      ...next.metadata.annotations,
-      [annotations.madeBy]: setMarkOf(joins, next),
-    };
+    next.metadata = withAnnotations(next, {
+      madeBy: { set: keyOf(joins), object: keyOf({ namespace, name: name ?? "" }) },
+    }).metadata;
   for (const field of ["labels", "annotations"] as const) {
     if (Object.keys(next.metadata[field] ?? {}).length === 0) next.metadata[field] = undefined;
   }
@@ -93,8 +93,8 @@ export function keepingSplit(
 
 export function withoutApp(object: KubeObject): KubeObject {
   const { [appLabel]: app, ...labels } = object.metadata.labels ?? {};
-  return withNotes(
+  return withAnnotations(
     { ...object, metadata: { ...object.metadata, labels } },
-    { [annotations.appNamespace]: undefined },
+    { appNamespace: undefined },
   );
 }

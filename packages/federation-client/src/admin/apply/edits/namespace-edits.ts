@@ -1,16 +1,20 @@
-import { annotations, isNamespaceType, type FederatedType } from "@fedkit/federation-core/api";
+import { formatAnnotations, isNamespaceType, type FederatedType } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { unlessForbidden } from "../../../client/requests/forbidden.js";
+import { inParallel } from "../../../client/requests/in-parallel.js";
 import { isOfType, type Edit } from "../../host/edit.js";
 import { isControlPlanes, type Host } from "../../host/host.js";
-import { inParallel } from "../../../client/requests/in-parallel.js";
 
 /** The FederatedNamespace for a namespace that nobody has described. */
 export function everywhereNamespace({ federated }: FederatedType, name: string): KubeObject {
   return {
     kind: federated.kind,
-    metadata: { namespace: name, name, annotations: { [annotations.updateStrategy]: "ServerSideApply" } },
+    metadata: {
+      namespace: name,
+      name,
+      annotations: formatAnnotations({ updateStrategy: "ServerSideApply" }),
+    },
     spec: { placement: { clusterSelector: {} } },
   };
 }

@@ -1,13 +1,11 @@
 import {
   InputProblems,
-  annotated,
-  annotations,
+  annotationOf,
   appOf,
   defaultTypes,
   fleetApps,
   kubefedTypes,
-  listedIn,
-  noteOn,
+  withAnnotations,
   type FederatedObject,
   type Policy,
   type ReplicaSchedulingPreference,
@@ -86,8 +84,7 @@ function wantedObjects(host: Host, options: RolloutOptions) {
   const wanted = new Map<string, { type: ResourceType; ref: ObjectRef; object: KubeObject }>();
   for (const given of objects.filter(({ kind }) => kind !== "Namespace")) {
     const federated = catalog.federatedTypeOf(given)?.federated;
-    const object =
-      federated && options.policy ? annotated(given, { [annotations.hadPolicy]: "true" }) : given;
+    const object = federated && options.policy ? withAnnotations(given, { hadPolicy: true }) : given;
     const type = federated ?? catalog.typeOf(object);
     const ref = { namespace: object.metadata.namespace, name: object.metadata.name ?? "" };
     if (wanted.has(idOf(type, ref))) problems.push(`The input gives ${describeFederated(object)} twice.`);
@@ -164,7 +161,7 @@ export async function prepareProposal(
     const stored = await federation.host.resource(type).find(ref, { signal });
     const named = describeFederated(object);
     const home = isControlPlanes(type) ? undefined : set;
-    const isHeld = stored !== undefined && listedIn(stored, annotations.heldRemovals).length > 0;
+    const isHeld = stored !== undefined && annotationOf(stored, "heldRemovals").length > 0;
     const revives = !isHeld && awaitsDeletion(stored as FederatedObject | undefined);
     if (stored?.metadata.deletionTimestamp && !revives) {
       const advice = isHeld
@@ -214,7 +211,7 @@ export async function prepareProposal(
     edits: await hidingProxyPasswords(federation.host, all, options),
     set,
     hasPolicy: policy !== undefined,
-    setHadPolicy: members.some(({ stored }) => noteOn(stored, annotations.hadPolicy) === "true"),
+    setHadPolicy: members.some(({ stored }) => annotationOf(stored, "hadPolicy") === true),
     warnings: options.prepareOnly ? [] : warnings,
     problems,
   };

@@ -1,4 +1,4 @@
-import { annotations, itemsAt, noteOn, withNotes } from "@fedkit/federation-core/api";
+import { annotationOf, itemsAt, withAnnotations } from "@fedkit/federation-core/api";
 import { valueAt, type KubeObject } from "@fedkit/kube-client";
 
 export const totalOf = ({ spec }: KubeObject) => valueAt(spec, "totalReplicas");
@@ -11,8 +11,8 @@ const wasScaled = ({ metadata }: KubeObject) =>
 /** For a preference. A total that was set through the scale subresource stays until the input's own total changes. */
 export function keepingScaledTotal(next: KubeObject, stored: KubeObject | undefined): KubeObject {
   const given = JSON.stringify(totalOf(next));
-  const applied = noteOn(stored, annotations.appliedTotal);
-  const noted = withNotes(next, { [annotations.appliedTotal]: given });
+  const applied = annotationOf(stored, "appliedTotal");
+  const noted = withAnnotations(next, { appliedTotal: given });
   if (!stored) return noted;
   if (wasScaled(stored) && given === (applied ?? given))
     return { ...noted, spec: { ...(next.spec as object), totalReplicas: totalOf(stored) } };

@@ -1,9 +1,8 @@
 // What the scheduler and the autoscalers have set in a stored object, and an apply must not undo.
 import {
-  annotations,
+  hasAnnotation,
   kubefedTypes,
-  noteOn,
-  withNotes,
+  withAnnotations,
   type FederatedObject,
   type ReplicaSchedulingPreference,
 } from "@fedkit/federation-core/api";
@@ -31,7 +30,7 @@ export async function scheduledPartsKeeper(
   const type = catalog.federatedTypeOf(object);
   const config = type && catalog.configOf(type);
   const paths = config && scheduler.enabled ? schedulingPathsOf(config, scheduler.mode) : undefined;
-  const hasSplit = noteOn(stored, annotations.split) !== undefined;
+  const hasSplit = hasAnnotation(stored, "split");
   // A split shows that the type is scheduled, even if its type config can't be read.
   const replicasPath = paths?.replicasPath ?? (isHidden && hasSplit ? "/spec/replicas" : undefined);
   // A user who may not read preferences can still apply an object that has no split to lose.
@@ -44,8 +43,8 @@ export async function scheduledPartsKeeper(
   const division = type && divisionOf(stored as FederatedObject);
   const isDivided = division && (await preferenceAt(refOf(division.key))) !== undefined;
   const outdated = {
-    [annotations.autoscaled]: undefined,
-    ...(!isDivided && { [annotations.bounds]: undefined }),
+    autoscaled: undefined,
+    ...(!isDivided && { bounds: undefined }),
   };
-  return (next) => withNotes(next, outdated);
+  return (next) => withAnnotations(next, outdated);
 }

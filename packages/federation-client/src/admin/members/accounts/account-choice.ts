@@ -1,10 +1,9 @@
-import { noteOn, type Scope } from "@fedkit/federation-core/api";
+import { annotationOf, type Scope } from "@fedkit/federation-core/api";
 import { builtInTypes, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { textIn } from "../../../client/members/member-credential.js";
 import { claimsOf } from "../../../client/members/token-claims.js";
 import { isDisowned, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
-import { joinNotes } from "./join-notes.js";
 import { bindsAnother, grantNameOf, type Account } from "./member-account.js";
 import { bindingType, revocableSecretsOf } from "./member-token.js";
 
@@ -34,7 +33,7 @@ export async function findAccount(
   }
   const stored = await accounts.find(usual, { signal });
   if (!stored || isOwnAccount(stored, host)) return { account: usual, stored };
-  const isOpen = !noteOn(stored, joinNotes.hostId) && !isDisowned(stored, host);
+  const isOpen = !annotationOf(stored, "hostId") && !isDisowned(stored, host);
   return isOpen && (await mayClaim())
     ? { account: usual, stored }
     : { account: suffixed(host.id), namesake: stored };

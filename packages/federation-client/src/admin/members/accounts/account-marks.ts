@@ -1,14 +1,18 @@
-import { annotations, noteOn, withNotes, type Scope } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  withAnnotations,
+  type AnnotationValues,
+  type Scope,
+} from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, type KubeClient, type KubeObject } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../../client/federation-client.js";
 import { textIn } from "../../../client/members/member-credential.js";
-import { chooseAccount } from "./account-choice.js";
 import type { ChangeSet } from "../../host/changes.js";
+import { chooseAccount } from "./account-choice.js";
 import { readFormerMark } from "./former-marks.js";
 import { isDisowned, type HostIdentity } from "./host-identity.js";
 import { planMark, type MarkInput, type MarkPlan } from "./host-mark.js";
-import { joinNotes } from "./join-notes.js";
 import type { Account } from "./member-account.js";
 import { findHostAccounts } from "./member-hosts.js";
 
@@ -25,7 +29,7 @@ interface StandingQuery extends Cancellable, Pick<MarkInput, "host" | "existing"
 /** Where a host stands among the hosts of one member. */
 interface AccountMarks extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"> {
   /** For the account and the KubeFedCluster alike. */
-  notes: Record<string, string | undefined>;
+  annotations: Pick<AnnotationValues, "hostId" | "host">;
 }
 
 /** It only reads. */
@@ -40,27 +44,27 @@ export async function readAccountMarks(query: StandingQuery): Promise<AccountMar
   const plan = planMark({ ...query, choice, accounts, formerMark });
   if (refusal && !query.existing)
     plan.warnings.push(`Another host may have joined this member unnoticed: ${refusal}.`);
-  const notes = {
-    [joinNotes.hostId]: noteOn(choice.stored, joinNotes.hostId) ?? host.id,
-    [annotations.host]: plan.mark || undefined,
+  const annotations = {
+    hostId: annotationOf(choice.stored, "hostId") ?? host.id,
+    host: plan.mark || undefined,
   };
-  return { ...plan, choice, formerMark, notes };
+  return { ...plan, choice, formerMark, annotations };
 }
 
 /** The host's account with its stamp and mark. Throws if another host has stamped it since it was chosen. */
 export function stamped(
   account: KubeObject,
-  { notes, takeover }: AccountMarks,
+  { annotations, takeover }: AccountMarks,
   isRepeat: boolean,
 ): KubeObject {
-  const { [joinNotes.hostId]: id, [annotations.host]: mark } = notes;
-  if ((noteOn(account, joinNotes.hostId) ?? id) !== id)
+  const { hostId: id, host: mark } = annotations;
+  if ((annotationOf(account, "hostId") ?? id) !== id)
     throw new InputError("Another host is joining this member under the same name. Run this again.");
-  return withNotes(account, {
-    [joinNotes.hostId]: id,
+  return withAnnotations(account, {
+    hostId: id,
     // A takeover removes the mark as its last step.
-    ...(!takeover && { [annotations.host]: mark }),
-    ...(!isRepeat && { [joinNotes.replacedBy]: undefined }),
+    ...(!takeover && { host: mark }),
+    ...(!isRepeat && { replacedBy: undefined }),
   });
 }
 
@@ -71,9 +75,8 @@ export async function disownNamesake(
   host: HostIdentity,
   changes: ChangeSet,
 ): Promise<void> {
-  if (!namesake || noteOn(namesake, joinNotes.hostId) || isDisowned(namesake, host)) return;
+  if (!namesake || annotationOf(namesake, "hostId") || isDisowned(namesake, host)) return;
   await changes.edit(member.resource(builtInTypes.serviceAccounts), namesake.metadata, (account) => {
-    const ids = [noteOn(account, joinNotes.notOwnedBy), host.id].filter(Boolean).join(",");
-    return withNotes(account, { [joinNotes.notOwnedBy]: ids });
+    return withAnnotations(account, { notOwnedBy: [...annotationOf(account, "notOwnedBy"), host.id] });
   });
 }

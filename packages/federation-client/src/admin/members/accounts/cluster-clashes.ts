@@ -1,4 +1,4 @@
-import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError } from "@fedkit/kube-client";
 import { withoutPassword } from "../../../client/members/proxy-login.js";
 
@@ -11,7 +11,7 @@ const hasSameAddress = ({ spec: one }: KubeFedCluster, { spec: other }: KubeFedC
 
 /** A gateway can tell several clusters at one address apart by the server name. */
 export function isSameMember(one: KubeFedCluster, other: KubeFedCluster): boolean {
-  const [name, otherName] = [one, other].map((cluster) => noteOn(cluster, annotations.tlsServerName));
+  const [name, otherName] = [one, other].map((cluster) => annotationOf(cluster, "tlsServerName"));
   return hasSameAddress(one, other) && !(name && otherName && name !== otherName);
 }
 

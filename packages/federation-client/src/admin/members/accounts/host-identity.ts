@@ -1,8 +1,7 @@
-import { configName, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, configName, type KubeFedCluster } from "@fedkit/federation-core/api";
 import type { Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../../client/federation-client.js";
-import { joinNotes } from "./join-notes.js";
 
 /** What a host knows its own accounts by. */
 export interface HostIdentity {
@@ -25,7 +24,7 @@ export async function readIdentity(
   const joined = await federation.clusters.list({ namespace, signal });
   const config = await federation.configs.find(federation.systemRef(configName), { signal });
   const id = config?.metadata.uid ?? "";
-  const ids = new Set([id, ...joined.map((cluster) => noteOn(cluster, joinNotes.hostId) ?? "")]);
+  const ids = new Set([id, ...joined.map((cluster) => annotationOf(cluster, "hostId") ?? "")]);
   return { name, namespace, id, ids: [...ids].filter(Boolean), joined };
 }
 
@@ -37,7 +36,7 @@ export function withHostSuffix(name: string, id: string): string {
 /** The host's clusters that use this account. */
 export function clustersUsing(account: Stored, host: HostIdentity): Stored<KubeFedCluster>[] {
   const { name, namespace } = account.metadata;
-  const stamp = noteOn(account, joinNotes.hostId);
+  const stamp = annotationOf(account, "hostId");
   if (namespace !== host.namespace || (stamp && !host.ids.includes(stamp))) return [];
   return host.joined.filter((cluster) => {
     const usual = `${cluster.metadata.name}-${host.name}`;
@@ -47,15 +46,11 @@ export function clustersUsing(account: Stored, host: HostIdentity): Stored<KubeF
 }
 
 export function isDisowned(account: Stored, { ids }: HostIdentity): boolean {
-  return (
-    noteOn(account, joinNotes.notOwnedBy)
-      ?.split(",")
-      .some((id) => ids.includes(id)) ?? false
-  );
+  return annotationOf(account, "notOwnedBy").some((id) => ids.includes(id));
 }
 
 /** kubefedctl and earlier releases left no stamp. Such an account is the host's if one of its clusters has that name. */
 export function isOwnAccount(account: Stored, host: HostIdentity): boolean {
-  const stamp = noteOn(account, joinNotes.hostId);
+  const stamp = annotationOf(account, "hostId");
   return stamp ? host.ids.includes(stamp) : clustersUsing(account, host).length > 0;
 }

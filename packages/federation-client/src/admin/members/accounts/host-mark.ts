@@ -1,9 +1,8 @@
 // Decides which mark a host's copies get in a member. The host that came first has none, written here as "".
-import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
-import { keyOf, type Stored } from "@fedkit/kube-client";
+import { annotationOf, annotations, hasAnnotation, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { keyOf, type ObjectMeta, type Stored } from "@fedkit/kube-client";
 import type { AccountChoice } from "./account-choice.js";
 import { clustersUsing, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
-import { joinNotes } from "./join-notes.js";
 
 export interface MarkInput {
   host: HostIdentity;
@@ -35,9 +34,9 @@ export interface MarkPlan {
   takeover?: TakeoverPlan;
 }
 
-export const markOf = (object: Parameters<typeof noteOn>[0]): string =>
-  noteOn(object, annotations.host) ?? "";
-const isReplaced = (account: Stored) => noteOn(account, joinNotes.replacedBy) !== undefined;
+export const markOf = (object: { metadata: ObjectMeta } | undefined): string =>
+  annotationOf(object, "host") ?? "";
+const isReplaced = (account: Stored) => hasAnnotation(account, "replacedBy");
 const keyOfAccount = ({ metadata }: Stored) => keyOf(metadata);
 const named = (accounts: readonly Stored[]) => `service account ${accounts.map(keyOfAccount).join(", ")}`;
 

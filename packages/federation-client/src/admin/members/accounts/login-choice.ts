@@ -1,6 +1,6 @@
 // Decides how the host is to log in to a member. A repeated `join` never trades a credential for a permanent token.
 import { X509Certificate } from "node:crypto";
-import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError } from "@fedkit/kube-client";
 import {
   isKeyPair,
@@ -58,7 +58,7 @@ function askedFor({ tokenTtlMs, clientCertificate, credentialProvider }: LoginOp
 }
 
 function kept(existing: KubeFedCluster | undefined, held: MemberCredential | undefined): Login {
-  const source = noteOn(existing, annotations.source);
+  const source = annotationOf(existing, "source");
   if (source)
     throw new InputError(
       `This cluster is imported from ${source}, so change it there. To join it by hand instead, pass ${flags}.`,

@@ -1,4 +1,4 @@
-import { annotations, dnsSubdomain, itemsAt, validate, type Scope } from "@fedkit/federation-core/api";
+import { dnsSubdomain, formatAnnotations, itemsAt, validate, type Scope } from "@fedkit/federation-core/api";
 import {
   InputError,
   builtInTypes,
@@ -127,7 +127,7 @@ export async function ensureAccount(
   stamp: (account: KubeObject) => KubeObject,
   changes: ChangeSet,
 ): Promise<void> {
-  const metadata = { name: account.namespace, annotations: { [annotations.createdByJoin]: "true" } };
+  const metadata = { name: account.namespace, annotations: formatAnnotations({ createdByJoin: true }) };
   await changes.ensure(member.resource(builtInTypes.namespaces), { metadata });
   await changes.ensure(
     member.resource(builtInTypes.serviceAccounts),

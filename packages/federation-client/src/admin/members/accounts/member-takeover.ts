@@ -1,17 +1,10 @@
-import {
-  annotations,
-  managedLabel,
-  resolveTypeConfig,
-  withNotes,
-  type Scope,
-} from "@fedkit/federation-core/api";
+import { managedLabel, resolveTypeConfig, withAnnotations, type Scope } from "@fedkit/federation-core/api";
 import { builtInTypes, unlessNotFound, type KubeClient, type ObjectMeta } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../../client/federation-client.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
 import type { ChangeSet } from "../../host/changes.js";
 import { markOf, type TakeoverPlan } from "./host-mark.js";
-import { joinNotes } from "./join-notes.js";
 
 interface MemberTakeover extends Cancellable, TakeoverPlan {
   federation: FederationClient;
@@ -22,7 +15,7 @@ interface MemberTakeover extends Cancellable, TakeoverPlan {
 }
 
 const unmarked = <T extends { metadata: ObjectMeta }>(object: T) =>
-  withNotes(object, { [annotations.host]: undefined });
+  withAnnotations(object, { host: undefined });
 
 /** Makes this host the one without a mark. Its accounts lose theirs last, so that a repeat can finish the work. */
 export async function takeOverMember(takeover: MemberTakeover, changes: ChangeSet): Promise<void> {
@@ -30,15 +23,13 @@ export async function takeOverMember(takeover: MemberTakeover, changes: ChangeSe
   const inMember = changes.inMember(takeover.clusterName);
   const accounts = member.resource(builtInTypes.serviceAccounts);
   for (const { metadata } of replaced)
-    await inMember.edit(accounts, metadata, (account) =>
-      withNotes(account, { [joinNotes.replacedBy]: hostName }),
-    );
+    await inMember.edit(accounts, metadata, (account) => withAnnotations(account, { replacedBy: hostName }));
   for (const { metadata } of ownClusters.filter(markOf))
     await changes.edit(federation.clusters, metadata, unmarked);
   if (ownMarks.length > 0) await unmarkCopies(takeover, inMember);
   for (const { metadata } of ownAccounts)
     await inMember.edit(accounts, metadata, (account) =>
-      withNotes(unmarked(account), { [joinNotes.replacedBy]: undefined }),
+      withAnnotations(unmarked(account), { replacedBy: undefined }),
     );
 }
 

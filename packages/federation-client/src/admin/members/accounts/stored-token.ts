@@ -1,5 +1,5 @@
 // What a repeated `join` makes of the token that the host already holds.
-import { annotations, noteOn, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import { credentialStatusOf, type MemberCredential } from "../../../client/members/member-credential.js";
 import { claimsOf } from "../../../client/members/token-claims.js";
@@ -22,7 +22,7 @@ export function joinedAccountOf(
   held: MemberCredential | undefined,
 ): Account | undefined {
   const account = accountOf(held);
-  if (!cluster || !account || noteOn(cluster, annotations.source)) return undefined;
+  if (!cluster || !account || annotationOf(cluster, "source")) return undefined;
   const { namespace, name = "" } = cluster.metadata;
   return account.namespace === namespace && account.name.startsWith(`${name}-`) ? account : undefined;
 }

@@ -1,7 +1,7 @@
 import {
-  annotations,
-  noteOn,
-  withNotes,
+  annotationOf,
+  annotationPatch,
+  withAnnotations,
   type ClusterSource,
   type KubeFedCluster,
   type Settings,
@@ -21,8 +21,8 @@ import {
   type KubeObject,
   type Stored,
 } from "@fedkit/kube-client";
-import { providerFor } from "../../../client/members/credential-providers.js";
 import type { FederationClient } from "../../../client/federation-client.js";
+import { providerFor } from "../../../client/members/credential-providers.js";
 import {
   credentialIn,
   withCredential,
@@ -31,8 +31,8 @@ import {
 import { withoutProxyPassword } from "../../../client/members/proxy-login.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
 import { ChangeSet, type AdminOptions, type Change } from "../../host/changes.js";
-import { isSameMember } from "../accounts/cluster-clashes.js";
 import { openFederation } from "../../host/open-federation.js";
+import { isSameMember } from "../accounts/cluster-clashes.js";
 import { removeProxyPassword, storeProxyPassword } from "../accounts/proxy-passwords.js";
 import { argoCdClusters } from "./argo-cd.js";
 import { clusterApiClusters } from "./cluster-api.js";
@@ -111,14 +111,12 @@ async function storeCredential(
   credential: MemberCredential,
 ) {
   const metadata = federation.systemRef(cluster.spec.secretRef.name);
-  const source = noteOn(cluster, annotations.source);
-  const secret = withNotes(withCredential<KubeObject>({ metadata }, credential), {
-    [annotations.source]: source,
-  });
+  const source = annotationOf(cluster, "source");
+  const secret = withAnnotations(withCredential<KubeObject>({ metadata }, credential), { source });
   // The one in use stays if the new one could not be read back.
   credentialIn(secret, "It");
   await changes.ensure(federation.host.resource(builtInTypes.secrets), secret, (stored) => {
-    if (noteOn(stored, annotations.source) !== source)
+    if (annotationOf(stored, "source") !== source)
       throw new InputError(`The Secret ${keyOf(metadata)} was not made for it, and is not overwritten`);
     return withCredential(stored, credential);
   });
@@ -137,7 +135,7 @@ async function follow(
   if (credential.kind === "Plugin") providerFor(credential, providers);
 
   let cluster = registrationOf({ source, object, found, stored, systemNamespace });
-  if (!stored) cluster = withNotes(cluster, { [annotations.host]: rule.host });
+  if (!stored) cluster = withAnnotations(cluster, { host: rule.host });
   if (!stored || !isSameMember(stored, cluster)) cluster = await newcomers.admit(cluster, credential);
   await storeCredential(round, cluster, credential);
   await storeProxyPassword(host, cluster, changes);
@@ -157,7 +155,7 @@ export async function importClusters(host: Connectable, options: ImportOptions =
   const joined = await federation.clusters.list({ namespace: federation.systemNamespace, signal });
   const imported = new Map(
     joined.flatMap((cluster) => {
-      const source = noteOn(cluster, annotations.source);
+      const source = annotationOf(cluster, "source");
       return source ? [[source, cluster] as const] : [];
     }),
   );
@@ -181,8 +179,8 @@ export async function importClusters(host: Connectable, options: ImportOptions =
       if (isConflict(error) || isAlreadyExists(error)) return [];
       message = describe(error);
     }
-    if (stored && noteOn(stored, annotations.sourceProblem) !== message && !options.dryRun) {
-      const metadata = { annotations: { [annotations.sourceProblem]: message } };
+    if (stored && annotationOf(stored, "sourceProblem") !== message && !options.dryRun) {
+      const metadata = { annotations: annotationPatch({ sourceProblem: message }) };
       await unlessNotFound(federation.clusters.patch(stored.metadata, { metadata }, { signal }));
     }
     return { source, message, object: each ? withoutContents(each.object) : stored };

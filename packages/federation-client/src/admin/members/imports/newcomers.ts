@@ -1,9 +1,9 @@
 // A member with two names, or with two hosts that don't know of each other, would have its copies deleted by turns.
 import {
+  annotationOf,
   annotations,
   isClusterReady,
-  noteOn,
-  withNotes,
+  withAnnotations,
   type KubeFedCluster,
   type Scope,
 } from "@fedkit/federation-core/api";
@@ -17,12 +17,11 @@ import {
   type CallOptions,
 } from "@fedkit/kube-client";
 import type { FederationClient } from "../../../client/federation-client.js";
-import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import { memberAccess } from "../../../client/members/member-access.js";
 import type { MemberCredential } from "../../../client/members/member-credential.js";
+import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
 import { isSameMember } from "../accounts/cluster-clashes.js";
-import { joinNotes } from "../accounts/join-notes.js";
 import { findHostAccounts } from "../accounts/member-hosts.js";
 
 async function idOf(member: KubeClient, options: CallOptions): Promise<string | undefined> {
@@ -52,9 +51,9 @@ export class Newcomers {
 
   /** Resolves with the cluster and its member's id, once it has answered. Otherwise it rejects with the reason. */
   async admit(wanted: KubeFedCluster, credential: MemberCredential): Promise<KubeFedCluster> {
-    this.#checkIsDistinct(withNotes(wanted, { [annotations.memberId]: undefined }));
+    this.#checkIsDistinct(withAnnotations(wanted, { memberId: undefined }));
     const id = await this.#examine(wanted, credential);
-    const cluster = withNotes(wanted, { [annotations.memberId]: id });
+    const cluster = withAnnotations(wanted, { memberId: id });
     if (id)
       await (this.#identifying ??= inParallel([...this.#clusters], (entry) => this.#identify(...entry)));
     this.#checkIsDistinct(cluster);
@@ -63,10 +62,10 @@ export class Newcomers {
   }
 
   #checkIsDistinct(cluster: KubeFedCluster) {
-    const [source, id] = [noteOn(cluster, annotations.source), noteOn(cluster, annotations.memberId)];
+    const [source, id] = [annotationOf(cluster, "source"), annotationOf(cluster, "memberId")];
     for (const [name, other] of this.#clusters) {
-      if (noteOn(other, annotations.source) === source) continue;
-      if (isSameMember(other, cluster) || (id && id === noteOn(other, annotations.memberId)))
+      if (annotationOf(other, "source") === source) continue;
+      if (isSameMember(other, cluster) || (id && id === annotationOf(other, "memberId")))
         throw new InputError(`That cluster is already joined as "${name}"`);
       if (name === cluster.metadata.name)
         throw new InputError(
@@ -85,9 +84,9 @@ export class Newcomers {
     try {
       await member.text({ path: "/api", ...this.#options });
       const { accounts } = await findHostAccounts(member, { ...this.#options, namespace });
-      const mark = noteOn(cluster, annotations.host);
+      const mark = annotationOf(cluster, "host");
       const rival = accounts.find(
-        (each) => noteOn(each, annotations.host) === mark && !noteOn(each, joinNotes.replacedBy),
+        (each) => annotationOf(each, "host") === mark && !annotationOf(each, "replacedBy"),
       );
       if (rival)
         throw new InputError(
@@ -101,10 +100,10 @@ export class Newcomers {
 
   /** A cluster that was joined by hand has no note of its id. One that does not answer is known by its address alone. */
   async #identify(name: string, cluster: KubeFedCluster) {
-    if (noteOn(cluster, annotations.memberId) || !isClusterReady(cluster)) return;
+    if (annotationOf(cluster, "memberId") || !isClusterReady(cluster)) return;
     try {
       const id = await idOf(await this.#federation.reach(cluster, this.#options), this.#options);
-      this.#clusters.set(name, withNotes(cluster, { [annotations.memberId]: id }));
+      this.#clusters.set(name, withAnnotations(cluster, { memberId: id }));
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
     }

@@ -1,11 +1,10 @@
 // The KubeFedCluster that stands for a source's cluster.
 import {
-  annotations,
+  annotationOf,
   clusterSchema,
   dnsSubdomain,
-  noteOn,
   validate,
-  withNotes,
+  withAnnotations,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
 import { mergeOwned } from "@fedkit/federation-core/render";
@@ -38,7 +37,7 @@ export function registrationOf({
   systemNamespace,
 }: RegistrationInput): KubeFedCluster {
   const name =
-    stored?.metadata.name ?? noteOn(object, annotations.clusterName) ?? found.name ?? object.metadata.name;
+    stored?.metadata.name ?? annotationOf(object, "clusterName") ?? found.name ?? object.metadata.name;
   validate(dnsSubdomain.max(244), name, "Its cluster's name");
   if (found.server.includes("@")) throw new InputError("Its server's address holds a user");
   const spec: KubeFedCluster["spec"] = {
@@ -51,13 +50,13 @@ export function registrationOf({
   validate(clusterSchema, { spec }, "Its address");
 
   const metadata = { ...stored?.metadata, namespace: systemNamespace, name };
-  const cluster = withNotes(
+  const cluster = withAnnotations(
     { ...stored, spec, metadata: { ...metadata, labels: labelsToFollow(object.metadata.labels) } },
     {
-      [annotations.source]: source,
-      [annotations.sourceProblem]: undefined,
-      [annotations.ownedLabels]: undefined,
-      [annotations.tlsServerName]: found.serverName === "" ? undefined : found.serverName,
+      source,
+      sourceProblem: undefined,
+      ownedLabels: undefined,
+      tlsServerName: found.serverName === "" ? undefined : found.serverName,
     },
   );
   mergeOwned("labels", cluster, stored);
