@@ -44,6 +44,7 @@ const tasks = {
   ],
   lint: [
     ["dpdm"],
+ ["node", "scripts/check-folders.js"],
     ["eslint", "--max-warnings=0", "."],
     ["prettier", "--check", "."],
     ["node", "scripts/check-links.js"],

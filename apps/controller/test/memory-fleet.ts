@@ -4,18 +4,18 @@ import { customResourceDefinitions, timestamp } from "@fedkit/kube-client";
 import { VersionManager } from "@fedkit/version-manager";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
+import { FederatedObjects } from "../src/fleet/federated-objects.js";
+import { CopyCaches } from "../src/member/caches/copy-caches.js";
 import { MemberQueue } from "../src/member/connections/member-queue.js";
 import { TeamClients } from "../src/member/connections/team-clients.js";
-import { Apps } from "../src/host/rollouts/apps.js";
+import { memberCopiesOf } from "../src/member/member-side.js";
+import { startSharedParts } from "../src/pipelines/shared-parts.js";
 import { BurstDetector } from "../src/runtime/burst-detector.js";
 import { HostReads } from "../src/runtime/host-reads.js";
 import { LiveSettings } from "../src/runtime/live-settings.js";
 import { Metrics } from "../src/runtime/metrics.js";
 import { TaskGroup } from "../src/runtime/task-group.js";
 import { Topic } from "../src/runtime/topic.js";
-import { HoldLoop } from "../src/host/holds/hold-loop.js";
-import { FederatedObjects } from "../src/fleet/federated-objects.js";
-import { TypeCaches } from "../src/member/caches/copy-caches.js";
 import { ManualClock } from "./manual-clock.js";
 import { MemoryCluster } from "./memory-cluster.js";
 
@@ -42,6 +42,7 @@ class MemoryMembers {
 
   get = (name) => this.#clusters.get(name);
   ready = (name) => this.#ready.get(name);
+  isReady = (name) => this.#ready.has(name);
 
   /** Joins the cluster, or changes it. */
   set(name, { labels, annotations, isReady = true } = {}) {
@@ -92,6 +93,7 @@ export async function memoryFleet({ federatedType = type } = {}) {
     events: { warn: (_, { reason }) => events.push(reason) },
     burst: new BurstDetector(clock),
     hostReads: new HostReads(),
+    failoverBrake: true,
   };
   const fleet = { clock, context, host, events, logs, servers: {} };
   const running = TaskGroup.run(stop.signal, (tasks) => {
@@ -113,29 +115,26 @@ export async function memoryFleet({ federatedType = type } = {}) {
   const members = new MemoryMembers(fleet);
   for (const name of ["a", "b"]) members.set(name);
   const objects = host.resource(federatedType.federated);
-  const apps = new Apps(tasks, context, members);
-  const holds = new HoldLoop(tasks, context, members, () => parts.namespaces);
+  const namespaces = new FederatedObjects(tasks, context, defaultTypes.namespaces);
+  const shared = startSharedParts(tasks, context, members, {
+    namespaces: () => namespaces,
+    scheduler: () => fleet.scheduler,
+  });
+  const cached = new FederatedObjects(tasks, context, federatedType);
+  const copyCaches = new CopyCaches(tasks, context, members, federatedType, cached);
   const parts = {
-    appStore: apps.appStore,
-    appObjects: apps.objects,
-    holds,
-    holdRecords: holds.records,
-    fates: holds.fates,
+    ...shared,
     tasks,
     context,
-    members,
-    caches: new TypeCaches(
-      tasks,
-      context,
-      members,
-      federatedType,
-      new FederatedObjects(tasks, context, federatedType),
-    ),
-    namespaces: new FederatedObjects(tasks, context, defaultTypes.namespaces),
+    namespaces,
+    copyCaches,
+    caches: { type: federatedType, objects: cached, copies: memberCopiesOf(context, copyCaches) },
     versions: new VersionManager(host, { targetKind: federatedType.target.kind, namespaced: true }),
     rules: { target: federatedType.target },
+    kind: {},
+    wakes: { claims: new Topic(), reports: new Topic() },
   };
-  holds.start();
+  shared.holds.start();
   await clock.advance(5000);
   host.takeWrites();
 

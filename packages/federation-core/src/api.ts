@@ -13,7 +13,8 @@ export { RenderError, type ClusterStatus } from "./api/failure.js";
 export { asCount, itemsAt, setField, valueAtPointer } from "./api/fields.js";
 export { describeCause, type Hold, type RemovalCause } from "./api/hold.js";
 export { InputProblems, collecting, problemsOf } from "./api/input-problems.js";
-export { listSome, type Problem } from "./api/messages.js";
+export { byName, listSome } from "./api/lists.js";
+export { memoize } from "./api/memoize.js";
 export {
   describeObject,
   hookEventsOf,
@@ -34,6 +35,7 @@ export {
   setLabel,
   versionLabel,
 } from "./api/names.js";
+export { longestMessage, type Problem } from "./api/problem.js";
 export {
   dnsEndpoints,
   fleetApps,

@@ -7,7 +7,6 @@ export {
 } from "./apps/app-status.js";
 export type { Choice, PlacementRules, Presence } from "./apps/choosing/choice.js";
 export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice.js";
-export { choiceInputOf, reachOf, stateOf, type AppInFleet, type Occupant } from "./apps/choosing/inputs.js";
 export { planChoice } from "./apps/choosing/plan-choice.js";
 export type { CopyProgress, SurveyedObject } from "./apps/cluster-progress.js";
 export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/content.js";

@@ -8,5 +8,5 @@ export {
 } from "./copies/draft.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./copies/fights.js";
 export { isSameGoal, type DesiredCopy } from "./copies/goal.js";
-export { finishedJob, isJobType, resultInEvents, resultOfJob, type JobResult } from "./copies/job-runs.js";
+export { finishedJob, resultInEvents, resultOfJob, type JobResult } from "./copies/job-runs.js";
 export { asTried } from "./copies/trial.js";

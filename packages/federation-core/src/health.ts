@@ -1,4 +1,4 @@
-export { addressesIn, addressesOf, hasAddresses } from "./health/addresses.js";
+export { addressesIn, addressesOf } from "./health/addresses.js";
 export { planClusterStatus, type Probe } from "./health/cluster-health.js";
 export type { CopyHealth } from "./health/copy-health.js";
 export { planDns, wantsDns, type DnsRecord } from "./health/dns.js";

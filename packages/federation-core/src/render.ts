@@ -20,5 +20,5 @@ export {
   strategyOf,
   type RenderSource,
 } from "./render/render-inputs.js";
-export type { CopyInput } from "./render/renderings.js";
+export { Rendering, type CopyInput } from "./render/renderings.js";
 export { isPublicField, isPublicMetadata, lastApplied } from "./render/secret-fields.js";

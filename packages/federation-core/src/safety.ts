@@ -1,4 +1,4 @@
-export { isDeliberate, wentWithNamespace, type Circumstances } from "./safety/causes.js";
+export { isDeliberate, wentWithNamespace } from "./safety/causes.js";
 export {
   helmReleaseOf,
   isPlainPartOf,

@@ -1,5 +1,5 @@
 export { assignedTo, withAssignments } from "./scheduling/assignments.js";
-export { divisionOf, isAutoscalerType, scaleTargetOf } from "./scheduling/autoscaler.js";
+export { divisionOf, scaleTargetOf } from "./scheduling/autoscaler.js";
 export { restorePeriodMs } from "./scheduling/basis.js";
 export { candidatesOf } from "./scheduling/candidates.js";
 export {
@@ -16,4 +16,3 @@ export { schedulingPathsOf } from "./scheduling/paths.js";
 export { maximumIn, wishOf } from "./scheduling/preference.js";
 export { planPreferenceStatus, refusal, type Scale, type Schedule } from "./scheduling/report.js";
 export { RoomTally, isNewRoom } from "./scheduling/room.js";
-export { planSchedule } from "./scheduling/schedule.js";

@@ -1,2 +1,15 @@
-export { planDesiredState, type DesiredState } from "./view/desired-state.js";
-export type { NamespaceAbsence } from "./view/safe-intent.js";
+export { withoutStages } from "./view/app-bearing.js";
+export { choiceInputOf, reachOf, stateOf } from "./view/choice-input.js";
+export { leftAlone, planDesiredState, type DesiredState } from "./view/desired-state.js";
+export {
+  chosenFor,
+  withObject,
+  type EnabledType,
+  type FleetView,
+  type HostFacts,
+  type NamespaceAbsence,
+  type ObjectKey,
+} from "./view/fleet-view.js";
+export { viewOf } from "./view/listed-view.js";
+export { pendingIntent } from "./view/safe-intent.js";
+export { autoscalerFor, pathsOf, planSchedule, preferenceFor } from "./view/schedule.js";

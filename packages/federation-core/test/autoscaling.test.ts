@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { withAnnotations } from "../src/api/annotations.js";
 import { defaultTypes, federatedTypeFor } from "../src/api/resources/federated-type.js";
 import { builtInTypeOf } from "../src/manifests/built-in-kinds.js";
 import { renderCopy } from "../src/render/render.js";
 import { countPods, overQuotaSince } from "../src/scheduling/measure.js";
-import { planDesiredState } from "../src/view/desired-state.js";
 import { ModelFleet } from "./model-fleet.js";
+import { desiredStateOf } from "./one-object.js";
 
 const sum = (counts) => counts.reduce((total, count) => total + count, 0);
 const weights = { a: { weight: 2 }, b: { weight: 1 }, c: { weight: 1 } };
@@ -150,13 +151,13 @@ describe("an autoscaled workload", () => {
 describe("copies", () => {
   const type = federatedTypeFor(builtInTypeOf("autoscaling/v2", "HorizontalPodAutoscaler"));
   function boundsOf(object, more = {}) {
-    const { copies, intent } = planDesiredState({
+    const { copies, intent } = desiredStateOf({
       type,
       object,
       holders: [],
       clusters: ["a", "b", "c", "d"].map((name) => ({ name, object: { metadata: {} } })),
       namespace: { metadata: {}, spec: { placement: { clusterSelector: {} } } },
-      settings: { scope: "Cluster", propagation: true },
+      settings: { scope: "Cluster", propagation: true, scheduler: { enabled: true } },
       systemNamespace: "system",
       ...more,
     });
@@ -174,7 +175,11 @@ describe("copies", () => {
       { clusterName: "b", clusterOverrides: [{ path: "/spec/maxReplicas", value: 99 }] },
     ];
     expect(boundsOf(autoscaler)).toBe("2-20 1-10 1-10 1-1");
-    expect(boundsOf(autoscaler, { awaitsDivision: true })).toBe("Scheduling");
+    expect(
+      boundsOf(withAnnotations(autoscaler, { bounds: undefined }), {
+        preference: { metadata: {}, spec: { targetKind: "FederatedDeployment" } },
+      }),
+    ).toBe("Scheduling");
   });
 
   it("of an earlier revision keep their bounds when the scheduler divides later ones", () => {

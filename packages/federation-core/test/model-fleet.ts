@@ -1,4 +1,4 @@
-import { planSchedule } from "../src/scheduling/schedule.js";
+import { planSplit } from "../src/scheduling/split.js";
 
 const delays = { availableDelayMs: 20_000, unavailableDelayMs: 60_000 };
 const capacityRetryPeriodMs = 600_000;
@@ -84,7 +84,7 @@ export class ModelFleet {
       const room = freeCpu === undefined ? undefined : { free: { cpu: String(freeCpu), memory: "1Ti" } };
       return { name, labels, object: { metadata, status: { conditions: [ready], room } } };
     };
-    this.last = planSchedule({
+    this.last = planSplit({
       ...this,
       paths,
       settings: { ...delays, capacityRetryPeriodMs, mode: this.mode },

@@ -1,12 +1,10 @@
 import type { FederatedObject } from "@fedkit/federation-core/api";
-import type { AppProblem, AppPins } from "@fedkit/federation-core/apps";
-import type { DesiredState } from "@fedkit/federation-core/view";
+import type { DesiredState, HostFacts, NamespaceAbsence } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { KeyIndex } from "../runtime/key-index.js";
 import { Topic } from "../runtime/topic.js";
 import { isSameGeneration } from "./federated-objects.js";
-import type { HostFacts } from "../host/claims/host-facts.js";
 
 /** A desired state that members may act on, since the object carries our finalizer and names its holders. */
 export interface Claim {
@@ -18,11 +16,7 @@ export interface Claim {
   readonly holders: readonly string[];
   /** The claim says nothing about a cluster with a higher `joinNumber`, whatever its name. */
   readonly joins: number;
-  readonly facts: HostFacts;
-  /** Where the object's app stood. */
-  readonly app?: AppPins | AppProblem | undefined;
-  /** Whether the host has removed the object without waiting for our finalizer. */
-  readonly outlivesObject: boolean;
+  readonly facts: ClaimFacts;
 }
 
 export interface ClaimChange {
@@ -34,7 +28,7 @@ export interface ClaimChange {
 
 /** Whether the claim is for the object as the cache has it now. If not, another claim is on its way. */
 export function isCurrent(claim: Claim, cached: Stored<FederatedObject> | undefined): boolean {
-  return cached ? isSameGeneration(claim.object, cached) : claim.outlivesObject;
+  return cached ? isSameGeneration(claim.object, cached) : claim.facts.hasLeftHost === true;
 }
 
 /** What the later stages see of the claims. */
@@ -61,4 +55,10 @@ export class ClaimStore {
     this.#byCluster.set(key, [...(claim?.goalIds.keys() ?? [])]);
     this.changes.publish({ key, claim, previous, priority });
   }
+}
+
+export interface ClaimFacts extends HostFacts {
+  namespace: Stored<FederatedObject> | NamespaceAbsence;
+  /** The UID of the host's own Namespace, if the object is a FederatedNamespace. */
+  hostNamespaceUid: string | undefined;
 }

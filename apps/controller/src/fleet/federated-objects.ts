@@ -1,6 +1,8 @@
 import {
   annotationOf,
+  annotationPatch,
   isSuspended,
+  type AnnotationValues,
   type FederatedObject,
   type FederatedType,
 } from "@fedkit/federation-core/api";
@@ -8,10 +10,12 @@ import {
   excessOf,
   jsonEqual,
   keyOf,
+  unlessNotFound,
   type CacheChange,
   type ObjectLike,
   type Stored,
 } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
 import { watchedNamespace, type Context } from "../runtime/context.js";
 import { hostSharing } from "../runtime/memory.js";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -33,6 +37,17 @@ export class FederatedObjects extends Watch<FederatedObject> {
     });
     this.crd = new TypeCrd(tasks, context, federated);
     context.hostReads.expect(tasks, this);
+  }
+
+  /** Sets annotations, unless the object has gone or been made again. */
+  async annotate(
+    { metadata }: Stored<object>,
+    values: AnnotationValues,
+    { signal }: Cancellable,
+  ): Promise<void> {
+    const patch = { metadata: { uid: metadata.uid, annotations: annotationPatch(values) } };
+    const stored = await unlessNotFound(this.resource.patch(metadata, patch, { signal }));
+    if (stored) this.remember(stored);
   }
 
   /** An object past the limits arrives without its spec. Claims keep earlier versions, so those share their bulk. */

@@ -1,8 +1,9 @@
-import type { ClusterStatus, Hold, JobRun } from "@fedkit/federation-core/api";
-import { jsonEqual } from "@fedkit/kube-client";
+import type { ClusterStatus, FederatedType, Hold } from "@fedkit/federation-core/api";
+import type { DesiredCopy } from "@fedkit/federation-core/copies";
+import type { Writer } from "@fedkit/federation-core/placement";
+import { jsonEqual, type KubeObject, type ObjectRef } from "@fedkit/kube-client";
 import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Priority } from "@fedkit/wait-utils";
-import type { Confirmations } from "../host/claims/claim-writer.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 
@@ -17,8 +18,8 @@ export interface CurrentCopy {
 /** What came of one goal in one member. */
 export type Outcome =
   | CurrentCopy
-  /** The Job has run, and its member has deleted it. */
-  | { readonly state: "finished"; readonly run: JobRun }
+  /** The copy has done its work, and its member has deleted it. Its health is that of `standIn`. */
+  | { readonly state: "finished"; readonly standIn?: KubeObject; readonly message?: string | undefined }
   /** Confirmed: the member holds no copy of ours. */
   | { readonly state: "gone" }
   | {
@@ -66,7 +67,7 @@ export type Outcomes = Pick<OutcomeStore, "get" | "changes">;
 const holdOf = (outcome: Outcome | undefined) => (outcome?.state === "blocked" ? outcome.hold : undefined);
 
 /** The latest outcome of each key in each ready member. */
-export class OutcomeStore implements Confirmations {
+export class OutcomeStore {
   readonly changes = new Topic<OutcomeChange>();
   readonly #byCluster = new Map<string, Map<string, OutcomeEntry>>();
 
@@ -114,3 +115,20 @@ export class OutcomeStore implements Confirmations {
     };
   }
 }
+
+/** The removal of a copy whose federated object is gone, and whose type may be gone too. */
+export interface OwnerlessRemoval {
+  cluster: string;
+  type: FederatedType;
+  ref: ObjectRef;
+  desired: DesiredCopy;
+  writer: Writer | undefined;
+  /** The UID of the host's own Namespace of that name, if the copy is a Namespace. */
+  hostNamespaceUid: string | undefined;
+}
+
+/** Has the member side carry it out. It resolves with `undefined` if the member is not ready. */
+export type Remove = (removal: OwnerlessRemoval) => Promise<Outcome | undefined>;
+
+/** All that a claim needs from the members: which have confirmed that they have no copy, or one that is held. */
+export type Confirmations = Pick<OutcomeStore, "isAbsent" | "holdIn" | "onConfirmation">;

@@ -1,7 +1,8 @@
-import { teamOf, type FederatedObject, type Team } from "@fedkit/federation-core/api";
+import { teamOf, type FederatedObject } from "@fedkit/federation-core/api";
+import type { FleetView } from "@fedkit/federation-core/view";
 import { InputError, compileSelector, type LabelSelector } from "@fedkit/kube-client";
 import { KeyIndex } from "../runtime/key-index.js";
-import type { Cluster, ClusterChange } from "./cluster.js";
+import type { Cluster, ClusterChange } from "./member-list.js";
 
 /** What an object's placement and overrides depend on. */
 interface Dependencies {
@@ -10,18 +11,14 @@ interface Dependencies {
   selectors: LabelSelector[];
 }
 
-export function dependenciesOf(
-  object: FederatedObject,
-  namespace: FederatedObject | undefined,
-  teams: readonly Team[] | undefined,
-): Dependencies {
+export function dependenciesOf(view: FleetView, object: FederatedObject): Dependencies {
   const { placement, overrides = [], overrideRules = [] } = object.spec;
   const named = [...overrides, ...overrideRules].flatMap(({ clusterName }) => clusterName ?? []);
   // A list of clusters hides the selector from propagation, but not from the scheduler.
   const selecting = [
     placement,
-    namespace?.spec.placement,
-    teamOf(object, teams)?.placement,
+    view.namespace(object.metadata.namespace ?? "")?.spec.placement,
+    teamOf(object, view.settings.teams)?.placement,
     ...overrideRules,
   ];
   return {

@@ -20,19 +20,10 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { hashJson } from "@fedkit/version-manager";
-import type { TypeCaches } from "../member/caches/copy-caches.js";
-import type { Members } from "../member/connections/members.js";
-import { watchedNamespace, type Context } from "../runtime/context.js";
-import type { TaskGroup } from "../runtime/task-group.js";
+import type { KindHooks, KindParts } from "../fleet/kind-hooks.js";
+import { watchedNamespace } from "../runtime/context.js";
 import { Watch } from "../runtime/watch.js";
 import { withLabelsOf } from "./dns-labels.js";
-
-interface DnsParts {
-  tasks: TaskGroup;
-  context: Context;
-  caches: Pick<TypeCaches, "type">;
-  members: Pick<Members, "get">;
-}
 
 type DnsEndpoint = KubeObject & { spec?: { endpoints?: DnsRecord[] } };
 type DnsCondition = Pick<Condition, "type" | "status" | "reason" | "message">;
@@ -45,20 +36,18 @@ const conditionFor = (problem?: Problem): DnsCondition => ({
 });
 
 /** Keeps the DNSEndpoint of each object that asks for one. */
-export class DnsPublisher {
-  readonly #parts: DnsParts;
-  readonly #onChange: (key: string) => void;
+export class DnsPublisher implements KindHooks {
+  readonly #parts: KindParts;
   /** The keys of the objects that ask for a record, or did. */
   readonly #concerned = new Set<string>();
   #endpoints: Watch<DnsEndpoint> | undefined;
 
-  constructor(parts: DnsParts, onChange: (key: string) => void) {
+  constructor(parts: KindParts) {
     this.#parts = parts;
-    this.#onChange = onChange;
   }
 
-  /** Resolves with the status and its DNS condition. A `failure` calls for another try, once that is stored. */
-  async publish(
+  /** Publishes the records, and adds the DNS condition. */
+  async amendStatus(
     key: string,
     object: Stored<FederatedObject>,
     intent: Intent,
@@ -161,12 +150,12 @@ export class DnsPublisher {
 
   /** Started on first need, since most hosts have no such type. */
   #watch() {
-    const { tasks, context } = this.#parts;
+    const { tasks, context, wakes } = this.#parts;
     const resource = context.federation.host.resource<DnsEndpoint>(dnsEndpoints);
     const endpoints = new Watch(tasks, context, resource, { namespace: watchedNamespace(context) });
     const recheck = (namespace?: string) => {
       for (const key of this.#concerned)
-        if (!namespace || key.startsWith(`${namespace}/`)) this.#onChange(key);
+        if (!namespace || key.startsWith(`${namespace}/`)) wakes.reports.publish(key);
     };
     endpoints.stateChanges.subscribe(tasks, () => recheck());
     endpoints.changes.subscribe(tasks, ({ object, previous }) =>

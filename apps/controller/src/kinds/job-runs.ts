@@ -1,20 +1,37 @@
-import { annotationOf, type FederatedObject, type JobRun } from "@fedkit/federation-core/api";
-import { resultInEvents, resultOfJob, type JobResult } from "@fedkit/federation-core/copies";
-import { ApiError, builtInTypes, type Stored } from "@fedkit/kube-client";
-import type { MemberCache, TypeCaches } from "../member/caches/copy-caches.js";
-import type { TaskGroup } from "../runtime/task-group.js";
+import {
+  annotationOf,
+  type ClusterStatus,
+  type FederatedObject,
+  type JobRun,
+} from "@fedkit/federation-core/api";
+import {
+  finishedJob,
+  jobRunOf,
+  resultInEvents,
+  resultOfJob,
+  type JobResult,
+} from "@fedkit/federation-core/copies";
+import { leftAlone, type DesiredState } from "@fedkit/federation-core/view";
+import { ApiError, builtInTypes, jsonEqual, type Stored } from "@fedkit/kube-client";
+import type { Attempt, KindHooks, KindParts } from "../fleet/kind-hooks.js";
+import type { TypeCaches } from "../fleet/member-copies.js";
+import type { Outcome } from "../fleet/outcome-store.js";
 
 type Runs = Map<string, JobRun>;
 
+const endedUnseen = "The Job ended while no controller was watching, and left no sign of failure";
+
 /** Remembers Jobs that delete themselves. What is known here is stored on each FederatedJob a moment later. */
-export class JobRuns {
+export class JobRuns implements KindHooks {
   readonly #caches: TypeCaches;
+  readonly #signal: AbortSignal;
   /** By the FederatedJob's UID, and then by cluster. */
   readonly #runs = new Map<string, Runs>();
 
-  constructor(tasks: TaskGroup, caches: TypeCaches) {
+  constructor({ tasks, caches }: KindParts) {
     this.#caches = caches;
-    caches.copyChanges.subscribe(tasks, ({ key, cluster, lastState }) => {
+    this.#signal = tasks.signal;
+    caches.copies.changes.subscribe(tasks, ({ key, cluster, lastState }) => {
       if (lastState) this.#noteRemoval(key, cluster, lastState);
     });
     caches.objects.changes.subscribe(tasks, ({ object, previous }) => {
@@ -23,11 +40,46 @@ export class JobRuns {
     });
   }
 
-  get(object: Stored<FederatedObject>, cluster: string): JobRun | undefined {
-    return this.#of(object).get(cluster);
+  recall(object: Stored<FederatedObject>, cluster: string) {
+    const run = this.#of(object).get(cluster);
+    return run && { run };
   }
 
-  set(object: Stored<FederatedObject>, cluster: string, run: JobRun | undefined): void {
+  async afterAttempt(attempt: Attempt): Promise<Outcome> {
+    const { object, rendering, facts, cached, outcome, copy } = attempt;
+    if (copy) this.#set(object, facts.cluster, jobRunOf(rendering.inputFor(facts), copy));
+    if (outcome.state !== "finished" || !facts.run) return outcome;
+    let { run } = facts;
+    if (!run.result) {
+      // The cache has the Job if that is still terminating.
+      run = { ...run, ...((cached && resultOfJob(cached)) ?? (await lookUpResult(attempt, run))) };
+      this.#set(object, facts.cluster, run);
+    }
+    return {
+      ...outcome,
+      standIn: finishedJob(run),
+      message: run.result === "Unknown" ? endedUnseen : undefined,
+    };
+  }
+
+  beforeRemoval(object: Stored<FederatedObject>, cluster: string): void {
+    this.#set(object, cluster, undefined);
+  }
+
+  /** A Job that is still running refuses a change, and is made again once it has finished. */
+  mayAcceptLater(status: ClusterStatus): boolean {
+    return status === "UpdateFailed";
+  }
+
+  async beforeReport(object: Stored<FederatedObject>, desired: DesiredState): Promise<void> {
+    if (desired.intent.goal !== "propagate") return;
+    const clusters = [...desired.intent.selected, ...leftAlone(desired)];
+    const runs = Object.fromEntries([...this.#of(object)].filter(([cluster]) => clusters.includes(cluster)));
+    if (!jsonEqual(runs, annotationOf(object, "runs") ?? {}))
+      await this.#caches.objects.annotate(object, { runs }, { signal: this.#signal });
+  }
+
+  #set(object: Stored<FederatedObject>, cluster: string, run: JobRun | undefined): void {
     if (run) this.#of(object).set(cluster, run);
     else this.#of(object).delete(cluster);
   }
@@ -35,29 +87,10 @@ export class JobRuns {
   /** A Job that goes before it has finished was deleted by someone, and is made again like any other copy. */
   #noteRemoval(key: string, cluster: string, lastState: Stored): void {
     const object = this.#caches.objects.get(key);
-    const run = object && this.get(object, cluster);
+    const run = object && this.#of(object).get(cluster);
     if (!object || run?.uid !== lastState.metadata.uid) return;
     const result = resultOfJob(lastState);
-    this.set(object, cluster, result && { ...run, ...result });
-  }
-
-  /** The run with its result. `lastCopy` is the Job, if it is still terminating. */
-  async ended(
-    object: Stored<FederatedObject>,
-    member: MemberCache,
-    run: JobRun,
-    lastCopy: Stored | undefined,
-  ): Promise<JobRun> {
-    if (run.result) return run;
-    const result =
-      (lastCopy && resultOfJob(lastCopy)) ?? (await lookUpResult(member, object.metadata.namespace, run));
-    this.set(object, member.cluster, { ...run, ...result });
-    return { ...run, ...result };
-  }
-
-  /** By cluster, as the FederatedJob's annotation has them. */
-  runsIn(object: Stored<FederatedObject>, clusters: readonly string[]): Record<string, JobRun> {
-    return Object.fromEntries([...this.#of(object)].filter(([cluster]) => clusters.includes(cluster)));
+    this.#set(object, cluster, result && { ...run, ...result });
   }
 
   #of(object: Stored<FederatedObject>): Runs {
@@ -71,12 +104,12 @@ export class JobRuns {
 }
 
 /** How a Job ended that went while nobody was watching. */
-async function lookUpResult(
-  { client, tasks: { signal } }: MemberCache,
-  namespace: string | undefined,
-  { uid }: JobRun,
-): Promise<JobResult> {
-  const selection = { namespace, fieldSelector: `involvedObject.uid=${uid}`, signal };
+async function lookUpResult({ client, signal, object }: Attempt, { uid }: JobRun): Promise<JobResult> {
+  const selection = {
+    namespace: object.metadata.namespace,
+    fieldSelector: `involvedObject.uid=${uid}`,
+    signal,
+  };
   const events = await client
     .resource(builtInTypes.events)
     .list(selection)

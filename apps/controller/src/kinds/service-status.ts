@@ -1,16 +1,13 @@
 import type { FederatedServiceStatus } from "@fedkit/federation-core/api";
 import { isJsonObject, jsonEqual, type ResourceType } from "@fedkit/kube-client";
-import { watchedNamespace, type Context } from "../runtime/context.js";
+import type { KindParts } from "../fleet/kind-hooks.js";
+import { watchedNamespace } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
-import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
-import type { TypeCaches } from "../member/caches/copy-caches.js";
 
 /** Keeps a FederatedServiceStatus beside each FederatedService, with an entry for each ready member. */
 export async function keepServiceStatus(
-  tasks: TaskGroup,
-  context: Context,
-  caches: TypeCaches,
+  { tasks, context, caches }: KindParts,
   statusType: ResourceType,
 ): Promise<void> {
   const resource = context.federation.host.resource<FederatedServiceStatus>(statusType);
@@ -22,13 +19,16 @@ export async function keepServiceStatus(
     const service = caches.objects.get(key);
     if (!service || service.metadata.deletionTimestamp) return;
     const stored = statuses.get(key);
-    const entries = [...caches.members.keys()].sort().flatMap((clusterName) => {
-      if (!caches.members.get(clusterName)?.copies.synced) {
-        return stored?.clusterStatus?.filter((entry) => entry.clusterName === clusterName) ?? [];
-      }
-      const status = caches.copy(clusterName, key)?.status;
-      return [{ clusterName, status: isJsonObject(status) ? status : {} }];
-    });
+    const entries = caches.copies
+      .clusters()
+      .sort()
+      .flatMap((clusterName) => {
+        if (!caches.copies.cacheIn(clusterName)?.synced) {
+          return stored?.clusterStatus?.filter((entry) => entry.clusterName === clusterName) ?? [];
+        }
+        const status = caches.copies.get(clusterName, key)?.status;
+        return [{ clusterName, status: isJsonObject(status) ? status : {} }];
+      });
 
     const { apiVersion, kind } = service;
     const { name, namespace, uid } = service.metadata;
@@ -51,9 +51,9 @@ export async function keepServiceStatus(
     handle: reconcile,
   });
   const addAll = () => caches.objects.objects.forEach((_, key) => queue.add(key));
-  for (const topic of [caches.objects.changes, statuses.changes, caches.copyChanges]) {
+  for (const topic of [caches.objects.changes, statuses.changes, caches.copies.changes]) {
     topic.subscribe(tasks, ({ key }: { key: string }) => queue.add(key));
   }
-  for (const topic of [caches.memberChanges, caches.cacheChanges]) topic.subscribe(tasks, addAll);
+  caches.copies.stateChanges.subscribe(tasks, addAll);
   addAll();
 }

@@ -1,7 +1,7 @@
 // The races around suspensions and approvals, which real servers can't be made to show on demand.
 import { defaultTypes } from "@fedkit/federation-core/api";
-import { planDesiredState } from "@fedkit/federation-core/view";
 import { expect, it, onTestFinished } from "vitest";
+import { desiredStateIn } from "../../test/claims.js";
 import { key, memoryFleet, on, settingsOf } from "../../test/memory-fleet.js";
 import { startSync } from "./start-sync.js";
 
@@ -33,14 +33,7 @@ it("keeps an approval that arrives before the label that it answers", async () =
   const fleet = await guarded();
   const labels = { env: "prdo" };
   fleet.context.federation.clusters.edit("b", { metadata: { labels } });
-  const { id } = planDesiredState({
-    type: fleet.parts.caches.type,
-    object: fleet.objects.objects.get(key),
-    clusters: [{ ...fleet.members.get("b"), labels }],
-    holders: ["b"],
-    namespace: fleet.federatedNamespaces.objects.get("shop/shop"),
-    settings: fleet.context.settings.current,
-  }).copies.get("b").hold;
+  const { id } = desiredStateIn(fleet, ["b"], [{ ...fleet.members.get("b"), labels }]).copies.get("b").hold;
   await fleet.edit({ metadata: { annotations: { "fedkit.io/approved-removals": id } } });
   await fleet.clock.advance(2000);
   expect(fleet.annotation("fedkit.io/approved-removals")).toBe(id);

@@ -89,7 +89,9 @@ it("schedules a preference, and moves a failed member's replicas once its delay 
     readyReplicasPath: "/spec/replicas",
     selectorPath: "/spec/selector",
   };
-  new Scheduler(tasks, context, members).add(tasks, new Workloads(tasks, context, { ...fleet.parts, paths }));
+  fleet.parts.rules.paths = paths;
+  fleet.scheduler = new Scheduler(tasks, context, fleet.parts.view);
+  fleet.scheduler.add(tasks, new Workloads(tasks, { ...fleet.parts, paths }));
   await syncing(fleet);
   await fleet.add("web", { template: { spec: { replicas: 0 } } });
   context.federation.preferences.put({

@@ -6,17 +6,18 @@ import {
   type SchedulingPaths,
   type Settings,
 } from "@fedkit/federation-core/api";
-import { isAutoscalerType, schedulingPathsOf } from "@fedkit/federation-core/scheduling";
+import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
+import { kindRowOf } from "../kinds/kinds.js";
 
 /** What a type config and the settings ask for. A change to `type` restarts its caches, and any other only its loops. */
 export interface Duties {
   type: FederatedType;
   propagates: boolean;
   remoteStatus: boolean;
-  serviceStatus: boolean;
+  collectsStatus: boolean;
   /** Where the type keeps its replicas. */
   paths: SchedulingPaths | undefined;
-  /** Whether the scheduler divides its replicas, or its bounds. */
+  /** Whether its loops work with the scheduler. */
   isScheduled: boolean;
   conditionType: string | undefined;
   namespacesType: FederatedType | undefined;
@@ -35,19 +36,21 @@ export function dutiesOf(
   if (!isInScope(config, settings)) return undefined;
   const { remoteStatus, scheduler } = settings;
   const type = resolveTypeConfig(config);
+  const { withScheduler, collectStatus } = kindRowOf(type);
   const collects = config.spec.statusCollection === "Enabled";
   const propagates =
     config.spec.propagation === "Enabled" && (!type.target.namespaced || namespacesType !== undefined);
-  const serviceStatus = collects && !remoteStatus && type.name === "services" && type.status !== undefined;
-  if (!propagates && !serviceStatus) return undefined;
+  const collectsStatus =
+    collects && !remoteStatus && collectStatus !== undefined && type.status !== undefined;
+  if (!propagates && !collectsStatus) return undefined;
   const paths = schedulingPathsOf(config, scheduler.mode);
   return {
     type,
     propagates,
     remoteStatus: collects && remoteStatus,
-    serviceStatus,
+    collectsStatus,
     paths,
-    isScheduled: scheduler.enabled && (paths !== undefined || (propagates && isAutoscalerType(type.target))),
+    isScheduled: scheduler.enabled && (paths !== undefined || (propagates && withScheduler !== undefined)),
     conditionType: config.spec.health?.conditionType,
     namespacesType: type.target.namespaced || isNamespaceType(type) ? namespacesType : undefined,
   };

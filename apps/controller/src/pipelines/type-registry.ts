@@ -8,17 +8,16 @@ import {
 } from "@fedkit/federation-core/api";
 import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
+import { FederatedObjects } from "../fleet/federated-objects.js";
+import { Scheduler } from "../host/scheduler/scheduler.js";
 import type { Members } from "../member/connections/members.js";
-import { Apps } from "../host/rollouts/apps.js";
 import type { Context } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
 import { Supervisor } from "../runtime/supervisor.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
-import { Scheduler } from "../host/scheduler/scheduler.js";
-import { HoldLoop } from "../host/holds/hold-loop.js";
-import { FederatedObjects } from "../fleet/federated-objects.js";
 import { RunningType } from "./running-type.js";
+import { startSharedParts, type SharedParts } from "./shared-parts.js";
 import { dutiesOf, isInScope } from "./type-duties.js";
 import { VersionLoader } from "./version-loader.js";
 
@@ -27,10 +26,9 @@ export class TypeRegistry {
   readonly #configs: Watch<FederatedTypeConfig>;
   readonly #tasks: TaskGroup;
   readonly #context: Context;
-  readonly #members: Members;
+  readonly #shared: SharedParts;
   readonly #queue: WorkQueue;
-  readonly #apps: Apps;
-  readonly #holds: HoldLoop;
+
   readonly #scheduler: Supervisor<Scheduler>;
   readonly #namespaces: Supervisor<FederatedObjects>;
   readonly #versionLoaders: Record<"namespaced" | "cluster", VersionLoader>;
@@ -40,9 +38,10 @@ export class TypeRegistry {
     const { typeConfigs, systemNamespace } = context.federation;
     this.#tasks = tasks;
     this.#context = context;
-    this.#members = members;
-    this.#apps = new Apps(tasks, context, members);
-    this.#holds = new HoldLoop(tasks, context, members, () => this.#namespaces.value);
+    this.#shared = startSharedParts(tasks, context, members, {
+      namespaces: () => this.#namespaces.value,
+      scheduler: () => this.#scheduler.value,
+    });
     this.#scheduler = new Supervisor(tasks);
     this.#namespaces = new Supervisor(tasks);
     this.#versionLoaders = {
@@ -68,9 +67,9 @@ export class TypeRegistry {
       followAll,
     );
     followAll();
-    this.#holds.start();
+    this.#shared.holds.start();
     // Only now is every type known, whose objects a revision must not miss.
-    this.#tasks.spawn(() => this.#apps.start());
+    this.#tasks.spawn(() => this.#shared.apps.start());
   }
 
   #follow(changed: string[]) {
@@ -83,7 +82,7 @@ export class TypeRegistry {
     );
     this.#scheduler.ensure(
       context.settings.current.scheduler.enabled || undefined,
-      (tasks) => new Scheduler(tasks, context, this.#members),
+      (tasks) => new Scheduler(tasks, context, this.#shared.view),
     );
     for (const key of new Set([...changed, ...(affectsAll ? this.#configs.objects.keys() : [])])) {
       this.#run(refOf(key).name, namespacesType);
@@ -115,16 +114,7 @@ export class TypeRegistry {
     const key = keyOf(context.federation.systemRef(type.name));
     for (const { stateChanges } of [objects, versionLoader])
       stateChanges.subscribe(tasks, () => this.#queue.add(key));
-    return new RunningType({
-      tasks,
-      context,
-      members: this.#members,
-      type,
-      objects,
-      versionLoader,
-      apps: this.#apps,
-      holds: this.#holds,
-    });
+    return new RunningType({ ...this.#shared, tasks, context, type, objects, versionLoader });
   }
 
   #active(name: string) {
@@ -159,7 +149,7 @@ export class TypeRegistry {
         : {
             observedGeneration: generation,
             propagationController: state(working?.propagates),
-            statusController: state(working?.serviceStatus),
+            statusController: state(working?.collectsStatus),
           };
     if (!jsonEqual(status, config.status))
       config = await resource.replace({ ...config, status }, { subresource: "status", signal });

@@ -1,5 +1,5 @@
 import { planRollout, type Timer } from "@fedkit/rollout-planner";
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import { isSuspended } from "../api/metadata.js";
 import type { FleetApp } from "../api/resources/app.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
@@ -49,7 +49,7 @@ export function advanceRollout({
   nowMs,
 }: AdvanceInput): RolloutReport {
   const record = withApprovals(app, given);
-  const pins = appPinsOf(app, record, revisions);
+  const pins = appPinsOf(record, revisions);
   const progressIn = progressReader(survey.objects, pins);
   function observe({ name, role, outage }: SurveyedCluster): ClusterProgress {
     if (role === "placed")

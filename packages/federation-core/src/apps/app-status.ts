@@ -1,7 +1,8 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { RolloutPlan } from "@fedkit/rollout-planner";
-import { listSome, longestMessage, type Problem } from "../api/messages.js";
+import { listSome } from "../api/lists.js";
 import { isSuspended } from "../api/metadata.js";
+import { longestMessage, type Problem } from "../api/problem.js";
 import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { ChoiceReport } from "./choosing/explain-choice.js";

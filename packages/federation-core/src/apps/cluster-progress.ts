@@ -30,10 +30,7 @@ export interface ClusterProgress extends Pick<Observation<number>, "health" | "r
 }
 
 /** Returns a function that judges one reachable cluster by its copies. */
-export function progressReader(
-  objects: readonly SurveyedObject[],
-  { rollout, layers, revisions }: Omit<AppPins, "app">,
-) {
+export function progressReader(objects: readonly SurveyedObject[], { rollout, layers, revisions }: AppPins) {
   const [latest, lastGood] = [rollout?.revision, rollout?.lastGood].map(
     (number) => revisions.get(number ?? 0)?.entries,
   );

@@ -3,7 +3,7 @@
 import { keyOf, parseApiVersion, type KubeObject, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf, withAnnotations } from "../api/annotations.js";
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import { fleetApps } from "../api/resource-types.js";
 import { appOf, type FleetApp } from "../api/resources/app.js";
 

@@ -1,8 +1,7 @@
 import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
 import { formatAnnotations } from "../api/annotations.js";
-import type { Problem } from "../api/messages.js";
 import { annotations } from "../api/names.js";
-import type { FleetApp } from "../api/resources/app.js";
+import type { Problem } from "../api/problem.js";
 import { chosenIn, type ChosenClusters } from "../api/resources/app-placement.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
@@ -14,9 +13,8 @@ import { occasionsOf } from "./order.js";
 import type { RolloutRecord } from "./record.js";
 import { isSameEntry, type Revisions } from "./revision.js";
 
-/** Where an app stands: all that its objects' copies depend on. */
+/** Which revision each cluster of an app is pinned to. */
 export interface AppPins {
-  app: FleetApp;
   /** Absent before its first revision. */
   rollout: { revision: number; lastGood: number; isHalted: boolean } | undefined;
   /** Whether the rollout has come to a bad end, and no newer edit is on its way. */
@@ -28,7 +26,7 @@ export interface AppPins {
   chosen?: ChosenClusters | undefined;
 }
 
-/** Why it is not known where an app stands. */
+/** Why an app's pins are not known. */
 export interface AppProblem {
   problem: Problem;
   isMissing?: boolean;
@@ -36,10 +34,9 @@ export interface AppProblem {
   wasSuspended?: boolean;
 }
 
-export function appPinsOf(app: FleetApp, record: RolloutRecord | undefined, revisions: Revisions): AppPins {
+export function appPinsOf(record: RolloutRecord | undefined, revisions: Revisions): AppPins {
   const { revision = 0, lastGood = 0, halt } = record?.rollout ?? {};
   return {
-    app,
     rollout: record && { revision, lastGood, isHalted: halt !== undefined },
     layers: new Map(record?.clusters.map(({ name, layers }) => [name, layers])),
     revisions,

@@ -2,7 +2,7 @@ import { timestamp } from "@fedkit/kube-client/offline";
 import { retryRollout, startRollout, undoRollout, type Rollout } from "@fedkit/rollout-planner";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf } from "../api/annotations.js";
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import type { AppRevision, FleetApp } from "../api/resources/app.js";
 import type { Choice } from "./choosing/choice.js";
 import type { Entry } from "./content.js";

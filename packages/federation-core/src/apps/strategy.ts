@@ -1,12 +1,11 @@
-import { InputError, excessOf, type Labels } from "@fedkit/kube-client/offline";
+import { InputError, excessOf, formatSelector, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
 import { parseDuration } from "../api/duration.js";
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
 import { validate } from "../api/schema.js";
 import { matcherFor } from "../placement/placement.js";
 import type { PlacementRules } from "./choosing/choice.js";
-import { rulesOf } from "./choosing/inputs.js";
 
 export interface AppStrategy extends Strategy {
   stageOf(labels: Labels | undefined): string;
@@ -53,4 +52,25 @@ export function usableStrategy(app: FleetApp): { strategy: AppStrategy; fault?: 
     if (!(error instanceof InputError)) throw error;
     return { strategy: readStrategy({}), fault: { reason: "InvalidSpec", message: error.message } };
   }
+}
+
+/** Throws an `InputError` for a bad selector. */
+function rulesOf(
+  { groups, replaceAfter = "" }: NonNullable<AppSpec["placement"]>,
+  deadlineMs: number,
+): PlacementRules {
+  return {
+    groups: groups.map(({ name, clusterSelector = {}, count, spreadBy, prefer = [] }) => ({
+      name,
+      count,
+      spreadBy,
+      matches: matcherFor(clusterSelector, `group "${name}"`),
+      prefer: prefer.map((selector) => ({
+        matches: matcherFor(selector, `group "${name}"`),
+        selector: formatSelector(selector),
+      })),
+    })),
+    replaceAfterMs: parseDuration(replaceAfter) ?? Infinity,
+    deadlineMs,
+  };
 }

@@ -33,7 +33,7 @@ export type DraftWrite =
 export type Draft =
   | DraftWrite
   /** The Job has run, and its member has deleted it. */
-  | { action: "finished"; run: JobRun }
+  | { action: "finished" }
   /** The copy is current. */
   | { action: "keep" }
   /** No copy is wanted, and there is none of ours. */
@@ -79,7 +79,7 @@ export function planCopy(input: CopyInput): Draft {
     if (copy && !copy.metadata.deletionTimestamp) return planUpdate(input, copy);
     const { run } = input;
     const hasEnded = !copy || resultOfJob(copy) !== undefined;
-    if (run && hasEnded && run.specVersion === specVersionOf(input)) return { action: "finished", run };
+    if (run && hasEnded && run.specVersion === specVersionOf(input)) return { action: "finished" };
     return copy
       ? waitForRemoval(copy)
       : { action: "create", desired: input.newCopy?.() ?? renderCopy(input), strategy: strategyOf(input) };

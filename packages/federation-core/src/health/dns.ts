@@ -1,7 +1,7 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
 import { RenderError } from "../api/failure.js";
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import { annotations } from "../api/names.js";
 import type { LoadBalancerIngress, MemberHealth } from "../api/resources/federated.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";

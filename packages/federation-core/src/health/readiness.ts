@@ -1,6 +1,6 @@
 import { jsonEqual, type KubeObject } from "@fedkit/kube-client/offline";
 import { asCount, valueAtPointer } from "../api/fields.js";
-import { longestMessage, type Problem } from "../api/messages.js";
+import { longestMessage, type Problem } from "../api/problem.js";
 import { appOf } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
 import {

@@ -1,5 +1,6 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
-import { byName, type Problem } from "../api/messages.js";
+import { byName } from "../api/lists.js";
+import type { Problem } from "../api/problem.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { ClusterEntry, FederatedStatus } from "../api/resources/federated.js";
 

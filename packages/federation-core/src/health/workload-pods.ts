@@ -1,6 +1,6 @@
 import { valueAt, type KubeObject, type OwnerReference } from "@fedkit/kube-client/offline";
 import { countAt, textAt } from "../api/fields.js";
-import { longestMessage } from "../api/messages.js";
+import { longestMessage } from "../api/problem.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { MemberHealth } from "../api/resources/federated.js";
 import { causeInPod, type PodCause } from "./pod-cause.js";

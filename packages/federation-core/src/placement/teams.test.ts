@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { desiredStateOf } from "../../test/one-object.js";
 import { defaultTypes } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
-import { planDesiredState } from "../view/desired-state.js";
 import { reportedHolds } from "../safety/reported-holds.js";
 import { stopOf } from "../safety/step.js";
 
@@ -12,7 +12,7 @@ const on = (...chosen) => ({ clusters: chosen.map((name) => ({ name })) });
 const metadata = { namespace: "shop", name: "shop", finalizers: ["kubefed.io/sync-controller"] };
 
 const planned = (team, input) =>
-  planDesiredState({
+  desiredStateOf({
     type: defaultTypes.configMaps,
     object: { metadata, spec: { placement: everywhere } },
     clusters: names.map((name) => ({ name, labels: { name }, object: { metadata: {} } })),

@@ -32,7 +32,8 @@ export interface Circumstances {
   isReleaseOnHost?: boolean | undefined;
 }
 
-export interface CauseInput extends Circumstances {
+export interface CauseInput {
+  circumstances: Circumstances;
   object: FederatedObject;
   /** The FederatedNamespace, if one governs the object. */
   namespace: FederatedObject | undefined;
@@ -55,11 +56,11 @@ const keysOf = ({ matchLabels = {}, matchExpressions = [] }: LabelSelector) => [
   ...matchExpressions.map(({ key }) => key),
 ];
 
-function causeOfDeletion(input: CauseInput): RemovalCause {
-  if (input.wasAppSuspended) return "AppSuspended";
-  if (input.isCrdDeleted) return "CrdDeleted";
-  if (input.isNamespaceDeleted) return "NamespaceDeleted";
-  return input.isReleaseOnHost ? "PostRendererLeftOut" : "Deleted";
+function causeOfDeletion({ wasAppSuspended, circumstances }: CauseInput): RemovalCause {
+  if (wasAppSuspended) return "AppSuspended";
+  if (circumstances.isCrdDeleted) return "CrdDeleted";
+  if (circumstances.isNamespaceDeleted) return "NamespaceDeleted";
+  return circumstances.isReleaseOnHost ? "PostRendererLeftOut" : "Deleted";
 }
 
 /** For a cluster that is to lose its copy. `chosenBy` are the selectors that last chose it. */

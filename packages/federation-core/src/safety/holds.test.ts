@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { desiredStateOf } from "../../test/one-object.js";
 import { withAnnotations } from "../api/annotations.js";
 import { defaultTypes, federatedTypeFor } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
 import { builtInTypeOf } from "../manifests/built-in-kinds.js";
-import { planDesiredState } from "../view/desired-state.js";
 import { wentWithNamespace } from "./causes.js";
 import { guardAnnotations, holdsIn } from "./holds.js";
 import { planStep } from "./step.js";
@@ -49,7 +49,7 @@ class Stored {
       labels,
       object: { metadata: {} },
     }));
-    return planDesiredState({ ...this, clusters, systemNamespace: "system" });
+    return desiredStateOf({ ...this, clusters, systemNamespace: "system" });
   }
 
   /** As the controller does. Returns the clusters whose copies it deletes. */

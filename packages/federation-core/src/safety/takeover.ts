@@ -9,7 +9,7 @@ import {
 } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf } from "../api/annotations.js";
-import { listSome } from "../api/messages.js";
+import { listSome } from "../api/lists.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { rulesFor } from "../render/kinds.js";

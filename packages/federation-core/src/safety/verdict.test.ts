@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { desiredStateOf } from "../../test/one-object.js";
 import { formatAnnotations } from "../api/annotations.js";
 import { defaultTypes, federatedTypeFor } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
 import { builtInTypeOf } from "../manifests/built-in-kinds.js";
-import { planDesiredState } from "../view/desired-state.js";
 import { guardAnnotations } from "./holds.js";
 import { planStep } from "./step.js";
 import { reportedTakeover } from "./takeover.js";
@@ -25,7 +25,7 @@ const deleted = { deletionTimestamp: "now" };
 
 function stateOf({ type = configMaps, template = {}, metadata = {}, notes = {}, config = {} }) {
   const own = { namespace: "shop", name: "shop", uid: "1", creationTimestamp: "2030", annotations: notes };
-  return planDesiredState({
+  return desiredStateOf({
     type,
     object: {
       metadata: { ...own, finalizers: ["kubefed.io/sync-controller"], ...metadata },

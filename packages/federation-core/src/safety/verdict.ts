@@ -3,7 +3,7 @@
 import type { KubeObject, ResourceType } from "@fedkit/kube-client/offline";
 import { withAnnotations } from "../api/annotations.js";
 import { describeHold, type Hold } from "../api/hold.js";
-import { listSome } from "../api/messages.js";
+import { listSome } from "../api/lists.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { recreationPolicyFor, type Draft, type DraftWrite } from "../copies/draft.js";
 import type { DesiredCopy } from "../copies/goal.js";

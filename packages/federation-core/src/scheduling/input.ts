@@ -1,8 +1,7 @@
 import type { FleetApp } from "../api/resources/app.js";
 import type { ChosenClusters } from "../api/resources/app-placement.js";
-import type { KubeFedCluster } from "../api/resources/cluster.js";
 import type { FederatedObject } from "../api/resources/federated.js";
-import type { ClusterLabels } from "../api/resources/joined-cluster.js";
+import type { JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import type { Settings } from "../api/resources/settings.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
@@ -17,7 +16,7 @@ export interface ScheduleInput extends CandidateInput {
   chosen?: ChosenClusters | "unknown" | undefined;
   /** The federated HorizontalPodAutoscaler that scales the object, if there is one. */
   autoscaler?: FederatedObject | undefined;
-  clusters: readonly (ClusterLabels & { object: KubeFedCluster })[];
+  clusters: readonly JoinedCluster[];
   paths: SchedulingPaths;
   /** By cluster, for the members that can be read. One that has no copy counts 0. */
   counts: ReadonlyMap<string, ReplicaCount>;

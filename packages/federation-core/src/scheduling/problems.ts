@@ -1,6 +1,6 @@
 import { planReplicas } from "@fedkit/replica-planner";
 import { collecting } from "../api/input-problems.js";
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import { selectClusters } from "../placement/placement.js";
 import { replicasPatchOf } from "../render/overrides.js";
 import { candidatesOf, clustersOfNamespace } from "./candidates.js";

@@ -1,4 +1,4 @@
-import type { Problem } from "../api/messages.js";
+import type { Problem } from "../api/problem.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { ClusterShare, PreferenceStatus } from "../api/resources/preference.js";

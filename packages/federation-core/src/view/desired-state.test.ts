@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { desiredStateOf } from "../../test/one-object.js";
 import { defaultTypes } from "../api/resources/federated-type.js";
 import { readSettings } from "../api/resources/settings.js";
-import { planDesiredState } from "./desired-state.js";
 import { claimedHolders, holdersJoinedOf } from "../placement/holders.js";
 import { renderCopy } from "../render/render.js";
+import { Renderings } from "../render/renderings.js";
 import { planStep } from "../safety/step.js";
 
 const { settings } = readSettings({ spec: { scope: "Cluster" } });
@@ -26,7 +27,7 @@ const objectWith = (spec, metadata) => ({
   spec: { placement: everywhere, template: { data: { color: "red" } }, ...spec },
 });
 const planned = (input) =>
-  planDesiredState({
+  desiredStateOf({
     type: defaultTypes.configMaps,
     object: objectWith(),
     clusters: ["a", "b", "c"].map((name) => cluster(name)),
@@ -60,10 +61,13 @@ it.each([
 it("renders each cluster from its own content, and trusts KubeFed's hashes only for the object's", () => {
   const object = objectWith();
   const earlier = { template: { data: { color: "blue" } } };
-  const state = planned({ object, contentOf: (name) => (name === "a" ? object.spec : earlier) });
-  const [a, b, c] = [...state.copies.values()].map(({ rendering }) => rendering);
-  expect(["a", "b"].map((name) => newCopyIn(state, name).data.color)).toEqual(["red", "blue"]);
-  expect([a.hashes, b.hashes]).toEqual([state.hashes, undefined]);
+  const { hashes } = planned({ object });
+  const renderings = new Renderings({ type: defaultTypes.configMaps, object, adoptResources: true }, hashes);
+  const [a, b, c] = ["a", "b", "c"].map((name) =>
+    renderings.of(name === "a" ? object.spec : earlier, { name, object: { metadata: {} } }),
+  );
+  expect([a, b].map(({ input }) => renderCopy(input).data.color)).toEqual(["red", "blue"]);
+  expect([a.hashes, b.hashes]).toEqual([hashes, undefined]);
   expect(b).toBe(c);
   expect(b.version).toBe(planned({ object: objectWith(earlier) }).copies.get("b").rendering.version);
 });

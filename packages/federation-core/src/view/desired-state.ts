@@ -1,30 +1,19 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import type { Hashes } from "@fedkit/version-manager/offline";
-import { annotationOf } from "../api/annotations.js";
-import { collecting } from "../api/input-problems.js";
-import type { Problem } from "../api/messages.js";
-import { isSuspended } from "../api/metadata.js";
-import type { ChosenClusters } from "../api/resources/app-placement.js";
+import type { Problem } from "../api/problem.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
-import { pinnedCopies, type AppPins, type AppProblem, type PinnedCopy } from "../apps/pinned-copies.js";
+import { pinnedCopies, type AppPins, type PinnedCopy } from "../apps/pinned-copies.js";
 import type { DesiredCopy } from "../copies/goal.js";
 import type { Intent } from "../placement/intent.js";
 import { suspensionOf } from "../placement/suspension.js";
-import { clustersAllowedFor, namesForeignApp, writerOf, type Writer } from "../placement/teams.js";
+import { writerOf, type Writer } from "../placement/teams.js";
 import { renderHashes } from "../render/render-inputs.js";
 import { Renderings, type Content, type Rendering } from "../render/renderings.js";
 import { copyGuardOf, guardFor, planHolds, type GuardState } from "../safety/holds.js";
 import { boundsDivider } from "../scheduling/autoscaler.js";
-import { intentOf, type SafeIntentInput } from "./safe-intent.js";
-
-interface DesiredStateInput extends SafeIntentInput {
-  /** What one cluster's copy is rendered from. Default: the object's own spec. */
-  contentOf?: ((cluster: string) => Content) | undefined;
-  /** Where the object's app stands, if it is in one. Each cluster's pin then takes the place of `contentOf`. */
-  app?: AppPins | AppProblem | undefined;
-  /** The clusters that its app has chosen, for a caller that does not know where the app stands. */
-  chosen?: ChosenClusters | undefined;
-}
+import { appBearingOn, placedIfAlive, withinApp, withinChoice } from "./app-bearing.js";
+import { namespaceFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
+import { safeIntentOf } from "./safe-intent.js";
 
 /** How an object's app bears on its copies. */
 export interface Staging {
@@ -49,39 +38,35 @@ export interface DesiredState {
   readonly guard?: GuardState | undefined;
   /** Whether its app is suspended, or was when it was deleted. Absent if that is not known. */
   readonly isAppSuspended?: boolean | undefined;
+  /** The pins that it was planned under, if its app has any. */
+  readonly pins?: AppPins | undefined;
   /** Present if a rollout decides what the selected clusters hold. */
   readonly staging?: Staging | undefined;
   /** Whom every write is made as. Default: the controller itself. */
   readonly writer?: Writer | undefined;
 }
 
-const foreignApp: AppProblem = {
-  problem: { reason: "AppNotAllowed", message: "A team's object can only be in an app of its own namespace" },
-  isMissing: true,
-};
-
 /** What each cluster should hold of one object, and why. The controller and `plan` both act on this alone. */
-export function planDesiredState(given: DesiredStateInput): DesiredState {
-  const input = namesForeignApp(given.object, given.settings.teams) ? { ...given, app: foreignApp } : given;
-  const { type, object, clusters, settings, contentOf = () => object.spec } = input;
-  const { intent, unchosen } = withinChoice(withinApp(intentOf(input), input), input);
-  const standing = standingIn(input);
+export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState {
+  const [{ clusters, settings }, { type }] = [view, key];
+  const [object, facts, governing] = [objectAt(view, key), view.facts(key), namespaceFor(view, key)];
+  const { app, pins: appPins, stop, isAppSuspended } = appBearingOn(view, key);
+  const { intent, unchosen } = withinChoice(view, key, withinApp(safeIntentOf(view, key), stop));
   const selected = new Set(intent.goal === "propagate" ? intent.selected : []);
-  const holders = new Set(intent.goal === "ignore" ? [] : input.holders);
+  const holders = new Set(intent.goal === "ignore" ? [] : view.holders(key));
   const source = { type, object, templateAnnotations: settings.templateAnnotations };
   const hashes = intent.goal === "propagate" ? renderHashes(source, clusters) : undefined;
   const renderings = new Renderings({ adoptResources: settings.adoptResources, ...source }, hashes);
   const withBounds = boundsDivider(type, object);
   const present = new Map<Rendering, DesiredCopy>();
-  const namespace =
-    type.target.namespaced && typeof input.namespace === "object" ? input.namespace : undefined;
+  const namespace = type.target.namespaced && typeof governing === "object" ? governing : undefined;
   const copyGuard = copyGuardOf(type, object, settings.deletionGuard);
   const removalGuard = guardFor(object, settings);
   const pins =
-    standing && ["propagate", "delete"].includes(intent.goal)
-      ? pinnedCopies(standing, type, object)
+    appPins && ["propagate", "delete"].includes(intent.goal)
+      ? pinnedCopies(appPins, type, object)
       : undefined;
-  const placed = pins && intent.goal === "delete" ? placedIfAlive(input) : selected;
+  const placed = pins && intent.goal === "delete" ? placedIfAlive(view, key) : selected;
   const lags = new Map<string, string>();
 
   function copyIn(cluster: JoinedCluster): DesiredCopy {
@@ -89,12 +74,12 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
     const copy = placed.has(cluster.name)
       ? placedIn(cluster, pins?.copyIn(cluster.name))
       : absentFrom(cluster);
-    const suspension = suspensionOf({ object, app: standing?.app, namespace, cluster: cluster.object });
+    const suspension = suspensionOf({ object, app, namespace, cluster: cluster.object });
     return suspension ? { ...copy, suspension } : copy;
   }
 
   function placedIn(cluster: JoinedCluster, pinned: PinnedCopy | undefined): DesiredCopy {
-    if (!pinned) return presentIn(cluster, contentOf(cluster.name));
+    if (!pinned) return presentIn(cluster, object.spec);
     if (pinned.lag) lags.set(cluster.name, pinned.lag);
     if (pinned.goal === "present") return presentIn(cluster, pinned.content);
     if (pinned.goal === "untouched") return { goal: "untouched" };
@@ -124,18 +109,21 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
   const copies = new Map<string, DesiredCopy>();
   for (const cluster of clusters)
     if (placed.has(cluster.name) || holders.has(cluster.name)) copies.set(cluster.name, copyIn(cluster));
-  const isAppSuspended = appSuspensionOf(input);
+
   const guard =
     intent.goal === "propagate" || intent.goal === "delete"
       ? planHolds({
-          ...input,
+          type,
+          object,
+          clusters,
+          circumstances: facts,
           namespace,
           intent,
           unchosen,
           copies,
           teams: settings.teams,
           guard: removalGuard,
-          wasAppSuspended: isAppSuspended === true && !standing,
+          wasAppSuspended: isAppSuspended === true && !app,
         })
       : undefined;
   for (const [name, { hold }] of guard?.removals ?? []) {
@@ -150,46 +138,15 @@ export function planDesiredState(given: DesiredStateInput): DesiredState {
     hashes,
     guard,
     isAppSuspended,
+    pins: appPins,
     ...(writer && { writer }),
     ...(pins && { staging: { placed, lags, keepsFinalizer, stall: pins.stall } }),
   };
 }
 
-/** Without its app an object changes no copy, but its deletion still cascades. */
-function withinApp(intent: Intent, { app }: DesiredStateInput): Intent {
-  if (!app || !("problem" in app)) return intent;
-  const isStopped = intent.goal === "propagate" || (intent.goal === "delete" && !app.isMissing);
-  return isStopped ? { goal: "blocked", problem: app.problem } : intent;
-}
-
-const standingIn = ({ app }: DesiredStateInput) => (app && "app" in app ? app : undefined);
-
-function appSuspensionOf({ object, app }: DesiredStateInput): boolean | undefined {
-  if (!app) return false;
-  if ("app" in app) return isSuspended(app.app);
-  return app.isMissing && (app.wasSuspended ?? annotationOf(object, "appSuspended"));
-}
-
-/** Until an app with a placement has chosen, its objects stay where they are and go nowhere else. */
-function withinChoice(intent: Intent, input: DesiredStateInput): { intent: Intent; unchosen?: Set<string> } {
-  const standing = standingIn(input);
-  const allowed =
-    input.chosen ?? standing?.chosen ?? (standing?.app.spec?.placement && new Set(input.holders));
-  if (!allowed || intent.goal !== "propagate") return { intent };
-  return {
-    intent: { ...intent, selected: intent.selected.filter((name) => allowed.has(name)) },
-    unchosen: new Set(intent.selected.filter((name) => !allowed.has(name))),
-  };
-}
-
-/** The clusters that keep a deleted object's copy until their stage. */
-function placedIfAlive(input: DesiredStateInput): Set<string> {
-  const metadata = { ...input.object.metadata, deletionTimestamp: undefined };
-  const { intent } = withinChoice(intentOf({ ...input, object: { ...input.object, metadata } }), input);
-  if (intent.goal === "propagate") return new Set(intent.selected);
-  // The holders come from an annotation, which a team can write.
-  const allowed = collecting([], () =>
-    clustersAllowedFor(input.object, input.clusters, input.settings.teams),
+/** The clusters that a rollout leaves alone, or whose removal may yet be called off, so that what is known of their copies is worth keeping. */
+export function leftAlone({ copies }: DesiredState): string[] {
+  return [...copies].flatMap(([cluster, copy]) =>
+    copy.goal === "untouched" || (copy.goal === "absent" && (copy.hold ?? copy.suspension)) ? cluster : [],
   );
-  return new Set(input.holders.filter((name) => allowed?.some((cluster) => cluster.name === name)));
 }

@@ -1,7 +1,9 @@
 import { ApiError } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { key, memoryFleet, on, settingsOf } from "../../../test/memory-fleet.js";
+import { ClaimStore } from "../../fleet/claim-store.js";
 import { OutcomeStore } from "../../fleet/outcome-store.js";
+import { ClaimInputs } from "./claim-inputs.js";
 import { ClaimLoop } from "./claim-loop.js";
 
 const selecting = (matchLabels) => ({ placement: { clusterSelector: { matchLabels } } });
@@ -10,7 +12,10 @@ const selecting = (matchLabels) => ({ placement: { clusterSelector: { matchLabel
 async function claiming() {
   const fleet = await memoryFleet();
   const outcomes = new OutcomeStore();
-  const { claims } = new ClaimLoop({ ...fleet.parts, confirmations: outcomes });
+  const claims = new ClaimStore();
+  const inputs = new ClaimInputs({ ...fleet.parts, claims });
+  fleet.parts.view.add(fleet.tasks, { type: fleet.parts.caches.type, inputs });
+  new ClaimLoop({ ...fleet.parts, claims, inputs, confirmations: outcomes });
   const writers = { a: outcomes.open(fleet.tasks, "a"), b: outcomes.open(fleet.tasks, "b") };
   return Object.assign(fleet, {
     claims,

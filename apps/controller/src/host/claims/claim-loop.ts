@@ -1,57 +1,48 @@
 import { appKeyOf, hostMarkOf, isSuspended, type FederatedObject } from "@fedkit/federation-core/api";
 import { isSameGoal } from "@fedkit/federation-core/copies";
-import { claimedHolders, isLeftover } from "@fedkit/federation-core/placement";
-import { planDesiredState } from "@fedkit/federation-core/view";
-import { jsonEqual, type CacheChange, type Stored } from "@fedkit/kube-client";
-import type { VersionManager } from "@fedkit/version-manager";
+import {
+  pendingIntent,
+  planDesiredState,
+  type DesiredState,
+  type FleetView,
+} from "@fedkit/federation-core/view";
+import { jsonEqual, type CacheChange } from "@fedkit/kube-client";
 import type { Priority, WorkQueue } from "@fedkit/wait-utils";
-import { ClaimStore, type Claim, type Claims } from "../../fleet/claim-store.js";
-import type { ClusterChange } from "../../fleet/cluster.js";
-import { namespaceAffectedBy, namespaceKeyOf } from "../../fleet/federated-objects.js";
+import type { Claim, ClaimStore } from "../../fleet/claim-store.js";
+import { isSameGeneration, namespaceAffectedBy } from "../../fleet/federated-objects.js";
+import type { Wakes } from "../../fleet/kind-hooks.js";
+import type { ClusterChange } from "../../fleet/member-list.js";
 import { PlacementIndex, dependenciesOf } from "../../fleet/placement-index.js";
 import { priorityByStatus, priorityOf } from "../../fleet/priorities.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
-import type { Topic } from "../../runtime/topic.js";
 import type { AppStore } from "../rollouts/app-store.js";
-import { outranClaim } from "./claim-patch.js";
+import type { ClaimInputs } from "./claim-inputs.js";
 import { letGo, storeClaim, type WriterParts } from "./claim-writer.js";
-import { hostFactsOf } from "./host-facts.js";
-import { HostReleases } from "./host-releases.js";
 import { storedFleetOf } from "./lasting-decisions.js";
 
-/** Which autoscalers wait for the scheduler to divide their bounds. */
-export interface Divisions {
-  awaitsDivision(autoscaler: Stored<FederatedObject>): boolean | "pending";
-  readonly divisionChanges: Topic<string | undefined>;
-}
-
 interface ClaimParts extends Omit<WriterParts, "storedFleet"> {
-  versions: Pick<VersionManager, "clusters">;
-  appStore: AppStore;
-  divisions?: Divisions | undefined;
+  view: FleetView;
+  inputs: ClaimInputs;
+  claims: ClaimStore;
+  appStore: Pick<AppStore, "changes">;
+  wakes: Wakes;
 }
 
 const claimsAtOnce = 16;
 
 /** Plans each object's desired state, and stores its finalizer and holders before any member may act on it. */
 export class ClaimLoop {
-  readonly #parts: ClaimParts & WriterParts & { releases: HostReleases };
-  readonly #claims = new ClaimStore();
+  readonly #parts: ClaimParts & WriterParts;
   readonly #index = new PlacementIndex();
   readonly #byApp = new KeyIndex();
   readonly #queue: WorkQueue;
-  /** Objects that the host removed without waiting for our finalizer, as if they were still terminating. */
-  readonly #unfinalized = new Map<string, Stored<FederatedObject>>();
+
   #lastGoalId = 0;
 
   constructor(parts: ClaimParts) {
     const { tasks, context, caches, members, namespaces, confirmations, appStore } = parts;
-    this.#parts = {
-      ...parts,
-      storedFleet: storedFleetOf(parts),
-      releases: new HostReleases(context.federation.host, caches.type, tasks),
-    };
+    this.#parts = { ...parts, storedFleet: storedFleetOf(parts) };
     this.#queue = startQueue(tasks, context, {
       name: caches.type.federated.kind.toLowerCase(),
       concurrency: claimsAtOnce,
@@ -62,16 +53,16 @@ export class ClaimLoop {
     caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     appStore.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
-    parts.divisions?.divisionChanges.subscribe(tasks, (key) => (key ? this.#queue.add(key) : addAll()));
+    parts.wakes.claims.subscribe(tasks, (key) => (key ? this.#queue.add(key) : addAll()));
     confirmations.onConfirmation(tasks, (key, priority) => this.#queue.add(key, priority));
     parts.holdRecords.watch.stateChanges.subscribe(tasks, () => {
       for (const [key, { metadata }] of caches.objects.objects)
         if (metadata.deletionTimestamp) this.#queue.add(key);
     });
-    caches.copyChanges.subscribe(tasks, ({ cluster, key, copy, isEcho }) => {
+    caches.copies.changes.subscribe(tasks, ({ cluster, key, copy, isEcho }) => {
       if (copy && !isEcho) this.#addIfLeftover(cluster, key);
     });
-    caches.cacheChanges.subscribe(tasks, (cluster) => this.#addLeftovers(cluster));
+    caches.copies.stateChanges.subscribe(tasks, (cluster) => this.#addLeftovers(cluster));
     context.settings.onChange(
       tasks,
       (each) => [each.templateAnnotations, each.adoptResources, each.deletionGuard],
@@ -87,10 +78,6 @@ export class ClaimLoop {
     addAll();
   }
 
-  get claims(): Claims {
-    return this.#claims;
-  }
-
   #addEach(keys: Iterable<string>, priority?: Priority) {
     for (const key of keys)
       this.#queue.add(key, priority ?? priorityByStatus(this.#parts.caches.objects.get(key)));
@@ -102,14 +89,9 @@ export class ClaimLoop {
   }
 
   #onObjectChange(change: CacheChange<FederatedObject>) {
-    const { key, object, lastState } = change;
-    if (object) this.#unfinalized.delete(key);
-    else if (lastState && outranClaim(lastState)) {
-      const deletionTimestamp = new Date(this.#parts.context.clock.date()).toISOString();
-      this.#unfinalized.set(key, { ...lastState, metadata: { ...lastState.metadata, deletionTimestamp } });
-    }
     const priority = priorityOf(change);
-    if (priority !== "background" || !this.#parts.caches.objects.isEchoing) this.#queue.add(key, priority);
+    if (priority !== "background" || !this.#parts.caches.objects.isEchoing)
+      this.#queue.add(change.key, priority);
   }
 
   #onClusterChange(change: ClusterChange) {
@@ -118,100 +100,59 @@ export class ClaimLoop {
     const isSwitched = before && after && isSuspended(before.object) !== isSuspended(after.object);
     this.#addEach(isSwitched ? this.#parts.caches.objects.objects.keys() : this.#index.concernedBy(change));
     if (before && (!after || hostMarkOf(before) !== hostMarkOf(after))) {
-      this.#addEach(this.#claims.keysIn(name));
+      this.#addEach(this.#parts.claims.keysIn(name));
       this.#addLeftovers(name);
     }
   }
 
   #addLeftovers(cluster: string) {
-    const { caches } = this.#parts;
-    for (const copyKey of caches.members.get(cluster)?.copies.objects.keys() ?? [])
-      this.#addIfLeftover(cluster, caches.keyFor(copyKey));
+    for (const key of this.#parts.caches.copies.keysIn(cluster)) this.#addIfLeftover(cluster, key);
   }
 
   #addIfLeftover(cluster: string, key: string) {
-    if (this.#claims.get(key)?.goalIds.has(cluster) || !this.#parts.caches.objects.get(key)) return;
-    if (this.#hasLeftover(cluster, key)) this.#queue.add(key, "background");
-  }
-
-  #hasLeftover(name: string, key: string): boolean {
-    const [copy, cluster] = [this.#parts.caches.copy(name, key), this.#parts.members.get(name)];
-    return copy !== undefined && cluster !== undefined && isLeftover(copy, cluster);
+    const { caches, claims, inputs } = this.#parts;
+    if (claims.get(key)?.goalIds.has(cluster) || !caches.objects.get(key)) return;
+    if (inputs.hasLeftover(cluster, key)) this.#queue.add(key, "background");
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { context, caches, members, namespaces, appStore } = this.#parts;
-    const cached = caches.objects.get(key);
-    const object = cached ?? this.#unfinalized.get(key);
-    this.#index.set(
-      key,
-      cached &&
-        dependenciesOf(
-          cached,
-          namespaces?.get(namespaceKeyOf(cached.metadata.namespace)),
-          context.settings.current.teams,
-        ),
-    );
-    const appKey = cached && appKeyOf(cached);
-    this.#byApp.set(key, appKey ? [appKey] : []);
-    if (!object) {
-      this.#claims.set(key, undefined, priority);
-      return;
-    }
+    const { caches, members, view, inputs, claims } = this.#parts;
+    const asked = inputs.object(key);
+    this.#file(key, caches.objects.get(key));
+    if (!asked) return this.#drop(key, priority);
 
-    const stored = this.#claims.get(key);
-    const previous = stored?.object.metadata.uid === object.metadata.uid ? stored : undefined;
-    const facts = await hostFactsOf(this.#parts, object, previous?.facts);
-    // An object that has outrun its claim is in no revision, and there is nothing to keep its copies for.
-    const app = cached && appStore.of(cached);
-    const awaitsDivision = cached && this.#parts.divisions?.awaitsDivision(cached);
-    if (app === "pending" || awaitsDivision === "pending") return;
-    const planned = {
-      facts,
-      app,
-      outlivesObject: !cached,
-      ...this.#plan(key, { object, facts, app, awaitsDivision }, previous),
-    };
-    if (!cached && (await letGo(this.#parts, key, object, planned))) {
-      this.#unfinalized.delete(key);
-      this.#claims.set(key, undefined, priority);
+    const facts = await inputs.askHost(key, asked);
+    const object = inputs.object(key);
+    // A change that has come meanwhile has queued the key again.
+    if (!object || !isSameGeneration(asked, object) || facts.hasLeftHost === caches.objects.objects.has(key))
       return;
-    }
-    if (cached && !(await storeClaim(this.#parts, key, cached, planned))) return;
-    this.#claims.set(key, { object, ...planned }, priority);
+    const desired = planDesiredState(view, { type: caches.type, key });
+    if (desired.intent === pendingIntent) return;
+    const claim = { object, desired, facts, joins: members.joins, ...this.#goalsOf(key, desired) };
+    if (facts.hasLeftHost) {
+      if (await letGo(this.#parts, key, claim)) return this.#drop(key, priority);
+    } else if (!(await storeClaim(this.#parts, key, claim))) return;
+    claims.set(key, claim, priority);
     // One was unjoined during the write, when no index had this claim yet.
-    if (planned.holders.some((name) => !members.get(name))) this.#queue.add(key, priority);
+    if (claim.holders.some((name) => !members.get(name))) this.#queue.add(key, priority);
   }
 
-  /** A cluster stops being a holder only when it confirms that it has no copy, or is unjoined. */
-  #plan(
-    key: string,
-    {
-      object,
-      facts,
-      ...bearings
-    }: Pick<Claim, "object" | "facts" | "app"> & { awaitsDivision: boolean | undefined },
-    previous: Claim | undefined,
-  ) {
-    const { context, caches, members, versions, confirmations } = this.#parts;
-    const { clusters, joins } = members;
-    const isKnown = (name: string) => (members.get(name)?.joinNumber ?? Infinity) <= (previous?.joins ?? 0);
-    const claimed = new Set(
-      previous?.holders.filter(isKnown) ?? claimedHolders(object, clusters, versions.clusters(object)),
-    );
-    const desired = planDesiredState({
-      type: caches.type,
-      object,
-      clusters,
-      holders: clusters
-        .map(({ name }) => name)
-        .filter((name) => claimed.has(name) || this.#hasLeftover(name, key)),
-      ...facts,
-      ...bearings,
-      settings: context.settings.current,
-      systemNamespace: context.federation.systemNamespace,
-    });
+  #file(key: string, object: FederatedObject | undefined) {
+    const appKey = object && appKeyOf(object);
+    this.#index.set(key, object && dependenciesOf(this.#parts.view, object));
+    this.#byApp.set(key, appKey ? [appKey] : []);
+  }
 
+  #drop(key: string, priority: Priority) {
+    this.#parts.inputs.forget(key);
+    this.#parts.claims.set(key, undefined, priority);
+  }
+
+  /** A goal keeps its number for as long as it stays the same, so that its member is not woken. */
+  #goalsOf(key: string, desired: DesiredState): Pick<Claim, "goalIds" | "holders"> {
+    const { members, inputs, confirmations } = this.#parts;
+    const previous = inputs.lastClaim(key);
+    const isKnown = (name: string) => (members.get(name)?.joinNumber ?? Infinity) <= (previous?.joins ?? 0);
     const isSameWriter = jsonEqual(previous?.desired.writer, desired.writer);
     const newGoalId = ++this.#lastGoalId;
     const goalIds = new Map<string, number>();
@@ -222,6 +163,6 @@ export class ClaimLoop {
       goalIds.set(name, goalId);
       if (copy.goal !== "absent" || !confirmations.isAbsent(name, key, goalId)) holders.push(name);
     }
-    return { desired, goalIds, holders, joins };
+    return { goalIds, holders };
   }
 }

@@ -1,14 +1,13 @@
 // Stores a planned claim: on its object or, for what must outlive that, in a record.
-import type { FederatedObject, Hold } from "@fedkit/federation-core/api";
+import type { Hold } from "@fedkit/federation-core/api";
 import { holdersJoinedOf } from "@fedkit/federation-core/placement";
 import { redactedError } from "@fedkit/federation-core/render";
 import { guardAnnotations, policyAnnotations, stopOf } from "@fedkit/federation-core/safety";
-import { isConflict, messageOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
-import type { Priority } from "@fedkit/wait-utils";
+import { isConflict, messageOf, unlessNotFound } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
-import type { Members } from "../../member/connections/members.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
+import type { TypeCaches } from "../../fleet/member-copies.js";
+import type { MemberList } from "../../fleet/member-list.js";
+import type { Confirmations } from "../../fleet/outcome-store.js";
 import type { HoldRecords } from "../holds/hold-records.js";
 import { claimPatch } from "./claim-patch.js";
 import type { FactSources } from "./host-facts.js";
@@ -19,34 +18,22 @@ import {
   type StoredFleet,
 } from "./lasting-decisions.js";
 
-/** All that a claim needs from the members: which have confirmed that they have no copy, or one that is held. */
-export interface Confirmations {
-  isAbsent(cluster: string, key: string, goalId: number | undefined): boolean;
-  holdIn(cluster: string, key: string, goalId: number | undefined): Hold | undefined;
-  onConfirmation(tasks: TaskGroup, enqueue: (key: string, priority: Priority) => void): void;
-}
-
 export interface WriterParts extends FactSources {
   caches: TypeCaches;
-  members: Members;
+  members: MemberList;
   confirmations: Confirmations;
   storedFleet: StoredFleet;
-  holdRecords: Pick<HoldRecords, "neededPolicy" | "take" | "watch">;
+  holdRecords: Pick<HoldRecords, "take" | "watch">;
 }
 
-type Planned = Pick<Claim, "desired" | "goalIds" | "holders" | "facts">;
-
 /** By cluster. A member that is ready confirms its hold, and one that is away is taken to have its copy. */
-function holdsOf(
-  { caches, confirmations }: WriterParts,
-  key: string,
-  { desired, goalIds, holders }: Planned,
-) {
+function holdsOf({ caches, confirmations }: WriterParts, key: string, { desired, goalIds, holders }: Claim) {
   const holds = new Map<string, Hold>();
   for (const name of desired.guard ? holders : []) {
-    const hold = caches.members.has(name)
-      ? confirmations.holdIn(name, key, goalIds.get(name))
-      : stopOf(desired.copies.get(name))?.hold;
+    const hold =
+      caches.copies.cacheIn(name) !== undefined
+        ? confirmations.holdIn(name, key, goalIds.get(name))
+        : stopOf(desired.copies.get(name))?.hold;
     if (hold) holds.set(name, hold);
   }
   return holds;
@@ -56,35 +43,24 @@ function holdsOf(
  * For an object that the host has removed without waiting for our finalizer. Resolves with whether there is nothing more
  * to do for it. Nobody can resume it, so a suspended copy is left behind.
  */
-export async function letGo(
-  parts: WriterParts,
-  key: string,
-  object: FederatedObject,
-  planned: Planned,
-): Promise<boolean> {
-  const holds = holdsOf(parts, key, planned);
-  if (!planned.holders.every((name) => holds.has(name) || stopOf(planned.desired.copies.get(name))))
-    return false;
-  if (holds.size > 0) await parts.holdRecords.take(parts.caches.type, object, holds);
+export async function letGo(parts: WriterParts, key: string, claim: Claim): Promise<boolean> {
+  const holds = holdsOf(parts, key, claim);
+  if (!claim.holders.every((name) => holds.has(name) || stopOf(claim.desired.copies.get(name)))) return false;
+  if (holds.size > 0) await parts.holdRecords.take(parts.caches.type, claim.object, holds);
   return true;
 }
 
 /** False if the object has gone, which the cache may not show yet. A copy made now would be nobody's. */
-export async function storeClaim(
-  parts: WriterParts,
-  key: string,
-  object: Stored<FederatedObject>,
-  planned: Planned,
-): Promise<boolean> {
+export async function storeClaim(parts: WriterParts, key: string, claim: Claim): Promise<boolean> {
   const { tasks, context, caches, members, holdRecords } = parts;
-  const { desired, holders, facts } = planned;
+  const { object, desired, holders, facts } = claim;
   const { intent, staging, isAppSuspended } = desired;
   const [{ clusters }, settings] = [members, context.settings.current];
-  const holds = holdsOf(parts, key, planned);
+  const holds = holdsOf(parts, key, claim);
   const isDeleted = object.metadata.deletionTimestamp !== undefined;
   // During a deletion, the list is worth storing only once no ready member is left to shorten it.
   const mayShortenList = (name: string) =>
-    caches.members.has(name) &&
+    caches.copies.cacheIn(name) !== undefined &&
     !holds.has(name) &&
     !stopOf(desired.copies.get(name)) &&
     !staging?.lags.has(name);
@@ -109,7 +85,7 @@ export async function storeClaim(
   if (!patch) return true;
   const inputs = { clusters, namespace: facts.namespace, settings };
   const recipients = newRecipients(caches.type.target, object, desired);
-  if (guarding && decidesForGood(object, planned)) await confirmPlannedInputs(parts, object, inputs);
+  if (guarding && decidesForGood(object, claim)) await confirmPlannedInputs(parts, object, inputs);
   else if (recipients.length > 0) await confirmPlannedInputs(parts, object, inputs, recipients);
   try {
     const claimed = await unlessNotFound(

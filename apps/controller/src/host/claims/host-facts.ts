@@ -1,27 +1,13 @@
 import { finalizers, isNamespaceType, type FederatedObject } from "@fedkit/federation-core/api";
-import {
-  guardFor,
-  isRenderedWithoutPolicy,
-  wentWithNamespace,
-  type Circumstances,
-} from "@fedkit/federation-core/safety";
-import type { NamespaceAbsence } from "@fedkit/federation-core/view";
+import { guardFor, isRenderedWithoutPolicy, wentWithNamespace } from "@fedkit/federation-core/safety";
 import { builtInTypes, keyOf, type Stored } from "@fedkit/kube-client";
+import type { ClaimFacts } from "../../fleet/claim-store.js";
+import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
+import type { TypeCaches } from "../../fleet/member-copies.js";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { HoldRecords } from "../holds/hold-records.js";
 import type { HostReleases } from "./host-releases.js";
-
-/** The inputs to an object's desired state that no cache can be trusted for. */
-export interface HostFacts extends Circumstances {
-  namespace: Stored<FederatedObject> | NamespaceAbsence;
-  /** Known until the object is first claimed. */
-  neededPolicy?: boolean | undefined;
-  /** The UID of the host's own Namespace, if the object is a FederatedNamespace. */
-  hostNamespaceUid: string | undefined;
-}
 
 export interface FactSources {
   tasks: TaskGroup;
@@ -34,8 +20,8 @@ export interface FactSources {
 export async function hostFactsOf(
   sources: FactSources & { releases: HostReleases; holdRecords: Pick<HoldRecords, "neededPolicy"> },
   object: Stored<FederatedObject>,
-  known: HostFacts | undefined,
-): Promise<HostFacts> {
+  known: ClaimFacts | undefined,
+): Promise<ClaimFacts> {
   const {
     tasks,
     context,
@@ -44,6 +30,7 @@ export async function hostFactsOf(
   const { name, namespace: home, deletionTimestamp } = object.metadata;
   const findOnHost = (namespace: string) =>
     context.federation.host.resource(builtInTypes.namespaces).find({ name: namespace }, tasks);
+  const hasLeftHost = objects.get(object.metadata) === undefined;
   let { isCrdDeleted, isNamespaceDeleted, isReleaseOnHost, hostNamespaceUid } = known ?? {};
   if (deletionTimestamp) isCrdDeleted ??= (await objects.crd.read()).isDeleted;
   if (deletionTimestamp && guardFor(object, context.settings.current)) {
@@ -57,14 +44,22 @@ export async function hostFactsOf(
     isRenderedWithoutPolicy(object) &&
     (await sources.holdRecords.neededPolicy(type, keyOf(object.metadata)));
   const namespace = await namespaceOf(sources, object, known?.namespace);
-  return { namespace, isCrdDeleted, isNamespaceDeleted, isReleaseOnHost, neededPolicy, hostNamespaceUid };
+  return {
+    namespace,
+    hasLeftHost,
+    isCrdDeleted,
+    isNamespaceDeleted,
+    isReleaseOnHost,
+    neededPolicy,
+    hostNamespaceUid,
+  };
 }
 
 async function namespaceOf(
   { tasks, context, caches, namespaces }: FactSources,
   { metadata: { namespace = "" } }: Stored<FederatedObject>,
-  known: HostFacts["namespace"] | undefined,
-): Promise<HostFacts["namespace"]> {
+  known: ClaimFacts["namespace"] | undefined,
+): Promise<ClaimFacts["namespace"]> {
   if (!namespaces || !caches.type.target.namespaced) return "missing";
   const cached = namespaces.get(namespaceKeyOf(namespace));
   if (cached) return cached;

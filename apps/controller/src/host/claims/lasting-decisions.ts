@@ -2,11 +2,12 @@
 // before an earlier change to the others. Most plans are simply made again. These would outlast the lag.
 import { FreshReads } from "@fedkit/federation-client/internal";
 import { annotationOf, teamOf, type FederatedObject, type Settings } from "@fedkit/federation-core/api";
-import { builtInTypes, jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
-import type { Claim } from "../../fleet/claim-store.js";
-import type { Members } from "../../member/connections/members.js";
+import { rulesFor } from "@fedkit/federation-core/render";
+import { jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
+import type { Claim, ClaimFacts } from "../../fleet/claim-store.js";
+import type { MemberList } from "../../fleet/member-list.js";
 import { TryAgain } from "../../runtime/queue.js";
-import type { FactSources, HostFacts } from "./host-facts.js";
+import type { FactSources } from "./host-facts.js";
 
 /** Whether the plan drops the approval of a cluster that may still hold the copy, or finds an object newly placed nowhere. */
 export function decidesForGood(
@@ -26,11 +27,11 @@ export function decidesForGood(
 
 /** The clusters that the plan would newly show a Secret, which can't be taken back. */
 export function newRecipients(
-  { group, kind }: ResourceType,
+  target: ResourceType,
   object: FederatedObject,
   { copies }: Claim["desired"],
 ): string[] {
-  if (group !== "" || kind !== builtInTypes.secrets.kind) return [];
+  if (!rulesFor(target).secretMaps) return [];
   const known = annotationOf(object, "holders");
   return [...copies].flatMap(([name, { goal }]) => (goal === "present" && !known.includes(name) ? name : []));
 }
@@ -53,7 +54,7 @@ export type StoredFleet = ReturnType<typeof storedFleetOf>;
 export async function confirmPlannedInputs(
   { tasks, caches, namespaces, storedFleet }: FactSources & { storedFleet: StoredFleet },
   object: FederatedObject,
-  planned: { clusters: Members["clusters"]; namespace: HostFacts["namespace"]; settings: Settings },
+  planned: { clusters: MemberList["clusters"]; namespace: ClaimFacts["namespace"]; settings: Settings },
   only?: readonly string[],
 ): Promise<void> {
   const { namespace = "" } = object.metadata;
@@ -70,7 +71,7 @@ export async function confirmPlannedInputs(
       ),
     );
   const limitIn = ({ teams }: Settings) => teamOf(object, teams)?.placement ?? null;
-  const versionOf = (found: HostFacts["namespace"] | undefined) =>
+  const versionOf = (found: ClaimFacts["namespace"] | undefined) =>
     typeof found === "object" ? [found.metadata.uid, found.metadata.generation] : [];
   const isCurrent = jsonEqual(
     [labelsOf(clusters), versionOf(governing), limitIn(settings)],

@@ -10,14 +10,13 @@ import {
 } from "@fedkit/federation-core/safety";
 import { builtInTypes, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
-import type { Members } from "../../member/connections/members.js";
+import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
+import type { TypeCaches } from "../../fleet/member-copies.js";
+import type { MemberList } from "../../fleet/member-list.js";
+import type { Remove } from "../../fleet/outcome-store.js";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain, startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
-import { CopyFates } from "../../member/copies/copy-fates.js";
-import { CopyWriter } from "../../member/copies/copy-writer.js";
 import { HoldRecords } from "./hold-records.js";
 
 type Removal = RemovalHold["spec"]["removals"][number];
@@ -34,20 +33,23 @@ const [soonestRecheckMs, latestRecheckMs] = [1000, 30_000];
  */
 export class HoldLoop {
   readonly records: HoldRecords;
-  readonly fates = new CopyFates();
+
   readonly #tasks: TaskGroup;
   readonly #context: Context;
-  readonly #members: Members;
+  readonly #members: MemberList;
   readonly #namespaces: () => FederatedObjects | undefined;
+  readonly #remove: Remove;
   readonly #queue: WorkQueue;
   readonly #held = new Map<string, ClusterEntry[]>();
 
   constructor(
     tasks: TaskGroup,
     context: Context,
-    members: Members,
+    members: MemberList,
     namespaces: () => FederatedObjects | undefined,
+    remove: Remove,
   ) {
+    this.#remove = remove;
     this.records = new HoldRecords(tasks, context);
     this.#tasks = tasks;
     this.#context = context;
@@ -78,10 +80,10 @@ export class HoldLoop {
   }
 
   /** Looks at a record again when its object is made anew, or one of its copies goes. */
-  follow(tasks: TaskGroup, { type, objects, copyChanges }: TypeCaches): void {
+  follow(tasks: TaskGroup, { type, objects, copies }: TypeCaches): void {
     const wake = (key: string) => this.#addEach(this.records.keysFor(type, key));
     objects.changes.subscribe(tasks, ({ key }) => wake(key));
-    copyChanges.subscribe(tasks, ({ key, copy }) => copy ?? wake(key));
+    copies.changes.subscribe(tasks, ({ key, copy }) => copy ?? wake(key));
     for (const key of objects.objects.keys()) wake(key);
   }
 
@@ -155,9 +157,9 @@ export class HoldLoop {
   ): Promise<State> {
     const context = this.#context;
     const { object } = record.spec;
-    const [cluster, member] = [this.#members.get(removal.cluster), this.#members.ready(removal.cluster)];
+    const cluster = this.#members.get(removal.cluster);
     if (!cluster || !isSameCluster(record, cluster)) return "over";
-    if (!member) return "held";
+    if (!this.#members.isReady(cluster.name)) return "held";
 
     const [type, ref] = [typeIn(record), copyRefIn(record)];
     const namespaces = this.#namespaces();
@@ -168,15 +170,16 @@ export class HoldLoop {
       type.target.kind === builtInTypes.namespaces.kind
         ? await context.federation.host.resource(type.target).find(ref, this.#tasks)
         : undefined;
-    const writer = new CopyWriter(context, type, { ...member, tasks: this.#tasks }).as(
-      writerOf(type, { metadata: object }, context.settings.current.teams),
-    );
-    const { outcome } = await writer.converge(ref, "read", desired, (copy) => ({
+    const writer = writerOf(type, { metadata: object }, context.settings.current.teams);
+    const outcome = await this.#remove({
       cluster: cluster.name,
-      copy,
-      fates: this.fates.inside(type.target, ref.name, cluster.name),
-      isHostNamespace: onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid,
-    }));
+      type,
+      ref,
+      desired,
+      writer,
+      hostNamespaceUid: onHost?.metadata.uid,
+    });
+    if (!outcome) return "held";
     if (outcome.state === "gone") return "over";
     if (outcome.state !== "failed") return stopOf(desired)?.hold && !desired.orphan ? "held" : "waiting";
     context.log.warn(

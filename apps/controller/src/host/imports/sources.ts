@@ -2,7 +2,7 @@ import { importClusters } from "@fedkit/federation-client/admin";
 import { annotationOf } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
 import { repeat } from "@fedkit/wait-utils";
-import type { Members } from "../../member/connections/members.js";
+import type { MemberList } from "../../fleet/member-list.js";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 
@@ -10,7 +10,11 @@ import type { TaskGroup } from "../../runtime/task-group.js";
 const healthPeriods = 3;
 
 /** Imports clusters from the KubeFedConfig's sources, again and again. */
-export function followSources(tasks: TaskGroup, context: Context, members: Pick<Members, "clusters">): void {
+export function followSources(
+  tasks: TaskGroup,
+  context: Context,
+  members: Pick<MemberList, "clusters">,
+): void {
   const { federation, settings, metrics, events, log, clock } = context;
   const { host, systemNamespace, credentialProviders } = federation;
   let reported = new Map<string, string>();

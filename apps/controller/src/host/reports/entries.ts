@@ -5,18 +5,17 @@ import {
   type FederatedStatus,
   type MemberHealth,
 } from "@fedkit/federation-core/api";
-import { finishedJob } from "@fedkit/federation-core/copies";
 import { healthOfMember, type ReadinessInput } from "@fedkit/federation-core/health";
 import { stopOf } from "@fedkit/federation-core/safety";
 import { isJsonObject } from "@fedkit/kube-client";
-import type { Members } from "../../member/connections/members.js";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
 import type { Claim } from "../../fleet/claim-store.js";
+import type { TypeCaches } from "../../fleet/member-copies.js";
+import type { MemberList } from "../../fleet/member-list.js";
 import type { Outcome, Outcomes } from "../../fleet/outcome-store.js";
 
 interface EntrySources {
   caches: TypeCaches;
-  members: Pick<Members, "get">;
+  members: Pick<MemberList, "get">;
   outcomes: Outcomes;
   remoteStatus: boolean;
 }
@@ -27,10 +26,7 @@ export function problemIn(outcome: Outcome): Pick<ClusterEntry, "status" | "mess
   if ("status" in outcome) return { status: outcome.status, message: outcome.message };
   if (outcome.state === "current" && outcome.conflict)
     return { status: "FieldConflict", message: outcome.conflict };
-  const isUnknown = outcome.state === "finished" && outcome.run.result === "Unknown";
-  return isUnknown
-    ? { message: "The Job ended while no controller was watching, and left no sign of failure" }
-    : {};
+  return outcome.state === "finished" && outcome.message ? { message: outcome.message } : {};
 }
 
 /** The health of one copy, going by its outcome and its member's cache. */
@@ -40,8 +36,8 @@ export function healthIn(
   readiness: ReadinessInput,
 ): MemberHealth {
   const { name } = entry;
-  if (outcome?.state === "finished") return healthOfMember(entry, finishedJob(outcome.run), readiness);
-  const copy = caches.copy(name, key);
+  if (outcome?.state === "finished") return healthOfMember(entry, outcome.standIn, readiness);
+  const copy = caches.copies.get(name, key);
   // The cache can lag behind a write that was made in another API version.
   const written = outcome?.state === "current" ? /^gen:(\d+)/.exec(outcome.version.version)?.[1] : undefined;
   const isStale = (copy?.metadata.generation ?? 0) < Number(written ?? 0);
@@ -68,7 +64,7 @@ export function entriesFor(
     const outcome = outcomeIn(name);
     const stop = outcome ? undefined : stopOf(desired.copies.get(name));
     if (stop) return { name, ...stop };
-    if (!caches.members.has(name)) {
+    if (!caches.copies.cacheIn(name)) {
       if (!selected && desired.intent.goal === "propagate") return undefined;
       const cluster = members.get(name)?.object;
       return { name, status: "ClusterNotReady", message: cluster && readyCondition(cluster)?.message };
@@ -87,7 +83,7 @@ export function entriesFor(
           status: "InProgress",
         }
       );
-    const remote = collects && selected ? caches.copy(name, key)?.status : undefined;
+    const remote = collects && selected ? caches.copies.get(name, key)?.status : undefined;
     const remoteStatus = isJsonObject(remote) ? remote : undefined;
     return { name, ...problemIn(outcome), remoteStatus };
   }
@@ -97,7 +93,7 @@ export function entriesFor(
     const outcome = outcomeIn(name);
     if (isUntouched(name) && !lags?.has(name) && !entry.status) return { name, ready: true };
     // An address must not drop out of DNS merely because its member is slow to list.
-    const isListing = !outcome && caches.members.get(name)?.copies.synced === false;
+    const isListing = !outcome && caches.copies.cacheIn(name)?.synced === false;
     const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
     if (last) return entry.status ? { ...last, ...unready } : last;
     return healthIn(caches, { key, entry, outcome }, readiness);

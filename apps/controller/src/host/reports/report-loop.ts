@@ -6,7 +6,6 @@ import {
 } from "@fedkit/federation-core/api";
 import {
   fitStatus,
-  hasAddresses,
   isMereProgress,
   planStatus,
   withReadiness,
@@ -15,19 +14,17 @@ import {
 } from "@fedkit/federation-core/health";
 import type { Stored } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
-import type { ClusterChange } from "../../fleet/cluster.js";
-import type { Members } from "../../member/connections/members.js";
+import type { Claim, ClaimChange, Claims } from "../../fleet/claim-store.js";
+import { isSameGeneration } from "../../fleet/federated-objects.js";
+import type { KindHooks, Wakes } from "../../fleet/kind-hooks.js";
+import type { CopyEvent, Diagnostics, TypeCaches } from "../../fleet/member-copies.js";
+import type { ClusterChange, MemberList } from "../../fleet/member-list.js";
 import type { Context } from "../../runtime/context.js";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
 import type { Topic } from "../../runtime/topic.js";
-import { isSameGeneration } from "../../fleet/federated-objects.js";
-import type { CopyEvent, TypeCaches } from "../../member/caches/copy-caches.js";
-import type { Claim, ClaimChange, Claims } from "../../fleet/claim-store.js";
-import { storeJobRuns, storeVersions, type BookkeepingParts } from "./bookkeeping.js";
-import { Diagnostics } from "../../member/pods/diagnostics.js";
-import { DnsPublisher } from "../../kinds/dns-publisher.js";
 import { entriesFor, withLags } from "./entries.js";
+import { storeVersions, type VersionParts } from "./version-records.js";
 import { eventsFor } from "./warning-events.js";
 
 /** What the scheduler has made of the objects that preferences govern. */
@@ -37,14 +34,16 @@ export interface Splits {
   readonly splitChanges: Topic<string | undefined>;
 }
 
-export interface ReportParts extends BookkeepingParts {
+export interface ReportParts extends VersionParts {
   context: Context;
   caches: TypeCaches;
-  members: Members;
+  members: MemberList;
   claims: Claims;
   splits: Splits | undefined;
   rules: HealthRules;
   remoteStatus: boolean;
+  kind: KindHooks;
+  wakes: Wakes;
 }
 
 /** How long a report waits for slower members, and the least time between two on the same goals. */
@@ -68,13 +67,13 @@ interface Timing {
   reportedAt?: number;
 }
 
-/** The bookkeeping that follows the copies: version records, status, DNS records and events. */
+/** The bookkeeping that follows the copies: version records, status and events. */
 export class ReportLoop {
   readonly diagnostics: Diagnostics;
   readonly #parts: ReportParts;
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<FederatedObject>;
-  readonly #dns: DnsPublisher | undefined;
+
   readonly #timings = new Map<string, Timing>();
   /** The keys for which a member was written to since their status was. */
   readonly #written = new Set<string>();
@@ -91,10 +90,10 @@ export class ReportLoop {
       givesWay: () => context.burst.isOn,
       handle: (key, priority) => this.#report(key, priority),
     });
-    this.diagnostics = new Diagnostics(parts, (key, delayMs) =>
+    this.diagnostics = caches.copies.diagnose(tasks, parts.rules, (key, delayMs) =>
       this.#queue.addAfter(key, delayMs, "background"),
     );
-    if (hasAddresses(caches.type.target)) this.#dns = new DnsPublisher(parts, (key) => this.#queue.add(key));
+    parts.wakes.reports.subscribe(tasks, (key) => this.#queue.add(key));
 
     context.metrics.trackStoppedCopies(tasks, this.#stopped);
 
@@ -104,7 +103,7 @@ export class ReportLoop {
       // A new claim follows that.
       if (!bearsOnClaim) this.#add(key, priority);
     });
-    caches.copyChanges.subscribe(tasks, (change) => this.#onCopyChange(change));
+    caches.copies.changes.subscribe(tasks, (change) => this.#onCopyChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     splits?.splitChanges.subscribe(tasks, (key) => {
       for (const each of key === undefined ? caches.objects.objects.keys() : [key])
@@ -165,7 +164,7 @@ export class ReportLoop {
     const timing = this.#timings.get(key);
     if (!timing || (isDeleted && holders.length === 0 && !desired.staging?.keepsFinalizer)) return Infinity;
     const isSilent = (cluster: string) =>
-      caches.members.has(cluster) &&
+      caches.copies.cacheIn(cluster) !== undefined &&
       desired.copies.get(cluster)?.goal !== "untouched" &&
       !outcomes.get(cluster, key, goalIds.get(cluster));
     // Members tend to answer in order, so the last silent one spares most searches.
@@ -191,7 +190,7 @@ export class ReportLoop {
     }
     const isInBurst = this.#isInBurst(key);
     try {
-      await storeJobRuns(this.#parts, object, claim);
+      await this.#parts.kind.beforeReport?.(object, claim.desired);
       await storeVersions(this.#parts, key, claim);
     } finally {
       const latest = caches.objects.get(key);
@@ -203,7 +202,7 @@ export class ReportLoop {
   }
 
   async #writeStatus(key: string, object: Stored<FederatedObject>, claim: Claim) {
-    const { context, splits, rules } = this.#parts;
+    const { context, splits, rules, kind } = this.#parts;
     const { intent } = claim.desired;
     const { generation } = object.metadata;
     const previous = this.#status.read(object);
@@ -228,7 +227,7 @@ export class ReportLoop {
         ? { ...previous, observedGeneration: generation }
         : planStatus({ previous, generation, clusters, problem, warnings, wrote, nowMs });
     const planned = withReadiness(propagation, health, readiness);
-    const { status, failure } = (await this.#dns?.publish(key, object, intent, planned)) ?? {
+    const { status, failure } = (await kind.amendStatus?.(key, object, intent, planned)) ?? {
       status: planned,
     };
 
@@ -268,7 +267,7 @@ export class ReportLoop {
     this.#stopped.delete(key);
     this.#status.forget(object);
     this.diagnostics.forget(key);
-    this.#dns?.forget(key);
+    this.#parts.kind.forget?.(key);
     this.#parts.versions.forget(object);
   }
 }

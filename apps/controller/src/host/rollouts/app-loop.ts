@@ -1,9 +1,9 @@
 import type { FleetApp, Problem } from "@fedkit/federation-core/api";
 import {
   advanceRollout,
+  appPinsOf,
   lostRecord,
   requestedUndo,
-  appPinsOf,
   usableStrategy,
   withLayers,
   withRequestedRetry,
@@ -12,8 +12,9 @@ import {
   type RolloutRecord,
   type RolloutReport,
 } from "@fedkit/federation-core/apps";
+import type { FleetView } from "@fedkit/federation-core/view";
 import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
-import type { Members } from "../../member/connections/members.js";
+import type { MemberList } from "../../fleet/member-list.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { AppObjects } from "./app-objects.js";
 import { AppReporter, type ReporterParts } from "./app-reporter.js";
@@ -25,7 +26,8 @@ import { surveyOf } from "./survey.js";
 
 export interface AppParts extends ReporterParts {
   tasks: TaskGroup;
-  members: Members;
+  members: MemberList;
+  view: FleetView;
   objects: AppObjects;
   room: RevisionRoom;
 }
@@ -185,18 +187,18 @@ export class AppLoop {
   /** Every object of the app is planned again, so this is done only for a change. */
   #publish(app: FleetApp, isStalled: boolean) {
     const { record, revisions } = this.stored;
-    const standing = { ...appPinsOf(app, record, revisions), isStalled };
+    const pins = { ...appPinsOf(record, revisions), isStalled };
     const gist = [
       isStalled,
-      standing.rollout,
+      pins.rollout,
       record?.clusters,
       [...revisions.keys()],
-      standing.chosen && [...standing.chosen],
+      pins.chosen && [...pins.chosen],
       !app.spec?.placement,
     ];
     if (jsonEqual(gist, this.#published)) return;
     this.#published = gist;
-    this.#parts.appStore.set(this.#key, standing);
+    this.#parts.appStore.set(this.#key, pins);
   }
 
   /** Leaves the app's copies alone, unless their pins are known. */

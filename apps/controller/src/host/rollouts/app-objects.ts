@@ -3,7 +3,7 @@ import { describeEntry, entryIdOf, entryOf, type Entry, type Revisions } from "@
 import type { HealthRules } from "@fedkit/federation-core/health";
 import { namesForeignApp } from "@fedkit/federation-core/placement";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
-import type { TypeCaches } from "../../member/caches/copy-caches.js";
+import type { TypeCaches } from "../../fleet/member-copies.js";
 import type { LiveSettings } from "../../runtime/live-settings.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";

@@ -1,32 +1,28 @@
-import {
-  appOf,
-  isSuspended,
-  type ChosenClusters,
-  type FederatedObject,
-  type FleetApp,
-} from "@fedkit/federation-core/api";
-import { entryIdOf, missingApp, type AppProblem, type AppPins } from "@fedkit/federation-core/apps";
-import { isNotFound, keyOf, type Stored } from "@fedkit/kube-client";
+import { isSuspended, type FleetApp } from "@fedkit/federation-core/api";
+import { entryIdOf, missingApp, type AppPins, type AppProblem } from "@fedkit/federation-core/apps";
+import { isNotFound, keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
+import { watchedNamespace, type Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
-import type { Watch } from "../../runtime/watch.js";
+import { Watch } from "../../runtime/watch.js";
 
-type Pins = Omit<AppPins, "app">;
-
-/** Where each app stands, for the loops that act on it. It has only pins that have been stored. */
+/** The apps and their pins, for the loops that act on them. It has only pins that have been stored. */
 export class AppStore {
   /** The key of an app whose objects must be planned again. */
   readonly changes = new Topic<string>();
   /** Some app has been suspended or resumed, or may have been. */
   readonly suspensionChanges = new Topic();
-  readonly #watch: Watch<FleetApp>;
-  readonly #pins = new Map<string, Pins | AppProblem>();
+  readonly watch: Watch<FleetApp>;
+  readonly #pins = new Map<string, AppPins | AppProblem>();
   /** The apps that were asked for before the first list. */
   readonly #awaited = new Set<string>();
   readonly #deletedWhileSuspended = new Set<string>();
 
-  constructor(tasks: TaskGroup, watch: Watch<FleetApp>) {
-    this.#watch = watch;
+  constructor(tasks: TaskGroup, context: Context) {
+    const watch = new Watch(tasks, context, context.federation.apps, {
+      namespace: watchedNamespace(context),
+    });
+    this.watch = watch;
     const gistOf = (app: FleetApp | undefined) =>
       app && !app.metadata.deletionTimestamp ? isSuspended(app) : undefined;
     watch.changes.subscribe(tasks, ({ key, object, previous }) => {
@@ -45,46 +41,24 @@ export class AppStore {
 
   /** One that is being deleted counts as missing. */
   app(key: string): Stored<FleetApp> | undefined {
-    const app = this.#watch.get(key);
+    const app = this.watch.get(key);
     return app?.metadata.deletionTimestamp ? undefined : app;
   }
 
-  appOf(object: FederatedObject): Stored<FleetApp> | undefined {
-    const ref = appOf(object);
-    return ref && this.app(keyOf(ref));
+  /** Whether the host has yet to say if there is such an app. `changes` names it once it has. */
+  isUnknown(key: string): boolean {
+    if (!this.watch.synced) this.#awaited.add(key);
+    return !this.watch.synced && !this.watch.refusal;
   }
 
-  /** Whether the object names an app, and the host has yet to say which there are. */
-  isUnknown(object: FederatedObject): boolean {
-    const ref = this.#watch.synced ? undefined : appOf(object);
-    if (ref) this.#awaited.add(keyOf(ref));
-    return ref !== undefined && !this.#watch.refusal;
-  }
-
-  /** `undefined` for an object that is in no app. */
-  of(object: FederatedObject): AppPins | AppProblem | "pending" | undefined {
-    const ref = appOf(object);
-    if (!ref) return undefined;
-    if (this.isUnknown(object)) return "pending";
-    const { synced, refusal } = this.#watch;
+  pinsOf(ref: ObjectRef): AppPins | AppProblem | "pending" {
+    const key = keyOf(ref);
+    if (this.isUnknown(key)) return "pending";
+    const { synced, refusal } = this.watch;
     if (!synced && refusal && !isNotFound(refusal))
       return { problem: { reason: "AppUnknown", message: `Its app can't be read: ${refusal.message}` } };
-    const app = this.app(keyOf(ref));
-    if (!app)
-      return {
-        ...missingApp(ref),
-        ...(this.#deletedWhileSuspended.has(keyOf(ref)) && { wasSuspended: true }),
-      };
-    const pins = this.#pins.get(keyOf(ref)) ?? "pending";
-    return pins === "pending" || "problem" in pins ? pins : { ...pins, app };
-  }
-
-  /** The clusters that the object's app has chosen. `undefined` if it is in no app, or in one with no placement. */
-  chosenFor(object: FederatedObject): ChosenClusters | "unknown" | undefined {
-    const standing = this.of(object);
-    if (standing === undefined) return undefined;
-    if (standing === "pending" || "problem" in standing) return "unknown";
-    return standing.chosen ?? (standing.app.spec?.placement && "unknown");
+    if (this.app(key)) return this.#pins.get(key) ?? "pending";
+    return { ...missingApp(ref), ...(this.#deletedWhileSuspended.has(key) && { wasSuspended: true }) };
   }
 
   /** Whether some cluster is pinned to a revision that has the object, which may be about to be made again. */
@@ -98,7 +72,7 @@ export class AppStore {
     );
   }
 
-  set(key: string, pins: Pins | AppProblem | undefined): void {
+  set(key: string, pins: AppPins | AppProblem | undefined): void {
     if (pins) this.#pins.set(key, pins);
     else this.#pins.delete(key);
     this.changes.publish(key);

@@ -1,15 +1,9 @@
-import type { FleetApp } from "@fedkit/federation-core/api";
 import type { WorkQueue } from "@fedkit/wait-utils";
-import type { Members } from "../../member/connections/members.js";
-import { watchedNamespace, type Context } from "../../runtime/context.js";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import { Watch } from "../../runtime/watch.js";
 import { AppLoop, type AppParts } from "./app-loop.js";
-import { AppObjects, type AppObject } from "./app-objects.js";
+import type { AppObject } from "./app-objects.js";
 import { RevisionRoom } from "./revision-room.js";
-import { AppStore } from "./app-store.js";
 
 const appsAtOnce = 16;
 /** Copies change in bursts, and one look serves all the changes of this long. */
@@ -20,30 +14,24 @@ const longestGatherMs = 500;
 
 /** Runs a loop for each FleetApp, and deletes the revisions of one that is gone. */
 export class Apps {
-  readonly objects: AppObjects;
-  readonly appStore: AppStore;
-  readonly #watch: Watch<FleetApp>;
   readonly #parts: AppParts;
   readonly #loops = new Map<string, AppLoop>();
 
-  constructor(tasks: TaskGroup, context: Context, members: Members) {
-    this.#watch = new Watch(tasks, context, context.federation.apps, {
-      namespace: watchedNamespace(context),
-    });
-    this.objects = new AppObjects(context.settings);
-    this.appStore = new AppStore(tasks, this.#watch);
-    const status = new StatusWriter(this.#watch, tasks.signal);
+  constructor(parts: Omit<AppParts, "room" | "status">) {
+    const { tasks, context, objects, appStore } = parts;
+    const status = new StatusWriter(appStore.watch, tasks.signal);
     const room = new RevisionRoom((context.federation.host.limits?.maxCacheBytes ?? Infinity) / 2);
-    this.#parts = { room, tasks, context, members, status, objects: this.objects, appStore: this.appStore };
+    this.#parts = { ...parts, room, status };
     // The objects of an app that went while no controller ran are the only sign that it has revisions to delete.
-    this.objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
-    context.metrics.trackApps(tasks, this.#watch.objects);
+    objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
+    context.metrics.trackApps(tasks, appStore.watch.objects);
   }
 
   /** Call it once `objects` has every type. On a host without the CRD it waits for that. */
   async start(): Promise<void> {
-    const { tasks, context, members } = this.#parts;
-    await this.#watch.listed();
+    const { tasks, context, members, objects } = this.#parts;
+    const { watch } = this.#parts.appStore;
+    await watch.listed();
     const queue: WorkQueue = startQueue(tasks, context, {
       name: "fleetapp",
       concurrency: appsAtOnce,
@@ -56,12 +44,12 @@ export class Apps {
       const costMs = gatherFactor * (this.#loops.get(key)?.lookMs ?? 0);
       queue.addAfter(key, Math.max(gatherMs, Math.min(costMs, longestGatherMs)), "urgent");
     };
-    const addAll = () => new Set([...this.#watch.objects.keys(), ...this.#loops.keys()]).forEach(add);
-    this.#watch.changes.subscribe(tasks, ({ key }) => {
-      if (!this.#watch.isEchoing) queue.add(key, "urgent");
+    const addAll = () => new Set([...watch.objects.keys(), ...this.#loops.keys()]).forEach(add);
+    watch.changes.subscribe(tasks, ({ key }) => {
+      if (!watch.isEchoing) queue.add(key, "urgent");
     });
     members.changes.subscribe(tasks, addAll);
-    this.objects.changes.subscribe(tasks, (change) => {
+    objects.changes.subscribe(tasks, (change) => {
       if (change?.copy) this.#noteLapse(change.copy.of, change.copy.cluster);
       if (change) add(change.app);
       else addAll();
@@ -83,15 +71,16 @@ export class Apps {
   }
 
   async #reconcile(key: string): Promise<number> {
-    if (!this.objects.isListed) return Infinity;
-    const [app, loop] = [this.appStore.app(key), this.#loopOf(key)];
+    const { objects, appStore } = this.#parts;
+    if (!objects.isListed) return Infinity;
+    const [app, loop] = [appStore.app(key), this.#loopOf(key)];
     if (app) return loop.reconcile(app);
 
     // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
     loop.forgetTimers();
-    if (this.objects.of(key).length > 0) return Infinity;
+    if (objects.of(key).length > 0) return Infinity;
     this.#loops.delete(key);
-    this.appStore.set(key, undefined);
+    appStore.set(key, undefined);
     await loop.stored.delete();
     return Infinity;
   }

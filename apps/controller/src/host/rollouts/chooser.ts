@@ -1,22 +1,18 @@
 import { isSuspended, type FleetApp } from "@fedkit/federation-core/api";
 import {
-  choiceInputOf,
   explainChoice,
   planChoice,
-  reachOf,
-  stateOf,
+  type AppSurvey,
   type Choice,
   type ChoiceReport,
-  type Occupant,
   type PlacementRules,
   type Presence,
   type RolloutRecord,
   type RolloutReport,
-  type AppSurvey,
 } from "@fedkit/federation-core/apps";
-import { isWorkloadType } from "@fedkit/federation-core/health";
 import { restorePeriodMs } from "@fedkit/federation-core/scheduling";
-import type { Members } from "../../member/connections/members.js";
+import { choiceInputOf, reachOf, stateOf, type FleetView } from "@fedkit/federation-core/view";
+import type { Clock } from "../../runtime/clock.js";
 import type { Context } from "../../runtime/context.js";
 import type { AppObject } from "./app-objects.js";
 import { claimFor } from "./survey.js";
@@ -41,41 +37,39 @@ export interface Chosen {
 
 /** Chooses one app's clusters from what its claims and its rollout show. */
 export class Chooser {
-  readonly #context: Context;
-  readonly #members: Members;
+  readonly #clock: Clock;
+  readonly #view: FleetView;
   #sickSinceMs: ReadonlyMap<string, number> = new Map();
 
-  constructor({ context, members }: { context: Context; members: Members }) {
-    this.#context = context;
-    this.#members = members;
+  constructor({ context, view }: { context: Context; view: FleetView }) {
+    this.#clock = context.clock;
+    this.#view = view;
   }
 
   choose(look: Look): Chosen {
     const { app, rules, objects, survey, report } = look;
-    const { settings, federation, failoverBrake, clock } = this.#context;
-    const { scope, teams, scheduler: delays } = settings.current;
-    const fleet = {
-      clusters: this.#members.clusters,
-      scope,
-      teams,
-      systemNamespace: federation.systemNamespace,
-    };
+
     const stored = report.record.choice;
-    const occupants = objects.flatMap((object) => occupantOf(object) ?? []);
+    const planned = objects.flatMap((each) => {
+      const claim = claimFor(each);
+      return claim
+        ? { type: each.source.caches.type, key: each.key, placed: claim.desired.staging?.placed }
+        : [];
+    });
     // A scheduled workload reaches a new cluster a moment after the rest, which must not count as healthy without it.
     const arriving = stored?.clusters.filter(({ isNew }) => isNew).map(({ name }) => name) ?? [];
-    const incomplete = (arriving.length > 0 ? occupants : []).flatMap((occupant) =>
-      reachOf(occupant, fleet).filter((name) => arriving.includes(name) && !occupant.placed?.has(name)),
+    const incomplete = (arriving.length > 0 ? planned : []).flatMap((each) =>
+      reachOf(this.#view, each).filter((name) => arriving.includes(name) && !each.placed?.has(name)),
     );
-    const nowMs = clock.date();
+    const nowMs = this.#clock.date();
     const conditionIn = conditionsIn(report, survey, new Set(incomplete));
     const input = {
-      ...choiceInputOf({ ...fleet, app, occupants, conditionIn, delays, failoverBrake, nowMs }),
+      ...choiceInputOf(this.#view, app, { conditionIn, nowMs }),
       rules,
     };
 
     const restoreInMs = this.#restoreEndsAtMs(app, report.record) - nowMs;
-    const isUnsure = look.isIncomplete || occupants.length < objects.length || restoreInMs > 0;
+    const isUnsure = look.isIncomplete || planned.length < objects.length || restoreInMs > 0;
     const isStopped = isSuspended(app) || survey.obstacle?.reason === "Suspended";
     if (isStopped) this.#sickSinceMs = new Map();
     if (isUnsure || (stored && isStopped)) {
@@ -94,25 +88,11 @@ export class Chooser {
   /** An app that is younger than its record has been restored. Until this time, a cluster that is missing may follow. */
   #restoreEndsAtMs({ metadata }: FleetApp, { createdAtMs, choice }: RolloutRecord): number {
     const madeAtMs = Date.parse(metadata.creationTimestamp ?? "");
-    const isMissing = choice?.clusters.some(({ name }) => !this.#members.get(name)?.object.status);
+    const isMissing = choice?.clusters.some(
+      ({ name }) => !this.#view.clusters.some((each) => each.name === name && each.object.status),
+    );
     return isMissing && madeAtMs > createdAtMs ? madeAtMs + restorePeriodMs : -Infinity;
   }
-}
-
-/** `undefined` until the object has been planned. */
-function occupantOf(each: AppObject): (Occupant & { placed: ReadonlySet<string> | undefined }) | undefined {
-  const { object, source } = each;
-  const claim = claimFor(each);
-  if (!claim) return undefined;
-  return {
-    type: source.caches.type,
-    object,
-    namespace: typeof claim.facts.namespace === "object" ? claim.facts.namespace : undefined,
-    isWorkload: isWorkloadType(source.rules),
-    replicasPath: source.probe?.isScheduled(object) ? source.rules.paths?.replicasPath : undefined,
-    holders: claim.holders,
-    placed: claim.desired.staging?.placed,
-  };
 }
 
 function conditionsIn(

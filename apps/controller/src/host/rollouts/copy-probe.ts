@@ -1,15 +1,15 @@
 import type { CopyProgress } from "@fedkit/federation-core/apps";
-import { isJobType } from "@fedkit/federation-core/copies";
-import { planDesiredState } from "@fedkit/federation-core/view";
+import { planDesiredState, withObject, withoutStages, type FleetView } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
-import type { TaskGroup } from "../../runtime/task-group.js";
 import type { Claim } from "../../fleet/claim-store.js";
+import type { Diagnostics } from "../../fleet/member-copies.js";
 import type { Outcome } from "../../fleet/outcome-store.js";
-import type { Diagnostics } from "../../member/pods/diagnostics.js";
+import type { TaskGroup } from "../../runtime/task-group.js";
 import { healthIn, problemIn } from "../reports/entries.js";
 import type { ReportParts } from "../reports/report-loop.js";
 
 interface ProbeParts extends ReportParts {
+  view: FleetView;
   diagnostics: Pick<Diagnostics, "refine">;
 }
 
@@ -33,18 +33,13 @@ export class CopyProbe {
     const { claims, outcomes, caches, splits } = this.#parts;
     for (const topic of [claims.changes, outcomes.changes])
       topic.subscribe(tasks, ({ key }: { key: string }) => listener(key));
-    caches.copyChanges.subscribe(tasks, ({ key, cluster }) => listener(key, cluster));
+    caches.copies.changes.subscribe(tasks, ({ key, cluster }) => listener(key, cluster));
     // A preference that comes or goes changes where the object could run.
     splits?.splitChanges.subscribe(tasks, (key) => key && listener(key));
   }
 
   claimOf(key: string): Claim | undefined {
     return this.#parts.claims.get(key);
-  }
-
-  /** Whether a preference governs the object, or may. */
-  isScheduled(object: Claim["object"]): boolean {
-    return this.#parts.splits?.splitOf(object) !== undefined;
   }
 
   /** `undefined` where the claim asks nothing of the cluster on its pin's account. */
@@ -56,12 +51,12 @@ export class CopyProbe {
     const outcome = outcomes.get(cluster, key, claim.goalIds.get(cluster));
     if (!outcome) return pending;
     // A cache that has lost its member would go on showing it healthy.
-    const { error } = caches.members.get(cluster)?.copies ?? {};
+    const { error } = caches.copies.cacheIn(cluster) ?? {};
     if (error) return { state: "Pending", message: error.message };
     if (outcome.state === "gone") return done;
     if ("status" in outcome) return this.#refusal(outcome);
 
-    const copy = caches.copy(cluster, key);
+    const copy = caches.copies.get(cluster, key);
     const isAsWritten =
       outcome.state === "current" &&
       !outcome.conflict &&
@@ -74,21 +69,13 @@ export class CopyProbe {
 
   /** Whether every selected cluster was last given just what the object says, as it was before it joined its app. */
   isRunning(key: string, object: Claim["object"]): boolean {
-    const { context, caches, members, versions } = this.#parts;
-    const claim = this.claimOf(key);
-    const { copies } = planDesiredState({
-      type: caches.type,
-      object,
-      clusters: members.clusters,
-      holders: [],
-      ...claim?.facts,
-      chosen: claim?.app && "app" in claim.app ? claim.app.chosen : undefined,
-      settings: context.settings.current,
-      systemNamespace: context.federation.systemNamespace,
-    });
+    const { caches, view, versions } = this.#parts;
+    const at = { type: caches.type, key };
+    const { copies } = planDesiredState(withoutStages(withObject(view, at, object)), at);
+    const wanted = [...copies].filter(([, { goal }]) => goal !== "absent");
     return (
-      copies.size > 0 &&
-      [...copies].every(
+      wanted.length > 0 &&
+      wanted.every(
         ([cluster, copy]) =>
           copy.goal === "present" &&
           versions.find(object, cluster, copy.rendering.hashes, copy.rendering.version),
@@ -105,8 +92,7 @@ export class CopyProbe {
     const awaitsRecreation = hold?.cause === "Recreated";
     if ((hold && !awaitsRecreation) || status === "AwaitingRollout") return done;
     if (status === "Suspended" || awaitsRecreation) return { state: "Pending", message };
-    // A Job that is still running refuses a change, and is made again once it has finished.
-    const mayPass = status === "UpdateFailed" && isJobType(this.#parts.caches.type.target);
+    const mayPass = this.#parts.kind.mayAcceptLater?.(status);
     return { state: "Refused", message, failed: finalStatuses.includes(status) || (isInvalid && !mayPass) };
   }
 

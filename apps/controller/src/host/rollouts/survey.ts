@@ -1,26 +1,23 @@
 import { isSuspended, readyCondition, type Problem } from "@fedkit/federation-core/api";
 import {
   describeEntry,
+  type AppSurvey,
   type RolloutRecord,
   type SurveyedCluster,
   type SurveyedObject,
-  type AppSurvey,
 } from "@fedkit/federation-core/apps";
 import { isWorkloadType } from "@fedkit/federation-core/health";
 import { describeSuspension } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { Cluster } from "../../fleet/cluster.js";
-import type { Members } from "../../member/connections/members.js";
+import type { Cluster, MemberList } from "../../fleet/member-list.js";
 import type { AppObject } from "./app-objects.js";
 
 /** The object's claim, if that was planned for the object as part of an app that is there. */
 export function claimFor({ key, object, source }: AppObject): Claim | undefined {
   const claim = source.probe?.claimOf(key);
-  return claim?.object.metadata.uid === object.metadata.uid && claim.app && "app" in claim.app
-    ? claim
-    : undefined;
+  return claim?.object.metadata.uid === object.metadata.uid && claim.desired.pins ? claim : undefined;
 }
 
 function obstacleIn({ desired: { intent, copies } }: Claim): Problem | undefined {
@@ -38,14 +35,14 @@ function heldIn({ desired: { copies, guard } }: Claim): Problem | undefined {
   return stop && { reason: stop.status, message: stop.message };
 }
 
-function outageOf({ name, object }: Cluster, members: Members): SurveyedCluster["outage"] {
+function outageOf({ name, object }: Cluster, members: MemberList): SurveyedCluster["outage"] {
   if (isSuspended(object)) return { health: "Suspended", message: describeSuspension("cluster") };
-  if (members.ready(name)) return undefined;
+  if (members.isReady(name)) return undefined;
   return { health: "Unreachable", message: readyCondition(object)?.message ?? "The cluster is not ready" };
 }
 
 interface SurveyParts {
-  members: Members;
+  members: MemberList;
   /** The clusters that have been unhealthy since the last survey. */
   lapsed: ReadonlySet<string>;
   /** What keeps the app or some of its objects from being known. */
@@ -80,7 +77,7 @@ export function surveyOf(
   }
 
   const surveyed = planned.map(({ key, entry, claim, source: { probe, rules } }): SurveyedObject => {
-    const plannedUnder = claim?.app && "app" in claim.app ? claim.app.layers : undefined;
+    const plannedUnder = claim?.desired.pins?.layers;
     return {
       entry,
       isWorkload: isWorkloadType(rules),

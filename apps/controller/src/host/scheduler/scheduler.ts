@@ -1,16 +1,7 @@
-import {
-  hasAnnotation,
-  type FederatedObject,
-  type ReplicaSchedulingPreference,
-} from "@fedkit/federation-core/api";
+import { appKeyOf, hasAnnotation, type ReplicaSchedulingPreference } from "@fedkit/federation-core/api";
 import type { Split } from "@fedkit/federation-core/health";
-import {
-  divisionOf,
-  planSchedule,
-  refusal,
-  scaleTargetOf,
-  type Schedule,
-} from "@fedkit/federation-core/scheduling";
+import { refusal, type ReplicaCount, type Schedule } from "@fedkit/federation-core/scheduling";
+import { chosenFor, planSchedule, type FleetView, type ObjectKey } from "@fedkit/federation-core/view";
 import {
   excessOf,
   jsonEqual,
@@ -20,7 +11,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
-import type { Members } from "../../member/connections/members.js";
 import { watchedNamespace, type Context } from "../../runtime/context.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
@@ -37,30 +27,29 @@ const basisOf = ({ metadata }: Stored<object>, target: ObjectMeta | undefined) =
 export class Scheduler {
   /** The key of an object whose split has changed, or nothing if any may have. */
   readonly splitChanges = new Topic<string | undefined>();
-  /** The key of an autoscaler for which `awaitsDivision` may have changed, or nothing if any's may have. */
-  readonly divisionChanges = new Topic<string | undefined>();
+  /** The key of a workload that may have gained or lost its preference, or nothing if any may have. */
+  readonly preferenceChanges = new Topic<string | undefined>();
   readonly autoscalers = new Autoscalers();
   readonly #splits = new Map<string, Split & { basis: string }>();
   readonly #tasks: TaskGroup;
   readonly #context: Context;
-  readonly #members: Members;
+  readonly #view: FleetView;
   readonly #preferences: Watch<ReplicaSchedulingPreference>;
   readonly #reporter: PreferenceReporter;
   readonly #types = new Set<Workloads>();
   #queue: WorkQueue | undefined;
 
-  constructor(tasks: TaskGroup, context: Context, members: Members) {
+  constructor(tasks: TaskGroup, context: Context, view: FleetView) {
     this.#tasks = tasks;
     this.#context = context;
-    this.#members = members;
+    this.#view = view;
     this.#preferences = new Watch(tasks, context, context.federation.preferences, {
       namespace: watchedNamespace(context),
     });
     this.#preferences.stateChanges.subscribe(tasks, () => this.splitChanges.publish(undefined));
-    this.#preferences.stateChanges.subscribe(tasks, () => this.divisionChanges.publish(undefined));
+    this.#preferences.stateChanges.subscribe(tasks, () => this.preferenceChanges.publish(undefined));
     this.#preferences.changes.subscribe(tasks, ({ key, object, previous }) => {
-      if (object?.spec?.targetKind === previous?.spec?.targetKind) return;
-      for (const autoscaler of this.autoscalers.keysFor(key)) this.divisionChanges.publish(autoscaler);
+      if (object?.spec?.targetKind !== previous?.spec?.targetKind) this.preferenceChanges.publish(key);
     });
     this.autoscalers.changes.subscribe(tasks, (key) => this.#enqueue(key));
     context.hostReads.expect(tasks, this.#preferences);
@@ -90,33 +79,30 @@ export class Scheduler {
   add(tasks: TaskGroup, workloads: Workloads): void {
     this.#types.add(workloads);
     workloads.changes.subscribe(tasks, (key) => this.#enqueue(key));
-    this.divisionChanges.publish(undefined);
+    this.preferenceChanges.publish(undefined);
     tasks.onStop(() => {
       this.#types.delete(workloads);
-      this.divisionChanges.publish(undefined);
+      this.preferenceChanges.publish(undefined);
       this.#enqueue(undefined);
     });
   }
 
   /** `undefined` if no preference governs the object. */
   splitOf({ kind, metadata }: Stored<object>): Split | "pending" | undefined {
-    const { synced, error } = this.#preferences;
-    if (!synced) return error ? undefined : "pending";
-    const preference = this.#preferences.get(metadata);
+    const preference = this.preference(keyOf(metadata));
+    if (preference === "pending") return preference;
     if (preference?.spec?.targetKind !== kind || metadata.deletionTimestamp) return undefined;
     const split = this.#splits.get(keyOf(metadata));
     return split?.basis === basisOf(preference, metadata) ? split : "pending";
   }
 
-  /** Whether an autoscaler must not be sent yet, since each member would get the bounds that are meant for them all. */
-  awaitsDivision(autoscaler: Stored<FederatedObject>): boolean | "pending" {
-    const target = divisionOf(autoscaler) ? undefined : scaleTargetOf(autoscaler);
-    if (!target) return false;
+  preference(key: string): Stored<ReplicaSchedulingPreference> | "pending" | undefined {
     const { synced, error } = this.#preferences;
-    if (!synced) return error ? false : "pending";
-    const preference = this.#preferences.get(target.key);
-    if (preference && excessOf(preference)) return true;
-    return this.#workloadsFor(preference)?.caches.type.target.kind === target.kind;
+    return synced || error ? this.#preferences.get(key) : "pending";
+  }
+
+  replicaCounts({ type, key }: ObjectKey): ReadonlyMap<string, ReplicaCount> | undefined {
+    return [...this.#types].find(({ caches }) => caches.type.name === type.name)?.replicas.read(key).counts;
   }
 
   #workloadsFor(preference: ReplicaSchedulingPreference | undefined): Workloads | undefined {
@@ -168,49 +154,36 @@ export class Scheduler {
     preference: Stored<ReplicaSchedulingPreference>,
     workloads: Workloads,
   ): Promise<Schedule | undefined> {
-    const { caches, paths, appStore } = workloads;
-    const { settings, failoverBrake, log, clock } = this.#context;
+    const { caches, replicas, appStore } = workloads;
+    const [{ log, clock }, view] = [this.#context, this.#view];
     if (!workloads.synced) return undefined;
     const object = caches.objects.get(key);
     if (!object || object.metadata.deletionTimestamp) {
       workloads.forget(key);
       return refusal("TargetNotFound", `There is no ${caches.type.federated.kind} ${key}`);
     }
-    const namespace = workloads.follow(key, object, preference.spec);
-    if (appStore.isUnknown(object) || this.autoscalers.isUnknown(object)) return undefined;
-    const app = appStore.appOf(object);
-    const chosen = appStore.chosenFor(object);
+    workloads.follow(key, object, preference.spec);
+    const [appKey, namespace] = [appKeyOf(object), view.namespace(object.metadata.namespace ?? "")];
+    if ((appKey && appStore.isUnknown(appKey)) || this.autoscalers.isUnknown(object)) return undefined;
+    const app = appStore.app(appKey);
     // After a start, or before its first revision, an app needs a moment to choose.
-    if (app?.spec?.placement && chosen === "unknown" && app.status?.phase !== "Failed") return undefined;
-    const autoscaler = this.autoscalers.of(caches.type.target.kind, key);
+    if (app?.spec?.placement && chosenFor(view, object) === "unknown" && app.status?.phase !== "Failed")
+      return undefined;
+
     const excess =
       excessOf(object) ??
       (namespace && excessOf(namespace)) ??
       (app && excessOf(app)) ??
       this.autoscalers.excessIn(object.metadata.namespace);
     if (excess) return refusal("TooLarge", excess);
-    const { counts, isPending } = workloads.measure(key);
+    const { isPending } = replicas.read(key);
     // With no split of ours to go by, or one that autoscalers depart from, only the members know what runs.
 
     if (isPending && (!hasAnnotation(object, "split") || hasAnnotation(object, "autoscaled")))
       return undefined;
 
-    const schedule = planSchedule({
-      preference,
-      object,
-      paths,
-      counts,
-      failoverBrake,
-      namespace,
-      app,
-      chosen,
-      autoscaler,
-      clusters: this.#members.clusters,
-      scope: settings.current.scope,
-      teams: settings.current.teams,
-      settings: settings.current.scheduler,
-      nowMs: clock.date(),
-    });
+    const schedule = planSchedule(view, { type: caches.type, key }, clock.date());
+    if (!schedule) return undefined;
     if (schedule.recheckAtMs) this.#queue?.addAfter(key, Math.max(1, schedule.recheckAtMs - clock.date()));
     if (schedule.autoscalerUpdate)
       await this.autoscalers.storeDivision(schedule.autoscalerUpdate, this.#tasks);

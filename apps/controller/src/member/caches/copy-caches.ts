@@ -1,14 +1,15 @@
 import { isNamespaceType, managedLabel, type FederatedType } from "@fedkit/federation-core/api";
 import { copyNameOf, federatedNameOf, locateCopies } from "@fedkit/federation-core/render";
 import { excessOf, keyOf, refOf, type Stored } from "@fedkit/kube-client";
-import type { Members, ReadyMember } from "../connections/members.js";
+import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
+import type { CopyEvent } from "../../fleet/member-copies.js";
+import { shareEqual } from "../../fleet/share-equal.js";
 import { watchedNamespace, type Context } from "../../runtime/context.js";
 import { memberSharing } from "../../runtime/memory.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import { Watch } from "../../runtime/watch.js";
-import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
-import { shareEqual } from "../../fleet/share-equal.js";
+import type { Members, ReadyMember } from "../connections/members.js";
 
 /** One type in one ready member. */
 export interface MemberCache extends ReadyMember {
@@ -20,24 +21,13 @@ export interface MemberCache extends ReadyMember {
   copyChanges: Topic<CopyEvent>;
 }
 
-export interface CopyEvent {
-  cluster: string;
-  /** That of the federated object. */
-  key: string;
-  copy: Stored | undefined;
-  /** A removed copy as the watch last reported it. */
-  lastState: Stored | undefined;
-  /** Whether it is our own write. */
-  isEcho: boolean;
-}
-
-/** The caches of one federated type: its objects in the host, and their copies in each ready member. */
-export class TypeCaches {
+/** One federated type's copies in each ready member. */
+export class CopyCaches {
   readonly type: FederatedType;
   readonly objects: FederatedObjects;
   /** The name of a cluster that has entered or left `members`. */
   readonly memberChanges = new Topic<string>();
-  /** A member's cache has been filled, is failing, or has recovered. */
+  /** That, or a member whose cache has been filled, is failing, or has recovered. */
   readonly cacheChanges = new Topic<string>();
   readonly copyChanges = new Topic<CopyEvent>();
   readonly #members = new Map<string, MemberCache>();
@@ -101,6 +91,7 @@ export class TypeCaches {
     for (const copyKey of existing?.copies.objects.keys() ?? []) this.#latestCopies.delete(copyKey);
     if (member) this.#members.set(cluster, this.#open(member));
     this.memberChanges.publish(cluster);
+    this.cacheChanges.publish(cluster);
   }
 
   #open(member: ReadyMember): MemberCache {

@@ -1,12 +1,13 @@
 import {
   annotationOf,
   asJoined,
+  byName,
   formatAnnotations,
   isClusterReady,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
-import type { Cluster, ClusterChange } from "../../fleet/cluster.js";
+import type { Cluster, ClusterChange, MemberList } from "../../fleet/member-list.js";
 import type { Context } from "../../runtime/context.js";
 import { Supervisor } from "../../runtime/supervisor.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
@@ -35,7 +36,7 @@ interface Connected {
 }
 
 /** The joined clusters, each with its own connections, health checks and queue. */
-export class Members {
+export class Members implements MemberList {
   readonly changes = new Topic<ClusterChange>();
   readonly #watch: Watch<KubeFedCluster>;
   readonly #tasks: TaskGroup;
@@ -64,18 +65,20 @@ export class Members {
     for (const object of this.#watch.objects.values()) this.#follow(object.metadata.name, object);
   }
 
-  /** Every joined cluster, ready or not, sorted by name. */
   get clusters(): readonly Cluster[] {
-    return (this.#sorted ??= [...this.#clusters.values()].sort((a, b) => (a.name < b.name ? -1 : 1)));
+    return (this.#sorted ??= [...this.#clusters.values()].sort(byName));
   }
 
-  /** The highest `joinNumber` so far. */
   get joins(): number {
     return this.#joins;
   }
 
   get(name: string): Cluster | undefined {
     return this.#clusters.get(name);
+  }
+
+  isReady(name: string): boolean {
+    return this.ready(name) !== undefined;
   }
 
   ready(name: string): ReadyMember | undefined {

@@ -1,12 +1,12 @@
 import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
 import type { ResourceType } from "@fedkit/kube-client";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { TypeCaches } from "../caches/copy-caches.js";
+import type { CopyCaches } from "../caches/copy-caches.js";
 import type { Claims } from "../../fleet/claim-store.js";
 import type { Outcomes } from "../../fleet/outcome-store.js";
 
 interface Pipeline {
-  caches: TypeCaches;
+  caches: CopyCaches;
   claims: Claims;
   outcomes: Outcomes;
 }

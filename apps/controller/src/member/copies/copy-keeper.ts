@@ -1,20 +1,20 @@
 import { isManaged, isStopped } from "@fedkit/federation-core/api";
-import { jobRunOf, needsManagedFields, type DesiredCopy } from "@fedkit/federation-core/copies";
+import { needsManagedFields, type DesiredCopy } from "@fedkit/federation-core/copies";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, type CopyFacts } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { Claim } from "../../fleet/claim-store.js";
+import type { KindHooks } from "../../fleet/kind-hooks.js";
 import type { OutcomeEntry } from "../../fleet/outcome-store.js";
-import type { JobRuns } from "../../kinds/job-runs.js";
-import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
-import type { CopyWriter, Convergence } from "./copy-writer.js";
+import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
+import type { Convergence, CopyWriter } from "./copy-writer.js";
 
 export interface KeeperParts {
-  caches: Pick<TypeCaches, "type">;
+  caches: Pick<CopyCaches, "type">;
   member: MemberCache;
   versions: Pick<VersionManager, "find" | "uidIn">;
-  jobRuns: JobRuns | undefined;
+  kind: KindHooks;
 }
 
 /** What is known of one copy before any request. */
@@ -28,7 +28,7 @@ export interface Known {
 
 /** Makes one copy current, with as few requests as what is known allows. */
 export async function keepCopy(
-  { caches, member, versions, jobRuns }: KeeperParts,
+  { caches, member, versions, kind }: KeeperParts,
   writer: CopyWriter,
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "present" }>,
@@ -41,15 +41,18 @@ export async function keepCopy(
   const recorded = lastCurrent
     ? verified?.version
     : versions.find(object, cluster, rendering.hashes, rendering.version);
-  const observe = (copy: Stored | undefined): CopyFacts => ({
-    cluster,
-    copy,
-    recorded,
-    knownUid:
-      copy && !isManaged(copy) ? (lastCurrent?.version.uid ?? versions.uidIn(object, cluster)) : undefined,
-    run: jobRuns?.get(object, cluster),
-    isHostNamespace: copy !== undefined && copy.metadata.uid === facts.hostNamespaceUid,
-  });
+  let lastFacts: CopyFacts | undefined;
+  const observe = (copy: Stored | undefined): CopyFacts =>
+    (lastFacts = {
+      cluster,
+      copy,
+      recorded,
+      knownUid:
+        copy && !isManaged(copy) ? (lastCurrent?.version.uid ?? versions.uidIn(object, cluster)) : undefined,
+
+      isHostNamespace: copy !== undefined && copy.metadata.uid === facts.hostNamespaceUid,
+      ...kind.recall?.(object, cluster),
+    });
   const needsRepair = (copy: Stored) =>
     copy.metadata.resourceVersion !== verified?.resourceVersion &&
     planStep(desired, observe(copy)).action === "update";
@@ -57,7 +60,7 @@ export async function keepCopy(
   // The cache has neither objects that lack our label, nor who wrote which field.
   const mustRead = cached
     ? needsManagedFields(rendering.inputFor(observe(cached))) || (wasRepaired && needsRepair(cached))
-    : last?.outcome.state === "blocked" || jobRuns?.get(object, cluster);
+    : last?.outcome.state === "blocked" || kind.recall?.(object, cluster);
   // What was recorded before a restart, a hold or a suspension has not followed the member's own changes.
   const wasLeftAlone = last?.outcome.state === "blocked" && isStopped(last.outcome);
   const result = await writer.converge(
@@ -72,14 +75,21 @@ export async function keepCopy(
     },
   );
 
-  const { outcome, copy } = result;
-  if (outcome.state === "finished" && jobRuns)
-    return {
-      ...result,
-      outcome: { ...outcome, run: await jobRuns.ended(object, member, outcome.run, cached) },
-    };
-  if (outcome.state !== "current" || !copy) return result;
-  jobRuns?.set(object, cluster, jobRunOf(rendering.inputFor(observe(copy)), copy));
+  const { copy } = result;
+  const outcome =
+    kind.afterAttempt && lastFacts
+      ? await kind.afterAttempt({
+          ...result,
+          object,
+          rendering,
+          facts: lastFacts,
+          cached,
+          copy,
+          client: member.client,
+          signal: member.tasks.signal,
+        })
+      : result.outcome;
+  if (outcome.state !== "current" || !copy) return { ...result, outcome };
   // A cached copy that is as recorded still has the recorded fields.
   const fieldsVersion = copy.metadata.managedFields ? undefined : recorded?.fieldsVersion;
   return fieldsVersion

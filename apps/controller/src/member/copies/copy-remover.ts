@@ -9,7 +9,7 @@ import type { CopyWriter, Convergence } from "./copy-writer.js";
 
 /** Deletes or releases one copy, unless that is held or suspended. It confirms an absence in either case. */
 export async function withdrawCopy(
-  { caches: { type }, member: { cluster }, jobRuns, fates }: KeeperParts & { fates: CopyFates },
+  { caches: { type }, member: { cluster }, kind, fates }: KeeperParts & { fates: CopyFates },
   writer: CopyWriter,
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "absent" }>,
@@ -20,9 +20,10 @@ export async function withdrawCopy(
     cluster,
     copy,
     fates: fates.inside(type.target, ref.name, cluster),
-    run: jobRuns?.get(object, cluster),
+
     isHostNamespace: copy?.metadata.uid === facts.hostNamespaceUid,
+    ...kind.recall?.(object, cluster),
   });
-  if (!stopOf(desired)) jobRuns?.set(object, cluster, undefined);
+  if (!stopOf(desired)) kind.beforeRemoval?.(object, cluster);
   return writer.converge(ref, cached ?? "read", desired, observe, { isCalledOff });
 }

@@ -6,7 +6,7 @@ import {
   resourceFor,
   sendCopy,
 } from "@fedkit/federation-client/internal";
-import { isManaged, type FederatedType } from "@fedkit/federation-core/api";
+import { isManaged, longestMessage, type FederatedType } from "@fedkit/federation-core/api";
 import { changesNothing, type DesiredCopy } from "@fedkit/federation-core/copies";
 import type { Writer } from "@fedkit/federation-core/placement";
 import { changesUndone, fieldsVersionOf, redact, type UndoneChange } from "@fedkit/federation-core/render";
@@ -41,8 +41,6 @@ const operations = {
   unlabel: "LabelRemoval",
 } as const;
 const mostTries = 5;
-const longestMessage = 1024;
-
 interface RefusedWrite {
   step: Write | Extract<Question, { about: "trial" }>["write"];
   copy: KubeObject | undefined;
@@ -140,7 +138,7 @@ export class CopyWriter {
           outcome: { state: "blocked", status: step.status, message: step.message, hold: step.hold },
           wrote,
         };
-      if (step.action === "finished") return { outcome: { state: "finished", run: step.run }, wrote };
+      if (step.action === "finished") return { outcome: { state: "finished" }, wrote };
       if (step.action === "keep" || (mayBeCurrent && (await this.#isNeedless(step, copy))))
         return { wrote, ...this.#current(copy, renderVersion) };
       // A create can be refused for a clash of ports, say, with the very object that is to be adopted.

@@ -13,9 +13,11 @@ async function inMember(prepare) {
   await prepare?.(fleet);
   const { claims, claim } = manualClaims(fleet);
   const outcomes = new OutcomeStore();
-  const member = fleet.parts.caches.members.get("a");
+  const member = fleet.parts.copyCaches.members.get("a");
   new MemberLoop({
     ...fleet.parts,
+    caches: fleet.parts.copyCaches,
+    isRecorded: () => false,
     member,
     claims,
     cluster: () => fleet.members.get("a"),

@@ -1,19 +1,19 @@
+import { appOf } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { suspensionOf, writerOf } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
+import type { FleetView } from "@fedkit/federation-core/view";
 import { excessOf, refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { isCurrent, type Claim, type ClaimChange, type Claims } from "../../fleet/claim-store.js";
-import type { Cluster } from "../../fleet/cluster.js";
-import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
+import type { CopyEvent } from "../../fleet/member-copies.js";
+import type { Cluster } from "../../fleet/member-list.js";
 import type { OutcomeWriter } from "../../fleet/outcome-store.js";
 import { priorityByStatus } from "../../fleet/priorities.js";
-import type { HoldRecords } from "../../host/holds/hold-records.js";
-import type { AppStore } from "../../host/rollouts/app-store.js";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { CopyEvent, TypeCaches } from "../caches/copy-caches.js";
+import type { CopyCaches } from "../caches/copy-caches.js";
 import type { Enqueue } from "../connections/member-queue.js";
 import type { CopyFates } from "./copy-fates.js";
 import { keepCopy, type KeeperParts } from "./copy-keeper.js";
@@ -22,17 +22,16 @@ import { CopyWriter, type Convergence } from "./copy-writer.js";
 import { Repairs } from "./repairs.js";
 import { releaseUnownedCopy } from "./unowned-copies.js";
 
-interface MemberParts extends KeeperParts {
+export interface MemberParts extends KeeperParts {
   tasks: TaskGroup;
   context: Context;
-  caches: TypeCaches;
-  /** Present if FederatedNamespaces govern the type. */
-  namespaces: FederatedObjects | undefined;
+  caches: CopyCaches;
+  view: FleetView;
   /** The member's cluster as it is now. */
   cluster: () => Cluster;
   claims: Claims;
-  appStore: AppStore;
-  holdRecords: Pick<HoldRecords, "mayHold">;
+  /** Whether a revision or a RemovalHold still has an object that the host lacks. */
+  isRecorded: (key: string) => boolean;
   fates: CopyFates;
   outcomes: OutcomeWriter;
 }
@@ -113,21 +112,20 @@ export class MemberLoop {
 
   /** Goes by the caches, so that a suspension holds at once, however many claims wait to be planned again. */
   #isSuspended(key: string): boolean {
-    const { caches, namespaces, appStore, cluster } = this.#parts;
+    const { caches, view, cluster } = this.#parts;
     const object = caches.objects.get(key);
-    const namespace = namespaces?.get(namespaceKeyOf((object?.metadata ?? refOf(key)).namespace));
-    return (
-      suspensionOf({
-        object,
-        app: object && appStore.appOf(object),
-        namespace,
-        cluster: cluster().object,
-      }) !== undefined
-    );
+    const [app, { namespace = "" }] = [object && appOf(object), object?.metadata ?? refOf(key)];
+    const scopes = {
+      object,
+      app: app && view.app(app),
+      namespace: view.namespace(namespace),
+      cluster: cluster().object,
+    };
+    return suspensionOf(scopes) !== undefined;
   }
 
   async #reconcile(key: string, priority: Priority) {
-    const { context, caches, claims, outcomes, appStore, holdRecords, cluster } = this.#parts;
+    const { context, caches, claims, outcomes, isRecorded, cluster } = this.#parts;
     const claim = claims.get(key);
     const [desired, goalId] = [claim?.desired.copies.get(this.#name), claim?.goalIds.get(this.#name)];
     this.#deferred.delete(key);
@@ -136,9 +134,8 @@ export class MemberLoop {
       outcomes.delete(key);
       this.#emptying.delete(key);
       if (claim || caches.objects.get(key) || !this.#cached(key)) return;
-      const { type } = caches;
-      if (this.#isSuspended(key) || appStore.isPinned(type.name, key) || holdRecords.mayHold(type, key))
-        this.#enqueue(key, "background", unwatchedRecheckMs);
+
+      if (this.#isSuspended(key) || isRecorded(key)) this.#enqueue(key, "background", unwatchedRecheckMs);
       else {
         const writer = writerOf(caches.type, { metadata: refOf(key) }, context.settings.current.teams);
         await releaseUnownedCopy(this.#parts, this.#writer.as(writer), key);

@@ -6,13 +6,13 @@ import { refOf, type Stored } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { TypeCaches } from "../caches/copy-caches.js";
+import type { CopyCaches } from "../caches/copy-caches.js";
 import type { CopyWriter } from "./copy-writer.js";
 
 interface ReleaseParts {
   tasks: TaskGroup;
   context: Context;
-  caches: TypeCaches;
+  caches: CopyCaches;
   cluster: () => JoinedCluster;
 }
 

@@ -1,4 +1,4 @@
-import type { FederatedObject, FederatedStatus, MemberHealth } from "@fedkit/federation-core/api";
+import type { MemberHealth } from "@fedkit/federation-core/api";
 import {
   failureAtEdit,
   isStillInherited,
@@ -10,15 +10,16 @@ import {
   type InheritedFailure,
 } from "@fedkit/federation-core/health";
 import type { Stored } from "@fedkit/kube-client";
+import type { Diagnostics, ReportedObject } from "../../fleet/member-copies.js";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { MemberCache, TypeCaches } from "../caches/copy-caches.js";
+import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
 import { PodInspector } from "./pod-inspector.js";
 
 interface DiagnosticsParts {
   tasks: TaskGroup;
   context: Context;
-  caches: TypeCaches;
+  caches: CopyCaches;
   rules: HealthRules;
 }
 
@@ -28,16 +29,7 @@ interface MemberRecord {
   inspector?: PodInspector;
 }
 
-interface ReportedObject {
-  key: string;
-  object: FederatedObject;
-  /** The object's status as it stands. */
-  previous: FederatedStatus | undefined;
-  nowMs: number;
-}
-
-/** Adds to a member's health what one look at its copy can't tell: why its pods don't run, and how old a failure is. */
-export class Diagnostics {
+export class CopyDiagnostics implements Diagnostics {
   readonly #parts: DiagnosticsParts;
   readonly #reportAgain: (key: string, delayMs: number) => void;
   readonly #records = new WeakMap<MemberCache, MemberRecord>();
@@ -47,7 +39,6 @@ export class Diagnostics {
     this.#reportAgain = reportAgain;
   }
 
-  /** It answers from memory, and never waits for a member. */
   refine(health: MemberHealth, reported: ReportedObject): MemberHealth {
     const { caches } = this.#parts;
     const member = caches.members.get(health.name);

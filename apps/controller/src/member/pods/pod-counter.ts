@@ -10,10 +10,11 @@ import {
   type ReplicaCount,
 } from "@fedkit/federation-core/scheduling";
 import { KubeError, builtInTypes, type Stored } from "@fedkit/kube-client";
-import type { Enqueue } from "../connections/member-queue.js";
+import type { ReplicaCounter } from "../../fleet/member-copies.js";
 import { watchedNamespace, type Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
-import type { MemberCache } from "../caches/copy-caches.js";
+import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
+import type { Enqueue } from "../connections/member-queue.js";
 
 interface Tally {
   pods?: PodCount;
@@ -26,7 +27,7 @@ interface Tally {
  * Counts the pods of one type's copies in one member, while they are short of ready replicas. It works in the member's
  * queue, so the scheduler never waits for a member.
  */
-export class PodCounter {
+class PodCounter {
   readonly #context: Context;
   readonly #member: MemberCache;
   readonly #paths: SchedulingPaths;
@@ -132,4 +133,35 @@ export class PodCounter {
 function unlessOwnerless(error: unknown): ControllerKey[] {
   if (error instanceof OwnerError && error.cause === undefined) return [];
   throw error;
+}
+
+/** A member's counter starts when it is first needed, and stops with the member. */
+export function replicaCounterOf(
+  tasks: TaskGroup,
+  { context, caches, paths }: { context: Context; caches: CopyCaches; paths: SchedulingPaths },
+  onCounted: (key: string) => void,
+): ReplicaCounter {
+  const counters = new WeakMap<MemberCache, PodCounter>();
+  function counterOf(member: MemberCache): PodCounter {
+    const counter =
+      counters.get(member) ??
+      new PodCounter(tasks.childWithin(member.tasks), context, member, paths, onCounted);
+    counters.set(member, counter);
+    return counter;
+  }
+  return {
+    read(key) {
+      const readings = [...caches.members].map(([name, member]) => ({
+        name,
+        ...counterOf(member).read(key),
+      }));
+      return {
+        counts: new Map(readings.flatMap(({ name, count }) => (count ? [[name, count]] : []))),
+        isPending: readings.some(({ isPending }) => isPending),
+      };
+    },
+    forget(key) {
+      for (const member of caches.members.values()) counters.get(member)?.forget(key);
+    },
+  };
 }

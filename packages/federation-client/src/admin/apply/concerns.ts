@@ -41,7 +41,7 @@ function placementConcern(proposal: Proposal, future: Forecast): Concern[] {
   const goesNowhere = (affected: Affected) => {
     const { intent } = future.desiredStateOf(affected);
     const isDeliberate = affected.preference ?? affected.object.spec.placement?.clusters?.length === 0;
-    const isUnknown = future.isHidden && future.clusters.length === 0;
+    const isUnknown = future.isHidden && future.view.clusters.length === 0;
     return intent.goal === "propagate" && intent.selected.length === 0 && !isDeliberate && !isUnknown;
   };
   const unplaced = future.affected.filter(

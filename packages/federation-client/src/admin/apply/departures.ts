@@ -20,7 +20,7 @@ import type { Affected, Forecast } from "../preview/forecast.js";
 function unscheduled({ edits, settings }: EditedHost, future: Forecast, affected: Affected): string[] {
   const { object, stored, namespace, preference, paths, ref, holders } = affected;
   if (!stored || !preference || !paths || future.isHidden) return [];
-  const { clusters } = future;
+  const { clusters } = future.view;
   const usable = (workload: FederatedObject, { spec }: ReplicaSchedulingPreference) =>
     spec &&
     collecting([], () => {

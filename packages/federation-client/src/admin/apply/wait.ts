@@ -62,11 +62,7 @@ export async function waitForEdits(
   const awaited = future.affected.filter(({ type, ref }) => isEdited(type.federated, ref));
   const named = new Set(awaited.map(({ object }) => appKeyOf(object)));
   const apps = [...future.apps]
-    .filter(
-      ([key, { ref, stored, standing }]) =>
-        (standing ? "app" in standing : (stored ?? isEdited(fleetApps, ref))) &&
-        (named.has(key) || isEdited(fleetApps, ref)),
-    )
+    .filter(([key, { ref, app }]) => app && (named.has(key) || isEdited(fleetApps, ref)))
     .map(([, app]) => app);
 
   /** A change to a preference, a namespace or a cluster moves no generation of the object's own. */
@@ -80,7 +76,7 @@ export async function waitForEdits(
         ? unreported.message
         : undefined;
     // An app that chooses its clusters is not ready until it has them, and may choose others than were foreseen.
-    if (future.isHidden || future.apps.get(appKeyOf(object))?.hasPlacement) return undefined;
+    if (future.isHidden || future.apps.get(appKeyOf(object))?.app?.spec?.placement) return undefined;
     const { intent } = future.desiredStateOf(affected);
     const placed = object.status?.clusters?.map(({ name }) => name).sort() ?? [];
     return intent.goal === "propagate" && !jsonEqual(placed, intent.selected)

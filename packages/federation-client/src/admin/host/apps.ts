@@ -1,9 +1,4 @@
-import {
-  appOf,
-  type FederatedObject,
-  type FleetApp,
-  type PlacementStatus,
-} from "@fedkit/federation-core/api";
+import { appOf, memoize, type FederatedObject, type FleetApp } from "@fedkit/federation-core/api";
 import { InputError, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
@@ -20,15 +15,13 @@ export async function listApps(
   return (await unlessForbidden(unlessNotFound(list(apps, { namespace })))) ?? [];
 }
 
-/** Returns a function that gives the placement in the status of an object's app. It lists each namespace once. */
-export function appPlacementFinder(federation: FederationClient, list: Lister) {
-  const lists = new Map<string, Promise<Stored<FleetApp>[]>>();
-  return async (object: FederatedObject): Promise<PlacementStatus | undefined> => {
+/** Returns a function that finds an object's app. It lists each namespace once. */
+export function appFinder(federation: FederationClient, list: Lister) {
+  const listOnce = memoize((namespace: string) => listApps(federation, list, namespace));
+  return async (object: FederatedObject): Promise<Stored<FleetApp> | undefined> => {
     const ref = appOf(object);
-    if (!ref?.namespace) return undefined;
-    const apps = lists.get(ref.namespace) ?? listApps(federation, list, ref.namespace);
-    lists.set(ref.namespace, apps);
-    return (await apps).find(({ metadata }) => keyOf(metadata) === keyOf(ref))?.status?.placement;
+    const apps = ref?.namespace ? await listOnce(ref.namespace) : [];
+    return apps.find(({ metadata }) => metadata.name === ref?.name);
   };
 }
 

@@ -2,18 +2,22 @@ import {
   dnsLabel,
   isNamespaceType,
   qualifiedName,
+  resolveTypeConfig,
   setLabel,
   validate,
   type FederatedObject,
   type FederatedType,
+  type Settings,
 } from "@fedkit/federation-core/api";
 import { federatedNameOf } from "@fedkit/federation-core/render";
 import { InputError, discover, findResource, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
-import { isInSet, outsideIsHidden, setOf, typeIsHidden, type SetName } from "./sets.js";
+import type { AdminOptions } from "./changes.js";
+import { typeConfigReader, visibleSettings } from "./hidden-fleet.js";
 import type { Lister } from "./lister.js";
+import { isInSet, outsideIsHidden, setOf, typeIsHidden, type SetName } from "./sets.js";
 
 /** Which federated objects a status report is about. */
 export interface Selection {
@@ -156,4 +160,40 @@ export async function selectObjects(
   }
   if (found.length === 0 && set) throw await noSuchSet(source, selection, set);
   return { found, warnings: listed.warnings };
+}
+
+export interface ObjectQuery extends Omit<AdminOptions, "dryRun"> {
+  /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
+  type?: string | undefined;
+  /** The name of the copies, or of the federated object. */
+  name?: string | undefined;
+  /** Default: every namespace, and the cluster-scoped objects. */
+  namespace?: string | undefined;
+}
+
+/** `read` lists the query's objects. No controller acts on those for which `isPropagated` is false. */
+export async function objectReader(
+  federation: FederationClient,
+  query: ObjectQuery,
+  list: Lister,
+  known?: Settings,
+) {
+  const { systemNamespace } = federation;
+  const [settings, typeName, configs] = await Promise.all([
+    known ?? visibleSettings(federation, query).then((visible) => visible.settings),
+    resolveTypeName(federation, query),
+    typeConfigReader(federation, { signal: query.signal, list })(),
+  ]);
+  const enabled = configs.map(resolveTypeConfig);
+  const isPropagated = ({ type }: Found) =>
+    settings.propagation &&
+    configs.some(({ metadata, spec }) => metadata.name === type.name && spec.propagation === "Enabled");
+  const selection = selectionOf(query, settings.scope === "Namespaced" ? systemNamespace : undefined);
+  const source = {
+    federation,
+    list,
+    types: typesNamed(typeName, enabled, selection),
+    mayOmitTypes: !typeName,
+  };
+  return { enabled, selection, isPropagated, read: () => selectObjects(source, selection) };
 }

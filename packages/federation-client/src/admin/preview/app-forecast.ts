@@ -3,30 +3,26 @@ import {
   appOf,
   chosenIn,
   fleetApps,
-  type ChosenClusters,
   type ClusterLabels,
   type FederatedObject,
   type FederatedType,
   type FleetApp,
 } from "@fedkit/federation-core/api";
 import {
+  appPinsOf,
   entryOf,
   historyItemOf,
   missingApp,
   nextRevision,
   readStrategy,
   revisionsInUse,
-  appPinsOf,
   writesNothing,
-  type AppInFleet,
-  type AppProblem,
   type AppStrategy,
   type Layer,
   type Revision,
   type RolloutRecord,
-  type AppPins,
 } from "@fedkit/federation-core/apps";
-import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
+import { pathsOf, type FleetView } from "@fedkit/federation-core/view";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
 import type { Cancellable } from "@fedkit/wait-utils";
@@ -58,17 +54,18 @@ export interface RolloutPreview extends ObjectRef {
 export interface AppForecast {
   ref: ObjectRef;
   stored: Stored<FleetApp> | undefined;
-  /** Where it will stand once its rollout is complete. `undefined` if its revisions can't be read. */
-  standing: AppPins | AppProblem | undefined;
-  hasPlacement?: boolean;
+  /** The app after the edits. */
+  app: FleetApp | undefined;
+  /** Its pins once its rollout is complete. If its revisions can't be read, only where it is now. */
+  pins: ReturnType<FleetView["pins"]>;
+
   /** Whether the edits start a rollout. Absent if that is unknown. */
   starts?: boolean;
   /** Given the clusters that the edited objects are placed in. */
   preview?: (placed: ReadonlySet<string>) => RolloutPreview;
   /** Present if it has a placement. */
   moves?: Move[] | undefined;
-  /** Where it is now, if its revisions can't be read. */
-  chosen?: ChosenClusters | undefined;
+
   warnings?: string[] | undefined;
 }
 
@@ -77,13 +74,6 @@ interface Transition {
   type: FederatedType;
   stored: FederatedObject | undefined;
   object: FederatedObject;
-}
-
-interface Fleet {
-  transitions: readonly Transition[];
-  clusters: AppInFleet["clusters"];
-  /** All the objects that an app will have. */
-  occupantsOf: (app: string) => AppInFleet["occupants"];
 }
 
 async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: Cancellable) {
@@ -98,17 +88,12 @@ async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: 
   return { store, record, revisions };
 }
 
-function replicasPathOf({ catalog, settings }: EditedHost, type: FederatedType): string | undefined {
-  const config = catalog.configOf(type);
-  return config && schedulingPathsOf(config, settings.scheduler.mode)?.replicasPath;
-}
-
 /** Whether the edits call for another revision, as far as the objects alone can tell. */
-function changesContent(host: EditedHost, key: string, transitions: readonly Transition[]): boolean {
+function changesContent(view: FleetView, key: string, transitions: readonly Transition[]): boolean {
   return transitions.some(({ type, stored, object }) => {
     const [before, after] = [stored, object].map((each) =>
       each && appKeyOf(each) === key && !each.metadata.deletionTimestamp
-        ? entryOf(type, each, replicasPathOf(host, type)).digest
+        ? entryOf(type, each, pathsOf(view, type)?.replicasPath).digest
         : undefined,
     );
     return before !== after;
@@ -117,7 +102,7 @@ function changesContent(host: EditedHost, key: string, transitions: readonly Tra
 
 /** The app's entries after the edits, and which objects are deleted or already run as they are. */
 function contentAfter(
-  host: EditedHost,
+  view: FleetView,
   key: string,
   latest: Revision | undefined,
   transitions: readonly Transition[],
@@ -125,7 +110,7 @@ function contentAfter(
   const entries = new Map(latest?.entries);
   const [deleted, running] = [new Set<string>(), new Set<string>()];
   for (const { type, stored, object } of transitions) {
-    const path = replicasPathOf(host, type);
+    const path = pathsOf(view, type)?.replicasPath;
     const entry = entryOf(type, object, path);
     entries.delete(entry.id);
     if (appKeyOf(object) !== key) continue;
@@ -160,15 +145,15 @@ function stagesOf(
 async function forecastRollout(
   host: EditedHost,
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
-  { transitions, clusters, occupantsOf }: Fleet,
+  { view, transitions }: { view: FleetView; transitions: readonly Transition[] },
   options: Cancellable,
-): Promise<Pick<AppForecast, "standing" | "starts" | "preview" | "moves" | "warnings">> {
-  const strategy = readStrategy(app);
+): Promise<Pick<AppForecast, "pins" | "starts" | "preview" | "moves" | "warnings">> {
+  const [strategy, { clusters }] = [readStrategy(app), view];
   const { store, record, revisions } = await readRollout(host, ref, options);
   const { rollout } = record ?? {};
   const latest = revisions.get(rollout?.revision ?? 0);
-  const { entries, ...objects } = contentAfter(host, keyOf(ref), latest, transitions);
-  if (!record && entries.length === 0) return { standing: appPinsOf(app, record, revisions) };
+  const { entries, ...objects } = contentAfter(view, keyOf(ref), latest, transitions);
+  if (!record && entries.length === 0) return { pins: appPinsOf(record, revisions) };
   const item = historyItemOf(record, entries);
   const next =
     (item && (revisions.get(item.revision) ?? (await store.readRevision(item)))) ??
@@ -178,7 +163,7 @@ async function forecastRollout(
   const isReturn =
     revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, objects));
 
-  const now = appPinsOf(app, record, revisions.set(revision, next));
+  const now = appPinsOf(record, revisions.set(revision, next));
   const attempt = (rollout?.attempt ?? 0) + Number(isNew);
   const layersIn = (name: string): readonly Layer[] => {
     const layers = now.layers.get(name);
@@ -186,18 +171,10 @@ async function forecastRollout(
     return [{ revision, attempt, occasion: !layers ? "install" : isReturn ? "return" : "upgrade" }];
   };
   const { placement: rules } = strategy;
-  const { chosen, moves, warnings } = rules
-    ? forecastChoice(host, {
-        app,
-        rules,
-        clusters,
-        stored: record?.choice,
-        occupants: occupantsOf(keyOf(ref)),
-      })
-    : {};
+  const { chosen, moves, warnings } = rules ? forecastChoice(view, app, rules, record?.choice) : {};
   const start = !isNew ? "None" : !record || isReturn ? "AtOnce" : "Stages";
   return {
-    standing: {
+    pins: {
       ...now,
       chosen,
       rollout: isNew ? { revision, lastGood: revision, isHalted: false } : now.rollout,
@@ -221,36 +198,36 @@ async function forecastRollout(
 /** By key, the apps that are edited, or that the objects are in before or after the edits. */
 export async function forecastApps(
   host: EditedHost,
-  fleet: Fleet,
+  view: FleetView,
+  transitions: readonly Transition[],
   { signal }: Cancellable,
 ): Promise<Map<string, AppForecast>> {
   const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
-  const named = fleet.transitions.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
+  const named = transitions.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
   const keys = new Set([...edits.keys(), ...named.flatMap((ref) => (ref ? keyOf(ref) : []))]);
 
   const forecasts = await inParallel([...keys], async (key): Promise<AppForecast> => {
     const [ref, edit] = [refOf(key), edits.get(key)];
     let stored: Stored<FleetApp> | undefined;
     let app: FleetApp | undefined;
-    let rollout: Omit<AppForecast, "ref" | "stored">;
+    let rollout: Omit<AppForecast, "ref" | "stored" | "app">;
     try {
       stored = ref.namespace && ref.name ? await host.federation.apps.find(ref, { signal }) : undefined;
       app = edit ? edit.next : stored;
-      if (!app) return { ref, stored, standing: missingApp(ref) };
-      rollout = await forecastRollout(host, { ref, app, stored }, fleet, { signal });
+      if (!app) return { ref, stored, app, pins: missingApp(ref) };
+      rollout = await forecastRollout(host, { ref, app, stored }, { view, transitions }, { signal });
     } catch (error) {
       if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
       const why =
         app && isForbidden(error) ? "You may not read its revisions" : error.message.replace(/\.$/, "");
       const warning = `The rollout of app ${key} can't be foreseen: ${why}.`;
       rollout = {
-        ...(isForbidden(error) && changesContent(host, key, fleet.transitions) && { starts: true }),
-        standing: undefined,
-        chosen: chosenIn(stored?.status?.placement),
+        ...(isForbidden(error) && changesContent(view, key, transitions) && { starts: true }),
+        pins: { chosen: chosenIn(stored?.status?.placement) },
         warnings: [warning],
       };
     }
-    return { ref, stored, hasPlacement: app?.spec?.placement !== undefined, ...rollout };
+    return { ref, stored, app, ...rollout };
   });
   return new Map(forecasts.map((forecast) => [keyOf(forecast.ref), forecast]));
 }

@@ -1,14 +1,6 @@
 import { chosenIn, matchesNoGroup, type ChosenClusters, type FleetApp } from "@fedkit/federation-core/api";
-import {
-  choiceInputOf,
-  explainChoice,
-  planChoice,
-  stateOf,
-  type AppInFleet,
-  type Choice,
-  type PlacementRules,
-} from "@fedkit/federation-core/apps";
-import type { Host } from "../host/host.js";
+import { explainChoice, planChoice, type Choice, type PlacementRules } from "@fedkit/federation-core/apps";
+import { choiceInputOf, stateOf, type FleetView } from "@fedkit/federation-core/view";
 
 /** A cluster that an app's placement takes up or gives up. */
 export interface Move {
@@ -25,34 +17,16 @@ interface ChoiceForecast {
   warnings: string[];
 }
 
-interface ChoiceSource extends Pick<AppInFleet, "occupants" | "clusters"> {
-  app: FleetApp;
-  rules: PlacementRules;
-  stored: Choice | undefined;
-}
-
 /** What the controller will choose, going by the health in the app's status. */
 export function forecastChoice(
-  { settings, federation }: Host,
-  { rules, stored, ...source }: ChoiceSource,
+  view: FleetView,
+  app: FleetApp,
+  rules: PlacementRules,
+  stored: Choice | undefined,
 ): ChoiceForecast {
-  const healths = new Map(source.app.status?.clusters?.map(({ name, health }) => [name, health]));
-  const input = {
-    rules,
-    ...choiceInputOf({
-      ...source,
-      scope: settings.scope,
-      teams: settings.teams,
-      systemNamespace: federation.systemNamespace,
-      delays: settings.scheduler,
-      failoverBrake: true,
-      nowMs: Date.now(),
-      conditionIn: (name) => ({
-        state: stateOf(healths.get(name)),
-        isRollingOut: false,
-      }),
-    }),
-  };
+  const healths = new Map(app.status?.clusters?.map(({ name, health }) => [name, health]));
+  const conditionIn = (name: string) => ({ state: stateOf(healths.get(name)), isRollingOut: false });
+  const input = { rules, ...choiceInputOf(view, app, { conditionIn, nowMs: Date.now() }) };
   const { choice } = planChoice({ ...input, stored });
   const { status, problem, warnings } = explainChoice(choice, input);
   const before = chosenIn(stored);

@@ -1,5 +1,6 @@
 // Where objects go, for a user who may not see the clusters' labels. It errs towards more clusters and no removal.
 import { selectsEveryCluster, withAnnotations, type FederatedObject } from "@fedkit/federation-core/api";
+import { preferenceFor, type FleetView } from "@fedkit/federation-core/view";
 import { jsonEqual } from "@fedkit/kube-client";
 import { clustersReportedBy } from "../host/hidden-fleet.js";
 
@@ -34,25 +35,31 @@ function withoutSelector(object: FederatedObject, stored: FederatedObject | unde
   return { ...object, spec: { ...object.spec, placement: guess } };
 }
 
-/** As `withoutSelector`. Until the scheduler has named its clusters, a scheduled object may go to any. */
-export function guessedObject(
-  object: FederatedObject,
-  stored: FederatedObject | undefined,
-  isScheduled: boolean,
-): FederatedObject {
-  const awaitsSplit = isScheduled && !object.spec.placement?.clusters;
-  return awaitsSplit
-    ? { ...object, spec: { ...object.spec, placement: everywhere } }
-    : withoutSelector(object, stored);
-}
-
-/** As `withoutSelector`. Its team is taken to be there, though it can't be seen. */
-export function guessedNamespace(namespace: FederatedObject): FederatedObject {
-  return withAnnotations(withoutSelector(namespace, namespace), { team: undefined });
-}
-
 /** Stands in for a FederatedNamespace that can't be read. */
 export const anyNamespace = (name: string): FederatedObject => ({
   metadata: { namespace: name, name },
   spec: { placement: everywhere },
 });
+
+/** The view with placements that need no labels. `before` has the objects as they are stored. */
+export function guessedView(view: FleetView, before: FleetView): FleetView {
+  return {
+    ...view,
+    object(key) {
+      const object = view.object(key);
+      if (!object) return undefined;
+      // Until the scheduler has named its clusters, a scheduled object may go to any.
+      const awaitsSplit = !object.spec.placement?.clusters && preferenceFor(view, key);
+      return awaitsSplit
+        ? { ...object, spec: { ...object.spec, placement: everywhere } }
+        : withoutSelector(object, before.object(key));
+    },
+    namespace(name) {
+      const namespace = view.namespace(name);
+      // Its team is taken to be there, though it can't be seen.
+      return namespace && withAnnotations(withoutSelector(namespace, namespace), { team: undefined });
+    },
+    // No split can be foreseen, so no autoscaler is shown as waiting for one.
+    preference: () => undefined,
+  };
+}

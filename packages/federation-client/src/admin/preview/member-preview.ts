@@ -6,6 +6,7 @@ import {
   valueAtPointer,
   type FederatedObject,
   type FederatedType,
+  type JoinedCluster,
 } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { describeSuspension, userNameOf, type Writer } from "@fedkit/federation-core/placement";
@@ -54,7 +55,7 @@ export class MemberPreview {
   problem: string | undefined;
   /** What it says about writes that it would take. */
   readonly warnings: string[] = [];
-  readonly #cluster: Forecast["clusters"][number];
+  readonly #cluster: JoinedCluster;
   readonly #proposal: EditedHost;
   readonly #options: Cancellable & { timeoutMs: number };
   readonly #bindings = new Map<string, Promise<boolean | undefined>>();
@@ -65,7 +66,7 @@ export class MemberPreview {
   #connecting: Promise<void> | undefined;
 
   constructor(
-    cluster: Forecast["clusters"][number],
+    cluster: JoinedCluster,
     proposal: EditedHost,
     { signal, isHidden }: Cancellable & { isHidden: boolean },
   ) {
@@ -256,10 +257,10 @@ export function memberPreviewsFor(
   future: Forecast,
   { signal }: Cancellable,
 ): MemberPreview[] {
-  const { clusters, isHidden } = future;
+  const { view, isHidden } = future;
   const members =
     previews.get(future) ??
-    clusters.map((cluster) => new MemberPreview(cluster, proposal, { signal, isHidden }));
+    view.clusters.map((cluster) => new MemberPreview(cluster, proposal, { signal, isHidden }));
   previews.set(future, members);
   return members;
 }

@@ -1,5 +1,13 @@
-import { appKeyOf, describeCause, isManaged, isNamespaceType, listSome } from "@fedkit/federation-core/api";
-import { planSchedule, replicaCountOf } from "@fedkit/federation-core/scheduling";
+import {
+  appKeyOf,
+  describeCause,
+  isManaged,
+  isNamespaceType,
+  listSome,
+  type FederatedObject,
+} from "@fedkit/federation-core/api";
+import { replicaCountOf } from "@fedkit/federation-core/scheduling";
+import { autoscalerFor, planDesiredState, planSchedule, withObject } from "@fedkit/federation-core/view";
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
@@ -8,7 +16,7 @@ import { describeFederated } from "../host/removals.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import type { CopyChange } from "./copy-change.js";
 import { fatesIn } from "./fates.js";
-import type { Affected, Forecast } from "./forecast.js";
+import { affectedAt, type Affected, type Forecast } from "./forecast.js";
 import { holdsCausedFor } from "./losses.js";
 import { memberPreviewsFor } from "./member-preview.js";
 
@@ -48,14 +56,13 @@ export async function previewMembers(
   future: Forecast,
   options: PreviewOptions,
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
-  const { settings } = proposal;
   const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
   const members = memberPreviewsFor(proposal, future, options);
 
   /** The objects that the scheduler will change, as they will be. */
-  const scheduled = new Map<Affected, Affected>();
+  const scheduled = new Map<Affected, FederatedObject>();
   async function schedule(affected: Affected): Promise<void> {
-    const { preference, object, namespace, ref, paths } = affected;
+    const { preference, object, ref, paths } = affected;
     if (!preference || future.isHidden || object.metadata.deletionTimestamp) return;
     if (!paths) {
       warnings.push(`The preference ${keyOf(ref)} has no effect, since its type is not scheduled.`);
@@ -67,31 +74,18 @@ export async function previewMembers(
     const counts = new Map(
       readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
     );
-    const { scope, scheduler, teams } = settings;
-    const { standing, chosen } = future.apps.get(appKeyOf(object)) ?? {};
-    const known = standing && "app" in standing ? standing : undefined;
-    const autoscaler = future.autoscalerOf(affected);
-    const { update, autoscalerUpdate, ...problems } = planSchedule({
-      preference,
-      object,
-      namespace,
-      paths,
-      counts,
-      scope,
-      teams,
-      app: known?.app,
-      chosen: known?.chosen ?? chosen,
-      autoscaler: autoscaler?.object,
-      clusters: future.clusters,
-      settings: scheduler,
-      failoverBrake: true,
-      nowMs: Date.now(),
-    });
-    for (const { message } of [...problems.failures, ...problems.warnings])
+    const counted = { ...future.view, replicaCounts: () => counts };
+    const {
+      update,
+      autoscalerUpdate,
+      failures = [],
+      warnings: doubts = [],
+    } = planSchedule(counted, affected, Date.now()) ?? {};
+    for (const { message } of [...failures, ...doubts])
       warnings.push(`The preference ${keyOf(ref)}: ${message}.`);
-    if (update) scheduled.set(affected, { ...affected, object: update, settledIn: [] });
-    if (autoscaler && autoscalerUpdate)
-      scheduled.set(autoscaler, { ...autoscaler, object: autoscalerUpdate, settledIn: [] });
+    if (update) scheduled.set(affected, update);
+    const [autoscaler] = affectedAt(future.affected, autoscalerFor(counted, affected));
+    if (autoscaler && autoscalerUpdate) scheduled.set(autoscaler, autoscalerUpdate);
   }
 
   if (!options.changedOnly && !options.onlyTakeovers)
@@ -99,8 +93,11 @@ export async function previewMembers(
   await inParallel(future.affected, schedule);
   const rows = await inParallel(future.affected, async (unscheduled) => {
     const { type, ref, paths } = unscheduled;
-    const affected = scheduled.get(unscheduled) ?? unscheduled;
-    const { intent, copies, writer } = future.desiredStateOf(affected);
+    const object = scheduled.get(unscheduled);
+    const affected = object ? { ...unscheduled, object, settledIn: [] } : unscheduled;
+    const { intent, copies, writer } = object
+      ? planDesiredState(withObject(future.view, affected, object), affected)
+      : future.desiredStateOf(affected);
     const problems = [
       ("problem" in intent && intent.problem) || [],
       "warnings" in intent ? intent.warnings : [],

@@ -3,11 +3,11 @@ import {
   isClusterReady,
   isSuspended,
   readyCondition,
-  type ClusterLabels,
   type ClusterRoom,
   type CredentialStatus,
   type FederatedObject,
   type FederatedStatus,
+  type JoinedCluster,
   type KubeFedCluster,
   type PlacementStatus,
 } from "@fedkit/federation-core/api";
@@ -116,7 +116,6 @@ export function reportOn(object: Stored<FederatedObject>): ObjectReport {
   };
 }
 
-type JoinedCluster = ClusterLabels & { object: KubeFedCluster };
 type PlacementInput = Omit<IntentInput, "clusters"> & {
   clusters: readonly JoinedCluster[];
   appPlacement?: PlacementStatus | undefined;

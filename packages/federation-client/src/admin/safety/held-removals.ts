@@ -34,8 +34,8 @@ import { inParallel } from "../../client/requests/in-parallel.js";
 import { directLister } from "../host/lister.js";
 import { openFederation } from "../host/open-federation.js";
 import { isFederatedNamespace } from "../host/removals.js";
-import { resolveTypeName, type Found } from "../host/selection.js";
-import { objectReader, readDesiredStates, type ObjectQuery } from "../preview/desired-states.js";
+import { objectReader, resolveTypeName, type Found, type ObjectQuery } from "../host/selection.js";
+import { readDesiredStates } from "../preview/desired-states.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 import { listOpenHolds } from "./hold-records.js";
 

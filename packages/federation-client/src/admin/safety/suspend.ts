@@ -16,8 +16,7 @@ import { readHost } from "../host/host.js";
 import { directLister, readingController, watchingLister } from "../host/lister.js";
 import { openFederation } from "../host/open-federation.js";
 import { describeFederated } from "../host/removals.js";
-import type { Found } from "../host/selection.js";
-import { objectReader, type ObjectQuery } from "../preview/desired-states.js";
+import { objectReader, type Found, type ObjectQuery } from "../host/selection.js";
 import { forecast, type Affected } from "../preview/forecast.js";
 import { previewMembers, suspensionWarnings, type ClusterPlan } from "../preview/preview.js";
 

@@ -16,7 +16,7 @@ import {
 } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
-import { appPlacementFinder } from "../host/apps.js";
+import { appFinder } from "../host/apps.js";
 import type { Lister } from "../host/lister.js";
 import type { Found } from "../host/selection.js";
 import { narrowedTo, placementIn, reportOn, type ObjectReport } from "../reports/object-report.js";
@@ -62,7 +62,7 @@ export function detailReader(source: DetailSource): (found: Found) => Promise<Ob
   const findNamespace =
     namespaceType && finderOf<FederatedObject>(source, federation.resource(namespaceType));
   const findPreference = finderOf(source, federation.preferences);
-  const findPlacement = appPlacementFinder(federation, source.list);
+  const findApp = appFinder(federation, source.list);
   const clusters = joined.map(asJoined);
   const only = clusters.find(({ name }) => name === source.cluster);
 
@@ -84,7 +84,7 @@ export function detailReader(source: DetailSource): (found: Found) => Promise<Ob
       systemNamespace,
       namespace,
       clusters,
-      appPlacement: await findPlacement(object),
+      appPlacement: (await findApp(object))?.status?.placement,
     };
     return only
       ? narrowedTo(reportOn(object), placementIn(only, input, shares))

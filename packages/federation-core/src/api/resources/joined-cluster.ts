@@ -8,7 +8,7 @@ export interface ClusterLabels {
 }
 
 export interface JoinedCluster extends ClusterLabels {
-  object: Pick<KubeFedCluster, "metadata">;
+  object: KubeFedCluster;
 }
 
 /** A KubeFedCluster as placement sees it. */

@@ -1,4 +1,5 @@
-import { listSome, type Problem } from "../../api/messages.js";
+import { listSome } from "../../api/lists.js";
+import type { Problem } from "../../api/problem.js";
 import {
   matchesNoGroup,
   type ClusterVerdict,

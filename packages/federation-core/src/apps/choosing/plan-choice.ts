@@ -1,4 +1,4 @@
-import { byName } from "../../api/messages.js";
+import { byName } from "../../api/lists.js";
 import {
   isHealthy,
   isMember,

@@ -1,5 +1,6 @@
 import type { JoinedCluster, KubeFedCluster } from "@fedkit/federation-core/api";
 import type { Stored } from "@fedkit/kube-client";
+import type { Topic } from "../runtime/topic.js";
 
 export interface Cluster extends JoinedCluster {
   object: Stored<KubeFedCluster>;
@@ -12,4 +13,15 @@ export interface ClusterChange {
   name: string;
   before: Cluster | undefined;
   after: Cluster | undefined;
+}
+
+/** The joined clusters, as the host's loops may know them. */
+export interface MemberList {
+  readonly changes: Topic<ClusterChange>;
+  /** Ready or not, sorted by name. */
+  readonly clusters: readonly Cluster[];
+  /** The highest `joinNumber` so far. */
+  readonly joins: number;
+  get(name: string): Cluster | undefined;
+  isReady(name: string): boolean;
 }

@@ -1,7 +1,7 @@
 import { InputError, jsonEqual, keyOf } from "@fedkit/kube-client/offline";
 import { annotationOf, withAnnotations } from "../api/annotations.js";
 import { RenderError } from "../api/failure.js";
-import { byName } from "../api/messages.js";
+import { byName } from "../api/lists.js";
 import type { ClusterShare, PreferenceSpec } from "../api/resources/preference.js";
 import type { SplitRecord } from "../api/stored-state.js";
 import { describeSuspension, suspensionOf } from "../placement/suspension.js";
@@ -23,7 +23,7 @@ import { suspendedShares } from "./suspended-shares.js";
 import { isDismissed, type Situation } from "./targets.js";
 
 /** What a preference makes of its federated object's placement and overrides, now. */
-export function planSchedule(input: ScheduleInput): Schedule {
+export function planSplit(input: ScheduleInput): Schedule {
   const { object, preference, app, chosen } = input;
   if (!preference.spec) return refusal("InvalidPreference", "It has no spec");
   try {

@@ -1,0 +1,70 @@
+// The one interface by which the host's loops know what the members hold. It answers from memory, and never waits
+// for a member.
+import type {
+  FederatedObject,
+  FederatedStatus,
+  FederatedType,
+  MemberHealth,
+  SchedulingPaths,
+} from "@fedkit/federation-core/api";
+import type { HealthRules } from "@fedkit/federation-core/health";
+import type { ReplicaCount } from "@fedkit/federation-core/scheduling";
+import type { Stored } from "@fedkit/kube-client";
+import type { TaskGroup } from "../runtime/task-group.js";
+import type { Topic } from "../runtime/topic.js";
+import type { FederatedObjects } from "./federated-objects.js";
+
+/** One type's copies in the ready members. Every key is that of the federated object. */
+export interface MemberCopies {
+  readonly changes: Topic<CopyEvent>;
+  /** The name of a member that has become ready or stopped being so, or whose cache is filled, failing or well again. */
+  readonly stateChanges: Topic<string>;
+  /** The ready members. */
+  clusters(): string[];
+  /** `undefined` unless the member is ready. */
+  cacheIn(cluster: string): { readonly synced: boolean; readonly error: Error | undefined } | undefined;
+  get(cluster: string, key: string): Stored | undefined;
+  keysIn(cluster: string): string[];
+  /** `onNews` names a key whose health may read differently after that long. */
+  diagnose(tasks: TaskGroup, rules: HealthRules, onNews: (key: string, delayMs: number) => void): Diagnostics;
+  countReplicas(tasks: TaskGroup, paths: SchedulingPaths, onCounted: (key: string) => void): ReplicaCounter;
+}
+
+/** One federated type: its objects on the host, and their copies. */
+export interface TypeCaches {
+  type: FederatedType;
+  objects: FederatedObjects;
+  copies: MemberCopies;
+}
+
+export interface CopyEvent {
+  cluster: string;
+  /** That of the federated object. */
+  key: string;
+  copy: Stored | undefined;
+  /** A removed copy as the watch last reported it. */
+  lastState: Stored | undefined;
+  /** Whether it is our own write. */
+  isEcho: boolean;
+}
+
+export interface ReportedObject {
+  key: string;
+  object: FederatedObject;
+  /** The object's status as it stands. */
+  previous: FederatedStatus | undefined;
+  nowMs: number;
+}
+
+/** Adds to a member's health what one look at its copy can't tell: why its pods don't run, and how old a failure is. */
+export interface Diagnostics {
+  refine(health: MemberHealth, reported: ReportedObject): MemberHealth;
+  forget(key: string): void;
+}
+
+/** Follows a workload's pods from its first `read` until `forget`. */
+export interface ReplicaCounter {
+  /** By cluster. `isPending` means that some ready member has yet to answer. */
+  read(key: string): { counts: Map<string, ReplicaCount>; isPending: boolean };
+  forget(key: string): void;
+}

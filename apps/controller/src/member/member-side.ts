@@ -1,0 +1,70 @@
+// All that the member side offers to the rest of the controller.
+import type { Stored } from "@fedkit/kube-client";
+import type { MemberCopies } from "../fleet/member-copies.js";
+import type { MemberList } from "../fleet/member-list.js";
+import type { OutcomeStore, Remove } from "../fleet/outcome-store.js";
+import type { Context } from "../runtime/context.js";
+import type { TaskGroup } from "../runtime/task-group.js";
+import type { CopyCaches } from "./caches/copy-caches.js";
+import type { Members } from "./connections/members.js";
+import type { CopyFates } from "./copies/copy-fates.js";
+import { CopyWriter } from "./copies/copy-writer.js";
+import { MemberLoop, type MemberParts } from "./copies/member-loop.js";
+import { CopyDiagnostics } from "./pods/diagnostics.js";
+import { replicaCounterOf } from "./pods/pod-counter.js";
+
+export function memberCopiesOf(context: Context, caches: CopyCaches): MemberCopies {
+  const cacheIn = (cluster: string) => caches.members.get(cluster)?.copies;
+  return {
+    changes: caches.copyChanges,
+    stateChanges: caches.cacheChanges,
+    clusters: () => [...caches.members.keys()],
+    cacheIn,
+    get: (cluster, key) => caches.copy(cluster, key),
+    keysIn: (cluster) =>
+      [...(cacheIn(cluster)?.objects.keys() ?? [])].map((copyKey) => caches.keyFor(copyKey)),
+    diagnose: (tasks, rules, onNews) => new CopyDiagnostics({ tasks, context, caches, rules }, onNews),
+    countReplicas: (tasks, paths, onCounted) =>
+      replicaCounterOf(tasks, { context, caches, paths }, onCounted),
+  };
+}
+
+/** Runs a loop for one type in each member, for as long as that is ready. */
+export function startMemberLoops(
+  parts: Omit<MemberParts, "member" | "cluster" | "outcomes"> & {
+    members: MemberList;
+    outcomes: OutcomeStore;
+  },
+): void {
+  const { tasks, caches, members, outcomes, fates } = parts;
+  function start(name: string) {
+    const [member, cluster] = [caches.members.get(name), members.get(name)];
+    if (!member || !cluster) return;
+    const memberTasks = tasks.childWithin(member.tasks);
+    new MemberLoop({
+      ...parts,
+      tasks: memberTasks,
+      member,
+      cluster: () => members.get(name) ?? cluster,
+      outcomes: outcomes.open(memberTasks, name),
+    });
+  }
+  fates.follow(tasks, parts);
+  caches.memberChanges.subscribe(tasks, start);
+  for (const name of caches.members.keys()) start(name);
+}
+
+export function removerOf(tasks: TaskGroup, context: Context, members: Members, fates: CopyFates): Remove {
+  return async ({ cluster, type, ref, desired, writer, hostNamespaceUid }) => {
+    const member = members.ready(cluster);
+    if (!member) return undefined;
+    const observe = (copy: Stored | undefined) => ({
+      cluster,
+      copy,
+      fates: fates.inside(type.target, ref.name, cluster),
+      isHostNamespace: copy !== undefined && copy.metadata.uid === hostNamespaceUid,
+    });
+    const copyWriter = new CopyWriter(context, type, { ...member, tasks }).as(writer);
+    return (await copyWriter.converge(ref, "read", desired, observe)).outcome;
+  };
+}

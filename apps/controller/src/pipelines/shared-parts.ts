@@ -1,0 +1,30 @@
+import { cachedView, type ViewSources } from "../host/cached-view.js";
+import { HoldLoop } from "../host/holds/hold-loop.js";
+import { AppObjects } from "../host/rollouts/app-objects.js";
+import { AppStore } from "../host/rollouts/app-store.js";
+import { Apps } from "../host/rollouts/apps.js";
+import type { Members } from "../member/connections/members.js";
+import { CopyFates } from "../member/copies/copy-fates.js";
+import { removerOf } from "../member/member-side.js";
+import type { Context } from "../runtime/context.js";
+import type { TaskGroup } from "../runtime/task-group.js";
+
+/** What the pipelines of all types have in common. `namespaces` and `scheduler` give those that run now. */
+export function startSharedParts(
+  tasks: TaskGroup,
+  context: Context,
+  members: Members,
+  { namespaces, scheduler }: Pick<ViewSources, "namespaces" | "scheduler">,
+) {
+  const [appStore, appObjects, fates] = [
+    new AppStore(tasks, context),
+    new AppObjects(context.settings),
+    new CopyFates(),
+  ];
+  const view = cachedView({ context, members, appStore, appObjects, namespaces, scheduler });
+  const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects });
+  const holds = new HoldLoop(tasks, context, members, namespaces, removerOf(tasks, context, members, fates));
+  return { members, view, appStore, appObjects, apps, holds, holdRecords: holds.records, fates };
+}
+
+export type SharedParts = ReturnType<typeof startSharedParts>;

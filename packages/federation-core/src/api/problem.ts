@@ -1,0 +1,6 @@
+export interface Problem {
+  reason: string;
+  message: string;
+}
+
+export const longestMessage = 1024;

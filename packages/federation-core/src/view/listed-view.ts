@@ -1,0 +1,67 @@
+import { keyOf, type ObjectMeta } from "@fedkit/kube-client/offline";
+import { byName, groupBy } from "../api/lists.js";
+import { defaultSystemNamespace } from "../api/names.js";
+import { appKeyOf, type FleetApp } from "../api/resources/app.js";
+import { chosenIn } from "../api/resources/app-placement.js";
+import type { KubeFedCluster } from "../api/resources/cluster.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import { asJoined } from "../api/resources/joined-cluster.js";
+import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
+import type { Settings } from "../api/resources/settings.js";
+import { entryIdOf } from "../apps/content.js";
+import { claimedHolders } from "../placement/holders.js";
+import { isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
+import type { EnabledType, FleetView, ObjectKey } from "./fleet-view.js";
+
+/** A host's objects, as lists give them. */
+export interface FleetLists {
+  /** Default `kube-federation-system`. */
+  systemNamespace?: string | undefined;
+  settings: Settings;
+  clusters: readonly KubeFedCluster[];
+  /** Only the scheduler's decisions need them. */
+  types?: readonly EnabledType[] | undefined;
+  objects: readonly { type: FederatedType; object: FederatedObject }[];
+  /** The FederatedNamespaces. */
+  namespaces?: readonly FederatedObject[] | undefined;
+  apps?: readonly FleetApp[] | undefined;
+  preferences?: readonly ReplicaSchedulingPreference[] | undefined;
+}
+
+const keyFor = ({ metadata }: { metadata: ObjectMeta }) => keyOf({ name: "", ...metadata });
+const isLasting = ({ metadata }: { metadata: ObjectMeta }) => !metadata.deletionTimestamp;
+const byKey = <T extends { metadata: ObjectMeta }>(objects: readonly T[] = []) =>
+  new Map(objects.map((object) => [keyFor(object), object]));
+
+/** A view of lists. It takes each app's rollout for complete, and knows nothing of what the members run. */
+export function viewOf(lists: FleetLists): FleetView {
+  const { systemNamespace = defaultSystemNamespace, settings, types = [] } = lists;
+  const clusters = lists.clusters.map(asJoined).sort(byName);
+  const listed = lists.objects.map(({ type, object }) => ({ type, object, key: keyFor(object) }));
+  const objects = new Map(listed.map(({ type, key, object }) => [entryIdOf(type.name, key), object]));
+  const [namespaces, apps] = [byKey(lists.namespaces), byKey(lists.apps)];
+  const preferences = byKey(lists.preferences?.filter(isLasting));
+  const autoscalers = groupBy(
+    listed.filter(({ type, object }) => isAutoscalerType(type.target) && isLasting(object)),
+    ({ object }) => scaleTargetOf(object)?.key,
+  );
+  const object = ({ type, key }: ObjectKey) => objects.get(entryIdOf(type.name, key));
+  return {
+    systemNamespace,
+    settings,
+    failoverBrake: true,
+    clusters,
+    types,
+    object,
+    holders: (key) => [object(key) ?? []].flat().flatMap((found) => claimedHolders(found, clusters)),
+    facts: () => ({}),
+    namespace: (name) => namespaces.get(keyOf({ namespace: name, name })),
+    app: (ref) => apps.get(keyOf(ref)),
+    pins: (ref) => ({ chosen: chosenIn(apps.get(keyOf(ref))?.status?.placement) }),
+    objectsIn: (ref) => listed.filter((each) => appKeyOf(each.object) === keyOf(ref)),
+    preference: (key) => preferences.get(key),
+    autoscalers: (key) => autoscalers.get(key)?.toSorted((a, b) => (a.key < b.key ? -1 : 1)) ?? [],
+    replicaCounts: () => new Map(),
+  };
+}

@@ -1,0 +1,74 @@
+import { excessOf } from "@fedkit/kube-client/offline";
+import { appOf } from "../api/resources/app.js";
+import type { FederatedObject } from "../api/resources/federated.js";
+import type { FederatedType } from "../api/resources/federated-type.js";
+import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
+import type { SchedulingPaths } from "../api/resources/type-config.js";
+import { divisionOf, isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
+import type { Schedule } from "../scheduling/report.js";
+import { planSplit } from "../scheduling/split.js";
+import { chosenFor, objectAt, type EnabledType, type FleetView, type ObjectKey } from "./fleet-view.js";
+
+export const pathsOf = (view: FleetView, { name }: FederatedType): SchedulingPaths | undefined =>
+  view.types.find(({ type }) => type.name === name)?.paths;
+
+/** The preference that governs the object, if the scheduler runs. */
+export function preferenceFor(
+  view: FleetView,
+  { type, key }: ObjectKey,
+): ReplicaSchedulingPreference | "pending" | undefined {
+  const preference =
+    view.settings.scheduler.enabled && pathsOf(view, type) ? view.preference(key) : undefined;
+  return preference === "pending" || preference?.spec?.targetKind === type.federated.kind
+    ? preference
+    : undefined;
+}
+
+/** Kubernetes heeds none of several autoscalers for one workload, so the first by name will do. */
+export function autoscalerFor(view: FleetView, { type, key }: ObjectKey): ObjectKey | undefined {
+  return view.autoscalers(key).find((each) => scaleTargetOf(objectAt(view, each))?.kind === type.target.kind);
+}
+
+/** Whether the object is an autoscaler that must not be sent yet, since each member would get the bounds for them all. */
+export function awaitsDivision(
+  view: FleetView,
+  { target }: FederatedType,
+  object: FederatedObject,
+): boolean | "pending" {
+  const isUndivided = isAutoscalerType(target) && view.settings.scheduler.enabled && !divisionOf(object);
+  const { kind, key } = (isUndivided ? scaleTargetOf(object) : undefined) ?? {};
+  const preference = key === undefined ? undefined : view.preference(key);
+  if (preference === "pending") return preference;
+  if (preference && excessOf(preference)) return true;
+  const isGoverned = ({ type, paths }: EnabledType) =>
+    paths && type.target.kind === kind && type.federated.kind === preference?.spec?.targetKind;
+  return preference !== undefined && view.types.some(isGoverned);
+}
+
+/** What its preference makes of a workload now. `undefined` if none is known to govern it. */
+export function planSchedule(view: FleetView, key: ObjectKey, nowMs: number): Schedule | undefined {
+  const [object, preference, paths] = [
+    objectAt(view, key),
+    preferenceFor(view, key),
+    pathsOf(view, key.type),
+  ];
+  if (typeof preference !== "object" || !paths) return undefined;
+  const { clusters, failoverBrake, settings } = view;
+  const [app, autoscaler] = [appOf(object), autoscalerFor(view, key)];
+  return planSplit({
+    preference,
+    object,
+    paths,
+    namespace: view.namespace(object.metadata.namespace ?? ""),
+    app: app && view.app(app),
+    chosen: chosenFor(view, object),
+    autoscaler: autoscaler && view.object(autoscaler),
+    counts: view.replicaCounts(key),
+    clusters,
+    failoverBrake,
+    scope: settings.scope,
+    teams: settings.teams,
+    settings: settings.scheduler,
+    nowMs,
+  });
+}
