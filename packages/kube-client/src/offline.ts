@@ -1,6 +1,6 @@
 // The entry `./offline`: what works on objects without a cluster. Nothing here may import network code.
-export { builtInTypes } from "./built-in-types.js";
-export type { CrdVersion, CustomResourceDefinition, JsonSchema } from "./crds.js";
+export { builtInTypes } from "./objects/built-in-types.js";
+export type { CrdVersion, CustomResourceDefinition, JsonSchema } from "./client/crds.js";
 export {
   ApiError,
   ConnectionError,
@@ -13,8 +13,8 @@ export {
   isNotFound,
   messageOf,
   unlessNotFound,
-} from "./errors.js";
-export { excessOf } from "./excess.js";
+} from "./errors/errors.js";
+export { excessOf } from "./limits/excess.js";
 export {
   cloneJson,
   isJsonObject,
@@ -23,7 +23,7 @@ export {
   stringifyJson,
   valueAt,
   type JsonObject,
-} from "./json.js";
+} from "./json/json.js";
 export {
   apiVersionOf,
   keyOf,
@@ -37,5 +37,5 @@ export {
   type OwnerReference,
   type ResourceType,
   type Stored,
-} from "./objects.js";
-export { compileSelector, formatSelector, type LabelSelector, type Labels } from "./selectors.js";
+} from "./objects/objects.js";
+export { compileSelector, formatSelector, type LabelSelector, type Labels } from "./objects/selectors.js";

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../errors/errors.js";
 import { maxBytes } from "./limits.js";
 import { parseYaml, type YamlOptions } from "./parse.js";
 

@@ -1,4 +1,4 @@
-import { parseJson } from "../json.js";
+import { parseJson } from "../json/json.js";
 import { maxDepth, tooDeep } from "./limits.js";
 
 /** JSON objects one after another, as jq prints them. `undefined` for any other text. */

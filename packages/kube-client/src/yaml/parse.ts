@@ -1,6 +1,6 @@
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { Composer, Lexer, Parser, isMap, isNode, isScalar, parseDocument, type CST } from "yaml";
-import { InputError } from "../errors.js";
+import { InputError } from "../errors/errors.js";
 import { parseJsonStream } from "./json-stream.js";
 import { Flaw, maxDepth, tooDeep } from "./limits.js";
 import { scalarTags } from "./scalars.js";

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from "../json.js";
+import { isJsonObject, parseJson, stringifyJson, type JsonObject } from "../json/json.js";
 import { Flaw, maxAliasBytes, maxDepth, tooDeep, valueCost } from "./limits.js";
 
 /** A value, and its size and height once its aliases are written out. */
