@@ -1,9 +1,9 @@
-export type { IngressOptions } from "./add-ons.js";
-export { findBinaries, findProgram, type BinaryOptions } from "./binaries.js";
-export { MissingBinariesError, type CacheOptions } from "./cache.js";
-export type { LocalCluster } from "./control-plane.js";
-export type { CrdSource } from "./crds.js";
-export { defaultControllers, startFleet, type Fleet, type FleetOptions } from "./fleet.js";
-export { startFleetPool, type FleetPool, type FleetPoolOptions } from "./pool.js";
-export { reservePort } from "./ports.js";
-export type { NodeOptions, NodeResources, SimulatedNode } from "./simulated-node.js";
+export type { IngressOptions } from "./servers/add-ons.js";
+export { findBinaries, findProgram, type BinaryOptions } from "./binaries/binaries.js";
+export { MissingBinariesError, type CacheOptions } from "./binaries/cache.js";
+export type { LocalCluster } from "./servers/control-plane.js";
+export type { CrdSource } from "./access/crds.js";
+export { defaultControllers, startFleet, type Fleet, type FleetOptions } from "./fleet/fleet.js";
+export { startFleetPool, type FleetPool, type FleetPoolOptions } from "./fleet/pool.js";
+export { reservePort } from "./processes/ports.js";
+export type { NodeOptions, NodeResources, SimulatedNode } from "./servers/simulated-node.js";

@@ -2,11 +2,11 @@ import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Cancellable } from "@fedkit/wait-utils";
-import { send } from "./api-access.js";
-import type { Gate } from "./gate.js";
-import type { Janitor } from "./janitor.js";
-import type { Access } from "./kubeconfig.js";
-import { ServerProcess } from "./server-process.js";
+import { send } from "../access/api-access.js";
+import type { Gate } from "../processes/gate.js";
+import type { Janitor } from "../processes/janitor.js";
+import type { Access } from "../access/kubeconfig.js";
+import { ServerProcess } from "../processes/server-process.js";
 
 interface ApiServerOptions {
   /** Names its folder and its keys in etcd. */

@@ -3,13 +3,13 @@ import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { coreDnsFor, traefikFor, type AddOn, type IngressOptions } from "./add-ons.js";
-import { send } from "./api-access.js";
+import { send } from "../access/api-access.js";
 import type { ApiServer } from "./api-server.js";
-import { MissingBinariesError, type CacheOptions } from "./cache.js";
-import { applyCrds, readCrds, type CrdSource } from "./crds.js";
-import type { Janitor } from "./janitor.js";
-import { kubeconfigFor, type Access } from "./kubeconfig.js";
-import { ServerProcess, type ServerOptions } from "./server-process.js";
+import { MissingBinariesError, type CacheOptions } from "../binaries/cache.js";
+import { applyCrds, readCrds, type CrdSource } from "../access/crds.js";
+import type { Janitor } from "../processes/janitor.js";
+import { kubeconfigFor, type Access } from "../access/kubeconfig.js";
+import { ServerProcess, type ServerOptions } from "../processes/server-process.js";
 import { Kubelet, type NodeOptions, type SimulatedNode } from "./simulated-node.js";
 
 export interface LocalCluster extends Readonly<Access> {

@@ -6,7 +6,7 @@ import { request as httpsRequest } from "node:https";
 import type { AddressInfo } from "node:net";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
-import type { Access } from "./kubeconfig.js";
+import type { Access } from "../access/kubeconfig.js";
 
 interface Service {
   metadata?: { annotations?: Record<string, string> };

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { repeat } from "@fedkit/wait-utils";
-import { send, write } from "./api-access.js";
-import type { Access } from "./kubeconfig.js";
+import { send, write } from "../access/api-access.js";
+import type { Access } from "../access/kubeconfig.js";
 
 /** Kubernetes quantities. */
 export interface NodeResources {

@@ -2,14 +2,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { poll, waitFor, type Cancellable } from "@fedkit/wait-utils";
-import { send } from "./api-access.js";
-import { ApiServer } from "./api-server.js";
-import { findBinaries } from "./binaries.js";
-import { prepareEtcd, type Etcd } from "./etcd.js";
+import { send } from "../access/api-access.js";
+import { ApiServer } from "../servers/api-server.js";
+import { findBinaries } from "../binaries/binaries.js";
+import { prepareEtcd, type Etcd } from "../servers/etcd.js";
 import { assembleFleet, namesOf, type Fleet, type FleetOptions, type OwnOptions } from "./fleet.js";
-import { Gate } from "./gate.js";
-import { Janitor } from "./janitor.js";
-import { reservePort } from "./ports.js";
+import { Gate } from "../processes/gate.js";
+import { Janitor } from "../processes/janitor.js";
+import { reservePort } from "../processes/ports.js";
 
 export type FleetPoolOptions = Omit<
   FleetOptions,

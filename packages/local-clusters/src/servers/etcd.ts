@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { Janitor } from "./janitor.js";
-import { reservePort } from "./ports.js";
-import { ServerProcess } from "./server-process.js";
+import type { Janitor } from "../processes/janitor.js";
+import { reservePort } from "../processes/ports.js";
+import { ServerProcess } from "../processes/server-process.js";
 
 export interface Etcd {
   url: string;

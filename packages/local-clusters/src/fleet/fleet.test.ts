@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { CancelledError, poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { reservePort, startFleet, startFleetPool } from "./index.js";
+import { reservePort, startFleet, startFleetPool } from "../index.js";
 
 describe("a running fleet", () => {
   let pool, fleet;

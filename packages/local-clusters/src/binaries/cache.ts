@@ -3,7 +3,7 @@ import { mkdir, rename } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { CancelledError, type Cancellable } from "@fedkit/wait-utils";
-import { Janitor } from "./janitor.js";
+import { Janitor } from "../processes/janitor.js";
 
 export interface CacheOptions extends Cancellable {
   /** Default `$XDG_CACHE_HOME/fedkit`, else `~/.cache/fedkit`. */

@@ -4,15 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { childController, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { ApiServer } from "./api-server.js";
-import { findBinaries, type BinaryOptions } from "./binaries.js";
-import { ControlPlane, type LocalCluster } from "./control-plane.js";
-import { applyCrds, readCrds, type CrdSource } from "./crds.js";
-import { prepareEtcd, type Etcd } from "./etcd.js";
-import { Gate } from "./gate.js";
-import { Janitor } from "./janitor.js";
-import { kubeconfigFor } from "./kubeconfig.js";
-import { reservePort } from "./ports.js";
+import { ApiServer } from "../servers/api-server.js";
+import { findBinaries, type BinaryOptions } from "../binaries/binaries.js";
+import { ControlPlane, type LocalCluster } from "../servers/control-plane.js";
+import { applyCrds, readCrds, type CrdSource } from "../access/crds.js";
+import { prepareEtcd, type Etcd } from "../servers/etcd.js";
+import { Gate } from "../processes/gate.js";
+import { Janitor } from "../processes/janitor.js";
+import { kubeconfigFor } from "../access/kubeconfig.js";
+import { reservePort } from "../processes/ports.js";
 
 export interface FleetOptions extends BinaryOptions {
   /** Names, or a count for `cluster1`, `cluster2` and so on. */

@@ -1,10 +1,10 @@
 import { Resolver } from "node:dns/promises";
 import { writeFileSync } from "node:fs";
-import { findProgram } from "./binaries.js";
-import type { CacheOptions } from "./cache.js";
-import type { Access } from "./kubeconfig.js";
-import { reservePort } from "./ports.js";
-import type { ServerOptions } from "./server-process.js";
+import { findProgram } from "../binaries/binaries.js";
+import type { CacheOptions } from "../binaries/cache.js";
+import type { Access } from "../access/kubeconfig.js";
+import { reservePort } from "../processes/ports.js";
+import type { ServerOptions } from "../processes/server-process.js";
 import { startRelay } from "./traefik-relay.js";
 
 export interface IngressOptions extends CacheOptions {

@@ -15,7 +15,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { CancelledError } from "@fedkit/wait-utils";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { findBinaries, findProgram } from "./index.js";
+import { findBinaries, findProgram } from "../index.js";
 
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const script = (name) => `#!/bin/sh\necho ${name}\n`;
