@@ -255,6 +255,7 @@ export class KubeClient {
     };
     const json = body === undefined ? null : stringifyJson(body);
     return {
+      origin: this.#connection.server.origin,
       method,
       path,
       headers,

@@ -1,10 +1,10 @@
 import { createServer as createHttpServer } from "node:http";
 import { createServer as createHttpsServer } from "node:https";
 import { createServer } from "node:net";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { issue } from "../../test/certificates.js";
-import { listen, splice } from "../../test/servers.js";
-import { KubeClient } from "../index.js";
+import { listen, serve, splice } from "../../test/servers.js";
+import { ConnectionError, KubeClient } from "../index.js";
 
 const authority = await issue("authority");
 const impostor = await issue("authority");
@@ -116,4 +116,83 @@ it("names the proxy when it fails, but not its password", async () => {
   );
   expect(message).toContain(`through the proxy ${address}`);
   expect(message).not.toContain("hunter2");
+});
+
+it.each([
+  ["me@", "me:"],
+  ["me:100%@", "me:100%"],
+])("logs in to a proxy with %s", async (login, expected) => {
+  const proxy = await serve(({ headers }, response) => response.end(headers["proxy-authorization"]));
+  const client = new KubeClient({
+    server: "http://api.invalid",
+    proxyUrl: proxy.replace("//", `//${login}`),
+  });
+  expect(await client.text({ path: "/" })).toBe(`Basic ${btoa(expected)}`);
+});
+
+it("asks a proxy for port 443 if the server's address names none", async () => {
+  const targets = [];
+  const proxy = createHttpServer().on("connect", ({ url }, client) => {
+    targets.push(url);
+    client.end("HTTP/1.1 403 No\r\n\r\n");
+  });
+  const proxyUrl = `http://127.0.0.1:${await listen(proxy)}`;
+  const client = new KubeClient({ server: "api.invalid", proxyUrl });
+  await expect(client.text({ path: "/" })).rejects.toThrow("the proxy answered 403");
+  expect(targets).toEqual(["api.invalid:443"]);
+});
+
+describe("an HTTPS proxy", () => {
+  async function callThrough(certificate, server) {
+    const proxy = createHttpsServer(certificate, ({ url }, response) => response.end(url));
+    const proxyUrl = `https://127.0.0.1:${await listen(proxy)}`;
+    const credentials = () => ({ ca: authority.cert });
+    return new KubeClient({ server, proxyUrl, credentials }).text({ path: "/" });
+  }
+
+  it("passes requests on to a plain-HTTP server", async () => {
+    expect(await callThrough(certificates.good, "http://api.invalid")).toBe("http://api.invalid/");
+  });
+
+  it.each(["http://api.test", "https://api.test"])(
+    "needs a certificate in its own name for %s",
+    async (server) => {
+      await expect(callThrough(certificates.misnamed, server)).rejects.toThrow("does not match certificate");
+    },
+  );
+});
+
+it("gives up on a proxy that hangs up", async () => {
+  let tunnels = 0;
+  const proxy = createHttpServer().on("connect", (_, client) => {
+    tunnels++;
+    client.end();
+  });
+  const proxyUrl = `http://127.0.0.1:${await listen(proxy)}`;
+  const client = new KubeClient({ server: "api.invalid", proxyUrl });
+  onTestFinished(() => client.close());
+  await expect(client.text({ path: "/", timeoutMs: 2000 })).rejects.toMatchObject({ timedOut: false });
+  expect(tunnels).toBe(1);
+});
+
+it("ends a stream through a proxy on closing, even after a timeout has replaced the pool", async () => {
+  const server = createHttpsServer(certificates.good, ({ url }, response) => {
+    if (url === "/stream") response.write("1\n");
+  });
+  const client = new KubeClient({
+    server: `127.0.0.1:${await listen(server)}`,
+    proxyUrl: `http://me:p%40ss@127.0.0.1:${await listen(proxies.http())}`,
+    credentials: () => ({ ca: authority.cert }),
+  });
+  const lines = client.stream({ path: "/stream", timeoutMs: Infinity });
+  await lines.next();
+  await expect(client.text({ path: "/silent", timeoutMs: 100 })).rejects.toMatchObject({ timedOut: true });
+  await client.close();
+  await expect(lines.next()).rejects.toThrow(ConnectionError);
+});
+
+it("reports a proxy's refusal to pass a plain request on", async () => {
+  const proxyUrl = await serve((_, response) => response.writeHead(407).end("Log in"));
+  const answer = new KubeClient({ server: "http://api.invalid", proxyUrl }).text({ path: "/" });
+  await expect(answer).rejects.toThrow(/through the proxy .*407/);
 });

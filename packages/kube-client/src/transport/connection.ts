@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Dispatcher } from "undici";
 import type { ClusterAccess, Credentials } from "../auth/access.js";
 import { parseAddress } from "./address.js";
@@ -38,6 +39,8 @@ export class Connection {
     this.#access = access;
     const { serverName, skipTlsChecks } = access;
     this.#route = { server: this.server, proxy: this.proxy, serverName, skipTlsChecks };
+    // Each connection to a proxy listens.
+    setMaxListeners(0, this.#closing.signal);
   }
 
   get hasOpened(): boolean {
@@ -89,7 +92,7 @@ export class Connection {
       const old = this.#channel;
       const keepsPool = old && poolFields.every((field) => old.credentials[field] === credentials[field]);
       const proxy = credentials.proxyUrl ? chooseProxy(this.server, credentials.proxyUrl) : this.proxy;
-      const createPool = () => pools.createPool({ ...this.#route, proxy }, credentials);
+      const createPool = () => pools.createPool({ ...this.#route, proxy }, credentials, signal);
       const pool = keepsPool ? old.pool : createPool();
       if (old && !keepsPool) this.#retire(old.pool);
       const lifetimeMs = Math.min(credentialLifetimeMs, (credentials.expiresAtMs ?? Infinity) - Date.now());

@@ -1,43 +1,54 @@
-import { Socket } from "node:net";
+import type { Socket } from "node:net";
 import { unescape } from "node:querystring";
+import { promisify } from "node:util";
 import { SocksClient } from "socks";
-import { Client, type Dispatcher, type buildConnector } from "undici";
+import { Pool, ProxyAgent, errors, type Dispatcher, type buildConnector } from "undici";
 import { hostOf, portOf } from "./address.js";
 
 export const connectTimeoutMs = 10_000;
 
 export const isSocks = ({ protocol }: URL): boolean => protocol.startsWith("socks");
 
-function loginHeader({ username, password }: URL) {
-  if (!username && !password) return undefined;
+/** Left to itself, undici sends no login that lacks a password, and throws on a stray `%`. */
+function loginOf({ username, password }: URL) {
   const login = Buffer.from(`${unescape(username)}:${unescape(password)}`);
-  return { "proxy-authorization": `Basic ${login.toString("base64")}` };
+  return username || password ? { token: `Basic ${login.toString("base64")}` } : {};
 }
 
-/** A raw connection to `server`, through an HTTP, HTTPS or SOCKS5 proxy. `connect` reaches the first two. */
-export async function openTunnel(
+/**
+ * Reaches `server` through an HTTP or HTTPS proxy, which `connect` reaches. `poolOver` makes the pool that carries the
+ * requests, and gets a function that opens a raw tunnel.
+ */
+export function proxyAgent(
   proxy: URL,
   server: URL,
   connect: buildConnector.connector,
-): Promise<Socket> {
-  if (isSocks(proxy)) return openSocksTunnel(proxy, server);
-
-  const client = new Client(proxy.origin, { connect, headersTimeout: connectTimeoutMs });
-  const target = `${server.hostname}:${portOf(server)}`;
-  try {
-    const { socket, statusCode } = await client.connect({
-      path: target,
-      headers: { host: target, ...loginHeader(proxy) },
-    });
-    if (statusCode === 200 && socket instanceof Socket) return socket;
-    socket.on("error", () => undefined).destroy();
-    throw new Error(`the proxy answered ${statusCode}`);
-  } finally {
-    await client.close();
-  }
+  poolOver: (openTunnel: () => Promise<Socket>) => Dispatcher,
+): Dispatcher {
+  const port = String(portOf(server));
+  // The protocol keeps undici from starting TLS, whose checks are the same on every route.
+  const target = { protocol: "http:", hostname: server.hostname, host: `${server.hostname}:${port}`, port };
+  return new ProxyAgent({
+    // Most proxies open tunnels only to TLS ports, yet undici does without one only if it takes the proxy for plain HTTP.
+    uri: `http://${proxy.host}`,
+    proxyTunnel: false,
+    ...loginOf(proxy),
+    clientFactory: () => new Pool(proxy.origin, { connect, headersTimeout: connectTimeoutMs }),
+    factory(_origin, options) {
+      const tunnel = promisify((options as { connect: buildConnector.connector }).connect);
+      return poolOver(() => tunnel(target).catch(explainFailure) as Promise<Socket>);
+    },
+  });
 }
 
-async function openSocksTunnel(proxy: URL, server: URL): Promise<Socket> {
+function explainFailure(error: Error): never {
+  const status = error instanceof errors.RequestAbortedError && /\d{3}/.exec(error.message);
+  if (status) throw new Error(`the proxy answered ${status[0]}`);
+  throw error instanceof errors.SecureProxyConnectionError ? error.cause : error;
+}
+
+/** undici's SOCKS5 agent prints a warning that it is experimental, and takes no options for its pool's timeouts. */
+export async function openSocksTunnel(proxy: URL, server: URL): Promise<Socket> {
   const { socket } = await SocksClient.createConnection({
     command: "connect",
     proxy: {
@@ -54,18 +65,4 @@ async function openSocksTunnel(proxy: URL, server: URL): Promise<Socket> {
     throw new Error(`the proxy failed: ${(error as Error).message}`);
   });
   return socket;
-}
-
-/** Makes a dispatcher that is connected to `proxy` ask it to pass each request on to `server`. */
-export function forwardingTo(server: URL, proxy: URL): Dispatcher.DispatcherComposeInterceptor {
-  const added = { host: server.host, ...loginHeader(proxy) };
-  return (dispatch) => (options, handler) =>
-    dispatch(
-      {
-        ...options,
-        path: server.origin + options.path,
-        headers: { ...(options.headers as Record<string, string | string[] | undefined>), ...added },
-      },
-      handler,
-    );
 }
