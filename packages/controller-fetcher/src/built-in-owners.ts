@@ -6,7 +6,6 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import { poll } from "@fedkit/wait-utils";
 import { controllerOf, doesNotExist, type ControllerKey } from "./keys.js";
 
 const wellKnown = [
@@ -46,13 +45,7 @@ export class BuiltInOwners {
   async ownerOf(type: ResourceType, key: ControllerKey): Promise<ControllerKey | null> {
     const signal = this.#signal;
     const cache = this.#cacheOf(type);
-    const description = `the list of ${type.plural}`;
-    await poll(() => cache.synced || cache.error, {
-      description,
-      intervalMs: 10,
-      timeoutMs: Infinity,
-      signal,
-    });
+    await cache.whenSettled({ signal });
     // An owner can be younger than the cache.
     const cached = cache.error ? undefined : cache.get(key);
     const object = cached ?? (await this.#client.resource(type).find(key, { signal }));

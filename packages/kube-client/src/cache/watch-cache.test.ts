@@ -1,3 +1,4 @@
+import { CancelledError } from "@fedkit/wait-utils";
 import { expect, it } from "vitest";
 import { configMaps, runCache, serve } from "../../test/servers.js";
 import { KubeClient, WatchCache } from "../index.js";
@@ -46,4 +47,35 @@ it("does not swallow a listener's exception", async () => {
     onChange,
   });
   await expect(cache.run({ signal: new AbortController().signal })).rejects.toThrow("listener bug");
+});
+
+it("is settled by a failed try, and synced only by a list", async () => {
+  let answer;
+  const { cache } = await scripted([
+    (response) => response.writeHead(500).end(),
+    (response) => (answer = () => list("1")(response)),
+  ]);
+  const synced = runCache(cache);
+  await cache.whenSettled();
+  expect([cache.synced, cache.error.code]).toEqual([false, 500]);
+  await expect(cache.whenSynced({ timeoutMs: 20 })).rejects.toMatchObject({
+    name: "WaitTimeoutError",
+    message: "Timed out after 20 ms waiting for the list of configmaps; last seen: HTTP 500",
+  });
+  await expect.poll(() => answer).toBeDefined();
+  answer();
+  await synced;
+  expect([cache.synced, cache.error]).toEqual([true, undefined]);
+});
+
+it("is settled by a list, with its objects in place", async () => {
+  const { cache } = await scripted([list("1", item("a", "1"))]);
+  void runCache(cache);
+  await cache.whenSettled();
+  expect([...cache.objects.keys()]).toEqual(["n/a"]);
+});
+
+it.each(["whenSynced", "whenSettled"])("ends %s when its signal aborts", async (wait) => {
+  const { cache } = await scripted([]);
+  await expect(cache[wait]({ signal: AbortSignal.timeout(1) })).rejects.toThrow(CancelledError);
 });

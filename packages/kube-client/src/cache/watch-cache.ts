@@ -1,9 +1,19 @@
-import { Backoff, jitter, poll, sleep, type BackoffOptions, type Cancellable } from "@fedkit/wait-utils";
+import {
+  Backoff,
+  WaitTimeoutError,
+  abortable,
+  jitter,
+  sleep,
+  systemClock,
+  type BackoffOptions,
+  type Cancellable,
+} from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { CacheBudget, Tally } from "../limits/cache-budget.js";
 import { CacheShare, type Fitted } from "./cache-share.js";
 import { ApiError, KubeError, LimitError } from "../errors/errors.js";
 import { excessOf, withExcess } from "../limits/excess.js";
+import { Latch } from "./latch.js";
 import type { NamespaceSharing } from "./namespace-shares.js";
 import { ObjectStore, isSameVersion, type CacheChange } from "./object-store.js";
 import {
@@ -54,6 +64,8 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   readonly #store: ObjectStore<T>;
   readonly #budget: CacheBudget | undefined;
   readonly #share: CacheShare<T> | undefined;
+  readonly #firstList = new Latch();
+  readonly #firstOutcome = new Latch();
   /** Set while the cache runs. */
   #signal: AbortSignal | undefined;
   #synced = false;
@@ -111,10 +123,22 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     }
   }
 
+  /** Resolves once a first list has come, however many tries fail before it. The default timeout is 30,000. */
   async whenSynced(options: Cancellable & { timeoutMs?: number } = {}): Promise<void> {
-    const description = `the list of ${this.#resource.type.plural}`;
-    const describe = () => this.#error?.message ?? "no answer";
-    await poll(() => this.#synced, { description, describe, intervalMs: 10, ...options });
+    checkArguments({ options }, { options: { "timeoutMs?": "number", "signal?": "AbortSignal" } });
+    const { timeoutMs = 30_000 } = options;
+    const timeout = new Latch();
+    const stopTimer = systemClock.startTimer(timeout.open, timeoutMs);
+    await abortable(Promise.race([this.#firstList.opened, timeout.opened]), options).finally(stopTimer);
+    if (this.#synced) return;
+    const summary = `Timed out after ${timeoutMs} ms waiting for the list of ${this.#resource.type.plural}`;
+    throw new WaitTimeoutError(`${summary}; last seen: ${this.#error?.message ?? "no answer"}`, false);
+  }
+
+  /** Resolves once `synced` or `error` is set: a first list has come, or a try has failed. It has no timeout. */
+  async whenSettled(options: Cancellable = {}): Promise<void> {
+    checkArguments({ options }, { options: { "signal?": "AbortSignal" } });
+    await abortable(this.#firstOutcome.opened, options);
   }
 
   /** Lists and watches until the signal aborts, whatever the server does. */
@@ -196,6 +220,8 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     const { listed, resourceVersion } = await this.#readList(signal);
     const first = !this.#synced;
     this.#synced = true;
+    this.#firstList.open();
+    this.#firstOutcome.open();
     if (first) this.#error = undefined;
     this.#store.applyList(listed, resourceVersion);
     this.#share?.releaseAllBut(this.objects);
@@ -312,6 +338,7 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   #setError(error: KubeError | undefined) {
     const changed = error?.message !== this.#error?.message;
     this.#error = error;
+    if (error) this.#firstOutcome.open();
     if (changed) this.#options.onStateChange?.();
   }
 }
