@@ -3,6 +3,7 @@ import { againstFloor } from "./against-floor.js";
 import { churn, frozenMember, manyObjects } from "./growth.js";
 import { imports } from "./imports.js";
 import { manifests } from "./manifests.js";
+import { plumbing } from "./plumbing.js";
 import { stagedRollout } from "./scale/rollout.js";
 import { hundredMembers, tenfold } from "./scale/scale.js";
 
@@ -21,6 +22,7 @@ const scenarios = {
   churn,
   manifests,
   imports,
+  plumbing,
 };
 
 const names =

@@ -1,3 +1,6 @@
+// zod or zod/mini would make a process that imports this package take nearly twice as long to start: see the
+// benchmark's scenario `plumbing`.
+
 /**
  * What an argument must be. `[shape]` is an array of that shape, and `[]` is any array. An object lists the fields that matter, and a `?`
  * at the end of a field's name lets the field be missing.

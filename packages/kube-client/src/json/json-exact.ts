@@ -1,4 +1,7 @@
-/** JSON with `bigint`. Nothing here recurses, so no depth overflows the stack. */
+/**
+ * JSON with `bigint`. Nothing here recurses, so no depth overflows the stack. lossless-json overflows it in both
+ * directions, and takes about five times as long to parse a list: see the benchmark's scenario `plumbing`.
+ */
 import { randomUUID } from "node:crypto";
 import { endOfString } from "./json-scan.js";
 
