@@ -32,7 +32,8 @@ const networkCode = {
   message: "federation-core must load no network code. Import from a package's ./offline entry.",
 };
 const uncodedAnnotation = {
-  selector: ":matches([computed=true] > .property, [computed=true] > .key, [operator=in] > .left)[object.name=annotations][computed=false]",
+  selector:
+    ":matches([computed=true] > .property, [computed=true] > .key, [operator=in] > .left)[object.name=annotations][computed=false]",
   message: "Read and write our annotations with the codec in federation-core's api/annotations.ts.",
 };
 const restrict = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });

@@ -48,8 +48,8 @@ for (const name of readdirSync("packages")) {
   const folder = join("packages", name);
   const { exports } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   for (const [entry, { types }] of Object.entries(exports)) {
-    // That entry promises nothing, so it has no report.
-    if (!types || entry === "./internal") continue;
+    // These entries promise nothing, so they have no report.
+    if (!types || entry === "./internal" || (name === "federation-core" && entry !== ".")) continue;
     reports.set(
       join(folder, "api", `${basename(types, ".d.ts")}.api.md`),
       declarationReport(folder, types, scratch),

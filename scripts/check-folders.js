@@ -54,7 +54,9 @@ for (const part of arrows.keys()) findCycles(part);
 for (const folder of new Set(sources.map(dirname))) {
   const { length } = sources.filter((file) => dirname(file) === folder);
   if (length > mostFiles)
-    problems.push(`${folder} has ${length} source files. Split it by subject, into at most ${mostFiles} each.`);
+    problems.push(
+      `${folder} has ${length} source files. Split it by subject, into at most ${mostFiles} each.`,
+    );
 }
 
 for (const problem of problems) console.error(problem);

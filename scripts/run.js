@@ -44,7 +44,8 @@ const tasks = {
   ],
   lint: [
     ["dpdm"],
- ["node", "scripts/check-folders.js"],
+    ["node", "scripts/check-folders.js"],
+    ["knip"],
     ["eslint", "--max-warnings=0", "."],
     ["prettier", "--check", "."],
     ["node", "scripts/check-links.js"],

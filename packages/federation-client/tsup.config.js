@@ -1,7 +1,8 @@
-import { library } from "../../tsup.base.js";
+import { library, withZod } from "../../tsup.base.js";
 
 export default {
   ...library,
+  ...withZod,
   entry: {
     index: "src/index.ts",
     plan: "src/plan.ts",

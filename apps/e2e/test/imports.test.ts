@@ -20,15 +20,15 @@ async function loadedBy(entry) {
   return [...new Set(stdout.trim().split("\n"))].filter((name) => !name.startsWith(".")).sort();
 }
 
-it("./plan loads no network code", async () => {
-  expect(await loadedBy("@fedkit/federation-client/plan")).toEqual([
-    "@fedkit/federation-client/plan",
+it.for(["federation-core", "federation-client/plan"])("%s loads no network code", async (entry) => {
+  const loaded = await loadedBy(`@fedkit/${entry}`);
+  expect(
+    loaded.filter((name) => !/^@fedkit\/(federation-core|\w+-planner$)/.test(name) && !name.endsWith(entry)),
+  ).toEqual([
     "@fedkit/kube-client/offline",
-    "@fedkit/rollout-planner",
     "@fedkit/version-manager/offline",
     "@fedkit/wait-utils/arguments",
     "node:crypto",
-    "zod",
   ]);
 });
 

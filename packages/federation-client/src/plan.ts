@@ -1,4 +1,4 @@
-// The entry `./plan`. Nothing here may read a file or import network code.
+// The entry `./plan`. It takes all from federation-core, and so loads no network code.
 export { RenderError, type ClusterLabels, type ClusterStatus } from "@fedkit/federation-core/api";
 export { healthOfCopy, type CopyHealth, type HealthRules } from "@fedkit/federation-core/health";
 export {

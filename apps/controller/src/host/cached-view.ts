@@ -19,7 +19,7 @@ export interface ViewSources {
   scheduler: () => Scheduler | undefined;
 }
 
-export interface CachedView extends FleetView {
+interface CachedView extends FleetView {
   /** Shows one type's objects until the task group stops. */
   add(tasks: TaskGroup, type: EnabledType & { inputs: ClaimInputs }): void;
 }

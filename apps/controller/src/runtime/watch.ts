@@ -10,7 +10,6 @@ import {
   type Stored,
   type WatchCacheOptions,
 } from "@fedkit/kube-client";
-import { abortable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
 import { hostSharing } from "./memory.js";
 import type { TaskGroup } from "./task-group.js";
@@ -92,23 +91,12 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
   }
 
   /** Resolves after the first list. */
-  listed(): Promise<void> {
-    return this.#when(() => this.synced);
+  async listed(): Promise<void> {
+    await this.whenSynced({ signal: this.#tasks.signal, timeoutMs: Infinity });
   }
 
   /** Resolves after the first list, or the first failure to get one. */
   tried(): Promise<void> {
-    return this.#when(() => this.synced || this.error !== undefined);
-  }
-
-  async #when(isReached: () => boolean) {
-    if (isReached()) return;
-    const waiting = this.#tasks.child();
-    const reached = new Promise<void>((resolve) => {
-      this.stateChanges.subscribe(waiting, () => {
-        if (isReached()) resolve();
-      });
-    });
-    await abortable(reached, waiting).finally(() => waiting.stop());
+    return this.whenSettled(this.#tasks);
   }
 }

@@ -14,7 +14,7 @@ export function chosenFor(name, { tiers, limit, secrets }) {
 export const isTakenOver = ({ own, agreement }) => own === "identical" || agreement !== undefined;
 
 /** The members that a life's ending takes it out of. */
-export const leftBy = ({ cause, member }) => ({ delete: members, edit: [member] })[cause] ?? [];
+const leftBy = ({ cause, member }) => ({ delete: members, edit: [member] })[cause] ?? [];
 
 /** Those of them where it has to wait for an answer. */
 export const heldFor = (life) =>

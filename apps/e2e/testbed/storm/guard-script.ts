@@ -7,7 +7,7 @@ import { members } from "./script.js";
 export const [shared, nomad, tenant] = ["shared", "nomad", "tenant"];
 
 export const otherThan = (member) => members.find((each) => each !== member);
-export const selecting = (matchLabels) => ({ clusterSelector: { matchLabels } });
+const selecting = (matchLabels) => ({ clusterSelector: { matchLabels } });
 
 /** As cause and answer. To restore is to create the object again, or to put its placement back. */
 const endings = [

@@ -42,7 +42,7 @@ function findingsOf(probe: Probe): Finding[] {
   }
 }
 
-export interface HealthInput {
+interface HealthInput {
   previous: Status | undefined;
   probe: Probe;
   /** Probes in a row, this one included, that agree on whether the cluster is ready. */

@@ -17,14 +17,14 @@ export interface DnsRecord {
   recordTTL?: number;
 }
 
-export interface DnsInput extends RenderSource {
+interface DnsInput extends RenderSource {
   /** Every selected cluster. One that is not ready has no addresses. */
   clusters: readonly (ClusterLabels & Pick<MemberHealth, "addresses">)[];
   /** What is published now. */
   previous: readonly DnsRecord[];
 }
 
-export interface DnsPlan {
+interface DnsPlan {
   records: DnsRecord[];
   problem?: Problem | undefined;
 }

@@ -9,8 +9,6 @@ import { pod } from "./pod-rule.js";
 import { firstOf, unseen, type CopyHealth, type Rule } from "./copy-health.js";
 import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-rules.js";
 
-export type { CopyHealth };
-
 export interface HealthRules {
   target: Pick<ResourceType, "plural" | "group">;
   /** The condition that must be true, in place of any other rule. */

@@ -4,7 +4,7 @@ import type { Problem } from "../api/problem.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { ClusterEntry, FederatedStatus } from "../api/resources/federated.js";
 
-export interface StatusInput {
+interface StatusInput {
   previous: FederatedStatus | undefined;
   /** The generation that was processed. */
   generation: number | undefined;

@@ -43,10 +43,7 @@ export function strategyOf(source: RenderSource): UpdateStrategy {
 }
 
 /** A digest of whatever KubeFed's two hashes miss. `undefined` where we render just as it did. */
-export function inputsVersionOf(
-  source: RenderSource,
-  clusters: readonly ClusterLabels[],
-): string | undefined {
+function inputsVersionOf(source: RenderSource, clusters: readonly ClusterLabels[]): string | undefined {
   const { overrideRules } = source.object.spec;
   const patchesIn = (cluster: ClusterLabels) => {
     try {

@@ -52,7 +52,7 @@ export function namesType(
   return [kind.toLowerCase(), plural].some((word) => [word, `${word}.${group}`].includes(name.toLowerCase()));
 }
 
-export const guardsType = (guard: DeletionGuard, { target }: FederatedType): boolean =>
+const guardsType = (guard: DeletionGuard, { target }: FederatedType): boolean =>
   guard.kinds.some((name) => namesType(name, target));
 
 const idFor = (cluster: string, { metadata }: FederatedObject, evidence: unknown) =>

@@ -16,7 +16,7 @@ import { rulesFor } from "../render/kinds.js";
 import { withoutServerFields } from "../render/render.js";
 
 /** One value that differs. It is absent on the side that lacks the field. */
-export interface FieldChange {
+interface FieldChange {
   field: string;
   before: unknown;
   after: unknown;

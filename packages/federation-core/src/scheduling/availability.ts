@@ -1,6 +1,6 @@
 import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/resources/cluster.js";
 
-export interface Delays {
+interface Delays {
   availableDelayMs: number;
   unavailableDelayMs: number;
 }

@@ -36,7 +36,7 @@ export interface ReviewOptions {
 export const describeRefusal = (refusal: Refusal): string =>
   `${refusal.cluster} refuses ${refusal.kind} ${keyOf(refusal)}: ${refusal.message ?? ""}`;
 
-export const describeOwnObject = (takeover: Takeover): string =>
+const describeOwnObject = (takeover: Takeover): string =>
   `${takeover.cluster}'s own ${takeover.kind} ${keyOf(takeover)}`;
 
 export class RefusalError extends InputError {

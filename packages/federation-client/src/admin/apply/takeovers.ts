@@ -42,7 +42,7 @@ export function agreementsFor(future: Forecast, clusters: readonly ClusterPlan[]
   );
 }
 
-export function agreeing<T extends KubeObject>(object: T, words: readonly string[]): T {
+function agreeing<T extends KubeObject>(object: T, words: readonly string[]): T {
   return withAnnotations(object, { adopt: [...new Set([...annotationOf(object, "adopt"), ...words])] });
 }
 

@@ -1,5 +1,5 @@
 import { WatchCache, type ObjectLike, type ResourceClient, type Stored } from "@fedkit/kube-client";
-import { childController, poll, type Cancellable } from "@fedkit/wait-utils";
+import { childController, type Cancellable } from "@fedkit/wait-utils";
 import { allowManyListeners } from "../../client/requests/listener-limit.js";
 
 interface Selection {
@@ -33,7 +33,7 @@ export function watchingLister(signal: AbortSignal): Lister {
     const cache = (caches.get(key) as WatchCache<T> | undefined) ?? new WatchCache(resource, selection);
     if (!caches.has(key)) void cache.run({ signal });
     caches.set(key, cache);
-    await poll(() => cache.synced || cache.error, { intervalMs: 10, timeoutMs: Infinity, signal });
+    await cache.whenSettled({ signal });
     if (cache.error) throw cache.error;
     return [...cache.objects.values()];
   };

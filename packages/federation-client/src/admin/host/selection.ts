@@ -20,7 +20,7 @@ import type { Lister } from "./lister.js";
 import { isInSet, outsideIsHidden, setOf, typeIsHidden, type SetName } from "./sets.js";
 
 /** Which federated objects a status report is about. */
-export interface Selection {
+interface Selection {
   /** Absent for every namespace and the cluster-scoped objects. */
   namespace: string | undefined;
   name: string | undefined;

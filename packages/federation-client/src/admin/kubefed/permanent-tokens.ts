@@ -28,7 +28,7 @@ export interface TokenSwapOptions extends AdminOptions {
 }
 
 /** A member that can be given a permanent token, through `member`. */
-export interface TokenSwap {
+interface TokenSwap {
   cluster: Stored<KubeFedCluster>;
   held: MemberCredential;
   account: Account;

@@ -14,7 +14,7 @@ import {
   type KubeObject,
   type ResourceType,
 } from "@fedkit/kube-client";
-import { structuredPatch } from "diff";
+import { structuredPatch } from "diff/lib/patch/create.js";
 
 /** Without what servers and we keep for ourselves. kubectl's annotation repeats the object, a Secret's data included. */
 function shown({ status, metadata, ...body }: KubeObject): JsonObject {

@@ -5,7 +5,7 @@ import type { DeleteOptions, ResourceClient, Stored } from "@fedkit/kube-client"
 import type { Cancellable } from "@fedkit/wait-utils";
 import { checkReplacement } from "./send-copy.js";
 
-export type ClearedRemoval = Cleared<Exclude<DraftWrite, { desired: unknown }>>;
+type ClearedRemoval = Cleared<Exclude<DraftWrite, { desired: unknown }>>;
 
 /**
  * Deletes or releases a copy, as the guard has allowed. It rejects with a conflict unless the copy is still the one that
