@@ -1,5 +1,6 @@
-// releases/1 holds what the first format's release exported, and what it stored for manifests.yaml. releases/2 holds a
-// fleet in the middle of a rollout, with one copy held for a mistyped label and one deleted object held for its data.
+// releases/1 holds the first format's flags, and what it stored for manifests.yaml. releases/2 holds the names that its
+// READMEs showed, and a fleet in the middle of a rollout, with one copy held for a mistyped label and one deleted object
+// held for its data.
 import { readFile } from "node:fs/promises";
 import { defaultTypes } from "@fedkit/federation-client";
 import { enable, rolloutStatus } from "@fedkit/federation-client/admin";
@@ -7,21 +8,25 @@ import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import stored from "../releases/1/stored.json" with { type: "json" };
 import stored2 from "../releases/2/stored.json" with { type: "json" };
-import surface from "../releases/1/surface.json" with { type: "json" };
+import documented from "../releases/2/documented-exports.json" with { type: "json" };
+import releasedFlags from "../releases/1/flags.json" with { type: "json" };
 import { restore } from "../testbed/kubefed.js";
 import { comesToMatch, eventually, settled } from "../testbed/observe.js";
 import { planning } from "../testbed/planning.js";
 import { heldIn } from "../testbed/shop.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-it.for(Object.entries(surface.exports))("%s still has its exports", async ([entry, names]) => {
-  expect(Object.keys(await import(entry))).toEqual(expect.arrayContaining(names.split(" ")));
-});
+it.for(Object.entries(documented))(
+  "%s still has the names that its README showed",
+  async ([entry, names]) => {
+    expect(Object.keys(await import(entry))).toEqual(expect.arrayContaining(names.split(" ")));
+  },
+);
 
 it("every command still has its flags", async () => {
   // "npm run api" checks this page against the code.
   const sections = (await readFile("../../docs/reference/commands.md", "utf8")).split(/^#+ fedkit /m);
-  for (const [command, flags] of Object.entries(surface.flags)) {
+  for (const [command, flags] of Object.entries(releasedFlags)) {
     const section = sections.find((text) => text.startsWith(`${command}\n`));
     // A flag that is only mentioned in a description does not count.
     const listed = section.match(/^\| `-[^`]*`|^\[Common flags\].*/gm).join();
