@@ -125,20 +125,22 @@ it("Helm 4 starts hooks in the members at their events, and takes them away with
         metadata.uid,
       ]),
     );
+  // As docs/helm.md says, Helm's default waiter can take a hook for deleted while it still has its finalizer.
+  const awaitingDeletions = "--wait=legacy";
   const started = () => jobsIn(bed.clients.a);
 
-  await release();
+  await release(awaitingDeletions);
   await eventually(started).toEqual({ "setup-hook": expect.any(String) });
   expect(await bed.succeed("status", "-n", namespace)).toMatch(/wipe does not run at pre-delete/);
-  await release();
+  await release(awaitingDeletions);
   await eventually(started).toHaveProperty("migrate");
   const first = await started();
-  await release();
+  await release(awaitingDeletions);
   await eventually(started).toEqual({ ...first, migrate: expect.not.stringMatching(first.migrate) });
   await eventually(started).toHaveProperty("migrate");
   expect(await jobsIn(bed.host)).toEqual({});
 
-  await helm("uninstall", "app", "-n", namespace);
+  await helm("uninstall", "app", "-n", namespace, awaitingDeletions);
   await eventually(started).toEqual({});
 });
 
