@@ -4,15 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { childController, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { ApiServer } from "../servers/api-server.js";
+import { startBackend, type Backend } from "../servers/backend.js";
 import { findBinaries, type BinaryOptions } from "../binaries/binaries.js";
 import { ControlPlane, type LocalCluster } from "../servers/control-plane.js";
 import { applyCrds, readCrds, type CrdSource } from "../access/crds.js";
-import { prepareEtcd, type Etcd } from "../servers/etcd.js";
-import { Gate } from "../processes/gate.js";
 import { Janitor } from "../processes/janitor.js";
 import { kubeconfigFor } from "../access/kubeconfig.js";
-import { reservePort } from "../processes/ports.js";
 
 export interface FleetOptions extends BinaryOptions {
   /** Names, or a count for `cluster1`, `cluster2` and so on. */
@@ -81,65 +78,47 @@ export function namesOf(options: OwnOptions): readonly string[] {
 export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const names = namesOf(options);
   const binDir = await findBinaries(options);
-  const flags = options.apiServerFlags ?? {};
-  const owned: { stop(): Promise<void> }[] = [];
-  let gate: Gate;
   options.onProgress?.(`Starting ${names.join(", ")}`);
-  return assembleFleet(names, options, {
-    binDir,
-    async prepare(janitor, starting) {
-      const etcd = await prepareEtcd(binDir, janitor);
-      gate = await Gate.prepare();
-      owned.push(etcd.process, gate);
-      await Promise.all([etcd.process.start(starting), gate.start(starting)]);
-      return etcd;
-    },
-    async apiServerFor(name, { janitor, etcd }) {
-      const port = await reservePort();
-      const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, gate, janitor, flags });
-      owned.push(server.process);
-      return server;
-    },
-    release: () => Promise.all(owned.map((process) => process.stop())),
-  });
+  return assembleFleet(names, options, binDir, (janitor, starting) =>
+    startBackend(binDir, janitor, options.apiServerFlags, starting),
+  );
 }
 
-/** Where a fleet's etcd and API servers come from, and where they go when it stops. */
-interface Supplier {
-  binDir: string;
-  prepare(janitor: Janitor, starting: Cancellable): Promise<Etcd>;
-  apiServerFor(name: string, fleet: Cancellable & { janitor: Janitor; etcd: Etcd }): Promise<ApiServer>;
-  /** Called once. */
-  release(): Promise<unknown>;
-}
-
+/** Builds a fleet on the backend that `obtainBackend` gives, and stops that once when the fleet stops. */
 export async function assembleFleet(
   names: readonly string[],
   { crds = [], controllers = defaultControllers, controllerManagerFlags, signal }: OwnOptions,
-  supplier: Supplier,
+  binDir: string,
+  obtainBackend: (janitor: Janitor, starting: Cancellable) => Promise<Backend>,
 ): Promise<Fleet> {
-  const { binDir } = supplier;
   const manifests = await readCrds(crds);
   const janitor = await Janitor.start(join(tmpdir(), "fedkit-clusters-"));
   const kubeconfigPath = join(janitor.folder, "kubeconfig");
   const clusters: ControlPlane[] = [];
   const starting = childController(signal);
   setMaxListeners(0, starting.signal);
-  let etcd: Etcd;
+  let backend: Backend | undefined;
   let starts: Promise<void>[] = [];
   let stopped: Promise<void> | undefined;
 
   async function end() {
     await Promise.all(clusters.filter(Boolean).map((cluster) => cluster.retire()));
-    await supplier.release();
+    await backend?.stop();
     await janitor.cleanUp();
   }
   const stop = () => (stopped ??= end());
 
+  function cluster(name: string) {
+    const found = clusters.find((candidate) => candidate.name === name);
+    if (!found) throw new RangeError(`No cluster "${name}" in this fleet; it has ${names.join(", ")}`);
+    return found;
+  }
+
   try {
-    etcd = await supplier.prepare(janitor, starting);
+    backend = await obtainBackend(janitor, starting);
+    const { etcd, apiServerFor } = backend;
     starts = names.map(async (name, index) => {
-      const apiServer = await supplier.apiServerFor(name, { janitor, etcd, signal: starting.signal });
+      const apiServer = await apiServerFor(name, starting);
       const cluster = new ControlPlane({
         name,
         apiServer,
@@ -156,18 +135,12 @@ export async function assembleFleet(
     });
     await Promise.all(starts);
     await writeFile(kubeconfigPath, kubeconfigFor(clusters), { mode: 0o600 });
+    starting.abort();
+    return { clusters, kubeconfigPath, binDir, cluster, compactStorage: () => etcd.compact(), stop };
   } catch (error) {
     starting.abort();
     await Promise.allSettled(starts);
     await stop();
     throw error;
   }
-  starting.abort();
-
-  function cluster(name: string) {
-    const found = clusters.find((candidate) => candidate.name === name);
-    if (!found) throw new RangeError(`No cluster "${name}" in this fleet; it has ${names.join(", ")}`);
-    return found;
-  }
-  return { clusters, kubeconfigPath, binDir, cluster, compactStorage: () => etcd.compact(), stop };
 }

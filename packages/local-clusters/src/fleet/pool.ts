@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { poll, waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { send } from "../access/api-access.js";
-import { ApiServer } from "../servers/api-server.js";
+import type { ApiServer } from "../servers/api-server.js";
+import { startBackend, type Backend } from "../servers/backend.js";
 import { findBinaries } from "../binaries/binaries.js";
-import { prepareEtcd, type Etcd } from "../servers/etcd.js";
+import type { Etcd } from "../servers/etcd.js";
 import { assembleFleet, namesOf, type Fleet, type FleetOptions, type OwnOptions } from "./fleet.js";
-import { Gate } from "../processes/gate.js";
 import { Janitor } from "../processes/janitor.js";
-import { reservePort } from "../processes/ports.js";
 
 export type FleetPoolOptions = Omit<
   FleetOptions,
@@ -60,23 +59,28 @@ async function remember(server: ApiServer, etcd: Etcd, { signal }: Cancellable) 
 export async function startFleetPool(options: FleetPoolOptions = {}): Promise<FleetPool> {
   const binDir = await findBinaries(options);
   const janitor = await Janitor.start(join(tmpdir(), "fedkit-pool-"));
-  const etcd = await prepareEtcd(binDir, janitor);
-  const gate = await Gate.prepare();
-  const servers: ApiServer[] = [];
+  const backend = await startBackend(binDir, janitor, options.apiServerFlags, options).catch(
+    async (error: unknown) => {
+      await janitor.cleanUp();
+      throw error;
+    },
+  );
+  const { etcd } = backend;
   const idle: ApiServer[] = [];
   const resets = new Map<ApiServer, (options: Cancellable) => Promise<void>>();
   const fleets = new Set<Promise<Fleet>>();
+  let serverCount = 0;
   let isStopped = false;
 
   async function stop() {
     isStopped = true;
     await Promise.allSettled([...fleets].map(async (fleet) => (await fleet).stop()));
-    await Promise.all([etcd, ...servers].map(({ process }) => process.stop()));
-    await Promise.all([gate.stop(), janitor.cleanUp()]);
+    await backend.stop();
+    await janitor.cleanUp();
   }
 
   async function take(starting: Cancellable): Promise<ApiServer> {
-    const server = idle.shift() ?? (await addServer());
+    const server = idle.shift() ?? (await backend.apiServerFor(`server${++serverCount}`, starting));
     try {
       const reset = resets.get(server);
       if (reset) await reset(starting);
@@ -92,38 +96,26 @@ export async function startFleetPool(options: FleetPoolOptions = {}): Promise<Fl
     }
   }
 
-  async function addServer() {
-    const port = await reservePort();
-    const [name, flags] = [`server${servers.length + 1}`, options.apiServerFlags ?? {}];
-    const server = new ApiServer({ name, port, binDir, etcdUrl: etcd.url, gate, janitor, flags });
-    servers.push(server);
-    return server;
-  }
-
   const startFleet: FleetPool["startFleet"] = async (fleetOptions) => {
     if (isStopped) throw new Error("This pool has been stopped");
     const names = namesOf(fleetOptions);
     const taken: ApiServer[] = [];
-    const fleet: Promise<Fleet> = assembleFleet(names, fleetOptions, {
-      binDir,
-      prepare: () => Promise.resolve(etcd),
+    const lent: Backend = {
+      etcd,
       async apiServerFor(name, starting) {
         return (taken[names.indexOf(name)] = await take(starting));
       },
-      release() {
+      stop() {
         fleets.delete(fleet);
         // In the same order, so that the next host has served the same kinds.
         idle.unshift(...taken.filter(Boolean));
         return Promise.resolve();
       },
-    });
+    };
+    const fleet = assembleFleet(names, fleetOptions, binDir, () => Promise.resolve(lent));
     fleets.add(fleet);
     return fleet;
   };
 
-  await Promise.all([etcd.process.start(options), gate.start(options)]).catch(async (error: unknown) => {
-    await stop();
-    throw error;
-  });
   return { startFleet, stop };
 }

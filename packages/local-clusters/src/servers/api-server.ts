@@ -16,7 +16,7 @@ interface ApiServerOptions {
   etcdUrl: string;
   gate: Gate;
   janitor: Janitor;
-  flags: Readonly<Record<string, string>>;
+  flags: Readonly<Record<string, string>> | undefined;
 }
 
 /** A kube-apiserver, with its address and credentials. */

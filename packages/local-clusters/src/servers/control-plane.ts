@@ -51,7 +51,7 @@ export class ControlPlane implements LocalCluster {
   readonly kubeconfigPath: string;
   readonly #options: ControlPlaneOptions;
   readonly #apiServer: ApiServer;
-  readonly #clients: ServerProcess[];
+  readonly #clients: ServerProcess[] = [];
   readonly #addOns: AddOn[] = [];
   readonly #kubelets: Kubelet[] = [];
   #running = new AbortController();
@@ -66,7 +66,7 @@ export class ControlPlane implements LocalCluster {
     this.token = options.apiServer.token;
     this.kubeconfigPath = this.#file("kubeconfig");
     mkdirSync(this.#file(""), { recursive: true });
-    this.#clients = options.controllers.length > 0 ? [this.#prepareControllerManager()] : [];
+    if (options.controllers.length > 0) this.#addControllerManager();
   }
 
   get certificateAuthority(): string {
@@ -123,7 +123,7 @@ export class ControlPlane implements LocalCluster {
     name = `node${this.#kubelets.length + 1}`,
     ...options
   }: NodeOptions = {}): Promise<SimulatedNode> {
-    const scheduler = (this.#scheduler ??= this.#prepareScheduler());
+    const scheduler = (this.#scheduler ??= this.#addScheduler());
     const kubelet = new Kubelet(this, name);
     this.#kubelets.push(kubelet);
     await kubelet.register(options);
@@ -147,26 +147,19 @@ export class ControlPlane implements LocalCluster {
   async #startAddOn(addOn: AddOn, options: Cancellable) {
     const { server, address, port } = addOn;
     this.#addOns.push(addOn);
-    const logFile = this.#file(`${basename(server.program)}.log`);
-    const env = { ...server.env, ...this.#apiServer.gate.env };
-    const process = new ServerProcess({ ...server, env, logFile, janitor: this.#options.janitor });
-    this.#clients.push(process);
-    await process.start(options);
+    await this.#addClient(server).start(options);
     return { address, port };
   }
 
-  #prepareScheduler() {
+  #addScheduler() {
     const { binDir } = this.#options;
     if (!existsSync(join(binDir, "kube-scheduler"))) {
       throw new MissingBinariesError(`${binDir} lacks kube-scheduler, which nodes need. Add it.`);
     }
-    const flags = { kubeconfig: this.kubeconfigPath, "secure-port": 0, "leader-elect": false };
-    const scheduler = this.#prepare("kube-scheduler", () => Promise.resolve(true), flags);
-    this.#clients.push(scheduler);
-    return scheduler;
+    return this.#addComponent("kube-scheduler", () => Promise.resolve(true));
   }
 
-  #prepareControllerManager() {
+  #addControllerManager() {
     const { controllers, controllerManagerFlags } = this.#options;
     // It serves no port, so its first piece of work is the sign that it runs.
     const proof = controllers.includes("serviceaccount")
@@ -176,10 +169,7 @@ export class ControlPlane implements LocalCluster {
     let hasRoles = !controllers.includes("clusterrole-aggregation");
     const isReady = async (signal: AbortSignal) =>
       (await this.#apiServer.serves(proof, signal)) && (hasRoles ||= await this.#hasAggregatedRoles(signal));
-    return this.#prepare("kube-controller-manager", isReady, {
-      kubeconfig: this.kubeconfigPath,
-      "secure-port": 0,
-      "leader-elect": false,
+    this.#addComponent("kube-controller-manager", isReady, {
       controllers: controllers.join(","),
       "service-account-private-key-file": this.#apiServer.accountsKeyPath,
       "root-ca-file": this.#apiServer.certificatePath,
@@ -195,15 +185,18 @@ export class ControlPlane implements LocalCluster {
     return (await text(await send(this, { path, signal }))).includes('"pods/log"');
   }
 
-  #prepare(program: string, isReady: ServerOptions["isReady"], flags: ServerOptions["flags"]) {
-    return new ServerProcess({
-      program: join(this.#options.binDir, program),
-      logFile: this.#file(`${program}.log`),
-      janitor: this.#options.janitor,
-      env: this.#apiServer.gate.env,
-      flags,
-      isReady,
-    });
+  #addComponent(name: string, isReady: ServerOptions["isReady"], ownFlags?: ServerOptions["flags"]) {
+    const flags = { kubeconfig: this.kubeconfigPath, "secure-port": 0, "leader-elect": false, ...ownFlags };
+    return this.#addClient({ program: join(this.#options.binDir, name), flags, isReady });
+  }
+
+  /** From now on the server starts, stops and freezes with the cluster. */
+  #addClient(server: AddOn["server"]) {
+    const logFile = this.#file(`${basename(server.program)}.log`);
+    const env = { ...server.env, ...this.#apiServer.gate.env };
+    const client = new ServerProcess({ ...server, env, logFile, janitor: this.#options.janitor });
+    this.#clients.push(client);
+    return client;
   }
 
   #file(name: string): string {

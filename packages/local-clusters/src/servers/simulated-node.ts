@@ -61,8 +61,7 @@ export class Kubelet implements SimulatedNode {
   }
 
   resize(room: NodeResources): Promise<void> {
-    const body = { status: { capacity: room, allocatable: room } };
-    return write(this.#access, { method: "PATCH", path: `${this.#path}/status`, body });
+    return this.#patchStatus(this.#path, { capacity: room, allocatable: room });
   }
 
   allowStarts(count: number): void {
@@ -104,12 +103,7 @@ export class Kubelet implements SimulatedNode {
       const containerStatuses = spec.containers
         .filter(isUnpullable)
         .map(({ name, image }) => ({ name, image, state }));
-      await write(this.#access, {
-        method: "PATCH",
-        path: `${path}/status`,
-        body: { status: { containerStatuses } },
-        signal,
-      });
+      await this.#patchStatus(path, { containerStatuses }, signal);
     } else if (phase === "Pending" && this.#allowedStarts > 0 && !seen.has(metadata.uid)) {
       seen.add(metadata.uid);
       this.#allowedStarts--;
@@ -117,7 +111,11 @@ export class Kubelet implements SimulatedNode {
       const podIP = `10.244.${(number >> 8) % 256}.${number % 256}`;
       const conditions = [{ type: "Ready", status: "True", lastTransitionTime: new Date() }];
       const status = { phase: "Running", conditions, podIP, podIPs: [{ ip: podIP }] };
-      await write(this.#access, { method: "PATCH", path: `${path}/status`, body: { status }, signal });
+      await this.#patchStatus(path, status, signal);
     }
+  }
+
+  #patchStatus(path: string, status: object, signal?: AbortSignal) {
+    return write(this.#access, { method: "PATCH", path: `${path}/status`, body: { status }, signal });
   }
 }
