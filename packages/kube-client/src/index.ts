@@ -33,7 +33,8 @@ export {
   type WatchEvent,
   type WriteOptions,
 } from "./client/resource-client.js";
-export { WatchCache, type CacheChange, type WatchCacheOptions } from "./cache/watch-cache.js";
+export type { CacheChange } from "./cache/object-store.js";
+export { WatchCache, type WatchCacheOptions } from "./cache/watch-cache.js";
 export { readTextFiles, readYamlFile, type TextFile } from "./yaml/files.js";
 export { formatYaml } from "./yaml/format.js";
 export { maxBytes as maxInputBytes } from "./yaml/limits.js";

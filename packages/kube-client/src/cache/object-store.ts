@@ -51,7 +51,7 @@ export class ObjectStore<T extends ObjectLike> {
   applyList(listed: Map<string, Stored<T>>, resourceVersion: string): void {
     this.resourceVersion = resourceVersion;
     const changes = [...new Set([...this.objects.keys(), ...listed.keys()])].flatMap((key) =>
-      this.#holdsNewer(key, resourceVersion) ? [] : (this.#put(key, listed.get(key)) ?? []),
+      this.#hasNewer(key, resourceVersion) ? [] : (this.#put(key, listed.get(key)) ?? []),
     );
     for (const change of changes) this.#onChange?.(change);
   }
@@ -59,7 +59,7 @@ export class ObjectStore<T extends ObjectLike> {
   applyEvent(object: Stored<T>, { deleted }: { deleted: boolean }): void {
     const key = keyOf(object.metadata);
     this.resourceVersion = object.metadata.resourceVersion;
-    if (this.#holdsNewer(key, this.resourceVersion)) return;
+    if (this.#hasNewer(key, this.resourceVersion)) return;
     const change = this.#put(key, deleted ? undefined : object);
     this.#announce(change && deleted ? { lastState: object, ...change } : change);
   }
@@ -67,13 +67,13 @@ export class ObjectStore<T extends ObjectLike> {
   applyWrite(object: Stored<T>): void {
     const key = keyOf(object.metadata);
     const version = object.metadata.resourceVersion;
-    if (!isNewer(version, this.resourceVersion) || this.#holdsNewer(key, version)) return;
+    if (!isNewer(version, this.resourceVersion) || this.#hasNewer(key, version)) return;
     const change = this.#put(key, object);
     this.#aheadOfWatch.add(key);
     this.#announce(change);
   }
 
-  /** Swaps a held object for the same version of it, cut down or whole. */
+  /** Swaps a stored object for the same version of it, cut down or whole. */
   applyForm(object: Stored<T>): void {
     const key = keyOf(object.metadata);
     const previous = this.objects.get(key);
@@ -84,9 +84,9 @@ export class ObjectStore<T extends ObjectLike> {
     this.#announce({ key, object, previous });
   }
 
-  #holdsNewer(key: string, than: string): boolean {
-    const held = this.#aheadOfWatch.has(key) ? this.objects.get(key) : undefined;
-    return held !== undefined && isNewer(held.metadata.resourceVersion, than);
+  #hasNewer(key: string, than: string): boolean {
+    const written = this.#aheadOfWatch.has(key) ? this.objects.get(key) : undefined;
+    return written !== undefined && isNewer(written.metadata.resourceVersion, than);
   }
 
   #put(key: string, object: Stored<T> | undefined): CacheChange<T> | undefined {

@@ -26,8 +26,6 @@ import {
 } from "../objects/objects.js";
 import type { ListOptions, ResourceClient, WatchEvent } from "../client/resource-client.js";
 
-export type { CacheChange };
-
 export interface WatchCacheOptions<T> extends Pick<
   ListOptions,
   "namespace" | "labelSelector" | "fieldSelector" | "pageSize"
@@ -81,16 +79,15 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     this.#resource = resource;
     this.#options = options;
     this.#store = new ObjectStore(options.onChange);
-    this.#budget =
-      resource.clientLimits && new CacheBudget(resource.clientLimits, `The cache of ${resource.type.plural}`);
-    this.#share =
-      resource.clientLimits &&
-      options.sharing &&
-      new CacheShare(resource.clientLimits, options.sharing, {
+    const limits = resource.clientLimits;
+    this.#budget = limits && new CacheBudget(limits, `The cache of ${resource.type.plural}`);
+    if (limits && options.sharing) {
+      this.#share = new CacheShare(limits, options.sharing, {
         trim: (object) => this.#trim(object),
         cutDown: (key) => this.#cutDown(key),
         restore: (key) => this.#restore(key),
       });
+    }
   }
 
   /** Whether a first list has come. Until then a missing object is unknown, not absent. */
@@ -132,7 +129,7 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     await abortable(Promise.race([this.#firstList.opened, timeout.opened]), options).finally(stopTimer);
     if (this.#synced) return;
     const summary = `Timed out after ${timeoutMs} ms waiting for the list of ${this.#resource.type.plural}`;
-    throw new WaitTimeoutError(`${summary}; last seen: ${this.#error?.message ?? "no answer"}`, false);
+    throw new WaitTimeoutError(`${summary}; last seen: ${this.#error?.message ?? "no answer"}`);
   }
 
   /** Resolves once `synced` or `error` is set: a first list has come, or a try has failed. It has no timeout. */
@@ -201,17 +198,17 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
       })) {
         for (const item of page.items) {
           const key = keyOf(item.metadata);
-          const trimmed = this.#alreadyHeld(key, item) ?? this.#trim(item);
+          const trimmed = this.#alreadyStored(key, item) ?? this.#trim(item);
           const fitted = this.#fit(tally, key, trimmed);
           this.#count(tally, key, fitted);
-          listed.set(key, this.#alreadyHeld(key, fitted.object) ?? fitted.object);
+          listed.set(key, this.#alreadyStored(key, fitted.object) ?? fitted.object);
         }
         resourceVersion = page.resourceVersion;
       }
     } finally {
       if (budget) budget.listed = undefined;
     }
-    if (budget) budget.held = tally;
+    if (budget) budget.stored = tally;
     return { listed, resourceVersion };
   }
 
@@ -267,7 +264,7 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
       this.#store.applyEvent(this.#trim(object), { deleted: true });
       const key = keyOf(object.metadata);
       if (this.objects.has(key)) return;
-      this.#budget?.held.set(key, 0);
+      this.#budget?.stored.set(key, 0);
       this.#share?.release(key);
     } else this.#keep(object, (kept) => this.#store.applyEvent(kept, { deleted: false }));
   }
@@ -275,16 +272,16 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   /** Hands `store` the object as it is to be kept. Throws a `LimitError` if there is no room. */
   #keep(arrived: Stored<T>, store: (object: Stored<T>) => void) {
     const key = keyOf(arrived.metadata);
-    const held = this.#alreadyHeld(key, arrived);
+    const stored = this.#alreadyStored(key, arrived);
     const budget = this.#budget;
-    if (held || !budget) {
-      store(held ?? this.#trim(arrived));
+    if (stored || !budget) {
+      store(stored ?? this.#trim(arrived));
       return;
     }
-    const fitted = this.#fit(budget.held, key, this.#trim(arrived));
-    const kept = this.#alreadyHeld(key, fitted.object) ?? fitted.object;
+    const fitted = this.#fit(budget.stored, key, this.#trim(arrived));
+    const kept = this.#alreadyStored(key, fitted.object) ?? fitted.object;
     store(kept);
-    if (this.objects.get(key) === kept) this.#count(budget.held, key, fitted);
+    if (this.objects.get(key) === kept) this.#count(budget.stored, key, fitted);
   }
 
   #fit(tally: Tally, key: string, trimmed: Stored<T>): Fitted<T> {
@@ -299,12 +296,12 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
     if (this.#signal) this.#share?.charge(key, fitted);
   }
 
-  /** During a list, the held objects are about to be replaced, and the shares already count their successors. */
+  /** During a list, the stored objects are about to be replaced, and the shares already count their successors. */
   #cutDown(key: string) {
     const [whole, budget] = [this.objects.get(key), this.#budget];
     if (!whole || !this.#share || !budget || budget.listed) return;
     const fitted = this.#share.cut(whole);
-    this.#count(budget.held, key, fitted);
+    this.#count(budget.stored, key, fitted);
     this.#store.applyForm(fitted.object);
   }
 
@@ -323,9 +320,9 @@ export class WatchCache<T extends ObjectLike = KubeObject> {
   }
 
   /** Most versions arrive twice: in a write's answer and in its event, or in two lists. */
-  #alreadyHeld(key: string, arrived: Stored<T>): Stored<T> | undefined {
-    const held = this.objects.get(key);
-    return isSameVersion(held, arrived) ? held : undefined;
+  #alreadyStored(key: string, arrived: Stored<T>): Stored<T> | undefined {
+    const stored = this.objects.get(key);
+    return isSameVersion(stored, arrived) ? stored : undefined;
   }
 
   /** A `trim` that builds its result afresh must not make a cut-down object look whole. */

@@ -33,8 +33,6 @@ export interface ClientOptions {
   timeoutMs?: number;
   /** Default: none. The server's 429 answers are honoured either way. */
   rateLimit?: { perSecond: number; burst: number } | undefined;
-  /** Servers also name the field manager after it. Default "fedkit". */
-  userAgent?: string;
   /** Pass `defaultLimits` to bound what the server can make this client hold. Default: none. */
   limits?: Limits | undefined;
 }
@@ -56,7 +54,7 @@ export class KubeClient {
   readonly #access: ClusterAccess;
   readonly #connection: Connection;
   readonly #pathPrefix: string;
-  readonly #options: ClientOptions;
+  readonly #timeoutMs: number;
   readonly #limiter: RateLimiter | undefined;
   readonly #buffers: BufferBudget;
 
@@ -66,7 +64,7 @@ export class KubeClient {
     this.#access = "getCurrentCluster" in cluster ? accessOf(cluster) : cluster;
     this.#connection = new Connection(this.#access);
     this.#pathPrefix = this.#connection.server.pathname.replace(/\/$/, "");
-    this.#options = options;
+    this.#timeoutMs = options.timeoutMs ?? 30_000;
     this.#limiter = options.rateLimit && tokenBucket(options.rateLimit);
     // The copy's identity tells this client's caches from those of others.
     this.limits = options.limits && { ...options.limits };
@@ -142,7 +140,7 @@ export class KubeClient {
 
   #begin(request: Request): Call {
     checkArguments({ request }, { request: { path: "string" } });
-    const timeoutMs = request.timeoutMs ?? this.#options.timeoutMs ?? 30_000;
+    const timeoutMs = request.timeoutMs ?? this.#timeoutMs;
     return new Call(request.signal, timeoutMs, () => {
       this.#connection.distrustIdle();
       return new ConnectionError(`${this.#destination} did not answer within ${timeoutMs / 1000} s`, {
@@ -231,12 +229,7 @@ export class KubeClient {
   }
 
   #message(request: Request, credentials: Credentials, isStream: boolean): Dispatcher.DispatchOptions {
-    const {
-      method = "GET",
-      body,
-      contentType = "application/json",
-      accept = "application/json, */*",
-    } = request;
+    const { method = "GET", body, contentType = "application/json" } = request;
     let path = this.#pathPrefix + request.path;
     let separator = "?";
     for (const [name, value] of Object.entries(request.query ?? {})) {
@@ -245,10 +238,11 @@ export class KubeClient {
       separator = "&";
     }
     const headers = {
-      accept,
+      accept: "application/json, */*",
       // An API server compresses only large answers.
       "accept-encoding": isStream || this.#access.disableCompression ? undefined : "gzip",
-      "user-agent": this.#options.userAgent ?? "fedkit",
+      // Servers also name the field manager after it.
+      "user-agent": "fedkit",
       "content-type": body === undefined ? undefined : contentType,
       ...credentials.headers,
       ...(request.as !== undefined && { "Impersonate-User": request.as }),

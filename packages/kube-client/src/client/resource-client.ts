@@ -8,7 +8,7 @@ import { ApiError, InputError, LimitError, notAnApiServer, unlessNotFound } from
 import { excessOf } from "../limits/excess.js";
 import { isJsonObject, jsonEqual, valueAt } from "../json/json.js";
 import type { Limits } from "../limits/limits.js";
-import { Listing } from "./listing.js";
+import { pagesOf } from "./listing.js";
 import {
   apiVersionOf,
   type KubeObject,
@@ -140,8 +140,8 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
       for await (const page of this.pages(options)) {
         for (const item of page.items) {
           const key = String(items.length);
-          const { object, bytes } = budget?.admit(budget.held, key, item) ?? { object: item, bytes: 0 };
-          budget?.held.set(key, bytes);
+          const { object, bytes } = budget?.admit(budget.stored, key, item) ?? { object: item, bytes: 0 };
+          budget?.stored.set(key, bytes);
           items.push(object);
         }
       }
@@ -160,9 +160,8 @@ export class ResourceClient<T extends ObjectLike = KubeObject> {
       signal,
       timeoutMs,
     };
-    const listing = new Listing(this.#client, this.type, request, pageSize);
     try {
-      for await (const { items, resourceVersion } of listing.pages()) {
+      for await (const { items, resourceVersion } of pagesOf(this.#client, this.type, request, pageSize)) {
         yield { items: items.map((item) => this.#typed(this.#checked(item))), resourceVersion };
       }
     } catch (error) {

@@ -1,7 +1,7 @@
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { builtInTypes } from "../objects/built-in-types.js";
 import { clientFor, type Connectable } from "../client/client.js";
-import { isJsonObject } from "../json/json.js";
+import { isJsonObject, jsonOrText } from "../json/json.js";
 import { timestamp, type KubeObject, type ResourceType } from "../objects/objects.js";
 import type { CallOptions } from "../client/resource-client.js";
 
@@ -91,13 +91,7 @@ export function annotationLock(
   return lockIn(cluster, type, ref, {
     transitions: "leaderTransitions",
     time: (iso) => timestamp(Date.parse(iso)),
-    decode({ metadata }) {
-      try {
-        return JSON.parse(metadata.annotations?.[leaderAnnotation] ?? "") as unknown;
-      } catch {
-        return undefined;
-      }
-    },
+    decode: ({ metadata }) => jsonOrText(metadata.annotations?.[leaderAnnotation] ?? ""),
     encode: ({ metadata, ...rest }, fields) => ({
       ...rest,
       metadata: {

@@ -26,7 +26,7 @@ const runningCaches = new WeakMap<Limits, Set<CacheBudget>>();
 
 /** One cache's part of the memory that all the caches of its client share. A call of `list` counts as one too. */
 export class CacheBudget {
-  held = new Tally();
+  stored = new Tally();
   /** Set while a list is under way. */
   listed: Tally | undefined;
   readonly #limits: Limits;
@@ -84,7 +84,7 @@ export class CacheBudget {
     if (ownBytes <= maxBytes / (4 * Math.max(1, this.#running.size))) return true;
     let total = ownBytes;
     for (const other of this.#running) {
-      if (other !== this) total += Math.max(other.held.bytes, other.listed?.bytes ?? 0);
+      if (other !== this) total += Math.max(other.stored.bytes, other.listed?.bytes ?? 0);
     }
     return total <= maxBytes;
   }

@@ -15,23 +15,26 @@ const keyPrefix = /^(?=.{1,253}$)[a-z0-9](?:[a-z0-9-]*[a-z0-9])?(?:\.[a-z0-9](?:
 
 interface Operator {
   takesValues: boolean;
-  holds(value: string | undefined, values: readonly string[]): boolean;
+  matches(value: string | undefined, values: readonly string[]): boolean;
   format(key: string, values: string): string;
 }
 
-const isIn: Operator["holds"] = (value, values) => value !== undefined && values.includes(value);
+const isIn: Operator["matches"] = (value, values) => value !== undefined && values.includes(value);
 const operators = new Map<string, Operator>([
-  ["In", { takesValues: true, holds: isIn, format: (key, values) => `${key} in (${values})` }],
+  ["In", { takesValues: true, matches: isIn, format: (key, values) => `${key} in (${values})` }],
   [
     "NotIn",
     {
       takesValues: true,
-      holds: (...args) => !isIn(...args),
+      matches: (...args) => !isIn(...args),
       format: (key, values) => `${key} notin (${values})`,
     },
   ],
-  ["Exists", { takesValues: false, holds: (value) => value !== undefined, format: (key) => key }],
-  ["DoesNotExist", { takesValues: false, holds: (value) => value === undefined, format: (key) => `!${key}` }],
+  ["Exists", { takesValues: false, matches: (value) => value !== undefined, format: (key) => key }],
+  [
+    "DoesNotExist",
+    { takesValues: false, matches: (value) => value === undefined, format: (key) => `!${key}` },
+  ],
 ]);
 
 function termsOf({ matchLabels, matchExpressions }: LabelSelector) {
@@ -65,7 +68,7 @@ export function compileSelector(selector: LabelSelector): (labels: Labels | unde
   const terms = termsOf(selector);
   return (labels) =>
     terms.every(({ key, operator, values }) =>
-      operator.holds(valueAt(labels, key) as string | undefined, values),
+      operator.matches(valueAt(labels, key) as string | undefined, values),
     );
 }
 

@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import type { DetailedPeerCertificate } from "node:tls";
-import { certificatesIn, systemRoots } from "./system-roots.js";
+import { certificatesIn, orNone, systemRoots } from "./system-roots.js";
 
 /**
  * Whether the peer's chain led to a trusted root when its own certificate was new. OpenSSL can't be asked: it reports
@@ -10,14 +10,8 @@ export function wasTrustedWhenIssued(
   peer: DetailedPeerCertificate,
   authorities: string | undefined,
 ): boolean {
-  const roots = (authorities ? certificatesIn(authorities) : systemRoots()).flatMap((pem) => {
-    try {
-      return new X509Certificate(pem);
-    } catch {
-      // One damaged file among the system's must not end all trust.
-      return [];
-    }
-  });
+  const trusted = authorities ? certificatesIn(authorities) : systemRoots();
+  const roots = trusted.flatMap((pem) => orNone(() => [new X509Certificate(pem)]));
 
   const links = new Set<DetailedPeerCertificate>();
   for (

@@ -6,11 +6,11 @@ const empty = Buffer.alloc(0);
 /** Smaller buffers are not counted together, which spares ordinary replies the cost. */
 const countedBytes = 64 * 1024;
 
-/** What the unfinished replies of one client hold together. */
+/** What the unfinished replies of one client take together. */
 export class BufferBudget {
   readonly server: string;
   readonly #maxBytes: number;
-  readonly #held = new Map<ReplyBuffer, number>();
+  readonly #sizes = new Map<ReplyBuffer, number>();
   #totalBytes = 0;
 
   constructor(server: string, maxBytes: number) {
@@ -19,11 +19,11 @@ export class BufferBudget {
   }
 
   /** Past the limit the largest buffer fails, so that endless replies don't crowd out the rest. */
-  hold(buffer: ReplyBuffer, bytes: number): void {
-    this.#totalBytes += bytes - (this.#held.get(buffer) ?? 0);
-    this.#held.set(buffer, bytes);
+  count(buffer: ReplyBuffer, bytes: number): void {
+    this.#totalBytes += bytes - (this.#sizes.get(buffer) ?? 0);
+    this.#sizes.set(buffer, bytes);
     if (this.#totalBytes <= this.#maxBytes) return;
-    const [largest] = [...this.#held].reduce((most, each) => (each[1] > most[1] ? each : most));
+    const [largest] = [...this.#sizes].reduce((most, each) => (each[1] > most[1] ? each : most));
     const limit = formatBytes(this.#maxBytes);
     largest.fail(
       new LimitError(`The unfinished answers of ${this.server} pass the limit of ${limit} together`),
@@ -31,8 +31,8 @@ export class BufferBudget {
   }
 
   release(buffer: ReplyBuffer): void {
-    this.#totalBytes -= this.#held.get(buffer) ?? 0;
-    this.#held.delete(buffer);
+    this.#totalBytes -= this.#sizes.get(buffer) ?? 0;
+    this.#sizes.delete(buffer);
   }
 }
 
@@ -67,7 +67,7 @@ export class ReplyBuffer {
       this.#bytes.set(chunk, this.#length);
     }
     this.#length = length;
-    if (length > countedBytes) this.#budget.hold(this, length);
+    if (length > countedBytes) this.#budget.count(this, length);
   }
 
   /** Returns what was collected, and starts afresh. */

@@ -8,7 +8,6 @@ export interface Request extends Cancellable {
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
   contentType?: string;
-  accept?: string;
   /** The user to impersonate. */
   as?: string | undefined;
   timeoutMs?: number | undefined;

@@ -16,8 +16,8 @@ export function certificatesIn(pem: string): string[] {
   return pem.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
 }
 
-/** As in Go, a path that can't be read adds nothing. */
-function orNone(read: () => string[]): string[] {
+/** As in Go, a path or a certificate that can't be read adds nothing, so one damaged file does not end all trust. */
+export function orNone<T>(read: () => T[]): T[] {
   try {
     return read();
   } catch {
