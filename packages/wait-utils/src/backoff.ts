@@ -14,16 +14,12 @@ export interface BackoffOptions {
   maxMs?: number;
   /** See `jitter`. Default 0.1. */
   jitter?: number;
-  /** Start over when this long has passed since the last delay was asked for. Default never. */
-  resetAfterMs?: number;
-  random?: () => number;
 }
 
 /** An endless series of growing delays. */
 export class Backoff {
   readonly #options: BackoffOptions;
   #steps = 0;
-  #lastAskedAt = 0;
 
   constructor(options: BackoffOptions = {}) {
     checkArguments(
@@ -35,12 +31,9 @@ export class Backoff {
 
   /** The next delay in milliseconds. */
   next(): number {
-    const { initialMs = 500, factor = 2, maxMs = 30_000, resetAfterMs = Infinity, random } = this.#options;
-    const now = performance.now();
-    if (now - this.#lastAskedAt > resetAfterMs) this.reset();
-    this.#lastAskedAt = now;
+    const { initialMs = 500, factor = 2, maxMs = 30_000 } = this.#options;
     const delayMs = initialMs && Math.min(maxMs, initialMs * factor ** this.#steps++);
-    return jitter(delayMs, this.#options.jitter ?? 0.1, random);
+    return jitter(delayMs, this.#options.jitter ?? 0.1);
   }
 
   reset(): void {

@@ -13,4 +13,5 @@ export { retry, retryOnConflict, type FailedAttempt, type RetryOptions } from ".
 export { CancelledError, abortable, childController, sleep, type Cancellable } from "./cancellation.js";
 export { systemClock, type Clock } from "./clock.js";
 export { WaitTimeoutError, poll, waitFor, type WaitOptions } from "./wait-for.js";
-export { WorkQueue, type Priority, type RunOptions } from "./work-queue.js";
+export type { Priority } from "./waiting-line.js";
+export { WorkQueue, type RunOptions } from "./work-queue.js";

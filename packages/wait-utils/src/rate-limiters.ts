@@ -5,8 +5,6 @@ import { systemClock, type Clock } from "./clock.js";
 export interface RateLimiter<Key = unknown> {
   /** Counts one more try of `key`, and says how many milliseconds it should wait. */
   delay(key: Key): number;
-  /** Tries of `key` since it was last forgotten. */
-  retries(key: Key): number;
   forget(key: Key): void;
 }
 
@@ -18,7 +16,6 @@ function perKey<Key>(delayAfter: (earlierTries: number) => number): RateLimiter<
       tries.set(key, earlier + 1);
       return delayAfter(earlier);
     },
-    retries: (key) => tries.get(key) ?? 0,
     forget: (key) => void tries.delete(key),
   };
 }
@@ -56,7 +53,6 @@ export function tokenBucket(options: { perSecond: number; burst: number; clock?:
       filledAt = now;
       return Math.max(0, (-tokens * 1000) / perSecond);
     },
-    retries: () => 0,
     forget: () => undefined,
   };
 }
@@ -66,7 +62,6 @@ export function slowestOf<Key>(...limiters: RateLimiter<Key>[]): RateLimiter<Key
   checkArguments({ limiters }, { limiters: [{ delay: "function" }] });
   return {
     delay: (key) => Math.max(0, ...limiters.map((limiter) => limiter.delay(key))),
-    retries: (key) => Math.max(0, ...limiters.map((limiter) => limiter.retries(key))),
     forget: (key) => limiters.forEach((limiter) => limiter.forget(key)),
   };
 }

@@ -30,14 +30,6 @@ describe("Backoff", () => {
     const backoff = new Backoff({ initialMs: 10, factor: 5, maxMs: 300, jitter: 0 });
     expect(times(5, () => backoff.next())).toEqual([10, 50, 250, 300, 300]);
   });
-
-  it("starts over after a quiet spell", () => {
-    vi.useFakeTimers();
-    const backoff = new Backoff({ initialMs: 10, jitter: 0, resetAfterMs: 1000 });
-    expect(times(2, () => backoff.next())).toEqual([10, 20]);
-    vi.advanceTimersByTime(1001);
-    expect(backoff.next()).toBe(10);
-  });
 });
 
 describe("retry", () => {
@@ -71,7 +63,7 @@ describe("rate limiters", () => {
   it("doubles per key until the key is forgotten", () => {
     const limiter = exponentialLimiter({ initialMs: 5, maxMs: 15 });
     expect(times(3, () => limiter.delay("a"))).toEqual([5, 10, 15]);
-    expect([limiter.delay("b"), limiter.retries("a")]).toEqual([5, 3]);
+    expect(limiter.delay("b")).toBe(5);
     limiter.forget("a");
     expect(limiter.delay("a")).toBe(5);
   });

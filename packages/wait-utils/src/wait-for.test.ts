@@ -45,7 +45,6 @@ describe("waitFor", () => {
     const error = await outcomeAfter(500, wait);
     expect(error).toBeInstanceOf(WaitTimeoutError);
     expect(error.message).toBe('Timed out after 500 ms waiting for two pods; last seen: {"ready":"1"}');
-    expect(error.lastSeen).toEqual({ ready: 1n });
   });
 
   it("times out and aborts a check that hangs", async () => {

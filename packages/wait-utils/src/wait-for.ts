@@ -27,13 +27,6 @@ const optionShapes = {
 
 export class WaitTimeoutError extends Error {
   override readonly name = "WaitTimeoutError";
-  /** The last value read, or the last tolerated error. */
-  readonly lastSeen: unknown;
-
-  constructor(message: string, lastSeen: unknown) {
-    super(message);
-    this.lastSeen = lastSeen;
-  }
 }
 
 function asShortJson(value: unknown): string {
@@ -94,10 +87,9 @@ export async function waitFor<T>(
     if (options.signal?.aborted) throw new CancelledError(options.signal.reason);
     if (!signal.aborted) throw error;
     const summary = `Timed out after ${timeoutMs} ms waiting for ${description}`;
-    if (!last) throw new WaitTimeoutError(`${summary}; no check finished`, undefined);
-    if ("error" in last)
-      throw new WaitTimeoutError(`${summary}; last seen: ${String(last.error)}`, last.error);
-    throw new WaitTimeoutError(`${summary}; last seen: ${describe(last.value)}`, last.value);
+    if (!last) throw new WaitTimeoutError(`${summary}; no check finished`);
+    const lastSeen = "error" in last ? String(last.error) : describe(last.value);
+    throw new WaitTimeoutError(`${summary}; last seen: ${lastSeen}`);
   } finally {
     stopTimer();
     waiting.abort();

@@ -3,8 +3,6 @@ import { systemClock, type Clock } from "./clock.js";
 import { defaultLimiter, type RateLimiter } from "./rate-limiters.js";
 import { WaitingLine, checkPriority, higherPriority, type Priority } from "./waiting-line.js";
 
-export type { Priority };
-
 export interface RunOptions<Key> {
   signal: AbortSignal;
   /** Keys handled at once, at least 1. A function is asked whenever a key is added or finished. Default 1. */
