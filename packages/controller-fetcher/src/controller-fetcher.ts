@@ -12,8 +12,6 @@ export interface FetcherOptions extends Cancellable {
   namespace?: string | undefined;
   /** For what is read of kinds other than the built-in controllers. */
   cache?: Partial<CacheTimes>;
-  /** The time between looks for cached answers to refresh or drop. Default 7,000. */
-  maintenancePeriodMs?: number;
 }
 
 export interface SearchOptions extends Cancellable {
@@ -21,12 +19,14 @@ export interface SearchOptions extends Cancellable {
   throughCustomOwners?: boolean;
 }
 
+/** The time between looks for cached answers to refresh or drop. */
+const maintenancePeriodMs = 7000;
+
 /** Finds who controls an object. It runs from its first search until `stop`, or until its signal aborts. */
 export class ControllerFetcher {
   readonly #life: AbortController;
   readonly #builtIn: BuiltInOwners;
   readonly #custom: CustomOwners;
-  readonly #maintenancePeriodMs: number;
   #maintenance: Promise<void> | undefined;
 
   constructor(cluster: Connectable, options: FetcherOptions = {}) {
@@ -36,7 +36,6 @@ export class ControllerFetcher {
     setMaxListeners(0, this.#life.signal);
     this.#builtIn = new BuiltInOwners(client, options.namespace, this.#life.signal);
     this.#custom = new CustomOwners(client, options.cache, this.#life.signal);
-    this.#maintenancePeriodMs = options.maintenancePeriodMs ?? 7000;
   }
 
   /** The highest of `start` and its owners that is a built-in controller or has a Scale. `null` if none is. */
@@ -83,8 +82,10 @@ export class ControllerFetcher {
     // An object in place of its key has a kind too, but no name.
     checkArguments({ start }, { "start?": { kind: "string", name: "string" } });
     const { signal } = this.#life;
-    const periodMs = this.#maintenancePeriodMs;
-    this.#maintenance ??= repeat(() => this.#custom.answers.maintain(), { periodMs, signal });
+    this.#maintenance ??= repeat(() => this.#custom.answers.maintain(), {
+      periodMs: maintenancePeriodMs,
+      signal,
+    });
     const visited = new Map<string, ControllerKey>();
     for (let key = start; key; key = await abortable(abortable(step(key), { signal }), options)) {
       const identity = JSON.stringify([key.namespace, key.kind, key.name, key.apiVersion]);

@@ -7,7 +7,7 @@ import {
 } from "@fedkit/kube-client";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 
-export const fixtureGroup = "mygroup.example.com";
+const fixtureGroup = "mygroup.example.com";
 
 export type CrdScope = CustomResourceDefinition["spec"]["scope"];
 type Names = CustomResourceDefinition["spec"]["names"];

@@ -1,17 +1,15 @@
 export {
   crdNamed,
   curletCrd,
-  fixtureGroup,
   multiVersionNoxuCrd,
   noxu2Crd,
   noxuCrd,
   randomCrd,
-  servedVersions,
   typeOf,
   withScale,
   type CrdScope,
   type ScalePaths,
 } from "./definitions.js";
 export { curletInstance, instanceOf, noxu2Instance, noxuInstance } from "./instances.js";
-export { createCrd, deleteCrd, existsInDiscovery, type CreateOptions, type WaitLimits } from "./lifecycle.js";
+export { createCrd, deleteCrd, type CreateOptions, type WaitLimits } from "./lifecycle.js";
 export { scaleClient, type Scale, type ScaleClient } from "./scale.js";

@@ -24,15 +24,6 @@ export interface CreateOptions extends WaitLimits {
   probe?: JsonObject;
 }
 
-export function existsInDiscovery(
-  cluster: Connectable,
-  crd: CustomResourceDefinition,
-  version: string,
-  options?: Cancellable,
-): Promise<boolean> {
-  return isServed(cluster, typeOf(crd, version), options);
-}
-
 /** Creates a CRD, and resolves once every served version can be discovered and watched. */
 export async function createCrd(
   cluster: Connectable,
@@ -70,7 +61,7 @@ export async function deleteCrd(
   async function isGone(signal: AbortSignal) {
     const traces = await Promise.all([
       crds.find(crd.metadata, { signal }),
-      ...servedVersions(crd).map((version) => existsInDiscovery(client, crd, version, { signal })),
+      ...servedVersions(crd).map((version) => isServed(client, typeOf(crd, version), { signal })),
     ]);
     return !traces.some(Boolean);
   }

@@ -1,9 +1,10 @@
-import { KubeClient, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
+import { KubeClient, customResourceDefinitions, isServed, loadKubeConfig } from "@fedkit/kube-client";
 import { startFleet } from "@fedkit/local-clusters";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { servedVersions } from "../src/definitions.js";
 import * as fixtures from "../src/index.js";
 
-const { createCrd, deleteCrd, existsInDiscovery, instanceOf, noxuCrd, randomCrd, typeOf } = fixtures;
+const { createCrd, deleteCrd, instanceOf, noxuCrd, randomCrd, typeOf } = fixtures;
 
 let fleet, kube;
 beforeAll(async () => {
@@ -43,8 +44,8 @@ it("keeps the largest 64-bit integer through an update in another version", asyn
   const newer = kube.resource(typeOf(crd, "v1beta2"));
   await newer.update(metadata, ({ content }) => (content.key = "changed"));
   expect((await newer.get(metadata)).num).toEqual({ num1: 9223372036854775807n, num2: 1000000 });
-  expect(fixtures.servedVersions(crd)).toEqual(["v1beta1", "v1beta2"]);
-  expect(await existsInDiscovery(kube, crd, "v0")).toBe(false);
+  expect(servedVersions(crd)).toEqual(["v1beta1", "v1beta2"]);
+  expect(await isServed(kube, typeOf(crd, "v0"))).toBe(false);
 });
 
 it("reports a clash of names", async () => {
@@ -69,7 +70,7 @@ it("deletes a CRD whole, and only once", async () => {
   const crd = randomCrd();
   await createCrd(kube, crd, { primeWatches: false });
   await deleteCrd(kube, crd);
-  expect(await existsInDiscovery(kube, crd, "v1beta1")).toBe(false);
+  expect(await isServed(kube, typeOf(crd))).toBe(false);
   expect(await kube.resource(customResourceDefinitions).find(crd.metadata)).toBeUndefined();
   await expect(deleteCrd(kube, crd)).rejects.toMatchObject({ code: 404 });
 });

@@ -1,7 +1,3 @@
 export * from "./offline.js";
-export {
-  VersionManager,
-  type SyncOptions,
-  type VersionManagerOptions,
-  type VersionUpdate,
-} from "./version-manager.js";
+export type { VersionUpdate } from "./records.js";
+export { VersionManager, type SyncOptions, type VersionManagerOptions } from "./version-manager.js";

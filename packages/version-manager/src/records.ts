@@ -7,7 +7,7 @@ export interface ClusterVersion {
   version: string;
   /** The copy's UID. Without it, a re-created copy at the same generation passes as current. */
   uid?: string | undefined;
-  /** A digest of the fields that were applied. While it holds, a newer version is only someone else's fields. */
+  /** A digest of the fields that were applied. While it is unchanged, a newer version is only someone else's fields. */
   fieldsVersion?: string | undefined;
   /** A digest of all that this one copy was rendered from. It outlasts an edit that concerns other clusters. */
   renderVersion?: string | undefined;
@@ -23,6 +23,14 @@ export interface PropagatedVersion {
   kind?: string;
   metadata: ObjectMeta;
   status?: VersionStatus | undefined;
+}
+
+export interface VersionUpdate {
+  /** The hashes that `versions` were rendered from. */
+  hashes: Hashes;
+  /** These clusters keep their earlier entries, if the hashes are unchanged. */
+  selected: Iterable<string>;
+  versions: readonly ClusterVersion[];
 }
 
 /** Any stored object. Kubernetes deletes its record with it. */
@@ -68,11 +76,7 @@ export function versionsUnder(hashes: Hashes, status: VersionStatus | undefined)
 
 export function nextStatus(
   previous: VersionStatus | undefined,
-  {
-    hashes,
-    selected,
-    versions,
-  }: { hashes: Hashes; selected: Iterable<string>; versions: readonly ClusterVersion[] },
+  { hashes, selected, versions }: VersionUpdate,
 ): VersionStatus {
   const stillSelected = new Set(selected);
   const kept = versionsUnder(hashes, previous).filter(({ clusterName }) => stillSelected.has(clusterName));

@@ -26,6 +26,7 @@ import {
   type ClusterVersion,
   type Owner,
   type PropagatedVersion,
+  type VersionUpdate,
 } from "./records.js";
 
 export interface VersionManagerOptions {
@@ -42,14 +43,6 @@ export interface SyncOptions extends Cancellable {
   onError?: (error: KubeError) => void;
   /** Other managers on the same cluster, to be filled from the one listing. The server can't select by kind. */
   alongWith?: readonly VersionManager[];
-}
-
-export interface VersionUpdate {
-  /** The hashes that `versions` were rendered from. */
-  hashes: Hashes;
-  /** These clusters keep their earlier entries, if the hashes are unchanged. */
-  selected: Iterable<string>;
-  versions: readonly ClusterVersion[];
 }
 
 const lostRace = (error: unknown) => isConflict(error) || isAlreadyExists(error) || isNotFound(error);
@@ -122,10 +115,10 @@ export class VersionManager {
   ): ClusterVersion | undefined {
     const status = this.#recordOf(owner)?.status;
     const entry = status?.clusterVersions?.find(({ clusterName }) => clusterName === cluster);
-    const holds = entry?.renderVersion
+    const isCurrent = entry?.renderVersion
       ? entry.renderVersion === renderVersion
       : hashes && versionsUnder(hashes, status).length > 0;
-    return holds ? entry : undefined;
+    return isCurrent ? entry : undefined;
   }
 
   /** The UID of the copy that this very owner has had in the cluster, whatever it was rendered from. */
