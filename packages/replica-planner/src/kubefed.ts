@@ -75,20 +75,20 @@ function playRound(active: readonly Account[], pool: number, shareOf: ShareOf): 
 }
 
 /**
- * Plays the coming rounds in which credit is sure to pay its holders' whole shares. Only the other clusters change
- * anything then, so the holders are charged afterwards. Played in full, these rounds could number a billion.
+ * Plays the coming rounds in which credit is sure to pay its creditors' whole shares. Only the other clusters change
+ * anything then, so the creditors are charged afterwards. Played in full, these rounds could number a billion.
  */
 function playAhead(active: readonly Account[], pool: number, shareOf: ShareOf): Round {
-  const holders = active.filter(({ weight, credit }) => weight > 0 && credit > 0);
+  const creditors = active.filter(({ weight, credit }) => weight > 0 && credit > 0);
   const takers = active.filter(({ weight, credit }) => weight > 0 && credit === 0);
   let last: Round = { left: pool, progressed: true, retirements: false };
-  if (!holders[0]) return last;
+  if (!creditors[0]) return last;
   // The pool only shrinks, and the shares with it.
-  const safeRounds = holders.reduce(
+  const safeRounds = creditors.reduce(
     (least, { weight, credit }) => Math.min(least, Math.floor(credit / shareOf(pool, weight))),
     Infinity,
   );
-  const contenders = [holders[0], ...takers];
+  const contenders = [creditors[0], ...takers];
   const covers = (left: number) => sum(contenders.map(({ weight }) => shareOf(left, weight))) <= left;
 
   const pools: number[] = [];
@@ -103,10 +103,10 @@ function playAhead(active: readonly Account[], pool: number, shareOf: ShareOf): 
     last = playRound(takers, last.left, shareOf);
   }
   const charges = new Map<number, number>();
-  for (const weight of new Set(holders.map((holder) => holder.weight))) {
+  for (const weight of new Set(creditors.map((creditor) => creditor.weight))) {
     const played = pools.reduce((charge, past) => charge + shareOf(past, weight), 0);
     charges.set(weight, takers.length > 0 ? played : safeRounds * shareOf(pool, weight));
   }
-  for (const holder of holders) holder.credit -= charges.get(holder.weight) ?? 0;
+  for (const creditor of creditors) creditor.credit -= charges.get(creditor.weight) ?? 0;
   return last;
 }

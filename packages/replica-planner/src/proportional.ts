@@ -23,14 +23,14 @@ function fill(total: number, participants: readonly Participant[]): number[] {
     const rising = rows.filter(
       ({ participant, replicas }) => participant.weight > 0 === weighted && level(participant) > replicas,
     );
-    const claims = rising.map(({ participant, replicas }) => ({
+    const bids = rising.map(({ participant, replicas }) => ({
       weight: weighted ? participant.weight : 1,
       floor: replicas,
       ceiling: level(participant),
     }));
-    const ceilings = claims.map(({ ceiling }) => ceiling);
-    const available = left + sum(claims.map(({ floor }) => floor));
-    const granted = sum(ceilings) <= available ? ceilings : apportion(available, claims);
+    const ceilings = bids.map(({ ceiling }) => ceiling);
+    const available = left + sum(bids.map(({ floor }) => floor));
+    const granted = sum(ceilings) <= available ? ceilings : apportion(available, bids);
     for (const [index, row] of rising.entries()) row.replicas = granted[index] ?? 0;
     left = available - sum(granted);
     if (left === 0) break;

@@ -1,6 +1,6 @@
 import { sum } from "./participants.js";
 
-interface Claim {
+interface Bid {
   /** Above 0. */
   weight: number;
   floor: number;
@@ -8,18 +8,18 @@ interface Claim {
 }
 
 /**
- * Sainte-Laguë's division within bounds, which must allow `total`. A claim's replica number n falls due at
+ * Sainte-Laguë's division within bounds, which must allow `total`. A bid's replica number n falls due at
  * (n - 1/2) / weight, and the earliest are granted, ties in list order. So a larger total takes from nobody.
  */
-export function apportion(total: number, claims: readonly Claim[]): number[] {
-  const weights = claims.map(({ weight }) => BigInt(weight));
+export function apportion(total: number, bids: readonly Bid[]): number[] {
+  const weights = bids.map(({ weight }) => BigInt(weight));
   const heaviest = weights.reduce((most, weight) => (weight > most ? weight : most), 1n);
   const lightest = weights.reduce((least, weight) => (weight < least ? weight : least), heaviest);
 
-  // Time advances in steps so short that each brings a claim one replica at most.
+  // Time advances in steps so short that each brings a bid one replica at most.
   const half = heaviest / 2n;
   const dueBy = (step: bigint) =>
-    claims.map(({ floor, ceiling }, index) =>
+    bids.map(({ floor, ceiling }, index) =>
       Math.max(floor, Math.min(ceiling, Number((step * (weights[index] ?? 0n) + half) / heaviest))),
     );
   let [early, late] = [0n, (BigInt(total + 1) * heaviest) / lightest + 1n];

@@ -3,8 +3,8 @@ export class RolloutInputError extends Error {
   override readonly name = "RolloutInputError";
 }
 
-export function check(holds: boolean, field: string, wanted: string): void {
-  if (!holds) throw new RolloutInputError(`${field} must be ${wanted}`);
+export function check(isMet: boolean, field: string, wanted: string): void {
+  if (!isMet) throw new RolloutInputError(`${field} must be ${wanted}`);
 }
 
 export const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
