@@ -1,6 +1,7 @@
 import { InputError, excessOf, formatSelector, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
 import { parseDuration } from "../api/duration.js";
+import { orError } from "../api/failure.js";
 import type { Problem } from "../api/problem.js";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
 import { validate } from "../api/schema.js";
@@ -15,12 +16,9 @@ export interface AppStrategy extends Strategy {
 /** Throws an `InputError` that names each wrong field. `what` names the spec in it. */
 export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its spec"): AppStrategy {
   const valid = validate(appSpecSchema, spec, what);
-  try {
-    return strategyOf(valid);
-  } catch (cause) {
-    if (!(cause instanceof InputError)) throw cause;
-    throw new InputError(`${what} is not valid: ${cause.message}.`, { cause });
-  }
+  const strategy = orError(InputError, () => strategyOf(valid));
+  if (!(strategy instanceof InputError)) return strategy;
+  throw new InputError(`${what} is not valid: ${strategy.message}.`, { cause: strategy });
 }
 
 function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
@@ -46,12 +44,9 @@ function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
 export function usableStrategy(app: FleetApp): { strategy: AppStrategy; fault?: Problem } {
   const excess = excessOf(app);
   if (excess) return { strategy: readStrategy({}), fault: { reason: "TooLarge", message: excess } };
-  try {
-    return { strategy: readStrategy(app) };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { strategy: readStrategy({}), fault: { reason: "InvalidSpec", message: error.message } };
-  }
+  const strategy = orError(InputError, () => readStrategy(app));
+  if (!(strategy instanceof InputError)) return { strategy };
+  return { strategy: readStrategy({}), fault: { reason: "InvalidSpec", message: strategy.message } };
 }
 
 /** Throws an `InputError` for a bad selector. */

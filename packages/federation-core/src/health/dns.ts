@@ -1,8 +1,9 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
-import { RenderError } from "../api/failure.js";
-import type { Problem } from "../api/problem.js";
+import { RenderError, orError } from "../api/failure.js";
+import { itemsAt, textAt } from "../api/fields.js";
 import { annotations } from "../api/names.js";
+import type { Problem } from "../api/problem.js";
 import type { LoadBalancerIngress, MemberHealth } from "../api/resources/federated.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import { dnsSubdomain } from "../api/schema.js";
@@ -41,16 +42,11 @@ function hostsIn(
   { name: cluster, labels: clusterLabels = {} }: ClusterLabels,
   input: DnsInput,
 ): string[] | undefined {
-  try {
-    const rules = [valueAt(renderCopy({ ...input, cluster, clusterLabels }), "spec", "rules")].flat();
-    return rules
-      .map((rule) => valueAt(rule, "host"))
-      .filter((host) => typeof host === "string")
-      .filter(Boolean);
-  } catch (error) {
-    if (error instanceof RenderError) return undefined;
-    throw error;
-  }
+  const copy = orError(RenderError, () => renderCopy({ ...input, cluster, clusterLabels }));
+  if (copy instanceof RenderError) return undefined;
+  return itemsAt([valueAt(copy, "spec", "rules")].flat())
+    .map((rule) => textAt(rule, "host"))
+    .filter(Boolean);
 }
 
 function namesIn(cluster: ClusterLabels, input: DnsInput): readonly string[] {
@@ -121,10 +117,7 @@ function plan(input: DnsInput): DnsPlan {
 
 /** The records for an object that `wantsDns`. A name that no member serves now keeps its last ones. */
 export function planDns(input: DnsInput): DnsPlan {
-  try {
-    return plan(input);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { records: [...input.previous], problem: { reason: "InvalidDNS", message: error.message } };
-  }
+  const planned = orError(InputError, () => plan(input));
+  if (!(planned instanceof InputError)) return planned;
+  return { records: [...input.previous], problem: { reason: "InvalidDNS", message: planned.message } };
 }

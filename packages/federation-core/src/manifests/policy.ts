@@ -1,6 +1,6 @@
 import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
-import { RenderError } from "../api/failure.js";
+import { RenderError, orError } from "../api/failure.js";
 import { asCount } from "../api/fields.js";
 import { describeObject } from "../api/metadata.js";
 import type { FederatedObject, Override, OverrideRule } from "../api/resources/federated.js";
@@ -139,14 +139,8 @@ function checkPatches(source: KubeObject, matching: readonly { rule: PolicyRule;
   let patched: KubeObject = plain;
   for (const { rule, place } of matching) {
     for (const { clusterOverrides } of rule.overrides ?? []) {
-      const attempt = (base: KubeObject) => {
-        try {
-          return applyOverrides(base, clusterOverrides) as KubeObject;
-        } catch (error) {
-          if (error instanceof RenderError) return error;
-          throw error;
-        }
-      };
+      const attempt = (base: KubeObject) =>
+        orError(RenderError, () => applyOverrides(base, clusterOverrides) as KubeObject);
       const next = attempt(patched);
       if (!(next instanceof RenderError)) patched = next;
       else if (attempt(plain) instanceof RenderError)

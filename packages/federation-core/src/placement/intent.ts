@@ -1,6 +1,7 @@
 import type { DeleteOptions } from "@fedkit/kube-client";
 import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
+import { orError } from "../api/failure.js";
 import type { Problem } from "../api/problem.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { isNamespaceType } from "../api/resources/federated-type.js";
@@ -49,13 +50,12 @@ export function planIntent(input: IntentInput): Intent {
     if (name !== namespace) return { goal: "ignore", warnings: [{ reason: "InvalidName", message }] };
     if (isReservedNamespace(name, input.systemNamespace)) return { goal: "ignore", warnings: [] };
   }
-  try {
-    return deletionTimestamp ? planDeletion(input.object) : planPlacement(input);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const reason = deletionTimestamp ? "InvalidDeleteOption" : "ComputePlacementFailed";
-    return { goal: "blocked", problem: { reason, message: error.message } };
-  }
+  const intent = orError(InputError, () =>
+    deletionTimestamp ? planDeletion(input.object) : planPlacement(input),
+  );
+  if (!(intent instanceof InputError)) return intent;
+  const reason = deletionTimestamp ? "InvalidDeleteOption" : "ComputePlacementFailed";
+  return { goal: "blocked", problem: { reason, message: intent.message } };
 }
 
 function planPlacement(input: IntentInput): Intent {

@@ -1,15 +1,14 @@
 import { InputError, compileSelector, type LabelSelector, type Labels } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { orError } from "../api/failure.js";
 import type { Placement } from "../api/resources/federated.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 
 /** As `compileSelector`, with `place` in front of its complaint. */
 export function matcherFor(selector: LabelSelector, place: string): (labels: Labels | undefined) => boolean {
-  try {
-    return compileSelector(selector);
-  } catch (cause) {
-    throw cause instanceof InputError ? new InputError(`${place}: ${cause.message}`, { cause }) : cause;
-  }
+  const matches = orError(InputError, () => compileSelector(selector));
+  if (matches instanceof InputError) throw new InputError(`${place}: ${matches.message}`, { cause: matches });
+  return matches;
 }
 
 /** The names that a placement selects, in the order of `clusters`. Throws an `InputError` for a bad selector. */

@@ -1,5 +1,5 @@
 import { InputError, compileSelector } from "@fedkit/kube-client/offline";
-import { RenderError } from "../api/failure.js";
+import { RenderError, orError } from "../api/failure.js";
 import {
   selectsEveryCluster,
   type FederatedObject,
@@ -35,13 +35,12 @@ export function rulePatchesFor(
   return rules.flatMap(({ clusterName, clusterSelector, clusterOverrides = [] }, index) => {
     if (!clusterName && !clusterSelector)
       throw invalid(`spec.overrideRules[${index}] has no clusterSelector or clusterName`);
-    try {
-      return (clusterName ?? name) === name && compileSelector(clusterSelector ?? {})(labels)
-        ? clusterOverrides
-        : [];
-    } catch (error) {
-      throw error instanceof InputError ? invalid(`spec.overrideRules[${index}]: ${error.message}`) : error;
-    }
+    const selects = orError(
+      InputError,
+      () => (clusterName ?? name) === name && compileSelector(clusterSelector ?? {})(labels),
+    );
+    if (selects instanceof InputError) throw invalid(`spec.overrideRules[${index}]: ${selects.message}`);
+    return selects ? clusterOverrides : [];
   });
 }
 

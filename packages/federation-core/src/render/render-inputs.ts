@@ -1,7 +1,7 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { hashJson, hashesOf, type Hashes } from "@fedkit/version-manager/offline";
 import { annotationOf } from "../api/annotations.js";
-import { RenderError } from "../api/failure.js";
+import { RenderError, orError } from "../api/failure.js";
 import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
@@ -46,13 +46,9 @@ export function strategyOf(source: RenderSource): UpdateStrategy {
 function inputsVersionOf(source: RenderSource, clusters: readonly ClusterLabels[]): string | undefined {
   const { overrideRules } = source.object.spec;
   const patchesIn = (cluster: ClusterLabels) => {
-    try {
-      const patches = rulePatchesFor(overrideRules, cluster);
-      return patches.length > 0 ? [[cluster.name, patches]] : [];
-    } catch (error) {
-      if (error instanceof RenderError) return [[cluster.name, error.message]];
-      throw error;
-    }
+    const patches = orError(RenderError, () => rulePatchesFor(overrideRules, cluster));
+    if (patches instanceof RenderError) return [[cluster.name, patches.message]];
+    return patches.length > 0 ? [[cluster.name, patches]] : [];
   };
   const ruled = overrideRules ? clusters.flatMap(patchesIn) : [];
   const inputs = {

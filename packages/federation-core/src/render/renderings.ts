@@ -1,6 +1,6 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { hashJson, type ClusterVersion, type Hashes } from "@fedkit/version-manager/offline";
-import { RenderError } from "../api/failure.js";
+import { RenderError, orError } from "../api/failure.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { JobRun } from "../api/stored-state.js";
@@ -115,12 +115,9 @@ export class Renderings {
 /** Or what is wrong with them, which rendering will report. */
 function patchesIn(cluster: JoinedCluster, { overrideRules }: Content, overrides: Override[] | undefined) {
   if (!overrideRules && !overrides) return [];
-  try {
-    return [...rulePatchesFor(overrideRules, cluster), ...patchesFor(overrides, cluster.name)];
-  } catch (error) {
-    if (error instanceof RenderError) return [error.message];
-    throw error;
-  }
+  const gather = () => [...rulePatchesFor(overrideRules, cluster), ...patchesFor(overrides, cluster.name)];
+  const patches = orError(RenderError, gather);
+  return patches instanceof RenderError ? [patches.message] : patches;
 }
 
 export interface CopyInput extends RenderInput {
