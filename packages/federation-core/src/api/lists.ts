@@ -1,5 +1,6 @@
-export const byName = (a: { name: string }, b: { name: string }) =>
-  a.name < b.name ? -1 : Number(a.name > b.name);
+export const compareText = (a = "", b = "") => (a < b ? -1 : Number(a > b));
+
+export const byName = (a: { name: string }, b: { name: string }) => compareText(a.name, b.name);
 
 /** As `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyFor: (item: Item) => Key): Map<Key, Item[]> {
@@ -14,4 +15,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyFor: (item: Item) =
 /** The first few, and how many more there are. */
 export function listSome(names: readonly string[]): string {
   return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+}
+
+/** The part of a map whose keys pass the test. */
+export function pickKeys<Value>(map: Record<string, Value> | undefined, keeps: (key: string) => boolean) {
+  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => keeps(key)));
 }

@@ -3,6 +3,7 @@ import { isJsonObject, keyOf, valueAt, type JsonObject } from "@fedkit/kube-clie
 import { hashJson } from "@fedkit/version-manager/offline";
 import { formatAnnotations, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
 import { asCount, valueAtPointer } from "../api/fields.js";
+import { compareText, pickKeys } from "../api/lists.js";
 import { annotations } from "../api/names.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
@@ -40,9 +41,6 @@ export const entryIdOf = (typeName: string, key: string) => `${typeName} ${key}`
 export const describeEntry = (entry: Pick<Entry, "kind" | "namespace" | "name">) =>
   `${entry.kind} ${keyOf(entry)}`;
 
-const annotationsOn = ({ metadata }: FederatedObject, isWanted: (key: string) => boolean) =>
-  Object.fromEntries(Object.entries(metadata.annotations ?? {}).filter(([key]) => isWanted(key)));
-
 /** In one order and with nothing empty, so that the scheduler's writes leave it as it is. */
 function authoredOverrides({ spec }: FederatedObject, splitPath: string | undefined): Override[] {
   return (spec.overrides ?? [])
@@ -51,7 +49,7 @@ function authoredOverrides({ spec }: FederatedObject, splitPath: string | undefi
       clusterOverrides: clusterOverrides.filter(({ path }) => path !== splitPath),
     }))
     .filter(({ clusterOverrides }) => clusterOverrides.length > 0)
-    .sort((a, b) => (a.clusterName < b.clusterName ? -1 : Number(a.clusterName > b.clusterName)));
+    .sort((a, b) => compareText(a.clusterName, b.clusterName));
 }
 
 export function entryOf(
@@ -67,7 +65,7 @@ export function entryOf(
     ...(overrides.length > 0 && { overrides }),
     ...(overrideRules.length > 0 && { overrideRules }),
     ...(retainReplicas && { retainReplicas }),
-    annotations: annotationsOn(object, (key) => renderingKeys.includes(key)),
+    annotations: pickKeys(object.metadata.annotations, (key) => renderingKeys.includes(key)),
   };
   const { group, kind } = type.target;
   return {
@@ -109,7 +107,7 @@ function withSplit({ content, replicasPath }: Entry, { spec }: FederatedObject):
 export function contentFor(entry: Entry, object: FederatedObject): Content {
   const content =
     entry.isScheduled || hasAnnotation(object, "split") ? withSplit(entry, object) : entry.content;
-  const settings = annotationsOn(object, (key) => !renderingKeys.includes(key));
+  const settings = pickKeys(object.metadata.annotations, (key) => !renderingKeys.includes(key));
   return { ...content, annotations: { ...settings, ...entry.content.annotations } };
 }
 

@@ -3,6 +3,7 @@ import { hashJson, versionOf } from "@fedkit/version-manager/offline";
 import { annotationOf, hasAnnotation } from "../api/annotations.js";
 import { RenderError, type ClusterStatus } from "../api/failure.js";
 import type { Hold } from "../api/hold.js";
+import { pickKeys } from "../api/lists.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { managedLabel } from "../api/names.js";
 import type { UpdateStrategy } from "../api/schema.js";
@@ -191,10 +192,11 @@ export function changesNothing(strategy: UpdateStrategy, copy: KubeObject, tried
 function hasSameKeys(desired: KubeObject, copy: KubeObject, allowsMore = false): boolean {
   return (["labels", "annotations"] as const).every((field) => {
     const present = copy.metadata[field] ?? {};
-    const wanted = Object.entries(desired.metadata[field] ?? {}).filter(
-      ([key]) => key in present || !key.startsWith("fedkit.io/"),
+    const wanted = pickKeys(
+      desired.metadata[field],
+      (key) => key in present || !key.startsWith("fedkit.io/"),
     );
-    return jsonEqual({ ...(allowsMore && present), ...Object.fromEntries(wanted) }, present);
+    return jsonEqual({ ...(allowsMore && present), ...wanted }, present);
   });
 }
 

@@ -1,12 +1,11 @@
 import { isJsonObject, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
-import type { LoadBalancerIngress } from "../api/resources/federated.js";
+import { byName, compareText } from "../api/lists.js";
 import { qualifiedName } from "../api/resource-types.js";
+import type { LoadBalancerIngress } from "../api/resources/federated.js";
 
 export function hasAddresses(target: Pick<ResourceType, "plural" | "group">): boolean {
   return ["services", "ingresses.networking.k8s.io"].includes(qualifiedName(target));
 }
-
-const compare = (a = "", b = "") => (a < b ? -1 : Number(a > b));
 
 /** The entries of `status.loadBalancer.ingress` that have an address. */
 export function loadBalancerOf(object: object | undefined): LoadBalancerIngress[] {
@@ -31,9 +30,9 @@ export function unionOfAddresses(
   clusters: readonly { name: string; addresses?: LoadBalancerIngress[] | undefined }[],
 ): LoadBalancerIngress[] {
   const all = clusters
-    .toSorted((a, b) => compare(a.name, b.name))
+    .toSorted(byName)
     .flatMap(({ addresses = [] }) =>
-      addresses.toSorted((a, b) => compare(a.ip, b.ip) || compare(a.hostname, b.hostname)),
+      addresses.toSorted((a, b) => compareText(a.ip, b.ip) || compareText(a.hostname, b.hostname)),
     );
   return all.filter(
     (entry, index) =>

@@ -1,5 +1,6 @@
 import { jsonEqual, type KubeObject } from "@fedkit/kube-client/offline";
 import { asCount, valueAtPointer } from "../api/fields.js";
+import { groupBy } from "../api/lists.js";
 import { longestMessage, type Problem } from "../api/problem.js";
 import { appOf } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
@@ -118,10 +119,10 @@ function problemOf(
 /** The copies that fedkit leaves alone on purpose. Nobody knows them to be current, so the object is not ready. */
 function stoppageOf({ clusters = [] }: FederatedStatus): Problem | undefined {
   const stopped = clusters.filter(isStopped);
-  const byMessage = new Map<string, string[]>();
-  for (const { name, status = "", message = status } of stopped)
-    byMessage.set(message, [...(byMessage.get(message) ?? []), name]);
-  const message = [...byMessage].map(([text, names]) => `${names.join(", ")}: ${text}`).join("; ");
+  const byMessage = groupBy(stopped, ({ status = "", message = status }) => message);
+  const message = [...byMessage]
+    .map(([text, entries]) => `${entries.map(({ name }) => name).join(", ")}: ${text}`)
+    .join("; ");
   const reason = stopped.some(({ status }) => status === "Suspended") ? "Suspended" : "RemovalHeld";
   return message ? { reason, message: message.slice(0, longestMessage) } : undefined;
 }

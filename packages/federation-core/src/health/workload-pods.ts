@@ -1,5 +1,6 @@
 import { valueAt, type KubeObject, type OwnerReference } from "@fedkit/kube-client/offline";
 import { countAt, textAt } from "../api/fields.js";
+import { compareText } from "../api/lists.js";
 import { longestMessage } from "../api/problem.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { MemberHealth } from "../api/resources/federated.js";
@@ -48,7 +49,6 @@ export function podOwnerOf({ target }: HealthRules): PodOwner | undefined {
 }
 
 const createdAt = ({ metadata }: KubeObject) => metadata.creationTimestamp ?? "";
-const descending = (a: string, b: string) => (a > b ? -1 : Number(a < b));
 export const isLive = (pod: KubeObject) =>
   !pod.metadata.deletionTimestamp && !["Succeeded", "Failed"].includes(textAt(pod, "status", "phase"));
 
@@ -60,8 +60,8 @@ export function needsEvents(owner: PodOwner, copy: KubeObject, pods: readonly Ku
 /** The newest pod is the likeliest to run the latest template. Any other cause says more than a failing probe. */
 function causeAmong(pods: readonly KubeObject[], nowMs: number): PodCause | undefined {
   const causes = pods
-    .toSorted((a, b) =>
-      descending(`${createdAt(a)} ${a.metadata.name ?? ""}`, `${createdAt(b)} ${b.metadata.name ?? ""}`),
+    .toSorted(
+      (a, b) => compareText(createdAt(b), createdAt(a)) || compareText(b.metadata.name, a.metadata.name),
     )
     .flatMap((pod) => {
       const cause = causeInPod(pod, nowMs);
@@ -74,7 +74,7 @@ function causeAmong(pods: readonly KubeObject[], nowMs: number): PodCause | unde
 /** The latest refusal, unless a pod has been made since. It leaves out what differs from one try to the next. */
 function refusalAmong(events: readonly KubeObject[], pods: readonly KubeObject[]): PodCause | undefined {
   const timeOf = (event: KubeObject) => textAt(event, "lastTimestamp") || createdAt(event);
-  const [latest] = events.toSorted((a, b) => descending(timeOf(a), timeOf(b)));
+  const [latest] = events.toSorted((a, b) => compareText(timeOf(b), timeOf(a)));
   if (!latest || pods.some((pod) => createdAt(pod) > timeOf(latest))) return undefined;
   const words = textAt(latest, "message")
     .replace(/^\(combined from similar events\): /, "")

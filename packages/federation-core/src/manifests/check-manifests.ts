@@ -1,9 +1,10 @@
 import { apiVersionOf, keyOf, parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { groupBy } from "../api/lists.js";
 import { builtInKinds, builtInRelease } from "./built-in-kinds.js";
+import { checkFields } from "./check-fields.js";
 import { customKindsIn } from "./custom-kinds.js";
 import type { FieldType, KnownKind } from "./known-kind.js";
-import { checkFields } from "./check-fields.js";
 
 export interface ManifestFindings {
   /** What every API server would refuse. */
@@ -92,11 +93,7 @@ function checkManifest(manifest: KubeObject, namesakes: readonly KnownKind[]): M
  */
 export function checkManifests(manifests: readonly KubeObject[]): ManifestFindings {
   checkArguments({ manifests }, { manifests: [{}] });
-  const byName = new Map<string, KnownKind[]>();
-  for (const known of [...builtInKinds, ...customKindsIn(manifests)]) {
-    const name = known.kind.toLowerCase();
-    byName.set(name, [...(byName.get(name) ?? []), known]);
-  }
+  const byName = groupBy([...builtInKinds, ...customKindsIn(manifests)], ({ kind }) => kind.toLowerCase());
   const findings = manifests.map((manifest) =>
     checkManifest(manifest, byName.get(manifest.kind?.toLowerCase() ?? "") ?? []),
   );

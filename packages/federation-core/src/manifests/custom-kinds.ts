@@ -1,5 +1,6 @@
 import { isJsonObject, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import * as z from "zod";
+import { compareText } from "../api/lists.js";
 import { builtInFieldType } from "./built-in-kinds.js";
 import type { FieldType, KnownKind } from "./known-kind.js";
 
@@ -27,7 +28,7 @@ function byPreference(a: string, b: string): number {
       : { stage: ["alpha", "beta", "stable"].indexOf(stage), major: Number(major), minor: Number(minor) };
   };
   const [x, y] = [rank(a), rank(b)];
-  return y.stage - x.stage || y.major - x.major || y.minor - x.minor || (a < b ? -1 : 1);
+  return y.stage - x.stage || y.major - x.major || y.minor - x.minor || compareText(a, b);
 }
 
 /** A schema that is malformed accepts anything: the CRD's own check reports it. */

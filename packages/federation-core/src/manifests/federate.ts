@@ -11,6 +11,7 @@ import {
 } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { formatAnnotations } from "../api/annotations.js";
+import { pickKeys } from "../api/lists.js";
 import { appLabel, managedLabel, resourcePolicy } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { federatedNameOf } from "../render/copy-name.js";
@@ -25,8 +26,8 @@ const forTheHost =
   /^(fedkit\.io\/(adopt|app-namespace|dns|dns-ttl|recreate|update-strategy)$|kubefed\.io\/(orphan|deleteoption)$|helm\.sh\/resource-policy$|postrenderer\.helm\.sh\/)/;
 
 function keeping(map: Record<string, string> | undefined, keeps: (key: string) => boolean) {
-  const kept = Object.entries(map ?? {}).filter(([key]) => keeps(key));
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  const kept = pickKeys(map, keeps);
+  return Object.keys(kept).length > 0 ? kept : undefined;
 }
 
 /** Removes a field in place, through any lists on the way. Returns whether it was there. */
@@ -78,13 +79,10 @@ export function federateObject(
   }
 
   const namespace = kind === "Namespace" ? name : home;
-  const marks = keeping(
-    {
-      ...keeping(given, (key) => forTheHost.test(key)),
-      ...(kept.annotations && formatAnnotations({ templateAnnotations: "Propagate" })),
-    },
-    () => true,
-  );
+  const marks = {
+    ...pickKeys(given, (key) => forTheHost.test(key)),
+    ...(kept.annotations && formatAnnotations({ templateAnnotations: "Propagate" })),
+  };
   const app = keeping(labels, (key) => key === appLabel);
   const object = {
     apiVersion: apiVersionOf(federated),
@@ -93,7 +91,7 @@ export function federateObject(
       name: ownName,
       ...(namespace && { namespace }),
       ...(app && { labels: app }),
-      ...(marks && { annotations: marks }),
+      ...(Object.keys(marks).length > 0 && { annotations: marks }),
     },
     spec: { placement: { clusterSelector: { matchLabels: {} } }, template },
   };

@@ -1,5 +1,6 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
+import { pickKeys } from "../api/lists.js";
 import { helmListOn, hookEventsOf, isKept } from "../api/metadata.js";
 import { resourcePolicy } from "../api/names.js";
 
@@ -17,8 +18,7 @@ export const showsHooksArePassed = (object: KubeObject) =>
 
 /** The annotations that tell Helm itself what to do with an object. */
 function helmMarksOf({ metadata }: KubeObject): Record<string, string> {
-  const marks = Object.entries(metadata.annotations ?? {});
-  return Object.fromEntries(marks.filter(([key]) => /^(postrenderer\.)?helm\.sh\//.test(key)));
+  return pickKeys(metadata.annotations, (key) => /^(postrenderer\.)?helm\.sh\//.test(key));
 }
 
 /**

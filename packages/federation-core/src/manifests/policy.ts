@@ -2,8 +2,9 @@ import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/k
 import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { RenderError, orError } from "../api/failure.js";
 import { asCount } from "../api/fields.js";
+import { groupBy } from "../api/lists.js";
 import { describeObject } from "../api/metadata.js";
-import type { FederatedObject, Override, OverrideRule } from "../api/resources/federated.js";
+import type { FederatedObject, Override, OverrideRule, Patch } from "../api/resources/federated.js";
 import type { Policy, PolicyRule } from "../api/resources/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import { applyOverrides } from "../render/patch.js";
@@ -26,16 +27,10 @@ function matcherFor({ match: { kind, name, labels } = {} }: PolicyRule): (object
 
 /** One entry for each cluster, as KubeFed's kinds demand. Of two patches to a path, the later stands. */
 function byCluster(entries: readonly OverrideRule[]): Override[] {
-  return [...new Set(entries.map(({ clusterName }) => clusterName))].map((clusterName) => {
-    const patches = entries.flatMap((entry) =>
-      entry.clusterName === clusterName ? (entry.clusterOverrides ?? []) : [],
-    );
-    return {
-      clusterName,
-      clusterOverrides: patches.filter(
-        (patch) => patches.findLast(({ path }) => path === patch.path) === patch,
-      ),
-    };
+  return [...groupBy(entries, ({ clusterName }) => clusterName)].map(([clusterName, own]) => {
+    const patches = own.flatMap(({ clusterOverrides }) => clusterOverrides ?? []);
+    const stands = (patch: Patch) => patches.findLast(({ path }) => path === patch.path) === patch;
+    return { clusterName, clusterOverrides: patches.filter(stands) };
   });
 }
 

@@ -14,6 +14,7 @@ import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { RenderError, type ClusterStatus } from "../api/failure.js";
 import { keysOf } from "../api/fields.js";
+import { pickKeys } from "../api/lists.js";
 import { isHostCopy } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { Patch } from "../api/resources/federated.js";
@@ -84,10 +85,10 @@ export function renderCopy(input: RenderInput): KubeObject {
   if (copy) keepAutoscaledReplicas(input, desired, copy);
   const { metadata } = desired;
 
-  const sent = Object.entries(metadata.annotations ?? {}).filter(
-    ([key]) => key !== annotations.host && key !== annotations.origin && !rules.memberAnnotations?.test(key),
+  metadata.annotations = pickKeys(
+    metadata.annotations,
+    (key) => key !== annotations.host && key !== annotations.origin && !rules.memberAnnotations?.test(key),
   );
-  metadata.annotations = Object.fromEntries(sent);
   mergeOwned("annotations", desired, replaced, [annotations.host, ...withdrawn]);
   if (isNamespaceType(type))
     mergeOwned("labels", desired, keepsLabels(desired, input) ? replaced : undefined);
@@ -122,10 +123,8 @@ function keepsLabels({ metadata: { labels = {} } }: KubeObject, { isHostNamespac
 
 /** Where the host is a member too, the copy is also an object of the Helm release, and must remain one. */
 function keepHelmMarks({ metadata }: KubeObject, copy: KubeObject) {
-  const marks = Object.entries(copy.metadata.annotations ?? {}).filter(([key]) =>
-    /^(meta\.helm\.sh\/|fedkit\.io\/host-copy$)/.test(key),
-  );
-  metadata.annotations = { ...metadata.annotations, ...Object.fromEntries(marks) };
+  const isMark = (key: string) => /^(meta\.helm\.sh\/|fedkit\.io\/host-copy$)/.test(key);
+  metadata.annotations = { ...metadata.annotations, ...pickKeys(copy.metadata.annotations, isMark) };
   metadata.labels = { ...metadata.labels, "app.kubernetes.io/managed-by": "Helm" };
 }
 

@@ -1,6 +1,8 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { hashJson, type ClusterVersion, type Hashes } from "@fedkit/version-manager/offline";
 import { RenderError, orError } from "../api/failure.js";
+import { groupBy } from "../api/lists.js";
+import { memoize } from "../api/memoize.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { JobRun } from "../api/stored-state.js";
@@ -47,15 +49,7 @@ export class Rendering {
 export class Renderings {
   readonly #source: RenderTerms;
   readonly #hashes: Hashes | undefined;
-  readonly #byContent = new Map<
-    Content,
-    {
-      object: FederatedObject;
-      basis: unknown;
-      overrides: Map<string, Override[]>;
-      made: Map<string, Rendering>;
-    }
-  >();
+  readonly #byContent = memoize((content: Content) => this.#prepare(content));
 
   constructor(source: RenderTerms, hashes: Hashes | undefined) {
     this.#source = source;
@@ -63,7 +57,7 @@ export class Renderings {
   }
 
   of(content: Content, cluster: JoinedCluster): Rendering {
-    const { object, basis, overrides, made } = this.#byContent.get(content) ?? this.#add(content);
+    const { object, basis, overrides, made } = this.#byContent(content);
     const hostMark = hostMarkOf(cluster);
     const patches = patchesIn(cluster, content, overrides.get(cluster.name));
     const variant = patches.length > 0 || hostMark ? hashJson([patches, hostMark ?? ""]) : "";
@@ -82,7 +76,7 @@ export class Renderings {
     return rendering;
   }
 
-  #add(content: Content) {
+  #prepare(content: Content) {
     const isOwn = content === this.#source.object.spec;
     const { metadata } = this.#source.object;
     const { annotations = metadata.annotations, ...spec } = content;
@@ -101,14 +95,8 @@ export class Renderings {
       namedStrategy(source),
       autoscaledPathOf(object) ?? content.retainReplicas ?? false,
     ];
-    const overrides = new Map<string, Override[]>();
-    for (const entry of content.overrides ?? []) {
-      const name = entry.clusterName ?? "";
-      overrides.set(name, [...(overrides.get(name) ?? []), entry]);
-    }
-    const added = { object, basis, overrides, made: new Map<string, Rendering>() };
-    this.#byContent.set(content, added);
-    return added;
+    const overrides = groupBy(content.overrides ?? [], ({ clusterName }) => clusterName);
+    return { object, basis, overrides, made: new Map<string, Rendering>() };
   }
 }
 

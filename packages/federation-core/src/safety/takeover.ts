@@ -9,7 +9,7 @@ import {
 } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf } from "../api/annotations.js";
-import { listSome } from "../api/lists.js";
+import { listSome, pickKeys } from "../api/lists.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { rulesFor } from "../render/kinds.js";
@@ -25,12 +25,12 @@ interface FieldChange {
 const longestValue = 60;
 
 function withoutOurMarks({ apiVersion, status, metadata, ...body }: KubeObject): object {
-  const { labels = {}, annotations: own = {}, ...rest } = withoutServerFields(metadata);
-  const theirs = (marks: object) =>
-    Object.fromEntries(
-      Object.entries(marks).filter(([key]) => key !== managedLabel && !key.startsWith("fedkit.io/")),
-    );
-  return { ...body, metadata: { ...rest, labels: theirs(labels), annotations: theirs(own) } };
+  const { labels, annotations: own, ...rest } = withoutServerFields(metadata);
+  const isTheirs = (key: string) => key !== managedLabel && !key.startsWith("fedkit.io/");
+  return {
+    ...body,
+    metadata: { ...rest, labels: pickKeys(labels, isTheirs), annotations: pickKeys(own, isTheirs) },
+  };
 }
 
 function changesAt(field: string, before: unknown, after: unknown): FieldChange[] {

@@ -3,6 +3,7 @@ import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { planReplicas, type ClusterPreference, type Counts } from "@fedkit/replica-planner";
 import { annotationOf } from "../api/annotations.js";
 import { asCount } from "../api/fields.js";
+import { memoize } from "../api/memoize.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import type { Bounds, Division } from "../api/stored-state.js";
@@ -92,11 +93,5 @@ export function boundsDivider(
   object: FederatedObject,
 ): (content: Content) => Content {
   const division = isAutoscalerType(target) && divisionOf(object);
-  if (!division) return (content) => content;
-  const known = new Map<Content, Content>();
-  return (content) => {
-    const divided = known.get(content) ?? withDividedBounds(content, division);
-    known.set(content, divided);
-    return divided;
-  };
+  return division ? memoize((content) => withDividedBounds(content, division)) : (content) => content;
 }

@@ -1,4 +1,5 @@
 // When a cluster that no group has taken may lose the app.
+import { byName } from "../../api/lists.js";
 import { isDown } from "../../scheduling/availability.js";
 import { isHealthy, type ChoiceEntry, type Group } from "./choice.js";
 import type { Contender } from "./fitness.js";
@@ -43,7 +44,7 @@ export function stayingLeavers({ groups, members, leavers, healthyBefore }: Depa
 
   const worth = (cluster: Incumbent) =>
     4 * Number(isHealthy(cluster)) + 2 * Number(mayServe(cluster)) + Number(!cluster.entry.isNew);
-  const ranked = leavers.toSorted((a, b) => worth(b) - worth(a) || (a.name < b.name ? -1 : 1));
+  const ranked = leavers.toSorted((a, b) => worth(b) - worth(a) || byName(a, b));
   const states = new Map<Incumbent, "Stranded" | "Leaving">();
   for (const cluster of ranked) {
     const shortfall = shortfalls.get(cluster.entry.group) ?? overall;
