@@ -1,4 +1,4 @@
-export { copyNameOf, federatedNameOf, isDerivedName, locateCopies } from "./render/copy-name.js";
+export { copyNameOf, copyRefOf, federatedNameOf, isDerivedName, locateCopies } from "./render/copy-name.js";
 export { rulesFor } from "./render/kinds.js";
 export {
   changesUndone,
@@ -12,7 +12,7 @@ export { unjudgedRulesOf } from "./render/overrides.js";
 export { mergeOwned } from "./render/owned-keys.js";
 export { applyOverrides } from "./render/patch.js";
 export { redact, redactedError, redacting } from "./render/redact.js";
-export { copyRefOf, renderCopy, withoutServerFields, type RenderInput } from "./render/render.js";
+export { renderCopy, withoutServerFields, type RenderInput } from "./render/render.js";
 export {
   autoscaledPathOf,
   namedStrategy,

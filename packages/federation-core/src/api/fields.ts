@@ -55,7 +55,7 @@ export function asCount(value: unknown): number | undefined {
   return Number.isSafeInteger(value) && Number(value) >= 0 ? Number(value) : undefined;
 }
 
-export const countAt = (copy: KubeObject, pointer: string, fallback = 0) =>
+export const countAt = (copy: KubeObject | undefined, pointer: string, fallback = 0) =>
   asCount(valueAtPointer(copy, pointer)) ?? fallback;
 
 /** A member can send anything, so whatever is not a string counts as empty. */
@@ -66,4 +66,10 @@ export function textAt(root: unknown, ...path: string[]): string {
 
 export function conditionOf(copy: KubeObject, type: string): JsonObject | undefined {
   return itemsAt(copy, "status", "conditions").find((each) => each.type === type);
+}
+
+/** The condition, if it has this status. */
+export function conditionIf(copy: KubeObject, type: string, status = "True"): JsonObject | undefined {
+  const condition = conditionOf(copy, type);
+  return condition?.status === status ? condition : undefined;
 }

@@ -44,5 +44,8 @@ export interface Hold {
   readonly onlyIf?: "occupied" | "valuable" | "volumes";
 }
 
-export const describeHold = ({ cause, id }: Hold): string =>
-  `${describeCause(cause)}, and the removal ${id} is not approved`;
+/** What status says of a copy whose removal is held. */
+export function stopFor(hold: Hold) {
+  const message = `${describeCause(hold.cause)}, and the removal ${hold.id} is not approved`;
+  return { status: "RemovalHeld" as const, message, hold };
+}

@@ -1,6 +1,17 @@
-import { keyOf, type ObjectMeta } from "@fedkit/kube-client/offline";
+import { keyOf, parseApiVersion, type KubeObject, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { annotationOf } from "./annotations.js";
 import { managedLabel, resourcePolicy } from "./names.js";
+
+export const serverSetMetadata = [
+  "uid",
+  "resourceVersion",
+  "generation",
+  "creationTimestamp",
+  "deletionTimestamp",
+  "deletionGracePeriodSeconds",
+  "managedFields",
+  "selfLink",
+];
 
 export function isManaged({ metadata }: { metadata: ObjectMeta }): boolean {
   return metadata.labels?.[managedLabel] === "true";
@@ -36,3 +47,8 @@ export const hookEventsOf = (object: { metadata: ObjectMeta }) =>
 export const isHostCopy = (object: { metadata: ObjectMeta }): boolean => annotationOf(object, "hostCopy");
 
 export const isSuspended = (object: { metadata: ObjectMeta }): boolean => annotationOf(object, "suspended");
+
+export const kindOf = ({ apiVersion = "", kind = "" }: Partial<KubeObject>) => ({
+  kind,
+  group: parseApiVersion(apiVersion)?.group ?? "",
+});

@@ -37,3 +37,8 @@ export const isCustomType = ({ group }: Pick<ResourceType, "group">) =>
 export function qualifiedName({ plural, group }: Pick<ResourceType, "plural" | "group">): string {
   return group ? `${plural}.${group}` : plural;
 }
+
+/** Without the further fields that discovery or a table adds. */
+export function bareType({ group, version, kind, plural, namespaced }: ResourceType): ResourceType {
+  return { group, version, kind, plural, namespaced };
+}

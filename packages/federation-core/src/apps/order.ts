@@ -1,5 +1,6 @@
 // The order of an app's objects within one cluster. An object's step is a number, and lower ones go first.
-import { valueAt, type ResourceType } from "@fedkit/kube-client/offline";
+import type { ResourceType } from "@fedkit/kube-client/offline";
+import { textAt } from "../api/fields.js";
 import { hookEventsOf } from "../api/metadata.js";
 import type { Content } from "../render/renderings.js";
 
@@ -40,10 +41,8 @@ const eventsOf = ({ template }: Content) =>
     (event) => /^(pre|post)-(install|upgrade)$/.test(event),
   );
 
-function helmAnnotation(template: unknown, name: string): string {
-  const value = valueAt(template, "metadata", "annotations", `helm.sh/${name}`);
-  return typeof value === "string" ? value : "";
-}
+const helmAnnotation = (template: unknown, name: string) =>
+  textAt(template, "metadata", "annotations", `helm.sh/${name}`);
 
 /** When a hook's Job or Pod runs, as `install` and `upgrade`. It is empty for any other object. */
 export function occasionsOf(kind: Kind, content: Content): string[] {

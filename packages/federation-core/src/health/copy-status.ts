@@ -1,5 +1,6 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, textAt } from "../api/fields.js";
+import { conditionIf, textAt } from "../api/fields.js";
+import type { CopyHealth } from "./copy-health.js";
 
 /** A condition in the member's own words. */
 export function wordsOf(condition: JsonObject): string {
@@ -12,8 +13,8 @@ export function wordsOf(condition: JsonObject): string {
 
 /** The member's own words, if it has this condition with this status. */
 export function saying(copy: KubeObject, type: string, status: string): string | undefined {
-  const condition = conditionOf(copy, type);
-  return condition?.status === status ? wordsOf(condition) : undefined;
+  const condition = conditionIf(copy, type, status);
+  return condition && wordsOf(condition);
 }
 
 /** Whether a status, or one condition of it, says that it is about another generation of the copy. */
@@ -21,3 +22,9 @@ export function isOutdated(holder: unknown, { metadata: { generation } }: KubeOb
   const observed = valueAt(holder, "observedGeneration");
   return typeof observed === "number" && generation !== undefined && observed !== generation;
 }
+
+export const failedBy = (condition: JsonObject): CopyHealth => ({
+  problem: wordsOf(condition),
+  reason: textAt(condition, "reason") || "Failed",
+  failed: true,
+});

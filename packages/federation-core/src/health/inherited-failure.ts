@@ -1,5 +1,5 @@
 import { stringifyJson, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, countAt } from "../api/fields.js";
+import { conditionIf, countAt } from "../api/fields.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { causeInPod } from "./pod-cause.js";
 import type { HealthRules } from "./rules.js";
@@ -18,16 +18,12 @@ const reactionMs = 60_000;
 
 type Finder = (copy: KubeObject, nowMs: number) => { evidence: unknown; forMs: number };
 
-const unlessTracked = (copy: KubeObject, evidence: unknown) => ({
-  evidence: [copy.status, evidence].some((holder) => valueAt(holder, "observedGeneration") !== undefined)
-    ? undefined
-    : evidence,
-  forMs: reactionMs,
-});
-
 const stalled: Finder = (copy) => {
-  const condition = conditionOf(copy, "Stalled");
-  return unlessTracked(copy, condition?.status === "True" ? condition : undefined);
+  const condition = conditionIf(copy, "Stalled");
+  const isTracked = [copy.status, condition].some(
+    (each) => valueAt(each, "observedGeneration") !== undefined,
+  );
+  return { evidence: isTracked ? undefined : condition, forMs: reactionMs };
 };
 
 /** By type config name. */

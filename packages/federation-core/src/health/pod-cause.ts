@@ -1,5 +1,5 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { asCount, conditionOf, itemsAt, textAt } from "../api/fields.js";
+import { asCount, conditionIf, itemsAt, textAt } from "../api/fields.js";
 import { wordsOf } from "./copy-status.js";
 
 /** Why a pod does not run. It stays the same while the kubelet goes round its retries, so it is fit to store. */
@@ -87,9 +87,9 @@ function failureOf(pod: KubeObject): PodCause {
 export function causeInPod(pod: KubeObject, nowMs: number): PodCause | undefined {
   const phase = textAt(pod, "status", "phase");
   if (phase === "Failed") return failureOf(pod);
-  if (phase === "Succeeded" || conditionOf(pod, "Ready")?.status === "True") return undefined;
-  const scheduled = conditionOf(pod, "PodScheduled");
-  if (scheduled?.status === "False")
+  if (phase === "Succeeded" || conditionIf(pod, "Ready")) return undefined;
+  const scheduled = conditionIf(pod, "PodScheduled", "False");
+  if (scheduled)
     return { reason: textAt(scheduled, "reason") || "Unschedulable", message: wordsOf(scheduled) };
 
   const containers = unreadyContainers(pod);

@@ -1,15 +1,14 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, textAt } from "../api/fields.js";
-import { causeInPod } from "./pod-cause.js";
+import { conditionIf, textAt } from "../api/fields.js";
 import type { Rule } from "./copy-health.js";
+import { causeInPod } from "./pod-cause.js";
 
 /** How long kstatus lets a new Pod be unschedulable. */
 const schedulingWindowMs = 15_000;
 
 /** The time from which an unschedulable Pod has failed. `undefined` for any other. */
 export function schedulingDeadlineOf(pod: KubeObject): number | undefined {
-  const scheduled = conditionOf(pod, "PodScheduled");
-  return scheduled?.status === "False" && scheduled.reason === "Unschedulable"
+  return conditionIf(pod, "PodScheduled", "False")?.reason === "Unschedulable"
     ? (Date.parse(pod.metadata.creationTimestamp ?? "") || 0) + schedulingWindowMs
     : undefined;
 }
@@ -17,7 +16,7 @@ export function schedulingDeadlineOf(pod: KubeObject): number | undefined {
 export const pod: Rule = (copy, { nowMs }) => {
   const phase = textAt(copy, "status", "phase") || "Pending";
   const isRunning = phase === "Running";
-  if (phase === "Succeeded" || (isRunning && conditionOf(copy, "Ready")?.status === "True")) return {};
+  if (phase === "Succeeded" || (isRunning && conditionIf(copy, "Ready"))) return {};
   const cause = causeInPod(copy, nowMs);
   if (!cause) return { problem: isRunning ? "It is running, but is not ready" : `It is ${phase}` };
   const failed =

@@ -1,12 +1,12 @@
-import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import { valueAt, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { conditionOf, countAt, itemsAt, textAt } from "../api/fields.js";
+import { conditionIf, conditionOf, countAt, itemsAt, textAt } from "../api/fields.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
 import { loadBalancerOf } from "./addresses.js";
-import { isOutdated, wordsOf } from "./copy-status.js";
-import { pod } from "./pod-rule.js";
 import { firstOf, unseen, type CopyHealth, type Rule } from "./copy-health.js";
+import { failedBy, isOutdated, wordsOf } from "./copy-status.js";
+import { pod } from "./pod-rule.js";
 import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-rules.js";
 
 export interface HealthRules {
@@ -21,12 +21,6 @@ export interface HealthRules {
 export function isWorkloadType({ target, paths }: HealthRules): boolean {
   return paths !== undefined || (target.group === "apps" && qualifiedName(target) in rules);
 }
-
-const failure = (condition: JsonObject): CopyHealth => ({
-  problem: wordsOf(condition),
-  reason: textAt(condition, "reason") || "Failed",
-  failed: true,
-});
 
 function conditionProblem(copy: KubeObject, type: string): string | undefined {
   const condition = conditionOf(copy, type);
@@ -47,12 +41,10 @@ const inPhase =
 
 const definition: Rule = (copy) => {
   const refusal = ["NamesAccepted", "Established"]
-    .map((type) => conditionOf(copy, type))
-    .find((condition) => condition?.status === "False" && condition.reason !== "Installing");
-  if (refusal) return failure(refusal);
-  return {
-    problem: firstOf(conditionOf(copy, "Established")?.status !== "True" && "It is not established yet"),
-  };
+    .map((type) => conditionIf(copy, type, "False"))
+    .find((condition) => condition && condition.reason !== "Installing");
+  if (refusal) return failedBy(refusal);
+  return { problem: firstOf(!conditionIf(copy, "Established") && "It is not established yet") };
 };
 
 /** By type config name. Of a PodDisruptionBudget, a CronJob and others, kstatus asks only what it asks of every kind. */
@@ -92,7 +84,7 @@ function standardConditions(copy: KubeObject): CopyHealth | undefined {
   );
   if (!condition) return undefined;
   if (isOutdated(condition, copy)) return { problem: unseen };
-  return condition.type === "Stalled" ? failure(condition) : { problem: wordsOf(condition) };
+  return condition.type === "Stalled" ? failedBy(condition) : { problem: wordsOf(condition) };
 }
 
 /**

@@ -1,7 +1,7 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, countAt, textAt } from "../api/fields.js";
-import { saying, wordsOf } from "./copy-status.js";
+import { conditionIf, conditionOf, countAt, textAt } from "../api/fields.js";
 import { firstOf, unseen, type Rule } from "./copy-health.js";
+import { failedBy, saying, wordsOf } from "./copy-status.js";
 
 type Check = (copy: KubeObject, replicas: number) => string | false | undefined;
 
@@ -119,11 +119,8 @@ export const daemonSet = workload({
 
 export const job: Rule = (copy) => {
   // FailureTarget is as final as Failed, which follows only once every pod has stopped.
-  const failure = ["Failed", "FailureTarget"]
-    .map((type) => conditionOf(copy, type))
-    .find((condition) => condition?.status === "True");
-  if (failure)
-    return { problem: wordsOf(failure), reason: textAt(failure, "reason") || "Failed", failed: true };
-  if (saying(copy, "Complete", "True")) return {};
+  const failure = conditionIf(copy, "Failed") ?? conditionIf(copy, "FailureTarget");
+  if (failure) return failedBy(failure);
+  if (conditionIf(copy, "Complete")) return {};
   return { problem: saying(copy, "Suspended", "True") ?? "It has not completed yet" };
 };

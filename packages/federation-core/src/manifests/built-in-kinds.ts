@@ -1,4 +1,5 @@
 import { parseApiVersion, type ResourceType } from "@fedkit/kube-client/offline";
+import { bareType } from "../api/resource-types.js";
 import table from "./built-in-kinds.json" with { type: "json" };
 import { scalarTypes, type FieldType, type KnownKind } from "./known-kind.js";
 
@@ -44,6 +45,5 @@ export const builtInKinds: readonly KnownKind[] = table.kinds.map((entry) => {
 export function builtInTypeOf(apiVersion: string, kind: string): ResourceType | undefined {
   const { group, version } = parseApiVersion(apiVersion) ?? {};
   const known = builtInKinds.find((each) => each.group === group && each.kind === kind);
-  if (!known || !version) return undefined;
-  return { group: known.group, version, kind, plural: known.plural, namespaced: known.namespaced };
+  return known && version ? bareType({ ...known, version }) : undefined;
 }

@@ -1,6 +1,7 @@
-import { apiVersionOf, keyOf, parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { apiVersionOf, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { groupBy } from "../api/lists.js";
+import { describeObject } from "../api/metadata.js";
 import { builtInKinds, builtInRelease } from "./built-in-kinds.js";
 import { checkFields } from "./check-fields.js";
 import { customKindsIn } from "./custom-kinds.js";
@@ -19,17 +20,12 @@ const maxPerObject = 20;
 const problem = (text: string): ManifestFindings => ({ problems: [text], warnings: [] });
 const warning = (text: string): ManifestFindings => ({ problems: [], warnings: [text] });
 
-function describe({ kind = "", metadata }: KubeObject): string {
-  const name = metadata.name ?? String(valueAt(metadata, "generateName"));
-  return `${kind} ${keyOf({ namespace: metadata.namespace, name })}`;
-}
-
 const isBuiltIn = (known: KnownKind) => builtInKinds.includes(known);
 const preferredApiVersion = ({ group, versions: [version = ""] }: KnownKind) =>
   apiVersionOf({ group, version });
 
 function checkBody(manifest: KubeObject, schema: FieldType, source: string): ManifestFindings {
-  const named = describe(manifest);
+  const named = describeObject(manifest);
   const findings: ManifestFindings = { problems: [], warnings: [] };
   const counts = { problems: 0, warnings: 0 };
   const add = (list: keyof ManifestFindings, ...sentences: (string | undefined)[]) => {
@@ -59,7 +55,7 @@ function checkKnownKind(manifest: KubeObject, known: KnownKind, version: string)
   if (schema) return checkBody(manifest, schema, source);
   const served = known.versions.join(", ") || "none";
   return (isBuiltIn(known) ? warning : problem)(
-    `${describe(manifest)} has apiVersion ${manifest.apiVersion ?? ""}, which ${source} does not serve. It serves ${served}.`,
+    `${describeObject(manifest)} has apiVersion ${manifest.apiVersion ?? ""}, which ${source} does not serve. It serves ${served}.`,
   );
 }
 
@@ -67,7 +63,7 @@ function checkKnownKind(manifest: KubeObject, known: KnownKind, version: string)
 function checkManifest(manifest: KubeObject, namesakes: readonly KnownKind[]): ManifestFindings {
   const { apiVersion = "", kind = "" } = manifest;
   const { group = "", version = "" } = parseApiVersion(apiVersion) ?? {};
-  const named = describe(manifest);
+  const named = describeObject(manifest);
   const inGroup = namesakes.filter((known) => known.group === group);
   const exact = inGroup.findLast((known) => known.kind === kind);
   if (exact) return checkKnownKind(manifest, exact, version);

@@ -3,7 +3,6 @@ import {
   isJsonObject,
   jsonEqual,
   keyOf,
-  parseApiVersion,
   valueAt,
   type JsonObject,
   type KubeObject,
@@ -12,6 +11,7 @@ import {
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { formatAnnotations } from "../api/annotations.js";
 import { pickKeys } from "../api/lists.js";
+import { kindOf } from "../api/metadata.js";
 import { appLabel, managedLabel, resourcePolicy } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { federatedNameOf } from "../render/copy-name.js";
@@ -51,9 +51,9 @@ export function federateObject(
     version: "v1beta1",
     kind: `Federated${source.kind ?? ""}`,
   };
-  const { apiVersion = "", kind = "", status, metadata, ...body } = structuredClone(source);
+  const { apiVersion, kind = "", status, metadata, ...body } = structuredClone(source);
   const { name = "", namespace: home, labels, annotations: given, ...otherMetadata } = metadata;
-  const type = { kind, group: parseApiVersion(apiVersion)?.group ?? "" };
+  const type = kindOf(source);
   const wasStored = Boolean(metadata.uid ?? metadata.resourceVersion ?? metadata.creationTimestamp);
   const { memberAnnotations } = rulesFor(type);
   const ownName = federatedNameOf(name);

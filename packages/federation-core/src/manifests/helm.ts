@@ -3,6 +3,7 @@ import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { pickKeys } from "../api/lists.js";
 import { helmListOn, hookEventsOf, isKept } from "../api/metadata.js";
 import { resourcePolicy } from "../api/names.js";
+import { isTokenSecret } from "../render/kinds.js";
 
 const hook = "helm.sh/hook";
 const deletePolicy = "helm.sh/hook-delete-policy";
@@ -49,8 +50,13 @@ export function homeOf(namespace: KubeObject, forHelm = false): KubeObject {
 /** Charts read these back with `lookup`, to keep a password or an identifier that they once generated. */
 export function isLookedUp({ apiVersion, kind, type, data, stringData, binaryData }: KubeObject): boolean {
   const holdsValues = [data, stringData, binaryData].some((values) => Object.keys(values ?? {}).length > 0);
-  const isToken = type === "kubernetes.io/service-account-token";
-  return apiVersion === "v1" && (kind === "Secret" || kind === "ConfigMap") && holdsValues && !isToken;
+
+  return (
+    apiVersion === "v1" &&
+    (kind === "Secret" || kind === "ConfigMap") &&
+    holdsValues &&
+    !isTokenSecret({ type })
+  );
 }
 
 /** A chart's `lookup` reads the host. Labels and others' annotations are left out, so that nothing there acts on it. */

@@ -2,7 +2,7 @@ import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fed
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, formatAnnotations, withAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { InputProblems, collecting } from "../api/input-problems.js";
-import { describeObject, hookEventsOf } from "../api/metadata.js";
+import { describeObject, hookEventsOf, kindOf } from "../api/metadata.js";
 import { resourcePolicy } from "../api/names.js";
 import type { FleetApp } from "../api/resources/app.js";
 import { selectsEveryCluster } from "../api/resources/federated.js";
@@ -55,18 +55,12 @@ const settledGroups = [
 
 /** Whether the object is meant for the host as it is, such as a federated object or a preference. */
 export function belongsToHost(object: Partial<KubeObject>): boolean {
-  const isKubeFeds = parseApiVersion(object.apiVersion ?? "")?.group.endsWith(".kubefed.io") ?? false;
-  return isKubeFeds || isFederated(object) || isFleetApp(object);
+  return kindOf(object).group.endsWith(".kubefed.io") || isFederated(object) || isFleetApp(object);
 }
 
 function isFederated({ kind = "", spec }: Partial<KubeObject>): boolean {
   return kind.startsWith("Federated") && isJsonObject(spec) && ("template" in spec || "placement" in spec);
 }
-
-const kindOf = ({ apiVersion = "", kind = "" }: KubeObject) => ({
-  kind,
-  group: parseApiVersion(apiVersion)?.group ?? "",
-});
 
 /** Turns one manifest after another into objects for the host, and gathers what the user should know. */
 class Converter {

@@ -1,15 +1,16 @@
 import { parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import { builtInKinds } from "./built-in-kinds.js";
+import { kindOf } from "../api/metadata.js";
+import { qualifiedName } from "../api/resource-types.js";
 import { federatedCrd } from "../api/resources/crds.js";
-import { customKindsIn } from "./custom-kinds.js";
 import {
   defaultTypes,
   federatedTypeFor,
   typeConfigFor,
   type FederatedType,
 } from "../api/resources/federated-type.js";
+import { builtInKinds } from "./built-in-kinds.js";
+import { customKindsIn } from "./custom-kinds.js";
 import type { FieldType, KnownKind } from "./known-kind.js";
-import { qualifiedName } from "../api/resource-types.js";
 
 /** A federated type, with what `enable` would create for it. Both are absent for a type that `install` enables. */
 export interface NeededType {
@@ -57,7 +58,7 @@ export function neededTypes(
   const typeOf = new Map<KubeObject, NeededType>();
   const problems = new Set<string>();
   for (const object of objects) {
-    if (parseApiVersion(object.apiVersion ?? "")?.group !== federatedGroup) continue;
+    if (kindOf(object).group !== federatedGroup) continue;
     const kind = object.kind?.replace(/^Federated/, "") ?? "";
     const written = valueAt(object, "spec", "template", "apiVersion");
     const apiVersion = typeof written === "string" ? written : undefined;

@@ -4,7 +4,13 @@ import { RenderError, orError } from "../api/failure.js";
 import { asCount } from "../api/fields.js";
 import { groupBy } from "../api/lists.js";
 import { describeObject } from "../api/metadata.js";
-import type { FederatedObject, Override, OverrideRule, Patch } from "../api/resources/federated.js";
+import {
+  selectsEveryCluster,
+  type FederatedObject,
+  type Override,
+  type OverrideRule,
+  type Patch,
+} from "../api/resources/federated.js";
 import type { Policy, PolicyRule } from "../api/resources/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import { applyOverrides } from "../render/patch.js";
@@ -165,8 +171,7 @@ function scheduled(
       "whose placement names clusters. Give it a clusterSelector, and name them in replicas.clusters",
     );
 
-  const { matchLabels = {}, matchExpressions = [] } = placement.clusterSelector ?? {};
-  const isNarrowed = Object.keys(matchLabels).length + matchExpressions.length > 0;
+  const isNarrowed = placement.clusterSelector !== undefined && !selectsEveryCluster(placement);
   const weighted = Object.entries(clusters ?? {}).map(
     ([name, fields]) => [name, { weight: 1, ...fields }] as const,
   );

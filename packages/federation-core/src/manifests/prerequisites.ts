@@ -1,6 +1,7 @@
-import { apiVersionOf, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
+import { apiVersionOf, type KubeObject } from "@fedkit/kube-client/offline";
 import { formatAnnotations } from "../api/annotations.js";
 import { InputProblems } from "../api/input-problems.js";
+import { kindOf } from "../api/metadata.js";
 import { defaultSystemNamespace } from "../api/names.js";
 import { kubefedTypes } from "../api/resource-types.js";
 import { defaultTypes } from "../api/resources/federated-type.js";
@@ -20,8 +21,7 @@ export interface PrerequisiteOptions {
 
 const { federated: federatedNamespaces } = defaultTypes.namespaces;
 
-const groupOf = ({ apiVersion = "" }: KubeObject) => parseApiVersion(apiVersion)?.group;
-const isControlPlanes = (object: KubeObject) => groupOf(object) === kubefedTypes.clusters.group;
+const isControlPlanes = (object: KubeObject) => kindOf(object).group === kubefedTypes.clusters.group;
 const isNamespace = ({ apiVersion, kind }: KubeObject) => apiVersion === "v1" && kind === "Namespace";
 const isFederatedNamespace = ({ kind }: KubeObject) => kind === federatedNamespaces.kind;
 const isTypeConfig = ({ kind }: KubeObject) => kind === kubefedTypes.typeConfigs.kind;
@@ -43,7 +43,7 @@ function namespaceOf(
   if (isFederatedNamespace(object)) return name;
   if (isControlPlanes(object))
     return object.kind?.startsWith("Cluster") ? undefined : defaults.systemNamespace;
-  return needed || isFleetApp(object) || groupOf(object) === kubefedTypes.preferences.group
+  return needed || isFleetApp(object) || kindOf(object).group === kubefedTypes.preferences.group
     ? defaults.namespace
     : undefined;
 }

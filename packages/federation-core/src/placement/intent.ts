@@ -2,7 +2,7 @@ import type { DeleteOptions } from "@fedkit/kube-client";
 import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
 import { orError } from "../api/failure.js";
-import type { Problem } from "../api/problem.js";
+import { asProblems, type Problem } from "../api/problem.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { isNamespaceType } from "../api/resources/federated-type.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
@@ -107,7 +107,7 @@ function warningsAbout(
           { clusters: placement?.clusters },
           clusters.filter((each) => !usable.includes(each)),
         );
-  const messages = {
+  return asProblems({
     ClusterNotAllowed: barred.length > 0 && `The namespace may not use ${barred.join(" or ")}`,
     UnknownCluster:
       unknown.length > 0 &&
@@ -117,8 +117,7 @@ function warningsAbout(
       templateHas(object, "annotations") &&
       "The template's annotations are dropped, since KubeFedConfig's syncController.templateAnnotations is not Propagate",
     FinalizersNotSupported: templateHas(object, "finalizers") && "The template's finalizers are dropped",
-  };
-  return Object.entries(messages).flatMap(([reason, message]) => (message ? [{ reason, message }] : []));
+  });
 }
 
 function planDeletion({ metadata }: FederatedObject): Intent {

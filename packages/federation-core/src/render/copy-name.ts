@@ -35,8 +35,15 @@ export function copyNameOf({ metadata: { name = "" }, spec }: FederatedObject<un
   return typeof given === "string" && federatedNameOf(given) === name ? given : name;
 }
 
+/** Where the copies of this name are in their members. Given the federated object, use `locateCopies`. */
+export function copyRefOf(
+  { target }: Pick<FederatedType, "target">,
+  { name = "", namespace }: Partial<ObjectRef>,
+): ObjectRef {
+  return target.namespaced ? { namespace, name } : { name };
+}
+
 /** Where the object's copies are in their members. */
-export function locateCopies({ target }: FederatedType, object: FederatedObject<unknown>): ObjectRef {
-  const name = copyNameOf(object);
-  return target.namespaced ? { namespace: object.metadata.namespace, name } : { name };
+export function locateCopies(type: FederatedType, object: FederatedObject<unknown>): ObjectRef {
+  return copyRefOf(type, { namespace: object.metadata.namespace, name: copyNameOf(object) });
 }

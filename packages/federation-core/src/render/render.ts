@@ -8,17 +8,16 @@ import {
   type KubeObject,
   type Labels,
   type ObjectMeta,
-  type ObjectRef,
 } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { RenderError, type ClusterStatus } from "../api/failure.js";
 import { keysOf } from "../api/fields.js";
 import { pickKeys } from "../api/lists.js";
-import { isHostCopy } from "../api/metadata.js";
+import { isHostCopy, serverSetMetadata } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { Patch } from "../api/resources/federated.js";
-import { isNamespaceType, type FederatedType } from "../api/resources/federated-type.js";
+import { isNamespaceType } from "../api/resources/federated-type.js";
 import { locateCopies } from "./copy-name.js";
 import { rulesFor } from "./kinds.js";
 import { keepAutoscaledReplicas, keepMemberFields } from "./member-fields.js";
@@ -39,29 +38,10 @@ export interface RenderInput extends RenderSource {
   hostMark?: string | undefined;
 }
 
-const serverSetMetadata = [
-  "uid",
-  "resourceVersion",
-  "generation",
-  "creationTimestamp",
-  "deletionTimestamp",
-  "deletionGracePeriodSeconds",
-  "managedFields",
-  "selfLink",
-];
-
 export function withoutServerFields(metadata: object): ObjectMeta {
   return Object.fromEntries(
     Object.entries(metadata).filter(([key, value]) => value !== null && !serverSetMetadata.includes(key)),
   );
-}
-
-/** Where the copies of this name are in their members. Given the federated object, use `locateCopies`. */
-export function copyRefOf(
-  { target }: FederatedType,
-  { name = "", namespace }: Partial<ObjectRef>,
-): ObjectRef {
-  return target.namespaced ? { namespace, name } : { name };
 }
 
 /** The object to send to one member: as a new copy, or as an update of `copy`. Throws a `RenderError`. */

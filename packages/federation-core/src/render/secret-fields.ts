@@ -1,4 +1,5 @@
 // Lists what may be shown of a Secret. A list of what may not would miss a misspelt or misindented field.
+import { serverSetMetadata } from "../api/metadata.js";
 
 /** kubectl's annotation repeats the whole object. */
 export const lastApplied = "kubectl.kubernetes.io/last-applied-configuration";
@@ -11,14 +12,7 @@ const metadataFields = new Set([
   "labels",
   "finalizers",
   "ownerReferences",
-  "managedFields",
-  "uid",
-  "resourceVersion",
-  "generation",
-  "selfLink",
-  "creationTimestamp",
-  "deletionTimestamp",
-  "deletionGracePeriodSeconds",
+  ...serverSetMetadata,
 ]);
 
 export const isPublicField = (field: string, value: unknown): boolean =>

@@ -3,7 +3,7 @@ import { jsonEqual, type ObjectRef } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf } from "../api/annotations.js";
 import { isCause, type Hold } from "../api/hold.js";
-import { qualifiedName } from "../api/resource-types.js";
+import { bareType, qualifiedName } from "../api/resource-types.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
@@ -11,7 +11,7 @@ import type { RemovalHold } from "../api/resources/removal-hold.js";
 import { deleteOptionsIn } from "../api/stored-state.js";
 import type { DesiredCopy } from "../copies/goal.js";
 import { suspensionOf } from "../placement/suspension.js";
-import { copyNameOf } from "../render/copy-name.js";
+import { copyNameOf, copyRefOf } from "../render/copy-name.js";
 
 type RecordedRemoval = RemovalHold["spec"]["removals"][number];
 
@@ -30,19 +30,13 @@ export function holdRecordFor(
 ): RemovalHold {
   const { namespace, name = "", uid = "" } = object.metadata;
   const deleteOptions = annotationOf(object, "deleteOptions");
-  const typeOf = ({ group, version, kind, plural, namespaced }: typeof target) => ({
-    group,
-    version,
-    kind,
-    plural,
-    namespaced,
-  });
+
   return {
     metadata: { namespace: systemNamespace, name: holdNameOf(federated.kind, { name, uid }) },
     spec: {
       object: {
-        federated: typeOf(federated),
-        target: typeOf(target),
+        federated: bareType(federated),
+        target: bareType(target),
         namespace,
         name,
         uid,
@@ -75,9 +69,7 @@ export function typeIn({ spec: { object } }: RemovalHold): FederatedType {
 }
 
 export function copyRefIn({ spec: { object } }: RemovalHold): ObjectRef {
-  return object.target.namespaced
-    ? { namespace: object.namespace, name: object.copyName }
-    : { name: object.copyName };
+  return copyRefOf(object, { namespace: object.namespace, name: object.copyName });
 }
 
 export const holdIn = ({ id, cause, onlyIfOccupied }: RecordedRemoval): Hold => ({

@@ -1,5 +1,5 @@
 import { excessOf } from "@fedkit/kube-client/offline";
-import { describeHold, type Hold } from "../api/hold.js";
+import { stopFor, type Hold } from "../api/hold.js";
 import { isWrite, planCopy, planRemoval, type Draft, type DraftWrite } from "../copies/draft.js";
 import type { DesiredCopy } from "../copies/goal.js";
 import { describeSuspension } from "../placement/suspension.js";
@@ -25,7 +25,7 @@ interface Stop {
 export function stopOf(desired: DesiredCopy | undefined): Stop | undefined {
   if (desired?.suspension) return { status: "Suspended", message: describeSuspension(desired.suspension) };
   const hold = desired?.goal === "absent" ? desired.hold : undefined;
-  return hold && !hold.onlyIf ? { status: "RemovalHeld", message: describeHold(hold), hold } : undefined;
+  return hold && !hold.onlyIf ? stopFor(hold) : undefined;
 }
 
 function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed: CopyFacts): Draft {

@@ -2,7 +2,7 @@
 // and the code that writes to members takes no other.
 import type { KubeObject, ResourceType } from "@fedkit/kube-client/offline";
 import { withAnnotations } from "../api/annotations.js";
-import { describeHold, type Hold } from "../api/hold.js";
+import { stopFor, type Hold } from "../api/hold.js";
 import { listSome } from "../api/lists.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { recreationPolicyFor, type Draft, type DraftWrite } from "../copies/draft.js";
@@ -49,13 +49,6 @@ type Case = Evidence & { copy: KubeObject };
 
 const clear = (write: DraftWrite) => write as Cleared<DraftWrite>;
 
-const held = (hold: Hold): Verdict => ({
-  action: "wait",
-  status: "RemovalHeld",
-  message: describeHold(hold),
-  hold,
-});
-
 /** `undefined` if the hold does not stand in the way. */
 function weigh(
   hold: Hold,
@@ -65,7 +58,7 @@ function weigh(
 ): Verdict | undefined {
   const stake = onlyIf ? isAtStake(onlyIf, { target, ...evidence }) : true;
   if (typeof stake === "string") return { action: "ask", about: stake, copy: evidence.copy };
-  return stake ? held(hold) : undefined;
+  return stake ? { action: "wait", ...stopFor(hold) } : undefined;
 }
 
 function judgeDeletion({ target, hold, isGuarded }: Goal<"absent">, evidence: Case): Verdict {

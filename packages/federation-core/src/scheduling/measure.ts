@@ -7,7 +7,7 @@ import {
   type KubeObject,
   type Labels,
 } from "@fedkit/kube-client/offline";
-import { asCount, conditionOf, valueAtPointer } from "../api/fields.js";
+import { asCount, conditionIf, conditionOf, countAt, valueAtPointer } from "../api/fields.js";
 import { collecting } from "../api/input-problems.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
@@ -34,8 +34,8 @@ export interface ReplicaCount {
 }
 
 export function replicaCountOf(copy: KubeObject | undefined, paths: SchedulingPaths): ReplicaCount {
-  const replicas = asCount(valueAtPointer(copy, paths.replicasPath)) ?? 0;
-  return { replicas, ready: Math.min(replicas, asCount(valueAtPointer(copy, paths.readyReplicasPath)) ?? 0) };
+  const replicas = countAt(copy, paths.replicasPath);
+  return { replicas, ready: Math.min(replicas, countAt(copy, paths.readyReplicasPath)) };
 }
 
 /** The copy's selector, as a list call takes it. Throws an `InputError` if it has none. */
@@ -62,7 +62,7 @@ export function scaleOf(
   };
 }
 
-const isReady = (pod: KubeObject) => conditionOf(pod, "Ready")?.status === "True";
+const isReady = (pod: KubeObject) => conditionIf(pod, "Ready") !== undefined;
 const timeOf = (text: unknown) => Date.parse(String(text));
 const isOverQuota = ({ message }: JsonObject) => String(message).includes("exceeded quota");
 
@@ -79,8 +79,8 @@ export function overQuotaSince(
   pods: readonly KubeObject[],
   events: readonly KubeObject[],
 ): number | undefined {
-  const failure = conditionOf(copy, "ReplicaFailure");
-  if (failure?.status === "True" && isOverQuota(failure)) return timeOf(failure.lastTransitionTime);
+  const failure = conditionIf(copy, "ReplicaFailure");
+  if (failure && isOverQuota(failure)) return timeOf(failure.lastTransitionTime);
   const newestMs = pods.reduce((ms, { metadata }) => Math.max(ms, timeOf(metadata.creationTimestamp)), 0);
   const refusal = events.find((event) => isOverQuota(event) && timeOf(event.lastTimestamp) >= newestMs);
   return refusal && Math.max(newestMs, timeOf(refusal.firstTimestamp));

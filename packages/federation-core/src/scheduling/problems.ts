@@ -1,18 +1,13 @@
 import { planReplicas } from "@fedkit/replica-planner";
 import { collecting } from "../api/input-problems.js";
-import type { Problem } from "../api/problem.js";
+import { asProblems, type MessagesByReason, type Problem } from "../api/problem.js";
 import { selectClusters } from "../placement/placement.js";
 import { replicasPatchOf } from "../render/overrides.js";
+import { isDown } from "./availability.js";
 import { candidatesOf, clustersOfNamespace } from "./candidates.js";
 import type { Assignment } from "./handover.js";
-import { isDown } from "./availability.js";
 import type { ScheduleInput } from "./input.js";
 import { isDismissed, type Situation } from "./targets.js";
-
-type MessagesByReason = Record<string, string | false | undefined>;
-
-const asProblems = (findings: MessagesByReason): Problem[] =>
-  Object.entries(findings).flatMap(([reason, message]) => (message ? { reason, message } : []));
 
 /** The sentence about these clusters, if there are any. */
 function about(clusters: readonly (string | { name: string })[], sentence: (names: string) => string) {

@@ -1,6 +1,6 @@
 // How much CPU and memory a member has left, going by what its pods request.
 import { valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionOf, itemsAt } from "../api/fields.js";
+import { conditionIf, itemsAt } from "../api/fields.js";
 import { parseQuantity } from "../api/quantity.js";
 import type { ClusterRoom } from "../api/resources/cluster.js";
 
@@ -44,7 +44,7 @@ function requestsOf(spec: unknown): Amount {
 }
 
 const takesAnyPod = (node: KubeObject) =>
-  conditionOf(node, "Ready")?.status === "True" &&
+  conditionIf(node, "Ready") &&
   !valueAt(node, "spec", "unschedulable") &&
   itemsAt(node, "spec", "taints").every(({ effect }) => effect === "PreferNoSchedule");
 

@@ -1,5 +1,5 @@
 import { builtInTypes, type ResourceType } from "@fedkit/kube-client/offline";
-import { qualifiedName } from "../resource-types.js";
+import { bareType, qualifiedName } from "../resource-types.js";
 import type { UpdateStrategy } from "../schema.js";
 import type { FederatedTypeConfig, TypeRef } from "./type-config.js";
 
@@ -31,30 +31,29 @@ function pluralOf(kind: string): string {
 
 /** The federated type that `enable` makes for a target. */
 export function federatedTypeFor(
-  { group, version, kind, plural, namespaced }: ResourceType,
+  target: ResourceType,
   options: { federatedGroup?: string | undefined; federatedVersion?: string | undefined } = {},
 ): FederatedType {
-  const name = qualifiedName({ plural, group });
+  const name = qualifiedName(target);
   const federated = {
     group: options.federatedGroup ?? "types.kubefed.io",
     version: options.federatedVersion ?? "v1beta1",
-    kind: `Federated${kind}`,
-    plural: `federated${plural}`,
-    namespaced: namespaced || isNamespaceType({ name }),
+    kind: `Federated${target.kind}`,
+    plural: `federated${target.plural}`,
+    namespaced: target.namespaced || isNamespaceType({ name }),
   };
-  return { name, target: { group, version, kind, plural, namespaced }, federated };
+  return { name, target: bareType(target), federated };
 }
 
-const filledIn = (value: string | undefined, fallback: string) =>
-  value === undefined || value === "" ? fallback : value;
+const filledIn = (value = "", fallback = "") => value || fallback;
 
 export function resolveTypeConfig({ metadata: { name = "" }, spec }: FederatedTypeConfig): FederatedType {
   const resolve = (
     ref: TypeRef,
     defaults: Partial<ResourceType> & { namespaced: boolean },
   ): ResourceType => ({
-    group: filledIn(ref.group, defaults.group ?? ""),
-    version: filledIn(ref.version, defaults.version ?? ""),
+    group: filledIn(ref.group, defaults.group),
+    version: filledIn(ref.version, defaults.version),
     kind: ref.kind,
     plural: filledIn(ref.pluralName, defaults.plural ?? pluralOf(ref.kind)),
     namespaced: defaults.namespaced,
