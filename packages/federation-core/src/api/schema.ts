@@ -19,6 +19,18 @@ export function celRules(rules: Record<string, string>) {
   return { "x-kubernetes-validations": Object.entries(rules).map(([message, rule]) => ({ message, rule })) };
 }
 
+/** A list in which no two `items`, such as "stages", have the same name. */
+export function withDistinctNames<List extends z.ZodType<{ name: string }[] | undefined>>(
+  list: List,
+  items: string,
+  description: string,
+) {
+  const message = `two ${items} have the same name`;
+  return list
+    .refine((all) => !all || new Set(all.map(({ name }) => name)).size === all.length, message)
+    .meta({ description, ...celRules({ [message]: "self.all(a, self.exists_one(b, a.name == b.name))" }) });
+}
+
 export const keepsUnknownFields = { "x-kubernetes-preserve-unknown-fields": true };
 export const anyObject = z.record(z.string(), z.unknown()).meta(keepsUnknownFields);
 export const int32 = z.int().meta({ format: "int32" });
@@ -51,20 +63,15 @@ const needsUnit = "must be a duration with a unit, such as 10m";
 export const durationText = z.string(needsUnit).max(32).regex(durationPattern, needsUnit);
 
 const label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
-const lowerCaseName = (marks: string) => `must be lower-case letters, digits and ${marks}`;
-export const dnsLabel = z
-  .string()
-  .max(63)
-  .regex(RegExp(`^${label}$`), lowerCaseName('"-"'));
 const subdomain = `${label}(\\.${label})*`;
-export const dnsSubdomain = z
-  .string()
-  .max(253)
-  .regex(RegExp(`^${subdomain}$`), lowerCaseName('"-" or "."'));
-export const apiGroup = z
-  .string()
-  .max(253)
-  .regex(RegExp(`^(${subdomain})?$`), lowerCaseName('"-" or "."'));
+const lowerCaseName = (longest: number, pattern: string, marks: string) =>
+  z
+    .string()
+    .max(longest)
+    .regex(RegExp(`^${pattern}$`), `must be lower-case letters, digits and ${marks}`);
+export const dnsLabel = lowerCaseName(63, label, '"-"');
+export const dnsSubdomain = lowerCaseName(253, subdomain, '"-" or "."');
+export const apiGroup = lowerCaseName(253, `(${subdomain})?`, '"-" or "."');
 
 /** The structural schema that a CRD takes. */
 export function toOpenApi(schema: z.ZodType): JsonSchema {

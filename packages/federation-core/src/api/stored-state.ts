@@ -1,6 +1,7 @@
 // The schemas of the annotations that hold JSON.
 import { InputError, compileSelector } from "@fedkit/kube-client/offline";
 import * as z from "zod";
+import { orError } from "./failure.js";
 import { collecting } from "./input-problems.js";
 import { annotations } from "./names.js";
 import { selector, validate } from "./schema.js";
@@ -107,11 +108,8 @@ const deleteOptions = z.object({
 /** Reads the text of the annotation, which a user has written and a RemovalHold repeats. Throws an `InputError`. */
 export function deleteOptionsIn(text = "{}"): z.infer<typeof deleteOptions> {
   const what = `Annotation ${annotations.deleteOptions}`;
-  let options: unknown;
-  try {
-    options = JSON.parse(text);
-  } catch (cause) {
-    throw new InputError(`${what} is not JSON. Correct or remove it.`, { cause });
-  }
+  const options = orError(SyntaxError, (): unknown => JSON.parse(text));
+  if (options instanceof SyntaxError)
+    throw new InputError(`${what} is not JSON. Correct or remove it.`, { cause: options });
   return validate(deleteOptions, options, what);
 }

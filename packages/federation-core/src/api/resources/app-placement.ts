@@ -1,7 +1,5 @@
 import * as z from "zod";
-import { celRules, dnsLabel, durationText, int32, strict, strictSelector } from "../schema.js";
-
-const distinct = "two groups have the same name";
+import { dnsLabel, durationText, int32, strict, strictSelector, withDistinctNames } from "../schema.js";
 
 const group = strict({
   name: dnsLabel.describe("This is the group's name, which must be unique within the app."),
@@ -31,16 +29,11 @@ const group = strict({
 });
 
 export const appPlacement = strict({
-  groups: z
-    .array(group)
-    .min(1)
-    .max(32)
-    .refine((groups) => new Set(groups.map(({ name }) => name)).size === groups.length, distinct)
-    .meta({
-      description:
-        "Each group asks for some clusters of one kind, such as two in Europe. A cluster counts for one group at most.",
-      ...celRules({ [distinct]: "self.all(a, self.exists_one(b, a.name == b.name))" }),
-    }),
+  groups: withDistinctNames(
+    z.array(group).min(1).max(32),
+    "groups",
+    "Each group asks for some clusters of one kind, such as two in Europe. A cluster counts for one group at most.",
+  ),
   replaceAfter: durationText
     .optional()
     .describe(

@@ -11,13 +11,13 @@ import {
   int64,
   strict,
   strictSelector,
+  withDistinctNames,
   type ObjectOf,
 } from "../schema.js";
 import { appPlacement, placementStatus } from "./app-placement.js";
 import { condition } from "./federated.js";
 
 const positive = "must be longer than 0s";
-const distinct = "two stages have the same name";
 
 const stage = strict({
   name: dnsLabel.describe("This is the stage's name, which must be unique within the app."),
@@ -50,16 +50,11 @@ const stage = strict({
 });
 
 const rollout = strict({
-  stages: z
-    .array(stage)
-    .max(32)
-    .refine((stages) => new Set(stages.map(({ name }) => name)).size === stages.length, distinct)
-    .optional()
-    .meta({
-      description:
-        "A new revision goes through these stages in order. The clusters that match no stage form a last stage, named `(others)`.",
-      ...celRules({ [distinct]: "self.all(a, self.exists_one(b, a.name == b.name))" }),
-    }),
+  stages: withDistinctNames(
+    z.array(stage).max(32).optional(),
+    "stages",
+    "A new revision goes through these stages in order. The clusters that match no stage form a last stage, named `(others)`.",
+  ),
   deadline: durationText
     .refine((text) => /[1-9]/.test(text), positive)
     .optional()

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { appSettings } from "./app.js";
-import { weighBy } from "./preference.js";
 import { dnsLabel, strictSelector as selector, updateStrategy } from "../schema.js";
+import { appSettings } from "./app.js";
+import { replicaLimits, weighBy } from "./preference.js";
 
 const oneOrMore = z.union([z.string(), z.array(z.string()).min(1)]);
 const count = z
@@ -59,12 +59,7 @@ const share = z.strictObject({
   weight: count
     .optional()
     .describe("Clusters get replicas in proportion to their weights. The default is `1`."),
-  minReplicas: count
-    .optional()
-    .describe("The cluster gets at least this many replicas, if the total allows. The default is `0`."),
-  maxReplicas: count
-    .optional()
-    .describe("The cluster gets at most this many replicas. Without this field, there is no maximum."),
+  ...replicaLimits(count),
 });
 
 const replicas = z.strictObject({

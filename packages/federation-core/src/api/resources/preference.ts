@@ -2,14 +2,18 @@ import * as z from "zod";
 import { int32, int64, ours, selector, type ObjectOf } from "../schema.js";
 import { condition } from "./federated.js";
 
-// No bounds, since KubeFed stored any number.
-const clusterPreference = z.object({
-  minReplicas: int64
+export const replicaLimits = (count: z.ZodInt) => ({
+  minReplicas: count
     .optional()
     .describe("The cluster gets at least this many replicas, if the total allows. The default is `0`."),
-  maxReplicas: int64
+  maxReplicas: count
     .optional()
     .describe("The cluster gets at most this many replicas. Without this field, there is no maximum."),
+});
+
+// No bounds, since KubeFed stored any number.
+const clusterPreference = z.object({
+  ...replicaLimits(int64),
   weight: int64
     .optional()
     .describe(

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { apiGroup, celRules, ours, scope, toggle, updateStrategy, type ObjectOf } from "../schema.js";
+import { apiGroup, celRules, int64, ours, scope, toggle, updateStrategy, type ObjectOf } from "../schema.js";
 
 const identifier = z
   .string()
@@ -79,10 +79,9 @@ const spec = z.object({
 
 const controllerState = z.enum(["Running", "NotRunning"]);
 const status = z.object({
-  observedGeneration: z.int().min(0).meta({
-    format: "int64",
-    description: "The status describes this generation of the FederatedTypeConfig.",
-  }),
+  observedGeneration: int64
+    .min(0)
+    .describe("The status describes this generation of the FederatedTypeConfig."),
   propagationController: controllerState.describe(
     "This says whether the controller is writing this type's copies.",
   ),
