@@ -120,7 +120,7 @@ const codecs = {
 
 type Name = keyof typeof codecs;
 type ValueOf<N extends Name> = ReturnType<(typeof codecs)[N]["parse"]>;
-type Annotated = { metadata?: ObjectMeta | undefined } | undefined;
+export type Annotated = { metadata?: ObjectMeta | undefined } | undefined;
 
 /** By name. `undefined`, like an empty list or a flag that is not set, stands for no annotation. */
 export type AnnotationValues = { [N in Name]?: ValueOf<N> | undefined };

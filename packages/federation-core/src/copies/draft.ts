@@ -15,6 +15,7 @@ import { openFields } from "../render/member-fields.js";
 import { renderCopy, withoutServerFields, type RenderInput } from "../render/render.js";
 import { namedStrategy, strategyOf } from "../render/render-inputs.js";
 import type { CopyInput } from "../render/renderings.js";
+import type { Goal } from "./goal.js";
 import { deletesItself, isJobType, resultOfJob } from "./job-runs.js";
 
 /** A write that would bring a member to its goal. The guard has yet to judge it. */
@@ -141,13 +142,12 @@ export function recreationPolicyFor(copy: KubeObject): "Orphan" | "Background" {
 
 /** For a cluster that should hold no copy of ours. */
 export function planRemoval(
-  input: Pick<RenderInput, "copy" | "isHostNamespace" | "hostMark"> & { orphan: boolean },
+  { orphan, hostMark }: Goal<"absent">,
+  { copy, isHostNamespace }: Pick<RenderInput, "copy" | "isHostNamespace">,
 ): Draft {
-  const { copy } = input;
-  if (!copy || !isManaged(copy) || isOfAnotherHost(copy, input.hostMark)) return { action: "none" };
+  if (!copy || !isManaged(copy) || isOfAnotherHost(copy, hostMark)) return { action: "none" };
   const terminating = copy.metadata.deletionTimestamp !== undefined;
-  if (input.orphan || input.isHostNamespace || isHostCopy(copy))
-    return { action: terminating ? "none" : "unlabel" };
+  if (orphan || isHostNamespace || isHostCopy(copy)) return { action: terminating ? "none" : "unlabel" };
   return terminating ? waitForRemoval(copy) : { action: "delete" };
 }
 

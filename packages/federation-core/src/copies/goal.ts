@@ -30,6 +30,8 @@ export type DesiredCopy =
   /** Whatever is there. */
   | { readonly goal: "untouched"; readonly suspension?: Suspension };
 
+export type Goal<Name> = Extract<DesiredCopy, { goal: Name }>;
+
 /** Whether a member that has met one of the two has met the other. */
 export function isSameGoal(one: DesiredCopy | undefined, other: DesiredCopy): boolean {
   if (one?.goal !== "present" || other.goal !== "present") return jsonEqual(one, other);

@@ -1,13 +1,13 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { asCount, conditionIf, itemsAt, textAt } from "../api/fields.js";
+import type { Problem } from "../api/problem.js";
 import { wordsOf } from "./copy-status.js";
 
-/** Why a pod does not run. It stays the same while the kubelet goes round its retries, so it is fit to store. */
-export interface PodCause {
-  /** Kubernetes' own word, such as `Unschedulable`. */
-  reason: string;
-  message: string;
-}
+/**
+ * Why a pod does not run, with Kubernetes' own word as the reason, such as `Unschedulable`. It stays the same while the
+ * kubelet goes round its retries, so it is fit to store.
+ */
+export type PodCause = Problem;
 
 /** The kubelet forgets a container's crashes once it has run for this long. */
 const crashMemoryMs = 600_000;

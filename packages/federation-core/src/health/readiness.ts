@@ -33,8 +33,7 @@ export interface ReadinessInput {
   split?: Split | "pending" | undefined;
   /** Why waiting will not help if the object is not ready, whatever its copies say. */
   stall?: Problem | undefined;
-  /** Default: the present. */
-  nowMs?: number | undefined;
+  nowMs: number;
 }
 
 const longestReason = 64;
@@ -136,11 +135,7 @@ function withStoppage(problem: Problem | undefined, stoppage: Problem | undefine
 }
 
 /** `Stalled` is there only while it is true, as kstatus has it. Helm 4 and Flux end a wait on it. */
-function withStalled(
-  conditions: Condition[],
-  counted: MemberHealth[],
-  input: ReadinessInput & { nowMs: number },
-): Condition[] {
+function withStalled(conditions: Condition[], counted: MemberHealth[], input: ReadinessInput): Condition[] {
   // Until the replicas are divided, a member that has failed may yet be given none.
   const failed = input.split === "pending" ? [] : counted.filter(({ failed }) => failed);
   const isReady = conditions.some(({ type, status }) => type === "Ready" && status === "True");
@@ -161,7 +156,7 @@ function withStalled(
 export function withReadiness(
   status: FederatedStatus,
   health: MemberHealth[],
-  input: ReadinessInput & { nowMs: number },
+  input: ReadinessInput,
 ): FederatedStatus {
   const { intent } = input;
   const stopped = new Set(status.clusters?.filter(isStopped).map(({ name }) => name));

@@ -1,18 +1,14 @@
-import type { ObjectMeta } from "@fedkit/kube-client/offline";
-import { isSuspended } from "../api/metadata.js";
+import { annotationOf, type Annotated } from "../api/annotations.js";
+
+/** The narrowest comes first. */
+const suspensions = ["object", "app", "namespace", "cluster"] as const;
 
 /** Which object carries the annotation that stops the writes to a copy. */
-export type Suspension = "object" | "app" | "namespace" | "cluster";
-
-type Annotated = { metadata: ObjectMeta } | undefined;
+export type Suspension = (typeof suspensions)[number];
 
 /** Takes a federated object, its FleetApp, its FederatedNamespace and a KubeFedCluster. The narrowest suspension is named. */
 export function suspensionOf(scopes: Partial<Record<Suspension, Annotated>>): Suspension | undefined {
-  const { object, app, namespace, cluster } = scopes;
-  if (object && isSuspended(object)) return "object";
-  if (app && isSuspended(app)) return "app";
-  if (namespace && isSuspended(namespace)) return "namespace";
-  return cluster && isSuspended(cluster) ? "cluster" : undefined;
+  return suspensions.find((scope) => annotationOf(scopes[scope], "suspended"));
 }
 
 export function describeSuspension(suspension: Suspension): string {

@@ -202,8 +202,8 @@ describe("the decision", () => {
     [{ copy: held(), isHostNamespace: true }, "unlabel"],
     [{ copy: held({ labels: {} }) }, "none"],
     [{ copy: held({ deletionTimestamp: "now" }) }, "wait"],
-  ])("on removal, case %#", ([input, action]) => {
-    expect(planRemoval(input).action).toBe(action);
+  ])("on removal, case %#", ([{ orphan, ...observed }, action]) => {
+    expect(planRemoval({ orphan }, observed).action).toBe(action);
   });
 });
 

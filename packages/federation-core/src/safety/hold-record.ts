@@ -9,7 +9,7 @@ import type { FederatedType } from "../api/resources/federated-type.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { RemovalHold } from "../api/resources/removal-hold.js";
 import { deleteOptionsIn } from "../api/stored-state.js";
-import type { DesiredCopy } from "../copies/goal.js";
+import type { Goal } from "../copies/goal.js";
 import { suspensionOf } from "../placement/suspension.js";
 import { copyNameOf, copyRefOf } from "../render/copy-name.js";
 
@@ -108,7 +108,7 @@ export function recordedGoal({
   removal,
   cluster,
   namespace,
-}: RecordedGoalInput): Extract<DesiredCopy, { goal: "absent" }> {
+}: RecordedGoalInput): Goal<"absent"> {
   const { approved, isKept } = wishesFor(record, notice);
   const suspension = suspensionOf({ namespace, cluster: cluster.object });
   return {

@@ -1,7 +1,7 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import { stopFor, type Hold } from "../api/hold.js";
 import { isWrite, planCopy, planRemoval, type Draft, type DraftWrite } from "../copies/draft.js";
-import type { DesiredCopy } from "../copies/goal.js";
+import type { DesiredCopy, Goal } from "../copies/goal.js";
 import { describeSuspension } from "../placement/suspension.js";
 import type { CopyInput } from "../render/renderings.js";
 import { judge, type Evidence, type Verdict } from "./verdict.js";
@@ -28,10 +28,10 @@ export function stopOf(desired: DesiredCopy | undefined): Stop | undefined {
   return hold && !hold.onlyIf ? stopFor(hold) : undefined;
 }
 
-function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observed: CopyFacts): Draft {
-  const { copy, isHostNamespace, run } = observed;
-  const { orphan, hostMark, suspension } = desired;
-  const draft = planRemoval({ copy, isHostNamespace, orphan, hostMark });
+function draftAbsence(desired: Goal<"absent">, observed: CopyFacts): Draft {
+  const { copy, run } = observed;
+  const { orphan, suspension } = desired;
+  const draft = planRemoval(desired, observed);
   const { creationTimestamp = "" } = copy?.metadata ?? {};
   if (draft.action === "delete" && creationTimestamp < (desired.madeSince ?? ""))
     return {
@@ -45,7 +45,7 @@ function draftAbsence(desired: Extract<DesiredCopy, { goal: "absent" }>, observe
   return stop && (losesRun || (suspension && isWrite(draft))) ? { action: "wait", ...stop } : draft;
 }
 
-function draftPresence(desired: Extract<DesiredCopy, { goal: "present" }>, observed: CopyFacts): Draft {
+function draftPresence(desired: Goal<"present">, observed: CopyFacts): Draft {
   const stop = stopOf(desired);
   if (stop) return { action: "wait", ...stop };
   const excess = observed.copy && excessOf(observed.copy);

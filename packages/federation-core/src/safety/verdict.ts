@@ -6,7 +6,7 @@ import { stopFor, type Hold } from "../api/hold.js";
 import { listSome } from "../api/lists.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 import { recreationPolicyFor, type Draft, type DraftWrite } from "../copies/draft.js";
-import type { DesiredCopy } from "../copies/goal.js";
+import type { Goal } from "../copies/goal.js";
 import { rulesFor } from "../render/kinds.js";
 import { wasWrittenByUs } from "../render/managed-fields.js";
 import { recreationHold } from "./holds.js";
@@ -44,7 +44,6 @@ export interface Evidence extends Findings {
 
 export type Verdict = Cleared<DraftWrite> | Question | Extract<Draft, { action: "wait" }>;
 
-type Goal<Name> = Extract<DesiredCopy, { goal: Name }>;
 type Case = Evidence & { copy: KubeObject };
 
 const clear = (write: DraftWrite) => write as Cleared<DraftWrite>;

@@ -1,6 +1,6 @@
 // A federated HorizontalPodAutoscaler, and the division of its bounds that the scheduler notes on it.
 import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
-import { planReplicas, type ClusterPreference, type Counts } from "@fedkit/replica-planner";
+import { planReplicas, type Counts } from "@fedkit/replica-planner";
 import { annotationOf } from "../api/annotations.js";
 import { asCount } from "../api/fields.js";
 import { memoize } from "../api/memoize.js";
@@ -8,6 +8,7 @@ import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import type { Bounds, Division } from "../api/stored-state.js";
 import type { Content } from "../render/renderings.js";
+import type { Wish } from "./preference.js";
 
 export const isAutoscalerType = ({ kind, group }: Pick<ResourceType, "kind" | "group">) =>
   kind === "HorizontalPodAutoscaler" && group === "autoscaling";
@@ -36,11 +37,8 @@ export function divisionOf(autoscaler: FederatedObject): Division | undefined {
   return division?.kind === kind && division?.key === key ? division : undefined;
 }
 
-interface Weights {
-  preferences: Record<string, ClusterPreference>;
-  /** The workload's, to break ties. */
-  key: string;
-}
+/** The workload's key breaks ties. */
+type Weights = Pick<Wish, "preferences"> & { key: string };
 
 const byWeight = { rebalance: true, mode: "Proportional" } as const;
 

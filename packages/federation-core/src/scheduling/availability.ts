@@ -1,9 +1,7 @@
 import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/resources/cluster.js";
+import type { Settings } from "../api/resources/settings.js";
 
-interface Delays {
-  availableDelayMs: number;
-  unavailableDelayMs: number;
-}
+type Delays = Pick<Settings["scheduler"], "availableDelayMs" | "unavailableDelayMs">;
 
 export interface Availability {
   /** "returning" and "failing" last for their delays. Such a cluster keeps its share, and gets no more. */

@@ -1,21 +1,10 @@
 import type { Mode } from "@fedkit/replica-planner";
 import type { FederatedObject } from "../api/resources/federated.js";
-import type { ClusterLabels } from "../api/resources/joined-cluster.js";
-import type { Team } from "../api/resources/team.js";
-import type { Scope } from "../api/schema.js";
-import { selectedByNamespace } from "../placement/intent.js";
+import { selectedByNamespace, type IntentInput } from "../placement/intent.js";
 import { selectClusters } from "../placement/placement.js";
 import { clustersAllowedFor } from "../placement/teams.js";
 
-export interface CandidateInput {
-  object: FederatedObject;
-  /** The FederatedNamespace, if there is one. */
-  namespace: FederatedObject | undefined;
-  /** Every registered cluster. */
-  clusters: readonly ClusterLabels[];
-  scope: Scope;
-  teams?: readonly Team[] | undefined;
-}
+export type CandidateInput = Pick<IntentInput, "object" | "namespace" | "clusters" | "scope" | "teams">;
 
 /** Where the namespace's objects can run. */
 export function clustersOfNamespace({ namespace, clusters, scope }: CandidateInput): string[] {

@@ -10,7 +10,7 @@ import type { ReplicaCount } from "./measure.js";
 
 export interface ScheduleInput extends CandidateInput {
   preference: ReplicaSchedulingPreference;
-  /** The object's app, whose suspension holds the split too. */
+  /** The object's app, whose suspension freezes the split too. */
   app?: FleetApp | undefined;
   /** The clusters that its app's placement has chosen. "unknown" is for an app that has yet to say. */
   chosen?: ChosenClusters | "unknown" | undefined;
@@ -20,10 +20,7 @@ export interface ScheduleInput extends CandidateInput {
   paths: SchedulingPaths;
   /** By cluster, for the members that can be read. One that has no copy counts 0. */
   counts: ReadonlyMap<string, ReplicaCount>;
-  settings: Pick<Settings["scheduler"], "mode" | "availableDelayMs" | "unavailableDelayMs"> & {
-    /** Default: a full cluster is never offered its share again. */
-    capacityRetryPeriodMs?: number | undefined;
-  };
+  settings: Settings["scheduler"];
   /** Whether to freeze the split when most of its clusters fail together. */
   failoverBrake: boolean;
   nowMs: number;

@@ -10,9 +10,9 @@ export interface Wish {
   rebalance: boolean;
   preferences: Record<string, ClusterPreference>;
   /** A sentence about each cluster's number that is too large, and was lowered to its limit. */
-  outOfRange?: string[];
+  outOfRange: string[];
   /** The entries of `clustersByLabel` that match no cluster. */
-  unmatched?: string[];
+  unmatched: string[];
 }
 
 /** Kubernetes counts replicas in 32 bits. An API server doesn't always hold a CRD's `int32` to that. */

@@ -18,7 +18,7 @@ function about(clusters: readonly (string | { name: string })[], sentence: (name
 export function failuresOf(
   split: readonly Assignment[],
   unplaced: number,
-  { braked, total, outOfRange = [] }: Situation,
+  { braked, total, outOfRange }: Situation,
 ): Problem[] {
   const down = split.filter((site) => isDown(site.health) && !isDismissed(site) && site.target > 0);
   const stranded = split.filter(({ leaving, target }) => leaving && target > 0);
@@ -109,7 +109,7 @@ export function warningsOf(
   split: readonly Assignment[],
   situation: Situation & { keptTotal: number | undefined },
 ): Problem[] {
-  const { preferences, mode, unmatched = [] } = situation;
+  const { preferences, mode, unmatched } = situation;
   const weighedByRoom = input.preference.spec?.weighBy === "Room" ? input.clusters : [];
   const unmeasured = weighedByRoom.filter(
     ({ name, object }) => !object.status?.room && split.some((site) => site.name === name && site.takesPart),

@@ -49,7 +49,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
     return { ...refusal("Suspended", message), clusters: kept.map(shareOf) };
   }
 
-  const { mode, capacityRetryPeriodMs = Infinity } = settings;
+  const { mode, capacityRetryPeriodMs } = settings;
   const bounds = autoscaler && boundsOf(autoscaler.spec);
   const { basis, terms, changed, scaled } = basisOf(input, spec, { record, bounds });
   const keptTotal = keptTotalOf(input, spec, { record, basis });

@@ -1,5 +1,5 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
-import type { ClusterSource } from "./cluster-source.js";
+import { parseDuration } from "../duration.js";
 import {
   alwaysGuardedKinds,
   configDefaults,
@@ -8,8 +8,6 @@ import {
   featureGateDefaults,
   type KubeFedConfig,
 } from "./config.js";
-import { parseDuration } from "../duration.js";
-import type { Team } from "./team.js";
 
 const automaticConcurrency = 16;
 const concurrency = (stored: number) => (stored === 1 ? automaticConcurrency : stored);
@@ -83,16 +81,11 @@ function settingsFrom(stored: Spec) {
   } = spec;
   const enabled = (gate: keyof typeof featureGateDefaults) =>
     spec.featureGates.some(({ name, configuration }) => name === gate && configuration === "Enabled");
-  const guard: { deletionGuard?: DeletionGuard } =
-    spec.deletionGuard?.enabled === false ? {} : { deletionGuard: guardOver(spec.deletionGuard?.kinds) };
-  const { teams, clusterSources } = spec;
-  const lists: { teams?: readonly Team[]; clusterSources?: readonly ClusterSource[] } = {
+  const { deletionGuard: guard, teams, clusterSources } = spec;
+  return {
+    ...(guard?.enabled !== false && { deletionGuard: guardOver(guard?.kinds) }),
     ...(teams && { teams }),
     ...(clusterSources && { clusterSources }),
-  };
-  return {
-    ...guard,
-    ...lists,
     scope: spec.scope,
     propagation: enabled("PushReconciler"),
     remoteStatus: enabled("RawResourceStatusCollection"),
