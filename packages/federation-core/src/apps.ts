@@ -12,11 +12,11 @@ export type { CopyProgress, SurveyedObject } from "./apps/cluster-progress.js";
 export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/content.js";
 export { checkInput } from "./apps/input.js";
 export type { Layer } from "./apps/layers.js";
+export { nextRevision } from "./apps/next-revision.js";
 export { appPinsOf, missingApp, type AppPins, type AppProblem } from "./apps/pinned-copies.js";
 export {
   historyItemOf,
   lostRecord,
-  nextRevision,
   requestedUndo,
   revisionsInUse,
   withLayers,

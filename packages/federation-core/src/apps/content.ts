@@ -4,6 +4,7 @@ import { hashJson } from "@fedkit/version-manager/offline";
 import { formatAnnotations, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
 import { asCount, valueAtPointer } from "../api/fields.js";
 import { compareText, pickKeys } from "../api/lists.js";
+import { describeObject } from "../api/metadata.js";
 import { annotations } from "../api/names.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
@@ -39,7 +40,7 @@ const renderingKeys: string[] = [annotations.updateStrategy, annotations.templat
 
 export const entryIdOf = (typeName: string, key: string) => `${typeName} ${key}`;
 export const describeEntry = (entry: Pick<Entry, "kind" | "namespace" | "name">) =>
-  `${entry.kind} ${keyOf(entry)}`;
+  describeObject({ kind: entry.kind, metadata: entry });
 
 /** In one order and with nothing empty, so that the scheduler's writes leave it as it is. */
 function authoredOverrides({ spec }: FederatedObject, splitPath: string | undefined): Override[] {

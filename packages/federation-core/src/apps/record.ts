@@ -7,7 +7,7 @@ import type { AppRevision, FleetApp } from "../api/resources/app.js";
 import type { Choice } from "./choosing/choice.js";
 import type { Entry } from "./content.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
-import { digestOf, isSameEntry, newRevision, type Revision, type Revisions } from "./revision.js";
+import { digestOf, isSameEntry, type Revision, type Revisions } from "./revision.js";
 
 export interface HistoryItem extends AppRevision {
   digest: string;
@@ -53,25 +53,6 @@ export const historyItemOf = (record: RolloutRecord | undefined, entries: readon
   const digest = digestOf(entries);
   return record?.history.find((item) => item.digest === digest);
 };
-
-/** For content that is not stored. If the history lists it, since its Secrets were lost, it keeps its number. */
-export function nextRevision(
-  entries: readonly Entry[],
-  {
-    app,
-    record,
-    revisions,
-    nowMs,
-  }: { app: FleetApp; record: RolloutRecord | undefined; revisions: Revisions; nowMs: number },
-): Revision {
-  const { lastNumber = 0, rollout } = record ?? {};
-  return newRevision(entries, {
-    number: historyItemOf(record, entries)?.revision ?? lastNumber + 1,
-    earlier: [rollout?.lastGood, rollout?.revision].flatMap((number) => revisions.get(number ?? 0) ?? []),
-    restartOnConfigChange: app.spec?.rollout?.restartOnConfigChange,
-    nowMs,
-  });
-}
 
 /** Starts the rollout of a revision that has been stored in `parts` Secrets. */
 export function withRevision(

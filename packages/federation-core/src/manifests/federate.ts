@@ -14,6 +14,7 @@ import { pickKeys } from "../api/lists.js";
 import { kindOf } from "../api/metadata.js";
 import { appLabel, managedLabel, resourcePolicy } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
+import { defaultFederatedVersion } from "../api/resources/federated-type.js";
 import { federatedNameOf } from "../render/copy-name.js";
 import { rulesFor } from "../render/kinds.js";
 import { allocatedFieldsOf } from "./allocated.js";
@@ -46,11 +47,7 @@ export function federateObject(
   federatedType?: Pick<ResourceType, "group" | "version" | "kind">,
 ): { object: FederatedObject; warnings: string[] } {
   checkArguments({ source }, { source: { metadata: {} } });
-  const federated = federatedType ?? {
-    group: "types.kubefed.io",
-    version: "v1beta1",
-    kind: `Federated${source.kind ?? ""}`,
-  };
+  const federated = federatedType ?? { ...defaultFederatedVersion, kind: `Federated${source.kind ?? ""}` };
   const { apiVersion, kind = "", status, metadata, ...body } = structuredClone(source);
   const { name = "", namespace: home, labels, annotations: given, ...otherMetadata } = metadata;
   const type = kindOf(source);

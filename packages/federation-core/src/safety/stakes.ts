@@ -1,8 +1,8 @@
 // What would be lost with a copy, beyond what its template can make again.
-import { keyOf, valueAt, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import { valueAt, type KubeObject, type ObjectMeta, type ResourceType } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
 import type { Hold } from "../api/hold.js";
-import { isManaged } from "../api/metadata.js";
+import { describeObject, isManaged } from "../api/metadata.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { originOf } from "./origin.js";
 import { claimsGoingWith, volumeRuleFor, type VolumeClaims } from "./volumes.js";
@@ -23,8 +23,7 @@ export type Fate = "going" | "gone" | "suspended";
 /** By `fateKeyOf`. A copy that has no entry stays. */
 export type Fates = ReadonlyMap<string, Fate>;
 
-export const fateKeyOf = (kind: string, { namespace, name = "" }: KubeObject["metadata"]): string =>
-  `${kind} ${keyOf({ namespace, name })}`;
+export const fateKeyOf = (kind: string, metadata: ObjectMeta) => describeObject({ kind, metadata });
 
 /** For a Namespace or a CRD, the test of whether a copy of some type would go with it. Other kinds contain none. */
 export function containmentOf(container: ResourceType, name: string) {

@@ -29,6 +29,8 @@ function pluralOf(kind: string): string {
   return singular.endsWith("y") ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }
 
+export const defaultFederatedVersion = { group: "types.kubefed.io", version: "v1beta1" };
+
 /** The federated type that `enable` makes for a target. */
 export function federatedTypeFor(
   target: ResourceType,
@@ -36,8 +38,8 @@ export function federatedTypeFor(
 ): FederatedType {
   const name = qualifiedName(target);
   const federated = {
-    group: options.federatedGroup ?? "types.kubefed.io",
-    version: options.federatedVersion ?? "v1beta1",
+    group: options.federatedGroup ?? defaultFederatedVersion.group,
+    version: options.federatedVersion ?? defaultFederatedVersion.version,
     kind: `Federated${target.kind}`,
     plural: `federated${target.plural}`,
     namespaced: target.namespaced || isNamespaceType({ name }),
