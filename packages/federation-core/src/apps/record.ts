@@ -155,7 +155,7 @@ export function withLayers(
   return { ...record, clusters };
 }
 
-/** Notes how the rollout has ended, and drops the oldest revisions that nothing needs. */
+/** Records how the rollout has ended, and drops the oldest revisions that nothing needs. */
 export function withHistory(record: RolloutRecord, limit = 10): RolloutRecord {
   const { revision, lastGood, halt, isFinished } = record.rollout;
   const ending = halt?.reason === "Undone" ? "Undone" : halt && "Failed";

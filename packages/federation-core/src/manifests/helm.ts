@@ -11,7 +11,7 @@ const deletePolicy = "helm.sh/hook-delete-policy";
 export const isTestEvent = (event: string) => event.startsWith("test");
 export const isInstallOrUpgrade = (event: string) => /-(install|upgrade)$/.test(event);
 
-/** Helm 4 notes the file on each object that it passes to a post-renderer. */
+/** Helm 4 names the file in an annotation of each object that it passes to a post-renderer. */
 export const showsHooksArePassed = (object: KubeObject) =>
   Object.keys(object.metadata.annotations ?? {}).some(
     (key) => key === hook || key.startsWith("postrenderer.helm.sh/"),

@@ -65,7 +65,7 @@ function isFederated({ kind = "", spec }: Partial<KubeObject>): boolean {
 /** Turns one manifest after another into objects for the host, and gathers what the user should know. */
 class Converter {
   readonly warnings: string[] = [];
-  /** The warnings that have no object of their own to be noted on. */
+  /** The warnings that have no object of their own to be recorded on. */
   readonly aboutHooks: string[] = [];
   readonly matcher: PolicyMatcher;
   readonly #options: ManifestConversion;
@@ -161,7 +161,7 @@ class Converter {
       ...object.metadata.annotations,
     };
     this.warnings.push(...warnings);
-    const [placed, preference] = this.matcher.apply(source, forHelm ? noting(object, warnings) : object);
+    const [placed, preference] = this.matcher.apply(source, forHelm ? withLosses(object, warnings) : object);
     // Under Helm 4's server-side apply, a map that loses its last key becomes null, which the host refuses.
     if (forHelm && selectsEveryCluster(placed.spec.placement))
       placed.spec.placement = { clusterSelector: { matchExpressions: [] } };
@@ -169,10 +169,10 @@ class Converter {
   }
 }
 
-/** "fedkit status" shows the note. */
-function noting<T extends KubeObject>(object: T, warnings: readonly string[]): T {
-  const notes = [annotationOf(object, "notCarried") ?? [], warnings].flat();
-  return notes.length > 0 ? withAnnotations(object, { notCarried: notes.join(" ") }) : object;
+/** "fedkit status" shows the annotation. */
+function withLosses<T extends KubeObject>(object: T, warnings: readonly string[]): T {
+  const losses = [annotationOf(object, "notCarried") ?? [], warnings].flat();
+  return losses.length > 0 ? withAnnotations(object, { notCarried: losses.join(" ") }) : object;
 }
 
 /** Adds the policy's app, and checks the spec of every app. Throws an `InputError`. */
@@ -222,7 +222,7 @@ export function convertManifests(
     (object) => belongsToHost(object) && !isFleetApp(object) && hookEventsOf(object).length === 0,
   );
   return {
-    objects: objects.map((object) => (object === bearer ? noting(object, aboutHooks) : object)),
+    objects: objects.map((object) => (object === bearer ? withLosses(object, aboutHooks) : object)),
     warnings: [...doubts, ...warnings, ...aboutHooks],
     problems,
   };

@@ -48,7 +48,7 @@ export function rulePatchesFor(
 const unjudgedRules = Symbol("overrideRules that need clusterLabels");
 
 /** Marks a copy that was rendered without its cluster's labels, if any rule depends on them. */
-export function noteUnjudgedRules(copy: object, rules: readonly OverrideRule[] = [], cluster: string): void {
+export function markUnjudgedRules(copy: object, rules: readonly OverrideRule[] = [], cluster: string): void {
   const indexes = rules.flatMap(({ clusterName = cluster, clusterSelector }, index) =>
     clusterName === cluster && clusterSelector && !selectsEveryCluster({ clusterSelector }) ? index : [],
   );

@@ -11,7 +11,7 @@ const trackingKeys: string[] = [
 
 /**
  * Treats `desired`'s labels or annotations as ours and merges them, in place, with those that the member added. Our
- * keys are noted on the copy, so that one we stop sending can be told from the member's.
+ * keys are listed on the copy, so that one we stop sending can be told from the member's.
  */
 export function mergeOwned(
   field: "annotations" | "labels",

@@ -21,7 +21,7 @@ import { isNamespaceType } from "../api/resources/federated-type.js";
 import { locateCopies } from "./copy-name.js";
 import { rulesFor } from "./kinds.js";
 import { keepAutoscaledReplicas, keepMemberFields } from "./member-fields.js";
-import { noteUnjudgedRules, patchesFor, rulePatchesFor } from "./overrides.js";
+import { markUnjudgedRules, patchesFor, rulePatchesFor } from "./overrides.js";
 import { mergeOwned } from "./owned-keys.js";
 import { patchInPlace } from "./patch.js";
 import { sendsAnnotations, strategyOf, type RenderSource } from "./render-inputs.js";
@@ -90,7 +90,7 @@ export function renderCopy(input: RenderInput): KubeObject {
   if (owners.length > 0)
     metadata.ownerReferences = [...new Map(owners.map((owner) => [valueAt(owner, "uid"), owner])).values()];
   if (copy) metadata.resourceVersion = copy.metadata.resourceVersion;
-  if (!input.clusterLabels) noteUnjudgedRules(desired, object.spec.overrideRules, input.cluster);
+  if (!input.clusterLabels) markUnjudgedRules(desired, object.spec.overrideRules, input.cluster);
   return desired;
 }
 

@@ -58,7 +58,7 @@ export const addedItems =
   };
 
 /**
- * Kubernetes gives `imagePullSecrets` one owner, but members append to it. So the names that we send are noted on the
+ * Kubernetes gives `imagePullSecrets` one owner, but members append to it. So the names that we send are listed on the
  * copy, and the others stay.
  */
 export function sharePullSecrets(desired: KubeObject, copy: KubeObject | undefined, applies: boolean): void {
@@ -66,11 +66,11 @@ export function sharePullSecrets(desired: KubeObject, copy: KubeObject | undefin
   const namesIn = (account: KubeObject | undefined) =>
     itemsAt(account, field).map(({ name }) => String(name));
   const [ours, present] = [namesIn(desired), namesIn(copy)];
-  const noted = annotationOf(copy, "ownedPullSecrets");
-  const hasPart = ours.length > 0 || noted.length > 0;
+  const listed = annotationOf(copy, "ownedPullSecrets");
+  const hasPart = ours.length > 0 || listed.length > 0;
   if (applies && !hasPart) return;
 
-  const sentBefore = noted.length === 0 && copy && isOurField(copy, [field]) ? present : noted;
+  const sentBefore = listed.length === 0 && copy && isOurField(copy, [field]) ? present : listed;
   const theirs = present.filter((name) => !ours.includes(name) && !sentBefore.includes(name));
   const names = [...ours, ...theirs];
   if (theirs.length > 0) {

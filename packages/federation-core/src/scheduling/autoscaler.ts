@@ -1,4 +1,4 @@
-// A federated HorizontalPodAutoscaler, and the division of its bounds that the scheduler notes on it.
+// A federated HorizontalPodAutoscaler, and the division of its bounds that the scheduler stores on it.
 import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { planReplicas, type Counts } from "@fedkit/replica-planner";
 import { annotationOf } from "../api/annotations.js";

@@ -29,7 +29,7 @@ export const firstAfter = (nowMs: number, times: readonly (number | undefined)[]
 
 export const isDown = ({ state }: Availability) => state === "failing" || state === "failed";
 
-/** Whether so many holders of a share failed together that the host's own network is the likelier fault. */
+/** Whether so many clusters with a share failed together that the host's own network is the likelier fault. */
 export function isBraked(
   sharers: readonly Availability[],
   wasBraked: boolean,

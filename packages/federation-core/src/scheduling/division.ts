@@ -13,7 +13,7 @@ interface Divided {
   planned: Assignment[];
   unplaced: number;
   carry?: Carry | undefined;
-  /** The autoscaler with its division noted. */
+  /** The autoscaler with its division annotated. */
   autoscaler?: FederatedObject;
 }
 

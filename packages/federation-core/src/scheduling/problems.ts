@@ -55,25 +55,25 @@ function keptDefects(
   const [rounded, fair] = (["KubeFed", "Proportional"] as const).map(
     (mode) => planReplicas({ ...situation, clusters, mode }).plan,
   );
-  const note = (clusters: Parameters<typeof about>[0], sentence: (names: string) => string) =>
+  const defect = (clusters: Parameters<typeof about>[0], sentence: (names: string) => string) =>
     about(clusters, (names) => `${sentence(names)}. The scheduler's Proportional mode corrects this`);
   return {
-    ExcludedByNamespace: note(
+    ExcludedByNamespace: defect(
       split.filter(({ name, replicas }) => replicas > 0 && !inNamespace.includes(name)),
       (names) => `Replicas in ${names} never run, since the namespace is not placed there`,
     ),
-    NamespacePlacementIgnored: note(
+    NamespacePlacementIgnored: defect(
       better.filter((name) => !candidates.includes(name)),
       (names) =>
         `The intersection leaves out ${names}, since it heeds only a FederatedNamespace's clusterSelector`,
     ),
-    RemoveOverride: note(
+    RemoveOverride: defect(
       split.filter(({ name }) => replicasPatchOf(object, name, paths.replicasPath)?.op === "remove"),
       (names) => `The share of ${names} has no effect, since an override removes ${paths.replicasPath}`,
     ),
     StarvedByRounding:
       !input.autoscaler &&
-      note(
+      defect(
         split.filter(
           ({ name, reason, target }) => reason === "Weight" && !target && !rounded?.[name] && fair?.[name],
         ),

@@ -9,7 +9,7 @@ export type Scale = Pick<PreferenceStatus, "replicas" | "selector">;
 export interface Schedule {
   /** The federated object to store, if it must change. */
   update?: FederatedObject | undefined;
-  /** Its autoscaler, if the division that is noted there must change. Store it first. */
+  /** Its autoscaler, if the division that is stored there must change. Store it first. */
   autoscalerUpdate?: FederatedObject | undefined;
   clusters: ClusterShare[];
   unplaced: number;

@@ -76,6 +76,6 @@ export const matchesNoGroup = "Its labels match none of the app's groups";
 export function chosenIn(
   placement: Pick<PlacementStatus, "clusters"> | undefined,
 ): ChosenClusters | undefined {
-  const holding = placement?.clusters.filter(({ state }) => state !== "Refused");
-  return holding && new Map(holding.map(({ name, state }) => [name, state]));
+  const holders = placement?.clusters.filter(({ state }) => state !== "Refused");
+  return holders && new Map(holders.map(({ name, state }) => [name, state]));
 }

@@ -24,16 +24,16 @@ function entriesOf({ stored, clusters, rules }: ChoiceInput): ChoiceEntry[] {
 export function assess(input: ChoiceInput) {
   const { stored, clusters, rules, brakeWindowMs, nowMs } = input;
   const entries = new Map(entriesOf(input).map((entry) => [entry.name, entry]));
-  const holding = clusters.filter(({ name }) => entries.has(name));
-  const healths = holding.filter(({ isDrained }) => !isDrained).map(({ health }) => health);
+  const holders = clusters.filter(({ name }) => entries.has(name));
+  const healths = holders.filter(({ isDrained }) => !isDrained).map(({ health }) => health);
   const braked =
     brakeWindowMs !== undefined &&
     isBraked(healths, stored?.braked ?? false, { unavailableDelayMs: brakeWindowMs });
 
   // An app that is healthy nowhere is the cause of its own sickness.
-  const isWellSomewhere = holding.some(({ state }) => state === "Healthy");
+  const isWellSomewhere = holders.some(({ state }) => state === "Healthy");
   const sickSinceMs = new Map<string, number>();
-  for (const cluster of isWellSomewhere ? holding : []) {
+  for (const cluster of isWellSomewhere ? holders : []) {
     const { name, state, health, isRollingOut, isSuspended } = cluster;
     if (isHealthy(cluster) || isDown(health) || isRollingOut || isSuspended) continue;
     const isSick = state === "Unhealthy" || entries.get(name)?.isNew;
@@ -58,7 +58,7 @@ export function assess(input: ChoiceInput) {
     };
   });
   const times = [
-    ...holding.map(dueAtMs),
+    ...holders.map(dueAtMs),
     ...clusters.map(({ health }) => (health.state === "returning" ? health.untilMs : undefined)),
     ...avoided.map(({ untilMs }) => untilMs),
   ];
