@@ -121,7 +121,7 @@ export async function memoryFleet({ federatedType = type } = {}) {
     scheduler: () => fleet.scheduler,
   });
   const cached = new FederatedObjects(tasks, context, federatedType);
-  const copyCaches = new CopyCaches(tasks, context, members, federatedType, cached);
+  const copyCaches = new CopyCaches({ tasks, context, members, type: federatedType, objects: cached });
   const parts = {
     ...shared,
     tasks,

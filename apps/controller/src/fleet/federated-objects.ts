@@ -1,3 +1,4 @@
+import { FreshReads } from "@fedkit/federation-client/internal";
 import {
   annotationOf,
   annotationPatch,
@@ -21,11 +22,11 @@ import { hostSharing } from "../runtime/memory.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import { Watch } from "../runtime/watch.js";
 import { shareEqual } from "./share-equal.js";
-import { TypeCrd } from "./type-crd.js";
+import { readCrdState, type CrdState } from "./type-crd.js";
 
 /** The host's objects of one federated type. */
 export class FederatedObjects extends Watch<FederatedObject> {
-  readonly crd: TypeCrd;
+  readonly crd: FreshReads<CrdState>;
   /** A copy that a member has listed before the host did, and whose memory the template can share. */
   knownCopy: ((key: string) => unknown) | undefined;
 
@@ -35,7 +36,7 @@ export class FederatedObjects extends Watch<FederatedObject> {
       sharing: { hadNoRoom, ...hostSharing },
       trim: (object) => this.#trim(object),
     });
-    this.crd = new TypeCrd(tasks, context, federated);
+    this.crd = new FreshReads(() => readCrdState(context, federated, tasks));
     context.hostReads.expect(tasks, this);
   }
 

@@ -4,8 +4,7 @@ import type { Rendering } from "@fedkit/federation-core/render";
 import type { CopyFacts } from "@fedkit/federation-core/safety";
 import type { DesiredState } from "@fedkit/federation-core/view";
 import type { KubeClient, KubeError, Stored } from "@fedkit/kube-client";
-import type { Context } from "../runtime/context.js";
-import type { TaskGroup } from "../runtime/task-group.js";
+import type { LoopParts } from "../runtime/context.js";
 import type { Topic } from "../runtime/topic.js";
 import type { TypeCaches } from "./member-copies.js";
 import type { MemberList } from "./member-list.js";
@@ -57,9 +56,7 @@ export interface Wakes {
 }
 
 /** What a kind's own code is given. */
-export interface KindParts {
-  tasks: TaskGroup;
-  context: Context;
+export interface KindParts extends LoopParts {
   caches: TypeCaches;
   members: MemberList;
   wakes: Wakes;

@@ -12,10 +12,11 @@ import {
   type JobResult,
 } from "@fedkit/federation-core/copies";
 import { leftAlone, type DesiredState } from "@fedkit/federation-core/view";
-import { ApiError, builtInTypes, jsonEqual, type Stored } from "@fedkit/kube-client";
+import { ApiError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Attempt, KindHooks, KindParts } from "../fleet/kind-hooks.js";
 import type { TypeCaches } from "../fleet/member-copies.js";
 import type { Outcome } from "../fleet/outcome-store.js";
+import { eventsAbout } from "../runtime/events.js";
 
 type Runs = Map<string, JobRun>;
 
@@ -105,17 +106,10 @@ export class JobRuns implements KindHooks {
 
 /** How a Job ended that went while nobody was watching. */
 async function lookUpResult({ client, signal, object }: Attempt, { uid }: JobRun): Promise<JobResult> {
-  const selection = {
-    namespace: object.metadata.namespace,
-    fieldSelector: `involvedObject.uid=${uid}`,
-    signal,
-  };
-  const events = await client
-    .resource(builtInTypes.events)
-    .list(selection)
-    .catch((error: unknown) => {
-      if (error instanceof ApiError && error.code < 429) return [];
-      throw error;
-    });
+  const { namespace } = object.metadata;
+  const events = await eventsAbout(client, { namespace, uid }, { signal }).catch((error: unknown) => {
+    if (error instanceof ApiError && error.code < 429) return [];
+    throw error;
+  });
   return resultInEvents(events);
 }

@@ -9,7 +9,8 @@ import type { CopyCaches } from "./caches/copy-caches.js";
 import type { Members } from "./connections/members.js";
 import type { CopyFates } from "./copies/copy-fates.js";
 import { CopyWriter } from "./copies/copy-writer.js";
-import { MemberLoop, type MemberParts } from "./copies/member-loop.js";
+import { MemberLoop } from "./copies/member-loop.js";
+import type { MemberParts } from "./copies/member-parts.js";
 import { CopyDiagnostics } from "./pods/diagnostics.js";
 import { replicaCounterOf } from "./pods/pod-counter.js";
 
@@ -23,9 +24,9 @@ export function memberCopiesOf(context: Context, caches: CopyCaches): MemberCopi
     get: (cluster, key) => caches.copy(cluster, key),
     keysIn: (cluster) =>
       [...(cacheIn(cluster)?.objects.keys() ?? [])].map((copyKey) => caches.keyFor(copyKey)),
-    diagnose: (tasks, rules, onNews) => new CopyDiagnostics({ tasks, context, caches, rules }, onNews),
+    diagnose: (tasks, rules, onNews) => new CopyDiagnostics({ tasks, context, caches, rules, onNews }),
     countReplicas: (tasks, paths, onCounted) =>
-      replicaCounterOf(tasks, { context, caches, paths }, onCounted),
+      replicaCounterOf({ tasks, context, caches, paths, onCounted }),
   };
 }
 

@@ -7,18 +7,15 @@ import { Workloads } from "../host/scheduler/workloads.js";
 import { kindRowOf } from "../kinds/kinds.js";
 import { CopyCaches } from "../member/caches/copy-caches.js";
 import { memberCopiesOf } from "../member/member-side.js";
-import type { Context } from "../runtime/context.js";
+import type { LoopParts } from "../runtime/context.js";
 import { Supervisor } from "../runtime/supervisor.js";
-import type { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import type { SharedParts } from "./shared-parts.js";
 import { startSync } from "./start-sync.js";
 import type { Duties } from "./type-duties.js";
 import type { VersionLoader, VersionRecords } from "./version-loader.js";
 
-interface TypeParts extends SharedParts {
-  tasks: TaskGroup;
-  context: Context;
+interface TypeParts extends SharedParts, LoopParts {
   type: FederatedType;
   objects: FederatedObjects;
   versionLoader: VersionLoader;
@@ -32,8 +29,8 @@ export class RunningType {
   readonly #loops: Supervisor<Duties>;
 
   constructor(parts: TypeParts) {
-    const { tasks, context, members, type, objects, versionLoader } = parts;
-    const copyCaches = new CopyCaches(tasks, context, members, type, objects);
+    const { tasks, context, type, objects, versionLoader } = parts;
+    const copyCaches = new CopyCaches(parts);
     const caches = { type, objects, copies: memberCopiesOf(context, copyCaches) };
     this.#parts = { ...parts, caches, copyCaches, wakes: { claims: new Topic(), reports: new Topic() } };
     this.#records = versionLoader.load(type);

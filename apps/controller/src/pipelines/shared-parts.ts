@@ -16,14 +16,13 @@ export function startSharedParts(
   members: Members,
   { namespaces, scheduler }: Pick<ViewSources, "namespaces" | "scheduler">,
 ) {
-  const [appStore, appObjects, fates] = [
-    new AppStore(tasks, context),
-    new AppObjects(context.settings),
-    new CopyFates(),
-  ];
+  const appStore = new AppStore(tasks, context);
+  const appObjects = new AppObjects(context.settings);
+  const fates = new CopyFates();
   const view = cachedView({ context, members, appStore, appObjects, namespaces, scheduler });
   const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects });
-  const holds = new HoldLoop(tasks, context, members, namespaces, removerOf(tasks, context, members, fates));
+  const remove = removerOf(tasks, context, members, fates);
+  const holds = new HoldLoop({ tasks, context, members, namespaces, remove });
   return { members, view, appStore, appObjects, apps, holds, holdRecords: holds.records, fates };
 }
 

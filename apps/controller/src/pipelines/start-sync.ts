@@ -1,29 +1,16 @@
-import type { HealthRules } from "@fedkit/federation-core/health";
-import type { VersionManager } from "@fedkit/version-manager";
 import { abortable } from "@fedkit/wait-utils";
 import { ClaimStore } from "../fleet/claim-store.js";
-import type { FederatedObjects } from "../fleet/federated-objects.js";
-import type { KindHooks, KindParts } from "../fleet/kind-hooks.js";
 import { OutcomeStore } from "../fleet/outcome-store.js";
+import type { Pipeline } from "../fleet/pipeline.js";
 import { ClaimInputs } from "../host/claims/claim-inputs.js";
 import { ClaimLoop } from "../host/claims/claim-loop.js";
-import { ReportLoop, type Splits } from "../host/reports/report-loop.js";
+import { ReportLoop } from "../host/reports/report-loop.js";
 import { CopyProbe } from "../host/rollouts/copy-probe.js";
 import type { CopyCaches } from "../member/caches/copy-caches.js";
 import { startMemberLoops } from "../member/member-side.js";
 import type { SharedParts } from "./shared-parts.js";
 
-interface SyncParts extends SharedParts, Omit<KindParts, "members"> {
-  copyCaches: CopyCaches;
-  /** Present if FederatedNamespaces govern the type. */
-  namespaces: FederatedObjects | undefined;
-  versions: VersionManager;
-  /** Present if preferences can govern the type. */
-  splits: Splits | undefined;
-  kind: KindHooks;
-  rules: HealthRules;
-  remoteStatus: boolean;
-}
+type SyncParts = SharedParts & Omit<Pipeline, "claims" | "outcomes"> & { copyCaches: CopyCaches };
 
 /** Connects one type's loops: claims lead to outcomes in each member, and outcomes to reports. */
 export async function startSync(given: SyncParts, recordsLoaded: Promise<void>): Promise<void> {

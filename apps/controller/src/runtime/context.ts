@@ -8,6 +8,7 @@ import type { EventRecorder } from "./events.js";
 import type { HostReads } from "./host-reads.js";
 import type { LiveSettings } from "./live-settings.js";
 import type { Metrics } from "./metrics.js";
+import type { TaskGroup } from "./task-group.js";
 
 /** What every part of a running controller shares. */
 export interface Context {
@@ -28,4 +29,10 @@ export interface Context {
 /** The one namespace that a Namespaced control plane may see, in the host and in members. */
 export function watchedNamespace({ settings, federation }: Context): string | undefined {
   return settings.current.scope === "Namespaced" ? federation.systemNamespace : undefined;
+}
+
+/** What any loop is given. It runs until `tasks` stops. */
+export interface LoopParts {
+  tasks: TaskGroup;
+  context: Context;
 }

@@ -8,7 +8,7 @@ import {
   type ResourceClient,
   type Stored,
 } from "@fedkit/kube-client";
-import { WorkQueue, sleep, tokenBucket } from "@fedkit/wait-utils";
+import { WorkQueue, sleep, tokenBucket, type Cancellable } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
 import type { Clock } from "./clock.js";
 import type { TaskGroup } from "./task-group.js";
@@ -57,4 +57,15 @@ export class EventRecorder {
       lastTimestamp: timestamp(now),
     });
   }
+}
+
+/** The events that a cluster has about one object. */
+export function eventsAbout(
+  client: KubeClient,
+  { namespace, uid }: { namespace?: string | undefined; uid: string },
+  { signal }: Cancellable,
+  reason?: string,
+): Promise<Stored[]> {
+  const fieldSelector = `involvedObject.uid=${uid}${reason ? `,reason=${reason}` : ""}`;
+  return client.resource(builtInTypes.events).list({ namespace, fieldSelector, signal });
 }

@@ -1,5 +1,4 @@
 import {
-  ApiError,
   LimitError,
   WatchCache,
   type CacheChange,
@@ -11,6 +10,7 @@ import {
   type WatchCacheOptions,
 } from "@fedkit/kube-client";
 import type { Context } from "./context.js";
+import { isRefusal } from "./errors.js";
 import { hostSharing } from "./memory.js";
 import type { TaskGroup } from "./task-group.js";
 import { timeSlice } from "./time-slice.js";
@@ -71,9 +71,7 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
   /** Why the cache may stay wrong. A broken connection only makes it late. */
   get refusal(): KubeError | undefined {
     const { error } = this;
-    return error instanceof LimitError || (error instanceof ApiError && [403, 404].includes(error.code))
-      ? error
-      : undefined;
+    return error instanceof LimitError || isRefusal(error) ? error : undefined;
   }
 
   /** True while listeners hear of our own write from `remember`. */

@@ -5,7 +5,6 @@ import { redactedError } from "@fedkit/federation-core/render";
 import { guardAnnotations, policyAnnotations, stopOf } from "@fedkit/federation-core/safety";
 import { isConflict, messageOf, unlessNotFound } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { TypeCaches } from "../../fleet/member-copies.js";
 import type { MemberList } from "../../fleet/member-list.js";
 import type { Confirmations } from "../../fleet/outcome-store.js";
 import type { HoldRecords } from "../holds/hold-records.js";
@@ -19,7 +18,6 @@ import {
 } from "./lasting-decisions.js";
 
 export interface WriterParts extends FactSources {
-  caches: TypeCaches;
   members: MemberList;
   confirmations: Confirmations;
   storedFleet: StoredFleet;

@@ -2,19 +2,12 @@ import { finalizers, isNamespaceType, type FederatedObject } from "@fedkit/feder
 import { guardFor, isRenderedWithoutPolicy, wentWithNamespace } from "@fedkit/federation-core/safety";
 import { builtInTypes, keyOf, type Stored } from "@fedkit/kube-client";
 import type { ClaimFacts } from "../../fleet/claim-store.js";
-import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
-import type { TypeCaches } from "../../fleet/member-copies.js";
-import type { Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
+import { namespaceKeyOf } from "../../fleet/federated-objects.js";
+import type { Pipeline } from "../../fleet/pipeline.js";
 import type { HoldRecords } from "../holds/hold-records.js";
 import type { HostReleases } from "./host-releases.js";
 
-export interface FactSources {
-  tasks: TaskGroup;
-  context: Context;
-  caches: Pick<TypeCaches, "type" | "objects">;
-  namespaces: FederatedObjects | undefined;
-}
+export type FactSources = Pick<Pipeline, "tasks" | "context" | "caches" | "namespaces">;
 
 /** Asks the host wherever an answer could delete copies. `known` is what was last found for the same object. */
 export async function hostFactsOf(
@@ -22,11 +15,8 @@ export async function hostFactsOf(
   object: Stored<FederatedObject>,
   known: ClaimFacts | undefined,
 ): Promise<ClaimFacts> {
-  const {
-    tasks,
-    context,
-    caches: { type, objects },
-  } = sources;
+  const { tasks, context, caches } = sources;
+  const { type, objects } = caches;
   const { name, namespace: home, deletionTimestamp } = object.metadata;
   const findOnHost = (namespace: string) =>
     context.federation.host.resource(builtInTypes.namespaces).find({ name: namespace }, tasks);

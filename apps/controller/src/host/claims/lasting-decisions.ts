@@ -6,6 +6,7 @@ import { rulesFor } from "@fedkit/federation-core/render";
 import { jsonEqual, type ResourceType, type Stored } from "@fedkit/kube-client";
 import type { Claim, ClaimFacts } from "../../fleet/claim-store.js";
 import type { MemberList } from "../../fleet/member-list.js";
+import type { LoopParts } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { FactSources } from "./host-facts.js";
 
@@ -37,10 +38,7 @@ export function newRecipients(
 }
 
 /** The clusters and the settings as the host has them. A burst of Secrets shares its reads. */
-export function storedFleetOf({
-  tasks,
-  context: { federation, storedSettings },
-}: Pick<FactSources, "tasks" | "context">) {
+export function storedFleetOf({ tasks, context: { federation, storedSettings } }: LoopParts) {
   const selection = { namespace: federation.systemNamespace, signal: tasks.signal };
   return new FreshReads(() => Promise.all([federation.clusters.list(selection), storedSettings?.(tasks)]));
 }

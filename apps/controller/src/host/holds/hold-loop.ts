@@ -14,10 +14,16 @@ import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-obj
 import type { TypeCaches } from "../../fleet/member-copies.js";
 import type { MemberList } from "../../fleet/member-list.js";
 import type { Remove } from "../../fleet/outcome-store.js";
-import type { Context } from "../../runtime/context.js";
+import type { LoopParts } from "../../runtime/context.js";
 import { TryAgain, startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { HoldRecords } from "./hold-records.js";
+
+interface HoldParts extends LoopParts {
+  members: MemberList;
+  namespaces: () => FederatedObjects | undefined;
+  remove: Remove;
+}
 
 type Removal = RemovalHold["spec"]["removals"][number];
 
@@ -33,28 +39,14 @@ const [soonestRecheckMs, latestRecheckMs] = [1000, 30_000];
  */
 export class HoldLoop {
   readonly records: HoldRecords;
-
-  readonly #tasks: TaskGroup;
-  readonly #context: Context;
-  readonly #members: MemberList;
-  readonly #namespaces: () => FederatedObjects | undefined;
-  readonly #remove: Remove;
+  readonly #parts: HoldParts;
   readonly #queue: WorkQueue;
   readonly #held = new Map<string, ClusterEntry[]>();
 
-  constructor(
-    tasks: TaskGroup,
-    context: Context,
-    members: MemberList,
-    namespaces: () => FederatedObjects | undefined,
-    remove: Remove,
-  ) {
-    this.#remove = remove;
-    this.records = new HoldRecords(tasks, context);
-    this.#tasks = tasks;
-    this.#context = context;
-    this.#members = members;
-    this.#namespaces = namespaces;
+  constructor(parts: HoldParts) {
+    const { tasks, context } = parts;
+    this.#parts = parts;
+    this.records = new HoldRecords(parts);
     this.#queue = startQueue(tasks, context, {
       name: "removalhold",
       concurrency: recordsAtOnce,
@@ -65,13 +57,14 @@ export class HoldLoop {
 
   /** Call it once the clusters are known, or each would count as unjoined. */
   start(): void {
+    const { tasks, context, members } = this.#parts;
     const { watch } = this.records;
-    watch.changes.subscribe(this.#tasks, ({ key }) => {
-      const recordKey = keyOf(this.#context.federation.systemRef(refOf(key).name));
+    watch.changes.subscribe(tasks, ({ key }) => {
+      const recordKey = keyOf(context.federation.systemRef(refOf(key).name));
       this.#queue.add(watch.get(recordKey) ? recordKey : key);
     });
-    watch.stateChanges.subscribe(this.#tasks, () => this.#addEach(watch.objects.keys()));
-    this.#members.changes.subscribe(this.#tasks, ({ name, before, after }) => {
+    watch.stateChanges.subscribe(tasks, () => this.#addEach(watch.objects.keys()));
+    members.changes.subscribe(tasks, ({ name, before, after }) => {
       if (before && after && isClusterReady(before.object) === isClusterReady(after.object)) return;
       const concerns = ({ spec }: RemovalHold) => spec.removals.some(({ cluster }) => cluster === name);
       this.#addEach([...watch.objects].flatMap(([key, each]) => (concerns(each) ? key : [])));
@@ -92,7 +85,7 @@ export class HoldLoop {
   }
 
   async #reconcile(key: string) {
-    const { federation, clock } = this.#context;
+    const { federation, clock } = this.#parts.context;
     const { records } = this;
     const record = records.record(key);
     if (!record) return this.#dropIfStray(key);
@@ -101,7 +94,7 @@ export class HoldLoop {
     const notice = noticeRef && records.watch.get(noticeRef);
 
     // The host itself is asked, since an approval must not delete the copies of an object that has just come back.
-    const present = await federation.host.resource(object.federated).find(object, this.#tasks);
+    const present = await federation.host.resource(object.federated).find(object, this.#parts.tasks);
     // A new object's first claim reads the record, so that must last until then.
     const isClaimed = present?.metadata.finalizers?.includes(finalizers.sync) === true;
     const isSucceeded = present?.metadata.uid !== object.uid && (isClaimed || !object.neededPolicy);
@@ -138,7 +131,7 @@ export class HoldLoop {
 
   /** A notice whose record is gone. Another control plane's is left alone. */
   async #dropIfStray(key: string) {
-    const { federation } = this.#context;
+    const { federation } = this.#parts.context;
     const notice = this.records.watch.get(key);
     this.#held.delete(key);
     if (!notice) {
@@ -155,30 +148,24 @@ export class HoldLoop {
     notice: RemovalHold | undefined,
     removal: Removal,
   ): Promise<State> {
-    const context = this.#context;
+    const { tasks, context, members, remove } = this.#parts;
     const { object } = record.spec;
-    const cluster = this.#members.get(removal.cluster);
+    const cluster = members.get(removal.cluster);
     if (!cluster || !isSameCluster(record, cluster)) return "over";
-    if (!this.#members.isReady(cluster.name)) return "held";
+    if (!members.isReady(cluster.name)) return "held";
 
     const [type, ref] = [typeIn(record), copyRefIn(record)];
-    const namespaces = this.#namespaces();
+    const namespaces = this.#parts.namespaces();
     if (namespaces && !namespaces.synced && !namespaces.refusal) return "waiting";
     const namespace = namespaces?.get(namespaceKeyOf(object.namespace));
     const desired = recordedGoal({ record, notice, removal, cluster, namespace });
     const onHost =
       type.target.kind === builtInTypes.namespaces.kind
-        ? await context.federation.host.resource(type.target).find(ref, this.#tasks)
+        ? await context.federation.host.resource(type.target).find(ref, tasks)
         : undefined;
+    const hostNamespaceUid = onHost?.metadata.uid;
     const writer = writerOf(type, { metadata: object }, context.settings.current.teams);
-    const outcome = await this.#remove({
-      cluster: cluster.name,
-      type,
-      ref,
-      desired,
-      writer,
-      hostNamespaceUid: onHost?.metadata.uid,
-    });
+    const outcome = await remove({ cluster: cluster.name, type, ref, desired, writer, hostNamespaceUid });
     if (!outcome) return "held";
     if (outcome.state === "gone") return "over";
     if (outcome.state !== "failed") return stopOf(desired)?.hold && !desired.orphan ? "held" : "waiting";

@@ -7,7 +7,6 @@ import {
 } from "@fedkit/federation-core/api";
 import { holdRecordFor, noticeRefOf } from "@fedkit/federation-core/safety";
 import {
-  ApiError,
   isAlreadyExists,
   jsonEqual,
   keyOf,
@@ -15,25 +14,22 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import { watchedNamespace, type Context } from "../../runtime/context.js";
+import { watchedNamespace, type LoopParts } from "../../runtime/context.js";
+import { isRefusal } from "../../runtime/errors.js";
 import { KeyIndex } from "../../runtime/key-index.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
 import { Watch } from "../../runtime/watch.js";
 
 const tagOf = (federated: ResourceType, key: string) => `${qualifiedName(federated)} ${key}`;
 const none: ReadonlySet<string> = new Set();
-const isRefusal = (error: unknown) => error instanceof ApiError && [403, 404].includes(error.code);
-
 /** The RemovalHolds: the controller's records in the system namespace, and their notices in the objects' namespaces. */
 export class HoldRecords {
   readonly watch: Watch<RemovalHold>;
-  readonly #context: Context;
-  readonly #tasks: TaskGroup;
+  readonly #parts: LoopParts;
   readonly #byObject = new KeyIndex();
 
-  constructor(tasks: TaskGroup, context: Context) {
-    this.#tasks = tasks;
-    this.#context = context;
+  constructor(parts: LoopParts) {
+    const { tasks, context } = parts;
+    this.#parts = parts;
     this.watch = new Watch(tasks, context, context.federation.removalHolds, {
       namespace: watchedNamespace(context),
     });
@@ -51,7 +47,7 @@ export class HoldRecords {
   /** `undefined` for a notice too. */
   record(key: string): Stored<RemovalHold> | undefined {
     const found = this.watch.get(key);
-    const { systemNamespace } = this.#context.federation;
+    const { systemNamespace } = this.#parts.context.federation;
     const places = [found?.metadata.namespace, found?.spec.object.systemNamespace];
     return places.every((place) => place === systemNamespace) ? found : undefined;
   }
@@ -82,7 +78,7 @@ export class HoldRecords {
     holds: ReadonlyMap<string, Hold>,
   ): Promise<boolean> {
     if (!this.watch.synced || this.watch.refusal) return false;
-    const record = holdRecordFor(type, object, holds, this.#context.federation.systemNamespace);
+    const record = holdRecordFor(type, object, holds, this.#parts.context.federation.systemNamespace);
     try {
       await this.store(record);
     } catch (error) {
@@ -96,7 +92,7 @@ export class HoldRecords {
   /** Writes the spec, and leaves alone what people have annotated. */
   async store({ metadata: { namespace, name = "" }, spec }: RemovalHold): Promise<void> {
     const { resource } = this.watch;
-    const { signal } = this.#tasks;
+    const { signal } = this.#parts.tasks;
     const stored = this.watch.get({ namespace, name });
     if (jsonEqual(stored?.spec, spec)) return;
     const patch = () => resource.patch({ namespace, name }, { spec }, { signal });
@@ -118,7 +114,7 @@ export class HoldRecords {
   }
 
   async delete({ metadata }: Stored<RemovalHold>): Promise<void> {
-    const options = { preconditions: { uid: metadata.uid }, signal: this.#tasks.signal };
+    const options = { preconditions: { uid: metadata.uid }, signal: this.#parts.tasks.signal };
     await unlessNotFound(this.watch.resource.delete(metadata, options));
   }
 }

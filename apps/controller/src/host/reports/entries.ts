@@ -10,15 +10,8 @@ import { stopOf } from "@fedkit/federation-core/safety";
 import { isJsonObject } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { TypeCaches } from "../../fleet/member-copies.js";
-import type { MemberList } from "../../fleet/member-list.js";
-import type { Outcome, Outcomes } from "../../fleet/outcome-store.js";
-
-interface EntrySources {
-  caches: TypeCaches;
-  members: Pick<MemberList, "get">;
-  outcomes: Outcomes;
-  remoteStatus: boolean;
-}
+import type { Outcome } from "../../fleet/outcome-store.js";
+import type { Pipeline } from "../../fleet/pipeline.js";
 
 const unready = { ready: false, message: undefined, reason: undefined, failed: undefined };
 
@@ -46,7 +39,7 @@ export function healthIn(
 
 /** What status should say of each cluster that holds a copy or should, from its outcome and its cache. */
 export function entriesFor(
-  { caches, members, outcomes, remoteStatus: collects }: EntrySources,
+  { caches, members, outcomes, remoteStatus: collects }: Pipeline,
   key: string,
   { object, desired, holders, goalIds }: Claim,
   previous: FederatedStatus | undefined,

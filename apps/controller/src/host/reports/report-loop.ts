@@ -4,47 +4,19 @@ import {
   type ClusterEntry,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
-import {
-  fitStatus,
-  isMereProgress,
-  planStatus,
-  withReadiness,
-  type HealthRules,
-  type Split,
-} from "@fedkit/federation-core/health";
+import { fitStatus, isMereProgress, planStatus, withReadiness } from "@fedkit/federation-core/health";
 import type { Stored } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
-import type { Claim, ClaimChange, Claims } from "../../fleet/claim-store.js";
+import type { Claim, ClaimChange } from "../../fleet/claim-store.js";
 import { isSameGeneration } from "../../fleet/federated-objects.js";
-import type { KindHooks, Wakes } from "../../fleet/kind-hooks.js";
-import type { CopyEvent, Diagnostics, TypeCaches } from "../../fleet/member-copies.js";
-import type { ClusterChange, MemberList } from "../../fleet/member-list.js";
-import type { Context } from "../../runtime/context.js";
+import type { CopyEvent, Diagnostics } from "../../fleet/member-copies.js";
+import type { ClusterChange } from "../../fleet/member-list.js";
+import type { Pipeline } from "../../fleet/pipeline.js";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
-import type { Topic } from "../../runtime/topic.js";
 import { entriesFor, withLags } from "./entries.js";
-import { storeVersions, type VersionParts } from "./version-records.js";
+import { storeVersions } from "./version-records.js";
 import { eventsFor } from "./warning-events.js";
-
-/** What the scheduler has made of the objects that preferences govern. */
-export interface Splits {
-  splitOf(object: Stored<object>): Split | "pending" | undefined;
-  /** The key of an object whose split has changed, or nothing if any may have. */
-  readonly splitChanges: Topic<string | undefined>;
-}
-
-export interface ReportParts extends VersionParts {
-  context: Context;
-  caches: TypeCaches;
-  members: MemberList;
-  claims: Claims;
-  splits: Splits | undefined;
-  rules: HealthRules;
-  remoteStatus: boolean;
-  kind: KindHooks;
-  wakes: Wakes;
-}
 
 /** How long a report waits for slower members, and the least time between two on the same goals. */
 const patienceMs = 1000;
@@ -70,7 +42,7 @@ interface Timing {
 /** The bookkeeping that follows the copies: version records, status and events. */
 export class ReportLoop {
   readonly diagnostics: Diagnostics;
-  readonly #parts: ReportParts;
+  readonly #parts: Pipeline;
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<FederatedObject>;
 
@@ -80,8 +52,8 @@ export class ReportLoop {
   /** The entries of the held and suspended copies, for the keys that have any. */
   readonly #stopped = new Map<string, ClusterEntry[]>();
 
-  constructor(parts: ReportParts) {
-    const { tasks, context, caches, members, claims, outcomes, splits } = parts;
+  constructor(parts: Pipeline) {
+    const { tasks, context, caches, members, claims, outcomes, splits, rules } = parts;
     this.#parts = parts;
     this.#status = new StatusWriter(caches.objects, tasks.signal);
     this.#queue = startQueue(tasks, context, {
@@ -90,7 +62,7 @@ export class ReportLoop {
       givesWay: () => context.burst.isOn,
       handle: (key, priority) => this.#report(key, priority),
     });
-    this.diagnostics = caches.copies.diagnose(tasks, parts.rules, (key, delayMs) =>
+    this.diagnostics = caches.copies.diagnose(tasks, rules, (key, delayMs) =>
       this.#queue.addAfter(key, delayMs, "background"),
     );
     parts.wakes.reports.subscribe(tasks, (key) => this.#queue.add(key));

@@ -1,16 +1,8 @@
 // What is stored on the host so that the next controller need not write to a member again.
 import { leftAlone } from "@fedkit/federation-core/view";
-import type { ClusterVersion, VersionManager } from "@fedkit/version-manager";
+import type { ClusterVersion } from "@fedkit/version-manager";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { Outcomes } from "../../fleet/outcome-store.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-
-export interface VersionParts {
-  tasks: TaskGroup;
-
-  outcomes: Outcomes;
-  versions: Pick<VersionManager, "find" | "update" | "forget">;
-}
+import type { Pipeline } from "../../fleet/pipeline.js";
 
 /** An entry from KubeFed or format 1 lacks some of our fields, which is no reason to write it again. */
 function says(stored: ClusterVersion | undefined, seen: ClusterVersion): boolean {
@@ -22,7 +14,7 @@ function says(stored: ClusterVersion | undefined, seen: ClusterVersion): boolean
 
 /** A member that has not answered keeps its entry, if that was rendered from what it should hold now. */
 export async function storeVersions(
-  { tasks, outcomes, versions }: VersionParts,
+  { tasks, outcomes, versions }: Pipeline,
   key: string,
   { object, desired, goalIds }: Claim,
 ): Promise<void> {

@@ -12,25 +12,13 @@ import {
   type RolloutRecord,
   type RolloutReport,
 } from "@fedkit/federation-core/apps";
-import type { FleetView } from "@fedkit/federation-core/view";
 import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
-import type { MemberList } from "../../fleet/member-list.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { AppObjects } from "./app-objects.js";
-import { AppReporter, type ReporterParts } from "./app-reporter.js";
+import type { AppParts } from "./app-parts.js";
+import { AppReporter } from "./app-reporter.js";
 import { Chooser, type Chosen } from "./chooser.js";
 import { Reviser, type Revised } from "./reviser.js";
-import type { RevisionRoom } from "./revision-room.js";
 import { StoredRollout } from "./stored-rollout.js";
 import { surveyOf } from "./survey.js";
-
-export interface AppParts extends ReporterParts {
-  tasks: TaskGroup;
-  members: MemberList;
-  view: FleetView;
-  objects: AppObjects;
-  room: RevisionRoom;
-}
 
 /** No event tells when the cause in a copy's pods has been found, or an old failure has begun to count. */
 const unhealthyRecheckMs = 2000;

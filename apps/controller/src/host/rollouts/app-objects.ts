@@ -4,6 +4,7 @@ import type { HealthRules } from "@fedkit/federation-core/health";
 import { namesForeignApp } from "@fedkit/federation-core/placement";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import type { TypeCaches } from "../../fleet/member-copies.js";
+import { KeyIndex } from "../../runtime/key-index.js";
 import type { LiveSettings } from "../../runtime/live-settings.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
@@ -27,6 +28,9 @@ export interface AppObject {
   source: AppType;
 }
 
+export const entriesOf = (revisions: Revisions) =>
+  [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
+
 /** The federated objects of each app, across all types. */
 export class AppObjects {
   /** An app whose objects or copies have changed, or nothing if any app's may have. `copy` names a copy that has. */
@@ -34,7 +38,7 @@ export class AppObjects {
     { app: string; copy?: { of: AppObject; cluster: string } | undefined } | undefined
   >();
   readonly #sources = new Set<AppType>();
-  readonly #byApp = new Map<string, Set<AppObject>>();
+  readonly #byApp = new KeyIndex<AppObject>();
   readonly #settings: LiveSettings;
 
   constructor(settings: LiveSettings) {
@@ -74,15 +78,13 @@ export class AppObjects {
   }
 
   of(app: string): AppObject[] {
-    return [...(this.#byApp.get(app) ?? [])];
+    return [...this.#byApp.keys(app)];
   }
 
   /** Names an object that would not be seen if it existed, since its type is disabled or can't be listed. */
   firstHidden(revisions: Revisions): Problem | undefined {
     const prefixes = this.#listed().map(({ caches }) => entryIdOf(caches.type.name, ""));
-    const hidden = [...revisions.values()]
-      .flatMap(({ entries }) => [...entries.values()])
-      .find(({ id }) => !prefixes.some((prefix) => id.startsWith(prefix)));
+    const hidden = entriesOf(revisions).find(({ id }) => !prefixes.some((prefix) => id.startsWith(prefix)));
     return (
       hidden && {
         reason: "TypeNotRunning",
@@ -125,8 +127,7 @@ export class AppObjects {
     const app = object && this.#appOf(object);
     const before = source.named.get(key);
     if (before) {
-      const siblings = this.#byApp.get(before.app);
-      if (siblings?.delete(before) && siblings.size === 0) this.#byApp.delete(before.app);
+      this.#byApp.set(before, []);
       source.named.delete(key);
       this.changes.publish({ app: before.app });
     }
@@ -134,7 +135,7 @@ export class AppObjects {
     const entry = entryOf(source.caches.type, object, source.rules.paths?.replicasPath);
     const filed = { app, key, object, entry, source };
     source.named.set(key, filed);
-    this.#byApp.set(app, (this.#byApp.get(app) ?? new Set<AppObject>()).add(filed));
+    this.#byApp.set(filed, [app]);
     this.changes.publish({ app });
   }
 }

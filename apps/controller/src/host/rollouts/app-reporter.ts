@@ -6,15 +6,7 @@ import {
   type Choice,
 } from "@fedkit/federation-core/apps";
 import { jsonEqual, keyOf, type Stored } from "@fedkit/kube-client";
-import type { Context } from "../../runtime/context.js";
-import type { StatusWriter } from "../../runtime/status-writer.js";
-import type { AppStore } from "./app-store.js";
-
-export interface ReporterParts {
-  context: Context;
-  appStore: AppStore;
-  status: StatusWriter<FleetApp>;
-}
+import type { AppParts } from "./app-parts.js";
 
 /** The least time between two statuses that differ only in the clusters' health. */
 const healthPeriodMs = 1000;
@@ -29,11 +21,11 @@ const rolloutIn = ({ phase, rollout, observedGeneration }: AppStatus = {}) => [
 
 /** Writes one app's status. */
 export class AppReporter {
-  readonly #parts: ReporterParts;
+  readonly #parts: AppParts;
   #startingUntilMs: number;
   #reportedAtMs = -Infinity;
 
-  constructor(parts: ReporterParts) {
+  constructor(parts: AppParts) {
     this.#parts = parts;
     this.#startingUntilMs = parts.context.clock.now() + startingMs;
   }

@@ -1,8 +1,9 @@
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
-import { AppLoop, type AppParts } from "./app-loop.js";
+import { AppLoop } from "./app-loop.js";
 import type { AppObject } from "./app-objects.js";
+import type { AppParts } from "./app-parts.js";
 import { RevisionRoom } from "./revision-room.js";
 
 const appsAtOnce = 16;

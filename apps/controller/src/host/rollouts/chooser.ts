@@ -11,10 +11,9 @@ import {
   type RolloutReport,
 } from "@fedkit/federation-core/apps";
 import { restorePeriodMs } from "@fedkit/federation-core/scheduling";
-import { choiceInputOf, reachOf, stateOf, type FleetView } from "@fedkit/federation-core/view";
-import type { Clock } from "../../runtime/clock.js";
-import type { Context } from "../../runtime/context.js";
+import { choiceInputOf, reachOf, stateOf } from "@fedkit/federation-core/view";
 import type { AppObject } from "./app-objects.js";
+import type { AppParts } from "./app-parts.js";
 import { claimFor } from "./survey.js";
 
 /** One look at an app. */
@@ -37,18 +36,16 @@ export interface Chosen {
 
 /** Chooses one app's clusters from what its claims and its rollout show. */
 export class Chooser {
-  readonly #clock: Clock;
-  readonly #view: FleetView;
+  readonly #parts: AppParts;
   #sickSinceMs: ReadonlyMap<string, number> = new Map();
 
-  constructor({ context, view }: { context: Context; view: FleetView }) {
-    this.#clock = context.clock;
-    this.#view = view;
+  constructor(parts: AppParts) {
+    this.#parts = parts;
   }
 
   choose(look: Look): Chosen {
     const { app, rules, objects, survey, report } = look;
-
+    const { context, view } = this.#parts;
     const stored = report.record.choice;
     const planned = objects.flatMap((each) => {
       const claim = claimFor(each);
@@ -59,14 +56,11 @@ export class Chooser {
     // A scheduled workload reaches a new cluster a moment after the rest, which must not count as healthy without it.
     const arriving = stored?.clusters.filter(({ isNew }) => isNew).map(({ name }) => name) ?? [];
     const incomplete = (arriving.length > 0 ? planned : []).flatMap((each) =>
-      reachOf(this.#view, each).filter((name) => arriving.includes(name) && !each.placed?.has(name)),
+      reachOf(view, each).filter((name) => arriving.includes(name) && !each.placed?.has(name)),
     );
-    const nowMs = this.#clock.date();
+    const nowMs = context.clock.date();
     const conditionIn = conditionsIn(report, survey, new Set(incomplete));
-    const input = {
-      ...choiceInputOf(this.#view, app, { conditionIn, nowMs }),
-      rules,
-    };
+    const input = { ...choiceInputOf(view, app, { conditionIn, nowMs }), rules };
 
     const restoreInMs = this.#restoreEndsAtMs(app, report.record) - nowMs;
     const isUnsure = look.isIncomplete || planned.length < objects.length || restoreInMs > 0;
@@ -89,7 +83,7 @@ export class Chooser {
   #restoreEndsAtMs({ metadata }: FleetApp, { createdAtMs, choice }: RolloutRecord): number {
     const madeAtMs = Date.parse(metadata.creationTimestamp ?? "");
     const isMissing = choice?.clusters.some(
-      ({ name }) => !this.#view.clusters.some((each) => each.name === name && each.object.status),
+      ({ name }) => !this.#parts.view.clusters.some((each) => each.name === name && each.object.status),
     );
     return isMissing && madeAtMs > createdAtMs ? madeAtMs + restorePeriodMs : -Infinity;
   }

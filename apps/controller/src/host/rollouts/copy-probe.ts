@@ -1,17 +1,14 @@
 import type { CopyProgress } from "@fedkit/federation-core/apps";
-import { planDesiredState, withObject, withoutStages, type FleetView } from "@fedkit/federation-core/view";
+import { planDesiredState, withObject, withoutStages } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { Diagnostics } from "../../fleet/member-copies.js";
 import type { Outcome } from "../../fleet/outcome-store.js";
+import type { Pipeline } from "../../fleet/pipeline.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { healthIn, problemIn } from "../reports/entries.js";
-import type { ReportParts } from "../reports/report-loop.js";
 
-interface ProbeParts extends ReportParts {
-  view: FleetView;
-  diagnostics: Pick<Diagnostics, "refine">;
-}
+type ProbeParts = Pipeline & { diagnostics: Diagnostics };
 
 /** The same content gives the same result at every try. */
 const finalStatuses = ["ApplyOverridesFailed", "ComputeResourceFailed", "FieldsDropped"];
@@ -102,15 +99,9 @@ export class CopyProbe {
     const nowMs = context.clock.date();
     const entry = { name, ...problemIn(outcome) };
     const readiness = { object, intent: desired.intent, rules, split: splits?.splitOf(object), nowMs };
-    const { ready, message, failed, replicas } = diagnostics.refine(
-      healthIn(caches, { key, entry, outcome }, readiness),
-      {
-        key,
-        object,
-        previous: caches.objects.get(key)?.status,
-        nowMs,
-      },
-    );
+    const health = healthIn(caches, { key, entry, outcome }, readiness);
+    const previous = caches.objects.get(key)?.status;
+    const { ready, message, failed, replicas } = diagnostics.refine(health, { key, object, previous, nowMs });
     return { state: ready ? "Healthy" : "Unhealthy", message: message ?? entry.message, failed, replicas };
   }
 }

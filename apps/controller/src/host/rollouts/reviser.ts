@@ -1,7 +1,6 @@
 import type { FleetApp, Problem } from "@fedkit/federation-core/api";
 import {
   checkInput,
-  describeEntry,
   digestOf,
   historyItemOf,
   nextRevision,
@@ -12,10 +11,11 @@ import {
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
 import { excessOf, keyOf, type Stored } from "@fedkit/kube-client";
-import { watchedNamespace, type Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { AppObject, AppObjects } from "./app-objects.js";
+import { watchedNamespace } from "../../runtime/context.js";
+import type { AppObject } from "./app-objects.js";
+import type { AppParts } from "./app-parts.js";
 import type { StoredRollout } from "./stored-rollout.js";
+import { firstProblemAmong } from "./survey.js";
 
 /** How long an app's objects must stay as they are before they make a revision. */
 const quietMs = 2000;
@@ -26,13 +26,6 @@ const restless = {
   reason: "AwaitingRevision",
   message: "The app's objects have just changed, and become a revision once the edits stop",
 };
-
-interface ReviserParts {
-  tasks: TaskGroup;
-  context: Context;
-  objects: AppObjects;
-  stored: StoredRollout;
-}
 
 export interface Revised {
   /** Not stored yet. */
@@ -45,22 +38,17 @@ export interface Revised {
 const isLive = ({ object }: AppObject) => !object.metadata.deletionTimestamp;
 
 /** What is left of an object that is cut down would be released as an empty one. */
-function cutDownAmong(objects: readonly AppObject[]): Problem | undefined {
-  const [message] = objects
-    .flatMap(({ object, entry }) => {
-      const excess = excessOf(object);
-      return excess ? `${describeEntry(entry)}: ${excess}` : [];
-    })
-    .sort();
+function excessIn({ object }: AppObject): Problem | undefined {
+  const message = excessOf(object);
   return message ? { reason: "TooLarge", message } : undefined;
 }
 
 /** Makes one app's objects a revision, once they have changed and then come to rest. */
 export class Reviser {
-  readonly #parts: ReviserParts;
+  readonly #parts: AppParts & { stored: StoredRollout };
   #lastChange: { state: string; atMs: number } | undefined;
 
-  constructor(parts: ReviserParts) {
+  constructor(parts: AppParts & { stored: StoredRollout }) {
     this.#parts = parts;
   }
 
@@ -69,7 +57,7 @@ export class Reviser {
     const { record } = stored;
     const named = objects.of(keyOf(app.metadata));
     const live = named.filter(isLive);
-    const cutDown = cutDownAmong(live);
+    const cutDown = firstProblemAmong(live, excessIn);
     if (cutDown) return { record, unrevised: cutDown };
     const latest = record && stored.revisions.get(record.rollout.revision);
     const entries = live.map(({ entry }) => entry);

@@ -8,36 +8,22 @@ import {
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
 import { LimitError, jsonEqual, refOf } from "@fedkit/kube-client";
-import type { Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { AppObjects } from "./app-objects.js";
-import type { RevisionRoom } from "./revision-room.js";
-
-interface StoredParts {
-  tasks: TaskGroup;
-  context: Context;
-  room: RevisionRoom;
-  objects: AppObjects;
-}
-
-const entriesOf = (revisions: Revisions) =>
-  [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
+import { entriesOf } from "./app-objects.js";
+import type { AppParts } from "./app-parts.js";
 
 /** One app's stored record and the revisions that it uses, kept in memory. */
 export class StoredRollout {
   readonly #store: RolloutStore;
-  readonly #room: RevisionRoom;
+  readonly #parts: AppParts;
   readonly #app: string;
-  readonly #objects: AppObjects;
   #stored: StoredRecord | undefined;
   #revisions: Revisions = new Map();
   #isRead = false;
 
-  constructor({ tasks, context: { federation }, room, objects }: StoredParts, app: string) {
-    this.#objects = objects;
-    this.#room = room;
+  constructor(parts: AppParts, app: string) {
+    this.#parts = parts;
     this.#app = app;
-    this.#store = new RolloutStore(federation, refOf(app), tasks);
+    this.#store = new RolloutStore(parts.context.federation, refOf(app), parts.tasks);
   }
 
   get record(): RolloutRecord | undefined {
@@ -69,17 +55,17 @@ export class StoredRollout {
     const item = record?.history.find(({ revision }) => revision === number);
     const cached = this.#revisions.get(number);
     if (cached || !item) return cached;
-    const read = await this.#store.readRevision(item, this.#room.mostBytes);
+    const read = await this.#store.readRevision(item, this.#parts.room.mostBytes);
     if (!read) return undefined;
-    if (!this.#room.mayRead(this.#app, [...entriesOf(this.#revisions), ...read.entries.values()]))
-      throw new LimitError(this.#room.excessOf(this.#app));
+    if (!this.#parts.room.mayRead(this.#app, [...entriesOf(this.#revisions), ...read.entries.values()]))
+      throw new LimitError(this.#parts.room.excessOf(this.#app));
     return this.#add(read);
   }
 
   /** Why there is no room for a revision of these entries, if there is none. */
   lackOfRoom(entries: readonly Entry[]): Problem | undefined {
-    if (this.#room.mayMake(this.#app, [...entriesOf(this.#revisions), ...entries])) return undefined;
-    return { reason: "TooLarge", message: this.#room.excessOf(this.#app) };
+    if (this.#parts.room.mayMake(this.#app, [...entriesOf(this.#revisions), ...entries])) return undefined;
+    return { reason: "TooLarge", message: this.#parts.room.excessOf(this.#app) };
   }
 
   /** Resolves with the number of its parts. It takes its room at once, since other apps go on meanwhile. */
@@ -117,7 +103,7 @@ export class StoredRollout {
 
   /** Content that is in memory already, in an object or another revision, is kept once. */
   #add(revision: Revision): Revision {
-    const live = this.#objects.of(this.#app).map(({ entry }) => entry);
+    const live = this.#parts.objects.of(this.#app).map(({ entry }) => entry);
     const known = new Map(
       [...live, ...entriesOf(this.#revisions)].map(({ digest, content }) => [digest, content]),
     );
@@ -131,6 +117,6 @@ export class StoredRollout {
 
   #retain(revisions: Revisions) {
     this.#revisions = revisions;
-    this.#room.reserve(this.#app, entriesOf(revisions));
+    this.#parts.room.reserve(this.#app, entriesOf(revisions));
   }
 }

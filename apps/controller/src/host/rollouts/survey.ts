@@ -20,6 +20,18 @@ export function claimFor({ key, object, source }: AppObject): Claim | undefined 
   return claim?.object.metadata.uid === object.metadata.uid && claim.desired.pins ? claim : undefined;
 }
 
+/** The problem that sorts first, with the name of its object. */
+export function firstProblemAmong<T extends AppObject>(
+  objects: readonly T[],
+  find: (each: T) => Problem | undefined,
+) {
+  const problems = objects.flatMap((each) => {
+    const problem = find(each);
+    return problem ? { ...problem, message: `${describeEntry(each.entry)}: ${problem.message}` } : [];
+  });
+  return problems.sort((a, b) => (a.message < b.message ? -1 : 1))[0];
+}
+
 function obstacleIn({ desired: { intent, copies } }: Claim): Problem | undefined {
   // An object's or a namespace's suspension is on every copy.
   const [{ suspension } = {}] = copies.values();
@@ -66,15 +78,8 @@ export function surveyOf(
     return layers.has(name) && claims.some(({ holders }) => holders.includes(name)) ? "leaving" : undefined;
   }
 
-  function firstProblem(find: (claim: Claim) => Problem | undefined): Problem | undefined {
-    const [first] = planned
-      .flatMap(({ entry, claim }) => {
-        const problem = claim && find(claim);
-        return problem ? { ...problem, message: `${describeEntry(entry)}: ${problem.message}` } : [];
-      })
-      .sort((a, b) => (a.message < b.message ? -1 : 1));
-    return first;
-  }
+  const firstProblem = (find: (claim: Claim) => Problem | undefined) =>
+    firstProblemAmong(planned, ({ claim }) => claim && find(claim));
 
   const surveyed = planned.map(({ key, entry, claim, source: { probe, rules } }): SurveyedObject => {
     const plannedUnder = claim?.desired.pins?.layers;

@@ -2,9 +2,8 @@ import type { ReplicaSchedulingPreference } from "@fedkit/federation-core/api";
 import { planPreferenceStatus, type Scale, type Schedule } from "@fedkit/federation-core/scheduling";
 import { KubeError, discoverGroupVersion, keyOf, type Stored } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
-import type { Context } from "../../runtime/context.js";
+import type { Context, LoopParts } from "../../runtime/context.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
 import type { Watch } from "../../runtime/watch.js";
 
 type Preference = Stored<ReplicaSchedulingPreference>;
@@ -19,8 +18,7 @@ export class PreferenceReporter {
 
   /** KubeFed's own CRD has no status. `onStatusServed` is called once that is there. */
   constructor(
-    tasks: TaskGroup,
-    context: Context,
+    { tasks, context }: LoopParts,
     preferences: Watch<ReplicaSchedulingPreference>,
     onStatusServed: () => void,
   ) {

@@ -11,7 +11,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
-import { watchedNamespace, type Context } from "../../runtime/context.js";
+import { watchedNamespace, type Context, type LoopParts } from "../../runtime/context.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
@@ -31,18 +31,14 @@ export class Scheduler {
   readonly preferenceChanges = new Topic<string | undefined>();
   readonly autoscalers = new Autoscalers();
   readonly #splits = new Map<string, Split & { basis: string }>();
-  readonly #tasks: TaskGroup;
-  readonly #context: Context;
-  readonly #view: FleetView;
+  readonly #parts: LoopParts & { view: FleetView };
   readonly #preferences: Watch<ReplicaSchedulingPreference>;
   readonly #reporter: PreferenceReporter;
   readonly #types = new Set<Workloads>();
   #queue: WorkQueue | undefined;
 
   constructor(tasks: TaskGroup, context: Context, view: FleetView) {
-    this.#tasks = tasks;
-    this.#context = context;
-    this.#view = view;
+    this.#parts = { tasks, context, view };
     this.#preferences = new Watch(tasks, context, context.federation.preferences, {
       namespace: watchedNamespace(context),
     });
@@ -53,22 +49,21 @@ export class Scheduler {
     });
     this.autoscalers.changes.subscribe(tasks, (key) => this.#enqueue(key));
     context.hostReads.expect(tasks, this.#preferences);
-    this.#reporter = new PreferenceReporter(tasks, context, this.#preferences, () =>
-      this.#enqueue(undefined),
-    );
+    this.#reporter = new PreferenceReporter(this.#parts, this.#preferences, () => this.#enqueue(undefined));
     tasks.spawn(() => this.#start());
   }
 
   async #start() {
+    const { tasks, context } = this.#parts;
     await this.#preferences.listed();
-    const queue = (this.#queue = startQueue(this.#tasks, this.#context, {
+    const queue = (this.#queue = startQueue(tasks, context, {
       name: "replicaschedulingpreference",
-      concurrency: () => this.#context.settings.current.statusConcurrency,
+      concurrency: () => context.settings.current.statusConcurrency,
       handle: (key) => this.#reconcile(key),
     }));
-    this.#preferences.changes.subscribe(this.#tasks, ({ key }) => queue.add(key));
-    this.#context.settings.onChange(
-      this.#tasks,
+    this.#preferences.changes.subscribe(tasks, ({ key }) => queue.add(key));
+    context.settings.onChange(
+      tasks,
       ({ scheduler, teams }) => [scheduler, teams],
       () => this.#enqueue(undefined),
     );
@@ -155,7 +150,8 @@ export class Scheduler {
     workloads: Workloads,
   ): Promise<Schedule | undefined> {
     const { caches, replicas, appStore } = workloads;
-    const [{ log, clock }, view] = [this.#context, this.#view];
+    const { tasks, context, view } = this.#parts;
+    const { log, clock } = context;
     if (!workloads.synced) return undefined;
     const object = caches.objects.get(key);
     if (!object || object.metadata.deletionTimestamp) {
@@ -178,18 +174,16 @@ export class Scheduler {
     if (excess) return refusal("TooLarge", excess);
     const { isPending } = replicas.read(key);
     // With no split of ours to go by, or one that autoscalers depart from, only the members know what runs.
-
     if (isPending && (!hasAnnotation(object, "split") || hasAnnotation(object, "autoscaled")))
       return undefined;
 
     const schedule = planSchedule(view, { type: caches.type, key }, clock.date());
     if (!schedule) return undefined;
     if (schedule.recheckAtMs) this.#queue?.addAfter(key, Math.max(1, schedule.recheckAtMs - clock.date()));
-    if (schedule.autoscalerUpdate)
-      await this.autoscalers.storeDivision(schedule.autoscalerUpdate, this.#tasks);
+    if (schedule.autoscalerUpdate) await this.autoscalers.storeDivision(schedule.autoscalerUpdate, tasks);
     if (!schedule.update) return schedule;
 
-    const stored = await unlessNotFound(caches.objects.resource.replace(schedule.update, this.#tasks));
+    const stored = await unlessNotFound(caches.objects.resource.replace(schedule.update, tasks));
     if (!stored) return undefined;
     caches.objects.remember(stored);
     if (stored.metadata.generation !== object.metadata.generation) {

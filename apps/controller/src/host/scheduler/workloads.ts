@@ -7,24 +7,21 @@ import {
   type SchedulingPaths,
 } from "@fedkit/federation-core/api";
 import { scaleOf, type Scale } from "@fedkit/federation-core/scheduling";
-import type { FleetView } from "@fedkit/federation-core/view";
 import { jsonEqual } from "@fedkit/kube-client";
 import { namespaceAffectedBy, type FederatedObjects } from "../../fleet/federated-objects.js";
 import type { ReplicaCounter, TypeCaches } from "../../fleet/member-copies.js";
-import type { Cluster, ClusterChange, MemberList } from "../../fleet/member-list.js";
+import type { Cluster, ClusterChange } from "../../fleet/member-list.js";
+import type { Pipeline } from "../../fleet/pipeline.js";
 import { PlacementIndex, dependenciesOf } from "../../fleet/placement-index.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import type { AppStore } from "../rollouts/app-store.js";
 
-interface WorkloadParts {
-  caches: TypeCaches;
-  members: MemberList;
+interface WorkloadParts extends Pick<Pipeline, "caches" | "members" | "view"> {
   namespaces: FederatedObjects;
   paths: SchedulingPaths;
   appStore: AppStore;
-  view: FleetView;
 }
 
 /** What every split depends on, since any cluster may be a candidate for it. */
@@ -38,20 +35,17 @@ export class Workloads {
   readonly appStore: AppStore;
   /** The key of an object that may need scheduling again, or nothing if any may. */
   readonly changes = new Topic<string | undefined>();
-  readonly #paths: SchedulingPaths;
-  readonly #view: FleetView;
-  readonly #namespaces: FederatedObjects;
+  readonly #parts: WorkloadParts;
   readonly #index = new PlacementIndex();
   readonly #byApp = new KeyIndex();
   readonly #weighedByRoom = new Set<string>();
 
-  constructor(tasks: TaskGroup, { caches, members, namespaces, paths, appStore, view }: WorkloadParts) {
+  constructor(tasks: TaskGroup, parts: WorkloadParts) {
+    const { caches, members, namespaces, paths, appStore } = parts;
+    this.#parts = parts;
     this.appStore = appStore;
     this.caches = caches;
     this.replicas = caches.copies.countReplicas(tasks, paths, (key) => this.changes.publish(key));
-    this.#paths = paths;
-    this.#view = view;
-    this.#namespaces = namespaces;
     for (const topic of [caches.objects.changes, caches.copies.changes])
       topic.subscribe(tasks, ({ key }: { key: string }) => this.changes.publish(key));
     for (const topic of [
@@ -69,12 +63,12 @@ export class Workloads {
   }
 
   get synced(): boolean {
-    return this.caches.objects.synced && this.#namespaces.synced;
+    return this.caches.objects.synced && this.#parts.namespaces.synced;
   }
 
   /** From now on, a change to what its split depends on names the key. */
   follow(key: string, object: FederatedObject, spec: PreferenceSpec | undefined): void {
-    const dependencies = dependenciesOf(this.#view, object);
+    const dependencies = dependenciesOf(this.#parts.view, object);
     dependencies.selectors.push(...(spec?.clustersByLabel ?? []).map((entry) => entry.clusterSelector));
     this.#index.set(key, dependencies);
     this.#byApp.set(key, [appKeyOf(object)].filter(Boolean));
@@ -91,7 +85,7 @@ export class Workloads {
     return scaleOf(
       object,
       clusters.flatMap((name) => copies.get(name, key) ?? []),
-      this.#paths,
+      this.#parts.paths,
     );
   }
 

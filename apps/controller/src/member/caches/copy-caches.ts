@@ -4,7 +4,7 @@ import { excessOf, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import { namespaceKeyOf, type FederatedObjects } from "../../fleet/federated-objects.js";
 import type { CopyEvent } from "../../fleet/member-copies.js";
 import { shareEqual } from "../../fleet/share-equal.js";
-import { watchedNamespace, type Context } from "../../runtime/context.js";
+import { watchedNamespace, type LoopParts } from "../../runtime/context.js";
 import { memberSharing } from "../../runtime/memory.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
@@ -35,20 +35,13 @@ export class CopyCaches {
   readonly #copyKeys = new Map<string, string>();
   /** By its own key, the copy that any member has shown last. It goes if no cache keeps it whole. */
   readonly #latestCopies = new Map<string, WeakRef<Stored>>();
-  readonly #tasks: TaskGroup;
-  readonly #context: Context;
+  readonly #parts: LoopParts;
 
-  constructor(
-    tasks: TaskGroup,
-    context: Context,
-    members: Members,
-    type: FederatedType,
-    objects: FederatedObjects,
-  ) {
+  constructor(parts: LoopParts & Pick<CopyCaches, "type" | "objects"> & { members: Members }) {
+    const { tasks, members, type, objects } = parts;
     this.type = type;
     this.objects = objects;
-    this.#tasks = tasks;
-    this.#context = context;
+    this.#parts = parts;
     objects.knownCopy = (key) => this.#latestCopies.get(key)?.deref();
     members.changes.subscribe(tasks, ({ name }) => this.#follow(name, members.ready(name)));
     for (const { name } of members.clusters) this.#follow(name, members.ready(name));
@@ -96,8 +89,8 @@ export class CopyCaches {
 
   #open(member: ReadyMember): MemberCache {
     const { cluster, client } = member;
-    const tasks = this.#tasks.child();
-    const context = { ...this.#context, log: this.#context.log.child({ cluster }) };
+    const tasks = this.#parts.tasks.child();
+    const context = { ...this.#parts.context, log: this.#parts.context.log.child({ cluster }) };
     const copies: Watch = new Watch(tasks, context, client.resource(this.type.target), {
       namespace: watchedNamespace(context),
       labelSelector: `${managedLabel}=true`,

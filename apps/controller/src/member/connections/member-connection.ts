@@ -1,5 +1,6 @@
 import {
   credentialStatusOf,
+  isForbidden,
   memberAccess,
   providerFor,
   readMemberCredential,
@@ -19,6 +20,7 @@ import {
   valueAt,
 } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
+import { isRefusal } from "../../runtime/errors.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 
 /** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
@@ -82,9 +84,8 @@ export class MemberConnection {
       const credential = await this.#readCredential();
       if (credential.kind === "Plugin") providerFor(credential, this.#context.federation.credentialProviders);
     } catch (error) {
-      if (error instanceof InputError || (error instanceof ApiError && error.code === 403)) {
+      if (error instanceof InputError || isForbidden(error))
         return { state: "malformed", cause: error.message };
-      }
       if (error instanceof KubeError) return undefined;
       throw error;
     }
@@ -108,7 +109,7 @@ export class MemberConnection {
   async #ask(client: KubeClient): Promise<Probe> {
     const limits = { maxBytes: longestAnswerBytes, ...this.#limits() };
     const answer = await client.text({ path: "/readyz", ...limits }).catch((error: unknown) => {
-      if (!(error instanceof ApiError && [403, 404].includes(error.code))) throw error;
+      if (!isRefusal(error)) throw error;
       return client.text({ path: "/healthz", ...limits });
     });
     if (answer.trim().toLowerCase() !== "ok") return { state: "unhealthy" };

@@ -1,6 +1,6 @@
-import { ensureTeamBinding } from "@fedkit/federation-client/internal";
+import { ensureTeamBinding, isForbidden } from "@fedkit/federation-client/internal";
 import { userNameOf, type Writer } from "@fedkit/federation-core/placement";
-import { ApiError, jsonEqual, type KubeClient } from "@fedkit/kube-client";
+import { jsonEqual, type KubeClient } from "@fedkit/kube-client";
 import type { TaskGroup } from "../../runtime/task-group.js";
 
 interface Binding {
@@ -42,7 +42,7 @@ export class TeamClients {
     await earlier?.ensured.catch(() => undefined);
     await ensureTeamBinding(this.#client, writer, this.#tasks).catch((error: unknown) => {
       // A controller that may not see bindings has made none.
-      if (writer.clusterRole || !(error instanceof ApiError && error.code === 403)) throw error;
+      if (writer.clusterRole || !isForbidden(error)) throw error;
     });
   }
 }

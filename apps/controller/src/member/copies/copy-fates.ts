@@ -1,17 +1,12 @@
 import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
 import type { ResourceType } from "@fedkit/kube-client";
+import type { Pipeline } from "../../fleet/pipeline.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { CopyCaches } from "../caches/copy-caches.js";
-import type { Claims } from "../../fleet/claim-store.js";
-import type { Outcomes } from "../../fleet/outcome-store.js";
 
-interface Pipeline {
-  caches: CopyCaches;
-  claims: Claims;
-  outcomes: Outcomes;
-}
+type FateSources = Pick<Pipeline, "claims" | "outcomes"> & { caches: CopyCaches };
 
-function fateOf({ claims, outcomes }: Pipeline, key: string, cluster: string): Fate | undefined {
+function fateOf({ claims, outcomes }: FateSources, key: string, cluster: string): Fate | undefined {
   const claim = claims.get(key);
   const desired = claim?.desired.copies.get(cluster);
   if (desired?.suspension) return "suspended";
@@ -23,9 +18,9 @@ function fateOf({ claims, outcomes }: Pipeline, key: string, cluster: string): F
 
 /** Tells what becomes of the copies, of every type, that a Namespace or a CRD would take with it. */
 export class CopyFates {
-  readonly #pipelines = new Set<Pipeline>();
+  readonly #pipelines = new Set<FateSources>();
 
-  follow(tasks: TaskGroup, pipeline: Pipeline): void {
+  follow(tasks: TaskGroup, pipeline: FateSources): void {
     this.#pipelines.add(pipeline);
     tasks.onStop(() => this.#pipelines.delete(pipeline));
   }

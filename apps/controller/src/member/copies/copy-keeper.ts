@@ -3,19 +3,10 @@ import { needsManagedFields, type DesiredCopy } from "@fedkit/federation-core/co
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, type CopyFacts } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
-import type { VersionManager } from "@fedkit/version-manager";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { KindHooks } from "../../fleet/kind-hooks.js";
 import type { OutcomeEntry } from "../../fleet/outcome-store.js";
-import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
 import type { Convergence, CopyWriter } from "./copy-writer.js";
-
-export interface KeeperParts {
-  caches: Pick<CopyCaches, "type">;
-  member: MemberCache;
-  versions: Pick<VersionManager, "find" | "uidIn">;
-  kind: KindHooks;
-}
+import type { MemberParts } from "./member-parts.js";
 
 /** What is known of one copy before any request. */
 export interface Known {
@@ -28,7 +19,7 @@ export interface Known {
 
 /** Makes one copy current, with as few requests as what is known allows. */
 export async function keepCopy(
-  { caches, member, versions, kind }: KeeperParts,
+  { caches, member, versions, kind }: MemberParts,
   writer: CopyWriter,
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "present" }>,
@@ -49,7 +40,6 @@ export async function keepCopy(
       recorded,
       knownUid:
         copy && !isManaged(copy) ? (lastCurrent?.version.uid ?? versions.uidIn(object, cluster)) : undefined,
-
       isHostNamespace: copy !== undefined && copy.metadata.uid === facts.hostNamespaceUid,
       ...kind.recall?.(object, cluster),
     });

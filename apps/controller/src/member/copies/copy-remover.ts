@@ -3,13 +3,13 @@ import { locateCopies } from "@fedkit/federation-core/render";
 import { stopOf } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
-import type { CopyFates } from "./copy-fates.js";
-import type { KeeperParts, Known } from "./copy-keeper.js";
-import type { CopyWriter, Convergence } from "./copy-writer.js";
+import type { Known } from "./copy-keeper.js";
+import type { Convergence, CopyWriter } from "./copy-writer.js";
+import type { MemberParts } from "./member-parts.js";
 
 /** Deletes or releases one copy, unless that is held or suspended. It confirms an absence in either case. */
 export async function withdrawCopy(
-  { caches: { type }, member: { cluster }, kind, fates }: KeeperParts & { fates: CopyFates },
+  { caches: { type }, member: { cluster }, kind, fates }: MemberParts,
   writer: CopyWriter,
   { object, facts }: Claim,
   desired: Extract<DesiredCopy, { goal: "absent" }>,
@@ -20,7 +20,6 @@ export async function withdrawCopy(
     cluster,
     copy,
     fates: fates.inside(type.target, ref.name, cluster),
-
     isHostNamespace: copy?.metadata.uid === facts.hostNamespaceUid,
     ...kind.recall?.(object, cluster),
   });

@@ -2,39 +2,19 @@ import { appOf } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { suspensionOf, writerOf } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
-import type { FleetView } from "@fedkit/federation-core/view";
 import { excessOf, refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
-import { isCurrent, type Claim, type ClaimChange, type Claims } from "../../fleet/claim-store.js";
+import { isCurrent, type Claim, type ClaimChange } from "../../fleet/claim-store.js";
 import type { CopyEvent } from "../../fleet/member-copies.js";
-import type { Cluster } from "../../fleet/member-list.js";
-import type { OutcomeWriter } from "../../fleet/outcome-store.js";
 import { priorityByStatus } from "../../fleet/priorities.js";
-import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { CopyCaches } from "../caches/copy-caches.js";
 import type { Enqueue } from "../connections/member-queue.js";
-import type { CopyFates } from "./copy-fates.js";
-import { keepCopy, type KeeperParts } from "./copy-keeper.js";
+import { keepCopy } from "./copy-keeper.js";
 import { withdrawCopy } from "./copy-remover.js";
 import { CopyWriter, type Convergence } from "./copy-writer.js";
+import type { MemberParts } from "./member-parts.js";
 import { Repairs } from "./repairs.js";
 import { releaseUnownedCopy } from "./unowned-copies.js";
-
-export interface MemberParts extends KeeperParts {
-  tasks: TaskGroup;
-  context: Context;
-  caches: CopyCaches;
-  view: FleetView;
-  /** The member's cluster as it is now. */
-  cluster: () => Cluster;
-  claims: Claims;
-  /** Whether a revision or a RemovalHold still has an object that the host lacks. */
-  isRecorded: (key: string) => boolean;
-  fates: CopyFates;
-  outcomes: OutcomeWriter;
-}
 
 /** For what no watch of ours reports, such as the going of an object that lacks our label. */
 const unwatchedRecheckMs = 30_000;

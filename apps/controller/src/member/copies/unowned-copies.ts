@@ -1,30 +1,17 @@
-import { hostMarkOf, isNamespaceType, type JoinedCluster } from "@fedkit/federation-core/api";
+import { hostMarkOf, isNamespaceType } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { isReservedNamespace } from "@fedkit/federation-core/placement";
 import { planStep } from "@fedkit/federation-core/safety";
 import { refOf, type Stored } from "@fedkit/kube-client";
-import type { Context } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { CopyCaches } from "../caches/copy-caches.js";
 import type { CopyWriter } from "./copy-writer.js";
-
-interface ReleaseParts {
-  tasks: TaskGroup;
-  context: Context;
-  caches: CopyCaches;
-  cluster: () => JoinedCluster;
-}
+import type { MemberParts } from "./member-parts.js";
 
 /**
  * Takes the managed label off a copy that has no federated object. The copy itself stays. One that is older than its
  * cluster's join or its type's CRD keeps even the label, since its object may be about to be restored.
  */
-export async function releaseUnownedCopy(
-  parts: ReleaseParts,
-  writer: CopyWriter,
-  key: string,
-): Promise<void> {
+export async function releaseUnownedCopy(parts: MemberParts, writer: CopyWriter, key: string): Promise<void> {
   const { tasks, context, caches } = parts;
   const cluster = parts.cluster();
   const released: DesiredCopy = {

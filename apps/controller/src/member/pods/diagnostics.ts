@@ -6,22 +6,12 @@ import {
   recallPodCause,
   schedulingDeadlineOf,
   withPodCause,
-  type HealthRules,
   type InheritedFailure,
 } from "@fedkit/federation-core/health";
 import type { Stored } from "@fedkit/kube-client";
 import type { Diagnostics, ReportedObject } from "../../fleet/member-copies.js";
-import type { Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
-import { PodInspector } from "./pod-inspector.js";
-
-interface DiagnosticsParts {
-  tasks: TaskGroup;
-  context: Context;
-  caches: CopyCaches;
-  rules: HealthRules;
-}
+import type { MemberCache } from "../caches/copy-caches.js";
+import { PodInspector, type InspectorParts } from "./pod-inspector.js";
 
 /** What is remembered of the copies in one member that are not ready. */
 interface MemberRecord {
@@ -30,17 +20,15 @@ interface MemberRecord {
 }
 
 export class CopyDiagnostics implements Diagnostics {
-  readonly #parts: DiagnosticsParts;
-  readonly #reportAgain: (key: string, delayMs: number) => void;
+  readonly #parts: InspectorParts;
   readonly #records = new WeakMap<MemberCache, MemberRecord>();
 
-  constructor(parts: DiagnosticsParts, reportAgain: (key: string, delayMs: number) => void) {
+  constructor(parts: InspectorParts) {
     this.#parts = parts;
-    this.#reportAgain = reportAgain;
   }
 
   refine(health: MemberHealth, reported: ReportedObject): MemberHealth {
-    const { caches } = this.#parts;
+    const { caches, onNews } = this.#parts;
     const member = caches.members.get(health.name);
     if (!member) return health;
     const copy = health.ready ? undefined : caches.copy(health.name, reported.key);
@@ -53,7 +41,7 @@ export class CopyDiagnostics implements Diagnostics {
 
     const inheritedUntilMs = this.#inheritedUntil(record, copy, reported);
     const changesAtMs = inheritedUntilMs ?? schedulingDeadlineOf(copy) ?? 0;
-    if (changesAtMs > reported.nowMs) this.#reportAgain(reported.key, changesAtMs - reported.nowMs);
+    if (changesAtMs > reported.nowMs) onNews(reported.key, changesAtMs - reported.nowMs);
     const judged = inheritedUntilMs ? { ...health, failed: undefined, reason: undefined } : health;
     return this.#withPods(judged, { member, record, copy }, reported);
   }
@@ -91,21 +79,13 @@ export class CopyDiagnostics implements Diagnostics {
     { member, record, copy }: { member: MemberCache; record: MemberRecord; copy: Stored },
     { key, object, previous }: ReportedObject,
   ): MemberHealth {
-    const { tasks, context, caches, rules } = this.#parts;
-    const owner = podOwnerOf(rules);
+    const owner = podOwnerOf(this.#parts.rules);
     // Without a message the copy is not current, and its pods are beside the point.
     if (!owner || !health.message) {
       record.inspector?.forget(key);
       return health;
     }
-    record.inspector ??= new PodInspector({
-      context,
-      member: { ...member, tasks: tasks.childWithin(member.tasks) },
-      owner,
-      typeName: caches.type.name,
-      copyOf: (each) => caches.copy(member.cluster, each),
-      onChange: (each) => this.#reportAgain(each, 0),
-    });
+    record.inspector ??= new PodInspector(this.#parts, member, owner);
     // What was said before a restart stands until the pods have been looked at again.
     const earlier =
       previous?.observedGeneration === object.metadata.generation ? previous?.health : undefined;

@@ -11,10 +11,16 @@ import {
 } from "@fedkit/federation-core/scheduling";
 import { KubeError, builtInTypes, type Stored } from "@fedkit/kube-client";
 import type { ReplicaCounter } from "../../fleet/member-copies.js";
-import { watchedNamespace, type Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
+import { watchedNamespace, type LoopParts } from "../../runtime/context.js";
+import { eventsAbout } from "../../runtime/events.js";
 import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
 import type { Enqueue } from "../connections/member-queue.js";
+
+interface CounterParts extends LoopParts {
+  caches: CopyCaches;
+  paths: SchedulingPaths;
+  onCounted: (key: string) => void;
+}
 
 interface Tally {
   pods?: PodCount;
@@ -28,25 +34,19 @@ interface Tally {
  * queue, so the scheduler never waits for a member.
  */
 class PodCounter {
-  readonly #context: Context;
+  readonly #parts: CounterParts;
   readonly #member: MemberCache;
-  readonly #paths: SchedulingPaths;
   readonly #owners: ControllerFetcher;
   readonly #enqueue: Enqueue;
   /** A key is here for as long as its pods are to be counted. */
   readonly #tallies = new Map<string, Tally | undefined>();
 
-  constructor(
-    tasks: TaskGroup,
-    context: Context,
-    member: MemberCache,
-    paths: SchedulingPaths,
-    onCounted: (key: string) => void,
-  ) {
+  constructor(parts: CounterParts, member: MemberCache) {
+    const { context, onCounted } = parts;
     const { client, queue, copies } = member;
-    this.#context = context;
+    const tasks = parts.tasks.childWithin(member.tasks);
+    this.#parts = parts;
     this.#member = member;
-    this.#paths = paths;
     this.#owners = new ControllerFetcher(client, {
       namespace: watchedNamespace(context),
       signal: tasks.signal,
@@ -70,7 +70,7 @@ class PodCounter {
     const { copies } = this.#member;
     if (!copies.synced || copies.error) return { isPending: !copies.error };
     const copy = copies.get(key);
-    const count = replicaCountOf(copy, this.#paths);
+    const count = replicaCountOf(copy, this.#parts.paths);
     if (count.ready === count.replicas) {
       this.forget(key);
       return { count, isPending: false };
@@ -92,14 +92,18 @@ class PodCounter {
 
   async #tally(copy: Stored): Promise<Tally> {
     const { resourceVersion } = copy.metadata;
-    const { unschedulablePeriodMs } = this.#context.settings.current.scheduler;
+    const { context, paths } = this.#parts;
+    const { client, tasks } = this.#member;
+    const { unschedulablePeriodMs } = context.settings.current.scheduler;
     try {
       const pods = await this.#ownPods(copy);
-      const { replicas } = replicaCountOf(copy, this.#paths);
-      const events = mayHideRefusal(copy, pods, replicas) ? await this.#refusals(copy) : [];
+      const { replicas } = replicaCountOf(copy, paths);
+      const events = mayHideRefusal(copy, pods, replicas)
+        ? await eventsAbout(client, copy.metadata, tasks, "FailedCreate")
+        : [];
       const sinceMs = overQuotaSince(copy, pods, events);
       const overQuota = sinceMs === undefined ? undefined : { sinceMs, replicas };
-      const nowMs = this.#context.clock.date();
+      const nowMs = context.clock.date();
       return { pods: countPods(pods, { nowMs, unschedulablePeriodMs, overQuota }), resourceVersion };
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
@@ -107,17 +111,11 @@ class PodCounter {
     }
   }
 
-  #refusals({ metadata: { namespace, uid } }: Stored): Promise<Stored[]> {
-    const { client, tasks } = this.#member;
-    const fieldSelector = `involvedObject.uid=${uid},reason=FailedCreate`;
-    return client.resource(builtInTypes.events).list({ namespace, fieldSelector, signal: tasks.signal });
-  }
-
   /** Selectors can overlap, so a pod counts only if the copy is among its owners. */
   async #ownPods(copy: Stored): Promise<Stored[]> {
     const { client, tasks } = this.#member;
     const { namespace, name } = copy.metadata;
-    const labelSelector = podSelectorOf(copy, this.#paths);
+    const labelSelector = podSelectorOf(copy, this.#parts.paths);
     const pods = await client
       .resource(builtInTypes.pods)
       .list({ namespace, labelSelector, signal: tasks.signal });
@@ -136,16 +134,11 @@ function unlessOwnerless(error: unknown): ControllerKey[] {
 }
 
 /** A member's counter starts when it is first needed, and stops with the member. */
-export function replicaCounterOf(
-  tasks: TaskGroup,
-  { context, caches, paths }: { context: Context; caches: CopyCaches; paths: SchedulingPaths },
-  onCounted: (key: string) => void,
-): ReplicaCounter {
+export function replicaCounterOf(parts: CounterParts): ReplicaCounter {
+  const { caches } = parts;
   const counters = new WeakMap<MemberCache, PodCounter>();
   function counterOf(member: MemberCache): PodCounter {
-    const counter =
-      counters.get(member) ??
-      new PodCounter(tasks.childWithin(member.tasks), context, member, paths, onCounted);
+    const counter = counters.get(member) ?? new PodCounter(parts, member);
     counters.set(member, counter);
     return counter;
   }

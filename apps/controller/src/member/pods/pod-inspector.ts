@@ -1,6 +1,12 @@
-import { causeInWorkload, needsEvents, type PodCause, type PodOwner } from "@fedkit/federation-core/health";
+import { isForbidden } from "@fedkit/federation-client/internal";
 import {
-  ApiError,
+  causeInWorkload,
+  needsEvents,
+  type HealthRules,
+  type PodCause,
+  type PodOwner,
+} from "@fedkit/federation-core/health";
+import {
   KubeError,
   builtInTypes,
   formatSelector,
@@ -10,9 +16,11 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
-import type { Context } from "../../runtime/context.js";
+import type { LoopParts } from "../../runtime/context.js";
+import { catching } from "../../runtime/errors.js";
+import { eventsAbout } from "../../runtime/events.js";
 import { startQueue } from "../../runtime/queue.js";
-import type { MemberCache } from "../caches/copy-caches.js";
+import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
 
 /** A workload that is ready sooner costs no request. */
 const firstLookMs = 2000;
@@ -31,13 +39,10 @@ interface Inspection {
   finding?: { cause: PodCause | undefined };
 }
 
-interface InspectorParts {
-  context: Pick<Context, "log" | "metrics" | "burst" | "clock">;
-  member: Pick<MemberCache, "cluster" | "client" | "tasks">;
-  typeName: string;
-  owner: PodOwner;
-  copyOf: (key: string) => Stored | undefined;
-  onChange: (key: string) => void;
+export interface InspectorParts extends LoopParts {
+  caches: CopyCaches;
+  rules: HealthRules;
+  onNews: (key: string, delayMs: number) => void;
 }
 
 const revisionOf = ({ metadata }: Stored) => `${metadata.uid} ${metadata.generation ?? 0}`;
@@ -47,16 +52,16 @@ const revisionOf = ({ metadata }: Stored) => `${metadata.uid} ${metadata.generat
  * of its own, so more of them make its news older and delay no copy.
  */
 export class PodInspector {
-  readonly #parts: InspectorParts;
+  readonly #parts: InspectorParts & { member: MemberCache; owner: PodOwner };
   readonly #queue: WorkQueue;
   readonly #inspections = new Map<string, Inspection>();
   #overtakers = { sinceMs: -Infinity, count: 0 };
 
-  constructor(parts: InspectorParts) {
-    const { context, member, typeName } = parts;
-    this.#parts = parts;
-    this.#queue = startQueue(member.tasks, context, {
-      name: `pods:${typeName}:${member.cluster}`,
+  constructor(parts: InspectorParts, member: MemberCache, owner: PodOwner) {
+    const tasks = parts.tasks.childWithin(member.tasks);
+    this.#parts = { ...parts, tasks, member, owner };
+    this.#queue = startQueue(tasks, parts.context, {
+      name: `pods:${parts.caches.type.name}:${member.cluster}`,
       concurrency: 1,
       handle: (key, priority) => this.#inspect(key, priority),
     });
@@ -73,12 +78,7 @@ export class PodInspector {
     const known = this.#inspections.get(key);
     const finding = known?.revision === revision ? known.finding : undefined;
     if (known?.revision !== revision || known.isLastLook !== isLastLook) {
-      this.#inspections.set(key, {
-        revision,
-        periodMs: firstLookMs,
-        isLastLook,
-        ...(finding && { finding }),
-      });
+      this.#inspections.set(key, { revision, periodMs: firstLookMs, isLastLook, finding });
       this.#queue.addAfter(key, firstLookMs, this.#priorityOfNews());
     }
     return finding;
@@ -96,63 +96,55 @@ export class PodInspector {
   }
 
   async #inspect(key: string, priority: Priority) {
-    const { context, member, copyOf, onChange } = this.#parts;
-    const timing = { signal: member.tasks.signal, clock: context.clock };
+    const { tasks, context, caches, member, onNews } = this.#parts;
+    const timing = { signal: tasks.signal, clock: context.clock };
     if (context.burst.isOn) {
       this.#queue.add(key, priority);
       await sleep(pauseMs, timing);
       return;
     }
-    const [inspection, copy] = [this.#inspections.get(key), copyOf(key)];
+    const [inspection, copy] = [this.#inspections.get(key), caches.copy(member.cluster, key)];
     if (!inspection || !copy) {
       this.forget(key);
       return;
     }
 
-    const startedAt = this.#parts.context.clock.now();
-    const finding = await this.#look(copy);
+    const startedAt = context.clock.now();
+    const finding = await this.#look(copy).catch(catching(KubeError, findingAfter));
     if (this.#inspections.get(key) === inspection) {
       const isNews = finding !== undefined && !jsonEqual(finding, inspection.finding);
       inspection.periodMs = isNews ? firstLookMs : Math.min(longestPeriodMs, inspection.periodMs * 2);
       if (!inspection.isLastLook || !finding) this.#queue.addAfter(key, inspection.periodMs, "background");
       if (isNews) {
         inspection.finding = finding;
-        onChange(key);
+        onNews(key, 0);
       }
     }
     // A member that is slow to answer, or has long lists, is asked less often.
-    const tookMs = this.#parts.context.clock.now() - startedAt;
+    const tookMs = context.clock.now() - startedAt;
     await sleep(Math.min(longestPeriodMs, Math.max(pauseMs, 4 * tookMs)), timing);
   }
 
-  /** `undefined` if the member did not answer, so that the last finding stands. */
   async #look(copy: Stored): Promise<Inspection["finding"]> {
-    try {
-      return { cause: await this.#findCause(copy) };
-    } catch (error) {
-      if (!(error instanceof KubeError)) throw error;
-      if (!(error instanceof ApiError && error.code === 403)) return undefined;
-      const message = "PodsUnknown: the member does not let fedkit list pods and events";
-      return { cause: { reason: "PodsUnknown", message } };
-    }
-  }
-
-  async #findCause(copy: Stored): Promise<PodCause | undefined> {
-    const { member, owner } = this.#parts;
+    const { tasks, context, member, owner } = this.#parts;
     const selector = valueAt(copy, "spec", "selector");
-    if (!isJsonObject(selector)) return undefined;
-    const within = { namespace: copy.metadata.namespace, signal: member.tasks.signal };
+    if (!isJsonObject(selector)) return { cause: undefined };
     const matching = await member.client.resource(builtInTypes.pods).list({
-      ...within,
+      namespace: copy.metadata.namespace,
+      signal: tasks.signal,
       labelSelector: formatSelector(selector),
       fieldSelector: "status.phase!=Succeeded",
     });
     const pods = matching.filter((pod) => owner.owns(copy, pod));
     const events = needsEvents(owner, copy, pods)
-      ? await member.client
-          .resource(builtInTypes.events)
-          .list({ ...within, fieldSelector: `involvedObject.uid=${copy.metadata.uid},reason=FailedCreate` })
+      ? await eventsAbout(member.client, copy.metadata, tasks, "FailedCreate")
       : [];
-    return causeInWorkload({ pods, events }, this.#parts.context.clock.date());
+    return { cause: causeInWorkload({ pods, events }, context.clock.date()) };
   }
+}
+
+/** `undefined` if the member did not answer, so that the last finding stands. */
+function findingAfter(error: KubeError): Inspection["finding"] {
+  const message = "PodsUnknown: the member does not let fedkit list pods and events";
+  return isForbidden(error) ? { cause: { reason: "PodsUnknown", message } } : undefined;
 }
