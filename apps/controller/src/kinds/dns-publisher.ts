@@ -14,7 +14,6 @@ import {
   isAlreadyExists,
   isConflict,
   isNotFound,
-  jsonEqual,
   unlessNotFound,
   type KubeObject,
   type Stored,
@@ -125,10 +124,7 @@ export class DnsPublisher implements KindHooks {
     const { records, problem } = planDns({
       type: caches.type,
       object,
-      clusters: clusters.map((health) => ({
-        ...members.get(health.name),
-        ...health,
-      })),
+      clusters: clusters.map((health) => ({ ...members.get(health.name), ...health })),
       previous: stored?.spec?.endpoints ?? [],
     });
     const metadata = withLabelsOf(object, {
@@ -137,9 +133,7 @@ export class DnsPublisher implements KindHooks {
       ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
     });
     const wanted = { ...stored, metadata, spec: { endpoints: records } };
-    if (stored ? !jsonEqual(wanted, stored) : records.length > 0) {
-      endpoints.remember(await endpoints.resource[stored ? "replace" : "create"](wanted, tasks));
-    }
+    if (stored || records.length > 0) await endpoints.store(wanted, stored, tasks);
     return conditionFor(problem);
   }
 

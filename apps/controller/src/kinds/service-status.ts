@@ -1,5 +1,5 @@
 import type { FederatedServiceStatus } from "@fedkit/federation-core/api";
-import { isJsonObject, jsonEqual, type ResourceType } from "@fedkit/kube-client";
+import { isJsonObject, type ResourceType } from "@fedkit/kube-client";
 import type { KindParts } from "../fleet/kind-hooks.js";
 import { watchedNamespace } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
@@ -40,8 +40,7 @@ export async function keepServiceStatus(
     };
     const wanted = { ...stored, metadata, clusterStatus: entries.length > 0 ? entries : undefined };
     // Where the CRD prunes a field, the write changes nothing and so causes no further event.
-    if (!jsonEqual(wanted, stored))
-      statuses.remember(await resource[stored ? "replace" : "create"](wanted, tasks));
+    await statuses.store(wanted, stored, tasks);
   }
 
   const name = statusType.kind.toLowerCase();

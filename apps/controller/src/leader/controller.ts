@@ -10,20 +10,20 @@ import {
 import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
-import { Members } from "../member/connections/members.js";
 import { followSources } from "../host/imports/sources.js";
+import { Members } from "../member/connections/members.js";
+import { TypeRegistry } from "../pipelines/type-registry.js";
 import { BurstDetector } from "../runtime/burst-detector.js";
 import { realClock } from "../runtime/clock.js";
 import type { Context } from "../runtime/context.js";
 import { EventRecorder } from "../runtime/events.js";
 import { HostReads } from "../runtime/host-reads.js";
-import { keepConfigCopy, standInConfig, usableSettings } from "./kept-config.js";
 import { LiveSettings } from "../runtime/live-settings.js";
 import { Metrics } from "../runtime/metrics.js";
 import { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { Watch } from "../runtime/watch.js";
-import { TypeRegistry } from "../pipelines/type-registry.js";
+import { configSelection, keepConfigCopy, standInConfig, usableSettings } from "./kept-config.js";
 
 interface ControllerOptions {
   federation: FederationClient;
@@ -82,11 +82,12 @@ export class Controller {
         this.#apply(tasks, config);
         return;
       }
-      const selection = {
-        namespace: federation.systemNamespace,
-        fieldSelector: `metadata.name=${configName}`,
-      };
-      const configs = new Watch(tasks, { log, watchTimeoutMs }, federation.configs, selection);
+      const configs = new Watch(
+        tasks,
+        { log, watchTimeoutMs },
+        federation.configs,
+        configSelection(federation),
+      );
       this.#hostReads.require(tasks, configs);
       await configs.listed();
       configs.changes.subscribe(tasks, ({ object }) => this.#follow(tasks, object));
@@ -174,7 +175,7 @@ export class Controller {
         burst: new BurstDetector(realClock),
         hostReads: this.#hostReads,
       };
-      keepConfigCopy(tasks, context, { current: () => this.#inForce, changes: this.#configChanges });
+      keepConfigCopy({ tasks, context }, { current: () => this.#inForce, changes: this.#configChanges });
       // The scope decides what every cache selects.
       settings.restartOn(
         tasks,
@@ -206,7 +207,7 @@ function startLoops(tasks: TaskGroup, context: Context): void {
   context.log.info("control loops starting");
   const members = new Members(tasks, context);
   const started = members.start();
-  tasks.spawn(() => started.then(() => followSources(tasks, context, members)));
+  tasks.spawn(() => started.then(() => followSources({ tasks, context }, members)));
   context.settings.restartOn(
     tasks,
     ({ propagation }) => propagation,

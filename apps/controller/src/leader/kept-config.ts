@@ -9,15 +9,19 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { Context } from "../runtime/context.js";
+import type { LoopParts } from "../runtime/context.js";
 import { startQueue } from "../runtime/queue.js";
-import type { TaskGroup } from "../runtime/task-group.js";
 import type { Topic } from "../runtime/topic.js";
+
+/** The chart lets the controller list KubeFedConfigs, and not get one. */
+export const configSelection = ({ systemNamespace }: FederationClient) => ({
+  namespace: systemNamespace,
+  fieldSelector: `metadata.name=${configName}`,
+});
 
 /** Keeps the copy of the config that is in force up to date, and makes it again if it went with the config. */
 export function keepConfigCopy(
-  tasks: TaskGroup,
-  context: Context,
+  { tasks, context }: LoopParts,
   config: { current: () => KubeFedConfig | undefined; changes: Topic },
 ): void {
   const copy = new ConfigCopy(context.federation);
@@ -51,13 +55,7 @@ export async function usableSettings(
   federation: FederationClient,
   { signal }: Cancellable,
 ): Promise<Settings | undefined> {
-  // The chart lets the controller list them, and not get one.
-  const selection = {
-    namespace: federation.systemNamespace,
-    fieldSelector: `metadata.name=${configName}`,
-    signal,
-  };
-  const [config] = await federation.configs.list(selection);
+  const [config] = await federation.configs.list({ ...configSelection(federation), signal });
   try {
     return config && readSettings(config).settings;
   } catch (error) {

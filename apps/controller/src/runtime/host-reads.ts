@@ -8,30 +8,23 @@ interface Read {
 
 /** Everything that the loops must be able to read from the host. The controller is ready only while they can. */
 export class HostReads {
-  readonly #reads = new Map<Read, { isPrerequisite: boolean }>();
+  readonly #reads = new Set<{ read: Read; isPrerequisite: boolean }>();
 
   /** Nothing can run until this one has synced. */
   require(tasks: TaskGroup, read: Read): void {
-    this.#add(tasks, read, true);
+    tasks.keepIn(this.#reads, { read, isPrerequisite: true });
   }
 
   /** One part of the work needs this one. If the host lacks its type, there are no objects to be missed. */
   expect(tasks: TaskGroup, read: Read): void {
-    this.#add(tasks, read, false);
+    tasks.keepIn(this.#reads, { read, isPrerequisite: false });
   }
 
   get problem(): string | undefined {
-    const reads = [...this.#reads];
-    const [failing] =
-      reads.find(([{ error }, { isPrerequisite }]) => error && (isPrerequisite || !isNotFound(error))) ?? [];
-    if (failing?.error) return `The host can't be watched: ${failing.error.message}`;
-    return reads.some(([{ synced }, { isPrerequisite }]) => isPrerequisite && !synced)
-      ? "Reading the host"
-      : undefined;
-  }
-
-  #add(tasks: TaskGroup, read: Read, isPrerequisite: boolean) {
-    this.#reads.set(read, { isPrerequisite });
-    tasks.onStop(() => this.#reads.delete(read));
+    for (const { read, isPrerequisite } of this.#reads)
+      if (read.error && (isPrerequisite || !isNotFound(read.error)))
+        return `The host can't be watched: ${read.error.message}`;
+    const isReading = [...this.#reads].some(({ read, isPrerequisite }) => isPrerequisite && !read.synced);
+    return isReading ? "Reading the host" : undefined;
   }
 }

@@ -34,16 +34,14 @@ interface TrackedQueue {
   concurrency: () => number;
 }
 
-/** By object, the status entries of its held and suspended copies. */
-type StoppedCopies = ReadonlyMap<string, readonly ClusterEntry[]>;
-
 /** Names, labels and buckets are KubeFed's, so that its dashboards keep working. Ours start with `fedkit_`. */
 export class Metrics {
   readonly registry = new Registry();
   readonly #queues = new Set<TrackedQueue>();
-  readonly #stoppedCopies = new Set<StoppedCopies>();
   readonly #clusters = new Set<string>();
-  #apps: ReadonlyMap<string, FleetApp> | undefined;
+  /** Read at each scrape, as `apps` is. Each map has, by object, the status entries of its held and suspended copies. */
+  readonly stoppedCopies = new Set<ReadonlyMap<string, readonly ClusterEntry[]>>();
+  readonly apps = new Set<ReadonlyMap<string, FleetApp>>();
 
   readonly joinedClusters = this.#gauge("joined_cluster_total", "Registered clusters.");
   readonly probeSeconds = this.#histogram(
@@ -112,7 +110,10 @@ export class Metrics {
   ];
 
   constructor() {
-    this.#appGauge("fedkit_app_phase", "1 for the phase that an app is in.");
+    this.#collected("fedkit_app_phase", "1 for the phase that an app is in.", ["app", "phase"], (gauge) => {
+      for (const [app, { status }] of [...this.apps].flatMap((apps) => [...apps]))
+        if (status?.phase) gauge.set({ app, phase: status.phase }, 1);
+    });
     this.#copyGauge("fedkit_held_removals", "Copies whose removal waits for an approval.", "RemovalHeld");
     this.#copyGauge(
       "fedkit_suspended_copies",
@@ -141,13 +142,11 @@ export class Metrics {
 
   /** Returns the function that records one reconcile. The queue's series go when the task group stops. */
   trackQueue(tasks: TaskGroup, name: string, queue: WorkQueue, concurrency: () => number) {
-    const tracked = { name, queue, concurrency };
     const controller = { controller: name };
     const oldName = oldControllerNames[name];
     const isTypeSync = !name.includes(":");
-    this.#queues.add(tracked);
+    tasks.keepIn(this.#queues, { name, queue, concurrency });
     tasks.onStop(() => {
-      this.#queues.delete(tracked);
       for (const result of ["success", "error"]) this.#reconciles.remove({ ...controller, result });
       this.#errors.remove(controller);
       this.#reconcileSeconds.remove(controller);
@@ -162,17 +161,6 @@ export class Metrics {
         for (const metric of this.#oldReconcileSeconds) metric.observe({ controller: oldName }, seconds);
       else if (isTypeSync) this.#oldSyncSeconds.observe(seconds);
     };
-  }
-
-  /** The map is read at each scrape, until the task group stops. */
-  trackStoppedCopies(tasks: TaskGroup, copies: StoppedCopies): void {
-    this.#stoppedCopies.add(copies);
-    tasks.onStop(() => this.#stoppedCopies.delete(copies));
-  }
-
-  trackApps(tasks: TaskGroup, apps: ReadonlyMap<string, FleetApp>): void {
-    this.#apps = apps;
-    tasks.onStop(() => (this.#apps = undefined));
   }
 
   /** `undefined` drops the cluster's series. */
@@ -205,42 +193,26 @@ export class Metrics {
     return new Histogram({ name, help, labelNames, buckets, registers: [this.registry] });
   }
 
-  #copyGauge(name: string, help: string, status: string) {
+  /** A gauge whose series `fill` makes anew at each scrape. */
+  #collected(name: string, help: string, labelNames: string[], fill: (gauge: Gauge) => void) {
     const collect = () => {
       gauge.reset();
-      for (const cluster of this.#clusters) gauge.set({ cluster }, 0);
-      const entries = [...this.#stoppedCopies].flatMap((copies) => [...copies.values()].flat());
-      for (const entry of entries) if (entry.status === status) gauge.inc({ cluster: entry.name });
+      fill(gauge);
     };
-    const gauge: Gauge = new Gauge({
-      name,
-      help,
-      labelNames: ["cluster"],
-      registers: [this.registry],
-      collect,
-    });
+    const gauge: Gauge = new Gauge({ name, help, labelNames, registers: [this.registry], collect });
   }
 
-  #appGauge(name: string, help: string) {
-    const collect = () => {
-      gauge.reset();
-      for (const [app, { status }] of this.#apps ?? [])
-        if (status?.phase) gauge.set({ app, phase: status.phase }, 1);
-    };
-    const gauge: Gauge = new Gauge({
-      name,
-      help,
-      labelNames: ["app", "phase"],
-      registers: [this.registry],
-      collect,
+  #copyGauge(name: string, help: string, status: string) {
+    this.#collected(name, help, ["cluster"], (gauge) => {
+      for (const cluster of this.#clusters) gauge.set({ cluster }, 0);
+      const entries = [...this.stoppedCopies].flatMap((copies) => [...copies.values()].flat());
+      for (const entry of entries) if (entry.status === status) gauge.inc({ cluster: entry.name });
     });
   }
 
   #queueGauge(name: string, help: string, label: string, read: (tracked: TrackedQueue) => number) {
-    const collect = () => {
-      gauge.reset();
+    this.#collected(name, help, [label], (gauge) => {
       for (const tracked of this.#queues) gauge.inc({ [label]: tracked.name }, read(tracked));
-    };
-    const gauge: Gauge = new Gauge({ name, help, labelNames: [label], registers: [this.registry], collect });
+    });
   }
 }

@@ -58,6 +58,12 @@ export class TaskGroup {
     else this.signal.addEventListener("abort", cleanUp, { once: true });
   }
 
+  /** Has the item in the set until this stops. */
+  keepIn<T>(set: Set<T>, item: T): void {
+    set.add(item);
+    this.onStop(() => set.delete(item));
+  }
+
   stop(): void {
     this.#controller.abort("stopped");
   }

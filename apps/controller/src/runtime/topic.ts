@@ -5,8 +5,7 @@ export class Topic<Message = void> {
   readonly #listeners = new Set<(message: Message) => void>();
 
   subscribe(tasks: TaskGroup, listener: (message: Message) => void): void {
-    this.#listeners.add(listener);
-    tasks.onStop(() => this.#listeners.delete(listener));
+    tasks.keepIn(this.#listeners, listener);
   }
 
   publish(message: Message): void {

@@ -1,6 +1,7 @@
 import {
   LimitError,
   WatchCache,
+  jsonEqual,
   type CacheChange,
   type KubeError,
   type KubeObject,
@@ -9,6 +10,7 @@ import {
   type Stored,
   type WatchCacheOptions,
 } from "@fedkit/kube-client";
+import type { Cancellable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
 import { isRefusal } from "./errors.js";
 import { hostSharing } from "./memory.js";
@@ -86,6 +88,12 @@ export class Watch<T extends ObjectLike = KubeObject> extends WatchCache<T> {
     } finally {
       this.#isEchoing = false;
     }
+  }
+
+  /** Creates the object or replaces `stored`, unless that is as wanted. */
+  async store(wanted: T, stored: Stored<T> | undefined, { signal }: Cancellable): Promise<void> {
+    if (!jsonEqual(wanted, stored))
+      this.remember(await this.resource[stored ? "replace" : "create"](wanted, { signal }));
   }
 
   /** Resolves after the first list. */

@@ -52,7 +52,7 @@ export class HoldLoop {
       concurrency: recordsAtOnce,
       handle: (key) => this.#reconcile(key),
     });
-    context.metrics.trackStoppedCopies(tasks, this.#held);
+    tasks.keepIn(context.metrics.stoppedCopies, this.#held);
   }
 
   /** Call it once the clusters are known, or each would count as unjoined. */

@@ -1,21 +1,16 @@
 import { importClusters } from "@fedkit/federation-client/admin";
 import { annotationOf } from "@fedkit/federation-core/api";
-import { KubeError } from "@fedkit/kube-client";
-import { repeat } from "@fedkit/wait-utils";
+import type { KubeError } from "@fedkit/kube-client";
 import type { MemberList } from "../../fleet/member-list.js";
-import type { Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
+import type { LoopParts } from "../../runtime/context.js";
+import { startPeriodic } from "../../runtime/periodic.js";
 
 /** The pause between two rounds, in periods of the health check. Listing needs no right to watch others' Secrets. */
 const healthPeriods = 3;
 
 /** Imports clusters from the KubeFedConfig's sources, again and again. */
-export function followSources(
-  tasks: TaskGroup,
-  context: Context,
-  members: Pick<MemberList, "clusters">,
-): void {
-  const { federation, settings, metrics, events, log, clock } = context;
+export function followSources({ tasks, context }: LoopParts, members: MemberList): void {
+  const { federation, settings, metrics, events, log } = context;
   const { host, systemNamespace, credentialProviders } = federation;
   let reported = new Map<string, string>();
 
@@ -41,16 +36,12 @@ export function followSources(
     metrics.importProblems.set(problems.length);
   }
 
-  const roundOrLog = (signal: AbortSignal) =>
-    round(signal).catch((error: unknown) => {
-      if (!(error instanceof KubeError)) throw error;
-      log.warn({ error: error.message }, "clusters were not imported");
-    });
+  const onFailure = ({ message }: KubeError) => log.warn({ error: message }, "clusters were not imported");
   const periodMs = () => healthPeriods * settings.current.health.periodMs;
   tasks.onStop(() => metrics.importProblems.set(0));
   settings.restartOn(
     tasks,
     ({ clusterSources }) => clusterSources,
-    (following) => following.spawn((signal) => repeat(() => roundOrLog(signal), { periodMs, signal, clock })),
+    (following) => startPeriodic(following, context, { run: round, onFailure, periodMs }),
   );
 }

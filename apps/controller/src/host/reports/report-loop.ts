@@ -66,8 +66,7 @@ export class ReportLoop {
       this.#queue.addAfter(key, delayMs, "background"),
     );
     parts.wakes.reports.subscribe(tasks, (key) => this.#queue.add(key));
-
-    context.metrics.trackStoppedCopies(tasks, this.#stopped);
+    tasks.keepIn(context.metrics.stoppedCopies, this.#stopped);
 
     claims.changes.subscribe(tasks, (change) => this.#onClaimChange(change));
     outcomes.changes.subscribe(tasks, ({ key, priority, wrote, bearsOnClaim }) => {

@@ -25,7 +25,7 @@ export class Apps {
     this.#parts = { ...parts, room, status };
     // The objects of an app that went while no controller ran are the only sign that it has revisions to delete.
     objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
-    context.metrics.trackApps(tasks, appStore.watch.objects);
+    tasks.keepIn(context.metrics.apps, appStore.watch.objects);
   }
 
   /** Call it once `objects` has every type. On a host without the CRD it waits for that. */

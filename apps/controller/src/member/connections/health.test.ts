@@ -16,7 +16,7 @@ it.each([
   });
   const clusters = new Watch(tasks, context, context.federation.clusters);
   await clusters.listed();
-  monitorHealth(tasks, context, clusters, "c", { probe: async () => probe });
+  monitorHealth({ tasks, context, clusters, name: "c" }, { probe: async () => probe });
   await clock.settle();
   expect(isClusterReady(clusters.get(ref))).toBe(isReady);
 });
@@ -28,7 +28,7 @@ it("needs three failed probes in a row, even if the period changes between them"
   const clusters = new Watch(tasks, context, context.federation.clusters);
   await clusters.listed();
   let probe = { state: "ready" };
-  monitorHealth(tasks, context, clusters, "c", { probe: async () => probe });
+  monitorHealth({ tasks, context, clusters, name: "c" }, { probe: async () => probe });
   const isReadyAfter = async (durationMs) => (
     await clock.advance(durationMs),
     isClusterReady(clusters.get(ref))
@@ -52,7 +52,7 @@ it("writes a credential's status once, even to a CRD that prunes it", async () =
   const clusters = { get: () => cluster, remember: (stored) => (cluster = stored), resource: { replace } };
   const connection = { probe: async () => ({ state: "ready" }) };
   connection.credentialStatus = { kind: "RenewedToken", expiresAt: "2030-01-01T00:00:00Z" };
-  monitorHealth(tasks, context, clusters, "c", connection);
+  monitorHealth({ tasks, context, clusters, name: "c" }, connection);
   await clock.advance(60_000);
   connection.credentialStatus = { kind: "RenewedToken", expiresAt: "2030-01-02T00:00:00Z" };
   await clock.advance(60_000);

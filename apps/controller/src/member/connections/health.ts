@@ -1,11 +1,9 @@
-import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-core/api";
+import type { CredentialStatus } from "@fedkit/federation-core/api";
 import { planClusterStatus, type Probe } from "@fedkit/federation-core/health";
-import { KubeError, jsonEqual } from "@fedkit/kube-client";
-import { repeat } from "@fedkit/wait-utils";
-import type { Context } from "../../runtime/context.js";
+import { jsonEqual, type KubeError } from "@fedkit/kube-client";
 import type { ClusterState } from "../../runtime/metrics.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { Watch } from "../../runtime/watch.js";
+import { startPeriodic } from "../../runtime/periodic.js";
+import type { ClusterParts } from "./cluster-parts.js";
 import type { MemberConnection } from "./member-connection.js";
 
 const outcomes: Record<Probe["state"], { metric: ClusterState; event?: string }> = {
@@ -17,10 +15,7 @@ const outcomes: Record<Probe["state"], { metric: ClusterState; event?: string }>
 
 /** Probes one member every period, and keeps its KubeFedCluster's status true. */
 export function monitorHealth(
-  tasks: TaskGroup,
-  context: Context,
-  clusters: Watch<KubeFedCluster>,
-  name: string,
+  { tasks, context, clusters, name }: ClusterParts,
   connection: Pick<MemberConnection, "probe" | "credentialStatus">,
 ): void {
   const { federation, settings, metrics, events, log, clock } = context;
@@ -70,11 +65,7 @@ export function monitorHealth(
     if (event) events.warn(cluster, { reason: event, message });
   }
 
-  const checkOrLog = (period: AbortSignal) =>
-    check(period).catch((error: unknown) => {
-      if (!(error instanceof KubeError)) throw error;
-      log.warn({ error: error.message }, "cluster health was not stored");
-    });
+  const onFailure = ({ message }: KubeError) => log.warn({ error: message }, "cluster health was not stored");
   tasks.onStop(() => {
     metrics.setClusterState(name, undefined);
     metrics.setCredential(name, undefined);
@@ -83,11 +74,6 @@ export function monitorHealth(
   settings.restartOn(
     tasks,
     ({ health }) => health.periodMs,
-    (probing) => {
-      const { periodMs } = settings.current.health;
-      probing.spawn((period) =>
-        repeat(() => checkOrLog(period), { periodMs, from: "start", signal: period, clock }),
-      );
-    },
+    (probing) => startPeriodic(probing, context, { run: check, onFailure, from: "start" }),
   );
 }

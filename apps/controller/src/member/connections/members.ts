@@ -87,10 +87,7 @@ export class Members implements MemberList {
 
   #follow(name: string, object: Stored<KubeFedCluster> | undefined) {
     const before = this.#clusters.get(name);
-    const after = object && {
-      ...asJoined(object),
-      joinNumber: before?.joinNumber ?? ++this.#joins,
-    };
+    const after = object && { ...asJoined(object), joinNumber: before?.joinNumber ?? ++this.#joins };
     if (after) this.#clusters.set(name, after);
     else this.#clusters.delete(name);
     this.#sorted = undefined;
@@ -101,22 +98,23 @@ export class Members implements MemberList {
 
   #connect(name: string, cluster: KubeFedCluster | undefined) {
     const context = { ...this.#context, log: this.#context.log.child({ cluster: name }) };
+    const partsIn = (tasks: TaskGroup) => ({ tasks, context, clusters: this.#watch, name });
     const supervisor = this.#connections.get(name) ?? new Supervisor<Connected>(this.#tasks);
     if (cluster) this.#connections.set(name, supervisor);
     else this.#connections.delete(name);
 
     supervisor.ensure(cluster && accessPartOf(cluster), (tasks, access) => {
       const connection = new MemberConnection(tasks, context, access);
-      monitorHealth(tasks, context, this.#watch, name, connection);
-      renewTokens(tasks, context, connection);
-      hideProxyPassword(tasks, context, this.#watch, name);
+      monitorHealth(partsIn(tasks), connection);
+      renewTokens(partsIn(tasks), connection);
+      hideProxyPassword(partsIn(tasks));
       return { connection, ready: new Supervisor(tasks) };
     });
     const client = supervisor.value?.connection.client;
     if (!cluster || !(client instanceof KubeClient)) return;
     supervisor.value?.ready.ensure(isClusterReady(cluster) || undefined, (tasks) => {
-      keepVersionLabel(tasks, context, this.#watch, name);
-      monitorRoom(tasks, context, this.#watch, { cluster: name, client });
+      keepVersionLabel(partsIn(tasks));
+      monitorRoom(partsIn(tasks), client);
       return {
         cluster: name,
         client,

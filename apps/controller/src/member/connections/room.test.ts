@@ -20,7 +20,7 @@ async function monitored({ prunesRoom = false } = {}) {
     return prunesRoom ? cluster : next;
   }
   const clusters = { get: () => cluster, remember: (stored) => (cluster = stored), resource: { replace } };
-  monitorRoom(tasks, context, clusters, { cluster: "a", client: servers.a });
+  monitorRoom({ tasks, context, clusters, name: "a" }, servers.a);
   let pods = 0;
   function addPod(cpu) {
     const spec = { nodeName: "one", containers: [{ resources: { requests: { cpu } } }] };

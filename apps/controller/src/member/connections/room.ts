@@ -1,10 +1,8 @@
-import type { ClusterRoom, KubeFedCluster } from "@fedkit/federation-core/api";
+import type { ClusterRoom } from "@fedkit/federation-core/api";
 import { RoomTally, isNewRoom } from "@fedkit/federation-core/scheduling";
-import { KubeError, builtInTypes, type KubeClient } from "@fedkit/kube-client";
-import { repeat } from "@fedkit/wait-utils";
-import type { Context } from "../../runtime/context.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
-import type { Watch } from "../../runtime/watch.js";
+import { builtInTypes, type KubeClient, type KubeError } from "@fedkit/kube-client";
+import { startPeriodic } from "../../runtime/periodic.js";
+import type { ClusterParts } from "./cluster-parts.js";
 
 /** The least pause between two measurements, in periods of the health check. */
 const healthPeriods = 6;
@@ -36,18 +34,13 @@ async function measure(
 }
 
 /** Keeps the room in a ready member's KubeFedCluster roughly true. It lists, since a watch would bring every pod event. */
-export function monitorRoom(
-  tasks: TaskGroup,
-  { federation, settings, log, clock }: Context,
-  clusters: Pick<Watch<KubeFedCluster>, "get" | "remember" | "resource">,
-  { cluster: name, client }: { cluster: string; client: KubeClient },
-): void {
-  const { signal } = tasks;
+export function monitorRoom({ tasks, context, clusters, name }: ClusterParts, client: KubeClient): void {
+  const { federation, settings, log } = context;
   let lastPods = 0;
   /** What was sent to a CRD that has no field for it. */
   let pruned: ClusterRoom | undefined;
 
-  async function update() {
+  async function update(signal: AbortSignal) {
     // A namespaced control plane has no right to a member's nodes.
     if (settings.current.scope === "Namespaced") return;
     const { room, pods } = await measure(client, signal);
@@ -60,15 +53,11 @@ export function monitorRoom(
     clusters.remember(stored);
   }
 
-  const updateOrLog = () =>
-    update().catch((error: unknown) => {
-      if (!(error instanceof KubeError)) throw error;
-      log.debug({ error: error.message }, "cluster room was not stored");
-    });
+  const onFailure = ({ message }: KubeError) => log.debug({ error: message }, "cluster room was not stored");
   const periodMs = () =>
     Math.max(
       healthPeriods * settings.current.health.periodMs,
       Math.min(pausePerPodMs * lastPods, longestPauseMs),
     );
-  tasks.spawn(() => repeat(updateOrLog, { periodMs, jitter: 0.2, signal, clock }));
+  startPeriodic(tasks, context, { run: update, onFailure, periodMs, jitter: 0.2 });
 }

@@ -24,7 +24,7 @@ async function renewing(skewMs = 0) {
       return (member.credential = issue()).token;
     },
   };
-  renewTokens(tasks, context, member);
+  renewTokens({ tasks, context }, member);
   return { member, clock, logs, setOff };
 }
 

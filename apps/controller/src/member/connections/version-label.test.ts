@@ -12,7 +12,7 @@ it("rises at once, and falls only once the older version has lasted", async () =
   context.federation.clusters.put({ metadata: ref });
   const clusters = new Watch(tasks, context, context.federation.clusters);
   await clusters.listed();
-  keepVersionLabel(tasks, context, clusters, "c");
+  keepVersionLabel({ tasks, context, clusters, name: "c" });
   async function labelAfter(kubernetesVersion, durationMs) {
     context.federation.clusters.put({ ...clusters.get(ref), status: { kubernetesVersion } });
     await clock.advance(durationMs);

@@ -21,8 +21,7 @@ export class CopyFates {
   readonly #pipelines = new Set<FateSources>();
 
   follow(tasks: TaskGroup, pipeline: FateSources): void {
-    this.#pipelines.add(pipeline);
-    tasks.onStop(() => this.#pipelines.delete(pipeline));
+    tasks.keepIn(this.#pipelines, pipeline);
   }
 
   /** `undefined` for a kind that contains no others. */
