@@ -13,7 +13,7 @@ export { RenderError, type ClusterStatus } from "./api/failure.js";
 export { asCount, itemsAt, setField, valueAtPointer } from "./api/fields.js";
 export { describeCause, type Hold, type RemovalCause } from "./api/hold.js";
 export { InputProblems, collecting, problemsOf } from "./api/input-problems.js";
-export { byName, listSome } from "./api/lists.js";
+export { byName, groupBy, listSome } from "./api/lists.js";
 export { memoize } from "./api/memoize.js";
 export {
   describeObject,

@@ -1,5 +1,5 @@
 import type { ApplyResult, ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
-import { listSome } from "@fedkit/federation-core/api";
+import { groupBy, listSome } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
 import { colour, plain, withoutControls, type Colour } from "./output.js";
 import { formatRolloutPreview } from "./rollout-view.js";
@@ -43,17 +43,11 @@ export const formatClusterPlans = (clusters: readonly ClusterPlan[]) => clusters
 
 /** One line for each set of clusters that gets the same new copies. */
 export function describeNewCopies(copies: ApplyResult["newCopies"]): string[] {
-  const clustersOf = new Map<string, string[]>();
-  for (const copy of copies) {
-    const name = `${copy.kind} ${keyOf(copy)}`;
-    clustersOf.set(name, [...(clustersOf.get(name) ?? []), copy.cluster]);
-  }
-  const namesIn = new Map<string, string[]>();
-  for (const [name, clusters] of clustersOf) {
-    const where = clusters.join(", ");
-    namesIn.set(where, [...(namesIn.get(where) ?? []), name]);
-  }
-  return [...namesIn].map(([where, names]) => `New copies go to ${where}: ${listSome(names)}`);
+  const byObject = groupBy(copies, (copy) => `${copy.kind} ${keyOf(copy)}`);
+  const byClusters = groupBy(byObject, ([, each]) => each.map(({ cluster }) => cluster).join(", "));
+  return [...byClusters].map(
+    ([where, objects]) => `New copies go to ${where}: ${listSome(objects.map(([name]) => name))}`,
+  );
 }
 
 export function formatPlan({ host, clusters, rollouts = [] }: Plan): string {

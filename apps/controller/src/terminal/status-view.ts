@@ -13,6 +13,8 @@ const mostRows = 200;
 const yesOrNo = (ready: boolean | undefined): Cell =>
   ready === undefined ? undefined : { text: ready ? "yes" : "no", colour: ready ? "green" : "red" };
 const cause = ({ reason, message }: ObjectReport) => message ?? reason;
+const causeOrWarnings = (object: ObjectReport) => cause(object) ?? object.warnings.join("; ");
+const caution = (text: string) => paint({ text, colour: "yellow" });
 
 const readiness = (ready: boolean) =>
   paint(ready ? { text: "ready", colour: "green" } : { text: "not ready", colour: "red" });
@@ -38,7 +40,7 @@ function objectTable(objects: ObjectReport[]): string {
     CLUSTERS: object.summary?.clusters,
     REPLICAS: object.summary?.replicas,
     ADDRESSES: object.summary?.addresses,
-    WHY: cause(object) ?? object.warnings.join("; "),
+    WHY: causeOrWarnings(object),
   }));
 }
 
@@ -52,7 +54,7 @@ function reminders({ objects, heldAfterDeletion = 0 }: StatusReport): string[] {
     held > 0 && `The deletion guard holds ${countRemovals(held)}. See "fedkit removals".`,
     suspended.length > 0 && `Suspended until "fedkit resume": ${suspended.join(", ")}.`,
   ];
-  return lines.flatMap((text) => (text ? paint({ text, colour: "yellow" }) : []));
+  return lines.flatMap((text) => (text ? caution(text) : []));
 }
 
 function appTable({ apps = [] }: StatusReport): string[] {
@@ -74,10 +76,7 @@ function adviceLines({ clusters }: StatusReport): string[] {
   const texts = new Set(clusters.flatMap(({ advice }) => advice ?? []));
   return [...texts].map((text) => {
     const names = clusters.filter(({ advice }) => advice === text).map(({ name }) => name);
-    return paint({
-      text: `${names.length > 1 ? "Clusters" : "Cluster"} ${names.join(", ")}: ${text}`,
-      colour: "yellow",
-    });
+    return caution(`${names.length > 1 ? "Clusters" : "Cluster"} ${names.join(", ")}: ${text}`);
   });
 }
 
@@ -119,7 +118,7 @@ function objectView(object: ObjectReport): string[] {
   }));
   const lines = [
     `${paint(`${object.kind} ${keyOf(object)}`)} is ${state}${object.ready ? "" : `: ${paint(cause(object))}`}`,
-    ...object.warnings.map((text) => paint({ text: `Warning: ${text}`, colour: "yellow" })),
+    ...object.warnings.map((text) => caution(`Warning: ${text}`)),
   ];
   return [lines.join("\n"), ...(rows.length > 0 ? [formatTable(rows)] : [])];
 }
@@ -133,8 +132,8 @@ function stateIn(placement: PlacementReport | undefined, detail = ""): Cell {
 function clusterView(report: StatusReport): string[] {
   const { clusters, objects } = report;
   const headings = clusters.map(({ name, ready, unknown, drained, suspended, message }) => {
-    const notes = `${suspended ? " (suspended)" : ""}${drained ? " (drained)" : ""}${message ? `: ${paint(message)}` : "."}`;
-    return `Cluster ${paint(name)} is ${unknown ? "unknown" : readiness(ready)}${notes}`;
+    const remarks = `${suspended ? " (suspended)" : ""}${drained ? " (drained)" : ""}${message ? `: ${paint(message)}` : "."}`;
+    return `Cluster ${paint(name)} is ${unknown ? "unknown" : readiness(ready)}${remarks}`;
   });
   headings.push(...adviceLines(report));
   if (objects.length === 0) return [...headings, "No federated object is placed in it."];
@@ -156,7 +155,7 @@ function setView({ objects }: StatusReport): string[] {
     ...Object.fromEntries(clusters.map((each) => [`${each.name} `, stateIn(each, replicasIn(each)) ?? "-"])),
   }));
   const amiss = objects.filter(({ ready, warnings }) => !ready || warnings.length > 0);
-  const causes = tableOf(amiss, (object) => ({ WHY: cause(object) ?? object.warnings.join("; ") }));
+  const causes = tableOf(amiss, (object) => ({ WHY: causeOrWarnings(object) }));
   return [grid, tally(objects), ...(amiss.length > 0 ? [causes] : [])];
 }
 

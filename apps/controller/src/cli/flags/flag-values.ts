@@ -23,17 +23,19 @@ export const durationOrZeroMs = (text: string): number => (/^0[smh]?$/.test(text
 
 export const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
 
+/** Adds `a,b` to the items of the flag's earlier uses. */
+export function commaList(text: string, earlier: readonly string[] = []): string[] {
+  const items = text.split(",").map((item) => item.trim());
+  return [...earlier, ...items.filter(Boolean)];
+}
+
 /** Adds `a=b,c=d` to the labels of the flag's earlier uses. */
 export function labelList(text: string, earlier: Labels = {}): Labels {
-  const pairs = text
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean)
-    .map((item) => {
-      const at = item.indexOf("=");
-      if (at < 0) throw new InvalidArgumentError("Give labels as key=value, separated by commas.");
-      return [item.slice(0, at), item.slice(at + 1)] as const;
-    });
+  const pairs = commaList(text).map((item) => {
+    const at = item.indexOf("=");
+    if (at < 0) throw new InvalidArgumentError("Give labels as key=value, separated by commas.");
+    return [item.slice(0, at), item.slice(at + 1)] as const;
+  });
   return { ...earlier, ...Object.fromEntries(pairs) };
 }
 

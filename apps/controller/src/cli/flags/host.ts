@@ -12,14 +12,16 @@ import {
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { Command, CommandOptions } from "commander";
 import { providersFrom, type ProviderFlags } from "./provider-flag.js";
-import { Reporter } from "./reporter.js";
+import { Reporter, type ReportFlags } from "./reporter.js";
 
-export interface HostFlags extends ProviderFlags {
+/** The flags that mean the same in every command that has them. */
+export interface HostFlags extends ProviderFlags, ReportFlags {
   kubeconfig?: string;
   hostClusterContext?: string;
   kubefedNamespace: string;
-  dryRun?: boolean;
   namespace?: string;
+  timeout?: number;
+  yes?: boolean;
 }
 
 export const hostContextOption = [
@@ -32,11 +34,10 @@ export const namespaceOption = [
   'Work in this namespace. The default is the context\'s namespace, or else "default".',
 ] as const;
 
-/** A command with kubefedctl's common flags. Like kubefedctl, it ignores surplus arguments. */
+/** A command with kubefedctl's common flags. */
 export function readingCommand(parent: Command, nameAndArguments: string, options?: CommandOptions): Command {
   return parent
     .command(nameAndArguments, options)
-    .allowExcessArguments()
     .option(
       "--kubeconfig <file>",
       "Use this kubeconfig file. The default is $KUBECONFIG, or else ~/.kube/config.",
@@ -54,6 +55,11 @@ export function hostCommand(parent: Command, nameAndArguments: string): Command 
     "--dry-run",
     "Run the checks and show what would change, but write nothing.",
   );
+}
+
+/** As `hostCommand`, for a command that kubefedctl had. Like that, it ignores surplus arguments. */
+export function kubefedctlCommand(parent: Command, nameAndArguments: string): Command {
+  return hostCommand(parent, nameAndArguments).allowExcessArguments();
 }
 
 /** As `hostCommand`, for a command about objects in a namespace. */
@@ -82,9 +88,7 @@ export async function connect(
       : "Check its server address, and that the cluster is running.";
     throw new InputError(
       `Context "${config.currentContext}" can't be used: ${cause.message.replace(/\.$/, "")}. ${fix}`,
-      {
-        cause,
-      },
+      { cause },
     );
   } finally {
     await client.close();

@@ -51,7 +51,6 @@ export function withInputOptions(command: Command): Command {
 
 export function withProposalOptions(command: Command): Command {
   return withInputOptions(command)
-    .allowExcessArguments(false)
     .option(
       "-n, --namespace <name>",
       "Use this namespace for objects that don't name one. The default is the context's namespace, or else \"default\".",

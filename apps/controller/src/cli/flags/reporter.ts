@@ -1,6 +1,12 @@
 import type { AdminResult, Change } from "@fedkit/federation-client/admin";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { describeChange, plain, print, printWarnings } from "../../terminal/output.js";
+import { describeChange, plain, print, printData, printWarnings } from "../../terminal/output.js";
+
+export interface ReportFlags {
+  dryRun?: boolean;
+  output?: "json" | "yaml";
+  watch?: boolean;
+}
 
 interface Closing {
   /** The context of a member that the command has worked in too. */
@@ -18,16 +24,21 @@ function describeContext(config: KubeConfig): string {
 /** Tells the user what a command did, in which clusters, and whether it was a dry run. */
 export class Reporter {
   readonly #host: string;
-  readonly #isDryRun: boolean;
+  readonly #flags: ReportFlags;
 
-  constructor(host: KubeConfig, { dryRun = false }: { dryRun?: boolean }) {
+  constructor(host: KubeConfig, flags: ReportFlags) {
     this.#host = `the host (${describeContext(host)})`;
-    this.#isDryRun = dryRun;
+    this.#flags = flags;
+  }
+
+  /** The verb for what the command has brought about. */
+  get is(): string {
+    return this.#flags.dryRun ? "would be" : "is";
   }
 
   /** A line that says that something was written. A dry run marks it as kubectl does. */
   did(text: string): void {
-    print(plain(text) + (this.#isDryRun ? " (dry run)" : ""));
+    print(plain(text) + (this.#flags.dryRun ? " (dry run)" : ""));
   }
 
   change(change: Change): void {
@@ -44,14 +55,23 @@ export class Reporter {
   done({ member, toStderr }: Closing = {}): void {
     const where = `on ${this.#host}${member ? ` and in the member (${describeContext(member)})` : ""}`;
     const line = plain(
-      this.#isDryRun ? `This was a dry run ${where}. Nothing was changed.` : `Done ${where}.`,
+      this.#flags.dryRun ? `This was a dry run ${where}. Nothing was changed.` : `Done ${where}.`,
     );
     if (toStderr) process.stderr.write(`${line}\n`);
     else print(line);
   }
 
-  /** Prints a report that is meant for people, and where it comes from. */
-  show(text: string, { isRepeated = false }: { isRepeated?: boolean | undefined } = {}): void {
-    print(`${text}\n\n${plain(`Read from ${this.#host}.`)}${isRepeated ? "\n" : ""}`);
+  /** Ends a command whose result is one sentence. */
+  conclude(sentence: string, result: Pick<AdminResult, "warnings">): void {
+    print(plain(sentence));
+    printWarnings(result);
+    this.done();
+  }
+
+  /** Prints a report in the format of `-o`, or else as text for people that says where it comes from. */
+  show<Report extends object>(report: Report, format: (report: Report) => string): void {
+    const { output, watch } = this.#flags;
+    if (output) printData(report, output);
+    else print(`${format(report)}\n\n${plain(`Read from ${this.#host}.`)}${watch ? "\n" : ""}`);
   }
 }

@@ -6,16 +6,16 @@ import {
   type Review,
   type Takeover,
 } from "@fedkit/federation-client/admin";
+import { groupBy } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
 import { ask, unconfirmed } from "../../terminal/confirm.js";
 import { printError, printWarnings } from "../../terminal/output.js";
 import { contentLines, diffLines } from "../../terminal/plan-view.js";
+import type { HostFlags } from "./host.js";
 
-export interface ReviewFlags {
-  yes?: boolean;
+export interface ReviewFlags extends Pick<HostFlags, "yes" | "dryRun"> {
   force?: boolean;
   adopt?: boolean;
-  dryRun?: boolean;
   filename?: string[];
 }
 
@@ -24,18 +24,14 @@ function printIndented(lines: readonly string[]) {
 }
 
 function printDeletions(deletions: readonly Deletion[]) {
-  const clusters = new Map<string, Deletion[]>();
   // What holds data comes last, next to the question.
-  for (const deletion of deletions.toSorted((a, b) => Number(a.holdsData) - Number(b.holdsData))) {
-    const copy = `${deletion.kind} ${keyOf(deletion)}`;
-    clusters.set(copy, [...(clusters.get(copy) ?? []), deletion]);
-  }
-  for (const [copy, each] of clusters) {
+  const ordered = deletions.toSorted((a, b) => Number(a.holdsData) - Number(b.holdsData));
+  for (const [copy, each] of groupBy(ordered, (deletion) => `${deletion.kind} ${keyOf(deletion)}`)) {
     const more = each[0]?.holdsData ? ", with all that it holds" : "";
-    const notes = [...new Set(each.flatMap(({ message }) => (message ? ` ${message}.` : [])))].join("");
+    const remarks = [...new Set(each.flatMap(({ message }) => (message ? ` ${message}.` : [])))].join("");
     const approval = each.some(({ isHeld }) => isHeld) ? " Going ahead approves that." : "";
     printError(
-      `This deletes ${copy} from ${each.map(({ cluster }) => cluster).join(", ")}${more}.${notes}${approval}`,
+      `This deletes ${copy} from ${each.map(({ cluster }) => cluster).join(", ")}${more}.${remarks}${approval}`,
     );
     printIndented(contentLines([...new Set(each.flatMap(({ contents = [] }) => contents))]));
   }

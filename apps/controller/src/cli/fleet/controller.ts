@@ -7,17 +7,15 @@ import type { Command } from "commander";
 import { pino, stdTimeFunctions } from "pino";
 import { collectDefaultMetrics } from "prom-client";
 import manifest from "../../../package.json" with { type: "json" };
-import { durationMs, positiveNumber } from "../flags/flag-values.js";
-import { hostContextOption } from "../flags/host.js";
-import { providerOption, providersFrom, type ProviderFlags } from "../flags/provider-flag.js";
 import { Controller } from "../../leader/controller.js";
 import { serve, type Routes } from "../../leader/http-endpoints.js";
-import { hostLimits } from "../../runtime/memory.js";
 import { tuneV8 } from "../../leader/v8-flags.js";
+import { hostLimits } from "../../runtime/memory.js";
+import { durationMs, positiveNumber } from "../flags/flag-values.js";
+import { hostContextOption, type HostFlags } from "../flags/host.js";
+import { providerOption, providersFrom, type ProviderFlags } from "../flags/provider-flag.js";
 
-interface Flags extends ProviderFlags {
-  kubeconfig?: string;
-  hostClusterContext?: string;
+interface Flags extends ProviderFlags, Pick<HostFlags, "kubeconfig" | "hostClusterContext"> {
   master?: string;
   kubefedNamespace?: string;
   kubefedConfig?: string;

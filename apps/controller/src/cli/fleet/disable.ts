@@ -1,8 +1,8 @@
 import { disable } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import type { Command } from "commander";
-import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
 import { describeChange, print, printWarnings } from "../../terminal/output.js";
+import { kubefedctlCommand, openHost, type HostFlags } from "../flags/host.js";
 
 interface Flags extends HostFlags {
   deleteCrd?: boolean;
@@ -12,7 +12,7 @@ interface Flags extends HostFlags {
 }
 
 export function disableCommand(program: Command, signal: AbortSignal): void {
-  hostCommand(program, "disable <type>")
+  kubefedctlCommand(program, "disable <type>")
     .description(
       "Stop propagating a type, by deleting its FederatedTypeConfig. The type's federated objects and their copies stay. You can't delete those federated objects until you enable the type again or pass --release-finalizers.",
     )

@@ -1,15 +1,15 @@
 import { drain, undrain, type DrainResult, type Workload } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
-import { durationMs } from "../flags/flag-values.js";
-import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
 import { plain, print, printWarnings } from "../../terminal/output.js";
 import { printHeld } from "../../terminal/removals-view.js";
+import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
+import { timeoutOption } from "../flags/time-limit.js";
 
 const describe = ({ kind, key, replicas, suspended }: Workload) =>
   plain(`${kind} ${key}: ${replicas} left${suspended ? " until it is resumed" : ""}`);
 
 /** Prints a line whenever a workload's count changes, which reads as well in a log as on a terminal. */
-function progressPrinter(): (workloads: Workload[]) => void {
+function countPrinter(): (workloads: Workload[]) => void {
   const shown = new Map<string, number>();
   return (workloads) => {
     for (const workload of workloads) {
@@ -35,20 +35,19 @@ function printRemains(cluster: string, { workloads, pinned, apps = [] }: DrainRe
 
 export function drainCommands(program: Command, signal: AbortSignal): void {
   hostCommand(program, "drain <cluster>")
-    .allowExcessArguments(false)
     .description(
       "Move work off a member. This moves the replicas that a ReplicaSchedulingPreference divides, and the apps that choose their own clusters. The member gives them up only as their replacements become ready. The command then lists whatever could not move, and the copies whose removal waits for an approval.",
     )
-    .option(
-      "--timeout <duration>",
-      "Fail if the move takes longer than this. The member stays drained even then. The default is 10m.",
-      durationMs,
+    .addOption(
+      timeoutOption(
+        "Fail if the move takes longer than this. The member stays drained even then. The default is 10m.",
+      ),
     )
-    .action(async (clusterName: string, flags: HostFlags & { timeout?: number }) => {
+    .action(async (clusterName: string, flags: HostFlags) => {
       const { host, options, reporter } = await openHost(flags, signal);
-      const onProgress = progressPrinter();
+      const onProgress = countPrinter();
       const result = await drain(host, { ...options, clusterName, timeoutMs: flags.timeout, onProgress });
-      print(`Cluster ${clusterName} ${flags.dryRun ? "would be" : "is"} drained.`);
+      print(`Cluster ${clusterName} ${reporter.is} drained.`);
       printRemains(clusterName, result);
       printHeld(result.held);
       printWarnings(result);
@@ -56,12 +55,11 @@ export function drainCommands(program: Command, signal: AbortSignal): void {
     });
 
   hostCommand(program, "undrain <cluster>")
-    .allowExcessArguments(false)
     .description("Let a drained member take replicas and apps again.")
     .action(async (clusterName: string, flags: HostFlags) => {
       const { host, options, reporter } = await openHost(flags, signal);
       await undrain(host, { ...options, clusterName });
-      print(`Cluster ${clusterName} ${flags.dryRun ? "would be" : "is"} eligible for replicas.`);
+      print(`Cluster ${clusterName} ${reporter.is} eligible for replicas.`);
       reporter.done();
     });
 }

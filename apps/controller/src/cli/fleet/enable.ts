@@ -1,15 +1,15 @@
 import { enable, readEnableDirective, typeManifests, type TypeChoice } from "@fedkit/federation-client/admin";
 import { InputError } from "@fedkit/kube-client";
-import { Option, type Command } from "commander";
-import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
+import type { Command } from "commander";
 import { printDocuments } from "../../terminal/output.js";
+import { kubefedctlCommand, openHost, type HostFlags } from "../flags/host.js";
+import { yamlOption } from "../flags/output-flag.js";
 
 interface Flags extends HostFlags {
   version?: string;
   federatedGroup?: string;
   federatedVersion?: string;
   filename?: string;
-  output?: "yaml";
 }
 
 async function choiceOf(
@@ -22,7 +22,7 @@ async function choiceOf(
 }
 
 export function enableCommand(program: Command, signal: AbortSignal): void {
-  hostCommand(program, "enable [type]")
+  kubefedctlCommand(program, "enable [type]")
     .description(
       'Let fedkit propagate another type of object. Name the type as you would for kubectl, such as "statefulsets". The command creates the CRD of the federated type and a FederatedTypeConfig on the host.',
     )
@@ -42,12 +42,7 @@ export function enableCommand(program: Command, signal: AbortSignal): void {
       "-f, --filename <file>",
       "Read the type, its version, and the federated group and version from this file, which holds a KubeFed EnableTypeDirective.",
     )
-    .addOption(
-      new Option(
-        "-o, --output <format>",
-        "Print the FederatedTypeConfig and the CRD instead of creating them.",
-      ).choices(["yaml"]),
-    )
+    .addOption(yamlOption("Print the FederatedTypeConfig and the CRD instead of creating them."))
     .action(async (name: string | undefined, flags: Flags) => {
       const choice = await choiceOf(name, flags);
       const { host, options, reporter } = await openHost(flags, signal);

@@ -14,7 +14,6 @@ interface Flags extends HostFlags {
 
 export function installCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "install")
-    .allowExcessArguments(false)
     .description(
       "Make a cluster a host, or upgrade a host. The command creates or upgrades the CRDs, the system namespace, the KubeFedConfig, the default federated types and the roles for teams. It does not start the controller.",
     )

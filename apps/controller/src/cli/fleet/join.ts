@@ -1,10 +1,10 @@
 import { join, type JoinOptions } from "@fedkit/federation-client/admin";
 import { InputError, readTextFiles } from "@fedkit/kube-client";
 import type { Command } from "commander";
-import { durationOrZeroMs, labelList, repeated } from "../flags/flag-values.js";
-import { connect, hostCommand, openHost, type HostFlags } from "../flags/host.js";
 import { print, printWarnings } from "../../terminal/output.js";
 import { formatClusterPlans } from "../../terminal/plan-view.js";
+import { durationOrZeroMs, labelList, repeated } from "../flags/flag-values.js";
+import { connect, kubefedctlCommand, openHost, type HostFlags } from "../flags/host.js";
 import { providerOption } from "../flags/provider-flag.js";
 import { printTakeovers } from "../flags/review.js";
 
@@ -48,7 +48,7 @@ async function loginFrom(flags: JoinFlags): Promise<Partial<JoinOptions>> {
 }
 
 export function memberCommand(program: Command, name: string): Command {
-  return hostCommand(program, `${name} <cluster>`)
+  return kubefedctlCommand(program, `${name} <cluster>`)
     .option(
       "--cluster-context <name>",
       "Reach the member through this kubeconfig context. The default is the context that has the cluster's name.",

@@ -1,28 +1,27 @@
 import { rollback } from "@fedkit/federation-client/admin";
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
-import { connect, hostCommand, openHost, type HostFlags } from "../flags/host.js";
+import { catching } from "../../runtime/errors.js";
 import { plain, print, printWarnings } from "../../terminal/output.js";
+import { connect, hostCommand, openHost, type HostFlags } from "../flags/host.js";
 
 const undoAdvice = 'To take back a release, use "fedkit rollout undo APP".';
 
 export function rollbackCommand(program: Command, signal: AbortSignal): void {
   hostCommand(program, "rollback")
+    .allowExcessArguments()
     .alias("return-to-kubefed")
     .description(
       `Prepare the host for going back to KubeFed v0.10. KubeFed renews no token, so each member with renewed tokens gets a permanent one. ${undoAdvice}`,
     )
     .option("-y, --yes", "Go ahead even though KubeFed would treat some objects differently.")
     .addOption(new Option("-n, --namespace <name>").hideHelp())
-    .action(async (flags: HostFlags & { yes?: boolean }, { args }: Command) => {
+    .action(async (flags: HostFlags, { args }: Command) => {
       if (args.length > 0 || flags.namespace)
         throw new InputError(`This command takes the whole host back to KubeFed, and no name. ${undoAdvice}`);
       const { host, options, reporter } = await openHost(flags, signal);
       const accessTo = (context: string) =>
-        connect(flags.kubeconfig, context, signal).catch((error: unknown) => {
-          if (!(error instanceof InputError)) throw error;
-          return undefined;
-        });
+        connect(flags.kubeconfig, context, signal).catch(catching(InputError, () => undefined));
       const result = await rollback(host, { ...options, accessTo, acceptDifferences: flags.yes });
       const blockers = result.differences.filter(({ isBlocking }) => isBlocking);
       for (const { kind, key, effect } of blockers.length > 0 ? blockers : result.differences)

@@ -3,16 +3,15 @@ import type { Placement } from "@fedkit/federation-core/api";
 import { keyOf, type Labels } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { confirm } from "../../terminal/confirm.js";
-import { labelList } from "../flags/flag-values.js";
-import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
 import { plain, print } from "../../terminal/output.js";
+import { commaList, labelList } from "../flags/flag-values.js";
+import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
 
 interface Flags extends HostFlags {
   serviceAccount?: string;
   clusterRole?: string;
   clusters?: string;
   clusterSelector?: Labels;
-  yes?: boolean;
 }
 
 const yesOption = [
@@ -32,8 +31,7 @@ function confirmer(flags: Flags, signal: AbortSignal) {
 
 function placementFrom({ clusters, clusterSelector }: Flags): Placement | undefined {
   if (clusterSelector) return { clusterSelector: { matchLabels: clusterSelector } };
-  const names = clusters?.split(",").map((name) => name.trim());
-  return names && { clusters: names.filter(Boolean).map((name) => ({ name })) };
+  return clusters === undefined ? undefined : { clusters: commaList(clusters).map((name) => ({ name })) };
 }
 
 export function teamCommands(program: Command, signal: AbortSignal): void {
@@ -42,7 +40,6 @@ export function teamCommands(program: Command, signal: AbortSignal): void {
     .description("Limit what the objects in a team's namespace may do in the members.");
 
   hostCommand(team, "set <namespace>")
-    .allowExcessArguments(false)
     .description(
       "Federate a namespace for a team, and set its limits. If you repeat the command, the limits that you leave out stay as they are.",
     )
@@ -73,7 +70,6 @@ export function teamCommands(program: Command, signal: AbortSignal): void {
     });
 
   hostCommand(team, "remove <namespace>")
-    .allowExcessArguments(false)
     .description(
       "Remove a namespace's limits. The controller then writes the namespace's copies with its own rights. If the members have not accepted some of the team's objects, the command lists them and asks first.",
     )

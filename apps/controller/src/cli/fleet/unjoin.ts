@@ -3,6 +3,7 @@ import { unjoin, type LeftCopy } from "@fedkit/federation-client/admin";
 import { annotationOf } from "@fedkit/federation-core/api";
 import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
+import { catching } from "../../runtime/errors.js";
 import { ask } from "../../terminal/confirm.js";
 import { print, printWarnings } from "../../terminal/output.js";
 import { printCopies } from "../../terminal/removals-view.js";
@@ -12,7 +13,6 @@ import { memberCommand, type MemberFlags } from "./join.js";
 interface Flags extends MemberFlags {
   force?: boolean;
   deleteCopies?: boolean;
-  yes?: boolean;
 }
 
 async function confirmHeld(held: readonly LeftCopy[], { yes = false, dryRun }: Flags, signal: AbortSignal) {
@@ -59,8 +59,7 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
       const { force, deleteCopies } = flags;
       const { host, options, reporter } = await openHost(flags, signal);
       const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal).catch(
-        async (cause: unknown) => {
-          if (!(cause instanceof InputError)) throw cause;
+        catching(InputError, async (cause) => {
           const federation = new FederationClient(host, options);
           const cluster = await federation.clusters.find(federation.systemRef(clusterName), { signal });
           // An import has made nothing in the member.
@@ -69,7 +68,7 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
             throw new InputError(`${cause.message} If the member is lost, pass --force.`, { cause });
           printWarnings({ warnings: [cause.message] });
           return undefined;
-        },
+        }),
       );
       const hostClusterName = flags.hostClusterName ?? host.currentContext;
       const result = await unjoin(host, {

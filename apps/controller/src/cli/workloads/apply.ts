@@ -1,17 +1,16 @@
 import { RefusalError, apply } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
-import { durationMs } from "../flags/flag-values.js";
-import { hostCommand } from "../flags/host.js";
-import { openProposal, withProposalOptions, type ProposalFlags } from "../flags/manifest-flags.js";
 import { plain, print } from "../../terminal/output.js";
 import { describeNewCopies } from "../../terminal/plan-view.js";
 import { progressPrinter } from "../../terminal/progress.js";
-import { decide, type ReviewFlags } from "../flags/review.js";
 import { formatRolloutPreview } from "../../terminal/rollout-view.js";
+import { hostCommand } from "../flags/host.js";
+import { openProposal, withProposalOptions, type ProposalFlags } from "../flags/manifest-flags.js";
+import { decide, type ReviewFlags } from "../flags/review.js";
+import { timeoutOption } from "../flags/time-limit.js";
 
 interface Flags extends ProposalFlags, ReviewFlags {
   wait?: boolean;
-  timeout?: number;
 }
 
 export function applyCommand(program: Command, signal: AbortSignal): void {
@@ -23,7 +22,7 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
       "--wait",
       "Show progress until every object is ready, and fail as soon as a copy or a rollout fails.",
     )
-    .option("--timeout <duration>", "Fail if --wait takes longer than this. The default is 5m.", durationMs)
+    .addOption(timeoutOption("Fail if --wait takes longer than this. The default is 5m."))
     .option(
       "-y, --yes",
       "Don't ask for confirmation, even if data would be deleted from a member, the app would leave a cluster, or the policy is left out.",

@@ -1,22 +1,20 @@
 import { deleteApplied } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
-import { durationMs } from "../flags/flag-values.js";
-import { namespacedCommand, openHost, type HostFlags } from "../flags/host.js";
-import { namesInput, readInput, withInputOptions, type InputFlags } from "../flags/manifest-flags.js";
 import { progressPrinter } from "../../terminal/progress.js";
 import { printHeld } from "../../terminal/removals-view.js";
+import { namespacedCommand, openHost, type HostFlags } from "../flags/host.js";
+import { namesInput, readInput, withInputOptions, type InputFlags } from "../flags/manifest-flags.js";
 import { decide, type ReviewFlags } from "../flags/review.js";
+import { timeoutOption } from "../flags/time-limit.js";
 
 interface Flags extends HostFlags, InputFlags, ReviewFlags {
   name?: string;
   ignoreNotFound?: boolean;
   wait?: boolean;
-  timeout?: number;
 }
 
 export function deleteCommand(program: Command, signal: AbortSignal): void {
   withInputOptions(namespacedCommand(program, "delete"))
-    .allowExcessArguments(false)
     .description(
       "Delete applied objects from the host, and their copies from every member. Name the objects by their manifests with -f or -k, or by their set with --name.",
     )
@@ -29,11 +27,7 @@ export function deleteCommand(program: Command, signal: AbortSignal): void {
       "--wait",
       "Wait until the copies are gone, deleting custom objects first and Namespaces and CRDs last. This is the default, and --wait=false turns it off.",
     )
-    .option(
-      "--timeout <duration>",
-      "Fail if one step of the deletion takes longer than this. The default is 5m.",
-      durationMs,
-    )
+    .addOption(timeoutOption("Fail if one step of the deletion takes longer than this. The default is 5m."))
     .option("-y, --yes", "Don't ask for confirmation, even if data would be deleted from a member.")
     .action(async (flags: Flags) => {
       const input = namesInput(flags) ? await readInput(flags) : {};

@@ -2,27 +2,20 @@ import { fstatSync } from "node:fs";
 import { convertFromHost, federate } from "@fedkit/federation-client/admin";
 import { federateManifests, withPrerequisites } from "@fedkit/federation-core/manifests";
 import { InputError, valueAt, type KubeObject } from "@fedkit/kube-client";
-import { Option, type Command } from "commander";
-import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
-import { namesInput, readInput, withInputOptions, type InputFlags } from "../flags/manifest-flags.js";
+import type { Command } from "commander";
 import { printDocuments, printWarnings } from "../../terminal/output.js";
+import { commaList } from "../flags/flag-values.js";
+import { kubefedctlCommand, openHost, type HostFlags } from "../flags/host.js";
+import { namesInput, readInput, withInputOptions, type InputFlags } from "../flags/manifest-flags.js";
+import { yamlOption } from "../flags/output-flag.js";
 
 interface Flags extends HostFlags, InputFlags {
-  output?: "yaml";
   enableType?: boolean;
   complete?: boolean;
   plainSecrets?: boolean;
   contents?: boolean;
   skipApiResources?: string[];
 }
-
-const commaList = (text: string, earlier: string[] = []) => [
-  ...earlier,
-  ...text
-    .split(",")
-    .map((name) => name.trim())
-    .filter(Boolean),
-];
 
 /** A file is what gets committed. A pipe leads to kubectl, or to a tool that encrypts. */
 function printObjects(objects: readonly KubeObject[], { plainSecrets }: Flags) {
@@ -84,7 +77,7 @@ async function run(type: string | undefined, name: string | undefined, flags: Fl
 }
 
 export function federateCommand(program: Command, signal: AbortSignal): void {
-  withInputOptions(hostCommand(program, "federate [type] [name]"))
+  withInputOptions(kubefedctlCommand(program, "federate [type] [name]"))
     .description(
       "Convert ordinary objects into federated objects. Given a type and a name, the command reads that object from the host, and creates a federated object that is placed in every member. Given -f or -k, it prints the federated objects for the manifests, and needs no cluster. It leaves out values that a cluster allocated, such as a cluster IP or a Job's selector, and warns if you may have written such a value yourself.",
     )
@@ -92,11 +85,7 @@ export function federateCommand(program: Command, signal: AbortSignal): void {
       "-n, --namespace <name>",
       "Read the object from this namespace of the host. The default is the context's namespace, or else \"default\". With -f or -k, put the policy's app in this namespace, and with --complete also the objects that name no namespace.",
     )
-    .addOption(
-      new Option("-o, --output <format>", "Print the federated objects instead of creating them.").choices([
-        "yaml",
-      ]),
-    )
+    .addOption(yamlOption("Print the federated objects instead of creating them."))
     .option(
       "--complete",
       "With -f or -k, also print the namespaces and the types that the objects need on the host.",

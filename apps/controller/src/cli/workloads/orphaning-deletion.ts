@@ -1,7 +1,7 @@
 import { orphaning } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
-import { namespacedCommand, openHost, type HostFlags } from "../flags/host.js";
 import { plain, print, printWarnings } from "../../terminal/output.js";
+import { kubefedctlCommand, namespaceOption, openHost, type HostFlags } from "../flags/host.js";
 
 const actions = [
   {
@@ -28,7 +28,8 @@ export function orphaningCommand(program: Command, signal: AbortSignal): void {
     .command("orphaning-deletion")
     .description("Choose whether copies stay in the members after their federated object is deleted.");
   for (const { action, enabled, description } of actions) {
-    namespacedCommand(parent, `${action} <federated-type> <name>`)
+    kubefedctlCommand(parent, `${action} <federated-type> <name>`)
+      .option(...namespaceOption)
       .description(description)
       .action(async (type: string, name: string, flags: HostFlags) => {
         const { host, namespace, reporter } = await openHost(flags, signal);

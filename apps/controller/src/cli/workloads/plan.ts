@@ -1,10 +1,10 @@
 import { plan, type Plan } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
+import { printWarnings } from "../../terminal/output.js";
+import { formatPlan } from "../../terminal/plan-view.js";
 import { readingCommand } from "../flags/host.js";
 import { openProposal, withProposalOptions, type ProposalFlags } from "../flags/manifest-flags.js";
 import { outputOption } from "../flags/output-flag.js";
-import { printData, printWarnings } from "../../terminal/output.js";
-import { formatPlan } from "../../terminal/plan-view.js";
 
 /** As `kubectl diff`: 0 for no difference, 1 for some, and more for an error. What is unknown may differ. */
 function exitCodeFor({ host, clusters, rollouts = [] }: Plan): number {
@@ -23,11 +23,10 @@ export function planCommand(program: Command, signal: AbortSignal): void {
       "Show what \"fedkit apply\" would change in each cluster. The command writes nothing. It exits with 0 if nothing would change, and with 2 if a member would refuse a write. It exits with 1 if something would change, if an affected member can't be asked, or if an app's rollout is not complete.",
     )
     .addOption(outputOption())
-    .action(async (flags: ProposalFlags & { output?: "json" | "yaml" }) => {
+    .action(async (flags: ProposalFlags) => {
       const { host, options, reporter } = await openProposal(flags, signal);
       const result = await plan(host, options);
-      if (flags.output) printData(result, flags.output);
-      else reporter.show(formatPlan(result));
+      reporter.show(result, formatPlan);
       printWarnings(result);
       process.exitCode = exitCodeFor(result);
     });

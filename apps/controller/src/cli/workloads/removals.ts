@@ -2,28 +2,24 @@ import { approveRemovals, heldRemovals, keepCopies } from "@fedkit/federation-cl
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
 import { confirm } from "../../terminal/confirm.js";
+import { print, printWarnings } from "../../terminal/output.js";
+import { countRemovals, formatRemovals } from "../../terminal/removals-view.js";
 import { typeAndName } from "../flags/flag-values.js";
 import { hostCommand, openHost, readingCommand, type HostFlags } from "../flags/host.js";
 import { outputOption } from "../flags/output-flag.js";
-import { print, printData, printWarnings } from "../../terminal/output.js";
-import { countRemovals, formatRemovals } from "../../terminal/removals-view.js";
 
 interface Flags extends HostFlags {
   cluster?: string;
   all?: boolean;
-  yes?: boolean;
-  output?: "json" | "yaml";
 }
 
 type Arguments = [type: string | undefined, name: string | undefined, flags: Flags];
 
 function selecting(command: Command): Command {
-  return command
-    .allowExcessArguments(false)
-    .option(
-      "-n, --namespace <name>",
-      'Choose only the removals in this namespace. If you name a type, the default is the context\'s namespace, or else "default". Otherwise the default is every namespace.',
-    );
+  return command.option(
+    "-n, --namespace <name>",
+    'Choose only the removals in this namespace. If you name a type, the default is the context\'s namespace, or else "default". Otherwise the default is every namespace.',
+  );
 }
 
 function settling(removals: Command, name: string): Command {
@@ -72,10 +68,8 @@ export function removalsCommands(program: Command, signal: AbortSignal): void {
     .option(...inCluster)
     .addOption(outputOption())
     .action(async (...args: Arguments) => {
-      const [, , { output }] = args;
       const { found, reporter } = await find(args, signal);
-      if (output) printData(found, output);
-      else reporter.show(formatRemovals(found.removals));
+      reporter.show(found, () => formatRemovals(found.removals));
       printWarnings(found);
     });
 

@@ -10,9 +10,11 @@ import {
   type AppReport,
 } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
-import { CancelledError } from "@fedkit/wait-utils";
 import { InvalidArgumentError, type Command } from "commander";
-import { durationMs, revisionNumber } from "../flags/flag-values.js";
+import { plain, print, printWarnings } from "../../terminal/output.js";
+import { actionWord, diffLines } from "../../terminal/plan-view.js";
+import { formatHistory, formatMoves, formatRollout } from "../../terminal/rollout-view.js";
+import { revisionNumber } from "../flags/flag-values.js";
 import {
   namespaceOption,
   namespacedCommand,
@@ -21,60 +23,43 @@ import {
   type HostFlags,
 } from "../flags/host.js";
 import { outputOption } from "../flags/output-flag.js";
-import { plain, print, printData, printWarnings } from "../../terminal/output.js";
-import { actionWord, diffLines } from "../../terminal/plan-view.js";
-import { formatHistory, formatMoves, formatRollout } from "../../terminal/rollout-view.js";
+import { timeoutOption, watchWithin } from "../flags/time-limit.js";
 
-interface Flags extends HostFlags {
-  output?: "json" | "yaml";
-  timeout?: number;
-}
-
-async function open(name: string, flags: Flags, signal: AbortSignal) {
+async function open(name: string, flags: HostFlags, signal: AbortSignal) {
   const { host, options, namespace, reporter } = await openHost(flags, signal);
   return { host, reporter, query: { ...options, name, namespace, timeoutMs: flags.timeout } };
 }
 
 function reportCommand(rollout: Command, name: string): Command {
   return readingCommand(rollout, `${name} <app>`)
-    .allowExcessArguments(false)
     .option(...namespaceOption)
     .addOption(outputOption());
 }
 
 function requestCommand(rollout: Command, name: string): Command {
-  return namespacedCommand(rollout, `${name} <app>`)
-    .allowExcessArguments(false)
-    .option(
-      "--timeout <duration>",
-      "Wait this long for the controller to confirm the request. The default is 30s.",
-      durationMs,
-    );
+  return namespacedCommand(rollout, `${name} <app>`).addOption(
+    timeoutOption("Wait this long for the controller to confirm the request. The default is 30s."),
+  );
 }
 
-export async function showApp(name: string, flags: Flags & { watch?: boolean }, signal: AbortSignal) {
+export async function showApp(name: string, flags: HostFlags, signal: AbortSignal) {
   const { host, query, reporter } = await open(name, flags, signal);
   const show = (report: AppReport) => {
-    if (flags.output) printData(report, flags.output);
-    else reporter.show(formatRollout(report, Date.now()), { isRepeated: flags.watch });
+    reporter.show(report, () => formatRollout(report, Date.now()));
     printWarnings({ warnings: report.warnings.map((warning) => `${warning}.`) });
   };
   if (!flags.watch) {
     show(await rolloutStatus(host, query));
     return;
   }
-  const limit = flags.timeout ? AbortSignal.any([signal, AbortSignal.timeout(flags.timeout)]) : signal;
-  try {
-    for await (const report of watchRollout(host, { ...query, signal: limit })) {
-      show(report);
-      if (report.ready) return;
-      if (report.failed)
-        throw new StalledError([{ kind: "App", key: keyOf(report), message: report.reason ?? "" }]);
-    }
-  } catch (cause) {
-    if (!(cause instanceof CancelledError) || signal.aborted) throw cause;
-    throw new InputError(`Not ready after ${(flags.timeout ?? 0) / 1000} s.`, { cause });
+  const watch = (limit: AbortSignal) => watchRollout(host, { ...query, signal: limit });
+  for await (const report of watchWithin(flags.timeout, signal, watch)) {
+    show(report);
+    if (report.ready) return;
+    if (report.failed)
+      throw new StalledError([{ kind: "App", key: keyOf(report), message: report.reason ?? "" }]);
   }
+  throw new InputError(`Not ready after ${(flags.timeout ?? 0) / 1000} s.`);
 }
 
 function revisionPair(text: string): { from: number; to: number } {
@@ -85,17 +70,15 @@ function revisionPair(text: string): { from: number; to: number } {
 
 async function showHistory(
   name: string,
-  flags: Flags & { diff?: { from: number; to: number } },
+  flags: HostFlags & { diff?: { from: number; to: number } },
   signal: AbortSignal,
 ) {
   const { host, query, reporter } = await open(name, flags, signal);
   if (!flags.diff) {
     const report = await rolloutStatus(host, query);
-    if (flags.output) printData(report.history ?? [], flags.output);
-    else
-      reporter.show(
-        report.history ? formatHistory(report) : plain(`App ${keyOf(report)} has no revision yet.`),
-      );
+    reporter.show(report.history ?? [], () =>
+      report.history ? formatHistory(report) : plain(`App ${keyOf(report)} has no revision yet.`),
+    );
     return;
   }
   const changes = await diffRevisions(host, { ...query, ...flags.diff });
@@ -103,15 +86,13 @@ async function showHistory(
     `${actionWord(change.action)} ${plain(`${change.kind} ${keyOf(change)}`)}`,
     ...diffLines(change.diff),
   ]);
-  if (flags.output) printData(changes, flags.output);
-  else reporter.show(lines.join("\n") || "They are the same.");
+  reporter.show(changes, () => lines.join("\n") || "They are the same.");
 }
 
 export function rolloutCommands(program: Command, signal: AbortSignal): void {
   const rollout = program
     .command("rollout")
     .description("Follow an app's rollout, or approve, undo or retry it.");
-  const tense = ({ dryRun }: Flags) => (dryRun ? "would be" : "is");
 
   reportCommand(rollout, "status")
     .description("Show an app's stages and clusters, and what its rollout is waiting for.")
@@ -119,12 +100,8 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "-w, --watch",
       "Print the status again at each change until the app is ready, and fail if the rollout fails.",
     )
-    .option(
-      "--timeout <duration>",
-      "Fail if --watch takes longer than this. By default there is no limit.",
-      durationMs,
-    )
-    .action((name: string, flags: Flags) => showApp(name, flags, signal));
+    .addOption(timeoutOption("Fail if --watch takes longer than this. By default there is no limit."))
+    .action((name: string, flags: HostFlags) => showApp(name, flags, signal));
 
   reportCommand(rollout, "history")
     .description("List an app's revisions, or compare two of them.")
@@ -133,7 +110,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Show the differences between two revisions, such as 3..4. The values of Secrets are masked. You need the right to read the Secrets in the system namespace that store the revisions.",
       revisionPair,
     )
-    .action((name: string, flags: Flags) => showHistory(name, flags, signal));
+    .action((name: string, flags: HostFlags) => showHistory(name, flags, signal));
 
   requestCommand(rollout, "approve")
     .description(
@@ -145,16 +122,11 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Approve only if this is the revision that is being rolled out.",
       revisionNumber,
     )
-    .action(async (name: string, flags: Flags & { stage?: string; revision?: number }) => {
+    .action(async (name: string, flags: HostFlags & { stage?: string; revision?: number }) => {
       const { host, query, reporter } = await open(name, flags, signal);
       const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
-      print(
-        plain(
-          `Revision ${result.revision} of app ${keyOf(query)} ${tense(flags)} approved for stage ${result.stage}.`,
-        ),
-      );
-      printWarnings(result);
-      reporter.done();
+      const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
+      reporter.conclude(`${subject} ${reporter.is} approved for stage ${result.stage}.`, result);
     });
 
   requestCommand(rollout, "undo")
@@ -166,36 +138,33 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Return to this revision, which must have passed every stage. The default is the last good revision, or the good revision before it if the latest rollout is complete.",
       revisionNumber,
     )
-    .action(async (name: string, flags: Flags & { toRevision?: number }) => {
+    .action(async (name: string, flags: HostFlags & { toRevision?: number }) => {
       const { host, query, reporter } = await open(name, flags, signal);
       const { revision, ...result } = await undoRollout(host, { ...query, toRevision: flags.toRevision });
       const state =
         result.changes.length > 0
-          ? `${tense(flags)} going back to revision ${revision}`
+          ? `${reporter.is} going back to revision ${revision}`
           : `is on revision ${revision} already`;
-      print(plain(`App ${keyOf(query)} ${state}.`));
-      printWarnings(result);
-      reporter.done();
+      reporter.conclude(`App ${keyOf(query)} ${state}.`, result);
     });
 
   requestCommand(rollout, "retry")
     .description("Start a failed or undone rollout again from its first stage.")
-    .action(async (name: string, flags: Flags) => {
+    .action(async (name: string, flags: HostFlags) => {
       const { host, query, reporter } = await open(name, flags, signal);
       const result = await retryRollout(host, query);
-      print(plain(`Revision ${result.revision} of app ${keyOf(query)} ${tense(flags)} rolling out again.`));
-      printWarnings(result);
-      reporter.done();
+      const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
+      reporter.conclude(`${subject} ${reporter.is} rolling out again.`, result);
     });
 
   requestCommand(program, "rebalance")
     .description(
       "Make an app choose its clusters again, as if it were new. The app leaves a cluster only once it is healthy in the new clusters.",
     )
-    .action(async (name: string, flags: Flags) => {
+    .action(async (name: string, flags: HostFlags) => {
       const { host, query, reporter } = await open(name, flags, signal);
       const { moves, warnings } = await rebalance(host, query);
-      const state = moves.length > 0 ? `${tense(flags)} changing its clusters:` : "stays where it is.";
+      const state = moves.length > 0 ? `${reporter.is} changing its clusters:` : "stays where it is.";
       print([plain(`App ${keyOf(query)} ${state}`), ...formatMoves(moves)].join("\n"));
       printWarnings({ warnings });
       reporter.done();

@@ -7,23 +7,20 @@ import {
   type StatusReport,
 } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
-import { CancelledError } from "@fedkit/wait-utils";
 import { Option, type Command } from "commander";
-import { durationMs, typeAndName } from "../flags/flag-values.js";
+import { printWarnings } from "../../terminal/output.js";
+import { formatStatus } from "../../terminal/status-view.js";
+import { typeAndName } from "../flags/flag-values.js";
 import { openHost, readingCommand, type HostFlags } from "../flags/host.js";
 import { outputOption } from "../flags/output-flag.js";
-import { printData, printWarnings } from "../../terminal/output.js";
-import { formatStatus } from "../../terminal/status-view.js";
+import { timeoutOption, watchWithin } from "../flags/time-limit.js";
 import { showApp } from "./rollout.js";
 
 interface Flags extends HostFlags {
   allNamespaces?: boolean;
   cluster?: string;
   name?: string;
-  output?: "json" | "yaml";
-  watch?: boolean;
   wait?: boolean;
-  timeout?: number;
 }
 
 const defaultWaitMs = 300_000;
@@ -34,9 +31,9 @@ function failureIn(object: ObjectReport): StalledError["failures"] {
 }
 
 async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, signal: AbortSignal) {
+  const timeout = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
   if (/^(fleet)?apps?$/i.test(target.type ?? "")) {
     if (!target.name) throw new InputError('Name the app. "kubectl get fleetapps -A" lists them.');
-    const timeout = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
     return showApp(target.name, { ...flags, timeout, watch: flags.watch ?? flags.wait }, signal);
   }
   const { host, options, namespace: fallback, reporter } = await openHost(flags, signal);
@@ -46,8 +43,7 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
   const ownNamespace = flags.allNamespaces ? undefined : fallback;
   const query = { ...options, ...target, namespace, ownNamespace, cluster, set };
   const show = (report: StatusReport) => {
-    if (flags.output) printData(report, flags.output);
-    else reporter.show(formatStatus(report, query), { isRepeated: flags.watch });
+    reporter.show(report, () => formatStatus(report, query));
     printWarnings(report);
   };
   if (!flags.watch && !flags.wait) {
@@ -55,19 +51,14 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
     return;
   }
 
-  const timeoutMs = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
-  const limit = timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
+  const watch = (limit: AbortSignal) => watchStatus(host, { ...query, signal: limit });
   let last: StatusReport | undefined;
-  try {
-    for await (last of watchStatus(host, { ...query, signal: limit })) {
-      if (flags.watch) show(last);
-      if (flags.wait && (last.ready || last.failed)) break;
-    }
-  } catch (error) {
-    if (!(error instanceof CancelledError) || signal.aborted) throw error;
+  for await (last of watchWithin(timeout, signal, watch)) {
+    if (flags.watch) show(last);
+    if (flags.wait && (last.ready || last.failed)) break;
   }
   if (last && !flags.watch) show(last);
-  const waited = `${(timeoutMs ?? 0) / 1000} s`;
+  const waited = `${(timeout ?? 0) / 1000} s`;
   if (!last) throw new InputError(`The host gave no status within ${waited}.`);
   if (flags.wait && last.failed) throw new StalledError(last.objects.flatMap(failureIn));
   if (flags.wait && !last.ready) throw new InputError(`Not ready after ${waited}.`);
@@ -75,7 +66,6 @@ async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, sig
 
 export function statusCommand(program: Command, signal: AbortSignal): void {
   readingCommand(program, "status [type] [name]")
-    .allowExcessArguments(false)
     .description(
       'Show what is ready, and why the rest is not. Without arguments, the command shows the members and every object that is not ready. Name a type to see its objects, add a name to see one object in each cluster, or run "fedkit status app NAME" to see an app.',
     )
@@ -97,10 +87,10 @@ export function statusCommand(program: Command, signal: AbortSignal): void {
       "--wait",
       "Wait until everything shown is ready, and fail as soon as a copy fails. Without this flag, objects that are not ready don't make the command fail.",
     )
-    .option(
-      "--timeout <duration>",
-      "Stop --watch, or fail --wait, after this long. The default is 5m for --wait, and no limit for --watch.",
-      durationMs,
+    .addOption(
+      timeoutOption(
+        "Stop --watch, or fail --wait, after this long. The default is 5m for --wait, and no limit for --watch.",
+      ),
     )
     .action((first: string | undefined, second: string | undefined, flags: Flags) =>
       run(typeAndName(first, second), flags, signal),

@@ -2,10 +2,12 @@ import { resume, suspend, type ClusterPlan, type SuspendResult } from "@fedkit/f
 import { InputError } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { confirm } from "../../terminal/confirm.js";
-import { durationMs, typeAndName } from "../flags/flag-values.js";
-import { namespacedCommand, openHost, type HostFlags } from "../flags/host.js";
-import { plain, print, printWarnings } from "../../terminal/output.js";
+import { print } from "../../terminal/output.js";
 import { formatClusterPlans } from "../../terminal/plan-view.js";
+import { typeAndName } from "../flags/flag-values.js";
+import { namespacedCommand, openHost, type HostFlags } from "../flags/host.js";
+import type { Reporter } from "../flags/reporter.js";
+import { timeoutOption } from "../flags/time-limit.js";
 
 const subjects = '"cluster NAME", "namespace NAME", "app NAME" or an object, as in "deployment web -n shop"';
 
@@ -16,34 +18,26 @@ async function open(first: string, second: string | undefined, flags: HostFlags,
   return { host, reporter, options: { ...options, type, name, namespace } };
 }
 
-function printResult(result: SuspendResult, flags: HostFlags, state: string, unchanged: string) {
+function conclude(reporter: Reporter, result: SuspendResult, state: string, unchanged: string) {
   const isChanged = result.changes.some(({ action }) => action === "updated");
-  print(
-    plain(`${result.subject} ${isChanged ? `${flags.dryRun ? "would be" : "is"} ${state}` : unchanged}.`),
-  );
-  printWarnings(result);
+  reporter.conclude(`${result.subject} ${isChanged ? `${reporter.is} ${state}` : unchanged}.`, result);
 }
 
 export function suspendCommands(program: Command, signal: AbortSignal): void {
   namespacedCommand(program, "suspend <type> [name]")
-    .allowExcessArguments(false)
     .description(
       `Stop the controller from writing to some copies, so that you can change them by hand. Name ${subjects}.`,
     )
-    .option(
-      "--timeout <duration>",
-      "Wait this long for the controller to confirm the suspension. The default is 30s.",
-      durationMs,
+    .addOption(
+      timeoutOption("Wait this long for the controller to confirm the suspension. The default is 30s."),
     )
-    .action(async (first: string, second: string | undefined, flags: HostFlags & { timeout?: number }) => {
+    .action(async (first: string, second: string | undefined, flags: HostFlags) => {
       const { host, options, reporter } = await open(first, second, flags, signal);
       const result = await suspend(host, { ...options, timeoutMs: flags.timeout });
-      printResult(result, flags, "suspended", "is suspended already");
-      reporter.done();
+      conclude(reporter, result, "suspended", "is suspended already");
     });
 
   namespacedCommand(program, "resume <type> [name]")
-    .allowExcessArguments(false)
     .description(
       'End a suspension. Name what you suspended, as you did for "fedkit suspend". The command first shows what the controller will change in the members, and asks you.',
     )
@@ -51,7 +45,7 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
       "-y, --yes",
       "Don't ask for confirmation, even if the controller will undo a change that was made by hand.",
     )
-    .action(async (first: string, second: string | undefined, flags: HostFlags & { yes?: boolean }) => {
+    .action(async (first: string, second: string | undefined, flags: HostFlags) => {
       const { host, options, reporter } = await open(first, second, flags, signal);
       const review = (clusters: ClusterPlan[]) => {
         print(clusters.length > 0 ? `${formatClusterPlans(clusters)}\n` : "No copy will change.");
@@ -60,7 +54,6 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
           changes.every(({ action }) => action === "hold" || action === "suspended") || confirm(flags, signal)
         );
       };
-      printResult(await resume(host, { ...options, review }), flags, "resumed", "is not suspended");
-      reporter.done();
+      conclude(reporter, await resume(host, { ...options, review }), "resumed", "is not suspended");
     });
 }
