@@ -1,4 +1,4 @@
-// The one interface by which the host's loops know what the members hold. It answers from memory, and never waits
+// The one interface by which the host's loops know what the members have. It answers from memory, and never waits
 // for a member.
 import type {
   FederatedObject,

@@ -20,7 +20,7 @@ export type Outcome =
   | CurrentCopy
   /** The copy has done its work, and its member has deleted it. Its health is that of `standIn`. */
   | { readonly state: "finished"; readonly standIn?: KubeObject; readonly message?: string | undefined }
-  /** Confirmed: the member holds no copy of ours. */
+  /** Confirmed: the member has no copy of ours. */
   | { readonly state: "gone" }
   | {
       readonly state: "blocked" | "failed";

@@ -1,6 +1,7 @@
 import { teamOf, type FederatedObject } from "@fedkit/federation-core/api";
 import type { FleetView } from "@fedkit/federation-core/view";
 import { InputError, compileSelector, type LabelSelector } from "@fedkit/kube-client";
+import { orInputError } from "../runtime/errors.js";
 import { KeyIndex } from "../runtime/key-index.js";
 import type { Cluster, ClusterChange } from "./member-list.js";
 
@@ -61,11 +62,6 @@ export class PlacementIndex {
 
 /** An invalid selector fails alike whatever the labels are. */
 function matcherOf(text: string): (cluster: Cluster | undefined) => boolean {
-  try {
-    const matches = compileSelector(JSON.parse(text) as LabelSelector);
-    return (cluster) => cluster !== undefined && matches(cluster.labels);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return (cluster) => cluster !== undefined;
-  }
+  const matches = orInputError(() => compileSelector(JSON.parse(text) as LabelSelector));
+  return (cluster) => cluster !== undefined && (matches instanceof InputError || matches(cluster.labels));
 }

@@ -14,7 +14,6 @@ import {
 import { leftAlone, type DesiredState } from "@fedkit/federation-core/view";
 import { ApiError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Attempt, KindHooks, KindParts } from "../fleet/kind-hooks.js";
-import type { TypeCaches } from "../fleet/member-copies.js";
 import type { Outcome } from "../fleet/outcome-store.js";
 import { eventsAbout } from "../runtime/events.js";
 
@@ -24,14 +23,13 @@ const endedUnseen = "The Job ended while no controller was watching, and left no
 
 /** Remembers Jobs that delete themselves. What is known here is stored on each FederatedJob a moment later. */
 export class JobRuns implements KindHooks {
-  readonly #caches: TypeCaches;
-  readonly #signal: AbortSignal;
+  readonly #parts: KindParts;
   /** By the FederatedJob's UID, and then by cluster. */
   readonly #runs = new Map<string, Runs>();
 
-  constructor({ tasks, caches }: KindParts) {
-    this.#caches = caches;
-    this.#signal = tasks.signal;
+  constructor(parts: KindParts) {
+    const { tasks, caches } = parts;
+    this.#parts = parts;
     caches.copies.changes.subscribe(tasks, ({ key, cluster, lastState }) => {
       if (lastState) this.#noteRemoval(key, cluster, lastState);
     });
@@ -77,7 +75,7 @@ export class JobRuns implements KindHooks {
     const clusters = [...desired.intent.selected, ...leftAlone(desired)];
     const runs = Object.fromEntries([...this.#of(object)].filter(([cluster]) => clusters.includes(cluster)));
     if (!jsonEqual(runs, annotationOf(object, "runs") ?? {}))
-      await this.#caches.objects.annotate(object, { runs }, { signal: this.#signal });
+      await this.#parts.caches.objects.annotate(object, { runs }, this.#parts.tasks);
   }
 
   #set(object: Stored<FederatedObject>, cluster: string, run: JobRun | undefined): void {
@@ -87,7 +85,7 @@ export class JobRuns implements KindHooks {
 
   /** A Job that goes before it has finished was deleted by someone, and is made again like any other copy. */
   #noteRemoval(key: string, cluster: string, lastState: Stored): void {
-    const object = this.#caches.objects.get(key);
+    const object = this.#parts.caches.objects.get(key);
     const run = object && this.#of(object).get(cluster);
     if (!object || run?.uid !== lastState.metadata.uid) return;
     const result = resultOfJob(lastState);
@@ -98,7 +96,7 @@ export class JobRuns implements KindHooks {
     const runs =
       this.#runs.get(object.metadata.uid) ??
       (new Map(Object.entries(annotationOf(object, "runs") ?? {})) as Runs);
-    if (this.#caches.objects.get(object.metadata)?.metadata.uid === object.metadata.uid)
+    if (this.#parts.caches.objects.get(object.metadata)?.metadata.uid === object.metadata.uid)
       this.#runs.set(object.metadata.uid, runs);
     return runs;
   }

@@ -1,12 +1,6 @@
 import type { FederationClient } from "@fedkit/federation-client";
 import { leaderLocks } from "@fedkit/federation-client/internal";
-import {
-  configName,
-  readSettings,
-  type KubeFedConfig,
-  type Scope,
-  type Settings,
-} from "@fedkit/federation-core/api";
+import { configName, readSettings, type KubeFedConfig, type Scope } from "@fedkit/federation-core/api";
 import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
@@ -16,6 +10,7 @@ import { TypeRegistry } from "../pipelines/type-registry.js";
 import { BurstDetector } from "../runtime/burst-detector.js";
 import { realClock } from "../runtime/clock.js";
 import type { Context } from "../runtime/context.js";
+import { orInputError } from "../runtime/errors.js";
 import { EventRecorder } from "../runtime/events.js";
 import { HostReads } from "../runtime/host-reads.js";
 import { LiveSettings } from "../runtime/live-settings.js";
@@ -124,8 +119,14 @@ export class Controller {
 
   /** False if the config can't be used. */
   #apply(tasks: TaskGroup, config: KubeFedConfig): boolean {
-    const next = this.#settingsOf(config);
-    if (!next) return false;
+    const { log } = this.#options;
+    const read = orInputError(() => readSettings(config));
+    if (read instanceof InputError) {
+      log.error({ error: read.message }, "KubeFedConfig can't be used");
+      return false;
+    }
+    const { settings: next, warnings } = read;
+    for (const warning of warnings) log.warn({ warning }, "KubeFedConfig has a problem");
     if (jsonEqual(next, this.#settings?.current)) return true;
     if (this.#settings) this.#settings.set(next);
     else {
@@ -137,7 +138,7 @@ export class Controller {
       );
     }
     this.metrics.deletionGuard.set(Number(next.deletionGuard !== undefined));
-    this.#options.log.info({ settings: next }, "settings applied");
+    log.info({ settings: next }, "settings applied");
     return true;
   }
 
@@ -187,19 +188,6 @@ export class Controller {
     this.#isLeading = false;
     metrics.isLeader.set(0);
     log.info("no longer leading");
-  }
-
-  #settingsOf(config: KubeFedConfig): Settings | undefined {
-    const { log } = this.#options;
-    try {
-      const { settings, warnings } = readSettings(config);
-      for (const warning of warnings) log.warn({ warning }, "KubeFedConfig has a problem");
-      return settings;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      log.error({ error: error.message }, "KubeFedConfig can't be used");
-      return undefined;
-    }
   }
 }
 

@@ -10,6 +10,7 @@ import {
 import { InputError, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { LoopParts } from "../runtime/context.js";
+import { orInputError } from "../runtime/errors.js";
 import { startQueue } from "../runtime/queue.js";
 import type { Topic } from "../runtime/topic.js";
 
@@ -56,10 +57,6 @@ export async function usableSettings(
   { signal }: Cancellable,
 ): Promise<Settings | undefined> {
   const [config] = await federation.configs.list({ ...configSelection(federation), signal });
-  try {
-    return config && readSettings(config).settings;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  const read = config && orInputError(() => readSettings(config));
+  return read instanceof InputError ? undefined : read?.settings;
 }

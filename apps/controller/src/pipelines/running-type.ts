@@ -50,12 +50,12 @@ export class RunningType {
     duties: Duties,
     { namespaces, scheduler }: { namespaces: FederatedObjects | undefined; scheduler: Scheduler | undefined },
   ): void {
-    const { type, remoteStatus, conditionType, paths } = duties;
+    const { type, remoteStatus, rules } = duties;
+    const { paths } = rules;
     const { withScheduler, collectStatus } = kindRowOf(type);
     const { versions, loaded } = this.#records;
 
     this.#loops.ensure(duties, (tasks) => {
-      const rules = { target: type.target, conditionType, paths };
       const parts = {
         ...this.#parts,
         tasks,

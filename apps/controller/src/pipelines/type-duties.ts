@@ -3,9 +3,9 @@ import {
   resolveTypeConfig,
   type FederatedType,
   type FederatedTypeConfig,
-  type SchedulingPaths,
   type Settings,
 } from "@fedkit/federation-core/api";
+import type { HealthRules } from "@fedkit/federation-core/health";
 import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { kindRowOf } from "../kinds/kinds.js";
 
@@ -15,11 +15,9 @@ export interface Duties {
   propagates: boolean;
   remoteStatus: boolean;
   collectsStatus: boolean;
-  /** Where the type keeps its replicas. */
-  paths: SchedulingPaths | undefined;
+  rules: HealthRules;
   /** Whether its loops work with the scheduler. */
   isScheduled: boolean;
-  conditionType: string | undefined;
   namespacesType: FederatedType | undefined;
 }
 
@@ -49,9 +47,8 @@ export function dutiesOf(
     propagates,
     remoteStatus: collects && remoteStatus,
     collectsStatus,
-    paths,
+    rules: { target: type.target, conditionType: config.spec.health?.conditionType, paths },
     isScheduled: scheduler.enabled && (paths !== undefined || (propagates && withScheduler !== undefined)),
-    conditionType: config.spec.health?.conditionType,
     namespacesType: type.target.namespaced || isNamespaceType(type) ? namespacesType : undefined,
   };
 }

@@ -19,7 +19,7 @@ export class BurstDetector {
     return this.#steps.length === threshold && this.#clock.now() - oldest < windowMs;
   }
 
-  /** For finished work alone, so that a frozen member's backlog holds nothing up. */
+  /** For finished work alone, so that a frozen member's backlog delays nothing. */
   noteStep(): void {
     if (this.#steps.push(this.#clock.now()) > threshold) this.#steps.shift();
   }

@@ -12,7 +12,7 @@ export function hostLimits(): Limits {
   };
 }
 
-/** An object that is cut down must still say who holds its copies, and how they are to be removed. */
+/** An object that is cut down must still say who has its copies, and how they are to be removed. */
 const essentialKeys = /^(fedkit|kubefed)\.io\//;
 
 export const hostSharing: NamespaceSharing = { fraction: 0.5, essentialKeys };

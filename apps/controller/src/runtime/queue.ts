@@ -12,7 +12,7 @@ interface QueueOptions {
   name: string;
   /** A function is asked again and again, so it can follow a setting. */
   concurrency: number | (() => number);
-  /** While this holds, one key is handled at a time. */
+  /** While this is true, one key is handled at a time. */
   givesWay?: () => boolean;
   handle: (key: string, priority: Priority) => unknown;
 }

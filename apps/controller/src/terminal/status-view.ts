@@ -151,7 +151,7 @@ function clusterView(report: StatusReport): string[] {
 function setView({ objects }: StatusReport): string[] {
   const grid = tableOf(unreadyFirst(objects), ({ ready, clusters = [] }) => ({
     READY: yesOrNo(ready),
-    // The space keeps a name such as "1" in its place among the keys, and a cluster that holds nothing has a column too.
+    // The space keeps a name such as "1" in its place among the keys, and a cluster that has nothing has a column too.
     ...Object.fromEntries(clusters.map((each) => [`${each.name} `, stateIn(each, replicasIn(each)) ?? "-"])),
   }));
   const amiss = objects.filter(({ ready, warnings }) => !ready || warnings.length > 0);

@@ -16,7 +16,7 @@ interface Closing {
 }
 
 function describeContext(config: KubeConfig): string {
-  // An address can hold a password.
+  // An address can contain a password.
   const server = config.getCurrentCluster()?.server.replace(/^(\w+:\/\/)?.*@/s, "$1") ?? "";
   return `context "${config.currentContext}", ${server}`;
 }

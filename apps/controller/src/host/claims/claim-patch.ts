@@ -7,7 +7,7 @@ import {
 } from "@fedkit/federation-core/api";
 
 /**
- * The one patch that must precede a first copy: our finalizer, the clusters that may hold a copy, and the `annotations`
+ * The one patch that must precede a first copy: our finalizer, the clusters that may have a copy, and the `annotations`
  * that go with them. A deleted object loses the finalizer once no holder is left,
  * unless `keepsFinalizer` is set. `undefined` if the object already says all that.
  */

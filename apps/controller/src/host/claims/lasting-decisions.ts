@@ -10,7 +10,7 @@ import type { LoopParts } from "../../runtime/context.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { FactSources } from "./host-facts.js";
 
-/** Whether the plan drops the approval of a cluster that may still hold the copy, or finds an object newly placed nowhere. */
+/** Whether the plan drops the approval of a cluster that may still have the copy, or finds an object newly placed nowhere. */
 export function decidesForGood(
   object: FederatedObject,
   { desired: { guard }, holders }: Pick<Claim, "desired" | "holders">,

@@ -21,6 +21,7 @@ import { Watch } from "../../runtime/watch.js";
 
 const tagOf = (federated: ResourceType, key: string) => `${qualifiedName(federated)} ${key}`;
 const none: ReadonlySet<string> = new Set();
+
 /** The RemovalHolds: the controller's records in the system namespace, and their notices in the objects' namespaces. */
 export class HoldRecords {
   readonly watch: Watch<RemovalHold>;

@@ -37,7 +37,7 @@ export function healthIn(
   return healthOfMember(isStale ? { name, status: "InProgress" } : entry, copy, readiness);
 }
 
-/** What status should say of each cluster that holds a copy or should, from its outcome and its cache. */
+/** What status should say of each cluster that has a copy or should, from its outcome and its cache. */
 export function entriesFor(
   { caches, members, outcomes, remoteStatus: collects }: Pipeline,
   key: string,

@@ -146,7 +146,7 @@ export class ReportLoop {
     if (timing.patientUntil === undefined && (isComplete || !holders.every(isSilent)))
       timing.patientUntil = now + patienceMs;
 
-    // A deletion gets a status only if it is held up.
+    // A deletion gets a status only if it is delayed.
     const settledAt = isComplete && !isDeleted ? now : (timing.patientUntil ?? Infinity);
     return Math.max(settledAt, (timing.reportedAt ?? -Infinity) + patienceMs) - now;
   }

@@ -12,7 +12,7 @@ function says(stored: ClusterVersion | undefined, seen: ClusterVersion): boolean
   );
 }
 
-/** A member that has not answered keeps its entry, if that was rendered from what it should hold now. */
+/** A member that has not answered keeps its entry, if that was rendered from what it should have now. */
 export async function storeVersions(
   { tasks, outcomes, versions }: Pipeline,
   key: string,

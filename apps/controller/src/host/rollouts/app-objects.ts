@@ -72,7 +72,7 @@ export class AppObjects {
     };
   }
 
-  /** Whether every type has been listed or has failed to be. One that fails holds up only the apps that have it. */
+  /** Whether every type has been listed or has failed to be. One that fails delays only the apps that have it. */
   get isListed(): boolean {
     return [...this.#sources].every(({ caches: { objects } }) => objects.synced || objects.error);
   }

@@ -21,7 +21,7 @@ export class RevisionRoom {
     return this.#limitBytes / 2;
   }
 
-  /** Whether the app may hold these entries in all, once it has made a new revision. */
+  /** Whether the app may keep these entries in all, once it has made a new revision. */
   mayMake(app: string, entries: readonly Entry[]): boolean {
     const { growth, own, others } = this.#after(app, entries);
     return growth <= 0 || own <= (this.#limitBytes - others) / 2;

@@ -41,7 +41,7 @@ export class Autoscalers {
     fileAll();
   }
 
-  /** Whether it can't be told yet if the workload has one. A list that fails holds up only those that had one. */
+  /** Whether it can't be told yet if the workload has one. A list that fails delays only those that had one. */
   isUnknown(workload: FederatedObject): boolean {
     const { synced = true, error } = this.#caches?.objects ?? {};
     return !synced && (!error || hasAnnotation(workload, "autoscaled"));

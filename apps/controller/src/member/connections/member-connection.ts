@@ -20,7 +20,7 @@ import {
   valueAt,
 } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
-import { isRefusal } from "../../runtime/errors.js";
+import { isRefusal, orInputError } from "../../runtime/errors.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 
 /** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
@@ -44,17 +44,16 @@ export class MemberConnection {
     this.#context = context;
     this.#cluster = cluster;
     this.#signal = tasks.signal;
-    try {
-      const client = new KubeClient(
-        memberAccess(cluster, () => this.#readCredential(), context.federation.credentialProviders),
-        { limits: defaultLimits },
+    const client = orInputError(() => {
+      const access = memberAccess(
+        cluster,
+        () => this.#readCredential(),
+        context.federation.credentialProviders,
       );
-      tasks.onStop(() => void client.close());
-      this.client = client;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.client = error;
-    }
+      return new KubeClient(access, { limits: defaultLimits });
+    });
+    if (client instanceof KubeClient) tasks.onStop(() => void client.close());
+    this.client = client;
   }
 
   /** As it was last read from the host. */

@@ -10,10 +10,10 @@ type Handler = (key: string, priority: Priority) => unknown;
 /** This many members keep the controller's one thread busy. More requests in flight only cost connections and memory. */
 const membersAtFullConcurrency = 25;
 const leastConcurrency = 4;
-/** How long the list of one type may hold up that of the next. */
+/** How long the list of one type may delay that of the next. */
 const longestOpeningMs = 2000;
 
-/** All work for one member, of every type. Its limit is the member's own, so a slow member holds up no other. */
+/** All work for one member, of every type. Its limit is the member's own, so a slow member delays no other. */
 export class MemberQueue {
   readonly #queue: WorkQueue;
   readonly #handlers = new Map<string, Handler>();

@@ -11,7 +11,7 @@ function fateOf({ claims, outcomes }: FateSources, key: string, cluster: string)
   const desired = claim?.desired.copies.get(cluster);
   if (desired?.suspension) return "suspended";
   if (desired?.goal !== "absent" || desired.orphan) return undefined;
-  // Any other answer than "gone" means that it is held up.
+  // Any other answer than "gone" means that it is delayed.
   const outcome = outcomes.get(cluster, key, claim?.goalIds.get(cluster));
   return !outcome || outcome.state === "gone" ? "going" : undefined;
 }

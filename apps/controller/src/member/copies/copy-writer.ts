@@ -51,6 +51,9 @@ interface RefusedWrite {
 const isLostRace = ({ error }: RefusedWrite) =>
   isAlreadyExists(error) || isConflict(error) || isNotFound(error);
 
+const unreadable = ({ message }: KubeError) =>
+  ({ state: "failed", status: "RetrievalFailed", message }) as const;
+
 export interface Convergence {
   outcome: Outcome;
   /** Whether the member's object changed. */
@@ -117,10 +120,7 @@ export class CopyWriter {
           copy = await this.#member.client.resource(this.#type.target).find(ref, this.#member.tasks);
         } catch (error) {
           if (!(error instanceof KubeError)) throw error;
-          const outcome =
-            refusal && !isLostRace(refusal)
-              ? this.#failure(refusal)
-              : ({ state: "failed", status: "RetrievalFailed", message: error.message } as const);
+          const outcome = refusal && !isLostRace(refusal) ? this.#failure(refusal) : unreadable(error);
           return { outcome, wrote };
         }
       }
@@ -181,7 +181,7 @@ export class CopyWriter {
       if (isConflict(error)) throw new TryAgain("The object has changed");
       return question.about === "trial"
         ? this.#failure({ step: question.write, copy: question.copy, error })
-        : ({ state: "failed", status: "RetrievalFailed", message: error.message } as const);
+        : unreadable(error);
     }
   }
 

@@ -90,7 +90,7 @@ export class MemberLoop {
     return (synced ? refusal : error)?.message;
   }
 
-  /** Goes by the caches, so that a suspension holds at once, however many claims wait to be planned again. */
+  /** Goes by the caches, so that a suspension applies at once, however many claims wait to be planned again. */
   #isSuspended(key: string): boolean {
     const { caches, view, cluster } = this.#parts;
     const object = caches.objects.get(key);
