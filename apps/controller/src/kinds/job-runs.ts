@@ -94,8 +94,7 @@ export class JobRuns implements KindHooks {
 
   #of(object: Stored<FederatedObject>): Runs {
     const runs =
-      this.#runs.get(object.metadata.uid) ??
-      (new Map(Object.entries(annotationOf(object, "runs") ?? {})) as Runs);
+      this.#runs.get(object.metadata.uid) ?? new Map(Object.entries(annotationOf(object, "runs") ?? {}));
     if (this.#parts.caches.objects.get(object.metadata)?.metadata.uid === object.metadata.uid)
       this.#runs.set(object.metadata.uid, runs);
     return runs;
