@@ -2,19 +2,17 @@ import { annotationOf, annotationPatch } from "@fedkit/federation-core/api";
 import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import type { AdminOptions } from "../host/changes.js";
 import { changeOf } from "../host/edit.js";
+import type { EditedHost } from "../host/host.js";
 import type { Forecast } from "../preview/forecast.js";
-import type { Proposal } from "./edits/proposal.js";
 
 /**
  * Keeps the apps from making a revision until `store` has succeeded. If it fails the mark stays, since the input is
  * then half stored. An app that the user may not change goes by its quiet period alone.
  */
 export async function deferringRevisions(
-  { federation: { apps }, edits }: Pick<Proposal, "federation" | "edits">,
+  { federation: { apps, dryRun, signal }, edits }: EditedHost,
   future: Forecast,
-  { dryRun, signal }: AdminOptions,
   store: () => Promise<void>,
 ): Promise<void> {
   // A tool that keeps applying the same input must not keep its revision from being made.

@@ -1,10 +1,9 @@
 import { kubefedTypes, listSome } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, type Connectable, type ObjectRef } from "@fedkit/kube-client";
+import { AdminClient } from "../host/admin-client.js";
 import type { AdminResult, Change } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
 import { isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
-import { openFederation } from "../host/open-federation.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
 import { previewMembers, previewRollouts, suspensionWarnings, type ClusterPlan } from "../preview/preview.js";
@@ -86,13 +85,13 @@ function reviewOf(
   };
 }
 
-async function prepareTypes({ federation: { host }, catalog, crds }: Proposal, options: ApplyOptions) {
+async function prepareTypes({ federation, catalog, crds }: Proposal, options: ApplyOptions) {
   const changes: Change[] = [];
-  for (const crd of crds) changes.push(await storeCrd(host, crd, options));
+  for (const crd of crds) changes.push(await storeCrd(federation, crd, options));
   for (const { name, target, federated } of [...catalog.missing.values(), ...catalog.retargeted]) {
     const { group: federatedGroup, version: federatedVersion } = federated;
     const choice = { name, targetVersion: target.version, federatedGroup, federatedVersion };
-    changes.push(...(await enable(host, choice, options)).changes);
+    changes.push(...(await enable(federation.host, choice, options)).changes);
   }
   return changes;
 }
@@ -116,15 +115,14 @@ function phaseOf(edit: Edit): number {
  * members have checked it all. By default a member's refusal ends it with a `RefusalError`.
  */
 export async function apply(host: Connectable, options: ApplyOptions): Promise<ApplyResult> {
-  checkOptions(options, {
+  const federation = new AdminClient(host, options, {
     manifests: [{}],
     "policy?": { rules: [{}] },
     "prune?": "boolean",
     "adopt?": "boolean",
   });
-  const federation = openFederation(host, options);
   const proposal = await prepareProposal(federation, options);
-  const preparations = await checkWithHost(proposal, options);
+  const preparations = await checkWithHost(proposal);
   const future = await forecast(proposal, options);
   const removals = await reviewDeletions(proposal, future, options);
   const members = await previewMembers(proposal, future, { ...options, changedOnly: true });
@@ -137,13 +135,13 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const edits = options.adopt
     ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))
     : proposal.edits;
-  await deferringRevisions(proposal, future, options, async () => {
+  await deferringRevisions(proposal, future, async () => {
     for (const phase of [-1, 0, 1, 2, 3, 4]) {
       const batch = edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, batch, options)));
     }
   });
-  await storeApprovals(federation, removals.approvals, options);
+  await storeApprovals(federation, removals.approvals);
   return {
     changes,
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],

@@ -32,12 +32,11 @@ import {
 } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import type { AdminResult, Change } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
 import { idOf, isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
-import { openFederation } from "../host/open-federation.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../host/removals.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
 import { listVisible } from "../host/visible-objects.js";
@@ -125,11 +124,8 @@ async function removalsFor(host: Host, set: SetName | undefined, options: Delete
 }
 
 /** For each Namespace and CRD, the federated objects that stay on the host and whose copies would go with it. */
-async function dependentsOf(
-  { federation, catalog }: Host,
-  removals: readonly Edit[],
-  { signal }: DeleteOptions,
-) {
+async function dependentsOf({ federation, catalog }: Host, removals: readonly Edit[]) {
+  const { signal } = federation;
   const going = new Set(removals.map(({ type, ref }) => idOf(type, ref)));
   const dependents = new Map<Stored, string[]>();
   for (const { stored, ref } of removals.filter(isContainer)) {
@@ -151,14 +147,11 @@ async function dependentsOf(
 }
 
 /** The apps that still have objects once all that was found is gone. */
-async function appsInUse(
-  { federation, catalog, settings }: Host,
-  found: readonly Edit[],
-  { signal }: DeleteOptions,
-) {
+async function appsInUse({ federation, catalog, settings }: Host, found: readonly Edit[]) {
+  const { signal } = federation;
   if (!found.some(isOfType(fleetApps))) return new Set<string>();
   const going = new Set(found.map(({ type, ref }) => idOf(type, ref)));
-  const namespace = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const namespace = managedNamespace(federation, settings.scope);
   const own = new Set(found.flatMap(({ ref }) => ref.namespace ?? []));
   const types = catalog.enabled.filter(({ federated }) => federated.namespaced || !namespace);
   const lists = await inParallel(types, async ({ federated }) => {
@@ -206,16 +199,19 @@ function checkNotSuspended(edits: readonly Edit[], { affected }: Forecast) {
  * as `helm uninstall`, and also spares a Namespace or CRD that other federated objects need.
  */
 export async function deleteApplied(connection: Connectable, options: DeleteOptions): Promise<DeleteResult> {
-  checkOptions(options, { "manifests?": [{}], "policy?": { rules: [{}] }, "name?": "string" });
+  const federation = new AdminClient(connection, options, {
+    "manifests?": [{}],
+    "policy?": { rules: [{}] },
+    "name?": "string",
+  });
   const { manifests, dryRun, wait = true } = options;
-  const federation = openFederation(connection, options);
   const set = setNamedIn(options);
-  const host = await readHost(federation, [], options);
+  const host = await readHost(federation);
   const warnings: string[] = [];
 
   let found: Edit[];
   if (manifests) found = await removalsFor(host, set, options, warnings);
-  else if (set) found = (await membersOf(host, set, warnings, options)).map(removalOf);
+  else if (set) found = (await membersOf(host, set, warnings)).map(removalOf);
   else throw new InputError("Name the manifests with -f, or a set with --name.");
   if (found.length === 0 && !options.ignoreNotFound) {
     const what =
@@ -227,7 +223,7 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     isFederatedNamespace(stored) && isReservedNamespace(stored.metadata.name, federation.systemNamespace)
       ? "it places all that is in a namespace of the system"
       : undefined;
-  const inUse = await appsInUse(host, found, options);
+  const inUse = await appsInUse(host, found);
   const whyInUse = (stored: Stored) =>
     stored.kind === fleetApps.kind && inUse.has(keyOf(stored.metadata))
       ? "other objects are in it"
@@ -237,7 +233,7 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     (stored) => whyReserved(stored) ?? whyInUse(stored) ?? (manifests ? undefined : whyKept(stored)),
     warnings,
   );
-  const dependents = await dependentsOf(host, edits, options);
+  const dependents = await dependentsOf(host, edits);
   const needed = (stored: Stored) =>
     dependents.has(stored) ? `it is still needed by ${listSome(dependents.get(stored) ?? [])}` : undefined;
   if (!manifests) edits = sparing(edits, needed, warnings);
@@ -260,14 +256,14 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
   for (const phase of [-1, 0, 1, 2]) {
     const batch = edits.filter((edit) => phaseOf(edit, host) === phase);
     changes.push(...(await writeEdits(federation, batch, options)));
-    await storeApprovals(federation, approvalsIn(phase), options);
+    await storeApprovals(federation, approvalsIn(phase));
     if (!wait || dryRun || batch.length === 0) continue;
     await waitForEdits({ federation, edits: batch }, future, options);
     await waitForRecordedRemovals(federation, approvalsIn(phase), options);
   }
   return {
     changes,
-    held: wait && !dryRun ? await stillHeld(federation, edits, options) : [],
+    held: wait && !dryRun ? await stillHeld(federation, edits) : [],
     warnings: [...warnings, ...concerns.map(({ message }) => message)],
   };
 }

@@ -15,7 +15,7 @@ export async function reviewDeletions(
 ): Promise<{ deletions: Deletion[]; approvals: RemovalRef[]; warnings: string[] }> {
   const losses = await foreseeLosses(host, future, options);
   const asked = losses.flatMap(({ approval }) => approval ?? []);
-  const forbidden = new Set(await forbiddenAmong(host.federation.host, asked, options));
+  const forbidden = new Set(await forbiddenAmong(host.federation, asked));
   const isForbidden = ({ approval }: Loss) => approval !== undefined && forbidden.has(approval);
   const warningAbout = (staying: Loss[], why: string) => {
     const copies = staying.map(

@@ -15,10 +15,10 @@ import {
   type KubeObject,
   type ResourceClient,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { isInvalid } from "../../client/members/send-copy.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { AdminClient } from "../host/admin-client.js";
 import type { Change } from "../host/changes.js";
 import { changeOf, type Edit } from "../host/edit.js";
 import { droppedField } from "../setup/files.js";
@@ -38,12 +38,8 @@ async function createAnywhere(resource: ResourceClient, object: KubeObject, sign
   }
 }
 
-async function dryRun(
-  resource: ResourceClient,
-  { type, ref, stored }: Edit,
-  next: KubeObject,
-  { signal }: Cancellable,
-) {
+async function dryRun({ host, signal }: AdminClient, { type, ref, stored }: Edit, next: KubeObject) {
+  const resource = host.resource(type);
   const named = `${type.kind} ${keyOf(ref)}`;
   try {
     // A version would only make the check fail on the controller's own writes.
@@ -79,9 +75,9 @@ async function dryRun(
  * Throws an `InputProblems` with the proposal's own problems, and all that the host would refuse or drop. Otherwise it
  * resolves with the CRDs and type configs that have to be stored first.
  */
-export async function checkWithHost(proposal: Proposal, { signal }: Cancellable): Promise<Change[]> {
+export async function checkWithHost(proposal: Proposal): Promise<Change[]> {
   const { federation, catalog, crds, edits } = proposal;
-  const { host } = federation;
+
   const problems: string[] = [];
   const note = (error: unknown): undefined => {
     problems.push(...problemsOf(error));
@@ -90,11 +86,11 @@ export async function checkWithHost(proposal: Proposal, { signal }: Cancellable)
     const { type, next } = edit;
     if (!next || changeOf(edit).action === "unchanged") return;
     if (catalog.federatedTypeOf(next)) validate(federatedSchema, next, `${type.kind} ${keyOf(edit.ref)}`);
-    await dryRun(host.resource(type), edit, next, { signal });
+    await dryRun(federation, edit, next);
   }
   await inParallel(edits, (edit) => check(edit).catch(note));
   const definitions = await inParallel(crds, (crd) =>
-    storeCrd(host, crd, { dryRun: true, signal }).catch(note),
+    storeCrd(federation, crd, { dryRun: true }).catch(note),
   );
   if (proposal.problems.length + problems.length > 0)
     throw new InputProblems([...proposal.problems, ...problems.sort()]);

@@ -8,13 +8,13 @@ import {
   valueAt,
   waitUntilServed,
   type CustomResourceDefinition,
-  type KubeClient,
   type KubeObject,
   type Stored,
 } from "@fedkit/kube-client";
-import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
-import type { Change } from "../host/changes.js";
+import { retryOnConflict } from "@fedkit/wait-utils";
+import type { AdminClient } from "../host/admin-client.js";
 import { typesIn } from "../host/catalog.js";
+import type { AdminOptions, Change } from "../host/changes.js";
 
 type Crd = KubeObject & CustomResourceDefinition;
 
@@ -29,12 +29,7 @@ function updated(stored: Stored<Crd>, wanted: Crd): Crd {
 }
 
 /** A server keeps every version that it has ever stored in. With no object of the type, the host need not. */
-async function canForgetVersions(
-  host: KubeClient,
-  stored: Stored<Crd>,
-  wanted: Crd,
-  { signal }: Cancellable,
-) {
+async function canForgetVersions({ host, signal }: AdminClient, stored: Stored<Crd>, wanted: Crd) {
   const used = (valueAt(stored, "status", "storedVersions") ?? []) as string[];
   const storage = stored.spec.versions.find((version) => version.storage)?.name ?? "";
   const [type] = typesIn(stored);
@@ -47,10 +42,11 @@ async function canForgetVersions(
 
 /** Creates or updates one CRD on the host. A dry run throws an `InputError` if the host would refuse. */
 export async function storeCrd(
-  host: KubeClient,
+  federation: AdminClient,
   wanted: Crd,
-  { dryRun, signal }: Cancellable & { dryRun?: boolean | undefined },
+  { dryRun }: AdminOptions,
 ): Promise<Change> {
+  const { host, signal } = federation;
   const crds = host.resource<Crd>(customResourceDefinitions);
   const { name, labels, annotations } = wanted.metadata;
 
@@ -62,7 +58,7 @@ export async function storeCrd(
     }
     // A host that is also a member gets it from the controller.
     if (isManaged(stored) && jsonEqual(versionsOf(stored), versionsOf(wanted))) return "unchanged";
-    const storedVersions = await canForgetVersions(host, stored, wanted, { signal });
+    const storedVersions = await canForgetVersions(federation, stored, wanted);
     if (storedVersions && dryRun) return "updated";
     if (storedVersions)
       stored = await crds.patch({ name }, { status: { storedVersions } }, { subresource: "status", signal });

@@ -2,8 +2,8 @@ import { finalizers, withFinalizer } from "@fedkit/federation-core/api";
 import { redacting } from "@fedkit/federation-core/render";
 import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, Change } from "../host/changes.js";
 import { changeOf, type Edit } from "../host/edit.js";
 
@@ -11,7 +11,7 @@ export interface WritingOptions extends AdminOptions {
   onChange?: ((change: Change) => void) | undefined;
 }
 
-async function write({ host }: FederationClient, edit: Edit, { signal }: AdminOptions) {
+async function write({ host, signal }: AdminClient, edit: Edit) {
   const { type, ref, next, stored, rebase } = edit;
   const resource = host.resource(type);
   if (stored && edit.revives) {
@@ -36,12 +36,12 @@ async function write({ host }: FederationClient, edit: Edit, { signal }: AdminOp
 
 /** Makes the edits on the host, a few at a time, unless it is a dry run. */
 export function writeEdits(
-  federation: FederationClient,
+  federation: AdminClient,
   edits: readonly Edit[],
   options: WritingOptions,
 ): Promise<Change[]> {
   return inParallel(edits, async (edit) => {
-    if (!options.dryRun) await redacting(write(federation, edit, options), edit.type, edit.next, edit.stored);
+    if (!options.dryRun) await redacting(write(federation, edit), edit.type, edit.next, edit.stored);
     options.onChange?.(changeOf(edit));
     return changeOf(edit);
   });

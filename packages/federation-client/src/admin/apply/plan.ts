@@ -1,8 +1,7 @@
 import type { Connectable } from "@fedkit/kube-client";
+import { AdminClient } from "../host/admin-client.js";
 import type { Change } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
 import { changeOf } from "../host/edit.js";
-import { openFederation } from "../host/open-federation.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
 import type { CopyChange } from "../preview/copy-change.js";
 import { forecast } from "../preview/forecast.js";
@@ -28,10 +27,9 @@ function asAgreed({ changes, ...cluster }: ClusterPlan): ClusterPlan {
 
 /** What `apply` would do, by the controller's own decisions and the members' dry runs. It writes nothing. */
 export async function plan(host: Connectable, options: RolloutOptions): Promise<Plan> {
-  checkOptions(options, { manifests: [{}], "policy?": { rules: [{}] } });
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options, { manifests: [{}], "policy?": { rules: [{}] } });
   const proposal = await prepareProposal(federation, options);
-  const preparations = await checkWithHost(proposal, options);
+  const preparations = await checkWithHost(proposal);
   const future = await forecast(proposal, options);
   const { clusters, warnings } = await previewMembers(proposal, future, options);
   const concerns = concernsAbout(proposal, future).map(({ message }) => message);

@@ -1,6 +1,5 @@
-import { builtInTypes, isServed, type KubeClient, type KubeObject } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { ChangeSet } from "./changes.js";
+import { builtInTypes, isServed, type KubeObject } from "@fedkit/kube-client";
+import type { AdminClient } from "./admin-client.js";
 
 /** A policy that forbids the requests which `rule` matches, unless the CEL `expression` holds. */
 export function forbiddingPolicy(
@@ -25,11 +24,9 @@ export function forbiddingPolicy(
 
 /** Stores a ValidatingAdmissionPolicy and its binding. Resolves with false on a host older than 1.30, which has none. */
 export async function ensureAdmissionPolicy(
-  host: KubeClient,
+  { host, changes, signal }: AdminClient,
   /** Given the stored policy, if there is one. */
   policyFor: (stored?: KubeObject) => KubeObject,
-  changes: ChangeSet,
-  { signal }: Cancellable,
 ): Promise<boolean> {
   const { admissionPolicies, admissionPolicyBindings } = builtInTypes;
   if (!(await isServed(host, admissionPolicies, { signal }))) return false;

@@ -2,8 +2,8 @@ import { appOf, memoize, type FederatedObject, type FleetApp } from "@fedkit/fed
 import { InputError, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { checkOptions } from "./admin-client.js";
 import type { AdminOptions } from "./changes.js";
-import { checkOptions } from "./check-options.js";
 import type { Lister } from "./lister.js";
 
 /** None if the host has no such kind, or the user may not list it. */

@@ -15,8 +15,7 @@ import {
   type KubeObject,
   type ResourceType,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import type { AdminClient } from "./admin-client.js";
 import { typeConfigReader } from "./hidden-fleet.js";
 
 export const isCrd = (object: KubeObject): object is KubeObject & CustomResourceDefinition =>
@@ -53,11 +52,8 @@ export class Catalog {
   readonly #configs: FederatedTypeConfig[];
   readonly #types = new Map<string, ResourceType[]>();
 
-  static async read(
-    federation: FederationClient,
-    manifests: readonly KubeObject[],
-    { signal }: Cancellable,
-  ): Promise<Catalog> {
+  static async read(federation: AdminClient, manifests: readonly KubeObject[]): Promise<Catalog> {
+    const { signal } = federation;
     const discovering = discover(federation.host, { signal });
     const [discovery, configs] = await Promise.all([
       discovering,

@@ -39,12 +39,14 @@ export interface AdminResult {
 export class ChangeSet {
   readonly changes: Change[];
   readonly warnings: string[];
-  readonly #options: AdminOptions;
+  readonly signal: AbortSignal | undefined;
+  readonly dryRun: boolean | undefined;
   readonly #undo: (() => Promise<unknown>)[];
   readonly #where: Pick<Change, "cluster">;
 
   constructor(options: AdminOptions, part?: { of: ChangeSet; cluster: string }) {
-    this.#options = options;
+    this.signal = options.signal;
+    this.dryRun = options.dryRun;
     this.changes = part?.of.changes ?? [];
     this.warnings = part?.of.warnings ?? [];
     this.#undo = part ? part.of.#undo : [];
@@ -53,7 +55,7 @@ export class ChangeSet {
 
   /** The same set, for writes to a member. */
   inMember(cluster: string): ChangeSet {
-    return new ChangeSet(this.#options, { of: this, cluster });
+    return new ChangeSet(this, { of: this, cluster });
   }
 
   get result(): AdminResult {
@@ -66,7 +68,7 @@ export class ChangeSet {
     desired: T,
     merge: (stored: Stored<T>) => T = (stored) => stored,
   ): Promise<Change> {
-    const { signal, dryRun } = this.#options;
+    const { signal, dryRun } = this;
     const { name = "", namespace } = desired.metadata ?? {};
     const change: Change = { action: "created", type: resource.type, name, namespace, ...this.#where };
     this.changes.push(change);
@@ -92,7 +94,7 @@ export class ChangeSet {
 
   /** Creates the object, or replaces the version that it names. A conflict is the caller's to deal with. */
   async store<T extends ObjectLike>(resource: ResourceClient<T>, object: T): Promise<void> {
-    const { signal, dryRun } = this.#options;
+    const { signal, dryRun } = this;
     const { name = "", namespace, resourceVersion } = object.metadata ?? {};
     if (!dryRun) await resource[resourceVersion ? "replace" : "create"](object, { signal });
     this.changes.push({
@@ -110,7 +112,7 @@ export class ChangeSet {
     { name, namespace }: ObjectRef,
     merge: (stored: Stored<T>) => T,
   ): Promise<Change["action"] | undefined> {
-    const { signal, dryRun } = this.#options;
+    const { signal, dryRun } = this;
     const attempt = async () => {
       const stored = await resource.get({ name, namespace }, { signal });
       const merged = merge(stored);
@@ -125,7 +127,7 @@ export class ChangeSet {
 
   /** An object that is already gone is no error, and no change. */
   async remove(resource: ResourceClient<ObjectLike>, ref: ObjectRef): Promise<void> {
-    const { signal, dryRun } = this.#options;
+    const { signal, dryRun } = this;
     if (!(await resource.find(ref, { signal }))) return;
     if (!dryRun) await unlessNotFound(resource.delete(ref, { signal }));
     this.changes.push({

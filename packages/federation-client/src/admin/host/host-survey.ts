@@ -1,5 +1,4 @@
 import {
-  configName,
   qualifiedName,
   resolveTypeConfig,
   type FederatedTypeConfig,
@@ -12,12 +11,10 @@ import {
   unlessNotFound,
   valueAt,
   type CustomResourceDefinition,
-  type KubeClient,
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import type { AdminClient } from "./admin-client.js";
 
 /** What a host holds of KubeFed's, before anything is written. */
 export interface HostSurvey {
@@ -29,32 +26,25 @@ export interface HostSurvey {
   isNew: boolean;
 }
 
-export async function holdsAny(
-  host: KubeClient,
-  type: ResourceType,
-  { signal }: Cancellable = {},
-): Promise<boolean> {
+export async function holdsAny({ host, signal }: AdminClient, type: ResourceType): Promise<boolean> {
   const first = await unlessNotFound(host.resource(type).pages({ pageSize: 1, signal }).next());
   return first?.done === false && first.value.items.length > 0;
 }
 
-export async function surveyHost(
-  federation: FederationClient,
-  { signal }: Cancellable = {},
-): Promise<HostSurvey> {
-  const { host, systemNamespace: namespace } = federation;
+export async function surveyHost(federation: AdminClient): Promise<HostSurvey> {
+  const { host, signal } = federation;
   const crds = await host
     .resource<CustomResourceDefinition>(customResourceDefinitions)
     .list({ pageSize: 50, signal });
-  const config = await federation.configs.find(federation.systemRef(configName), { signal });
-  const typeConfigs = (await unlessNotFound(federation.typeConfigs.list({ namespace, signal }))) ?? [];
+  const config = await federation.findConfig();
+  const typeConfigs = (await unlessNotFound(federation.listTypeConfigs())) ?? [];
 
   const enabled = typeConfigs.map((typeConfig) => qualifiedName(resolveTypeConfig(typeConfig).federated));
   const federatedTypes = crds
     .filter((crd) => enabled.includes(crd.metadata.name) || looksFederated(crd))
     .map(storedTypeOf);
   const inUse = await Promise.all(
-    [federation.clusters.type, ...federatedTypes].map((type) => holdsAny(host, type, { signal })),
+    [federation.clusters.type, ...federatedTypes].map((type) => holdsAny(federation, type)),
   );
   return { config, typeConfigs, federatedTypes, isNew: !inUse.includes(true) };
 }

@@ -1,15 +1,14 @@
 import { dnsLabel, kubefedTypes, validate, type Settings } from "@fedkit/federation-core/api";
 import { belongsToHost } from "@fedkit/federation-core/manifests";
 import { InputError, type KubeObject, type ResourceType } from "@fedkit/kube-client";
-import type { FederationClient } from "../../client/federation-client.js";
+import type { AdminClient } from "./admin-client.js";
 import { Catalog } from "./catalog.js";
-import type { AdminOptions } from "./changes.js";
 import type { Edit } from "./edit.js";
 import { visibleSettings } from "./hidden-fleet.js";
 
 /** What a host is set to do, and which types it has. */
 export interface Host {
-  federation: FederationClient;
+  federation: AdminClient;
   settings: Settings;
   catalog: Catalog;
   /** Marks settings that are only assumed, since the user may not read them. */
@@ -19,12 +18,11 @@ export interface Host {
 export const isControlPlanes = ({ group }: ResourceType) => group === kubefedTypes.clusters.group;
 
 export async function readHost(
-  federation: FederationClient,
-  manifests: readonly KubeObject[],
-  { signal }: AdminOptions,
+  federation: AdminClient,
+  manifests: readonly KubeObject[] = [],
 ): Promise<Host> {
-  const visible = await visibleSettings(federation, { signal });
-  return { federation, ...visible, catalog: await Catalog.read(federation, manifests, { signal }) };
+  const visible = await visibleSettings(federation, { signal: federation.signal });
+  return { federation, ...visible, catalog: await Catalog.read(federation, manifests) };
 }
 
 /** The object with its namespace, if its type has one. Throws an `InputError` for a type that the host lacks. */

@@ -9,7 +9,7 @@ import {
 import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import { managedNamespace, type AdminClient } from "./admin-client.js";
 
 export interface InventoryItem {
   object: Stored<FederatedObject>;
@@ -20,12 +20,12 @@ export interface InventoryItem {
 
 /** The federated objects of every type that this control plane has a type config for. */
 export async function takeInventory(
-  federation: FederationClient,
+  federation: AdminClient,
   { scope, scheduler }: Settings,
-  { signal, onlySchedulable = false }: Cancellable & { onlySchedulable?: boolean } = {},
+  { signal = federation.signal, onlySchedulable = false }: Cancellable & { onlySchedulable?: boolean } = {},
 ): Promise<InventoryItem[]> {
   const { systemNamespace } = federation;
-  const selection = { namespace: scope === "Namespaced" ? systemNamespace : undefined, signal };
+  const selection = { namespace: managedNamespace(federation, scope), signal };
   const preferences = scheduler.enabled ? await federation.preferences.list(selection) : [];
   const byTarget = new Map(
     preferences.map((each) => [`${each.spec?.targetKind ?? ""} ${keyOf(each.metadata)}`, each]),

@@ -14,6 +14,7 @@ import { InputError, discover, findResource, keyOf, unlessNotFound, type Stored 
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
+import { managedNamespace } from "./admin-client.js";
 import type { AdminOptions } from "./changes.js";
 import { typeConfigReader, visibleSettings } from "./hidden-fleet.js";
 import type { Lister } from "./lister.js";
@@ -178,7 +179,6 @@ export async function objectReader(
   list: Lister,
   known?: Settings,
 ) {
-  const { systemNamespace } = federation;
   const [settings, typeName, configs] = await Promise.all([
     known ?? visibleSettings(federation, query).then((visible) => visible.settings),
     resolveTypeName(federation, query),
@@ -188,7 +188,7 @@ export async function objectReader(
   const isPropagated = ({ type }: Found) =>
     settings.propagation &&
     configs.some(({ metadata, spec }) => metadata.name === type.name && spec.propagation === "Enabled");
-  const selection = selectionOf(query, settings.scope === "Namespaced" ? systemNamespace : undefined);
+  const selection = selectionOf(query, managedNamespace(federation, settings.scope));
   const source = {
     federation,
     list,

@@ -7,8 +7,8 @@ import {
   validate,
 } from "@fedkit/federation-core/api";
 import { keyOf, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import { managedNamespace } from "./admin-client.js";
 import type { Host } from "./host.js";
 import { listVisible } from "./visible-objects.js";
 
@@ -41,9 +41,9 @@ export async function membersOf(
   { federation, catalog, settings }: Host,
   set: SetName,
   warnings: string[],
-  { signal }: Cancellable,
 ): Promise<{ type: ResourceType; stored: Stored }[]> {
-  const namespace = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const { signal } = federation;
+  const namespace = managedNamespace(federation, settings.scope);
   const selection = { namespace, own: [set.namespace], labelSelector: `${setLabel}=${set.name}`, signal };
   const types = [
     kubefedTypes.preferences,

@@ -8,16 +8,16 @@ import {
   type Connectable,
   type Stored,
 } from "@fedkit/kube-client";
-import type { FederationClient } from "../../client/federation-client.js";
-import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
 import { memberAccess } from "../../client/members/member-access.js";
 import { withCredential, type MemberCredential } from "../../client/members/member-credential.js";
-import { ChangeSet, type AdminOptions, type Change } from "../host/changes.js";
+import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
+import { AdminClient } from "../host/admin-client.js";
+import type { AdminOptions, Change } from "../host/changes.js";
 import { bareAddress } from "../members/accounts/cluster-clashes.js";
-import { accountOf } from "../members/accounts/stored-token.js";
 import { removeRenewalGrant, type Account } from "../members/accounts/member-account.js";
 import { ensureToken } from "../members/accounts/member-token.js";
 import { firstWorking } from "../members/accounts/member-trial.js";
+import { accountOf } from "../members/accounts/stored-token.js";
 
 export interface TokenSwapOptions extends AdminOptions {
   /**
@@ -69,23 +69,19 @@ export async function planTokenSwap(
 
 /** The renewed tokens are revoked last, once the permanent one has worked and the host has it. */
 export async function swapToken(
-  federation: FederationClient,
+  host: KubeClient,
   { cluster, held, account, member }: TokenSwap,
   options: AdminOptions,
 ): Promise<Change[]> {
-  const changes = new ChangeSet(options);
+  const federation = new AdminClient(host, options);
+  const { changes } = federation;
   const inMember = changes.inMember(cluster.metadata.name);
   const revoked = await changes.allOrNothing(async () => {
-    const { token, replaced } = await ensureToken(member, account, inMember, {
-      ...options,
-      ttlMs: undefined,
-    });
+    const { token, replaced } = await ensureToken(member, account, inMember);
     const credential = { kind: "Token", token: token ?? "", proxyUrl: held.proxyUrl } as const;
     await firstWorking([cluster], token ? credential : undefined, options);
-    await changes.edit(
-      federation.host.resource(builtInTypes.secrets),
-      federation.systemRef(cluster.spec.secretRef.name),
-      (secret) => withCredential(secret, credential),
+    await changes.edit(federation.secrets, federation.systemRef(cluster.spec.secretRef.name), (secret) =>
+      withCredential(secret, credential),
     );
     return replaced;
   });

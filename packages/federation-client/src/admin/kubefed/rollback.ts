@@ -1,5 +1,4 @@
 import {
-  configName,
   readSettings,
   withDefaults,
   withoutWrongValues,
@@ -7,18 +6,17 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-client";
 import { ConfigCopy } from "../../client/config-copy.js";
-import type { FederationClient } from "../../client/federation-client.js";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { currentLeader } from "../../client/leadership.js";
 import { findMemberCredential } from "../../client/members/member-access.js";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { differencesOf, type Difference } from "./differences.js";
-import { takeInventory } from "../host/inventory.js";
-import { openFederation } from "../host/open-federation.js";
-import { planTokenSwap, swapToken, type TokenSwapOptions } from "./permanent-tokens.js";
-import { restoreProxyPassword } from "../members/accounts/proxy-passwords.js";
+import { AdminClient, managedNamespace } from "../host/admin-client.js";
+import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { scopeOf, surveyHost } from "../host/host-survey.js";
+import { takeInventory } from "../host/inventory.js";
+import { restoreProxyPassword } from "../members/accounts/proxy-passwords.js";
+import { differencesOf, type Difference } from "./differences.js";
+import { planTokenSwap, swapToken, type TokenSwapOptions } from "./permanent-tokens.js";
 
 export interface RollbackResult extends AdminResult {
   differences: Difference[];
@@ -42,9 +40,9 @@ export async function rollback(
   options: TokenSwapOptions & { acceptDifferences?: boolean | undefined } = {},
 ): Promise<RollbackResult> {
   const { signal } = options;
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options);
   const { systemNamespace: namespace } = federation;
-  const survey = await surveyHost(federation, options);
+  const survey = await surveyHost(federation);
   if (!survey.config && survey.typeConfigs.length === 0) {
     throw new InputError(
       `Namespace "${namespace}" holds no control plane. Check --kubefed-namespace and the context.`,
@@ -53,16 +51,13 @@ export async function rollback(
   const copy = new ConfigCopy(federation);
   const kept = await unlessForbidden(copy.read(options));
   const config = survey.config ??
-    kept ?? {
-      metadata: federation.systemRef(configName),
-      spec: { scope: scopeOf(survey) },
-    };
+    kept ?? { metadata: federation.configRef, spec: { scope: scopeOf(survey) } };
   const { settings, warnings } = readSettings(config);
   if (settings.deletionGuard)
     warnings.push(
       "KubeFed has no deletion guard, so it deletes copies and overwrites the members' own objects without asking.",
     );
-  const clusters = await federation.clusters.list({ namespace, signal });
+  const clusters = await federation.listClusters();
   const credentials = await inParallel(clusters, async (cluster) => {
     const credential = await unlessForbidden(findMemberCredential(federation.host, cluster, { signal }));
     return [cluster.metadata.name, credential] as const;
@@ -86,9 +81,9 @@ export async function rollback(
     clusters,
     credentials: held,
     permanentTokens,
-    inventory: await takeInventory(federation, settings, { signal }),
+    inventory: await takeInventory(federation, settings),
     apps: await unlessNotFound(
-      federation.apps.list({ namespace: settings.scope === "Namespaced" ? namespace : undefined, signal }),
+      federation.apps.list({ namespace: managedNamespace(federation, settings.scope), signal }),
     ),
   });
   // Only a running controller can clear what blocks, so nobody is told to stop it first.
@@ -99,9 +94,10 @@ export async function rollback(
 
   const prepared = !isBlocked && (differences.length === 0 || options.acceptDifferences === true);
   const writing = { ...options, dryRun: options.dryRun === true || !prepared };
-  const swapped = await inParallel(swaps, (swap) => swapToken(federation, swap, writing));
-  const changes = new ChangeSet(writing);
-  for (const cluster of clusters) await restoreProxyPassword(federation, cluster, changes, options);
+  const swapped = await inParallel(swaps, (swap) => swapToken(federation.host, swap, writing));
+  const writer = new AdminClient(federation.host, writing);
+  const { changes } = writer;
+  for (const cluster of clusters) await restoreProxyPassword(writer, cluster);
   await changes.ensure<KubeFedConfig>(federation.configs, asKubeFedDemands(config), asKubeFedDemands);
   // KubeFed would not keep it up to date.
   if (kept) await changes.remove(copy.secrets, copy.ref);
@@ -114,7 +110,7 @@ export async function rollback(
   };
 }
 
-async function describeLeader(federation: FederationClient, { signal }: AdminOptions) {
+async function describeLeader(federation: AdminClient, { signal }: AdminOptions) {
   const record = await currentLeader(federation, { signal });
   if (!record) return undefined;
   return `fedkit still leads, as ${record.holderIdentity}. To take back a release, use "fedkit rollout undo" instead. To go back to KubeFed, stop every replica; one that was killed counts for ${record.leaseDurationSeconds} s more.`;

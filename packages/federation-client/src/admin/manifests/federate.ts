@@ -20,10 +20,9 @@ import {
   type KubeClient,
 } from "@fedkit/kube-client";
 import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
+import { AdminClient } from "../host/admin-client.js";
+import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { enable } from "../setup/enable.js";
-import { openFederation } from "../host/open-federation.js";
 
 export interface FederateOptions extends AdminOptions {
   /** The source's type, by any name that kubectl takes. */
@@ -46,12 +45,9 @@ export interface Conversion {
 
 /** What `federate` would create. It only reads from the host. */
 export async function convertFromHost(host: Connectable, options: FederateOptions): Promise<Conversion> {
-  checkOptions(options, { type: "string", name: "string" });
+  const federation = new AdminClient(host, options, { type: "string", name: "string" });
   const { signal } = options;
-  const federation = openFederation(host, options);
-  const configs = await unlessNotFound(
-    federation.typeConfigs.list({ namespace: federation.systemNamespace, signal }),
-  );
+  const configs = await unlessNotFound(federation.listTypeConfigs());
   const enabled = new Map(configs?.map((config) => [config.metadata.name, resolveTypeConfig(config)]));
   // An object must be read in the version that its copies are written in.
   const asEnabled = (type: ApiResource) => ({ ...type, ...enabled.get(qualifiedName(type))?.target });
@@ -103,9 +99,8 @@ function contentsOf(host: KubeClient, types: ApiResource[], options: FederateOpt
 
 /** Creates a federated object from one on the host, which stays. Everything is checked before the first write. */
 export async function federate(host: Connectable, options: FederateOptions): Promise<AdminResult> {
-  checkOptions(options, { type: "string", name: "string" });
-  const { signal } = options;
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options, { type: "string", name: "string" });
+  const { changes, signal } = federation;
   const { items, warnings } = await convertFromHost(federation.host, options);
   const missing = new Set(items.filter(({ isEnabled }) => !isEnabled).map(({ type }) => type.name));
   if (missing.size > 0 && !options.enableTypes) {
@@ -123,7 +118,6 @@ export async function federate(host: Connectable, options: FederateOptions): Pro
     }
   }
 
-  const changes = new ChangeSet(options);
   changes.warnings.push(...warnings);
   for (const name of missing)
     changes.changes.push(...(await enable(federation.host, { name }, options)).changes);

@@ -1,14 +1,12 @@
 import { isSuspended, withAnnotations } from "@fedkit/federation-core/api";
 import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
+import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { readHost } from "../host/host.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
-import { openFederation } from "../host/open-federation.js";
 import { forecast } from "../preview/forecast.js";
 import { foreseeLosses, type Deletion } from "../preview/losses.js";
 import { heldRemovals } from "../safety/held-removals.js";
@@ -34,28 +32,22 @@ export interface DrainResult extends AdminResult {
   held: HeldCopy[];
 }
 
-async function mark(
-  federation: FederationClient,
-  drained: boolean,
-  options: DrainOptions,
-): Promise<AdminResult> {
-  const changes = new ChangeSet(options);
-  const cluster = await federation.cluster(options.clusterName, options);
+async function mark(federation: AdminClient, clusterName: string, drained: boolean): Promise<AdminResult> {
+  const { changes, signal } = federation;
+  const cluster = await federation.cluster(clusterName, { signal });
   if (drained && isSuspended(cluster))
-    throw new InputError(
-      `Cluster ${options.clusterName} is suspended, so no replica can leave it. Resume it first.`,
-    );
+    throw new InputError(`Cluster ${clusterName} is suspended, so no replica can leave it. Resume it first.`);
   await changes.edit(federation.clusters, cluster.metadata, (stored) => withAnnotations(stored, { drained }));
   return changes.result;
 }
 
 /** What the guard holds in the cluster already, and what it will hold once the apps have left. */
-async function foreseeHolds(federation: FederationClient, options: DrainOptions): Promise<HeldCopy[]> {
+async function foreseeHolds(federation: AdminClient, options: DrainOptions): Promise<HeldCopy[]> {
   const { clusterName } = options;
   const stored = await federation.cluster(clusterName, options);
   const next = withAnnotations(stored, { drained: true });
   const edits = [{ type: federation.clusters.type, ref: federation.systemRef(clusterName), stored, next }];
-  const host = { ...(await readHost(federation, [], options)), edits };
+  const host = { ...(await readHost(federation)), edits };
   const losses = await foreseeLosses(host, await forecast(host, options), options);
   const { removals } = await heldRemovals(federation.host, { ...options, cluster: clusterName });
   const copies = [
@@ -72,17 +64,16 @@ async function foreseeHolds(federation: FederationClient, options: DrainOptions)
  * with a `WaitTimeoutError`, and leaves the mark.
  */
 export async function drain(host: Connectable, options: DrainOptions): Promise<DrainResult> {
-  checkOptions(options, { clusterName: "string" });
+  const federation = new AdminClient(host, options, { clusterName: "string" });
   const { clusterName, timeoutMs = 600_000, signal, dryRun, onProgress } = options;
-  const federation = openFederation(host, options);
   const settings = await federation.settings(options);
   const held = await foreseeHolds(federation, options);
-  const { changes, warnings } = await mark(federation, true, options);
+  const { changes, warnings } = await mark(federation, options.clusterName, true);
   if (!settings.scheduler.enabled)
     warnings.push("Feature gate SchedulerPreferences is off, so nothing moves.");
 
   const moving = <T extends Workload | PlacedApp>(all: T[]) => all.filter(({ state }) => state === "moving");
-  const within = settings.scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const within = managedNamespace(federation, settings.scope);
   const look = async (looking: AbortSignal) => {
     const cluster = await federation.cluster(clusterName, { signal: looking });
     const workloads = workloadsIn(
@@ -114,7 +105,7 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
     changes,
     warnings,
     workloads,
-    pinned: pinnedTo(clusterName, await takeInventory(federation, settings, { signal }), fleetApps),
+    pinned: pinnedTo(clusterName, await takeInventory(federation, settings), fleetApps),
     apps,
     held,
   };
@@ -125,6 +116,6 @@ export async function undrain(
   host: Connectable,
   options: AdminOptions & { clusterName: string },
 ): Promise<AdminResult> {
-  checkOptions(options, { clusterName: "string" });
-  return mark(openFederation(host, options), false, options);
+  const federation = new AdminClient(host, options, { clusterName: "string" });
+  return mark(federation, options.clusterName, false);
 }

@@ -1,13 +1,13 @@
 import { kubefedTypes, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { planClusterStatus } from "@fedkit/federation-core/health";
 import { timestamp, valueAt, type KubeClient } from "@fedkit/kube-client";
-import { FederationClient } from "../../client/federation-client.js";
-import type { Edit } from "../host/edit.js";
-import { forecast } from "../preview/forecast.js";
-import { readHost } from "../host/host.js";
-import { previewMembers, type ClusterPlan } from "../preview/preview.js";
 import { agreementsFor, takeoversIn, withAgreements, type Takeover } from "../apply/takeovers.js";
+import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions } from "../host/changes.js";
+import type { Edit } from "../host/edit.js";
+import { readHost } from "../host/host.js";
+import { forecast } from "../preview/forecast.js";
+import { previewMembers, type ClusterPlan } from "../preview/preview.js";
 
 interface JoinPreview {
   /** Unless `preview` is set, it has only the members' own objects. */
@@ -19,20 +19,16 @@ interface JoinPreview {
 
 /** What the controller does in a member once it is registered as `cluster`. It asks with the user's own access. */
 export async function previewJoin(
-  { host, systemNamespace, credentialProviders }: FederationClient,
+  host: KubeClient,
   { cluster, member }: { cluster: KubeFedCluster; member: KubeClient },
   options: AdminOptions & { preview?: boolean | undefined },
 ): Promise<JoinPreview> {
   const { name = "" } = cluster.metadata;
   const { signal } = options;
-  const federation = new FederationClient(host, {
-    systemNamespace,
-    credentialProviders,
-    members: { [name]: member },
-  });
+  const federation = new AdminClient(host, { ...options, members: { [name]: member } });
   const ref = federation.systemRef(name);
   const [known, stored, version] = await Promise.all([
-    readHost(federation, [], options),
+    readHost(federation),
     federation.clusters.find(ref, { signal }),
     member.request({ path: "/version", signal }),
   ]);

@@ -23,13 +23,12 @@ import { withoutProxyPassword } from "../../client/members/proxy-login.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { writeEdits } from "../apply/host-writes.js";
 import type { Takeover } from "../apply/takeovers.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
-import { openFederation } from "../host/open-federation.js";
+import { AdminClient, checkOptions } from "../host/admin-client.js";
+import type { AdminOptions, AdminResult } from "../host/changes.js";
 import type { ClusterPlan } from "../preview/preview.js";
 import { adviceOnCredential } from "../reports/credential-advice.js";
 import { disownNamesake, readAccountMarks, stamped } from "./accounts/account-marks.js";
-import { checkNoClash, isSameMember } from "./accounts/cluster-clashes.js";
+import { checkNoClash } from "./accounts/cluster-clashes.js";
 import { storeFormerMark } from "./accounts/former-marks.js";
 import { readIdentity } from "./accounts/host-identity.js";
 import { chooseLogin, type LoginOptions } from "./accounts/login-choice.js";
@@ -87,13 +86,13 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   const options = given.preview ? { ...given, dryRun: true } : given;
   const { clusterName, clusterRole, labels = {}, signal } = options;
   checkLabels(labels);
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options);
   const usual = accountFor(clusterName, options.hostClusterName, federation.systemNamespace);
   const access = "getCurrentCluster" in options.member ? accessOf(options.member) : options.member;
   const member = new KubeClient(access);
 
   const { scope } = await federation.settings({ signal });
-  const identity = await readIdentity(federation, options.hostClusterName, { signal });
+  const identity = await readIdentity(federation, options.hostClusterName);
   const { joined } = identity;
   const existing = joined.find(({ metadata }) => metadata.name === clusterName);
   const secretName = options.secretName ?? existing?.spec.secretRef.name ?? `${clusterName}-credentials`;
@@ -113,17 +112,13 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   const held = await findMemberCredential(federation.host, existing ?? wanted, { signal });
   const login = chooseLogin(options, existing, held);
 
-  const marks = await readAccountMarks({
-    federation,
+  const marks = await readAccountMarks(federation, {
     member,
     scope,
-    usual: joinedAccountOf(existing, held) ?? usual,
-    secretName,
+    wanted,
     existing,
-    signal,
+    usual: joinedAccountOf(existing, held) ?? usual,
     host: identity,
-    endpoint: access.server,
-    atAddress: joined.filter((cluster) => isSameMember(cluster, wanted)),
     takeOver: options.takeOver,
   });
   const { account, stored: ownAccount, namesake } = marks.choice;
@@ -146,7 +141,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   }
   await waitWhileTerminating(member, account.namespace, { signal });
 
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   const inMember = changes.inMember(clusterName);
   changes.warnings.push(...marks.warnings, ...leftoverWarnings(held, account));
   if (!account.name.startsWith(usual.name))
@@ -185,8 +180,8 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     const holding = <Secret extends KubeObject>(secret: Secret) =>
       withAnnotations(withCredential(secret, credential), notImported);
     const secret = holding({ metadata: federation.systemRef(secretName) });
-    await changes.ensure<KubeObject>(federation.host.resource(builtInTypes.secrets), secret, holding);
-    await storeProxyPassword(federation.host, cluster, changes);
+    await changes.ensure<KubeObject>(federation.secrets, secret, holding);
+    await storeProxyPassword(federation, cluster);
     const merge = (stored: KubeFedCluster) =>
       withoutProxyPassword(described({ ...stored, spec: cluster.spec }));
     await changes.ensure(federation.clusters, merge(cluster), merge);
@@ -194,20 +189,25 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   });
   for (const secret of revoked) await inMember.remove(member.resource(builtInTypes.secrets), secret);
   if (!ttlMs) await unlessForbidden(removeRenewalGrant(member, account, inMember));
-  await removeProxyPassword(federation.host, { cluster: existing, next: cluster }, changes);
+  await removeProxyPassword(federation, { cluster: existing, next: cluster });
   if (marks.takeover)
-    await takeOverMember(
-      { ...marks.takeover, federation, member, clusterName, scope, hostName: identity.name, signal },
-      changes,
-    );
-  if (marks.formerMark) await storeFormerMark(federation, access.server, undefined, changes);
-  const previewed = await previewJoin(federation, { cluster, member }, options).catch((error: unknown) => {
-    if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
-    changes.warnings.push(
-      `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
-    );
-    return undefined;
-  });
+    await takeOverMember(federation, {
+      ...marks.takeover,
+      member,
+      clusterName,
+      scope,
+      hostName: identity.name,
+    });
+  if (marks.formerMark) await storeFormerMark(federation, access.server, undefined);
+  const previewed = await previewJoin(federation.host, { cluster, member }, options).catch(
+    (error: unknown) => {
+      if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
+      changes.warnings.push(
+        `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
+      );
+      return undefined;
+    },
+  );
   const { plan, takeovers = [], agreements = [] } = previewed ?? {};
   if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
   return { ...changes.result, takeovers, ...(options.preview && { plan }) };

@@ -21,13 +21,12 @@ import { locateCopies } from "@fedkit/federation-core/render";
 import { containmentOf, fateKeyOf, holdFor, originOf, type Fate } from "@fedkit/federation-core/safety";
 import { keyOf, unlessNotFound, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { Inquiry } from "../../client/members/inquiry.js";
 import { removeCopy } from "../../client/members/remove-copy.js";
 import { readStakes, type Contents } from "../../client/members/stake-reader.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import { managedNamespace, type AdminClient } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
-import type { AdminOptions } from "../host/changes.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
 
@@ -46,7 +45,7 @@ interface FoundCopy {
 }
 
 interface Departure {
-  federation: FederationClient;
+  federation: AdminClient;
   member: KubeClient;
   clusterName: string;
   /** Absent if it has left already. */
@@ -60,17 +59,16 @@ export function leftCopyOf({ type, copy }: FoundCopy, state: LeftCopy["state"] =
 }
 
 /** This host's copies in the member, of every enabled type. */
-export async function findCopies(departure: Departure, options: AdminOptions): Promise<FoundCopy[]> {
+export async function findCopies(departure: Departure): Promise<FoundCopy[]> {
   const { federation, member, clusterName, cluster, hostMark } = departure;
-  const { systemNamespace } = federation;
-  const { signal } = options;
+  const { systemNamespace, signal } = federation;
   const settings = await federation.settings({ signal });
   const guard = settings.deletionGuard;
-  const within = settings.scope === "Namespaced" ? systemNamespace : undefined;
+  const within = managedNamespace(federation, settings.scope);
   const [configs, inventory, apps] = await Promise.all([
-    federation.typeConfigs.list({ namespace: systemNamespace, signal }),
-    takeInventory(federation, settings, { signal }),
-    listApps(federation, directLister(options), within),
+    federation.listTypeConfigs(),
+    takeInventory(federation, settings),
+    listApps(federation, directLister({ signal }), within),
   ]);
   const objects = new Map(
     inventory.map(({ type, object }) => [`${type.name} ${keyOf(locateCopies(type, object))}`, object]),
@@ -117,12 +115,12 @@ export async function findCopies(departure: Departure, options: AdminOptions): P
 
 /** What the host says of a member that can't be asked. */
 export async function claimedCopies(
-  federation: FederationClient,
+  federation: AdminClient,
   cluster: KubeFedCluster | undefined,
-  { signal }: AdminOptions,
 ): Promise<LeftCopy[]> {
   if (!cluster) return [];
-  const inventory = await takeInventory(federation, await federation.settings({ signal }), { signal });
+  const settings = await federation.settings({ signal: federation.signal });
+  const inventory = await takeInventory(federation, settings);
   return inventory
     .filter(({ object }) => claimedHolders(object, [asJoined(cluster)]).length > 0)
     .map(({ type, object }) => ({ kind: type.target.kind, ...locateCopies(type, object), state: "stays" }));
@@ -136,12 +134,9 @@ const phaseOf = ({ type: { target } }: FoundCopy) =>
 export async function deleteCopies(
   { federation, member, clusterName }: Departure,
   all: readonly FoundCopy[],
-  {
-    confirm,
-    signal,
-    dryRun,
-  }: AdminOptions & { confirm?: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined },
+  confirm: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined,
 ): Promise<LeftCopy[]> {
+  const { signal, dryRun } = federation;
   const results = new Map<FoundCopy, LeftCopy>();
   function fatesIn({ type, copy }: FoundCopy) {
     const contains = containmentOf(type.target, copy.metadata.name);

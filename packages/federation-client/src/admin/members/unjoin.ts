@@ -10,9 +10,8 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
-import { openFederation } from "../host/open-federation.js";
+import { AdminClient } from "../host/admin-client.js";
+import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { findAccount } from "./accounts/account-choice.js";
 import { readFormerMark, storeFormerMark } from "./accounts/former-marks.js";
 import { readIdentity, type HostIdentity } from "./accounts/host-identity.js";
@@ -46,20 +45,19 @@ export interface UnjoinResult extends AdminResult {
 
 /** Unregisters a member, then removes what `join` made in it. Its copies stay, unless `deleteCopies` is set. What is gone already is no error. */
 export async function unjoin(host: Connectable, options: UnjoinOptions): Promise<UnjoinResult> {
-  checkOptions(options, { clusterName: "string", "member?": {} });
-  const { clusterName, signal, force } = options;
-  const federation = openFederation(host, options);
-  const { systemNamespace: namespace } = federation;
+  const federation = new AdminClient(host, options, { clusterName: "string", "member?": {} });
+  const { clusterName, force } = options;
+  const { systemNamespace: namespace, changes } = federation;
   const member = options.member && clientFor(options.member);
   const usual = member && accountFor(clusterName, options.hostClusterName, namespace);
-  const changes = new ChangeSet(options);
+
   const attempt = <T>(step: Promise<T>) =>
     step.catch((error: unknown): undefined => {
       if (!(force && error instanceof KubeError)) throw error;
       changes.warnings.push(`A step failed, and what it should remove may remain: ${error.message}.`);
     });
 
-  const identity = await readIdentity(federation, options.hostClusterName, { signal });
+  const identity = await readIdentity(federation, options.hostClusterName);
   const { joined } = identity;
   const cluster = joined.find(({ metadata }) => metadata.name === clusterName);
   const { [versionLabel]: version, ...labels } = cluster?.metadata.labels ?? {};
@@ -74,25 +72,20 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     options.member && "getCurrentCluster" in options.member
       ? options.member.getCurrentCluster()?.server
       : undefined;
-  const hostMark = cluster
-    ? hostMarkOf(asJoined(cluster))
-    : await readFormerMark(federation, address ?? "", { signal });
+  const hostMark = cluster ? hostMarkOf(asJoined(cluster)) : await readFormerMark(federation, address ?? "");
   const departure = member && { federation, member, clusterName, cluster, hostMark };
   // The cluster's own suspension, and its place in the objects' lists, go with it.
-  const found = departure && (await findCopies(departure, options).catch(unlessUnreachable));
-  let copies = found
-    ? found.map((each) => leftCopyOf(each))
-    : await claimedCopies(federation, cluster, options);
+  const found = departure && (await findCopies(departure).catch(unlessUnreachable));
+  let copies = found ? found.map((each) => leftCopyOf(each)) : await claimedCopies(federation, cluster);
 
   if (cluster) {
     const mark = markOf(cluster);
-    if (mark) await attempt(storeFormerMark(federation, cluster.spec.apiEndpoint, mark, changes));
+    if (mark) await attempt(storeFormerMark(federation, cluster.spec.apiEndpoint, mark));
     // The Secret goes first, as only the KubeFedCluster tells a repeat its name.
     const { name } = cluster.spec.secretRef;
     const isShared = joined.some((other) => other !== cluster && other.spec.secretRef.name === name);
-    if (!isShared)
-      await attempt(changes.remove(federation.host.resource(builtInTypes.secrets), { namespace, name }));
-    await attempt(removeProxyPassword(federation.host, { cluster }, changes));
+    if (!isShared) await attempt(changes.remove(federation.secrets, { namespace, name }));
+    await attempt(removeProxyPassword(federation, { cluster }));
     await changes.remove(federation.clusters, cluster.metadata);
     options.onUnregistered?.(labels);
   } else changes.warnings.push(`No cluster "${clusterName}" is joined.`);
@@ -104,20 +97,13 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
       "The member keeps its service account and admin role. Repeat this once it can be reached.",
     );
   } else {
-    await attempt(
-      leaveMember(
-        member,
-        usual,
-        { host: identity, wasJoined: cluster !== undefined },
-        changes.inMember(clusterName),
-        options,
-      ),
-    );
+    const inMember = changes.inMember(clusterName);
+    await attempt(leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, inMember));
   }
   // Only now can the controller no longer make them again.
   if (options.deleteCopies && departure) {
-    const deleting = Promise.resolve(found ?? findCopies(departure, options)).then((all) =>
-      deleteCopies(departure, all, options),
+    const deleting = Promise.resolve(found ?? findCopies(departure)).then((all) =>
+      deleteCopies(departure, all, options.confirm),
     );
     copies = (await attempt(deleting)) ?? copies;
   }
@@ -134,9 +120,8 @@ async function leaveMember(
   usual: Account,
   { host, wasJoined }: { host: HostIdentity; wasJoined: boolean },
   changes: ChangeSet,
-  options: AdminOptions,
 ) {
-  const { signal, dryRun } = options;
+  const { signal, dryRun } = changes;
   // An account that names no host may be left from an `unjoin --force`.
   const { account, stored, namesake } = await findAccount(member, usual, {
     host,
@@ -164,5 +149,5 @@ async function leaveMember(
     changes.changes.some((change) => change.type.kind === type.kind && change.name === object.metadata.name);
   if (!contents.every(isRemoved)) return;
   await changes.remove(namespaces, namespace.metadata);
-  if (!dryRun) await waitWhileTerminating(member, account.namespace, options);
+  if (!dryRun) await waitWhileTerminating(member, account.namespace, { signal });
 }

@@ -9,10 +9,9 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import { AdminClient } from "../host/admin-client.js";
 import { readApp, type AppQuery } from "../host/apps.js";
-import { ChangeSet, type AdminResult } from "../host/changes.js";
-import { openFederation } from "../host/open-federation.js";
+import type { AdminResult } from "../host/changes.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
 
 export interface RequestOptions extends AppQuery {
@@ -26,7 +25,7 @@ export interface RequestResult extends AdminResult {
 }
 
 async function openRollout(host: Connectable, options: AppQuery) {
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options);
   const app = await readApp(federation, options);
   const report = reportOnApp(app);
   const { rollout, revision } = report;
@@ -44,12 +43,12 @@ interface Request {
 
 /** Sets the annotation, and waits until the controller has taken it up. */
 export async function sendRequest(
-  { federation, app, subject }: { federation: FederationClient; app: Stored<FleetApp>; subject: string },
+  { federation, app, subject }: { federation: AdminClient; app: Stored<FleetApp>; subject: string },
   { annotationsFor, isHeeded, outlastsRollout }: Request,
   options: RequestOptions,
 ): Promise<AdminResult> {
   const { dryRun, timeoutMs = 30_000, signal } = options;
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   await changes.edit(federation.apps, app.metadata, (latest) =>
     withAnnotations(latest, annotationsFor(latest)),
   );

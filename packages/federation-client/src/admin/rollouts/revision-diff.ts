@@ -2,9 +2,8 @@ import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/
 import { InputError, isJsonObject, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
+import { AdminClient } from "../host/admin-client.js";
 import { readApp, type AppQuery } from "../host/apps.js";
-import { checkOptions } from "../host/check-options.js";
-import { openFederation } from "../host/open-federation.js";
 import { diffCopies } from "../preview/diff-copies.js";
 
 export interface RevisionChange {
@@ -51,8 +50,7 @@ export async function diffRevisions(
   host: Connectable,
   query: AppQuery & { from: number; to: number },
 ): Promise<RevisionChange[]> {
-  checkOptions(query, { from: "number", to: "number" });
-  const federation = openFederation(host, query);
+  const federation = new AdminClient(host, query, { from: "number", to: "number" });
   const { metadata } = await readApp(federation, query);
   const store = new RolloutStore(federation, metadata, query);
   const stored = await store.readRecord().catch((cause: unknown) => {

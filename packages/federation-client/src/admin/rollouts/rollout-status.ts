@@ -1,18 +1,18 @@
 import { keyOf, type Connectable } from "@fedkit/kube-client";
+import { AdminClient } from "../host/admin-client.js";
 import { appNotFound, readApp, type AppQuery } from "../host/apps.js";
 import { followReport } from "../host/follow-report.js";
 import { readingController, watchingLister } from "../host/lister.js";
-import { openFederation } from "../host/open-federation.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
 
 /** Where an app's rollout stands, with its history. It reads the FleetApp alone. */
 export async function rolloutStatus(host: Connectable, query: AppQuery): Promise<AppReport> {
-  return reportOnApp(await readApp(openFederation(host, query), query));
+  return reportOnApp(await readApp(new AdminClient(host, query), query));
 }
 
 /** A report at once, and another after each change. While the host is away, the last one gets a warning and is not ready. */
 export async function* watchRollout(host: Connectable, query: AppQuery): AsyncGenerator<AppReport> {
-  const federation = openFederation(host, query);
+  const federation = new AdminClient(host, query);
   const first = reportOnApp(await readApp(federation, query));
   const watching = readingController(query.signal);
   const list = watchingLister(watching.signal);

@@ -1,11 +1,10 @@
 // An approval is an annotation, which RBAC would let anyone write who may update the object. This policy has the
 // host's API server demand the right to delete it.
 import { annotations, removalHolds } from "@fedkit/federation-core/api";
-import { valueAt, type KubeClient, type KubeObject } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
+import { valueAt, type KubeObject } from "@fedkit/kube-client";
 import { isForbidden } from "../../client/requests/forbidden.js";
+import type { AdminClient } from "../host/admin-client.js";
 import { ensureAdmissionPolicy, forbiddingPolicy } from "../host/admission-policy.js";
-import type { ChangeSet } from "../host/changes.js";
 
 const approvalsIn = (object: string) =>
   `${object}.metadata.?annotations[?'${annotations.approvedRemovals}'].orValue('').split(',')`;
@@ -51,18 +50,17 @@ function holdPolicy(): KubeObject {
 
 /** Makes the policy cover the federated types in these API groups too. Several control planes can share it. */
 export async function ensureApprovalPolicy(
-  host: KubeClient,
+  federation: AdminClient,
   groups: readonly string[],
-  changes: ChangeSet,
-  { signal }: Cancellable,
 ): Promise<void> {
+  const { changes } = federation;
   const covering = (stored?: KubeObject) => {
     const [rule] = [valueAt(stored, "spec", "matchConstraints", "resourceRules")].flat();
     return policyFor([...[valueAt(rule, "apiGroups") ?? []].flat().map(String), ...groups]);
   };
   try {
-    if (await ensureAdmissionPolicy(host, covering, changes, { signal })) {
-      await ensureAdmissionPolicy(host, holdPolicy, changes, { signal });
+    if (await ensureAdmissionPolicy(federation, covering)) {
+      await ensureAdmissionPolicy(federation, holdPolicy);
       return;
     }
     changes.warnings.push(

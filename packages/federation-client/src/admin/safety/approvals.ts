@@ -1,10 +1,9 @@
 import { annotationOf, withAnnotations, type AnnotationValues } from "@fedkit/federation-core/api";
-import type { KubeClient, KubeObject } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import type { KubeObject } from "@fedkit/kube-client";
 import { mayI } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import type { AdminClient } from "../host/admin-client.js";
+import type { AdminResult } from "../host/changes.js";
 import { idOf } from "../host/edit.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 import { findHold } from "./hold-records.js";
@@ -24,9 +23,8 @@ export function byObject<Removal extends RemovalRef>(removals: readonly Removal[
 
 /** The removals that the user may not approve, for want of the right to delete their federated objects. */
 export async function forbiddenAmong<Removal extends RemovalRef>(
-  host: KubeClient,
+  { host, signal }: AdminClient,
   all: readonly Removal[],
-  { signal }: Cancellable,
 ): Promise<Removal[]> {
   const lists = await inParallel(byObject(all), async ({ federated: { type, ...ref }, removals }) =>
     (await mayI(host, "delete", type, { ...ref, signal })) ? [] : removals,
@@ -39,12 +37,11 @@ export async function forbiddenAmong<Removal extends RemovalRef>(
  * hold before it lets the object go, so one of the two is always there.
  */
 export async function annotateRemovals(
-  federation: FederationClient,
+  federation: AdminClient,
   all: readonly RemovalRef[],
   annotationsFor: (stored: KubeObject, removals: readonly RemovalRef[]) => AnnotationValues,
-  options: AdminOptions,
 ): Promise<AdminResult> {
-  const changes = new ChangeSet(options);
+  const { changes, signal } = federation;
   await inParallel(byObject(all), async ({ federated, removals }) => {
     const annotate = <T extends KubeObject>(stored: T) =>
       withAnnotations(stored, annotationsFor(stored, removals));
@@ -52,7 +49,7 @@ export async function annotateRemovals(
     const change = await changes.edit(federation.host.resource(federated.type), federated, (stored) =>
       isSame(stored) ? annotate(stored) : stored,
     );
-    const hold = change ? undefined : await findHold(federation, federated, options);
+    const hold = change ? undefined : await findHold(federation, federated, { signal });
     if (hold) await changes.edit(federation.removalHolds, hold.metadata, annotate);
   });
   return changes.result;
@@ -60,13 +57,12 @@ export async function annotateRemovals(
 
 /** The controller drops an approval whose removal is no longer wanted for the same reason, so a late one does no harm. */
 export function storeApprovals(
-  federation: FederationClient,
+  federation: AdminClient,
   approved: readonly RemovalRef[],
-  options: AdminOptions,
 ): Promise<AdminResult> {
   const withIds = (stored: KubeObject, removals: readonly RemovalRef[]) => {
     const ids = new Set([...annotationOf(stored, "approvedRemovals"), ...removals.map(({ id }) => id)]);
     return { approvedRemovals: [...ids] };
   };
-  return annotateRemovals(federation, approved, withIds, options);
+  return annotateRemovals(federation, approved, withIds);
 }

@@ -25,14 +25,12 @@ import {
   type ObjectRef,
   type ResourceType,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { Inquiry } from "../../client/members/inquiry.js";
 import { readStakes, type Contents } from "../../client/members/stake-reader.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import { AdminClient } from "../host/admin-client.js";
 import { directLister } from "../host/lister.js";
-import { openFederation } from "../host/open-federation.js";
 import { isFederatedNamespace } from "../host/removals.js";
 import { objectReader, resolveTypeName, type Found, type ObjectQuery } from "../host/selection.js";
 import { readDesiredStates } from "../preview/desired-states.js";
@@ -92,14 +90,9 @@ const needsExplaining = ({ removal: { cause }, target }: Held) =>
   volumeRuleFor(target) !== undefined || isDeliberate(cause) || cause === "Recreated";
 
 /** A member that can't be asked costs one timeout, and hides no removal. */
-async function addStakes(
-  federation: FederationClient,
-  cluster: KubeFedCluster,
-  held: readonly Held[],
-  { signal }: Cancellable,
-) {
+async function addStakes(federation: AdminClient, cluster: KubeFedCluster, held: readonly Held[]) {
   if (held.length === 0) return;
-  const limits = { signal, timeoutMs: 10_000 };
+  const limits = { signal: federation.signal, timeoutMs: 10_000 };
   try {
     if (!isClusterReady(cluster)) throw new KubeError("the cluster is not ready");
     const member = await federation.member(cluster.metadata.name ?? "", limits);
@@ -116,7 +109,7 @@ async function addStakes(
   }
 }
 
-async function decided(federation: FederationClient, query: RemovalQuery) {
+async function decided(federation: AdminClient, query: RemovalQuery) {
   const { states, warnings } = await readDesiredStates(federation, query);
   return {
     warnings,
@@ -125,13 +118,13 @@ async function decided(federation: FederationClient, query: RemovalQuery) {
 }
 
 /** For a user who may not read the clusters or the settings. */
-async function reported(federation: FederationClient, query: RemovalQuery) {
+async function reported(federation: AdminClient, query: RemovalQuery) {
   const { found, warnings } = await (await objectReader(federation, query, directLister(query))).read();
   return { warnings, held: found.flatMap((each) => heldOn(each, reportedHolds(each.object))) };
 }
 
 /** The holds of the objects that have left the host. */
-async function recorded(federation: FederationClient, query: RemovalQuery): Promise<Held[]> {
+async function recorded(federation: AdminClient, query: RemovalQuery): Promise<Held[]> {
   const { type: word, name, signal } = query;
   // The type may have been deleted too.
   const resolved = await resolveTypeName(federation, query).catch((error: unknown) => {
@@ -165,8 +158,7 @@ export async function heldRemovals(
   host: Connectable,
   query: RemovalQuery = {},
 ): Promise<{ removals: HeldRemoval[]; warnings: string[] }> {
-  const federation = openFederation(host, query);
-  const { signal } = query;
+  const federation = new AdminClient(host, query);
   if (query.cluster !== undefined) await unlessForbidden(federation.cluster(query.cluster, query));
   // An object leaves the host only after its record is there, so this order misses none.
   const [onObjects] = await Promise.allSettled([
@@ -191,11 +183,11 @@ export async function heldRemovals(
     .sort((a, b) => (sortKey(a.removal) < sortKey(b.removal) ? -1 : 1));
 
   const unexplained = held.filter(needsExplaining);
-  const selection = { namespace: federation.systemNamespace, signal };
-  const clusters = unexplained.length > 0 ? await unlessForbidden(federation.clusters.list(selection)) : [];
+
+  const clusters = unexplained.length > 0 ? await unlessForbidden(federation.listClusters()) : [];
   await inParallel(clusters ?? [], (cluster) => {
     const own = unexplained.filter(({ removal }) => removal.cluster === cluster.metadata.name);
-    return addStakes(federation, cluster, own, query);
+    return addStakes(federation, cluster, own);
   });
   return { removals: held.map(({ removal }) => removal), warnings };
 }

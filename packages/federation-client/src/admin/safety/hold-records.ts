@@ -3,9 +3,9 @@ import type { RemovalHold } from "@fedkit/federation-core/api";
 import { copyRefIn, holdNameOf, wishesFor } from "@fedkit/federation-core/safety";
 import { unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import type { AdminClient } from "../host/admin-client.js";
 import type { Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { directLister, type Lister } from "../host/lister.js";
@@ -13,7 +13,7 @@ import type { RemovalRef } from "../preview/removal-ref.js";
 
 /** Every record, or else the notices in `namespace`, with only the removals that nobody has decided on. */
 export async function listOpenHolds(
-  { removalHolds, systemNamespace }: FederationClient,
+  { removalHolds, systemNamespace }: AdminClient,
   list: Lister,
   namespace: string | undefined,
 ): Promise<Stored<RemovalHold>[]> {
@@ -40,7 +40,7 @@ export async function listOpenHolds(
 
 /** The record that a deleted object has left, or its notice if the user may not read that. */
 export async function findHold(
-  { removalHolds, systemNamespace }: FederationClient,
+  { removalHolds, systemNamespace }: AdminClient,
   { type, namespace, name, uid = "" }: RemovalRef["federated"],
   options: Cancellable,
 ): Promise<Stored<RemovalHold> | undefined> {
@@ -54,7 +54,7 @@ export async function findHold(
 
 /** An approval can come just after its object has left the host, and the copies then outlast the object. */
 export async function waitForRecordedRemovals(
-  federation: FederationClient,
+  federation: AdminClient,
   approved: readonly RemovalRef[],
   { signal, timeoutMs = 300_000 }: WaitingOptions,
 ): Promise<void> {
@@ -69,15 +69,11 @@ export async function waitForRecordedRemovals(
 }
 
 /** The copies that these deletions have left behind. */
-export async function stillHeld(
-  federation: FederationClient,
-  deletions: readonly Edit[],
-  options: Cancellable,
-) {
+export async function stillHeld(federation: AdminClient, deletions: readonly Edit[]) {
   const deleted = new Set(deletions.map(({ stored }) => stored?.metadata.uid));
   const namespaces = new Set(deletions.map(({ ref }) => ref.namespace));
   const lists = await inParallel([...namespaces], (each) =>
-    listOpenHolds(federation, directLister(options), each),
+    listOpenHolds(federation, directLister(federation), each),
   );
   const records = new Map(lists.flat().map((record) => [record.spec.object.uid, record]));
   return [...records.values()]

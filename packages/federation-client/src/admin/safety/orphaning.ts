@@ -3,7 +3,7 @@ import { federatedNameOf } from "@fedkit/federation-core/render";
 import { clientFor, discover, findResource, keyOf, type Connectable } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { allowManyListeners } from "../../client/requests/listener-limit.js";
-import { checkOptions } from "../host/check-options.js";
+import { checkOptions } from "../host/admin-client.js";
 
 export interface OrphaningOptions extends Cancellable {
   /** The federated type, by any name that kubectl takes. */

@@ -2,8 +2,8 @@
 import { listSome, removalHolds } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
-import { openFederation } from "../host/open-federation.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 import { annotateRemovals, byObject, forbiddenAmong, storeApprovals } from "./approvals.js";
 
@@ -16,12 +16,12 @@ export async function approveRemovals(
   options: AdminOptions = {},
 ): Promise<AdminResult> {
   checkArguments({ removals }, { removals: [removalShape] });
-  const federation = openFederation(connection, options);
-  const forbidden = await forbiddenAmong(federation.host, removals, options);
+  const federation = new AdminClient(connection, options);
+  const forbidden = await forbiddenAmong(federation, removals);
   const names = byObject(forbidden).map(({ federated }) => `${federated.type.kind} ${keyOf(federated)}`);
   if (names.length > 0)
     throw new InputError(`Nothing was approved, since you may not delete ${listSome(names)}.`);
-  return storeApprovals(federation, removals, options);
+  return storeApprovals(federation, removals);
 }
 
 /**
@@ -36,5 +36,5 @@ export async function keepCopies(
   checkArguments({ removals }, { removals: [removalShape] });
   const orphaning = ({ kind, metadata }: KubeObject) =>
     metadata.deletionTimestamp || kind === removalHolds.kind ? { orphan: true } : {};
-  return annotateRemovals(openFederation(connection, options), removals, orphaning, options);
+  return annotateRemovals(new AdminClient(connection, options), removals, orphaning);
 }

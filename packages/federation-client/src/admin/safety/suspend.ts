@@ -7,14 +7,12 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { isLed } from "../../client/leadership.js";
+import { AdminClient } from "../host/admin-client.js";
 import { readApp } from "../host/apps.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
+import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { readHost } from "../host/host.js";
 import { directLister, readingController, watchingLister } from "../host/lister.js";
-import { openFederation } from "../host/open-federation.js";
 import { describeFederated } from "../host/removals.js";
 import { objectReader, type Found, type ObjectQuery } from "../host/selection.js";
 import { forecast, type Affected } from "../preview/forecast.js";
@@ -44,7 +42,7 @@ interface SuspensionScope {
   app?: string;
 }
 
-async function findScope(federation: FederationClient, options: SuspendOptions): Promise<SuspensionScope> {
+async function findScope(federation: AdminClient, options: SuspendOptions): Promise<SuspensionScope> {
   const { type: typeName, name, namespace = "default" } = options;
   if (!name) throw new InputError(`Name the ${typeName}.`);
   if (/^(kubefed)?clusters?$/i.test(typeName)) {
@@ -81,11 +79,10 @@ export async function suspend(
   host: Connectable,
   options: SuspendOptions & { timeoutMs?: number | undefined },
 ): Promise<SuspendResult> {
-  checkOptions(options, { type: "string", name: "string" });
+  const federation = new AdminClient(host, options, { type: "string", name: "string" });
   const { dryRun, timeoutMs = 30_000 } = options;
-  const federation = openFederation(host, options);
   const { type, stored, description, beneath, cluster, app } = await findScope(federation, options);
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   const watching = readingController(options.signal);
   const { signal } = watching;
   try {
@@ -140,14 +137,13 @@ const unsuspended = (stored: Stored) => withAnnotations(stored, { suspended: und
 
 /** Ends a suspension. The controller then undoes the changes made by hand, and carries out what has been waiting. */
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
-  checkOptions(options, { type: "string", name: "string" });
-  const federation = openFederation(connection, options);
+  const federation = new AdminClient(connection, options, { type: "string", name: "string" });
   const { type, stored, description, cluster } = await findScope(federation, options);
   const { namespace, name } = stored.metadata;
   const edits = [{ type, ref: { namespace, name }, stored, next: unsuspended(stored) }];
-  const host = await readHost(federation, [], options);
+  const host = await readHost(federation);
   const future = await forecast({ ...host, edits }, options);
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   changes.warnings.push(...suspensionWarnings(future, cluster));
 
   if (isSuspended(stored) && options.review) {

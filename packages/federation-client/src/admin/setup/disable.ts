@@ -18,12 +18,10 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
-import type { TypeChoice } from "./enable.js";
-import { openFederation } from "../host/open-federation.js";
 import { holdsAny } from "../host/host-survey.js";
+import type { TypeChoice } from "./enable.js";
 
 export interface DisableOptions extends AdminOptions, Omit<TypeChoice, "federatedVersion"> {
   /** Also deletes the federated CRD. It is refused while any object of the type exists. */
@@ -42,10 +40,9 @@ function withoutFinalizer<T>(object: Stored<T>, finalizer: string): Stored<T> {
 
 /** Stops a type's propagation and deletes its type config. Copies and federated objects stay. */
 export async function disable(host: Connectable, options: DisableOptions): Promise<AdminResult> {
-  checkOptions(options, { name: "string" });
+  const federation = new AdminClient(host, options, { name: "string" });
   const { signal, deleteCrd, releaseFinalizers } = options;
-  const federation = openFederation(host, options);
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   const lookUp = async () => {
     const discovery = await discover(federation.host, { signal });
     return federatedTypeFor(
@@ -54,7 +51,7 @@ export async function disable(host: Connectable, options: DisableOptions): Promi
     );
   };
   const name = options.name.includes(".") ? options.name.toLowerCase() : (await lookUp()).name;
-  const configs = await federation.typeConfigs.list({ namespace: federation.systemNamespace, signal });
+  const configs = await federation.listTypeConfigs();
   const config = configs.find(({ metadata }) => metadata.name === name);
   if (!config) changes.warnings.push(`Type ${name} is not enabled.`);
   if (!config && !deleteCrd && !releaseFinalizers) return changes.result;
@@ -66,16 +63,16 @@ export async function disable(host: Connectable, options: DisableOptions): Promi
   );
   if (user) throw new InputError(`Type ${user.metadata.name} uses ${crdName}. Check --federated-group.`);
   const checkIsEmpty = async () => {
-    if (!(await holdsAny(federation.host, federated, { signal }))) return;
+    if (!(await holdsAny(federation, federated))) return;
     throw new InputError(`Objects of ${crdName} exist. Delete them first, or leave out --delete-crd.`);
   };
 
   if (deleteCrd) await checkIsEmpty();
-  if (config) await stopPropagation(federation, config, changes, options);
+  if (config) await stopPropagation(federation, config, options);
   if (deleteCrd) {
     await checkIsEmpty();
     await changes.remove(federation.host.resource(customResourceDefinitions), { name: crdName });
-  } else await tendFinalizers(federation, federated, changes, options);
+  } else await tendFinalizers(federation, federated, options);
   if (config) {
     await changes.remove(federation.typeConfigs, config.metadata);
     // A controller that is down can't take its finalizer off.
@@ -89,10 +86,9 @@ export async function disable(host: Connectable, options: DisableOptions): Promi
 }
 
 async function stopPropagation(
-  { typeConfigs }: FederationClient,
+  { typeConfigs, changes, dryRun, signal }: AdminClient,
   { metadata }: Stored<FederatedTypeConfig>,
-  changes: ChangeSet,
-  { dryRun, signal, onProgress }: DisableOptions,
+  { onProgress }: DisableOptions,
 ) {
   if (dryRun) return;
   const named = `FederatedTypeConfig "${metadata.namespace ?? ""}/${metadata.name}"`;
@@ -110,18 +106,14 @@ async function stopPropagation(
   }
 }
 
-async function tendFinalizers(
-  federation: FederationClient,
-  federated: ResourceType,
-  changes: ChangeSet,
-  { releaseFinalizers, signal }: DisableOptions,
-) {
+async function tendFinalizers(federation: AdminClient, federated: ResourceType, options: DisableOptions) {
+  const { changes, signal } = federation;
   const { scope } = await federation.settings({ signal });
   const objects = federation.host.resource(federated);
-  const namespace = scope === "Namespaced" ? federation.systemNamespace : undefined;
+  const namespace = managedNamespace(federation, scope);
   const all = (await unlessNotFound(objects.list({ namespace, signal }))) ?? [];
   const held = all.filter(({ metadata }) => metadata.finalizers?.includes(finalizers.sync));
-  if (releaseFinalizers) {
+  if (options.releaseFinalizers) {
     for (const { metadata } of held)
       await changes.edit(objects, metadata, (stored) => withoutFinalizer(stored, finalizers.sync));
   } else if (held.length > 0) {

@@ -27,12 +27,11 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import type { FederationClient } from "../../client/federation-client.js";
 import { allowManyListeners } from "../../client/requests/listener-limit.js";
+import { AdminClient } from "../host/admin-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
 import { ensureCrd } from "./install.js";
-import { openFederation } from "../host/open-federation.js";
 import { ensureTeamRoles } from "./team-roles.js";
 
 export interface TypeChoice {
@@ -84,14 +83,16 @@ export async function enable(
   choice: TypeChoice,
   options: AdminOptions = {},
 ): Promise<AdminResult> {
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options);
   const { typeConfig, crd } = await typeManifests(federation.host, choice, options);
-  await checkNoClash(federation, typeConfig, options);
+  await checkNoClash(federation, typeConfig);
 
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   await changes.allOrNothing(async () => {
-    await ensureCrd(federation, crd, changes, options);
-    await guardGroup(federation, crd.spec.group, changes, options);
+    await ensureCrd(federation, crd);
+    // `install` has covered the usual group.
+    if (crd.spec.group !== defaultTypes.namespaces.federated.group)
+      await ensureApprovalPolicy(federation, [crd.spec.group]);
     const desired = { ...typeConfig, metadata: federation.systemRef(typeConfig.metadata.name ?? "") };
     await changes.ensure(federation.typeConfigs, desired, (stored) => ({
       ...stored,
@@ -107,24 +108,9 @@ export async function enable(
   return changes.result;
 }
 
-/** `install` has covered the usual group. */
-async function guardGroup(
-  federation: FederationClient,
-  group: string,
-  changes: ChangeSet,
-  { signal }: Cancellable,
-) {
-  if (group === defaultTypes.namespaces.federated.group) return;
-  await ensureApprovalPolicy(federation.host, [group], changes, { signal });
-}
-
-async function checkNoClash(
-  federation: FederationClient,
-  typeConfig: FederatedTypeConfig,
-  { signal }: Cancellable,
-) {
-  const { host, systemNamespace: namespace } = federation;
-  const stored = await unlessNotFound(federation.typeConfigs.list({ namespace, signal }));
+async function checkNoClash(federation: AdminClient, typeConfig: FederatedTypeConfig) {
+  const { host, systemNamespace: namespace, signal } = federation;
+  const stored = await unlessNotFound(federation.listTypeConfigs());
   const hasNamespace = stored?.length
     ? true
     : stored && (await host.resource(builtInTypes.namespaces).find({ name: namespace }, { signal }));

@@ -25,12 +25,11 @@ import {
 } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { ConfigCopy } from "../../client/config-copy.js";
-import type { FederationClient } from "../../client/federation-client.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
+import { AdminClient } from "../host/admin-client.js";
+import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
+import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
 import { replacementConfig } from "./lost-config.js";
-import { openFederation } from "../host/open-federation.js";
-import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { ensureTeamRoles } from "./team-roles.js";
 import { upgradeCrd } from "./upgrade-crd.js";
@@ -53,10 +52,10 @@ export interface InstallResult extends AdminResult {
 
 /** Makes a cluster a host, or upgrades one of KubeFed's or fedkit's. Resolves once the types are usable. */
 export async function install(host: Connectable, options: InstallOptions = {}): Promise<InstallResult> {
-  const federation = openFederation(host, options);
-  const { systemNamespace } = federation;
+  const federation = new AdminClient(host, options);
+  const { systemNamespace, changes } = federation;
   validate(dnsLabel, systemNamespace, `Namespace "${systemNamespace}"`);
-  const survey = await surveyHost(federation, options);
+  const survey = await surveyHost(federation);
   if (survey.config && options.config)
     throw new InputError("This host has a KubeFedConfig. Edit that, and leave out --kubefed-config.");
   const replacement = survey.config ? undefined : await replacementConfig(federation, survey, options);
@@ -67,26 +66,26 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
       `This host's scope is ${scope}, and can't become ${options.scope}. Leave out --scope.`,
     );
   }
-  const changes = new ChangeSet(options);
+
   if (replacement && !options.config)
     changes.warnings.push("The KubeFedConfig was missing, and gets the settings that it last had.");
-  for (const blocker of await findTakeoverBlockers(federation, survey, options)) {
-    if (options.takeOver) await blocker.clear(changes);
+  for (const blocker of await findTakeoverBlockers(federation, survey)) {
+    if (options.takeOver) await blocker.clear();
     else changes.warnings.push(`${blocker.description}. "fedkit install --take-over" deals with it.`);
   }
 
   await changes.ensure(federation.host.resource(builtInTypes.namespaces), {
     metadata: { name: systemNamespace },
   });
-  await Promise.all(crdsFor(survey).map((crd) => ensureCrd(federation, crd, changes, options)));
+  await Promise.all(crdsFor(survey).map((crd) => ensureCrd(federation, crd)));
   const federated = [...Object.values(defaultTypes).map((type) => type.federated), ...survey.federatedTypes];
   await ensureTeamRoles(federation.host, federated, changes);
   const groups = federated.map(({ group }) => group);
-  await ensureApprovalPolicy(federation.host, groups, changes, options);
+  await ensureApprovalPolicy(federation, groups);
   const wasGuarded = known?.spec.deletionGuard?.enabled ?? true;
   const { deletionGuard = wasGuarded } = options;
 
-  const config = replacement ?? { metadata: federation.systemRef(configName), spec: withDefaults({ scope }) };
+  const config = replacement ?? { metadata: federation.configRef, spec: withDefaults({ scope }) };
   const settle = (stored: KubeFedConfig): KubeFedConfig => {
     const { spec, ...rest } = survey.isNew ? withBetterDefaults(stored) : stored;
     if (deletionGuard === wasGuarded) return { ...rest, spec };
@@ -97,7 +96,7 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
     (survey.isNew && survey.config !== undefined) ||
     replacement !== undefined;
   if (needsOurFields && !options.dryRun)
-    await waitForOurFields(federation, survey.config ?? config, options).catch(blameWebhook);
+    await waitForOurFields(federation, survey.config ?? config).catch(blameWebhook);
   await Promise.all([
     changes.ensure(federation.configs, settle(config), settle),
     ...typesToEnable(survey, changes).map((type) =>
@@ -107,20 +106,14 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
       }),
     ),
   ]).catch(blameWebhook);
-  await keepCopyOf(federation, settle(survey.config ?? config), changes, options);
+  await keepCopyOf(federation, settle(survey.config ?? config));
   return { ...changes.result, deletionGuard };
 }
 
 /** The stored config counts, since the controller goes by what the host has kept of it. */
-async function keepCopyOf(
-  federation: FederationClient,
-  planned: KubeFedConfig,
-  changes: ChangeSet,
-  { dryRun, signal }: AdminOptions,
-) {
-  const config = dryRun
-    ? planned
-    : await federation.configs.get(federation.systemRef(configName), { signal });
+async function keepCopyOf(federation: AdminClient, planned: KubeFedConfig) {
+  const { configs, configRef, changes, dryRun, signal } = federation;
+  const config = dryRun ? planned : await configs.get(configRef, { signal });
   const copy = new ConfigCopy(federation);
   await changes.ensure(copy.secrets, copy.secretFor(config), (stored) => copy.secretFor(config, stored));
 }
@@ -134,10 +127,8 @@ function blameWebhook(cause: unknown): never {
 }
 
 export async function ensureCrd(
-  { host }: FederationClient,
+  { host, changes, dryRun, signal }: AdminClient,
   crd: CustomResourceDefinition,
-  changes: ChangeSet,
-  { dryRun, signal }: AdminOptions,
 ) {
   const crds = host.resource<CustomResourceDefinition>(customResourceDefinitions);
   await changes.ensure(crds, crd, (stored) => upgradeCrd(stored, crd));
@@ -165,11 +156,7 @@ function withBetterDefaults({ spec, ...config }: KubeFedConfig): KubeFedConfig {
 }
 
 /** For a moment after a CRD is upgraded, the server still prunes by the old schema. */
-async function waitForOurFields(
-  { configs }: FederationClient,
-  config: KubeFedConfig,
-  { signal }: AdminOptions,
-) {
+async function waitForOurFields({ configs, signal }: AdminClient, config: KubeFedConfig) {
   const newest = { deletionGuard: { enabled: true } };
   const kept = async () => {
     const { namespace, uid } = config.metadata;

@@ -1,21 +1,21 @@
 import { isKept } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
-import type { ChangeSet } from "../host/changes.js";
-import { kept, withFleetKept } from "./helm-release.js";
+import type { AdminClient } from "../host/admin-client.js";
 import type { HostSurvey } from "../host/host-survey.js";
+import { kept, withFleetKept } from "./helm-release.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */
 interface TakeoverBlocker {
   description: string;
-  clear(changes: ChangeSet): Promise<void>;
+  clear(): Promise<void>;
 }
 
-async function webhooksOf(
-  { host, systemNamespace }: FederationClient,
-  options: Cancellable,
-): Promise<TakeoverBlocker[]> {
+async function webhooksOf({
+  host,
+  systemNamespace,
+  changes,
+  signal,
+}: AdminClient): Promise<TakeoverBlocker[]> {
   const suspects = [
     { type: builtInTypes.validatingWebhooks, base: "validations.core.kubefed.io" },
     { type: builtInTypes.mutatingWebhooks, base: "mutation.core.kubefed.io" },
@@ -23,20 +23,16 @@ async function webhooksOf(
 
   const blockers: TakeoverBlocker[] = [];
   for (const { type, name } of suspects) {
-    if (!(await host.resource(type).find({ name }, options))) continue;
+    if (!(await host.resource(type).find({ name }, { signal }))) continue;
     blockers.push({
       description: `${type.kind} ${name} will refuse every write to clusters, types and the config once KubeFed's webhook stops`,
-      clear: (changes) => changes.remove(host.resource(type), { name }),
+      clear: () => changes.remove(host.resource(type), { name }),
     });
   }
   return blockers;
 }
 
-async function helmReleasesOf(
-  federation: FederationClient,
-  survey: HostSurvey,
-  { signal }: Cancellable,
-): Promise<TakeoverBlocker[]> {
+async function helmReleasesOf(federation: AdminClient, survey: HostSurvey): Promise<TakeoverBlocker[]> {
   const owned = [
     ...(survey.config ? [{ type: federation.configs.type, object: survey.config }] : []),
     ...survey.typeConfigs.map((object) => ({ type: federation.typeConfigs.type, object })),
@@ -47,7 +43,7 @@ async function helmReleasesOf(
     return release === undefined ? [] : { type, object, release, namespace };
   });
 
-  const secrets = federation.host.resource(builtInTypes.secrets);
+  const { secrets, changes, signal } = federation;
   const blockers: TakeoverBlocker[] = [];
   for (const { release, namespace } of new Map(owned.map((item) => [item.release, item])).values()) {
     const labelSelector = { matchLabels: { owner: "helm", name: release } };
@@ -57,7 +53,7 @@ async function helmReleasesOf(
     if (unsafe.length + exposed.length === 0) continue;
     blockers.push({
       description: `Uninstalling Helm release ${release} would delete the KubeFedConfig and type configs that it made`,
-      async clear(changes) {
+      async clear() {
         for (const { metadata } of unsafe) await changes.edit(secrets, metadata, withFleetKept);
         for (const { type, object } of exposed)
           await changes.edit(federation.host.resource(type), object.metadata, kept);
@@ -69,9 +65,8 @@ async function helmReleasesOf(
 
 /** The webhooks come first, since they can refuse the writes that clear the rest. */
 export async function findTakeoverBlockers(
-  federation: FederationClient,
+  federation: AdminClient,
   survey: HostSurvey,
-  options: Cancellable,
 ): Promise<TakeoverBlocker[]> {
-  return [...(await webhooksOf(federation, options)), ...(await helmReleasesOf(federation, survey, options))];
+  return [...(await webhooksOf(federation)), ...(await helmReleasesOf(federation, survey))];
 }

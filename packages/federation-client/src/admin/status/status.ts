@@ -6,18 +6,12 @@ import {
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
-import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
 import { isLed } from "../../client/leadership.js";
+import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
+import { AdminClient, checkOptions, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
 import type { AdminOptions } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
-import { clusterNamed, clusterWarnings, reportOnCluster } from "../reports/cluster-report.js";
 import { followReport } from "../host/follow-report.js";
-import { listOpenHolds } from "../safety/hold-records.js";
-import { unknownKindWarnings } from "../safety/unknown-kinds.js";
-import { hookWarner } from "./helm-hooks.js";
 import {
   clustersNamed,
   clustersReportedBy,
@@ -25,11 +19,14 @@ import {
   visibleSettings,
 } from "../host/hidden-fleet.js";
 import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
-import { reportOn, type ClusterReport, type ObjectReport } from "../reports/object-report.js";
-import { openFederation } from "../host/open-federation.js";
-import { reportOnApp, type AppReport } from "../reports/app-report.js";
-import { detailReader } from "./status-details.js";
 import { resolveTypeName, selectObjects, selectionOf, typesNamed } from "../host/selection.js";
+import { reportOnApp, type AppReport } from "../reports/app-report.js";
+import { clusterNamed, clusterWarnings, reportOnCluster } from "../reports/cluster-report.js";
+import { reportOn, type ClusterReport, type ObjectReport } from "../reports/object-report.js";
+import { listOpenHolds } from "../safety/hold-records.js";
+import { unknownKindWarnings } from "../safety/unknown-kinds.js";
+import { hookWarner } from "./helm-hooks.js";
+import { detailReader } from "./status-details.js";
 
 export interface StatusQuery extends Omit<AdminOptions, "dryRun"> {
   /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
@@ -65,11 +62,7 @@ export interface StatusReport {
   warnings: string[];
 }
 
-async function mayListEverywhere(
-  { host }: FederationClient,
-  configs: FederatedTypeConfig[],
-  { signal }: Cancellable,
-) {
+async function mayListEverywhere({ host, signal }: AdminClient, configs: FederatedTypeConfig[]) {
   for (const config of configs)
     if (await mayI(host, "list", resolveTypeConfig(config).federated, { signal })) return true;
   return configs.length === 0;
@@ -82,7 +75,7 @@ async function reporterFor(
   list: Lister,
 ): Promise<() => Promise<StatusReport>> {
   const { signal, ownNamespace } = given;
-  const federation = openFederation(host, given);
+  const federation = new AdminClient(host, given);
   const { systemNamespace } = federation;
   const { settings, isHidden: areSettingsHidden } = await visibleSettings(federation, { signal });
   const { scope, deletionGuard, teams } = settings;
@@ -91,10 +84,10 @@ async function reporterFor(
     ownNamespace &&
     !given.namespace &&
     scope === "Cluster" &&
-    !(await mayListEverywhere(federation, await readConfigs(), given));
+    !(await mayListEverywhere(federation, await readConfigs()));
   const query = isConfined ? { ...given, namespace: ownNamespace } : given;
   const typeName = await resolveTypeName(federation, query);
-  const selection = selectionOf(query, scope === "Namespaced" ? systemNamespace : undefined);
+  const selection = selectionOf(query, managedNamespace(federation, scope));
   const isDetailed = [query.name, query.set, query.cluster].some((given) => given !== undefined);
   const hookWarnings = hookWarner(federation, list);
 

@@ -1,7 +1,6 @@
 import {
   annotationOf,
   asJoined,
-  configName,
   namespacesTypeName,
   teamOf,
   teamSchema,
@@ -13,13 +12,10 @@ import {
 } from "@fedkit/federation-core/api";
 import { selectClusters } from "@fedkit/federation-core/placement";
 import { InputError, type Connectable, type KubeObject } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { everywhereNamespace } from "../apply/edits/namespace-edits.js";
+import { AdminClient } from "../host/admin-client.js";
 import { ensureAdmissionPolicy } from "../host/admission-policy.js";
-import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { checkOptions } from "../host/check-options.js";
-import { openFederation } from "../host/open-federation.js";
+import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { namespacePolicyFor } from "./namespace-policy.js";
 import { describeUnaccepted, unacceptedObjects, type UnacceptedObject } from "./unaccepted-objects.js";
 
@@ -61,10 +57,11 @@ function withTeam(
   return { ...config, spec: teams.length > 0 ? { ...spec, teams } : spec };
 }
 
-async function checkPlacement(federation: FederationClient, { placement }: Team, { signal }: Cancellable) {
+async function checkPlacement(federation: AdminClient, { placement }: Team) {
   if (!placement) return;
-  for (const { name } of placement.clusters ?? []) await federation.cluster(name, { signal });
-  const joined = await federation.clusters.list({ namespace: federation.systemNamespace, signal });
+  for (const { name } of placement.clusters ?? [])
+    await federation.cluster(name, { signal: federation.signal });
+  const joined = await federation.listClusters();
   if (joined.length > 0 && selectClusters(placement, joined.map(asJoined)).length === 0)
     throw new InputError("That would allow the team no cluster. Check it against the clusters' labels.");
 }
@@ -74,25 +71,24 @@ const isRestrained = (team: Team | undefined, isMarked: boolean) =>
   team ? Boolean(team.serviceAccount) : isMarked;
 
 async function isMarkedAsTeam(
-  federation: FederationClient,
+  { host, signal }: AdminClient,
   type: FederatedType | undefined,
-  { namespace, signal }: Cancellable & { namespace: string },
+  namespace: string,
 ): Promise<boolean> {
   const object =
-    type && (await federation.host.resource(type.federated).find({ namespace, name: namespace }, { signal }));
+    type && (await host.resource(type.federated).find({ namespace, name: namespace }, { signal }));
   return annotationOf(object, "team");
 }
 
 /** Throws unless the namespace's objects may be written with the controller's own rights. */
-async function reviewOwnRights(
-  federation: FederationClient,
-  changes: ChangeSet,
-  { namespace, confirm, dryRun, signal }: TeamReviewOptions & { namespace: string },
-) {
-  const objects = await unacceptedObjects(federation, namespace, { signal });
+async function reviewOwnRights(federation: AdminClient, options: TeamReviewOptions & { namespace: string }) {
+  const { namespace, confirm, dryRun } = options;
+  const objects = await unacceptedObjects(federation, namespace);
   const lines = objects.map(describeUnaccepted);
   if (dryRun)
-    changes.warnings.push(...lines.map((line) => `The controller would use its own rights for ${line}`));
+    federation.changes.warnings.push(
+      ...lines.map((line) => `The controller would use its own rights for ${line}`),
+    );
   if (objects.length === 0 || dryRun || (await confirm?.(objects))) return;
   throw new InputError(
     confirm
@@ -103,24 +99,23 @@ async function reviewOwnRights(
 
 /** Sets what a namespace may do in the members, and federates it, which its team may not. */
 export async function setTeam(host: Connectable, options: TeamOptions): Promise<AdminResult> {
-  checkOptions(options, { namespace: "string" });
+  const federation = new AdminClient(host, options, { namespace: "string" });
   const { namespace, signal } = options;
-  const federation = openFederation(host, options);
   const { scope, teams } = await federation.settings({ signal });
   const before = teamOf({ metadata: { namespace } }, teams);
   const team = changed(before, options);
   if (scope === "Namespaced" && namespace !== federation.systemNamespace)
     throw new InputError(`This control plane manages only namespace "${federation.systemNamespace}".`);
-  await checkPlacement(federation, options, options);
-  const ref = federation.systemRef(configName);
+  await checkPlacement(federation, options);
+  const ref = federation.configRef;
   const tried = await federation.configs.patch(ref, { spec: { teams: [team] } }, { dryRun: true, signal });
   if (!tried.spec.teams)
     throw new InputError('The host would drop the team. Run "fedkit install" to upgrade its CRDs.');
 
-  const changes = new ChangeSet(options);
+  const { changes } = federation;
   const type = scope === "Cluster" ? await federation.type(namespacesTypeName, { signal }) : undefined;
-  if (!team.serviceAccount && isRestrained(before, await isMarkedAsTeam(federation, type, options)))
-    await reviewOwnRights(federation, changes, options);
+  if (!team.serviceAccount && isRestrained(before, await isMarkedAsTeam(federation, type, namespace)))
+    await reviewOwnRights(federation, options);
   await changes.edit(federation.configs, ref, (config) =>
     withTeam(config, namespace, (stored) => [changed(stored, options)]),
   );
@@ -137,14 +132,7 @@ export async function setTeam(host: Connectable, options: TeamOptions): Promise<
     marked(everywhereNamespace(type, namespace)),
     marked,
   );
-  if (
-    !(await ensureAdmissionPolicy(
-      federation.host,
-      () => namespacePolicyFor(type.federated),
-      changes,
-      options,
-    ))
-  )
+  if (!(await ensureAdmissionPolicy(federation, () => namespacePolicyFor(type.federated))))
     changes.warnings.push(
       "Before Kubernetes 1.30, only the team's Role keeps it from changing its FederatedNamespace.",
     );
@@ -156,22 +144,21 @@ export async function removeTeam(
   host: Connectable,
   options: TeamReviewOptions & { namespace: string },
 ): Promise<AdminResult> {
-  checkOptions(options, { namespace: "string" });
+  const federation = new AdminClient(host, options, { namespace: "string" });
   const { namespace, signal } = options;
-  const federation = openFederation(host, options);
   const { scope, teams } = await federation.settings({ signal });
   const type = scope === "Cluster" ? await federation.type(namespacesTypeName, { signal }) : undefined;
   const namespaces = type && federation.host.resource(type.federated);
   const ref = { namespace, name: namespace };
   const team = teamOf({ metadata: ref }, teams);
-  const isMarked = await isMarkedAsTeam(federation, type, options);
+  const isMarked = await isMarkedAsTeam(federation, type, namespace);
   if (!team && !isMarked) throw new InputError(`Namespace "${namespace}" has no team.`);
 
-  const changes = new ChangeSet(options);
-  if (isRestrained(team, isMarked)) await reviewOwnRights(federation, changes, options);
+  const { changes } = federation;
+  if (isRestrained(team, isMarked)) await reviewOwnRights(federation, options);
   if (namespaces)
     await changes.edit(namespaces, ref, (stored) => withAnnotations(stored, { team: undefined }));
-  await changes.edit(federation.configs, federation.systemRef(configName), (config) =>
+  await changes.edit(federation.configs, federation.configRef, (config) =>
     withTeam(config, namespace, () => []),
   );
   changes.warnings.push(

@@ -9,8 +9,7 @@ import {
 } from "@fedkit/federation-core/api";
 import { selectClusters } from "@fedkit/federation-core/placement";
 import { keyOf, unlessNotFound } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
+import type { AdminClient } from "../host/admin-client.js";
 
 /** A team's object that a member has refused, or has yet to be asked about. */
 export interface UnacceptedObject {
@@ -45,14 +44,13 @@ export function whyUnaccepted(
 }
 
 export async function unacceptedObjects(
-  federation: FederationClient,
+  federation: AdminClient,
   namespace: string,
-  { signal }: Cancellable,
 ): Promise<UnacceptedObject[]> {
-  const system = { namespace: federation.systemNamespace, signal };
-  const clusters = (await federation.clusters.list(system)).map(asJoined);
+  const { signal } = federation;
+  const clusters = (await federation.listClusters()).map(asJoined);
   const found: UnacceptedObject[] = [];
-  for (const type of (await federation.typeConfigs.list(system)).map(resolveTypeConfig)) {
+  for (const type of (await federation.listTypeConfigs()).map(resolveTypeConfig)) {
     if (!type.federated.namespaced || isNamespaceType(type)) continue;
     for (const object of (await unlessNotFound(federation.resource(type).list({ namespace, signal }))) ??
       []) {

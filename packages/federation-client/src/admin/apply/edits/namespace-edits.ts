@@ -1,6 +1,5 @@
 import { formatAnnotations, isNamespaceType, type FederatedType } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type KubeObject } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
 import { isOfType, type Edit } from "../../host/edit.js";
@@ -23,8 +22,8 @@ export function everywhereNamespace({ federated }: FederatedType, name: string):
 export async function namespaceEdits(
   { federation, catalog, settings }: Host,
   edits: Edit[],
-  { signal }: Cancellable,
 ): Promise<Edit[]> {
+  const { signal } = federation;
   const namespaces = new Set(
     edits.flatMap(({ type, ref, next }) => (next && !isControlPlanes(type) ? (ref.namespace ?? []) : [])),
   );

@@ -21,9 +21,9 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import type { FederationClient } from "../../../client/federation-client.js";
 import { mayI } from "../../../client/requests/forbidden.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
+import type { AdminClient } from "../../host/admin-client.js";
 import { isCrd } from "../../host/catalog.js";
 import type { AdminOptions } from "../../host/changes.js";
 import { idOf, type Edit } from "../../host/edit.js";
@@ -99,9 +99,9 @@ function wantedObjects(host: Host, options: RolloutOptions) {
   return { wanted, warnings, problems };
 }
 
-async function checkMayEnable({ federation, catalog }: Host, { signal }: AdminOptions) {
+async function checkMayEnable({ federation, catalog }: Host) {
   const names = [...catalog.missing.keys()];
-  const where = { namespace: federation.systemNamespace, signal };
+  const where = { namespace: federation.systemNamespace, signal: federation.signal };
   if (names.length === 0 || (await mayI(federation.host, "create", kubefedTypes.typeConfigs, where))) return;
   throw new InputProblems(
     names.map(
@@ -125,10 +125,7 @@ function prunable(
 }
 
 /** What an apply would do to the host. It only reads. */
-export async function prepareProposal(
-  federation: FederationClient,
-  options: RolloutOptions,
-): Promise<Proposal> {
+export async function prepareProposal(federation: AdminClient, options: RolloutOptions): Promise<Proposal> {
   const { signal, policy, takeOver } = options;
   const set = setNamedIn(options);
   if (options.prune && !set)
@@ -139,14 +136,12 @@ export async function prepareProposal(
     throw new InputError("--prepare stores no object of the input, so it can't go with --name.");
   const matcher = new PolicyMatcher(policy ?? { rules: [] });
   const crds = options.manifests.filter(isCrd).filter((crd) => !matcher.skips(crd));
-  const host = await readHost(federation, crds, options);
+  const host = await readHost(federation, crds);
 
   const { wanted, warnings, problems } = wantedObjects(host, options);
-  await checkMayEnable(host, options);
+  await checkMayEnable(host);
   const members =
-    set && (options.prune || !policy)
-      ? await membersOf(host, set, options.prune ? warnings : [], options)
-      : [];
+    set && (options.prune || !policy) ? await membersOf(host, set, options.prune ? warnings : []) : [];
   const pruned = options.prune ? prunable(members, wanted, warnings) : [];
   const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
 
@@ -199,7 +194,7 @@ export async function prepareProposal(
       next: { ...next, metadata: withoutServerFields(next.metadata), status: undefined },
     };
   });
-  const homes = await namespaceEdits(host, edits, options);
+  const homes = await namespaceEdits(host, edits);
   const isDescribed = ({ ref: { name } }: Edit) =>
     edits.some(({ type, ref }) => type.kind === "FederatedNamespace" && ref.name === name);
   const all = options.prepareOnly
@@ -208,7 +203,7 @@ export async function prepareProposal(
   return {
     ...host,
     crds,
-    edits: await hidingProxyPasswords(federation.host, all, options),
+    edits: await hidingProxyPasswords(federation, all),
     set,
     hasPolicy: policy !== undefined,
     setHadPolicy: members.some(({ stored }) => annotationOf(stored, "hadPolicy") === true),

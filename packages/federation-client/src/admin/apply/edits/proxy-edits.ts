@@ -1,6 +1,5 @@
 import { kubefedTypes } from "@fedkit/federation-core/api";
-import { builtInTypes, valueAt, type KubeClient, type KubeObject, type Stored } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
+import { valueAt, type KubeObject, type Stored } from "@fedkit/kube-client";
 import {
   exposedProxyOf,
   proxySecretRefOf,
@@ -8,6 +7,7 @@ import {
   withoutPassword,
   withoutProxyPassword,
 } from "../../../client/members/proxy-login.js";
+import type { AdminClient } from "../../host/admin-client.js";
 import { isOfType, type Edit } from "../../host/edit.js";
 
 /** The password is the input's, or else the stored cluster's if that has the same proxy. */
@@ -19,9 +19,8 @@ function proxyLoginOf({ stored, next }: Edit): string | undefined {
 
 /** The edits with no proxy's password in any KubeFedCluster, and with a Secret for each. Write those Secrets first. */
 export async function hidingProxyPasswords(
-  host: KubeClient,
+  { secrets, signal }: AdminClient,
   edits: readonly Edit[],
-  { signal }: Cancellable,
 ): Promise<Edit[]> {
   const result: Edit[] = [];
   for (const edit of edits) {
@@ -32,10 +31,10 @@ export async function hidingProxyPasswords(
     }
     const url = proxyLoginOf(edit);
     if (url) {
-      const [type, ref] = [builtInTypes.secrets, proxySecretRefOf(edit.ref)];
+      const [type, ref] = [secrets.type, proxySecretRefOf(edit.ref)];
       const fresh: KubeObject = { apiVersion: "v1", kind: type.kind, metadata: ref };
       const holding = (latest: Stored | undefined) => withProxyLogin(latest ?? fresh, url);
-      const stored = await host.resource(type).find(ref, { signal });
+      const stored = await secrets.find(ref, { signal });
       result.push({ type, ref, stored, next: holding(stored), rebase: holding });
     }
     result.push({

@@ -2,28 +2,28 @@ import {
   annotationOf,
   withAnnotations,
   type AnnotationValues,
+  type KubeFedCluster,
   type Scope,
 } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, type KubeClient, type KubeObject } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../../client/federation-client.js";
 import { textIn } from "../../../client/members/member-credential.js";
+import type { AdminClient } from "../../host/admin-client.js";
 import type { ChangeSet } from "../../host/changes.js";
 import { chooseAccount } from "./account-choice.js";
+import { isSameMember } from "./cluster-clashes.js";
 import { readFormerMark } from "./former-marks.js";
 import { isDisowned, type HostIdentity } from "./host-identity.js";
 import { planMark, type MarkInput, type MarkPlan } from "./host-mark.js";
 import type { Account } from "./member-account.js";
 import { findHostAccounts } from "./member-hosts.js";
 
-interface StandingQuery extends Cancellable, Pick<MarkInput, "host" | "existing" | "atAddress" | "takeOver"> {
-  federation: FederationClient;
+interface MarksQuery extends Pick<MarkInput, "host" | "existing" | "takeOver"> {
   member: KubeClient;
-  endpoint: string;
+  /** The KubeFedCluster that is to be stored. */
+  wanted: KubeFedCluster;
   scope: Scope;
   /** The account's name, unless another host has it. */
   usual: Account;
-  secretName: string;
 }
 
 /** Where a host stands among the hosts of one member. */
@@ -33,15 +33,16 @@ interface AccountMarks extends MarkPlan, Pick<MarkInput, "choice" | "formerMark"
 }
 
 /** It only reads. */
-export async function readAccountMarks(query: StandingQuery): Promise<AccountMarks> {
-  const { federation, member, host, scope, signal } = query;
-  const secrets = federation.host.resource(builtInTypes.secrets);
-  const secret = await secrets.find(federation.systemRef(query.secretName), { signal });
+export async function readAccountMarks(federation: AdminClient, query: MarksQuery): Promise<AccountMarks> {
+  const { member, host, scope, wanted } = query;
+  const { secrets, signal } = federation;
+  const secret = await secrets.find(federation.systemRef(wanted.spec.secretRef.name), { signal });
   const storedToken = secret && textIn(secret, "token");
   const choice = await chooseAccount(member, query.usual, { host, scope, storedToken, signal });
   const { accounts, refusal } = await findHostAccounts(member, { scope, namespace: host.namespace, signal });
-  const formerMark = await readFormerMark(federation, query.endpoint, { signal });
-  const plan = planMark({ ...query, choice, accounts, formerMark });
+  const formerMark = await readFormerMark(federation, wanted.spec.apiEndpoint);
+  const atAddress = host.joined.filter((cluster) => isSameMember(cluster, wanted));
+  const plan = planMark({ ...query, choice, accounts, atAddress, formerMark });
   if (refusal && !query.existing)
     plan.warnings.push(`Another host may have joined this member unnoticed: ${refusal}.`);
   const annotations = {

@@ -1,7 +1,6 @@
-import { annotationOf, configName, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import type { Stored } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../../client/federation-client.js";
+import type { AdminClient } from "../../host/admin-client.js";
 
 /** What a host knows its own accounts by. */
 export interface HostIdentity {
@@ -15,14 +14,10 @@ export interface HostIdentity {
   joined: Stored<KubeFedCluster>[];
 }
 
-export async function readIdentity(
-  federation: FederationClient,
-  name: string,
-  { signal }: Cancellable,
-): Promise<HostIdentity> {
+export async function readIdentity(federation: AdminClient, name: string): Promise<HostIdentity> {
   const { systemNamespace: namespace } = federation;
-  const joined = await federation.clusters.list({ namespace, signal });
-  const config = await federation.configs.find(federation.systemRef(configName), { signal });
+  const joined = await federation.listClusters();
+  const config = await federation.findConfig();
   const id = config?.metadata.uid ?? "";
   const ids = new Set([id, ...joined.map((cluster) => annotationOf(cluster, "hostId") ?? "")]);
   return { name, namespace, id, ids: [...ids].filter(Boolean), joined };

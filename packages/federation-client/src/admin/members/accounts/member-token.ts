@@ -4,7 +4,7 @@ import { waitFor } from "@fedkit/wait-utils";
 import { textIn } from "../../../client/members/member-credential.js";
 import { claimsOf } from "../../../client/members/token-claims.js";
 import { requestToken } from "../../../client/members/token-renewal.js";
-import type { AdminOptions, ChangeSet } from "../../host/changes.js";
+import type { ChangeSet } from "../../host/changes.js";
 
 const permanentType = "kubernetes.io/service-account-token";
 /**
@@ -35,10 +35,10 @@ export async function revocableSecretsOf(member: KubeClient, account: ObjectRef)
   ];
 }
 
-interface TokenOptions extends AdminOptions {
+interface TokenOptions {
   rotateToken?: boolean | undefined;
   /** Absent for a permanent token. */
-  ttlMs: number | undefined;
+  ttlMs?: number | undefined;
   /** A working token of that life, which is kept unless it is about to be revoked. */
   reusable?: string | undefined;
 }
@@ -48,8 +48,9 @@ export async function ensureToken(
   member: KubeClient,
   account: ObjectRef,
   changes: ChangeSet,
-  { rotateToken, ttlMs, reusable, dryRun, signal }: TokenOptions,
+  { rotateToken, ttlMs, reusable }: TokenOptions = {},
 ): Promise<{ token: string | undefined; replaced: ObjectRef[] }> {
+  const { dryRun, signal } = changes;
   const secrets = member.resource(builtInTypes.secrets);
   const type = ttlMs ? bindingType : permanentType;
   const [existing, ofOtherKind] = await Promise.all([

@@ -9,7 +9,6 @@ import {
 import {
   InputError,
   KubeError,
-  builtInTypes,
   formatSelector,
   isAlreadyExists,
   isConflict,
@@ -21,7 +20,6 @@ import {
   type KubeObject,
   type Stored,
 } from "@fedkit/kube-client";
-import type { FederationClient } from "../../../client/federation-client.js";
 import { providerFor } from "../../../client/members/credential-providers.js";
 import {
   credentialIn,
@@ -30,8 +28,8 @@ import {
 } from "../../../client/members/member-credential.js";
 import { withoutProxyPassword } from "../../../client/members/proxy-login.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
-import { ChangeSet, type AdminOptions, type Change } from "../../host/changes.js";
-import { openFederation } from "../../host/open-federation.js";
+import { AdminClient } from "../../host/admin-client.js";
+import type { AdminOptions, Change } from "../../host/changes.js";
 import { isSameMember } from "../accounts/cluster-clashes.js";
 import { removeProxyPassword, storeProxyPassword } from "../accounts/proxy-passwords.js";
 import { argoCdClusters } from "./argo-cd.js";
@@ -70,15 +68,9 @@ const timeoutMs = 10_000;
 const longestMessage = 512;
 
 interface Selected {
+  source: string;
   rule: ClusterSource;
   object: Stored;
-}
-
-interface Round {
-  federation: FederationClient;
-  changes: ChangeSet;
-  newcomers: Newcomers;
-  options: AdminOptions;
 }
 
 function describe(error: unknown): string {
@@ -87,16 +79,17 @@ function describe(error: unknown): string {
 }
 
 /** By source, the objects that the rules select. A rule that can't be read adds a problem. */
-async function select({ federation, options: { signal } }: Round, rules: readonly ClusterSource[]) {
+async function select({ host, signal }: AdminClient, rules: readonly ClusterSource[]) {
   const selected = new Map<string, Selected>();
   const problems: ImportProblem[] = [];
   for (const rule of rules) {
     const { kind, namespace, selector } = rule;
     try {
       const labelSelector = formatSelector(selector);
-      for (const object of await readers[kind].list(federation.host, { namespace, labelSelector, signal }))
-        if (!object.metadata.deletionTimestamp)
-          selected.set(`${kind} ${keyOf(object.metadata)}`, { rule, object });
+      for (const object of await readers[kind].list(host, { namespace, labelSelector, signal })) {
+        const source = `${kind} ${keyOf(object.metadata)}`;
+        if (!object.metadata.deletionTimestamp) selected.set(source, { source, rule, object });
+      }
     } catch (error) {
       const why = isNotFound(error) ? "the host has no such kind" : describe(error);
       problems.push({ source: `${kind} ${namespace}`, message: `It can't be listed: ${why}` });
@@ -106,7 +99,7 @@ async function select({ federation, options: { signal } }: Round, rules: readonl
 }
 
 async function storeCredential(
-  { federation, changes }: Round,
+  federation: AdminClient,
   cluster: KubeFedCluster,
   credential: MemberCredential,
 ) {
@@ -115,7 +108,7 @@ async function storeCredential(
   const secret = withAnnotations(withCredential<KubeObject>({ metadata }, credential), { source });
   // The one in use stays if the new one could not be read back.
   credentialIn(secret, "It");
-  await changes.ensure(federation.host.resource(builtInTypes.secrets), secret, (stored) => {
+  await federation.changes.ensure(federation.secrets, secret, (stored) => {
     if (annotationOf(stored, "source") !== source)
       throw new InputError(`The Secret ${keyOf(metadata)} was not made for it, and is not overwritten`);
     return withCredential(stored, credential);
@@ -123,25 +116,24 @@ async function storeCredential(
 }
 
 async function follow(
-  round: Round,
-  source: string,
-  { rule, object }: Selected,
+  federation: AdminClient,
+  newcomers: Newcomers,
+  { source, rule, object }: Selected,
   stored: Stored<KubeFedCluster> | undefined,
 ) {
-  const { federation, changes, newcomers, options } = round;
-  const { host, systemNamespace, credentialProviders: providers } = federation;
-  const found = await readers[rule.kind].read(object, { host, providers, signal: options.signal });
+  const { host, systemNamespace, credentialProviders: providers, changes, signal } = federation;
+  const found = await readers[rule.kind].read(object, { host, providers, signal });
   const { credential } = found;
   if (credential.kind === "Plugin") providerFor(credential, providers);
 
   let cluster = registrationOf({ source, object, found, stored, systemNamespace });
   if (!stored) cluster = withAnnotations(cluster, { host: rule.host });
   if (!stored || !isSameMember(stored, cluster)) cluster = await newcomers.admit(cluster, credential);
-  await storeCredential(round, cluster, credential);
-  await storeProxyPassword(host, cluster, changes);
+  await storeCredential(federation, cluster, credential);
+  await storeProxyPassword(federation, cluster);
   const next = withoutProxyPassword(cluster);
   if (!jsonEqual(next, stored)) await changes.store(federation.clusters, next);
-  await removeProxyPassword(host, { cluster: stored, next }, changes);
+  await removeProxyPassword(federation, { cluster: stored, next });
 }
 
 /**
@@ -150,31 +142,25 @@ async function follow(
  */
 export async function importClusters(host: Connectable, options: ImportOptions = {}): Promise<ImportResult> {
   const { signal } = options;
-  const federation = openFederation(host, options);
+  const federation = new AdminClient(host, options);
   const { scope, clusterSources = [] } = options.settings ?? (await federation.settings({ signal }));
-  const joined = await federation.clusters.list({ namespace: federation.systemNamespace, signal });
+  const joined = await federation.listClusters();
   const imported = new Map(
     joined.flatMap((cluster) => {
       const source = annotationOf(cluster, "source");
       return source ? [[source, cluster] as const] : [];
     }),
   );
-  const changes = new ChangeSet(options);
-  const round = {
-    federation,
-    changes,
-    options,
-    newcomers: new Newcomers(federation, joined, { scope, signal, timeoutMs }),
-  };
+  const newcomers = new Newcomers(federation, joined, { scope, signal, timeoutMs });
 
-  const { selected, problems: unlisted } = await select(round, clusterSources);
+  const { selected, problems: unlisted } = await select(federation, clusterSources);
   const lists = await inParallel([...new Set([...selected.keys(), ...imported.keys()])], async (source) => {
     const [each, stored] = [selected.get(source), imported.get(source)];
     let message =
       unlisted.find((problem) => source.startsWith(`${problem.source}/`))?.message ??
       "It is gone, or no longer selected";
     try {
-      if (each) return await follow(round, source, each, stored).then(() => []);
+      if (each) return await follow(federation, newcomers, each, stored).then(() => []);
     } catch (error) {
       if (isConflict(error) || isAlreadyExists(error)) return [];
       message = describe(error);
@@ -186,7 +172,7 @@ export async function importClusters(host: Connectable, options: ImportOptions =
     return { source, message, object: each ? withoutContents(each.object) : stored };
   });
   return {
-    changes: changes.changes.filter(({ action }) => action !== "unchanged"),
+    changes: federation.changes.changes.filter(({ action }) => action !== "unchanged"),
     problems: [...unlisted, ...lists.flat()],
   };
 }

@@ -16,11 +16,11 @@ import {
   keyOf,
   type CallOptions,
 } from "@fedkit/kube-client";
-import type { FederationClient } from "../../../client/federation-client.js";
 import { memberAccess } from "../../../client/members/member-access.js";
 import type { MemberCredential } from "../../../client/members/member-credential.js";
 import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
+import type { AdminClient } from "../../host/admin-client.js";
 import { isSameMember } from "../accounts/cluster-clashes.js";
 import { findHostAccounts } from "../accounts/member-hosts.js";
 
@@ -33,14 +33,14 @@ async function idOf(member: KubeClient, options: CallOptions): Promise<string | 
 
 /** Decides which clusters may be added, or move to a new address, in one round of imports. */
 export class Newcomers {
-  readonly #federation: FederationClient;
+  readonly #federation: AdminClient;
   readonly #options: CallOptions & { scope: Scope };
   /** By name, those that are joined or have been admitted. */
   readonly #clusters: Map<string, KubeFedCluster>;
   #identifying: Promise<unknown> | undefined;
 
   constructor(
-    federation: FederationClient,
+    federation: AdminClient,
     joined: readonly KubeFedCluster[],
     options: CallOptions & { scope: Scope },
   ) {
