@@ -1,6 +1,6 @@
 import { annotationOf, annotationPatch } from "@fedkit/federation-core/api";
-import { unlessNotFound, type ObjectRef } from "@fedkit/kube-client";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
+import type { ObjectRef } from "@fedkit/kube-client";
+import { ifVisible } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { changeOf } from "../host/edit.js";
 import type { EditedHost } from "../host/host.js";
@@ -22,11 +22,7 @@ export async function deferringRevisions(
     return stored && !dryRun && (wasInterrupted || (writes && starts !== false));
   });
   const mark = (ref: ObjectRef, applying: boolean) =>
-    unlessForbidden(
-      unlessNotFound(
-        apps.patch(ref, { metadata: { annotations: annotationPatch({ applying }) } }, { signal }),
-      ),
-    );
+    ifVisible(apps.patch(ref, { metadata: { annotations: annotationPatch({ applying }) } }, { signal }));
   await inParallel(marked, ({ ref }) => mark(ref, true));
   await store();
   await inParallel(marked, ({ ref }) => mark(ref, false));

@@ -24,10 +24,10 @@ import { federatedNameOf } from "@fedkit/federation-core/render";
 import {
   InputError,
   keyOf,
-  unlessNotFound,
   type Connectable,
   type KubeObject,
   type ObjectRef,
+  type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
@@ -37,6 +37,7 @@ import type { AdminResult, Change } from "../host/changes.js";
 import { idOf, isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
+import { listAcross } from "../host/inventory.js";
 import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../host/removals.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
 import { listVisible } from "../host/visible-objects.js";
@@ -123,25 +124,26 @@ async function removalsFor(host: Host, set: SetName | undefined, options: Delete
   return removals;
 }
 
+/** Tells whether a stored object will still be there after these removals. */
+function survivalOf(removals: readonly Edit[]): (type: ResourceType, object: Stored) => boolean {
+  const going = new Set(removals.map(({ type, ref }) => idOf(type, ref)));
+  return (type, { metadata }) => !metadata.deletionTimestamp && !going.has(idOf(type, metadata));
+}
+
 /** For each Namespace and CRD, the federated objects that stay on the host and whose copies would go with it. */
 async function dependentsOf({ federation, catalog }: Host, removals: readonly Edit[]) {
-  const { signal } = federation;
-  const going = new Set(removals.map(({ type, ref }) => idOf(type, ref)));
+  const { host, signal } = federation;
+  const stays = survivalOf(removals);
   const dependents = new Map<Stored, string[]>();
   for (const { stored, ref } of removals.filter(isContainer)) {
     if (!stored) continue;
     const namespace = isFederatedNamespace(stored) ? ref.name : undefined;
-    const types = catalog.enabled.filter(({ name, target }) =>
-      namespace ? target.namespaced : name === ref.name,
+    const types = namespace ? catalog.enabled : catalog.enabled.filter(({ name }) => name === ref.name);
+    const inside = await listAcross(host, types, "federated", { namespace, signal });
+    const names = inside.flatMap(({ type, object }) =>
+      stays(type.federated, object) ? describeFederated(object) : [],
     );
-    const lists = await inParallel(types, async ({ federated }) => {
-      const objects =
-        (await unlessNotFound(federation.host.resource(federated).list({ namespace, signal }))) ?? [];
-      return objects.filter(
-        ({ metadata }) => !metadata.deletionTimestamp && !going.has(idOf(federated, metadata)),
-      );
-    });
-    if (lists.flat().length > 0) dependents.set(stored, lists.flat().map(describeFederated));
+    if (names.length > 0) dependents.set(stored, names);
   }
   return dependents;
 }
@@ -150,20 +152,14 @@ async function dependentsOf({ federation, catalog }: Host, removals: readonly Ed
 async function appsInUse({ federation, catalog, settings }: Host, found: readonly Edit[]) {
   const { signal } = federation;
   if (!found.some(isOfType(fleetApps))) return new Set<string>();
-  const going = new Set(found.map(({ type, ref }) => idOf(type, ref)));
+  const stays = survivalOf(found);
   const namespace = managedNamespace(federation, settings.scope);
   const own = new Set(found.flatMap(({ ref }) => ref.namespace ?? []));
   const types = catalog.enabled.filter(({ federated }) => federated.namespaced || !namespace);
+  const selection = { namespace, own, labelSelector: appLabel, signal };
   const lists = await inParallel(types, async ({ federated }) => {
-    const { objects } = await listVisible(federation.host, federated, {
-      namespace,
-      own,
-      labelSelector: appLabel,
-      signal,
-    });
-    return objects.filter(
-      ({ metadata }) => !metadata.deletionTimestamp && !going.has(idOf(federated, metadata)),
-    );
+    const { objects } = await listVisible(federation.host, federated, selection);
+    return objects.filter((object) => stays(federated, object));
   });
   return new Set(lists.flat().map(appKeyOf));
 }
@@ -242,9 +238,10 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     message: `${describeFederated(stored)} takes the copies of ${listSome(names)} with it.`,
   }));
 
-  const future = await forecast({ ...host, edits }, options);
+  const edited = { ...host, edits };
+  const future = await forecast(edited, options);
   checkNotSuspended(edits, future);
-  const { deletions, approvals, warnings: held } = await reviewDeletions({ ...host, edits }, future, options);
+  const { deletions, approvals, warnings: held } = await reviewDeletions(edited, future, options);
   warnings.push(...held, ...suspensionWarnings(future));
   await passReview({ refusals: [], takeovers: [], unchecked: [], deletions, concerns, warnings }, options);
 

@@ -3,19 +3,26 @@ import {
   fleetApps,
   isStopped,
   kubefedTypes,
-  qualifiedName,
+  memoize,
   type FederatedObject,
   type FleetApp,
   type ReplicaSchedulingPreference,
 } from "@fedkit/federation-core/api";
 import { copyNameOf } from "@fedkit/federation-core/render";
 import { reportedTakeover } from "@fedkit/federation-core/safety";
-import { ConnectionError, jsonEqual, keyOf, type ResourceType, type Stored } from "@fedkit/kube-client";
+import {
+  ConnectionError,
+  jsonEqual,
+  keyOf,
+  type ObjectRef,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { StalledError, failureOf } from "../../client/stalled.js";
 import { bearingOf } from "../host/edit.js";
 import type { Progress, WaitingOptions } from "../host/follow-report.js";
-import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
+import { directLister, finderOver, readingController, watchingLister, type Lister } from "../host/lister.js";
 import type { AppForecast } from "../preview/app-forecast.js";
 import type { Affected, Forecast } from "../preview/forecast.js";
 import { reportOnApp } from "../reports/app-report.js";
@@ -103,20 +110,11 @@ export async function waitForEdits(
   }
 
   async function look(list: Lister): Promise<Progress[]> {
-    const lists = new Map<string, Map<string, Stored>>();
-    const find = async <T>(type: ResourceType, { namespace, name }: Affected["ref"]) => {
-      const key = `${qualifiedName(type)} ${namespace ?? ""}`;
-      const byName =
-        lists.get(key) ??
-        new Map(
-          (await list(federation.host.resource(type), { namespace })).map((each) => [
-            each.metadata.name,
-            each,
-          ]),
-        );
-      lists.set(key, byName);
-      return byName.get(name) as Stored<T> | undefined;
-    };
+    const finderOf = memoize((type: ResourceType) =>
+      finderOver((namespace) => list(federation.host.resource(type), { namespace })),
+    );
+    const find = <T>(type: ResourceType, ref: ObjectRef) =>
+      finderOf(type)(ref) as Promise<Stored<T> | undefined>;
     const objects: Progress[] = [];
     for (const affected of awaited) {
       const { type, ref } = affected;

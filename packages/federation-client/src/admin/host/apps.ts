@@ -1,10 +1,10 @@
-import { appOf, memoize, type FederatedObject, type FleetApp } from "@fedkit/federation-core/api";
-import { InputError, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
+import { appOf, type FederatedObject, type FleetApp } from "@fedkit/federation-core/api";
+import { InputError, keyOf, type Stored } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { ifVisible } from "../../client/requests/forbidden.js";
 import { checkOptions } from "./admin-client.js";
 import type { AdminOptions } from "./changes.js";
-import type { Lister } from "./lister.js";
+import { finderOver, type Lister } from "./lister.js";
 
 /** None if the host has no such kind, or the user may not list it. */
 export async function listApps(
@@ -12,16 +12,15 @@ export async function listApps(
   list: Lister,
   namespace: string | undefined,
 ): Promise<Stored<FleetApp>[]> {
-  return (await unlessForbidden(unlessNotFound(list(apps, { namespace })))) ?? [];
+  return (await ifVisible(list(apps, { namespace }))) ?? [];
 }
 
 /** Returns a function that finds an object's app. It lists each namespace once. */
 export function appFinder(federation: FederationClient, list: Lister) {
-  const listOnce = memoize((namespace: string) => listApps(federation, list, namespace));
+  const find = finderOver((namespace) => listApps(federation, list, namespace));
   return async (object: FederatedObject): Promise<Stored<FleetApp> | undefined> => {
     const ref = appOf(object);
-    const apps = ref?.namespace ? await listOnce(ref.namespace) : [];
-    return apps.find(({ metadata }) => metadata.name === ref?.name);
+    return ref?.namespace ? find(ref) : undefined;
   };
 }
 

@@ -21,22 +21,22 @@ import { typeConfigReader } from "./hidden-fleet.js";
 export const isCrd = (object: KubeObject): object is KubeObject & CustomResourceDefinition =>
   object.kind === "CustomResourceDefinition" && object.apiVersion === "apiextensions.k8s.io/v1";
 
+export function typeAt(
+  { spec: { group, names, scope } }: CustomResourceDefinition,
+  version: string,
+): ResourceType {
+  return { group, version, kind: names.kind, plural: names.plural, namespaced: scope === "Namespaced" };
+}
+
 /** The served versions, with the stored one first. */
-export function typesIn({ spec, metadata }: CustomResourceDefinition): ResourceType[] {
+export function typesIn(crd: CustomResourceDefinition): ResourceType[] {
   try {
-    const { group, names, scope } = spec;
-    return spec.versions
+    return crd.spec.versions
       .filter(({ served }) => served)
       .toSorted((a, b) => Number(b.storage) - Number(a.storage))
-      .map(({ name: version }) => ({
-        group,
-        version,
-        kind: names.kind,
-        plural: names.plural,
-        namespaced: scope === "Namespaced",
-      }));
+      .map(({ name }) => typeAt(crd, name));
   } catch (cause) {
-    throw new InputError(`CustomResourceDefinition ${metadata.name} lacks spec.names or spec.versions.`, {
+    throw new InputError(`CustomResourceDefinition ${crd.metadata.name} lacks spec.names or spec.versions.`, {
       cause,
     });
   }

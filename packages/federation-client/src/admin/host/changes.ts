@@ -1,3 +1,4 @@
+import { withAnnotations, type AnnotationValues } from "@fedkit/federation-core/api";
 import { redacting } from "@fedkit/federation-core/render";
 import {
   jsonEqual,
@@ -63,30 +64,24 @@ export class ChangeSet {
   }
 
   /** Creates `desired`, or lets `merge` say what the stored object should become. By default it stays as it is. */
-  ensure<T extends ObjectLike>(
+  async ensure<T extends ObjectLike>(
     resource: ResourceClient<T>,
     desired: T,
     merge: (stored: Stored<T>) => T = (stored) => stored,
-  ): Promise<Change> {
+  ): Promise<void> {
     const { signal, dryRun } = this;
     const { name = "", namespace } = desired.metadata ?? {};
-    const change: Change = { action: "created", type: resource.type, name, namespace, ...this.#where };
-    this.changes.push(change);
+    const change = this.#record("created", resource.type, { name, namespace });
 
     const attempt = async () => {
       const stored = await resource.find({ name, namespace }, { signal });
-      if (stored) {
-        const merged = merge(stored);
-        change.action = jsonEqual(merged, stored) ? "unchanged" : "updated";
-        if (change.action === "updated" && !dryRun)
-          await redacting(resource.replace(merged, { signal }), resource.type, merged, stored);
-      } else if (!dryRun) {
+      if (stored) change.action = await this.#update(resource, stored, merge(stored));
+      else if (!dryRun) {
         const { metadata } = await redacting(resource.create(desired, { signal }), resource.type, desired);
         this.#undo.push(() => resource.delete(metadata, { preconditions: { uid: metadata.uid } }));
       }
-      return change;
     };
-    return retryOnConflict(attempt, { signal }).catch((error: unknown) => {
+    await retryOnConflict(attempt, { signal }).catch((error: unknown) => {
       this.changes.splice(this.changes.indexOf(change), 1);
       throw error;
     });
@@ -97,13 +92,7 @@ export class ChangeSet {
     const { signal, dryRun } = this;
     const { name = "", namespace, resourceVersion } = object.metadata ?? {};
     if (!dryRun) await resource[resourceVersion ? "replace" : "create"](object, { signal });
-    this.changes.push({
-      action: resourceVersion ? "updated" : "created",
-      type: resource.type,
-      name,
-      namespace,
-      ...this.#where,
-    });
+    this.#record(resourceVersion ? "updated" : "created", resource.type, { name, namespace });
   }
 
   /** As `ensure`, but an object that is gone stays gone. */
@@ -112,17 +101,23 @@ export class ChangeSet {
     { name, namespace }: ObjectRef,
     merge: (stored: Stored<T>) => T,
   ): Promise<Change["action"] | undefined> {
-    const { signal, dryRun } = this;
+    const { signal } = this;
     const attempt = async () => {
       const stored = await resource.get({ name, namespace }, { signal });
-      const merged = merge(stored);
-      if (jsonEqual(merged, stored)) return "unchanged";
-      if (!dryRun) await redacting(resource.replace(merged, { signal }), resource.type, merged, stored);
-      return "updated";
+      return this.#update(resource, stored, merge(stored));
     };
     const action = await unlessNotFound(retryOnConflict(attempt, { signal }));
-    if (action) this.changes.push({ action, type: resource.type, name, namespace, ...this.#where });
+    if (action) this.#record(action, resource.type, { name, namespace });
     return action;
+  }
+
+  /** An `edit` that sets or removes annotations of ours. */
+  async annotate<T extends ObjectLike>(
+    resource: ResourceClient<T>,
+    ref: ObjectRef,
+    values: AnnotationValues,
+  ) {
+    await this.edit(resource, ref, (stored) => withAnnotations(stored, values));
   }
 
   /** An object that is already gone is no error, and no change. */
@@ -130,13 +125,7 @@ export class ChangeSet {
     const { signal, dryRun } = this;
     if (!(await resource.find(ref, { signal }))) return;
     if (!dryRun) await unlessNotFound(resource.delete(ref, { signal }));
-    this.changes.push({
-      action: "deleted",
-      type: resource.type,
-      name: ref.name,
-      namespace: ref.namespace,
-      ...this.#where,
-    });
+    this.#record("deleted", resource.type, ref);
   }
 
   /** If `work` fails, deletes what this set has created, as far as the servers allow. */
@@ -147,5 +136,18 @@ export class ChangeSet {
       for (const undo of this.#undo.toReversed()) await undo().catch(() => undefined);
       throw error;
     }
+  }
+
+  async #update<T extends ObjectLike>(resource: ResourceClient<T>, stored: Stored<T>, next: T) {
+    const { signal, dryRun } = this;
+    if (jsonEqual(next, stored)) return "unchanged";
+    if (!dryRun) await redacting(resource.replace(next, { signal }), resource.type, next, stored);
+    return "updated";
+  }
+
+  #record(action: Change["action"], type: ResourceType, { name, namespace }: ObjectRef): Change {
+    const change = { action, type, name, namespace, ...this.#where };
+    this.changes.push(change);
+    return change;
   }
 }

@@ -15,6 +15,7 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { AdminClient } from "./admin-client.js";
+import { typeAt } from "./catalog.js";
 
 /** What a host holds of KubeFed's, before anything is written. */
 export interface HostSurvey {
@@ -64,17 +65,10 @@ function looksFederated({ spec }: CustomResourceDefinition): boolean {
   return spec.names.kind.startsWith("Federated") && (spec.group === "types.kubefed.io" || hasOurOverrides);
 }
 
-function storedTypeOf({ spec: { group, names, scope, versions } }: CustomResourceDefinition) {
-  const { name: version = "", schema } = versions.find(({ storage }) => storage) ?? {};
+function storedTypeOf(crd: CustomResourceDefinition) {
+  const { name: version = "", schema } = crd.spec.versions.find(({ storage }) => storage) ?? {};
   const hasReplicas = schema?.openAPIV3Schema.properties?.spec?.properties?.retainReplicas !== undefined;
-  return {
-    group,
-    version,
-    kind: names.kind,
-    plural: names.plural,
-    namespaced: scope === "Namespaced",
-    hasReplicas,
-  };
+  return { ...typeAt(crd, version), hasReplicas };
 }
 
 /** The host's scope. Where its config is lost, that is `fallback` or what its type configs betray. */

@@ -1,4 +1,12 @@
-import { WatchCache, type ObjectLike, type ResourceClient, type Stored } from "@fedkit/kube-client";
+import { memoize } from "@fedkit/federation-core/api";
+import {
+  WatchCache,
+  keyOf,
+  type ObjectLike,
+  type ObjectRef,
+  type ResourceClient,
+  type Stored,
+} from "@fedkit/kube-client";
 import { childController, type Cancellable } from "@fedkit/wait-utils";
 import { allowManyListeners } from "../../client/requests/listener-limit.js";
 
@@ -37,4 +45,16 @@ export function watchingLister(signal: AbortSignal): Lister {
     if (cache.error) throw cache.error;
     return [...cache.objects.values()];
   };
+}
+
+/** Returns a function that finds an object in the list of its namespace, which it asks for once. */
+export function finderOver<T>(
+  listIn: (namespace: string | undefined) => Promise<Stored<T>[] | undefined>,
+  namespaceFor = (ref: ObjectRef) => ref.namespace,
+) {
+  const indexOf = memoize(async (namespace: string | undefined) => {
+    const objects = await listIn(namespace);
+    return new Map(objects?.map((object) => [keyOf(object.metadata), object]));
+  });
+  return async (ref: ObjectRef) => (await indexOf(namespaceFor(ref))).get(keyOf(ref));
 }

@@ -1,10 +1,8 @@
 import {
-  dnsLabel,
   isNamespaceType,
   qualifiedName,
   resolveTypeConfig,
   setLabel,
-  validate,
   type FederatedObject,
   type FederatedType,
   type Settings,
@@ -18,7 +16,7 @@ import { managedNamespace } from "./admin-client.js";
 import type { AdminOptions } from "./changes.js";
 import { typeConfigReader, visibleSettings } from "./hidden-fleet.js";
 import type { Lister } from "./lister.js";
-import { isInSet, outsideIsHidden, setOf, typeIsHidden, type SetName } from "./sets.js";
+import { isInSet, outsideIsHidden, setNamedIn, setOf, typeIsHidden, type SetName } from "./sets.js";
 
 /** Which federated objects a status report is about. */
 interface Selection {
@@ -69,15 +67,11 @@ export function typesNamed(
 
 /** `onlyNamespace` is the one that a Namespaced control plane manages. */
 export function selectionOf(
-  { namespace, name, set }: Partial<Record<keyof Selection, string | undefined>>,
+  { namespace, name, set: setName }: Partial<Record<keyof Selection, string | undefined>>,
   onlyNamespace: string | undefined,
 ): Selection {
-  if (set === undefined) return { namespace: namespace ?? onlyNamespace, name, set };
-  return {
-    namespace: onlyNamespace,
-    name,
-    set: { name: validate(dnsLabel, set, `The set name "${set}"`), namespace: namespace ?? "default" },
-  };
+  const set = setNamedIn({ name: setName, namespace });
+  return { namespace: set ? onlyNamespace : (namespace ?? onlyNamespace), name, set };
 }
 
 async function listType(
@@ -189,11 +183,7 @@ export async function objectReader(
     settings.propagation &&
     configs.some(({ metadata, spec }) => metadata.name === type.name && spec.propagation === "Enabled");
   const selection = selectionOf(query, managedNamespace(federation, settings.scope));
-  const source = {
-    federation,
-    list,
-    types: typesNamed(typeName, enabled, selection),
-    mayOmitTypes: !typeName,
-  };
+  const types = typesNamed(typeName, enabled, selection);
+  const source = { federation, list, types, mayOmitTypes: !typeName };
   return { enabled, selection, isPropagated, read: () => selectObjects(source, selection) };
 }

@@ -37,7 +37,7 @@ async function mark(federation: AdminClient, clusterName: string, drained: boole
   const cluster = await federation.cluster(clusterName, { signal });
   if (drained && isSuspended(cluster))
     throw new InputError(`Cluster ${clusterName} is suspended, so no replica can leave it. Resume it first.`);
-  await changes.edit(federation.clusters, cluster.metadata, (stored) => withAnnotations(stored, { drained }));
+  await changes.annotate(federation.clusters, cluster.metadata, { drained });
   return changes.result;
 }
 

@@ -27,7 +27,7 @@ import { readStakes, type Contents } from "../../client/members/stake-reader.js"
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { managedNamespace, type AdminClient } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
-import { takeInventory } from "../host/inventory.js";
+import { listAcross, takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
 
 /** A copy in a cluster that has left the fleet. */
@@ -81,12 +81,10 @@ export async function findCopies(departure: Departure): Promise<FoundCopy[]> {
     const suspension = suspensionOf({ object, app, namespace, cluster });
     const removal = { id: clusterName, cause: "Unjoined" } as const;
     const hold = object && isKept(object) ? removal : holdFor(removal, { type, guard });
-    const isGuarded = guard !== undefined;
-    const { target } = type;
     return {
       goal: "absent",
-      target,
-      isGuarded,
+      target: type.target,
+      isGuarded: guard !== undefined,
       orphan: false,
       options: {},
       hostMark,
@@ -95,22 +93,14 @@ export async function findCopies(departure: Departure): Promise<FoundCopy[]> {
     };
   }
 
-  const types = configs.map(resolveTypeConfig).filter(({ target }) => target.namespaced || !within);
-  const lists = await inParallel(types, async (type) => {
-    const selection = { namespace: within, labelSelector: `${managedLabel}=true`, signal };
-    const copies = (await unlessNotFound(member.resource(type.target).list(selection))) ?? [];
-    return copies
-      .filter(
-        ({ metadata }) =>
-          !metadata.deletionTimestamp && !metadata.ownerReferences?.some(({ controller }) => controller),
-      )
-      .filter((copy) => !isOfAnotherHost(copy, hostMark))
-      .filter(
-        ({ metadata }) => !isNamespaceType(type) || !isReservedNamespace(metadata.name, systemNamespace),
-      )
-      .map((copy) => ({ type, copy, goal: goalFor(type, copy) }));
+  const selection = { namespace: within, labelSelector: `${managedLabel}=true`, signal };
+  const copies = await listAcross(member, configs.map(resolveTypeConfig), "target", selection);
+  return copies.flatMap(({ type, object: copy }) => {
+    const { name, deletionTimestamp, ownerReferences } = copy.metadata;
+    if (deletionTimestamp || ownerReferences?.some(({ controller }) => controller)) return [];
+    if (isNamespaceType(type) && isReservedNamespace(name, systemNamespace)) return [];
+    return isOfAnotherHost(copy, hostMark) ? [] : { type, copy, goal: goalFor(type, copy) };
   });
-  return lists.flat();
 }
 
 /** What the host says of a member that can't be asked. */

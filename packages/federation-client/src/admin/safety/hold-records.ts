@@ -1,9 +1,9 @@
 // Reads and annotates the RemovalHolds. A team works on the notices in its own namespace.
 import type { RemovalHold } from "@fedkit/federation-core/api";
 import { copyRefIn, holdNameOf, wishesFor } from "@fedkit/federation-core/safety";
-import { unlessNotFound, type Stored } from "@fedkit/kube-client";
+import type { Stored } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
+import { ifVisible } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import type { AdminClient } from "../host/admin-client.js";
 import type { Edit } from "../host/edit.js";
@@ -17,8 +17,7 @@ export async function listOpenHolds(
   list: Lister,
   namespace: string | undefined,
 ): Promise<Stored<RemovalHold>[]> {
-  const listIn = (within: string | undefined) =>
-    unlessForbidden(unlessNotFound(list(removalHolds, { namespace: within })));
+  const listIn = (within: string | undefined) => ifVisible(list(removalHolds, { namespace: within }));
   const lists = await Promise.all([...new Set([systemNamespace, namespace])].map(listIn));
   const ours = lists
     .flatMap((found) => found ?? [])
@@ -46,7 +45,7 @@ export async function findHold(
 ): Promise<Stored<RemovalHold> | undefined> {
   for (const place of new Set([systemNamespace, namespace ?? systemNamespace])) {
     const ref = { namespace: place, name: holdNameOf(type.kind, { name, uid }) };
-    const found = await unlessForbidden(unlessNotFound(removalHolds.get(ref, { signal: options.signal })));
+    const found = await ifVisible(removalHolds.get(ref, { signal: options.signal }));
     if (found) return found;
   }
   return undefined;

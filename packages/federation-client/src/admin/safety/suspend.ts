@@ -105,9 +105,7 @@ export async function suspend(
     // The controller reads the annotation before every write, so one copy's report speaks for all of them.
     const before = await entries();
     const witnesses = new Set(before.filter((entry) => !entry.isSuspended).map(({ copy }) => copy));
-    await changes.edit(federation.host.resource(type), stored.metadata, (latest) =>
-      withAnnotations(latest, { suspended: true }),
-    );
+    await changes.annotate(federation.host.resource(type), stored.metadata, { suspended: true });
     const isHeeded = async () => {
       const now = (await entries()).filter(({ copy }) => witnesses.has(copy));
       // A controller that starts later reads the annotation first.

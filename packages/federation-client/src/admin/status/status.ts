@@ -10,7 +10,6 @@ import { isLed } from "../../client/leadership.js";
 import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
 import { AdminClient, checkOptions, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
-import type { AdminOptions } from "../host/changes.js";
 import { followReport } from "../host/follow-report.js";
 import {
   clustersNamed,
@@ -19,7 +18,13 @@ import {
   visibleSettings,
 } from "../host/hidden-fleet.js";
 import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
-import { resolveTypeName, selectObjects, selectionOf, typesNamed } from "../host/selection.js";
+import {
+  resolveTypeName,
+  selectObjects,
+  selectionOf,
+  typesNamed,
+  type ObjectQuery,
+} from "../host/selection.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
 import { clusterNamed, clusterWarnings, reportOnCluster } from "../reports/cluster-report.js";
 import { reportOn, type ClusterReport, type ObjectReport } from "../reports/object-report.js";
@@ -28,11 +33,7 @@ import { unknownKindWarnings } from "../safety/unknown-kinds.js";
 import { hookWarner } from "./helm-hooks.js";
 import { detailReader } from "./status-details.js";
 
-export interface StatusQuery extends Omit<AdminOptions, "dryRun"> {
-  /** A federated type or its target, by any name that kubectl takes. Default: every enabled type. */
-  type?: string | undefined;
-  /** The name of the copies, or of the federated object. */
-  name?: string | undefined;
+export interface StatusQuery extends ObjectQuery {
   /**
    * Default: every namespace, and the cluster-scoped objects. With `set` it is the namespace that the set was applied
    * in, and defaults to `default`.
@@ -78,7 +79,7 @@ async function reporterFor(
   const federation = new AdminClient(host, given);
   const { systemNamespace } = federation;
   const { settings, isHidden: areSettingsHidden } = await visibleSettings(federation, { signal });
-  const { scope, deletionGuard, teams } = settings;
+  const { scope, deletionGuard } = settings;
   const readConfigs = typeConfigReader(federation, { signal, list });
   const isConfined =
     ownNamespace &&
@@ -88,7 +89,8 @@ async function reporterFor(
   const query = isConfined ? { ...given, namespace: ownNamespace } : given;
   const typeName = await resolveTypeName(federation, query);
   const selection = selectionOf(query, managedNamespace(federation, scope));
-  const isDetailed = [query.name, query.set, query.cluster].some((given) => given !== undefined);
+  const { cluster } = query;
+  const isDetailed = [query.name, query.set, cluster].some((given) => given !== undefined);
   const hookWarnings = hookWarner(federation, list);
 
   return async () => {
@@ -106,23 +108,22 @@ async function reporterFor(
     const { found, warnings } = await selectObjects(source, selection);
     const joined = visible ?? clustersNamed(found.flatMap(({ object }) => clustersReportedBy(object)));
     joined.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name));
-    const clusters = query.cluster === undefined ? joined : [clusterNamed(query.cluster, joined, isHidden)];
+    const clusters = cluster === undefined ? joined : [clusterNamed(cluster, joined, isHidden)];
     warnings.push(...clusters.flatMap(clusterWarnings));
     if (isConfined)
       warnings.push(`You may not list every namespace, so this is about "${ownNamespace}" alone.`);
     warnings.push(...(await hookWarnings(found.map(({ object }) => object))));
     // One list serves every namespace, where the user may read them all.
-    const namespace = selection.set || query.name ? "each" : { only: selection.namespace };
+    const listedIn = selection.set || query.name ? undefined : () => selection.namespace;
     const detailed = detailReader({
       federation,
       list,
       enabled,
-      scope,
-      teams,
+      settings,
       joined,
       isHidden,
-      namespace,
-      cluster: query.cluster,
+      listedIn,
+      cluster,
     });
     const reports = isDetailed
       ? await Promise.all(found.map(detailed))
@@ -134,13 +135,11 @@ async function reporterFor(
     if (objects.length === 0 && (query.name || selection.set)) {
       const what = query.name ? `"${query.name}"` : `the set "${query.set ?? ""}"`;
       throw new InputError(
-        `Nothing of ${what} is placed in cluster "${query.cluster ?? ""}". Leave out --cluster to see why.`,
+        `Nothing of ${what} is placed in cluster "${cluster ?? ""}". Leave out --cluster to see why.`,
       );
     }
 
-    const named = new Set(
-      typeName || query.cluster ? [] : found.flatMap(({ object }) => appKeyOf(object) || []),
-    );
+    const named = new Set(typeName || cluster ? [] : found.flatMap(({ object }) => appKeyOf(object) || []));
     const apps = (named.size > 0 ? await listApps(federation, list, selection.namespace) : [])
       .filter(({ metadata, spec }) => spec?.placement && named.has(keyOf(metadata)))
       .map(reportOnApp);
@@ -155,7 +154,7 @@ async function reporterFor(
     const areClustersReady =
       // A copy in a cluster that is not ready says so itself.
       isHidden ||
-      (query.cluster === undefined
+      (cluster === undefined
         ? !isWholeFleet || clusters.every((each) => isClusterReady(each) || isDrained(each))
         : clusters.every(isClusterReady));
     return {
@@ -163,7 +162,7 @@ async function reporterFor(
       ...(objects.some(({ failed }) => failed) && { failed: true }),
       ...(!areSettingsHidden && { deletionGuard: deletionGuard !== undefined }),
       ...(heldAfterDeletion > 0 && { heldAfterDeletion }),
-      clusters: clusters.map((cluster) => reportOnCluster(cluster, isHidden)),
+      clusters: clusters.map((each) => reportOnCluster(each, isHidden)),
       objects,
       ...(apps.length > 0 && { apps }),
       warnings: warnings.sort(),

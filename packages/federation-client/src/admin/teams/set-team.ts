@@ -156,8 +156,7 @@ export async function removeTeam(
 
   const { changes } = federation;
   if (isRestrained(team, isMarked)) await reviewOwnRights(federation, options);
-  if (namespaces)
-    await changes.edit(namespaces, ref, (stored) => withAnnotations(stored, { team: undefined }));
+  if (namespaces) await changes.annotate(namespaces, ref, { team: undefined });
   await changes.edit(federation.configs, federation.configRef, (config) =>
     withTeam(config, namespace, () => []),
   );

@@ -2,14 +2,14 @@
 import {
   asJoined,
   collecting,
-  isNamespaceType,
   resolveTypeConfig,
   type ClusterLabels,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
 import { selectClusters } from "@fedkit/federation-core/placement";
-import { keyOf, unlessNotFound } from "@fedkit/kube-client";
+import { keyOf } from "@fedkit/kube-client";
 import type { AdminClient } from "../host/admin-client.js";
+import { listAcross } from "../host/inventory.js";
 
 /** A team's object that a member has refused, or has yet to be asked about. */
 export interface UnacceptedObject {
@@ -47,16 +47,12 @@ export async function unacceptedObjects(
   federation: AdminClient,
   namespace: string,
 ): Promise<UnacceptedObject[]> {
-  const { signal } = federation;
+  const { host, signal } = federation;
   const clusters = (await federation.listClusters()).map(asJoined);
-  const found: UnacceptedObject[] = [];
-  for (const type of (await federation.listTypeConfigs()).map(resolveTypeConfig)) {
-    if (!type.federated.namespaced || isNamespaceType(type)) continue;
-    for (const object of (await unlessNotFound(federation.resource(type).list({ namespace, signal }))) ??
-      []) {
-      const reason = whyUnaccepted(object, clusters);
-      if (reason) found.push({ kind: object.kind, namespace, name: object.metadata.name, reason });
-    }
-  }
-  return found;
+  const types = (await federation.listTypeConfigs()).map(resolveTypeConfig);
+  const objects = await listAcross<FederatedObject>(host, types, "federated", { namespace, signal });
+  return objects.flatMap(({ object }) => {
+    const reason = whyUnaccepted(object, clusters);
+    return reason ? { kind: object.kind, namespace, name: object.metadata.name, reason } : [];
+  });
 }

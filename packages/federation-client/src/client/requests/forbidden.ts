@@ -1,4 +1,10 @@
-import { ApiError, type KubeClient, type ObjectRef, type ResourceType } from "@fedkit/kube-client";
+import {
+  ApiError,
+  unlessNotFound,
+  type KubeClient,
+  type ObjectRef,
+  type ResourceType,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 
 export const isForbidden = (error: unknown): error is ApiError =>
@@ -27,3 +33,7 @@ export async function mayI(
   });
   return status.allowed;
 }
+
+/** Turns a 403 or a 404 into `undefined`. */
+export const ifVisible = <T>(call: Promise<T>): Promise<T | undefined> =>
+  unlessForbidden(unlessNotFound(call));

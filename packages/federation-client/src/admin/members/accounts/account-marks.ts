@@ -77,7 +77,7 @@ export async function disownNamesake(
   changes: ChangeSet,
 ): Promise<void> {
   if (!namesake || annotationOf(namesake, "hostId") || isDisowned(namesake, host)) return;
-  await changes.edit(member.resource(builtInTypes.serviceAccounts), namesake.metadata, (account) => {
-    return withAnnotations(account, { notOwnedBy: [...annotationOf(account, "notOwnedBy"), host.id] });
-  });
+  await changes.edit(member.resource(builtInTypes.serviceAccounts), namesake.metadata, (account) =>
+    withAnnotations(account, { notOwnedBy: [...annotationOf(account, "notOwnedBy"), host.id] }),
+  );
 }
