@@ -19,7 +19,7 @@ import { storeCrd } from "./host-crds.js";
 import { writeEdits, type WritingOptions } from "./host-writes.js";
 import { restoreLookupCopies } from "./lookup-copies.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
-import { agreementsFor, takeoversIn, withAgreements } from "./takeovers.js";
+import { agreementsFor, changesIn, takeoversIn, withAgreements } from "./takeovers.js";
 import { waitForEdits } from "./wait.js";
 
 export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOptions {}
@@ -44,9 +44,7 @@ function reviewOf(
   removals: Pick<Review, "deletions" | "warnings">,
   { clusters, warnings }: { clusters: ClusterPlan[]; warnings: string[] },
 ): Review {
-  const changes = clusters.flatMap(({ name: cluster, changes }) =>
-    changes.map((change) => ({ cluster, ...change })),
-  );
+  const changes = changesIn(clusters);
   const unaskedFor = new Map<string, string[]>();
   for (const { name, unknown, changes } of clusters)
     if (unknown && changes.length > 0) unaskedFor.set(unknown, [...(unaskedFor.get(unknown) ?? []), name]);
@@ -147,10 +145,8 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
     refusals: review.refusals,
     takeovers: review.takeovers,
-    newCopies: members.clusters.flatMap(({ name: cluster, changes }) =>
-      changes.flatMap(({ action, kind, namespace, name }) =>
-        action === "create" ? { cluster, kind, namespace, name } : [],
-      ),
+    newCopies: changesIn(members.clusters).flatMap(({ action, cluster, kind, namespace, name }) =>
+      action === "create" ? { cluster, kind, namespace, name } : [],
     ),
     unchecked: review.unchecked,
     rollouts: previewRollouts(future),

@@ -34,11 +34,11 @@ import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import type { AdminResult, Change } from "../host/changes.js";
-import { idOf, isOfType, type Edit } from "../host/edit.js";
+import { editOf, idOf, isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
 import { listAcross } from "../host/inventory.js";
-import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../host/removals.js";
+import { describeFederated, isFederatedNamespace, sparing, whyKept } from "../host/removals.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
 import { listVisible } from "../host/visible-objects.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
@@ -94,7 +94,7 @@ async function storedFor(host: Host, given: KubeObject, options: DeleteOptions):
     : undefined;
   const governing = preference?.spec?.targetKind === stored.kind ? [preference as Stored] : [];
   return [{ type, stored }, ...governing.map((stored) => ({ type: kubefedTypes.preferences, stored }))].map(
-    removalOf,
+    editOf,
   );
 }
 
@@ -113,7 +113,7 @@ async function removalsFor(host: Host, set: SetName | undefined, options: Delete
     .map(({ stored }) => stored && appOf(stored))
     .find((ref) => ref && ref.name === options.policy?.app?.name);
   const storedApp = app && (await host.federation.apps.find(app, { signal: options.signal }));
-  if (storedApp) lists.push([removalOf({ type: fleetApps, stored: storedApp })]);
+  if (storedApp) lists.push([editOf({ type: fleetApps, stored: storedApp })]);
   const removals = [...new Map(lists.flat().map((edit) => [idOf(edit.type, edit.ref), edit])).values()];
   const outsiders = removals.flatMap(({ stored }) =>
     set && stored && !isInSet(stored, set)
@@ -207,7 +207,7 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
 
   let found: Edit[];
   if (manifests) found = await removalsFor(host, set, options, warnings);
-  else if (set) found = (await membersOf(host, set, warnings)).map(removalOf);
+  else if (set) found = (await membersOf(host, set, warnings)).map(editOf);
   else throw new InputError("Name the manifests with -f, or a set with --name.");
   if (found.length === 0 && !options.ignoreNotFound) {
     const what =

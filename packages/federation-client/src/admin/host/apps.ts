@@ -1,8 +1,8 @@
 import { appOf, type FederatedObject, type FleetApp } from "@fedkit/federation-core/api";
-import { InputError, keyOf, type Stored } from "@fedkit/kube-client";
+import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
 import { ifVisible } from "../../client/requests/forbidden.js";
-import { checkOptions } from "./admin-client.js";
+import { AdminClient, checkOptions } from "./admin-client.js";
 import type { AdminOptions } from "./changes.js";
 import { finderOver, type Lister } from "./lister.js";
 
@@ -36,6 +36,13 @@ export async function readApp({ apps }: FederationClient, query: AppQuery) {
   const app = await apps.find({ namespace, name }, { signal });
   if (!app) throw appNotFound(keyOf({ namespace, name }));
   return app;
+}
+
+/** How a call that is about one app begins. `subject` names the app in messages. */
+export async function openApp(host: Connectable, query: AppQuery) {
+  const federation = new AdminClient(host, query);
+  const app = await readApp(federation, query);
+  return { federation, app, subject: `App ${keyOf(app.metadata)}` };
 }
 
 export const appNotFound = (key: string) =>

@@ -1,6 +1,7 @@
 import {
   federatedTypeFor,
   fleetApps,
+  groupBy,
   qualifiedName,
   resolveTypeConfig,
   type FederatedType,
@@ -50,7 +51,7 @@ export class Catalog {
   /** The enabled types whose version the input's CRDs no longer serve, each with the one that takes its place. */
   readonly retargeted: FederatedType[] = [];
   readonly #configs: FederatedTypeConfig[];
-  readonly #types = new Map<string, ResourceType[]>();
+  readonly #types: Map<string, ResourceType[]>;
 
   static async read(federation: AdminClient, manifests: readonly KubeObject[]): Promise<Catalog> {
     const { signal } = federation;
@@ -77,10 +78,8 @@ export class Catalog {
       return { ...type, target };
     });
     const served = resources.filter((type) => versionsOf(qualifiedName(type)).length === 0);
-    for (const type of [...served, ...defined, ...this.enabled.map(({ target }) => target)]) {
-      const key = `${type.kind}.${type.group}`;
-      this.#types.set(key, [...(this.#types.get(key) ?? []), type]);
-    }
+    const all = [...served, ...defined, ...this.enabled.map(({ target }) => target)];
+    this.#types = groupBy(all, ({ kind, group }) => `${kind}.${group}`);
   }
 
   /** The type config of an enabled type. */

@@ -22,6 +22,17 @@ export interface Edit {
   rebase?: (stored: Stored | undefined) => KubeObject;
 }
 
+/** The edit that replaces a stored object, or without `next` deletes it. */
+export function editOf({ type, stored, next }: Pick<Edit, "type" | "next"> & { stored: Stored }): Edit {
+  return { type, ref: { namespace: stored.metadata.namespace, name: stored.metadata.name }, stored, next };
+}
+
+/** The edit with a further change to whatever it stores. */
+export function amended(edit: Edit, change: (next: KubeObject) => KubeObject): Edit {
+  const { next, rebase } = edit;
+  return { ...edit, next: next && change(next), rebase: rebase && ((latest) => change(rebase(latest))) };
+}
+
 export const isOfType = (type: ResourceType) => (edit: Edit) =>
   qualifiedName(edit.type) === qualifiedName(type);
 

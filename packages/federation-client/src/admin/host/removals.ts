@@ -1,6 +1,6 @@
 import { describeObject, isKept, resourcePolicy, type FederatedObject } from "@fedkit/federation-core/api";
 import { copyNameOf } from "@fedkit/federation-core/render";
-import { keyOf, valueAt, type KubeObject, type ResourceType, type Stored } from "@fedkit/kube-client";
+import { keyOf, valueAt, type KubeObject, type Stored } from "@fedkit/kube-client";
 import type { Edit } from "./edit.js";
 
 export const isFederatedNamespace = ({ kind }: Pick<KubeObject, "kind">) => kind === "FederatedNamespace";
@@ -9,10 +9,6 @@ export const isFederatedNamespace = ({ kind }: Pick<KubeObject, "kind">) => kind
 export function describeFederated(object: KubeObject): string {
   const metadata = { ...object.metadata, name: copyNameOf(object as FederatedObject) };
   return describeObject({ kind: object.kind, metadata });
-}
-
-export function removalOf({ type, stored }: { type: ResourceType; stored: Stored }): Edit {
-  return { type, ref: { namespace: stored.metadata.namespace, name: stored.metadata.name }, stored };
 }
 
 export const whyKept = (object: KubeObject) =>

@@ -4,7 +4,7 @@ import { waitFor } from "@fedkit/wait-utils";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
-import { readHost } from "../host/host.js";
+import { readHostWith } from "../host/host.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
 import { forecast } from "../preview/forecast.js";
@@ -46,8 +46,7 @@ async function foreseeHolds(federation: AdminClient, options: DrainOptions): Pro
   const { clusterName } = options;
   const stored = await federation.cluster(clusterName, options);
   const next = withAnnotations(stored, { drained: true });
-  const edits = [{ type: federation.clusters.type, ref: federation.systemRef(clusterName), stored, next }];
-  const host = { ...(await readHost(federation)), edits };
+  const host = await readHostWith(federation, { type: federation.clusters.type, stored, next });
   const losses = await foreseeLosses(host, await forecast(host, options), options);
   const { removals } = await heldRemovals(federation.host, { ...options, cluster: clusterName });
   const copies = [

@@ -42,17 +42,12 @@ export async function previewJoin(
     joinedAt: metadata.creationTimestamp,
     nowMs,
   });
-  const edits = [
-    {
-      type: kubefedTypes.clusters,
-      ref,
-      stored: options.preview ? stored : undefined,
-      next: { ...cluster, metadata, status },
-    },
-  ];
-  const future = await forecast({ ...known, edits }, options);
+  const next = { ...cluster, metadata, status };
+  const edit = { type: kubefedTypes.clusters, ref, stored: options.preview ? stored : undefined, next };
+  const edited = { ...known, edits: [edit] };
+  const future = await forecast(edited, options);
   const concerns = (_: unknown, each: string) => each === name;
-  const { clusters } = await previewMembers({ ...known, edits }, future, {
+  const { clusters } = await previewMembers(edited, future, {
     signal,
     concerns,
     onlyTakeovers: !options.preview,

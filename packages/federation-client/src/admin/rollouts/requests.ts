@@ -7,10 +7,9 @@ import {
   type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
-import { InputError, keyOf, type Connectable, type Stored } from "@fedkit/kube-client";
+import { InputError, type Connectable } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
-import { AdminClient } from "../host/admin-client.js";
-import { readApp, type AppQuery } from "../host/apps.js";
+import { openApp, readApp, type AppQuery } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
 
@@ -25,11 +24,9 @@ export interface RequestResult extends AdminResult {
 }
 
 async function openRollout(host: Connectable, options: AppQuery) {
-  const federation = new AdminClient(host, options);
-  const app = await readApp(federation, options);
+  const { federation, app, subject } = await openApp(host, options);
   const report = reportOnApp(app);
   const { rollout, revision } = report;
-  const subject = `App ${keyOf(app.metadata)}`;
   if (!rollout || !revision) throw new InputError(`${subject} has no revision yet. ${report.message ?? ""}.`);
   return { federation, app, subject, report: { ...report, rollout, revision } };
 }
@@ -43,7 +40,7 @@ interface Request {
 
 /** Sets the annotation, and waits until the controller has taken it up. */
 export async function sendRequest(
-  { federation, app, subject }: { federation: AdminClient; app: Stored<FleetApp>; subject: string },
+  { federation, app, subject }: Awaited<ReturnType<typeof openApp>>,
   { annotationsFor, isHeeded, outlastsRollout }: Request,
   options: RequestOptions,
 ): Promise<AdminResult> {
@@ -102,13 +99,13 @@ export async function approveRollout(
   options: RequestOptions & { stage?: string | undefined; revision?: number | undefined },
 ): Promise<RequestResult & { stage: string }> {
   const opened = await openRollout(host, options);
-  const { rollout, revision, message } = opened.report;
-  const { subject } = opened;
+  const { subject, report } = opened;
+  const { rollout, revision, message } = report;
   if (options.revision !== undefined && options.revision !== revision)
     throw new InputError(
       `${subject} is at revision ${revision}, not ${options.revision}. Nothing was approved.`,
     );
-  const { name: stage, state } = stageToApprove(subject, opened.report, options.stage);
+  const { name: stage, state } = stageToApprove(subject, report, options.stage);
   const result = await sendRequest(
     opened,
     {

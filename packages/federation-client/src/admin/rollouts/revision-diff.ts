@@ -1,9 +1,9 @@
 import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/apps";
-import { InputError, isJsonObject, keyOf, type Connectable, type KubeObject } from "@fedkit/kube-client";
+import { InputError, isJsonObject, type Connectable, type KubeObject } from "@fedkit/kube-client";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
-import { AdminClient } from "../host/admin-client.js";
-import { readApp, type AppQuery } from "../host/apps.js";
+import { checkOptions } from "../host/admin-client.js";
+import { openApp, type AppQuery } from "../host/apps.js";
 import { diffCopies } from "../preview/diff-copies.js";
 
 export interface RevisionChange {
@@ -50,9 +50,9 @@ export async function diffRevisions(
   host: Connectable,
   query: AppQuery & { from: number; to: number },
 ): Promise<RevisionChange[]> {
-  const federation = new AdminClient(host, query, { from: "number", to: "number" });
-  const { metadata } = await readApp(federation, query);
-  const store = new RolloutStore(federation, metadata, query);
+  checkOptions(query, { from: "number", to: "number" });
+  const { federation, app, subject } = await openApp(host, query);
+  const store = new RolloutStore(federation, app.metadata, query);
   const stored = await store.readRecord().catch((cause: unknown) => {
     if (!isForbidden(cause)) throw cause;
     throw new InputError(
@@ -66,7 +66,7 @@ export async function diffRevisions(
     const revision = item && (await store.readRevision(item));
     if (revision) return revision.entries;
     const kept = history.map((each) => each.revision).join(", ") || "none";
-    throw new InputError(`App ${keyOf(metadata)} has no revision ${number}. It keeps: ${kept}.`);
+    throw new InputError(`${subject} has no revision ${number}. It keeps: ${kept}.`);
   }
   const [before, after] = [await read(query.from), await read(query.to)];
   return [...new Map([...before, ...after]).values()]

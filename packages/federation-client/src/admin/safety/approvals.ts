@@ -1,4 +1,4 @@
-import { annotationOf, withAnnotations, type AnnotationValues } from "@fedkit/federation-core/api";
+import { annotationOf, groupBy, withAnnotations, type AnnotationValues } from "@fedkit/federation-core/api";
 import type { KubeObject } from "@fedkit/kube-client";
 import { mayI } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
@@ -9,16 +9,12 @@ import type { RemovalRef } from "../preview/removal-ref.js";
 import { findHold } from "./hold-records.js";
 
 /** Each federated object once, with its removals. */
-export function byObject<Removal extends RemovalRef>(removals: readonly Removal[]) {
-  const groups = new Map<string, { federated: RemovalRef["federated"]; removals: Removal[] }>();
-  for (const removal of removals) {
-    const { federated } = removal;
-    const key = `${idOf(federated.type, federated)} ${federated.uid ?? ""}`;
-    const group = groups.get(key) ?? { federated, removals: [] };
-    groups.set(key, group);
-    group.removals.push(removal);
-  }
-  return [...groups.values()];
+export function byObject<Removal extends RemovalRef>(all: readonly Removal[]) {
+  const groups = groupBy(all, ({ federated }) => `${idOf(federated.type, federated)} ${federated.uid ?? ""}`);
+  return [...groups.values()].map((removals) => ({
+    federated: (removals[0] as Removal).federated,
+    removals,
+  }));
 }
 
 /** The removals that the user may not approve, for want of the right to delete their federated objects. */

@@ -11,7 +11,7 @@ import { isLed } from "../../client/leadership.js";
 import { AdminClient } from "../host/admin-client.js";
 import { readApp } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
-import { readHost } from "../host/host.js";
+import { readHostWith } from "../host/host.js";
 import { directLister, readingController, watchingLister } from "../host/lister.js";
 import { describeFederated } from "../host/removals.js";
 import { objectReader, type Found, type ObjectQuery } from "../host/selection.js";
@@ -47,13 +47,8 @@ async function findScope(federation: AdminClient, options: SuspendOptions): Prom
   if (!name) throw new InputError(`Name the ${typeName}.`);
   if (/^(kubefed)?clusters?$/i.test(typeName)) {
     const stored = await federation.cluster(name, options);
-    return {
-      type: federation.clusters.type,
-      stored,
-      description: `Cluster ${name}`,
-      beneath: {},
-      cluster: name,
-    };
+    const { type } = federation.clusters;
+    return { type, stored, description: `Cluster ${name}`, beneath: {}, cluster: name };
   }
   if (/^(fleet)?apps?$/i.test(typeName)) {
     const stored = await readApp(federation, options);
@@ -137,10 +132,8 @@ const unsuspended = (stored: Stored) => withAnnotations(stored, { suspended: und
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
   const federation = new AdminClient(connection, options, { type: "string", name: "string" });
   const { type, stored, description, cluster } = await findScope(federation, options);
-  const { namespace, name } = stored.metadata;
-  const edits = [{ type, ref: { namespace, name }, stored, next: unsuspended(stored) }];
-  const host = await readHost(federation);
-  const future = await forecast({ ...host, edits }, options);
+  const host = await readHostWith(federation, { type, stored, next: unsuspended(stored) });
+  const future = await forecast(host, options);
   const { changes } = federation;
   changes.warnings.push(...suspensionWarnings(future, cluster));
 
@@ -148,7 +141,7 @@ export async function resume(connection: Connectable, options: ResumeOptions): P
     // The scheduler may move replicas between a resumed cluster and the others.
     const concerns = ({ preference }: Affected, member: string) =>
       member === (cluster ?? member) || !!preference;
-    const { clusters } = await previewMembers({ ...host, edits }, future, { ...options, concerns });
+    const { clusters } = await previewMembers(host, future, { ...options, concerns });
     if (!(await options.review(clusters.filter((each) => each.changes.length > 0))))
       throw new InputError(`Nothing was changed. ${description} stays suspended.`);
   }

@@ -26,9 +26,9 @@ import { inParallel } from "../../../client/requests/in-parallel.js";
 import type { AdminClient } from "../../host/admin-client.js";
 import { isCrd } from "../../host/catalog.js";
 import type { AdminOptions } from "../../host/changes.js";
-import { idOf, type Edit } from "../../host/edit.js";
+import { editOf, idOf, type Edit } from "../../host/edit.js";
 import { isControlPlanes, locate, readHost, type EditedHost, type Host } from "../../host/host.js";
-import { describeFederated, isFederatedNamespace, removalOf, sparing, whyKept } from "../../host/removals.js";
+import { describeFederated, isFederatedNamespace, sparing, whyKept } from "../../host/removals.js";
 import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "../../host/sets.js";
 import { merged, withoutApp } from "./merge.js";
 import { namespaceEdits } from "./namespace-edits.js";
@@ -121,7 +121,7 @@ function prunable(
   );
   const whyNamespace = (stored: Stored) =>
     isFederatedNamespace(stored) ? "a namespace is never pruned" : undefined;
-  return sparing(left.map(removalOf), (stored) => whyNamespace(stored) ?? whyKept(stored), warnings);
+  return sparing(left.map(editOf), (stored) => whyNamespace(stored) ?? whyKept(stored), warnings);
 }
 
 /** What an apply would do to the host. It only reads. */

@@ -8,7 +8,7 @@ import {
   withoutProxyPassword,
 } from "../../../client/members/proxy-login.js";
 import type { AdminClient } from "../../host/admin-client.js";
-import { isOfType, type Edit } from "../../host/edit.js";
+import { amended, isOfType, type Edit } from "../../host/edit.js";
 
 /** The password is the input's, or else the stored cluster's if that has the same proxy. */
 function proxyLoginOf({ stored, next }: Edit): string | undefined {
@@ -24,24 +24,16 @@ export async function hidingProxyPasswords(
 ): Promise<Edit[]> {
   const result: Edit[] = [];
   for (const edit of edits) {
-    const { next, rebase } = edit;
-    if (!next || !isOfType(kubefedTypes.clusters)(edit)) {
-      result.push(edit);
-      continue;
-    }
-    const url = proxyLoginOf(edit);
+    const storesCluster = edit.next && isOfType(kubefedTypes.clusters)(edit);
+    const url = storesCluster && proxyLoginOf(edit);
     if (url) {
       const [type, ref] = [secrets.type, proxySecretRefOf(edit.ref)];
       const fresh: KubeObject = { apiVersion: "v1", kind: type.kind, metadata: ref };
-      const holding = (latest: Stored | undefined) => withProxyLogin(latest ?? fresh, url);
+      const rebase = (latest: Stored | undefined) => withProxyLogin(latest ?? fresh, url);
       const stored = await secrets.find(ref, { signal });
-      result.push({ type, ref, stored, next: holding(stored), rebase: holding });
+      result.push({ type, ref, stored, next: rebase(stored), rebase });
     }
-    result.push({
-      ...edit,
-      next: withoutProxyPassword(next),
-      ...(rebase && { rebase: (latest) => withoutProxyPassword(rebase(latest)) }),
-    });
+    result.push(storesCluster ? amended(edit, withoutProxyPassword) : edit);
   }
   return result;
 }
