@@ -21,16 +21,15 @@ import { waitFor } from "@fedkit/wait-utils";
 import { Copies } from "./copies.js";
 import type { FederationReader } from "./federation-reader.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
-import { StalledError, failureOf } from "./stalled.js";
+import { StalledError, currentConditions, failureOf } from "./stalled.js";
 
 export interface FederatedDeleteOptions extends DeleteOptions {
   /** `false` deletes the copies too. `true` **or unset** leaves them in their members, unmanaged. */
   orphanDependents?: boolean | undefined;
 }
 
-function hasTrueCondition(wanted: string, { metadata, status }: FederatedObject<unknown>): boolean {
-  const isTrue = status?.conditions?.some(({ type, status }) => type === wanted && status === "True");
-  return isTrue === true && status?.observedGeneration === metadata.generation;
+function hasTrueCondition(wanted: string, object: FederatedObject<unknown>): boolean {
+  return currentConditions(object).some(({ type, status }) => type === wanted && status === "True");
 }
 
 /** Whether the controller has brought the object's current generation to every selected cluster. */
@@ -79,11 +78,8 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
   }
 
   waitUntilPropagated(ref: ObjectRef, limits?: WaitLimits): Promise<Stored<FederatedObject<Template>>> {
-    return waitFor((signal) => this.get(ref, { signal }), isPropagated, {
-      description: `${this.type.kind} ${keyOf(ref)} to be propagated`,
-      describe: describeStatus,
-      ...limits,
-    });
+    const read = (signal: AbortSignal) => this.get(ref, { signal });
+    return waitFor(read, isPropagated, this.#waiting(ref, "be propagated", limits));
   }
 
   /** Rejects with a `StalledError` as soon as a copy of the current generation has failed. */
@@ -95,11 +91,7 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
       const key = keyOf({ namespace: ref.namespace, name: copyNameOf(object) });
       throw new StalledError([{ kind: this.type.kind, key, message }]);
     };
-    return waitFor(read, isReady, {
-      description: `${this.type.kind} ${keyOf(ref)} to be ready`,
-      describe: describeStatus,
-      ...limits,
-    });
+    return waitFor(read, isReady, this.#waiting(ref, "be ready", limits));
   }
 
   /** Resolves with an Ingress's or a Service's addresses once it has `count` of them. A failed read means "not yet". */
@@ -107,30 +99,23 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
     ref: ObjectRef,
     { count = 1, ...limits }: WaitLimits & { count?: number } = {},
   ): Promise<string[]> {
+    const goal = count > 1 ? `have ${count} addresses` : "have an address";
     const object = await waitFor(
       (signal) => this.get(ref, { signal }),
       (seen) => addressesOf(seen).length >= count,
-      {
-        description: `${this.type.kind} ${keyOf(ref)} to have ${count > 1 ? `${count} addresses` : "an address"}`,
-        describe: describeStatus,
-        tolerate: (error) => error instanceof KubeError,
-        ...limits,
-      },
+      { tolerate: (error) => error instanceof KubeError, ...this.#waiting(ref, goal, limits) },
     );
     return addressesOf(object);
   }
 
   /** The object goes only once its copies are deleted or released. */
   async waitUntilGone(ref: ObjectRef, limits?: WaitLimits): Promise<void> {
-    await waitFor(
-      (signal) => this.find(ref, { signal }),
-      (object) => !object,
-      {
-        description: `${this.type.kind} ${keyOf(ref)} to be gone`,
-        describe: describeStatus,
-        ...limits,
-      },
-    );
+    const read = (signal: AbortSignal) => this.find(ref, { signal });
+    await waitFor(read, (object) => !object, this.#waiting(ref, "be gone", limits));
+  }
+
+  #waiting(ref: ObjectRef, goal: string, limits: WaitLimits | undefined) {
+    return { description: `${this.type.kind} ${keyOf(ref)} to ${goal}`, describe: describeStatus, ...limits };
   }
 }
 

@@ -45,6 +45,11 @@ export interface FederationOptions {
 
 const notInstalled = { whenNotServed: 'Run "fedkit install" on it first.' };
 
+export function notJoined(name: string, joined: readonly string[]): InputError {
+  const advice = joined.length > 0 ? `Choose one of: ${joined.join(", ")}` : "Join it first";
+  return new InputError(`No cluster "${name}" is joined. ${advice}.`);
+}
+
 /** The federation API of one host cluster. */
 export class FederationClient {
   readonly host: KubeClient;
@@ -98,10 +103,7 @@ export class FederationClient {
   async cluster(name: string, { signal }: Cancellable = {}): Promise<Stored<KubeFedCluster>> {
     const cluster = await this.clusters.find(this.systemRef(name), { signal });
     if (cluster) return cluster;
-    const joined = await this.clusterNames({ signal });
-    throw new InputError(
-      `No cluster "${name}" is joined. ${joined.length > 0 ? `Choose one of: ${joined.join(", ")}` : "Join it first"}.`,
-    );
+    throw notJoined(name, await this.clusterNames({ signal }));
   }
 
   async clusterNames({ signal }: Cancellable = {}): Promise<string[]> {

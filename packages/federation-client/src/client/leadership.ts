@@ -2,7 +2,7 @@ import type { Settings } from "@fedkit/federation-core/api";
 import { annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "./federation-client.js";
-import { isForbidden } from "./requests/forbidden.js";
+import { unlessForbidden } from "./requests/forbidden.js";
 
 const lockName = "kubefed-controller-manager";
 
@@ -29,10 +29,5 @@ export async function currentLeader(
 
 /** A user who may not read the Lease has to assume that someone leads. */
 export async function isLed(federation: FederationClient, options: Cancellable): Promise<boolean> {
-  try {
-    return (await currentLeader(federation, options)) !== undefined;
-  } catch (error) {
-    if (isForbidden(error)) return true;
-    throw error;
-  }
+  return (await unlessForbidden(currentLeader(federation, options).then(Boolean))) ?? true;
 }

@@ -19,7 +19,6 @@ import {
   stringifyJson,
   unlessNotFound,
   valueAt,
-  type KubeClient,
   type KubeObject,
   type ObjectRef,
   type ResourceClient,
@@ -27,6 +26,7 @@ import {
 } from "@fedkit/kube-client";
 import { hashJson } from "@fedkit/version-manager";
 import type { Cancellable } from "@fedkit/wait-utils";
+import type { FederationClient } from "./federation-client.js";
 
 const types = {
   /**
@@ -53,11 +53,6 @@ export interface StoredRecord {
   resourceVersion: string;
 }
 
-interface Host {
-  host: KubeClient;
-  systemNamespace: string;
-}
-
 const pack = (value: unknown) => promisify(gzip)(stringifyJson(value));
 
 async function unpack(secrets: readonly Stored[], maxBytes = Infinity): Promise<unknown> {
@@ -82,7 +77,7 @@ export class RolloutStore {
   readonly #owner: string;
   readonly #options: Cancellable;
 
-  constructor({ host, systemNamespace }: Host, app: ObjectRef, { signal }: Cancellable = {}) {
+  constructor({ host, systemNamespace }: FederationClient, app: ObjectRef, { signal }: Cancellable = {}) {
     this.#secrets = host.resource(builtInTypes.secrets);
     this.#namespace = systemNamespace;
     this.#app = keyOf(app);

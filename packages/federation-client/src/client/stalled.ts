@@ -1,4 +1,4 @@
-import type { FederatedObject } from "@fedkit/federation-core/api";
+import type { FederatedObject, FleetApp } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
 
 /** A wait has ended early, because a copy has failed in a way that more waiting is unlikely to cure. */
@@ -16,10 +16,15 @@ export class StalledError extends KubeError {
   }
 }
 
+/** None until the controller has reported on the object's current generation. */
+export function currentConditions(object: Pick<FederatedObject<unknown> | FleetApp, "metadata" | "status">) {
+  const { observedGeneration, conditions = [] } = object.status ?? {};
+  return observedGeneration === object.metadata.generation ? conditions : [];
+}
+
 /** Why the object's current generation has failed in some member. `undefined` if it has not. */
-export function failureOf({ metadata, status }: FederatedObject<unknown>): string | undefined {
-  if (status?.observedGeneration !== metadata.generation) return undefined;
-  const stalled = status?.conditions?.find((each) => each.type === "Stalled" && each.status === "True");
+export function failureOf(object: FederatedObject<unknown>): string | undefined {
+  const stalled = currentConditions(object).find((each) => each.type === "Stalled" && each.status === "True");
   // KubeFed's CRDs prune the message.
   return stalled && (stalled.message ?? stalled.reason ?? "Stalled");
 }

@@ -40,6 +40,7 @@ import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
 import { listAcross } from "../host/inventory.js";
 import { describeFederated, isFederatedNamespace, sparing, whyKept } from "../host/removals.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
+import { uniqueBy } from "../host/unique.js";
 import { listVisible } from "../host/visible-objects.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
 import { suspensionWarnings } from "../preview/preview.js";
@@ -114,7 +115,7 @@ async function removalsFor(host: Host, set: SetName | undefined, options: Delete
     .find((ref) => ref && ref.name === options.policy?.app?.name);
   const storedApp = app && (await host.federation.apps.find(app, { signal: options.signal }));
   if (storedApp) lists.push([editOf({ type: fleetApps, stored: storedApp })]);
-  const removals = [...new Map(lists.flat().map((edit) => [idOf(edit.type, edit.ref), edit])).values()];
+  const removals = uniqueBy(lists.flat(), ({ type, ref }) => idOf(type, ref));
   const outsiders = removals.flatMap(({ stored }) =>
     set && stored && !isInSet(stored, set)
       ? `${describeFederated(stored)} is not in the set ${keyOf(set)}.`

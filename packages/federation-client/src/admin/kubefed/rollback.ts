@@ -8,10 +8,11 @@ import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-clien
 import { ConfigCopy } from "../../client/config-copy.js";
 import { currentLeader } from "../../client/leadership.js";
 import { findMemberCredential } from "../../client/members/member-access.js";
+import type { MemberCredential } from "../../client/members/member-credential.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
-import type { AdminOptions, AdminResult } from "../host/changes.js";
+import type { AdminResult } from "../host/changes.js";
 import { scopeOf, surveyHost } from "../host/host-survey.js";
 import { takeInventory } from "../host/inventory.js";
 import { restoreProxyPassword } from "../members/accounts/proxy-passwords.js";
@@ -58,14 +59,11 @@ export async function rollback(
       "KubeFed has no deletion guard, so it deletes copies and overwrites the members' own objects without asking.",
     );
   const clusters = await federation.listClusters();
-  const credentials = await inParallel(clusters, async (cluster) => {
-    const credential = await unlessForbidden(findMemberCredential(federation.host, cluster, { signal }));
-    return [cluster.metadata.name, credential] as const;
-  });
-  const held = new Map(credentials);
+  const credentials = new Map<string, MemberCredential | undefined>();
   const swaps = await inParallel(clusters, async (cluster) => {
     const { name } = cluster.metadata;
-    const credential = held.get(name);
+    const credential = await unlessForbidden(findMemberCredential(federation.host, cluster, { signal }));
+    credentials.set(name, credential);
     if (credential?.kind !== "Token" || !credential.ttlMs) return [];
     const swap = await planTokenSwap(cluster, credential, options);
     if (!("obstacle" in swap)) return [swap];
@@ -79,7 +77,7 @@ export async function rollback(
     settings,
     typeConfigs: survey.typeConfigs,
     clusters,
-    credentials: held,
+    credentials,
     permanentTokens,
     inventory: await takeInventory(federation, settings),
     apps: await unlessNotFound(
@@ -88,7 +86,7 @@ export async function rollback(
   });
   // Only a running controller can clear what blocks, so nobody is told to stop it first.
   const isBlocked = differences.some(({ isBlocking }) => isBlocking);
-  const leading = isBlocked ? undefined : await describeLeader(federation, options);
+  const leading = isBlocked ? undefined : await describeLeader(federation);
   if (leading && !options.dryRun) throw new InputError(leading);
   if (leading) warnings.push(leading);
 
@@ -110,8 +108,8 @@ export async function rollback(
   };
 }
 
-async function describeLeader(federation: AdminClient, { signal }: AdminOptions) {
-  const record = await currentLeader(federation, { signal });
+async function describeLeader(federation: AdminClient) {
+  const record = await currentLeader(federation, { signal: federation.signal });
   if (!record) return undefined;
   return `fedkit still leads, as ${record.holderIdentity}. To take back a release, use "fedkit rollout undo" instead. To go back to KubeFed, stop every replica; one that was killed counts for ${record.leaseDurationSeconds} s more.`;
 }

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { InputProblems, problemsOf, validate } from "@fedkit/federation-core/api";
+import { InputProblems, collecting, validate } from "@fedkit/federation-core/api";
 import { builtInKinds, checkManifests } from "@fedkit/federation-core/manifests";
 import { isJsonObject, parseYaml, valueAt, type KubeObject, type TextFile } from "@fedkit/kube-client";
 import * as z from "zod";
@@ -81,15 +81,6 @@ const isPolicy = (document: unknown) =>
   valueAt(document, "kind") === undefined &&
   valueAt(document, "metadata") === undefined;
 
-function shapeProblems(document: unknown, where: string): readonly string[] {
-  try {
-    validate(manifestSchema, document, where);
-    return [];
-  } catch (error) {
-    return problemsOf(error);
-  }
-}
-
 /** Throws if the text is not YAML. `path` is the file that it came from, if any. */
 export function parseManifests({ text, what }: TextFile, path = "-"): ParsedManifests {
   const objects: KubeObject[] = [];
@@ -102,7 +93,9 @@ export function parseManifests({ text, what }: TextFile, path = "-"): ParsedMani
       ];
     if (isPolicy(document))
       return [`${where} is a policy. Give it with --policy, or move it out of the input.`];
-    const found = [...shapeProblems(document, where), ...nameProblems(document, where)];
+    const found: string[] = [];
+    collecting(found, () => validate(manifestSchema, document, where));
+    found.push(...nameProblems(document, where));
     if (found.length === 0) objects.push(withoutNulls(document as KubeObject));
     return found;
   });

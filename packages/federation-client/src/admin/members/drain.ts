@@ -7,6 +7,7 @@ import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { readHostWith } from "../host/host.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
+import { uniqueBy } from "../host/unique.js";
 import { forecast } from "../preview/forecast.js";
 import { foreseeLosses, type Deletion } from "../preview/losses.js";
 import { heldRemovals } from "../safety/held-removals.js";
@@ -55,7 +56,7 @@ async function foreseeHolds(federation: AdminClient, options: DrainOptions): Pro
       staysHeld && deletion.cluster === clusterName ? deletion : [],
     ),
   ].map(({ kind, namespace, name, contents }) => ({ kind, namespace, name, contents }));
-  return [...new Map(copies.map((copy) => [`${copy.kind} ${keyOf(copy)}`, copy])).values()];
+  return uniqueBy(copies, (copy) => `${copy.kind} ${keyOf(copy)}`);
 }
 
 /**
@@ -67,7 +68,7 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
   const { clusterName, timeoutMs = 600_000, signal, dryRun, onProgress } = options;
   const settings = await federation.settings(options);
   const held = await foreseeHolds(federation, options);
-  const { changes, warnings } = await mark(federation, options.clusterName, true);
+  const { changes, warnings } = await mark(federation, clusterName, true);
   if (!settings.scheduler.enabled)
     warnings.push("Feature gate SchedulerPreferences is off, so nothing moves.");
 

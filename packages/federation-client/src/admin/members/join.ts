@@ -91,6 +91,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   const access = "getCurrentCluster" in options.member ? accessOf(options.member) : options.member;
   const member = new KubeClient(access);
 
+  const { changes } = federation;
   const { scope } = await federation.settings({ signal });
   const identity = await readIdentity(federation, options.hostClusterName);
   const { joined } = identity;
@@ -141,7 +142,6 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   }
   await waitWhileTerminating(member, account.namespace, { signal });
 
-  const { changes } = federation;
   const inMember = changes.inMember(clusterName);
   changes.warnings.push(...marks.warnings, ...leftoverWarnings(held, account));
   if (!account.name.startsWith(usual.name))
@@ -199,15 +199,14 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
       hostName: identity.name,
     });
   if (marks.formerMark) await storeFormerMark(federation, access.server, undefined);
-  const previewed = await previewJoin(federation.host, { cluster, member }, options).catch(
-    (error: unknown) => {
-      if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
-      changes.warnings.push(
-        `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
-      );
-      return undefined;
-    },
-  );
+  const previewing = previewJoin(federation.host, { cluster, member }, options);
+  const previewed = await previewing.catch((error: unknown) => {
+    if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
+    changes.warnings.push(
+      `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
+    );
+    return undefined;
+  });
   const { plan, takeovers = [], agreements = [] } = previewed ?? {};
   if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
   return { ...changes.result, takeovers, ...(options.preview && { plan }) };

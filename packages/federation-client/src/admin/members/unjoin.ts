@@ -10,6 +10,7 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
+import { unlessError } from "../../client/requests/expected-error.js";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { findAccount } from "./accounts/account-choice.js";
@@ -75,7 +76,8 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const hostMark = cluster ? hostMarkOf(asJoined(cluster)) : await readFormerMark(federation, address ?? "");
   const departure = member && { federation, member, clusterName, cluster, hostMark };
   // The cluster's own suspension, and its place in the objects' lists, go with it.
-  const found = departure && (await findCopies(departure).catch(unlessUnreachable));
+  // A lost member can still be unregistered.
+  const found = departure && (await unlessError(KubeError, findCopies(departure)));
   let copies = found ? found.map((each) => leftCopyOf(each)) : await claimedCopies(federation, cluster);
 
   if (cluster) {
@@ -108,11 +110,6 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     copies = (await attempt(deleting)) ?? copies;
   }
   return { ...changes.result, labels, copies };
-}
-
-/** A lost member can still be unregistered. */
-function unlessUnreachable(error: unknown): undefined {
-  if (!(error instanceof KubeError)) throw error;
 }
 
 async function leaveMember(

@@ -1,5 +1,6 @@
 import type { AppStatus, FleetApp } from "@fedkit/federation-core/api";
 import type { Stored } from "@fedkit/kube-client";
+import { currentConditions } from "../../client/stalled.js";
 import { unreported } from "./object-report.js";
 
 export interface AppReport extends Omit<AppStatus, "conditions" | "observedGeneration" | "warnings"> {
@@ -16,7 +17,7 @@ export interface AppReport extends Omit<AppStatus, "conditions" | "observedGener
 
 export function reportOnApp({ metadata, status = {} }: Stored<FleetApp>): AppReport {
   const { conditions, observedGeneration, warnings = [], ...rest } = status;
-  const current = observedGeneration === metadata.generation ? (conditions ?? []) : [];
+  const current = currentConditions({ metadata, status });
   const condition = current.find(({ type }) => type === "Ready");
   const { reason, message } = condition ?? unreported;
   const { namespace, name } = metadata;

@@ -6,6 +6,7 @@ import {
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
 import { InputError, type Stored } from "@fedkit/kube-client";
+import { notJoined } from "../../client/federation-client.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
 import { adviceOnCredential } from "./credential-advice.js";
 import { clusterProblem, type ClusterReport } from "./object-report.js";
@@ -18,10 +19,8 @@ export function clusterNamed(
   const cluster = joined.find(({ metadata }) => metadata.name === name);
   if (cluster) return cluster;
   if (isHidden) throw new InputError(`Nothing that you may see is placed in a cluster "${name}".`);
-  const names = joined.map(({ metadata }) => metadata.name).join(", ");
-  throw new InputError(
-    `No cluster "${name}" is joined. ${names ? `Choose one of: ${names}` : "Join it first"}.`,
-  );
+  const names = joined.map(({ metadata }) => metadata.name);
+  throw notJoined(name, names);
 }
 
 export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boolean): ClusterReport {

@@ -3,6 +3,7 @@ import {
   isClusterReady,
   isSuspended,
   readyCondition,
+  type ClusterEntry,
   type ClusterRoom,
   type CredentialStatus,
   type FederatedObject,
@@ -16,7 +17,7 @@ import { explainPlacement, selectClusters, type IntentInput } from "@fedkit/fede
 import { copyNameOf } from "@fedkit/federation-core/render";
 import type { Stored } from "@fedkit/kube-client";
 import { isReady } from "../../client/federated-resource.js";
-import { failureOf } from "../../client/stalled.js";
+import { currentConditions, failureOf } from "../../client/stalled.js";
 
 export interface ClusterReport {
   name: string;
@@ -86,7 +87,7 @@ export const unreported = {
 
 export function reportOn(object: Stored<FederatedObject>): ObjectReport {
   const { kind, metadata, status } = object;
-  const conditions = status?.observedGeneration === metadata.generation ? (status?.conditions ?? []) : [];
+  const conditions = currentConditions(object);
   const condition = conditions.find(({ type }) => type === "Ready");
   const { reason, message } = condition ?? unreported;
   const warnings = conditions
@@ -124,6 +125,12 @@ type PlacementInput = Omit<IntentInput, "clusters"> & {
 };
 type CopyState = Pick<PlacementReport, "ready" | "state" | "message" | "failed">;
 
+const pending: CopyState = { state: unreported.reason, message: unreported.message };
+
+/** An entry's status, with the member's own words if it gave any. */
+export const entryInWords = ({ status, message }: ClusterEntry) =>
+  [status, message].filter(Boolean).join(": ");
+
 /** The state of the copy in a cluster that should hold one. */
 function stateOfCopy(
   { object, isHidden }: PlacementInput,
@@ -133,10 +140,8 @@ function stateOfCopy(
   const entry = status?.clusters?.find((each) => each.name === name);
   const clusterDown = !isHidden && clusterProblem(cluster);
   if (clusterDown) return { state: "ClusterNotReady", message: `ClusterNotReady: ${clusterDown}` };
-  if (!entry || status?.observedGeneration !== metadata.generation)
-    return { state: unreported.reason, message: unreported.message };
-  if (entry.status)
-    return { state: entry.status, message: [entry.status, entry.message].filter(Boolean).join(": ") };
+  if (!entry || status?.observedGeneration !== metadata.generation) return pending;
+  if (entry.status) return { state: entry.status, message: entryInWords(entry) };
 
   const health = status?.health?.find((each) => each.name === name);
   // KubeFed's CRDs prune each member's health, which leaves only the verdict on all of them.
@@ -156,9 +161,8 @@ function stateOfCopy(
 /** The state of a cluster that gets no copy: none, unless it still has one or is kept from getting one. */
 function stateOfOutsider({ object, clusters }: PlacementInput, name: string, why: string): CopyState {
   const entry = object.status?.clusters?.find((each) => each.name === name);
-  if (entry?.status)
-    return { state: entry.status, message: [entry.status, entry.message].filter(Boolean).join(": ") };
-  if (entry) return { state: unreported.reason, message: unreported.message };
+  if (entry?.status) return { state: entry.status, message: entryInWords(entry) };
+  if (entry) return pending;
   const reason = object.status?.conditions?.find(({ type }) => type === "Propagation")?.reason;
   const isKeptOut =
     reason === "NamespaceNotFederated" &&

@@ -27,12 +27,14 @@ import {
 } from "@fedkit/kube-client";
 import { Inquiry } from "../../client/members/inquiry.js";
 import { readStakes, type Contents } from "../../client/members/stake-reader.js";
+import { unlessError } from "../../client/requests/expected-error.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { AdminClient } from "../host/admin-client.js";
 import { directLister } from "../host/lister.js";
 import { isFederatedNamespace } from "../host/removals.js";
 import { objectReader, resolveTypeName, type Found, type ObjectQuery } from "../host/selection.js";
+import { uniqueBy } from "../host/unique.js";
 import { readDesiredStates } from "../preview/desired-states.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 import { listOpenHolds } from "./hold-records.js";
@@ -127,9 +129,7 @@ async function reported(federation: AdminClient, query: RemovalQuery) {
 async function recorded(federation: AdminClient, query: RemovalQuery): Promise<Held[]> {
   const { type: word, name, signal } = query;
   // The type may have been deleted too.
-  const resolved = await resolveTypeName(federation, query).catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-  });
+  const resolved = await unlessError(InputError, resolveTypeName(federation, query));
   const isNamed = (type: ResourceType) => !word || resolved === qualifiedName(type) || namesType(word, type);
   const chosen = (await listOpenHolds(federation, directLister(query), query.namespace)).filter(
     ({ spec: { object } }) => {
@@ -171,14 +171,8 @@ export async function heldRemovals(
   )
     throw onObjects.reason;
   const { held: ofPresent = [], warnings = [] } = onObjects.status === "fulfilled" ? onObjects.value : {};
-  const held = [
-    ...new Map(
-      [...ofPresent, ...ofDeleted].map((each) => [
-        `${each.removal.federated.uid ?? ""} ${each.removal.id}`,
-        each,
-      ]),
-    ).values(),
-  ]
+  const keyOfHeld = ({ removal }: Held) => `${removal.federated.uid ?? ""} ${removal.id}`;
+  const held = uniqueBy([...ofPresent, ...ofDeleted], keyOfHeld)
     .filter(({ removal: { cluster } }) => cluster === (query.cluster ?? cluster))
     .sort((a, b) => (sortKey(a.removal) < sortKey(b.removal) ? -1 : 1));
 

@@ -9,6 +9,7 @@ import type { AdminClient } from "../host/admin-client.js";
 import type { Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { directLister, type Lister } from "../host/lister.js";
+import { uniqueBy } from "../host/unique.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 
 /** Every record, or else the notices in `namespace`, with only the removals that nobody has decided on. */
@@ -74,8 +75,7 @@ export async function stillHeld(federation: AdminClient, deletions: readonly Edi
   const lists = await inParallel([...namespaces], (each) =>
     listOpenHolds(federation, directLister(federation), each),
   );
-  const records = new Map(lists.flat().map((record) => [record.spec.object.uid, record]));
-  return [...records.values()]
+  return uniqueBy(lists.flat(), ({ spec }) => spec.object.uid)
     .filter(({ spec }) => deleted.has(spec.object.uid))
     .flatMap((record) => {
       const { object, removals } = record.spec;

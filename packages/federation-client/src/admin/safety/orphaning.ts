@@ -1,11 +1,11 @@
 import { annotationOf, annotationPatch, qualifiedName } from "@fedkit/federation-core/api";
 import { federatedNameOf } from "@fedkit/federation-core/render";
 import { clientFor, discover, findResource, keyOf, type Connectable } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { allowManyListeners } from "../../client/requests/listener-limit.js";
 import { checkOptions } from "../host/admin-client.js";
+import type { AdminOptions } from "../host/changes.js";
 
-export interface OrphaningOptions extends Cancellable {
+export interface OrphaningOptions extends Pick<AdminOptions, "signal" | "dryRun"> {
   /** The federated type, by any name that kubectl takes. */
   type: string;
   name: string;
@@ -13,7 +13,6 @@ export interface OrphaningOptions extends Cancellable {
   namespace: string;
   /** Leave it out only to ask. */
   enabled?: boolean | undefined;
-  dryRun?: boolean | undefined;
 }
 
 /** Reads or sets whether a federated object's copies outlive it. */

@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { isKept, resourcePolicy } from "@fedkit/federation-core/api";
+import { isKept, resourcePolicy, withRawAnnotations } from "@fedkit/federation-core/api";
 import {
   formatYaml,
   maxInputBytes,
@@ -20,8 +20,7 @@ const neededKinds = [
 ];
 
 export function kept<T extends { metadata: ObjectMeta }>(object: T): T {
-  const annotations = { ...object.metadata.annotations, [resourcePolicy]: "keep" };
-  return { ...object, metadata: { ...object.metadata, annotations } };
+  return withRawAnnotations(object, { [resourcePolicy]: "keep" });
 }
 
 interface Release {

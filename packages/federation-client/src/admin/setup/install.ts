@@ -28,6 +28,7 @@ import { ConfigCopy } from "../../client/config-copy.js";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
+import { uniqueBy } from "../host/unique.js";
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
 import { replacementConfig } from "./lost-config.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
@@ -143,7 +144,7 @@ function crdsFor({ federatedTypes }: HostSurvey): CustomResourceDefinition[] {
     removalHoldCrd(),
     ...defaultFederatedCrds(),
   ];
-  return [...new Map(crds.map((crd) => [crd.metadata.name, crd])).values()];
+  return uniqueBy(crds, ({ metadata }) => metadata.name);
 }
 
 /** The fixes that would alter an existing workload, and so are for new hosts alone. */

@@ -2,6 +2,7 @@ import { isKept } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import type { AdminClient } from "../host/admin-client.js";
 import type { HostSurvey } from "../host/host-survey.js";
+import { uniqueBy } from "../host/unique.js";
 import { kept, withFleetKept } from "./helm-release.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */
@@ -10,12 +11,8 @@ interface TakeoverBlocker {
   clear(): Promise<void>;
 }
 
-async function webhooksOf({
-  host,
-  systemNamespace,
-  changes,
-  signal,
-}: AdminClient): Promise<TakeoverBlocker[]> {
+async function webhooksOf(federation: AdminClient): Promise<TakeoverBlocker[]> {
+  const { host, systemNamespace, changes, signal } = federation;
   const suspects = [
     { type: builtInTypes.validatingWebhooks, base: "validations.core.kubefed.io" },
     { type: builtInTypes.mutatingWebhooks, base: "mutation.core.kubefed.io" },
@@ -45,7 +42,7 @@ async function helmReleasesOf(federation: AdminClient, survey: HostSurvey): Prom
 
   const { secrets, changes, signal } = federation;
   const blockers: TakeoverBlocker[] = [];
-  for (const { release, namespace } of new Map(owned.map((item) => [item.release, item])).values()) {
+  for (const { release, namespace } of uniqueBy(owned, (item) => item.release)) {
     const labelSelector = { matchLabels: { owner: "helm", name: release } };
     const revisions = await secrets.list({ namespace, labelSelector, signal });
     const unsafe = revisions.filter((secret) => withFleetKept(secret) !== secret);

@@ -1,4 +1,5 @@
 import type { CrdVersion, CustomResourceDefinition, JsonSchema } from "@fedkit/kube-client";
+import { uniqueBy } from "../host/unique.js";
 
 /** The stored items in their order, each replaced by ours of the same key, then the rest of ours. */
 function union<T>(
@@ -6,7 +7,7 @@ function union<T>(
   ours: readonly T[] = [],
   keyOf: (item: T) => unknown,
 ): T[] | undefined {
-  const items = [...new Map([...stored, ...ours].map((item) => [keyOf(item), item])).values()];
+  const items = uniqueBy([...stored, ...ours], keyOf);
   return items.length > 0 ? items : undefined;
 }
 

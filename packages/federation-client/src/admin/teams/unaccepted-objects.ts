@@ -10,6 +10,7 @@ import { selectClusters } from "@fedkit/federation-core/placement";
 import { keyOf } from "@fedkit/kube-client";
 import type { AdminClient } from "../host/admin-client.js";
 import { listAcross } from "../host/inventory.js";
+import { entryInWords } from "../reports/object-report.js";
 
 /** A team's object that a member has refused, or has yet to be asked about. */
 export interface UnacceptedObject {
@@ -32,7 +33,7 @@ export function whyUnaccepted(
 ): string | undefined {
   const entries = status?.clusters ?? [];
   const open = entries.find((entry) => entry.status && !leaving.includes(entry.status));
-  if (open) return `${open.name} says ${[open.status, open.message].filter(Boolean).join(": ")}`;
+  if (open) return `${open.name} says ${entryInWords(open)}`;
   if (metadata.deletionTimestamp) return undefined;
   if (status?.observedGeneration !== metadata.generation)
     return "No member has been asked about its last edit";

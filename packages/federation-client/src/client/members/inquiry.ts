@@ -3,8 +3,8 @@ import { asTried, type DesiredCopy } from "@fedkit/federation-core/copies";
 import {
   isContainer,
   planStep,
-  type Findings,
   type CopyFacts,
+  type Findings,
   type Question,
   type Step,
   type Surroundings,
@@ -18,30 +18,29 @@ import {
   parseApiVersion,
   unlessNotFound,
   valueAt,
+  type CallOptions,
   type KubeClient,
   type KubeObject,
   type OwnerReference,
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
+import { unlessError } from "../requests/expected-error.js";
 import { unlessForbidden } from "../requests/forbidden.js";
 import { FreshReads } from "../requests/fresh-reads.js";
 import { resourceFor } from "./member-access.js";
 import { contentTypesOf, listContents } from "./namespace-contents.js";
 import { sendCopy } from "./send-copy.js";
 
-type Limits = Cancellable & { timeoutMs?: number | undefined };
-
 /** Asks one member about the copies of one type. */
 export class Inquiry {
   readonly #member: KubeClient;
   readonly #target: ResourceType;
-  readonly #limits: Limits;
+  readonly #limits: CallOptions;
   /** When many copies go at once, each asks about the same namespace. */
   readonly #claims = new FreshReads((namespace) => this.#readClaims(namespace || undefined));
 
-  constructor(member: KubeClient, target: ResourceType, { signal, timeoutMs }: Limits) {
+  constructor(member: KubeClient, target: ResourceType, { signal, timeoutMs }: CallOptions) {
     this.#member = member;
     this.#target = target;
     this.#limits = { signal, timeoutMs };
@@ -71,19 +70,9 @@ export class Inquiry {
     if (!isContainer(this.#target)) return (await unlessForbidden(this.#objectsOf(copy))) ?? "unknown";
     const discovery = await discover(this.#member, this.#limits);
     if (discovery.failures.length > 0) return "unknown";
-    try {
-      const options = { ...this.#limits, showsClaims: true };
-      const found = await listContents(
-        this.#member,
-        copy.metadata.name ?? "",
-        contentTypesOf(discovery),
-        options,
-      );
-      return found.map(({ object }) => object);
-    } catch (error) {
-      if (error instanceof InputError) return "unknown";
-      throw error;
-    }
+    const options = { ...this.#limits, showsClaims: true };
+    const listing = listContents(this.#member, copy.metadata.name ?? "", contentTypesOf(discovery), options);
+    return (await unlessError(InputError, listing))?.map(({ object }) => object) ?? "unknown";
   }
 
   async #objectsOf(crd: KubeObject): Promise<Stored[]> {

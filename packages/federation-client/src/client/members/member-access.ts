@@ -12,6 +12,7 @@ import {
   type ResourceClient,
   type ResourceType,
 } from "@fedkit/kube-client";
+import { unlessError } from "../requests/expected-error.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
 import { completesProxyOf, readProxyLogin } from "./proxy-login.js";
@@ -33,14 +34,8 @@ export async function readMemberCredential(
 }
 
 /** As `readMemberCredential`, but `undefined` if the Secret is missing or unusable. */
-export function findMemberCredential(
-  ...given: Parameters<typeof readMemberCredential>
-): Promise<MemberCredential | undefined> {
-  return readMemberCredential(...given).catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-    return undefined;
-  });
-}
+export const findMemberCredential = (...given: Parameters<typeof readMemberCredential>) =>
+  unlessError(InputError, readMemberCredential(...given));
 
 /** As `readMemberCredential`, for a member that has a bearer token. */
 export async function readMemberToken(

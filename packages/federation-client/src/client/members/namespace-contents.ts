@@ -5,13 +5,11 @@ import {
   builtInTypes,
   valueAt,
   type ApiResource,
+  type CallOptions,
   type Discovery,
   type KubeClient,
   type Stored,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-
-type Limits = Cancellable & { timeoutMs?: number | undefined };
 
 /** The preferred version of each type that people put in a namespace. */
 export function contentTypesOf({ resources }: Discovery): ApiResource[] {
@@ -38,7 +36,7 @@ export async function listContents(
   client: KubeClient,
   namespace: string,
   types: readonly ApiResource[],
-  { signal, timeoutMs, showsClaims }: Limits & { showsClaims?: boolean } = {},
+  { signal, timeoutMs, showsClaims }: CallOptions & { showsClaims?: boolean } = {},
 ): Promise<{ type: ApiResource; object: Stored }[]> {
   const lists = types.map(async (type) => {
     try {

@@ -41,22 +41,17 @@ export async function namespaceEdits(
   if (!type) return [];
 
   const given = new Set(edits.filter(isOfType(type.federated)).map(({ ref }) => ref.name));
+  // What the user may not read is taken to be there, since they could not make it either.
+  async function isMissing({ type, ref }: Edit) {
+    const finding = federation.host.resource(type).find(ref, { signal });
+    return unlessForbidden(finding.then((found) => !found));
+  }
   const lists = await inParallel([...namespaces], async (name) => {
     const needed: Edit[] = [{ type: type.target, ref: { name }, next: { metadata: { name } } }];
     const ref = { namespace: name, name };
     if (!given.has(name)) needed.push({ type: type.federated, ref, next: everywhereNamespace(type, name) });
-    // What the user may not read is taken to be there, since they could not make it either.
-    const isMissing = await Promise.all(
-      needed.map((edit) =>
-        unlessForbidden(
-          federation.host
-            .resource(edit.type)
-            .find(edit.ref, { signal })
-            .then((found) => !found),
-        ),
-      ),
-    );
-    return needed.filter((_, index) => isMissing[index]);
+    const missing = await Promise.all(needed.map(isMissing));
+    return needed.filter((_, index) => missing[index]);
   });
   return lists.flat();
 }

@@ -1,6 +1,7 @@
 // Decides which mark a host's copies get in a member. The host that came first has none, written here as "".
 import { annotationOf, annotations, hasAnnotation, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { keyOf, type ObjectMeta, type Stored } from "@fedkit/kube-client";
+import { uniqueBy } from "../../host/unique.js";
 import type { AccountChoice } from "./account-choice.js";
 import { clustersUsing, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
 
@@ -42,17 +43,15 @@ const named = (accounts: readonly Stored[]) => `service account ${accounts.map(k
 
 /** Sorts what was found into this host's and the others'. */
 function sides({ host, choice: { stored, namesake }, accounts, atAddress }: MarkInput) {
-  const all = new Map(
-    [...accounts, stored ?? [], namesake ?? []].flat().map((each) => [keyOfAccount(each), each]),
-  );
+  const all = uniqueBy([...accounts, stored ?? [], namesake ?? []].flat(), keyOfAccount);
   const isOwn = (account: Stored) => account === stored || isOwnAccount(account, host);
-  const ownAccounts = [...all.values()].filter(isOwn);
+  const ownAccounts = all.filter(isOwn);
   return {
     ownAccounts,
     ownClusters: [
       ...new Set([...atAddress, ...ownAccounts.flatMap((account) => clustersUsing(account, host))]),
     ],
-    others: [...all.values()].filter((account) => !isOwn(account) && !isReplaced(account)),
+    others: all.filter((account) => !isOwn(account) && !isReplaced(account)),
   };
 }
 

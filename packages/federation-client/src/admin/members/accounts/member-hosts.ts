@@ -2,6 +2,7 @@ import type { Scope } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isForbidden } from "../../../client/requests/forbidden.js";
+import { uniqueBy } from "../../host/unique.js";
 import { accountsBoundBy, grantNameOf } from "./member-account.js";
 
 interface HostAccounts {
@@ -34,7 +35,7 @@ export async function findHostAccounts(
     );
 
   const accounts: Stored[] = [];
-  for (const ref of new Map(bound.map((account) => [keyOf(account), account])).values()) {
+  for (const ref of uniqueBy(bound, keyOf)) {
     const read = member.resource(builtInTypes.serviceAccounts).find(ref, { signal });
     // The binding is proof enough of a host whose account can't be read.
     const unread = {

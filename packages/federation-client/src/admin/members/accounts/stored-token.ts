@@ -4,6 +4,7 @@ import { InputError, keyOf } from "@fedkit/kube-client";
 import { credentialStatusOf, type MemberCredential } from "../../../client/members/member-credential.js";
 import { claimsOf } from "../../../client/members/token-claims.js";
 import { ageMsOf, isDue } from "../../../client/members/token-life.js";
+import { unlessError } from "../../../client/requests/expected-error.js";
 import type { AdminOptions } from "../../host/changes.js";
 import type { Account } from "./member-account.js";
 import { firstWorking, type Registrations } from "./member-trial.js";
@@ -45,11 +46,5 @@ export async function reusableToken(
 ): Promise<string | undefined> {
   if (held?.kind !== "Token" || !held.ttlMs || held.ttlMs !== options.ttlMs) return undefined;
   if (isDue(held.token, ageMsOf(held.token, Date.now()))) return undefined;
-  try {
-    await firstWorking(registrations, held, options);
-    return held.token;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return undefined;
-  }
+  return (await unlessError(InputError, firstWorking(registrations, held, options))) && held.token;
 }

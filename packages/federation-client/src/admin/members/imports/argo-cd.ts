@@ -2,14 +2,21 @@ import { dnsSubdomain } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes } from "@fedkit/kube-client";
 import * as z from "zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
-import { credentialAmong, text, type SourceReader } from "./found-cluster.js";
+import { credentialAmong, optional, text, type SourceReader } from "./found-cluster.js";
+
+const execSchema = z.object({
+  command: z.string(),
+  args: optional(z.array(z.string())),
+  env: optional(z.record(z.string(), z.string())),
+  config: z.unknown().optional(),
+});
 
 const configSchema = z.object({
   bearerToken: text,
   proxyUrl: text,
   tlsClientConfig: z
     .object({
-      insecure: z.boolean().nullish(),
+      insecure: optional(z.boolean()),
       serverName: text,
       caData: text,
       certData: text,
@@ -17,19 +24,12 @@ const configSchema = z.object({
     })
     .nullish(),
   awsAuthConfig: z.object({ clusterName: z.string(), roleARN: text, profile: text }).nullish(),
-  execProviderConfig: z
-    .object({
-      command: z.string(),
-      args: z.array(z.string()).nullish(),
-      env: z.record(z.string(), z.string()).nullish(),
-      config: z.unknown().optional(),
-    })
-    .nullish(),
+  execProviderConfig: optional(execSchema),
 });
 
 /** Argo CD takes its AWS settings as a call of its own plugin. */
 function execIn({ awsAuthConfig: aws, execProviderConfig: exec }: z.infer<typeof configSchema>) {
-  if (!aws) return exec && { ...exec, args: exec.args ?? undefined, env: exec.env ?? undefined };
+  if (!aws) return exec;
   const flags = { "--cluster-name": aws.clusterName, "--role-arn": aws.roleARN, "--profile": aws.profile };
   const args = Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : []));
   return { command: "argocd-k8s-auth", args: ["aws", ...args] };
@@ -57,10 +57,10 @@ export const argoCdClusters: SourceReader = {
       // An EKS cluster's name is often its ARN.
       name: dnsSubdomain.safeParse(name).data,
       server: server.replace(/\/+$/, ""),
-      caBundle: caData ?? undefined,
-      serverName: serverName ?? undefined,
-      isInsecure: insecure ?? undefined,
-      proxyUrl: config.proxyUrl ?? undefined,
+      caBundle: caData,
+      serverName,
+      isInsecure: insecure,
+      proxyUrl: config.proxyUrl,
       credential: credentialAmong({ certData, keyData, exec, token: exec ? undefined : config.bearerToken }),
     };
   },

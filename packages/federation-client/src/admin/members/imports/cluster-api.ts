@@ -2,11 +2,12 @@ import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fe
 import * as z from "zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
 import {
-  kubeconfigCluster,
   credentialAmong,
   endpointIn,
   execExtension,
   extensionOf,
+  kubeconfigCluster,
+  optional,
   text,
   type FoundCluster,
   type SourceReader,
@@ -20,16 +21,15 @@ const typeAt = (version: string): ResourceType => ({
   namespaced: true,
 });
 
-const exec = z.object({
-  command: z.string(),
-  args: z.array(z.string()).nullish(),
-  env: z.array(z.object({ name: z.string(), value: z.string() })).nullish(),
-});
+const variables = z
+  .array(z.object({ name: z.string(), value: z.string() }))
+  .transform((all) => Object.fromEntries(all.map(({ name, value }) => [name, value])));
+const exec = z.object({ command: z.string(), args: optional(z.array(z.string())), env: optional(variables) });
 const user = z.object({
   token: text,
   "client-certificate-data": text,
   "client-key-data": text,
-  exec: exec.nullish(),
+  exec: optional(exec),
 });
 
 /** A general kubeconfig loader would read the files and run the commands that the text names. */
@@ -57,14 +57,7 @@ function clusterIn(kubeconfig: string, named: string): FoundCluster {
       token: login.token,
       certData: login["client-certificate-data"],
       keyData: login["client-key-data"],
-      exec: login.exec && {
-        command: login.exec.command,
-        args: login.exec.args ?? undefined,
-        env: login.exec.env
-          ? Object.fromEntries(login.exec.env.map(({ name, value }) => [name, value]))
-          : undefined,
-        config: extensionOf(entry, execExtension),
-      },
+      exec: login.exec && { ...login.exec, config: extensionOf(entry, execExtension) },
     }),
   };
 }

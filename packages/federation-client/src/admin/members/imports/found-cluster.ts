@@ -37,7 +37,10 @@ export interface SourceReader {
   read(object: Stored, reading: Reading): FoundCluster | Promise<FoundCluster>;
 }
 
-export const text = z.string().nullish();
+/** A field that may be absent or null, and is `undefined` in both cases. */
+export const optional = <Schema extends z.ZodType>(schema: Schema) =>
+  schema.nullish().transform((value) => value ?? undefined);
+export const text = optional(z.string());
 const fromBase64 = (encoded: string): string => Buffer.from(encoded, "base64").toString();
 
 /** A kubeconfig's cluster, which a ClusterProfile holds too. */
@@ -46,7 +49,7 @@ export const kubeconfigCluster = z.object({
   "certificate-authority": text,
   "certificate-authority-data": text,
   "tls-server-name": text,
-  "insecure-skip-tls-verify": z.boolean().nullish(),
+  "insecure-skip-tls-verify": optional(z.boolean()),
   "proxy-url": text,
   extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
 });
@@ -61,21 +64,19 @@ export function endpointIn(entry: KubeconfigCluster): Omit<FoundCluster, "creden
     throw new InputError("It names a file as its CA, and only inline data is used");
   return {
     server: entry.server,
-    caBundle: entry["certificate-authority-data"] ?? undefined,
-    serverName: entry["tls-server-name"] ?? undefined,
-    isInsecure: entry["insecure-skip-tls-verify"] ?? undefined,
-    proxyUrl: entry["proxy-url"] ?? undefined,
+    caBundle: entry["certificate-authority-data"],
+    serverName: entry["tls-server-name"],
+    isInsecure: entry["insecure-skip-tls-verify"],
+    proxyUrl: entry["proxy-url"],
   };
 }
 
-type Maybe<T> = T | null | undefined;
-
 interface Offer {
   /** In base64, as `keyData` is. */
-  certData: Maybe<string>;
-  keyData: Maybe<string>;
-  token: Maybe<string>;
-  exec: Maybe<Pick<PluginCredential, "args" | "env" | "config"> & { command: string }>;
+  certData: string | undefined;
+  keyData: string | undefined;
+  token: string | undefined;
+  exec: (Pick<PluginCredential, "args" | "env" | "config"> & { command: string }) | undefined;
 }
 
 /** A command is never run. Its file name chooses the provider of that name. */
