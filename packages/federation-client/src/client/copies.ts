@@ -110,9 +110,9 @@ export class Copies {
           dryRun: true,
           signal,
         });
-        const held =
+        const present =
           updated.apiVersion === copy.apiVersion ? copy : await resource.get(copy.metadata, { signal });
-        return hasSameContent(updated, held) ? undefined : "the copy differs";
+        return hasSameContent(updated, present) ? undefined : "the copy differs";
       } catch (error) {
         if (!(error instanceof KubeError)) throw error;
         return redact(error.message, type.target, desired, copy);

@@ -53,7 +53,7 @@ function reviewOf(
       ? `Clusters ${listSome(names)} could not be asked what they would refuse: ${why}`
       : `Cluster ${names.join()} could not be asked what it would refuse: ${why}`,
   );
-  const notes = changes.flatMap((change) => {
+  const remarks = changes.flatMap((change) => {
     const copy = `${change.kind} ${keyOf(change)} in ${change.cluster}`;
     if (change.action === "recreate") return `${copy} will be deleted and made again.`;
     if (change.action === "hold")
@@ -76,7 +76,7 @@ function reviewOf(
       ...proposal.warnings,
       ...warnings,
       ...unasked,
-      ...notes,
+      ...remarks,
       ...removals.warnings,
       ...suspensionWarnings(future),
     ],

@@ -79,7 +79,7 @@ export async function checkWithHost(proposal: Proposal): Promise<Change[]> {
   const { federation, catalog, crds, edits } = proposal;
 
   const problems: string[] = [];
-  const note = (error: unknown): undefined => {
+  const collect = (error: unknown): undefined => {
     problems.push(...problemsOf(error));
   };
   async function check(edit: Edit) {
@@ -88,9 +88,9 @@ export async function checkWithHost(proposal: Proposal): Promise<Change[]> {
     if (catalog.federatedTypeOf(next)) validate(federatedSchema, next, `${type.kind} ${keyOf(edit.ref)}`);
     await dryRun(federation, edit, next);
   }
-  await inParallel(edits, (edit) => check(edit).catch(note));
+  await inParallel(edits, (edit) => check(edit).catch(collect));
   const definitions = await inParallel(crds, (crd) =>
-    storeCrd(federation, crd, { dryRun: true }).catch(note),
+    storeCrd(federation, crd, { dryRun: true }).catch(collect),
   );
   if (proposal.problems.length + problems.length > 0)
     throw new InputProblems([...proposal.problems, ...problems.sort()]);

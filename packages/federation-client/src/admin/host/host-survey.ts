@@ -27,7 +27,7 @@ export interface HostSurvey {
   isNew: boolean;
 }
 
-export async function holdsAny({ host, signal }: AdminClient, type: ResourceType): Promise<boolean> {
+export async function hasAny({ host, signal }: AdminClient, type: ResourceType): Promise<boolean> {
   const first = await unlessNotFound(host.resource(type).pages({ pageSize: 1, signal }).next());
   return first?.done === false && first.value.items.length > 0;
 }
@@ -45,7 +45,7 @@ export async function surveyHost(federation: AdminClient): Promise<HostSurvey> {
     .filter((crd) => enabled.includes(crd.metadata.name) || looksFederated(crd))
     .map(storedTypeOf);
   const inUse = await Promise.all(
-    [federation.clusters.type, ...federatedTypes].map((type) => holdsAny(federation, type)),
+    [federation.clusters.type, ...federatedTypes].map((type) => hasAny(federation, type)),
   );
   return { config, typeConfigs, federatedTypes, isNew: !inUse.includes(true) };
 }

@@ -78,8 +78,10 @@ const clusterChecks: Checks<KubeFedCluster> = {
   "KubeFed could not log in, since it has no token": ({ metadata }, { credentials }) =>
     (credentials?.get(metadata.name ?? "")?.kind ?? "Token") !== "Token",
   "KubeFed would not renew its token": ({ metadata: { name = "" } }, { credentials, permanentTokens }) => {
-    const held = credentials?.get(name);
-    return held?.kind === "Token" && credentialStatusOf(held)?.expiresAt && !permanentTokens?.includes(name);
+    const current = credentials?.get(name);
+    return (
+      current?.kind === "Token" && credentialStatusOf(current)?.expiresAt && !permanentTokens?.includes(name)
+    );
   },
   "KubeFed would no longer follow its source": ({ metadata }) => annotationOf({ metadata }, "source"),
   "KubeFed would ignore its tls-server-name": ({ metadata }) => annotationOf({ metadata }, "tlsServerName"),

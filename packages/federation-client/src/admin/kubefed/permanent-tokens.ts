@@ -30,7 +30,7 @@ export interface TokenSwapOptions extends AdminOptions {
 /** A member that can be given a permanent token, through `member`. */
 interface TokenSwap {
   cluster: Stored<KubeFedCluster>;
-  held: MemberCredential;
+  current: MemberCredential;
   account: Account;
   member: KubeClient;
 }
@@ -50,27 +50,27 @@ async function obstacleTo(member: KubeClient, { namespace }: Account, { signal }
 /** Finds a way to replace a renewed token, or says why there is none. It only reads. */
 export async function planTokenSwap(
   cluster: Stored<KubeFedCluster>,
-  held: MemberCredential,
+  current: MemberCredential,
   options: TokenSwapOptions,
 ): Promise<TokenSwap | { obstacle: string }> {
-  const account = accountOf(held);
+  const account = accountOf(current);
   if (!account) return { obstacle: "its token is not a service account's" };
-  const member = new KubeClient(memberAccess(cluster, () => held));
+  const member = new KubeClient(memberAccess(cluster, () => current));
   const obstacle = await obstacleTo(member, account, options);
-  if (!obstacle) return { cluster, held, account, member };
+  if (!obstacle) return { cluster, current, account, member };
 
   const access = await options.accessTo?.(cluster.metadata.name);
   const own = access && clientFor(access);
   const isSame = own && bareAddress(own.server) === bareAddress(cluster.spec.apiEndpoint);
   return isSame && !(await obstacleTo(own, account, options))
-    ? { cluster, held, account, member: own }
+    ? { cluster, current, account, member: own }
     : { obstacle };
 }
 
 /** The renewed tokens are revoked last, once the permanent one has worked and the host has it. */
 export async function swapToken(
   host: KubeClient,
-  { cluster, held, account, member }: TokenSwap,
+  { cluster, current, account, member }: TokenSwap,
   options: AdminOptions,
 ): Promise<Change[]> {
   const federation = new AdminClient(host, options);
@@ -78,7 +78,7 @@ export async function swapToken(
   const inMember = changes.inMember(cluster.metadata.name);
   const revoked = await changes.allOrNothing(async () => {
     const { token, replaced } = await ensureToken(member, account, inMember);
-    const credential = { kind: "Token", token: token ?? "", proxyUrl: held.proxyUrl } as const;
+    const credential = { kind: "Token", token: token ?? "", proxyUrl: current.proxyUrl } as const;
     await firstWorking([cluster], token ? credential : undefined, options);
     await changes.edit(federation.secrets, federation.systemRef(cluster.spec.secretRef.name), (secret) =>
       withCredential(secret, credential),

@@ -110,15 +110,15 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   };
   const wanted = withAnnotations({ metadata: federation.systemRef(clusterName), spec }, serverName);
   checkNoClash(joined, wanted, options);
-  const held = await findMemberCredential(federation.host, existing ?? wanted, { signal });
-  const login = chooseLogin(options, existing, held);
+  const current = await findMemberCredential(federation.host, existing ?? wanted, { signal });
+  const login = chooseLogin(options, existing, current);
 
   const marks = await readAccountMarks(federation, {
     member,
     scope,
     wanted,
     existing,
-    usual: joinedAccountOf(existing, held) ?? usual,
+    usual: joinedAccountOf(existing, current) ?? usual,
     host: identity,
     takeOver: options.takeOver,
   });
@@ -143,7 +143,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   await waitWhileTerminating(member, account.namespace, { signal });
 
   const inMember = changes.inMember(clusterName);
-  changes.warnings.push(...marks.warnings, ...leftoverWarnings(held, account));
+  changes.warnings.push(...marks.warnings, ...leftoverWarnings(current, account));
   if (!account.name.startsWith(usual.name))
     changes.warnings.push(
       `The member keeps its service account ${account.name}, so "fedkit unjoin" needs --host-cluster-name ${account.name.slice(clusterName.length + 1)}.`,
@@ -158,7 +158,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   // A credential that the member refuses must not gain any rights, or take them from the one in use.
   const tried = login.given && (await firstWorking(candidates, isUntried ? undefined : login.given, options));
   const { users, ttlMs } = login;
-  const reusable = await reusableToken(held, candidates, { ...options, ttlMs });
+  const reusable = await reusableToken(current, candidates, { ...options, ttlMs });
 
   const { cluster, revoked } = await changes.allOrNothing(async () => {
     await ensureAccount(
@@ -177,10 +177,10 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     const advice = ttlMs && adviceOnCredential(credentialStatusOf(credential));
     if (advice) changes.warnings.push(advice);
 
-    const holding = <Secret extends KubeObject>(secret: Secret) =>
+    const filled = <Secret extends KubeObject>(secret: Secret) =>
       withAnnotations(withCredential(secret, credential), notImported);
-    const secret = holding({ metadata: federation.systemRef(secretName) });
-    await changes.ensure<KubeObject>(federation.secrets, secret, holding);
+    const secret = filled({ metadata: federation.systemRef(secretName) });
+    await changes.ensure<KubeObject>(federation.secrets, secret, filled);
     await storeProxyPassword(federation, cluster);
     const merge = (stored: KubeFedCluster) =>
       withoutProxyPassword(described({ ...stored, spec: cluster.spec }));

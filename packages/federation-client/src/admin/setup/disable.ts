@@ -20,7 +20,7 @@ import {
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { ChangeSet, type AdminOptions, type AdminResult } from "../host/changes.js";
-import { holdsAny } from "../host/host-survey.js";
+import { hasAny } from "../host/host-survey.js";
 import type { TypeChoice } from "./enable.js";
 
 export interface DisableOptions extends AdminOptions, Omit<TypeChoice, "federatedVersion"> {
@@ -63,7 +63,7 @@ export async function disable(host: Connectable, options: DisableOptions): Promi
   );
   if (user) throw new InputError(`Type ${user.metadata.name} uses ${crdName}. Check --federated-group.`);
   const checkIsEmpty = async () => {
-    if (!(await holdsAny(federation, federated))) return;
+    if (!(await hasAny(federation, federated))) return;
     throw new InputError(`Objects of ${crdName} exist. Delete them first, or leave out --delete-crd.`);
   };
 
@@ -112,13 +112,13 @@ async function tendFinalizers(federation: AdminClient, federated: ResourceType, 
   const objects = federation.host.resource(federated);
   const namespace = managedNamespace(federation, scope);
   const all = (await unlessNotFound(objects.list({ namespace, signal }))) ?? [];
-  const held = all.filter(({ metadata }) => metadata.finalizers?.includes(finalizers.sync));
+  const finalized = all.filter(({ metadata }) => metadata.finalizers?.includes(finalizers.sync));
   if (options.releaseFinalizers) {
-    for (const { metadata } of held)
+    for (const { metadata } of finalized)
       await changes.edit(objects, metadata, (stored) => withoutFinalizer(stored, finalizers.sync));
-  } else if (held.length > 0) {
+  } else if (finalized.length > 0) {
     changes.warnings.push(
-      `Finalizers keep ${held.length} of ${federated.plural} from being deleted. Enable the type again, or repeat this with --release-finalizers.`,
+      `Finalizers keep ${finalized.length} of ${federated.plural} from being deleted. Enable the type again, or repeat this with --release-finalizers.`,
     );
   }
 }

@@ -3,7 +3,7 @@ import { InputError, unlessNotFound, type ResourceType } from "@fedkit/kube-clie
 import type { Cancellable } from "@fedkit/wait-utils";
 import { ConfigCopy } from "../../client/config-copy.js";
 import type { AdminClient } from "../host/admin-client.js";
-import { holdsAny, type HostSurvey } from "../host/host-survey.js";
+import { hasAny, type HostSurvey } from "../host/host-survey.js";
 
 interface Options extends Cancellable {
   config?: Pick<KubeFedConfig, "spec"> | undefined;
@@ -20,7 +20,7 @@ async function hasPropagatedAny({ host, signal }: AdminClient, type: ResourceTyp
 async function wasInUse(federation: AdminClient, survey: HostSurvey) {
   const members = (await unlessNotFound(federation.listClusters())) ?? [];
   // A control plane that is being added finds the objects of the one that is there.
-  if (members.length === 0 && (await holdsAny(federation, federation.configs.type))) return false;
+  if (members.length === 0 && (await hasAny(federation, federation.configs.type))) return false;
   for (const type of survey.federatedTypes)
     if (await unlessNotFound(hasPropagatedAny(federation, type))) return true;
   return false;

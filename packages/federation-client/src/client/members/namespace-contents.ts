@@ -13,10 +13,10 @@ import {
 
 /** The preferred version of each type that people put in a namespace. */
 export function contentTypesOf({ resources }: Discovery): ApiResource[] {
-  const holdsContent = ({ namespaced, verbs, plural }: ApiResource) =>
+  const isContent = ({ namespaced, verbs, plural }: ApiResource) =>
     namespaced && verbs.includes("list") && verbs.includes("create") && plural !== "events";
   return resources
-    .filter(holdsContent)
+    .filter(isContent)
     .filter(
       (type, index, all) => all.findIndex((other) => qualifiedName(other) === qualifiedName(type)) === index,
     );

@@ -23,13 +23,13 @@ export async function readStakes(
       `${kind}/${isLocal ? name : keyOf({ namespace, name })}`,
   );
   const origin = originOf(target, copy);
-  const notes = [
+  const remarks = [
     origin === "Adopted" && "It was there before fedkit took it over",
     origin === undefined && "It is not known whether fedkit created it",
     found === "unknown" && "What would go with it is unknown",
   ].filter(Boolean);
   return {
     ...((contents.length > 0 || isContainer(target)) && found !== "unknown" && { contents: contents.sort() }),
-    ...(notes.length > 0 && { message: notes.join(". ") }),
+    ...(remarks.length > 0 && { message: remarks.join(". ") }),
   };
 }

@@ -12,10 +12,10 @@ const wasScaled = ({ metadata }: KubeObject) =>
 export function keepingScaledTotal(next: KubeObject, stored: KubeObject | undefined): KubeObject {
   const given = JSON.stringify(totalOf(next));
   const applied = annotationOf(stored, "appliedTotal");
-  const noted = withAnnotations(next, { appliedTotal: given });
-  if (!stored) return noted;
+  const annotated = withAnnotations(next, { appliedTotal: given });
+  if (!stored) return annotated;
   if (wasScaled(stored) && given === (applied ?? given))
-    return { ...noted, spec: { ...(next.spec as object), totalReplicas: totalOf(stored) } };
-  // The note alone is no reason to write a preference that has none yet.
-  return applied === undefined && totalOf(next) === totalOf(stored) ? next : noted;
+    return { ...annotated, spec: { ...(next.spec as object), totalReplicas: totalOf(stored) } };
+  // The annotation alone is no reason to write a preference that has none yet.
+  return applied === undefined && totalOf(next) === totalOf(stored) ? next : annotated;
 }

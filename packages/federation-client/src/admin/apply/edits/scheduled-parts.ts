@@ -17,7 +17,7 @@ export const isPreference = ({ kind }: KubeObject) => kind === kubefedTypes.pref
 
 /**
  * Resolves with the function that carries those parts into the object to store. As with the split, what the scheduler
- * has noted goes at the first apply without its preference. `preferenceAt` tells what will be there after the apply.
+ * has annotated goes at the first apply without its preference. `preferenceAt` tells what will be there after the apply.
  */
 export async function scheduledPartsKeeper(
   { catalog, isHidden, settings: { scheduler } }: Host,

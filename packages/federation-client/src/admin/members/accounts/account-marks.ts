@@ -69,7 +69,7 @@ export function stamped(
   });
 }
 
-/** Without this note, a repeated `unjoin` would take another host's unstamped account for a leftover of its own. */
+/** Without this annotation, a repeated `unjoin` would take another host's unstamped account for a leftover of its own. */
 export async function disownNamesake(
   member: KubeClient,
   { choice: { namesake } }: AccountMarks,

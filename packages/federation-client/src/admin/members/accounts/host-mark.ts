@@ -58,12 +58,12 @@ function sides({ host, choice: { stored, namesake }, accounts, atAddress }: Mark
 export function planMark(input: MarkInput): MarkPlan {
   const { host, choice, existing, formerMark } = input;
   const { ownAccounts, ownClusters, others } = sides(input);
-  const holdersOf = (mark: string) => others.filter((account) => markOf(account) === mark);
+  const othersWith = (mark: string) => others.filter((account) => markOf(account) === mark);
 
   if (input.takeOver) {
-    const replaced = holdersOf("");
+    const replaced = othersWith("");
     const marks = new Set([formerMark ?? "", ...[...ownClusters, ...ownAccounts].map(markOf)]);
-    const ownMarks = [...marks].filter((mark) => mark && holdersOf(mark).length === 0);
+    const ownMarks = [...marks].filter((mark) => mark && othersWith(mark).length === 0);
     const warning = `This host takes over the copies of the host with ${named(replaced)}. That account keeps its rights, so delete it in the member if its host could run again.`;
     return {
       mark: "",
@@ -75,7 +75,7 @@ export function planMark(input: MarkInput): MarkPlan {
   // Copies already carry this mark, and under any other they would no longer be this host's.
   const registered = ownClusters.find((cluster) => cluster === existing) ?? ownClusters[0];
   if (registered) {
-    const rivals = holdersOf(markOf(registered));
+    const rivals = othersWith(markOf(registered));
     const warning = `The host with ${named(rivals)} treats the same copies as its own. Unjoin one of the two hosts and join it again, or pass --take-over if the other is gone for good.`;
     return { mark: markOf(registered), warnings: rivals.length > 0 ? [warning] : [] };
   }
@@ -84,7 +84,7 @@ export function planMark(input: MarkInput): MarkPlan {
   const fresh = choice.namesake ? [""] : ["", host.name];
   const mark =
     [existing && markOf(existing), formerMark, ...leftOver, ...fresh].find(
-      (each) => each !== undefined && holdersOf(each).length === 0,
+      (each) => each !== undefined && othersWith(each).length === 0,
     ) ?? withHostSuffix(host.name, host.id);
   return { mark, warnings: others.length > 0 ? [sharingWarning(others, mark)] : [] };
 }

@@ -57,29 +57,30 @@ function askedFor({ tokenTtlMs, clientCertificate, credentialProvider }: LoginOp
   return { ttlMs: tokenTtlMs || undefined, users: [] };
 }
 
-function kept(existing: KubeFedCluster | undefined, held: MemberCredential | undefined): Login {
+function kept(existing: KubeFedCluster | undefined, current: MemberCredential | undefined): Login {
   const source = annotationOf(existing, "source");
   if (source)
     throw new InputError(
       `This cluster is imported from ${source}, so change it there. To join it by hand instead, pass ${flags}.`,
     );
-  if (held) return held.kind === "Token" ? { ttlMs: held.ttlMs, users: [] } : { given: held, users: "keep" };
+  if (current)
+    return current.kind === "Token" ? { ttlMs: current.ttlMs, users: [] } : { given: current, users: "keep" };
   if (["Certificate", "Plugin"].includes(existing?.status?.credential?.kind ?? ""))
     throw new InputError(`This cluster's Secret is lost, and it held no token. Pass ${flags}.`);
   return { ttlMs: defaultTokenTtlMs, users: [] };
 }
 
-/** `held` is what the host's Secret has now, if that is usable. */
+/** `current` is what the host's Secret has now, if that is usable. */
 export function chooseLogin(
   options: LoginOptions,
   existing: KubeFedCluster | undefined,
-  held: MemberCredential | undefined,
+  current: MemberCredential | undefined,
 ): Login {
-  const login = askedFor(options) ?? kept(existing, held);
+  const login = askedFor(options) ?? kept(existing, current);
   if (login.given && options.rotateToken)
     throw new InputError(
       "This cluster uses no token, so --rotate-token does not apply. --token-ttl gives it one.",
     );
   // Those who were bound for a certificate have nothing to do with a plugin.
-  return login.users === "keep" && held?.kind !== login.given?.kind ? { ...login, users: [] } : login;
+  return login.users === "keep" && current?.kind !== login.given?.kind ? { ...login, users: [] } : login;
 }

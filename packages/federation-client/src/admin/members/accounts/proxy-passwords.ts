@@ -22,9 +22,9 @@ export async function storeProxyPassword(
 ): Promise<void> {
   const url = exposedProxyOf(cluster);
   if (!url) return;
-  const holding = (secret: KubeObject) => withProxyLogin(secret, url);
-  const secret = holding({ metadata: proxySecretRefOf(cluster.metadata) });
-  await changes.ensure<KubeObject>(secrets, secret, holding);
+  const filled = (secret: KubeObject) => withProxyLogin(secret, url);
+  const secret = filled({ metadata: proxySecretRefOf(cluster.metadata) });
+  await changes.ensure<KubeObject>(secrets, secret, filled);
 }
 
 /** Deletes the Secret with the password for the proxy of `cluster`, unless `next` still needs it. */

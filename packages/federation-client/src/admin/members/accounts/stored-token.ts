@@ -20,31 +20,31 @@ export function accountOf(credential: MemberCredential | undefined): Account | u
  */
 export function joinedAccountOf(
   cluster: KubeFedCluster | undefined,
-  held: MemberCredential | undefined,
+  current: MemberCredential | undefined,
 ): Account | undefined {
-  const account = accountOf(held);
+  const account = accountOf(current);
   if (!cluster || !account || annotationOf(cluster, "source")) return undefined;
   const { namespace, name = "" } = cluster.metadata;
   return account.namespace === namespace && account.name.startsWith(`${name}-`) ? account : undefined;
 }
 
 /** Others may use the token of an account that no join made, so it is not revoked. */
-export function leftoverWarnings(held: MemberCredential | undefined, account: Account): string[] {
-  const other = accountOf(held);
-  if (!held || !other || keyOf(other) === keyOf(account)) return [];
-  if (credentialStatusOf(held)?.kind !== "PermanentToken") return [];
+export function leftoverWarnings(current: MemberCredential | undefined, account: Account): string[] {
+  const other = accountOf(current);
+  if (!current || !other || keyOf(other) === keyOf(account)) return [];
+  if (credentialStatusOf(current)?.kind !== "PermanentToken") return [];
   return [
     `The earlier token never expires, and belongs to the service account ${keyOf(other)}, which this host does not manage. Unless something else uses the token, delete its Secret in the member.`,
   ];
 }
 
-/** The held token, if it has the life that is asked for, is not due, and works. A repeat then writes nothing. */
+/** The current token, if it has the life that is asked for, is not due, and works. A repeat then writes nothing. */
 export async function reusableToken(
-  held: MemberCredential | undefined,
+  current: MemberCredential | undefined,
   registrations: Registrations,
   options: AdminOptions & { ttlMs: number | undefined },
 ): Promise<string | undefined> {
-  if (held?.kind !== "Token" || !held.ttlMs || held.ttlMs !== options.ttlMs) return undefined;
-  if (isDue(held.token, ageMsOf(held.token, Date.now()))) return undefined;
-  return (await unlessError(InputError, firstWorking(registrations, held, options))) && held.token;
+  if (current?.kind !== "Token" || !current.ttlMs || current.ttlMs !== options.ttlMs) return undefined;
+  if (isDue(current.token, ageMsOf(current.token, Date.now()))) return undefined;
+  return (await unlessError(InputError, firstWorking(registrations, current, options))) && current.token;
 }

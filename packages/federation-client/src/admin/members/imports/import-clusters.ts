@@ -138,7 +138,7 @@ async function follow(
 
 /**
  * Registers the clusters that the host's sources describe, and brings their labels, addresses and credentials up to
- * date. It removes nothing: a cluster whose source is gone or unusable stays as it is, with a note of the problem.
+ * date. It removes nothing: a cluster whose source is gone or unusable stays as it is, annotated with the problem.
  */
 export async function importClusters(host: Connectable, options: ImportOptions = {}): Promise<ImportResult> {
   const { signal } = options;

@@ -98,7 +98,7 @@ export class Newcomers {
     }
   }
 
-  /** A cluster that was joined by hand has no note of its id. One that does not answer is known by its address alone. */
+  /** A cluster that was joined by hand has no annotation with its id. One that does not answer is known by its address alone. */
   async #identify(name: string, cluster: KubeFedCluster) {
     if (annotationOf(cluster, "memberId") || !isClusterReady(cluster)) return;
     try {
