@@ -1,11 +1,7 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import {
-  FederationClient,
-  defaultSystemNamespace,
-  defaultTypes,
-  managedLabel,
-} from "@fedkit/federation-client";
+import { FederationClient, defaultTypes, managedLabel } from "@fedkit/federation-client";
+import { defaultSystemNamespace } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions, parseYaml } from "@fedkit/kube-client";
 import { reservePort } from "@fedkit/local-clusters";
 import { VersionManager } from "@fedkit/version-manager";

@@ -1,5 +1,5 @@
-import { defaultTypes, isManaged } from "@fedkit/federation-client";
-import { readyCondition } from "@fedkit/federation-core/api";
+import { defaultTypes } from "@fedkit/federation-client";
+import { isManaged, readyCondition } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { countRequests } from "../testbed/counting.js";

@@ -1,8 +1,9 @@
 import { Resolver } from "node:dns/promises";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { addressesOf, defaultTypes, waitUntilReachable } from "@fedkit/federation-client";
+import { defaultTypes, waitUntilReachable } from "@fedkit/federation-client";
 import { dnsEndpoints } from "@fedkit/federation-core/api";
+import { addressesOf } from "@fedkit/federation-core/health";
 import { reservePort } from "@fedkit/local-clusters";
 import { afterAll, afterEach, describe, expect, it } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";

@@ -1,11 +1,4 @@
-import {
-  FederationClient,
-  annotations,
-  configName,
-  defaultSystemNamespace,
-  defaultTypes,
-  managedLabel,
-} from "@fedkit/federation-client";
+import { FederationClient, annotations, defaultTypes, managedLabel } from "@fedkit/federation-client";
 import {
   apply,
   convertFromHost,
@@ -21,6 +14,7 @@ import {
   typeManifests,
   unjoin,
 } from "@fedkit/federation-client/admin";
+import { configName, defaultSystemNamespace } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";

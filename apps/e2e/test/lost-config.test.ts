@@ -1,6 +1,7 @@
 // A KubeFedConfig that is deleted changes no member, and neither does what replaces it.
-import { configName, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
 import { install } from "@fedkit/federation-client/admin";
+import { configName } from "@fedkit/federation-core/api";
 import { builtInTypes, formatYaml } from "@fedkit/kube-client";
 import { expect, it } from "vitest";
 import { ControllerRun } from "../testbed/binary.js";

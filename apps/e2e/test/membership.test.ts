@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import { defaultSystemNamespace, defaultTypes, isClusterReady } from "@fedkit/federation-client";
+import { defaultTypes, isClusterReady } from "@fedkit/federation-client";
 import { readMemberToken } from "@fedkit/federation-client/internal";
+import { defaultSystemNamespace } from "@fedkit/federation-core/api";
 import { KubeClient, builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually } from "../testbed/observe.js";

@@ -1,5 +1,6 @@
 // One namespace's objects can fill only their own share of the controller's memory.
-import { appLabel, defaultTypes } from "@fedkit/federation-client";
+import { defaultTypes } from "@fedkit/federation-client";
+import { appLabel } from "@fedkit/federation-core/api";
 import { describe, expect, it } from "vitest";
 import { ControllerRun } from "../testbed/binary.js";
 import { conditionOf, eventually, settled } from "../testbed/observe.js";

@@ -1,4 +1,5 @@
-import { defaultTypes, kubefedTypes, managedLabel, typeConfigFor } from "@fedkit/federation-client";
+import { defaultTypes, kubefedTypes, managedLabel } from "@fedkit/federation-client";
+import { typeConfigFor } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { conditionOf, entryOf, eventually, settled } from "../testbed/observe.js";

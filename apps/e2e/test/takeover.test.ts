@@ -1,13 +1,8 @@
 // One migration, in order: KubeFed stops, fedkit starts, the CRDs are upgraded, and the way back is prepared.
 import { readFileSync } from "node:fs";
-import {
-  defaultSystemNamespace,
-  defaultTypes,
-  federatedCrd,
-  federatedTypeFor,
-  typeConfigFor,
-} from "@fedkit/federation-client";
+import { defaultTypes, federatedCrd, federatedTypeFor } from "@fedkit/federation-client";
 import { memberAccess, readMemberToken } from "@fedkit/federation-client/internal";
+import { defaultSystemNamespace, typeConfigFor } from "@fedkit/federation-core/api";
 import { KubeClient, builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { describe, expect, it } from "vitest";

@@ -1,12 +1,6 @@
 // A host as KubeFed v0.10 leaves it, and the rules that it needs to start again.
-import {
-  coreCrds,
-  defaultFederatedCrds,
-  defaultSystemNamespace,
-  defaultTypes,
-  typeConfigFor,
-} from "@fedkit/federation-client";
-import { parseDuration } from "@fedkit/federation-core/api";
+import { coreCrds, defaultFederatedCrds, defaultTypes } from "@fedkit/federation-client";
+import { defaultSystemNamespace, parseDuration, typeConfigFor } from "@fedkit/federation-core/api";
 import { builtInTypes, customResourceDefinitions, waitUntilServed } from "@fedkit/kube-client";
 import { hashesOf, propagatedVersions, versionOf } from "@fedkit/version-manager";
 import { expect } from "vitest";

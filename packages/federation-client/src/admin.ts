@@ -1,11 +1,10 @@
 export { apply, type ApplyOptions, type ApplyResult } from "./admin/apply/apply.js";
-export { needsConfirming, type Concern } from "./admin/apply/concerns.js";
+export type { Concern } from "./admin/apply/concerns.js";
 export { deleteApplied, type DeleteOptions, type DeleteResult } from "./admin/apply/delete.js";
 export type { RolloutOptions } from "./admin/apply/edits/proposal.js";
 export { plan, type Plan } from "./admin/apply/plan.js";
 export {
   RefusalError,
-  describeRefusal,
   type DataLoss,
   type Refusal,
   type Review,
@@ -66,7 +65,7 @@ export {
 } from "./admin/safety/suspend.js";
 export { disable, type DisableOptions } from "./admin/setup/disable.js";
 export { enable, typeManifests, type TypeChoice, type TypeManifests } from "./admin/setup/enable.js";
-export { readConfigFile, readCredentialProviders, readEnableDirective } from "./admin/setup/files.js";
+export { readCredentialProviders } from "./admin/setup/files.js";
 export { install, type InstallOptions, type InstallResult } from "./admin/setup/install.js";
 export { status, watchStatus, type StatusQuery, type StatusReport } from "./admin/status/status.js";
 export { removeTeam, setTeam, type TeamOptions, type TeamReviewOptions } from "./admin/teams/set-team.js";

@@ -1,5 +1,8 @@
 // The entry `./internal`: what fedkit's own controller needs. Any release may change or remove these.
+export { needsConfirming } from "./admin/apply/concerns.js";
+export { describeRefusal } from "./admin/apply/review.js";
 export { moveProxyPassword } from "./admin/members/accounts/proxy-passwords.js";
+export { readConfigFile, readEnableDirective } from "./admin/setup/files.js";
 export { ConfigCopy } from "./client/config-copy.js";
 export { leaderLocks } from "./client/leadership.js";
 export { providerFor } from "./client/members/credential-providers.js";

@@ -57,7 +57,6 @@ export {
   chosenIn,
   matchesNoGroup,
   type ChosenClusters,
-  type ClusterVerdict,
   type PlacementStatus,
 } from "./api/resources/app-placement.js";
 export {
@@ -67,7 +66,6 @@ export {
   labelsOf,
   minorVersionOf,
   readyCondition,
-  type ClusterCondition,
   type ClusterRoom,
   type CredentialStatus,
   type KubeFedCluster,
@@ -91,7 +89,6 @@ export {
   type Condition,
   type FederatedObject,
   type FederatedStatus,
-  type LoadBalancerIngress,
   type MemberHealth,
   type Override,
   type OverrideRule,
@@ -114,12 +111,7 @@ export {
   type JoinedCluster,
 } from "./api/resources/joined-cluster.js";
 export { policyJsonSchema, policySchema, type Policy, type PolicyRule } from "./api/resources/policy.js";
-export type {
-  ClusterShare,
-  PreferenceSpec,
-  PreferenceStatus,
-  ReplicaSchedulingPreference,
-} from "./api/resources/preference.js";
+export type { PreferenceSpec, ReplicaSchedulingPreference } from "./api/resources/preference.js";
 export type { RemovalHold } from "./api/resources/removal-hold.js";
 export type { FederatedServiceStatus } from "./api/resources/service-status.js";
 export {
@@ -134,7 +126,6 @@ export {
   typeConfigSchema,
   type FederatedTypeConfig,
   type SchedulingPaths,
-  type TypeRef,
 } from "./api/resources/type-config.js";
 export { dnsLabel, dnsSubdomain, validate, type Scope, type UpdateStrategy } from "./api/schema.js";
 export type { JobRun } from "./api/stored-state.js";

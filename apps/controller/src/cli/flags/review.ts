@@ -1,11 +1,5 @@
-import {
-  RefusalError,
-  describeRefusal,
-  needsConfirming,
-  type Deletion,
-  type Review,
-  type Takeover,
-} from "@fedkit/federation-client/admin";
+import { RefusalError, type Deletion, type Review, type Takeover } from "@fedkit/federation-client/admin";
+import { describeRefusal, needsConfirming } from "@fedkit/federation-client/internal";
 import { groupBy } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
 import { ask, unconfirmed } from "../../terminal/confirm.js";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { FederationClient } from "@fedkit/federation-client";
-import { readConfigFile } from "@fedkit/federation-client/admin";
+import { readConfigFile } from "@fedkit/federation-client/internal";
 import { defaultSystemNamespace, type Scope } from "@fedkit/federation-core/api";
 import { InputError, KubeClient, accessOf, loadKubeConfig } from "@fedkit/kube-client";
 import type { Command } from "commander";

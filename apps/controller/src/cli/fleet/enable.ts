@@ -1,4 +1,5 @@
-import { enable, readEnableDirective, typeManifests, type TypeChoice } from "@fedkit/federation-client/admin";
+import { enable, typeManifests, type TypeChoice } from "@fedkit/federation-client/admin";
+import { readEnableDirective } from "@fedkit/federation-client/internal";
 import { InputError } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { printDocuments } from "../../terminal/output.js";

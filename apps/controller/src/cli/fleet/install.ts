@@ -1,9 +1,10 @@
-import { install, readConfigFile } from "@fedkit/federation-client/admin";
+import { install } from "@fedkit/federation-client/admin";
+import { readConfigFile } from "@fedkit/federation-client/internal";
 import type { Scope } from "@fedkit/federation-core/api";
 import { Option, type Command } from "commander";
-import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
 import { print } from "../../terminal/output.js";
 import { guardIsOff } from "../../terminal/removals-view.js";
+import { hostCommand, openHost, type HostFlags } from "../flags/host.js";
 
 interface Flags extends HostFlags {
   scope?: Scope;
