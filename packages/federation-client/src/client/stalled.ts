@@ -18,8 +18,8 @@ export class StalledError extends KubeError {
 
 /** None until the controller has reported on the object's current generation. */
 export function currentConditions(object: Pick<FederatedObject<unknown> | FleetApp, "metadata" | "status">) {
-  const { observedGeneration, conditions = [] } = object.status ?? {};
-  return observedGeneration === object.metadata.generation ? conditions : [];
+  const { observedGeneration, conditions } = object.status ?? {};
+  return observedGeneration === object.metadata.generation ? (conditions ?? []) : [];
 }
 
 /** Why the object's current generation has failed in some member. `undefined` if it has not. */
