@@ -18,7 +18,7 @@ const mayImport = {
 };
 
 const internals = {
-  regex: String.raw`^@fedkit/.*/(src|dist)(/|$)|^(\.\./)+(apps|packages|[^./][^/]*/(src|dist))/`,
+  regex: String.raw`^@fedkit/.*/(src|dist)(/|$)|^(\.\./)+((apps|packages)/)?[^./][^/]*/(src|dist)/`,
   message: "Import another package by its name and public entries only.",
 };
 const onlySiblings = (names) => ({

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { defaultTypes, isClusterReady } from "@fedkit/federation-client";
-import { readMemberToken } from "@fedkit/federation-client/internal";
+import { readMemberCredential } from "@fedkit/federation-client/internal";
 import { defaultSystemNamespace } from "@fedkit/federation-core/api";
 import { KubeClient, builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -38,7 +38,7 @@ async function whatJoinMade(name) {
 describe("join", () => {
   it("rotates the token, and the old one stops working", async () => {
     const { server, certificateAuthority: ca } = bed.fleet.cluster("a");
-    const token = await readMemberToken(bed.host, await federation.cluster("a"));
+    const { token } = await readMemberCredential(bed.host, await federation.cluster("a"));
     const old = new KubeClient({
       server,
       credentials: () => ({ ca, headers: { authorization: `Bearer ${token}` } }),

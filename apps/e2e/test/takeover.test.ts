@@ -1,7 +1,7 @@
 // One migration, in order: KubeFed stops, fedkit starts, the CRDs are upgraded, and the way back is prepared.
 import { readFileSync } from "node:fs";
 import { defaultTypes, federatedCrd, federatedTypeFor } from "@fedkit/federation-client";
-import { memberAccess, readMemberToken } from "@fedkit/federation-client/internal";
+import { memberAccess, readMemberCredential } from "@fedkit/federation-client/internal";
 import { defaultSystemNamespace, typeConfigFor } from "@fedkit/federation-core/api";
 import { KubeClient, builtInTypes, customResourceDefinitions } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
@@ -82,7 +82,7 @@ for (const name of members) {
   await bed.fleet.cluster(name).addNode();
   // An API server labels a token's Secret on the day's first use, which was KubeFed's.
   const cluster = await federation.cluster(name);
-  await new KubeClient(memberAccess(cluster, () => readMemberToken(bed.host, cluster))).request({
+  await new KubeClient(memberAccess(cluster, () => readMemberCredential(bed.host, cluster))).request({
     path: "/api",
   });
   const longAgo = "2024-01-01T00:00:00Z";

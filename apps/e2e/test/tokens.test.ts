@@ -1,7 +1,7 @@
 // The tokens that a plain join stores, from the join to the way back to KubeFed.
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { join as joinMember, status } from "@fedkit/federation-client/admin";
-import { readMemberToken } from "@fedkit/federation-client/internal";
+import { readMemberCredential } from "@fedkit/federation-client/internal";
 import { builtInTypes, customResourceDefinitions, loadKubeConfig } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { ControllerRun } from "../testbed/binary.js";
@@ -12,7 +12,7 @@ import { Testbed } from "../testbed/testbed.js";
 const bed = await Testbed.federated();
 const { federation, host, clients } = bed;
 const system = federation.systemNamespace;
-const tokenOf = async (name) => readMemberToken(host, await federation.cluster(name));
+const tokenOf = async (name) => (await readMemberCredential(host, await federation.cluster(name))).token;
 const claimsOf = (token) => JSON.parse(Buffer.from(token.split(".")[1], "base64url"));
 const credentialOf = async (name) => (await federation.cluster(name)).status?.credential;
 const answer = (name, token) => answerTo(bed.fleet.cluster(name), token);

@@ -1,48 +1,52 @@
-import { teamOf, type FederatedObject } from "@fedkit/federation-core/api";
+import { appKeyOf, teamOf, type FederatedObject, type Placement } from "@fedkit/federation-core/api";
 import type { FleetView } from "@fedkit/federation-core/view";
 import { InputError, compileSelector, type LabelSelector } from "@fedkit/kube-client";
 import { orInputError } from "../runtime/errors.js";
 import { KeyIndex } from "../runtime/key-index.js";
 import type { Cluster, ClusterChange } from "./member-list.js";
 
-/** What an object's placement and overrides depend on. */
-interface Dependencies {
-  namespace: string | undefined;
-  clusterNames: string[];
-  selectors: LabelSelector[];
-}
-
-export function dependenciesOf(view: FleetView, object: FederatedObject): Dependencies {
-  const { placement, overrides = [], overrideRules = [] } = object.spec;
-  const named = [...overrides, ...overrideRules].flatMap(({ clusterName }) => clusterName ?? []);
-  // A list of clusters hides the selector from propagation, but not from the scheduler.
-  const selecting = [
-    placement,
-    view.namespace(object.metadata.namespace ?? "")?.spec.placement,
-    teamOf(object, view.settings.teams)?.placement,
-    ...overrideRules,
-  ];
-  return {
-    namespace: object.metadata.namespace,
-    clusterNames: [...new Set([...(placement?.clusters ?? []).map(({ name }) => name), ...named])],
-    selectors: selecting.flatMap((each) => each?.clusterSelector ?? []),
-  };
-}
-
-/** Which keys a change to a cluster or a namespace concerns. Objects share few selectors, so each is tried once. */
+/** Which keys a change to a cluster, a namespace or an app concerns. Objects share few selectors, so each is tried once. */
 export class PlacementIndex {
+  readonly #view: FleetView;
+  readonly #byApp = new KeyIndex();
   readonly #byNamespace = new KeyIndex();
   readonly #byClusterName = new KeyIndex();
   readonly #bySelector = new KeyIndex();
 
-  set(key: string, dependencies: Dependencies | undefined): void {
-    const { namespace, clusterNames = [], selectors = [] } = dependencies ?? {};
-    this.#byNamespace.set(key, namespace ? [namespace] : []);
-    this.#byClusterName.set(key, clusterNames);
+  constructor(view: FleetView) {
+    this.#view = view;
+  }
+
+  /** Files an object under what its placement and overrides depend on, and under the selectors in `more`. */
+  set(key: string, object: FederatedObject, more: readonly Pick<Placement, "clusterSelector">[] = []): void {
+    const { namespace = "" } = object.metadata;
+    const { placement, overrides = [], overrideRules = [] } = object.spec;
+    const placed = placement?.clusters?.map(({ name }) => name) ?? [];
+    const overridden = [...overrides, ...overrideRules].flatMap(({ clusterName }) => clusterName ?? []);
+    const limits = [
+      this.#view.namespace(namespace)?.spec.placement,
+      teamOf(object, this.#view.settings.teams)?.placement,
+    ];
+    // A list of clusters hides the selector from propagation, but not from the scheduler.
+    const selectors = [placement, ...limits, ...overrideRules, ...more].flatMap(
+      (each) => each?.clusterSelector ?? [],
+    );
+    this.#byApp.set(key, [appKeyOf(object)].filter(Boolean));
+    this.#byNamespace.set(key, [namespace].filter(Boolean));
+    this.#byClusterName.set(key, [...new Set([...placed, ...overridden])]);
     this.#bySelector.set(
       key,
       selectors.map((selector) => JSON.stringify(selector)),
     );
+  }
+
+  delete(key: string): void {
+    for (const index of [this.#byApp, this.#byNamespace, this.#byClusterName, this.#bySelector])
+      index.set(key, []);
+  }
+
+  inApp(app: string): Iterable<string> {
+    return this.#byApp.keys(app);
   }
 
   inNamespace(namespace: string): Iterable<string> {

@@ -8,7 +8,7 @@ import type { Cluster, MemberList } from "../../fleet/member-list.js";
 import type { HoldRecords } from "../holds/hold-records.js";
 import { outranClaim } from "./claim-patch.js";
 import { hostFactsOf, type FactSources } from "./host-facts.js";
-import { HostReleases } from "./host-releases.js";
+import { releaseFinder } from "./host-releases.js";
 
 interface InputParts extends FactSources {
   caches: TypeCaches;
@@ -20,14 +20,14 @@ interface InputParts extends FactSources {
 
 /** What the view says of one type's objects: the objects, their holders, and what the host was asked about them. */
 export class ClaimInputs {
-  readonly #parts: InputParts & { releases: HostReleases };
+  readonly #parts: InputParts & Parameters<typeof hostFactsOf>[0];
   /** Objects that the host removed without waiting for our finalizer, as if they were still terminating. */
   readonly #unfinalized = new Map<string, Stored<FederatedObject>>();
   readonly #facts = new Map<string, { uid: string; facts: ClaimFacts }>();
 
   constructor(parts: InputParts) {
     const { tasks, context, caches } = parts;
-    this.#parts = { ...parts, releases: new HostReleases(context.federation.host, caches.type, tasks) };
+    this.#parts = { ...parts, isReleaseOnHost: releaseFinder(context.federation.host, caches.type, tasks) };
     caches.objects.changes.subscribe(tasks, ({ key, object, lastState }) => {
       if (object) this.#unfinalized.delete(key);
       else if (lastState && outranClaim(lastState)) {

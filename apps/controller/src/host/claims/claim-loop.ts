@@ -1,4 +1,4 @@
-import { appKeyOf, hostMarkOf, isSuspended, type FederatedObject } from "@fedkit/federation-core/api";
+import { hostMarkOf, isSuspended, type FederatedObject } from "@fedkit/federation-core/api";
 import { isSameGoal } from "@fedkit/federation-core/copies";
 import {
   pendingIntent,
@@ -12,9 +12,8 @@ import type { Claim, ClaimStore } from "../../fleet/claim-store.js";
 import { isSameGeneration, namespaceAffectedBy } from "../../fleet/federated-objects.js";
 import type { Wakes } from "../../fleet/kind-hooks.js";
 import type { ClusterChange } from "../../fleet/member-list.js";
-import { PlacementIndex, dependenciesOf } from "../../fleet/placement-index.js";
+import { PlacementIndex } from "../../fleet/placement-index.js";
 import { priorityByStatus, priorityOf } from "../../fleet/priorities.js";
-import { KeyIndex } from "../../runtime/key-index.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { AppStore } from "../rollouts/app-store.js";
 import type { ClaimInputs } from "./claim-inputs.js";
@@ -34,15 +33,14 @@ const claimsAtOnce = 16;
 /** Plans each object's desired state, and stores its finalizer and holders before any member may act on it. */
 export class ClaimLoop {
   readonly #parts: ClaimParts & WriterParts;
-  readonly #index = new PlacementIndex();
-  readonly #byApp = new KeyIndex();
+  readonly #index: PlacementIndex;
   readonly #queue: WorkQueue;
-
   #lastGoalId = 0;
 
   constructor(parts: ClaimParts) {
     const { tasks, context, caches, members, namespaces, confirmations, appStore } = parts;
     this.#parts = { ...parts, storedFleet: storedFleetOf(parts) };
+    this.#index = new PlacementIndex(parts.view);
     this.#queue = startQueue(tasks, context, {
       name: caches.type.federated.kind.toLowerCase(),
       concurrency: claimsAtOnce,
@@ -52,7 +50,7 @@ export class ClaimLoop {
     const addAll = () => this.#addEach(caches.objects.objects.keys());
     caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
-    appStore.changes.subscribe(tasks, (app) => this.#addEach(this.#byApp.keys(app), "urgent"));
+    appStore.changes.subscribe(tasks, (app) => this.#addEach(this.#index.inApp(app), "urgent"));
     parts.wakes.claims.subscribe(tasks, (key) => (key ? this.#queue.add(key) : addAll()));
     confirmations.onConfirmation(tasks, (key, priority) => this.#queue.add(key, priority));
     parts.holdRecords.watch.stateChanges.subscribe(tasks, () => {
@@ -117,30 +115,30 @@ export class ClaimLoop {
 
   async #reconcile(key: string, priority: Priority) {
     const { caches, members, view, inputs, claims } = this.#parts;
-    const asked = inputs.object(key);
-    this.#file(key, caches.objects.get(key));
-    if (!asked) return this.#drop(key, priority);
+    const [cached, asked] = [caches.objects.get(key), inputs.object(key)];
+    if (cached) this.#index.set(key, cached);
+    else this.#index.delete(key);
+    if (!asked) {
+      this.#drop(key, priority);
+      return;
+    }
 
     const facts = await inputs.askHost(key, asked);
     const object = inputs.object(key);
     // A change that has come meanwhile has queued the key again.
-    if (!object || !isSameGeneration(asked, object) || facts.hasLeftHost === caches.objects.objects.has(key))
+    if (!object || !isSameGeneration(asked, object) || caches.objects.objects.has(key) !== Boolean(cached))
       return;
     const desired = planDesiredState(view, { type: caches.type, key });
     if (desired.intent === pendingIntent) return;
     const claim = { object, desired, facts, joins: members.joins, ...this.#goalsOf(key, desired) };
-    if (facts.hasLeftHost) {
-      if (await letGo(this.#parts, key, claim)) return this.#drop(key, priority);
-    } else if (!(await storeClaim(this.#parts, key, claim))) return;
+    if (!cached && (await letGo(this.#parts, key, claim))) {
+      this.#drop(key, priority);
+      return;
+    }
+    if (cached && !(await storeClaim(this.#parts, key, claim))) return;
     claims.set(key, claim, priority);
     // One was unjoined during the write, when no index had this claim yet.
     if (claim.holders.some((name) => !members.get(name))) this.#queue.add(key, priority);
-  }
-
-  #file(key: string, object: FederatedObject | undefined) {
-    const appKey = object && appKeyOf(object);
-    this.#index.set(key, object && dependenciesOf(this.#parts.view, object));
-    this.#byApp.set(key, appKey ? [appKey] : []);
   }
 
   #drop(key: string, priority: Priority) {

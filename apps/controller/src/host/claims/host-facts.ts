@@ -5,13 +5,16 @@ import type { ClaimFacts } from "../../fleet/claim-store.js";
 import { namespaceKeyOf } from "../../fleet/federated-objects.js";
 import type { Pipeline } from "../../fleet/pipeline.js";
 import type { HoldRecords } from "../holds/hold-records.js";
-import type { HostReleases } from "./host-releases.js";
+import type { releaseFinder } from "./host-releases.js";
 
 export type FactSources = Pick<Pipeline, "tasks" | "context" | "caches" | "namespaces">;
 
 /** Asks the host wherever an answer could delete copies. `known` is what was last found for the same object. */
 export async function hostFactsOf(
-  sources: FactSources & { releases: HostReleases; holdRecords: Pick<HoldRecords, "neededPolicy"> },
+  sources: FactSources & {
+    isReleaseOnHost: ReturnType<typeof releaseFinder>;
+    holdRecords: Pick<HoldRecords, "neededPolicy">;
+  },
   object: Stored<FederatedObject>,
   known: ClaimFacts | undefined,
 ): Promise<ClaimFacts> {
@@ -25,7 +28,7 @@ export async function hostFactsOf(
   if (deletionTimestamp) isCrdDeleted ??= (await objects.crd.read()).isDeleted;
   if (deletionTimestamp && guardFor(object, context.settings.current)) {
     if (home) isNamespaceDeleted ??= wentWithNamespace(object, await findOnHost(home));
-    isReleaseOnHost ??= await sources.releases.isOnHost(object);
+    isReleaseOnHost ??= await sources.isReleaseOnHost(object);
   }
   if (isNamespaceType(type)) hostNamespaceUid ??= (await findOnHost(name))?.metadata.uid;
   const isNew = !object.metadata.finalizers?.includes(finalizers.sync);

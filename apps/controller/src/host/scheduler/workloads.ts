@@ -1,5 +1,4 @@
 import {
-  appKeyOf,
   isDrained,
   isSuspended,
   type FederatedObject,
@@ -12,8 +11,7 @@ import { namespaceAffectedBy, type FederatedObjects } from "../../fleet/federate
 import type { ReplicaCounter, TypeCaches } from "../../fleet/member-copies.js";
 import type { Cluster, ClusterChange } from "../../fleet/member-list.js";
 import type { Pipeline } from "../../fleet/pipeline.js";
-import { PlacementIndex, dependenciesOf } from "../../fleet/placement-index.js";
-import { KeyIndex } from "../../runtime/key-index.js";
+import { PlacementIndex } from "../../fleet/placement-index.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import type { AppStore } from "../rollouts/app-store.js";
@@ -36,13 +34,13 @@ export class Workloads {
   /** The key of an object that may need scheduling again, or nothing if any may. */
   readonly changes = new Topic<string | undefined>();
   readonly #parts: WorkloadParts;
-  readonly #index = new PlacementIndex();
-  readonly #byApp = new KeyIndex();
+  readonly #index: PlacementIndex;
   readonly #weighedByRoom = new Set<string>();
 
   constructor(tasks: TaskGroup, parts: WorkloadParts) {
     const { caches, members, namespaces, paths, appStore } = parts;
     this.#parts = parts;
+    this.#index = new PlacementIndex(parts.view);
     this.appStore = appStore;
     this.caches = caches;
     this.replicas = caches.copies.countReplicas(tasks, paths, (key) => this.changes.publish(key));
@@ -55,7 +53,7 @@ export class Workloads {
       appStore.suspensionChanges,
     ])
       topic.subscribe(tasks, () => this.changes.publish(undefined));
-    appStore.changes.subscribe(tasks, (app) => this.#publishEach(this.#byApp.keys(app)));
+    appStore.changes.subscribe(tasks, (app) => this.#publishEach(this.#index.inApp(app)));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     namespaces.changes.subscribe(tasks, (change) =>
       this.#publishEach(this.#index.inNamespace(namespaceAffectedBy(change) ?? "")),
@@ -68,10 +66,7 @@ export class Workloads {
 
   /** From now on, a change to what its split depends on names the key. */
   follow(key: string, object: FederatedObject, spec: PreferenceSpec | undefined): void {
-    const dependencies = dependenciesOf(this.#parts.view, object);
-    dependencies.selectors.push(...(spec?.clustersByLabel ?? []).map((entry) => entry.clusterSelector));
-    this.#index.set(key, dependencies);
-    this.#byApp.set(key, [appKeyOf(object)].filter(Boolean));
+    this.#index.set(key, object, spec?.clustersByLabel);
     this.#weighedByRoom[spec?.weighBy === "Room" ? "add" : "delete"](key);
   }
 
@@ -90,8 +85,7 @@ export class Workloads {
   }
 
   forget(key: string): void {
-    this.#index.set(key, undefined);
-    this.#byApp.set(key, []);
+    this.#index.delete(key);
     this.#weighedByRoom.delete(key);
     this.replicas.forget(key);
   }

@@ -37,21 +37,10 @@ export async function readMemberCredential(
 export const findMemberCredential = (...given: Parameters<typeof readMemberCredential>) =>
   unlessError(InputError, readMemberCredential(...given));
 
-/** As `readMemberCredential`, for a member that has a bearer token. */
-export async function readMemberToken(
-  host: KubeClient,
-  cluster: KubeFedCluster,
-  options?: CallOptions,
-): Promise<string> {
-  const credential = await readMemberCredential(host, cluster, options);
-  if (credential.kind === "Token") return credential.token;
-  throw new InputError(`Secret ${cluster.spec.secretRef.name} holds no token. Use readMemberCredential.`);
-}
-
 /** How to reach a member. Throws an `InputError` for a `caBundle` that holds no certificate. */
 export function memberAccess(
   cluster: KubeFedCluster,
-  readCredential: () => string | MemberCredential | Promise<string | MemberCredential>,
+  readCredential: () => MemberCredential | Promise<MemberCredential>,
   providers: readonly CredentialProvider[] = [],
 ): ClusterAccess {
   const { metadata, spec } = cluster;
@@ -68,8 +57,7 @@ export function memberAccess(
     proxyUrl: spec.proxyURL,
     skipTlsChecks: spec.disabledTLSValidations,
     async credentials(request) {
-      const read = await readCredential();
-      const credential: MemberCredential = typeof read === "string" ? { kind: "Token", token: read } : read;
+      const credential = await readCredential();
       const route = {
         ca,
         ...(completesProxyOf(cluster, credential.proxyUrl) && { proxyUrl: credential.proxyUrl }),
