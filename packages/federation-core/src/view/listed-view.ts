@@ -12,7 +12,7 @@ import type { Settings } from "../api/resources/settings.js";
 import { entryIdOf } from "../apps/content.js";
 import { claimedHolders } from "../placement/holders.js";
 import { isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
-import type { EnabledType, FleetView, ObjectKey } from "./fleet-view.js";
+import type { AppChoice, EnabledType, FleetView, ObjectKey } from "./fleet-view.js";
 
 /** A host's objects, as lists give them. */
 export interface FleetLists {
@@ -30,9 +30,14 @@ export interface FleetLists {
 }
 
 const keyFor = ({ metadata }: { metadata: ObjectMeta }) => keyOf({ name: "", ...metadata });
-const isLasting = ({ metadata }: { metadata: ObjectMeta }) => !metadata.deletionTimestamp;
+
 const byKey = <T extends { metadata: ObjectMeta }>(objects: readonly T[] = []) =>
   new Map(objects.map((object) => [keyFor(object), object]));
+
+/** Where an app is now, going by its status. */
+export const choiceOf = (app: FleetApp | undefined): AppChoice => ({
+  chosen: chosenIn(app?.status?.placement),
+});
 
 /** A view of lists. It takes each app's rollout for complete, and knows nothing of what the members run. */
 export function viewOf(lists: FleetLists): FleetView {
@@ -41,9 +46,9 @@ export function viewOf(lists: FleetLists): FleetView {
   const listed = lists.objects.map(({ type, object }) => ({ type, object, key: keyFor(object) }));
   const objects = new Map(listed.map(({ type, key, object }) => [entryIdOf(type.name, key), object]));
   const [namespaces, apps] = [byKey(lists.namespaces), byKey(lists.apps)];
-  const preferences = byKey(lists.preferences?.filter(isLasting));
+  const preferences = byKey(lists.preferences?.filter(({ metadata }) => !metadata.deletionTimestamp));
   const autoscalers = groupBy(
-    listed.filter(({ type, object }) => isAutoscalerType(type.target) && isLasting(object)),
+    listed.filter(({ type }) => isAutoscalerType(type.target)),
     ({ object }) => scaleTargetOf(object)?.key,
   );
   const object = ({ type, key }: ObjectKey) => objects.get(entryIdOf(type.name, key));
@@ -58,7 +63,7 @@ export function viewOf(lists: FleetLists): FleetView {
     facts: () => ({}),
     namespace: (name) => namespaces.get(keyOf({ namespace: name, name })),
     app: (ref) => apps.get(keyOf(ref)),
-    pins: (ref) => ({ chosen: chosenIn(apps.get(keyOf(ref))?.status?.placement) }),
+    pins: (ref) => choiceOf(apps.get(keyOf(ref))),
     objectsIn: (ref) => listed.filter((each) => appKeyOf(each.object) === keyOf(ref)),
     preference: (key) => preferences.get(key),
     autoscalers: (key) => autoscalers.get(key)?.toSorted((a, b) => (a.key < b.key ? -1 : 1)) ?? [],

@@ -1,4 +1,5 @@
 import { excessOf } from "@fedkit/kube-client/offline";
+import { annotationOf, withAnnotations } from "../api/annotations.js";
 import { appOf } from "../api/resources/app.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
@@ -7,7 +8,14 @@ import type { SchedulingPaths } from "../api/resources/type-config.js";
 import { divisionOf, isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
 import type { Schedule } from "../scheduling/report.js";
 import { planSplit } from "../scheduling/split.js";
-import { chosenFor, objectAt, type EnabledType, type FleetView, type ObjectKey } from "./fleet-view.js";
+import {
+  chosenFor,
+  objectAt,
+  withObject,
+  type EnabledType,
+  type FleetView,
+  type ObjectKey,
+} from "./fleet-view.js";
 
 export const pathsOf = (view: FleetView, { name }: FederatedType): SchedulingPaths | undefined =>
   view.types.find(({ type }) => type.name === name)?.paths;
@@ -71,4 +79,20 @@ export function planSchedule(view: FleetView, key: ObjectKey, nowMs: number): Sc
     settings: settings.scheduler,
     nowMs,
   });
+}
+
+/** As `planSchedule`, for when the replicas that move are ready, and all that only bridged the move has gone. */
+export function planFinalSchedule(view: FleetView, key: ObjectKey, nowMs: number): Schedule | undefined {
+  const first = planSchedule(view, key, nowMs);
+  const object = first?.update ?? objectAt(view, key);
+  const record = annotationOf(object, "split");
+  const isBridging = record?.carry ?? first?.clusters.some(({ replicas, target }) => replicas > target);
+  if (!first || !record || !isBridging) return first;
+
+  const counts = new Map(view.replicaCounts(key));
+  for (const { name, target } of first.clusters)
+    if (counts.has(name)) counts.set(name, { replicas: target, ready: target });
+  const moved = withAnnotations(object, { split: { ...record, carry: undefined } });
+  const last = planSchedule({ ...withObject(view, key, moved), replicaCounts: () => counts }, key, nowMs);
+  return { ...first, update: last?.update ?? moved, autoscalerUpdate: last?.autoscalerUpdate };
 }

@@ -1,13 +1,4 @@
-import {
-  appKeyOf,
-  appOf,
-  chosenIn,
-  fleetApps,
-  type ClusterLabels,
-  type FederatedObject,
-  type FederatedType,
-  type FleetApp,
-} from "@fedkit/federation-core/api";
+import { appKeyOf, appOf, fleetApps, type ClusterLabels, type FleetApp } from "@fedkit/federation-core/api";
 import {
   appPinsOf,
   entryOf,
@@ -22,7 +13,7 @@ import {
   type Revision,
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
-import { pathsOf, type FleetView } from "@fedkit/federation-core/view";
+import { choiceOf, pathsOf, type FleetView } from "@fedkit/federation-core/view";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
 import type { Cancellable } from "@fedkit/wait-utils";
@@ -33,6 +24,7 @@ import { RolloutStore } from "../../client/rollout-store.js";
 import { isOfType } from "../host/edit.js";
 import type { EditedHost } from "../host/host.js";
 import { reportOnApp } from "../reports/app-report.js";
+import type { Affected } from "./affected.js";
 import { forecastChoice, type Move } from "./choice-forecast.js";
 
 /** What some edits do to one app. */
@@ -69,13 +61,6 @@ export interface AppForecast {
   warnings?: string[] | undefined;
 }
 
-/** A federated object before and after the edits. */
-interface Transition {
-  type: FederatedType;
-  stored: FederatedObject | undefined;
-  object: FederatedObject;
-}
-
 async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: Cancellable) {
   const store = new RolloutStore(federation, ref, options);
   const record = (await store.readRecord())?.record;
@@ -89,8 +74,8 @@ async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: 
 }
 
 /** Whether the edits call for another revision, as far as the objects alone can tell. */
-function changesContent(view: FleetView, key: string, transitions: readonly Transition[]): boolean {
-  return transitions.some(({ type, stored, object }) => {
+function changesContent(view: FleetView, key: string, objects: readonly Affected[]): boolean {
+  return objects.some(({ type, stored, object }) => {
     const [before, after] = [stored, object].map((each) =>
       each && appKeyOf(each) === key && !each.metadata.deletionTimestamp
         ? entryOf(type, each, pathsOf(view, type)?.replicasPath).digest
@@ -105,11 +90,11 @@ function contentAfter(
   view: FleetView,
   key: string,
   latest: Revision | undefined,
-  transitions: readonly Transition[],
+  objects: readonly Affected[],
 ) {
   const entries = new Map(latest?.entries);
   const [deleted, running] = [new Set<string>(), new Set<string>()];
-  for (const { type, stored, object } of transitions) {
+  for (const { type, stored, object } of objects) {
     const path = pathsOf(view, type)?.replicasPath;
     const entry = entryOf(type, object, path);
     entries.delete(entry.id);
@@ -145,14 +130,14 @@ function stagesOf(
 async function forecastRollout(
   host: EditedHost,
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
-  { view, transitions }: { view: FleetView; transitions: readonly Transition[] },
+  { view, objects }: { view: FleetView; objects: readonly Affected[] },
   options: Cancellable,
 ): Promise<Pick<AppForecast, "pins" | "starts" | "preview" | "moves" | "warnings">> {
   const [strategy, { clusters }] = [readStrategy(app), view];
   const { store, record, revisions } = await readRollout(host, ref, options);
   const { rollout } = record ?? {};
   const latest = revisions.get(rollout?.revision ?? 0);
-  const { entries, ...objects } = contentAfter(view, keyOf(ref), latest, transitions);
+  const { entries, ...states } = contentAfter(view, keyOf(ref), latest, objects);
   if (!record && entries.length === 0) return { pins: appPinsOf(record, revisions) };
   const item = historyItemOf(record, entries);
   const next =
@@ -161,13 +146,16 @@ async function forecastRollout(
   const { number: revision } = next;
   const isNew = revision !== rollout?.revision;
   const isReturn =
-    revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, objects));
+    revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, states));
 
   const now = appPinsOf(record, revisions.set(revision, next));
   const attempt = (rollout?.attempt ?? 0) + Number(isNew);
   const layersIn = (name: string): readonly Layer[] => {
     const layers = now.layers.get(name);
-    if (!isNew) return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
+    // Only a halted rollout stays where it is.
+    if (!isNew && rollout.halt)
+      return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
+    if (!isNew && layers?.[0]?.revision === revision) return [{ ...layers[0], through: undefined }];
     return [{ revision, attempt, occasion: !layers ? "install" : isReturn ? "return" : "upgrade" }];
   };
   const { placement: rules } = strategy;
@@ -199,35 +187,36 @@ async function forecastRollout(
 export async function forecastApps(
   host: EditedHost,
   view: FleetView,
-  transitions: readonly Transition[],
+  objects: readonly Affected[],
   { signal }: Cancellable,
 ): Promise<Map<string, AppForecast>> {
   const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
-  const named = transitions.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
+  const named = objects.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
   const keys = new Set([...edits.keys(), ...named.flatMap((ref) => (ref ? keyOf(ref) : []))]);
 
   const forecasts = await inParallel([...keys], async (key): Promise<AppForecast> => {
     const [ref, edit] = [refOf(key), edits.get(key)];
     let stored: Stored<FleetApp> | undefined;
     let app: FleetApp | undefined;
-    let rollout: Omit<AppForecast, "ref" | "stored" | "app">;
+
     try {
       stored = ref.namespace && ref.name ? await host.federation.apps.find(ref, { signal }) : undefined;
       app = edit ? edit.next : stored;
       if (!app) return { ref, stored, app, pins: missingApp(ref) };
-      rollout = await forecastRollout(host, { ref, app, stored }, { view, transitions }, { signal });
+      return {
+        ref,
+        stored,
+        app,
+        ...(await forecastRollout(host, { ref, app, stored }, { view, objects }, { signal })),
+      };
     } catch (error) {
       if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
       const why =
         app && isForbidden(error) ? "You may not read its revisions" : error.message.replace(/\.$/, "");
-      const warning = `The rollout of app ${key} can't be foreseen: ${why}.`;
-      rollout = {
-        ...(isForbidden(error) && changesContent(view, key, transitions) && { starts: true }),
-        pins: { chosen: chosenIn(stored?.status?.placement) },
-        warnings: [warning],
-      };
+      const warnings = [`The rollout of app ${key} can't be foreseen: ${why}.`];
+      const starts = isForbidden(error) && changesContent(view, key, objects);
+      return { ref, stored, app, pins: choiceOf(stored), warnings, ...(starts && { starts }) };
     }
-    return { ref, stored, app, ...rollout };
   });
   return new Map(forecasts.map((forecast) => [keyOf(forecast.ref), forecast]));
 }

@@ -23,7 +23,7 @@ export interface CopyChange extends Contents {
   /** The lines of a unified diff. */
   diff?: string[];
   replicas?: { from: number; to: number } | undefined;
-  /** Marks a "delete" that the deletion guard would hold, and that confirming the apply approves. */
+  /** Marks a removal that the deletion guard would hold, and that confirming the apply approves. */
   isHeld?: boolean;
   /** Why a "hold" is to be removed. */
   cause?: RemovalCause;

@@ -1,5 +1,6 @@
-import { isManaged, type FederatedType } from "@fedkit/federation-core/api";
+import { isManaged } from "@fedkit/federation-core/api";
 import type { DraftWrite } from "@fedkit/federation-core/copies";
+import type { CopyInput } from "@fedkit/federation-core/render";
 import {
   ApiError,
   isNotFound,
@@ -18,7 +19,11 @@ import {
   sendCopy,
 } from "../../client/members/send-copy.js";
 
-export type TriedWrite = Extract<DraftWrite, { action: "create" | "update" | "recreate" }>;
+export interface TriedWrite {
+  member: Pick<KubeClient, "resource">;
+  input: CopyInput & { copy: Stored | undefined };
+  step: Extract<DraftWrite, { action: "create" | "update" | "recreate" }>;
+}
 
 /** What a member says to a write that is only tried. */
 type DryRun =
@@ -31,25 +36,21 @@ type DryRun =
 const lacksNamespace = (error: ApiError) =>
   isNotFound(error) && valueAt(error.details, "kind") === "namespaces";
 
-interface DryRunInput {
-  member: Pick<KubeClient, "resource">;
-  type: FederatedType;
-  step: TriedWrite;
-  copy: Stored | undefined;
-}
-
-export async function dryRunWrite(input: DryRunInput, options: Cancellable): Promise<DryRun> {
+export async function dryRunWrite(write: TriedWrite, options: Cancellable): Promise<DryRun> {
   try {
-    return await attempt(input, options);
+    return await attempt(write, options);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    if (lacksNamespace(error)) return (await refusalElsewhere(input, options)) ?? { verdict: "noNamespace" };
-    if (isNotFound(error) && !input.copy) return { verdict: "noType" };
+    if (lacksNamespace(error)) return (await refusalElsewhere(write, options)) ?? { verdict: "noNamespace" };
+    if (isNotFound(error) && !write.input.copy) return { verdict: "noType" };
     return { verdict: "refused", message: error.message, error };
   }
 }
 
-async function attempt({ member, type, step, copy }: DryRunInput, options: Cancellable): Promise<DryRun> {
+async function attempt(
+  { member, input: { type, copy }, step }: TriedWrite,
+  options: Cancellable,
+): Promise<DryRun> {
   const recreated = async (replacement: KubeObject): Promise<DryRun> => {
     await checkReplacement(resourceFor(member, type.target, replacement), replacement, options);
     return { verdict: "recreated", result: replacement };
@@ -76,12 +77,12 @@ async function attempt({ member, type, step, copy }: DryRunInput, options: Cance
 }
 
 /** A new namespace can't be asked. What is wrong with the object itself is as wrong in the one that is always there. */
-async function refusalElsewhere(input: DryRunInput, options: Cancellable): Promise<DryRun | undefined> {
-  const { step } = input;
+async function refusalElsewhere(write: TriedWrite, options: Cancellable): Promise<DryRun | undefined> {
+  const { step } = write;
   if (step.action !== "create") return undefined;
   const desired = { ...step.desired, metadata: { ...step.desired.metadata, namespace: "default" } };
   try {
-    const tried = await attempt({ ...input, step: { ...step, desired } }, options);
+    const tried = await attempt({ ...write, step: { ...step, desired } }, options);
     return tried.verdict === "refused" ? tried : undefined;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

@@ -5,8 +5,8 @@ import type { Cancellable } from "@fedkit/wait-utils";
 import type { Contents } from "../../client/members/stake-reader.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import type { EditedHost } from "../host/host.js";
-import { fatesIn } from "./fates.js";
-import type { Affected, Forecast } from "./forecast.js";
+import type { Affected } from "./affected.js";
+import type { Forecast } from "./forecast.js";
 import { memberPreviewsFor, type MemberPreview } from "./member-preview.js";
 import type { RemovalRef } from "./removal-ref.js";
 
@@ -41,7 +41,8 @@ export function holdsCausedFor(affected: Affected, future: Forecast): Map<string
       ? { cluster, ...copy.hold }
       : [],
   );
-  if (holds.length === 0) return new Map();
+  // An id depends on the object's UID, so one that is yet to be made can't be approved.
+  if (holds.length === 0 || !affected.object.metadata.uid) return new Map();
   const earlier = affected.isDeletedNow ? undefined : future.storedStateOf(affected)?.guard?.removals;
   return new Map(
     holds
@@ -72,13 +73,13 @@ async function lossIn(
 ): Promise<Loss | undefined> {
   const { type, object, ref } = affected;
   const { name: cluster } = member;
-  const { intent, copies, writer } = future.desiredStateOf(affected);
+  const { intent, copies } = future.desiredStateOf(affected);
   const desired = copies.get(cluster);
   if (desired?.goal !== "absent" || desired.orphan) return undefined;
   const { suspension, ...goal } = desired;
   const { hold } = goal;
-  const fates = fatesIn(future, affected, cluster);
-  const change = await member.preview(affected, goal, { writer, replicasPath: undefined, fates });
+
+  const change = await member.preview(affected, goal);
   if (change?.action === "release") return undefined;
 
   const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));

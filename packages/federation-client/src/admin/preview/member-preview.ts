@@ -9,9 +9,9 @@ import {
   type JoinedCluster,
 } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
-import { describeSuspension, userNameOf, type Writer } from "@fedkit/federation-core/placement";
+import { describeSuspension, userNameOf, writerOf, type Writer } from "@fedkit/federation-core/placement";
 import { locateCopies } from "@fedkit/federation-core/render";
-import { planStep, reportedTakeover, type Fates } from "@fedkit/federation-core/safety";
+import { planStep, reportedTakeover } from "@fedkit/federation-core/safety";
 import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { Inquiry } from "../../client/members/inquiry.js";
@@ -20,18 +20,13 @@ import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
 import type { EditedHost } from "../host/host.js";
 import { clusterProblem } from "../reports/object-report.js";
+import type { Affected } from "./affected.js";
 import type { CopyChange, CopyEffect } from "./copy-change.js";
 import { diffCopies } from "./diff-copies.js";
-import type { Affected, Forecast } from "./forecast.js";
+import { fatesIn } from "./fates.js";
+import type { Forecast } from "./forecast.js";
 import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.js";
 import { previewWrite } from "./write-preview.js";
-
-interface Terms {
-  writer: Writer | undefined;
-  replicasPath: string | undefined;
-  /** Of the copies that a Namespace or a CRD contains. */
-  fates: Fates | undefined;
-}
 
 /** A copy whose pods are being replaced keeps changing, which is just when someone wants to see the plan. */
 async function untilSteady(look: () => Promise<CopyEffect | undefined>, { signal }: Cancellable) {
@@ -44,7 +39,7 @@ async function untilSteady(look: () => Promise<CopyEffect | undefined>, { signal
 function whileSuspended(effect: CopyEffect, why: string): CopyEffect {
   const { action } = effect;
   if (action === "fail") return { ...effect, isOnHold: true };
-  if (action === "unknown" || action === "hold") return effect;
+  if (["unknown", "hold", "suspended"].includes(action)) return effect;
   return { ...effect, action: "suspended", message: `${why}, so this ${action} waits` };
 }
 
@@ -57,6 +52,7 @@ export class MemberPreview {
   readonly warnings: string[] = [];
   readonly #cluster: JoinedCluster;
   readonly #proposal: EditedHost;
+  readonly #future: Forecast;
   readonly #options: Cancellable & { timeoutMs: number };
   readonly #bindings = new Map<string, Promise<boolean | undefined>>();
   readonly #inquiries = new Map<string, Inquiry>();
@@ -65,13 +61,10 @@ export class MemberPreview {
   #client: KubeClient | undefined;
   #connecting: Promise<void> | undefined;
 
-  constructor(
-    cluster: JoinedCluster,
-    proposal: EditedHost,
-    { signal, isHidden }: Cancellable & { isHidden: boolean },
-  ) {
+  constructor(cluster: JoinedCluster, proposal: EditedHost, future: Forecast, { signal }: Cancellable) {
     this.name = cluster.name;
-    this.#isForbidden = isHidden;
+    this.#isForbidden = future.isHidden;
+    this.#future = future;
     this.#cluster = cluster;
     this.#proposal = proposal;
     this.#options = { signal, timeoutMs: 10_000 };
@@ -99,28 +92,33 @@ export class MemberPreview {
   }
 
   /** `undefined` if the member does not answer. */
-  async read({ type, object }: Affected): Promise<{ copy: Stored | undefined } | undefined> {
-    await this.connect();
-    const client = this.#client;
-    if (!client) return undefined;
-    return this.#unlessLost(async () => ({
+  read({ type, object }: Affected): Promise<{ copy: Stored | undefined } | undefined> {
+    return this.#ask(async (client) => ({
       copy: await client.resource(type.target).find(locateCopies(type, object), this.#options),
     }));
   }
 
-  async preview(affected: Affected, desired: DesiredCopy, terms: Terms): Promise<CopyChange | undefined> {
+  /** `isApproving` says that confirming the apply approves the removal, if that is held. */
+  async preview(
+    affected: Affected,
+    desired: DesiredCopy,
+    isApproving = false,
+  ): Promise<CopyChange | undefined> {
     const { type, object } = affected;
     const { suspension, ...goal } = desired;
-    await this.connect();
-    const client = this.#client;
-    const found =
-      client &&
-      (await this.#unlessLost(async () => ({
-        effect: await untilSteady(() => this.#effect(client, affected, goal, terms), this.#options),
-      })));
+    const found = await this.#ask(async (client) => ({
+      effect: await untilSteady(() => this.#effect(client, affected, goal, isApproving), this.#options),
+    }));
     const effect = found ? found.effect : this.#unasked(affected, goal);
     const shown = effect && suspension ? whileSuspended(effect, describeSuspension(suspension)) : effect;
     return shown && { ...shown, kind: type.target.kind, ...locateCopies(type, object) };
+  }
+
+  /** `undefined` if the member does not answer. */
+  async #ask<T>(question: (client: KubeClient) => Promise<T>): Promise<T | undefined> {
+    await this.connect();
+    const client = this.#client;
+    return client && this.#unlessLost(() => question(client));
   }
 
   /** A user who may not ask a member has the controller's word for it, and sees the change to the template. */
@@ -146,10 +144,11 @@ export class MemberPreview {
     client: KubeClient,
     affected: Affected,
     desired: DesiredCopy,
-    { writer, replicasPath = "/spec/replicas", fates }: Terms,
+    isApproving: boolean,
   ): Promise<CopyEffect | undefined> {
     const { type, object } = affected;
-    const { federation } = this.#proposal;
+    const { federation, settings } = this.#proposal;
+    const { replicasPath = "/spec/replicas" } = affected.paths ?? {};
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
     let copy: Stored | undefined;
     try {
@@ -170,12 +169,15 @@ export class MemberPreview {
       cluster: this.name,
       copy,
       isHostNamespace,
-      fates,
+
       run: annotationOf(object, "runs")?.[this.name],
     };
     const inquiry = this.#inquiryFor(client, type);
-    if (desired.goal !== "present") {
-      const removal = await previewRemoval(inquiry, type.target, desired, observed);
+    if (desired.goal === "untouched") return undefined;
+    if (desired.goal === "absent") {
+      const hasCopy = async (inside: Affected) => (await this.read(inside))?.copy !== undefined;
+      const fates = await fatesIn(this.#future, affected, this.name, hasCopy);
+      const removal = await previewRemoval(inquiry, desired, { ...observed, fates }, isApproving);
       return removal?.action === "release" ? removal : removal && { ...removal, replicas: moving() };
     }
 
@@ -187,6 +189,7 @@ export class MemberPreview {
       return this.#failure(affected, step.message ?? step.status, isOnHold);
     }
     if (step.action !== "recreate" && !("desired" in step)) return undefined;
+    const writer = writerOf(type, object, settings.teams);
     const lacksBinding = writer && (await this.#awaitsBinding(client, writer));
     if (lacksBinding)
       this.#warn(affected, "The team's rights are not checked, as its RoleBinding is yet to be made");
@@ -257,10 +260,9 @@ export function memberPreviewsFor(
   future: Forecast,
   { signal }: Cancellable,
 ): MemberPreview[] {
-  const { view, isHidden } = future;
   const members =
     previews.get(future) ??
-    view.clusters.map((cluster) => new MemberPreview(cluster, proposal, { signal, isHidden }));
+    future.view.clusters.map((cluster) => new MemberPreview(cluster, proposal, future, { signal }));
   previews.set(future, members);
   return members;
 }

@@ -1,22 +1,23 @@
 import {
   appKeyOf,
   describeCause,
+  groupBy,
   isManaged,
   isNamespaceType,
   listSome,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
 import { replicaCountOf } from "@fedkit/federation-core/scheduling";
-import { autoscalerFor, planDesiredState, planSchedule, withObject } from "@fedkit/federation-core/view";
+import { autoscalerFor, planDesiredState, planFinalSchedule, withObject } from "@fedkit/federation-core/view";
 import { keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import type { EditedHost } from "../host/host.js";
 import { describeFederated } from "../host/removals.js";
+import { affectedAt, type Affected } from "./affected.js";
 import type { RolloutPreview } from "./app-forecast.js";
 import type { CopyChange } from "./copy-change.js";
-import { fatesIn } from "./fates.js";
-import { affectedAt, type Affected, type Forecast } from "./forecast.js";
+import type { Forecast } from "./forecast.js";
 import { holdsCausedFor } from "./losses.js";
 import { memberPreviewsFor } from "./member-preview.js";
 
@@ -41,15 +42,6 @@ function explained(change: CopyChange): CopyChange {
   return cause ? { ...change, message: [describeCause(cause), message].flat().join(". ") } : change;
 }
 
-function approvedByApply({ message = "", ...change }: CopyChange): CopyChange {
-  return {
-    ...change,
-    action: "delete",
-    isHeld: true,
-    message: `${message}. It is held unless you confirm the apply`,
-  };
-}
-
 /** What would become of the copies in each joined cluster. */
 export async function previewMembers(
   proposal: EditedHost,
@@ -58,6 +50,13 @@ export async function previewMembers(
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
   const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
   const members = memberPreviewsFor(proposal, future, options);
+
+  /** A deleted object stays on the host for as long as one of its copies is suspended. */
+  const isGoing = (affected: Affected) =>
+    affected.object.metadata.deletionTimestamp &&
+    ![...future.desiredStateOf(affected).copies.values()].some(({ suspension }) => suspension);
+  const autoscalers = (workload: string) =>
+    future.view.autoscalers(workload).filter((key) => !affectedAt(future.affected, key).some(isGoing));
 
   /** The objects that the scheduler will change, as they will be. */
   const scheduled = new Map<Affected, FederatedObject>();
@@ -74,13 +73,13 @@ export async function previewMembers(
     const counts = new Map(
       readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
     );
-    const counted = { ...future.view, replicaCounts: () => counts };
+    const counted = { ...future.view, replicaCounts: () => counts, autoscalers };
     const {
       update,
       autoscalerUpdate,
       failures = [],
       warnings: doubts = [],
-    } = planSchedule(counted, affected, Date.now()) ?? {};
+    } = planFinalSchedule(counted, affected, Date.now()) ?? {};
     for (const { message } of [...failures, ...doubts])
       warnings.push(`The preference ${keyOf(ref)}: ${message}.`);
     if (update) scheduled.set(affected, update);
@@ -92,10 +91,10 @@ export async function previewMembers(
     await Promise.all(members.map((member) => member.connect()));
   await inParallel(future.affected, schedule);
   const rows = await inParallel(future.affected, async (unscheduled) => {
-    const { type, ref, paths } = unscheduled;
+    const { type, ref } = unscheduled;
     const object = scheduled.get(unscheduled);
     const affected = object ? { ...unscheduled, object, settledIn: [] } : unscheduled;
-    const { intent, copies, writer } = object
+    const { intent, copies } = object
       ? planDesiredState(withObject(future.view, affected, object), affected)
       : future.desiredStateOf(affected);
     const problems = [
@@ -116,30 +115,24 @@ export async function previewMembers(
           const { copy } = (await member.read(affected)) ?? {};
           if (!copy || isManaged(copy)) return undefined;
         }
-        const change = await member.preview(affected, desired, {
-          writer,
-          replicasPath: paths?.replicasPath,
-          fates: fatesIn(future, affected, member.name),
-        });
-        const isApprovable =
-          change?.action === "hold" && !change.isOriginUnknown && approvable?.has(member.name);
-        return isApprovable ? approvedByApply(explained(change)) : change && explained(change);
+        const change = await member.preview(affected, desired, approvable?.has(member.name));
+        return change && explained(change);
       }),
     );
     return { order: `${isNamespaceType(type) ? 0 : 1} ${keyOf(ref)} ${type.name}`, changes };
   });
   rows.sort((a, b) => (a.order < b.order ? -1 : 1));
 
-  const saidBy = new Map<string, string[]>();
-  for (const { name, warnings: said } of members)
-    for (const text of said) saidBy.set(text, [...(saidBy.get(text) ?? []), name]);
+  const said = members.flatMap(({ name, warnings }) => warnings.map((text) => ({ name, text })));
+  for (const [text, all] of groupBy(said, ({ text }) => text))
+    warnings.push(`${text} (in ${all.map(({ name }) => name).join(", ")})`);
   return {
     clusters: members.map(({ name, problem }, index) => ({
       name,
       unknown: problem,
       changes: rows.flatMap(({ changes }) => changes[index] ?? []),
     })),
-    warnings: [...warnings, ...[...saidBy].map(([text, names]) => `${text} (in ${names.join(", ")})`)].sort(),
+    warnings: warnings.sort(),
   };
 }
 

@@ -1,28 +1,18 @@
 import { isManaged } from "@fedkit/federation-core/api";
 import { asTried } from "@fedkit/federation-core/copies";
 import { redact, type CopyInput } from "@fedkit/federation-core/render";
-import {
-  customResourceDefinitions,
-  isConflict,
-  keyOf,
-  type KubeClient,
-  type Stored,
-} from "@fedkit/kube-client";
+import { customResourceDefinitions, isConflict, keyOf } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { resourceFor } from "../../client/members/member-access.js";
 import type { EditedHost } from "../host/host.js";
+import type { CopyEffect } from "./copy-change.js";
 import { diffCopies } from "./diff-copies.js";
 import { dryRunWrite, type TriedWrite } from "./dry-run.js";
 import { changesDefinition, editThatMayCure } from "./refusals.js";
 
 interface WritePreview {
   /** Absent if the write would change nothing. */
-  change?: {
-    action: "create" | "update" | "recreate" | "adopt" | "fail" | "unknown";
-    diff?: string[];
-    message?: string | undefined;
-    isUnchecked?: boolean;
-  };
+  change?: CopyEffect;
   /** The copy as it would be. */
   result?: object;
   warnings?: string[];
@@ -44,28 +34,21 @@ async function isDefinedByFleet(
  */
 export async function previewWrite(
   proposal: EditedHost,
-  {
-    member,
-    input,
-    step,
-  }: {
-    member: Pick<KubeClient, "resource">;
-    input: CopyInput & { copy: Stored | undefined };
-    step: TriedWrite;
-  },
+  write: TriedWrite,
   options: Cancellable,
 ): Promise<WritePreview> {
+  const { member, input, step } = write;
   const { type, object, copy } = input;
   const sent = "desired" in step ? step.desired : step.replacement;
   const action = !copy ? "create" : isManaged(copy) ? "update" : "adopt";
   const hide = (text: string) => redact(text, type.target, sent, copy);
-  const asSent = (more: Partial<WritePreview["change"]>): WritePreview => ({
+  const asSent = (more: Partial<CopyEffect>): WritePreview => ({
     change: { action, diff: diffCopies(type.target, copy, sent), ...more },
     result: sent,
   });
   const unchecked = (why: string) => asSent({ message: `Not checked, as ${why}`, isUnchecked: true });
 
-  const tried = await dryRunWrite({ member, type, step: asTried(step, input), copy }, options);
+  const tried = await dryRunWrite({ ...write, step: asTried(step, input) }, options);
   switch (tried.verdict) {
     case "noNamespace":
       return asSent({ message: "Checked only in part, as its namespace is not there yet" });
