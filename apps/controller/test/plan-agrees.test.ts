@@ -1,0 +1,102 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { fatesOf, fatesOnResume } from "./fates.js";
+import { everywhere, on } from "./memory-fleet.js";
+import { PlannedFleet } from "./planned-fleet.js";
+import { plainFleet, resumeAll, scenarios } from "./scenarios.js";
+
+const seed = Number(process.env.FEDKIT_SEED ?? 7);
+
+const expectAgreement = ({ predicted, happened }) => expect(happened).toEqual(predicted);
+
+/** Checks every apply of a scenario, from the first to one that resumes all. Resolves with their outcomes. */
+async function play({ history = [], edit, ...start }) {
+  const fleet = await PlannedFleet.start(start);
+  const outcomes = [];
+  try {
+    for (const event of [{ edit: {} }, ...history, { edit }, { edit: resumeAll, isPartial: true }]) {
+      if (event.team) await fleet.limit(event.team);
+      else if (event.relabel) await fleet.relabel(event.relabel, event.labels);
+      else {
+        outcomes.push(await fleet.edit(event.edit, event));
+        expectAgreement(fatesOf(outcomes.at(-1)));
+      }
+    }
+    await fleet.resumePruned();
+    expectAgreement(fatesOnResume(outcomes.at(-2), fleet.snapshot()));
+    return outcomes;
+  } finally {
+    fleet.stop();
+  }
+}
+
+/** What the run must have come across, as tests of one change that `plan` predicted. */
+const cases = {
+  ...Object.fromEntries(
+    ["create", "update", "delete", "release", "hold", "suspended"].map((action) => [
+      action,
+      (change) => change.action === action,
+    ]),
+  ),
+  "a rollout in stages": (change, { rollouts }) => rollouts.some(({ start }) => start === "Stages"),
+  "an app that moves": (change, { rollouts }) => rollouts.some(({ moves }) => moves?.length),
+  "an approved hold": ({ isHeld }) => isHeld,
+  "a hold from earlier": ({ action }, { before }) => action === "hold" && before.held.length > 0,
+  "a team's limit": ({ cause }) => cause === "ClusterNotAllowed",
+  "divided replicas": ({ replicas }, { after }) => after.fleet["preference.exists"] && replicas?.to > 1,
+  "divided bounds": ({ kind }, { after }) => after.isAutoscaled && kind === "HorizontalPodAutoscaler",
+};
+
+it(
+  `the controller does what plan predicts, for any fleet and edit (FEDKIT_SEED=${seed})`,
+  { timeout: 600_000 },
+  async () => {
+    const outcomes = [];
+    const property = fc.asyncProperty(
+      scenarios,
+      async (scenario) => void outcomes.push(...(await play(scenario))),
+    );
+    await fc.assert(property, { seed, numRuns: 50 });
+
+    const isCovered = (test) =>
+      outcomes.some((outcome) => [...outcome.changes.values()].some((change) => test(change, outcome)));
+    expect(Object.keys(cases).filter((name) => !isCovered(cases[name]))).toEqual([]);
+  },
+);
+
+it.each(
+  Object.entries({
+    "an approved removal still waits for a resume": {
+      history: [{ edit: { "data.isSuspended": true } }],
+      edit: { "data.placement": on("a") },
+    },
+    "a Namespace waits for what is suspended in it, and goes when that is resumed": {
+      history: [{ edit: { "settings.isSuspended": true } }],
+      edit: { "namespace.placement": on("a") },
+    },
+    "a Namespace does not wait for a suspended copy that was never made": {
+      fleet: { "settings.isSuspended": true },
+      edit: { "namespace.placement": on("a") },
+    },
+    "an unfinished rollout goes on when its suspended object is resumed": {
+      fleet: { "app.exists": true },
+      history: [{ edit: { "data.isSuspended": true } }],
+      edit: { "web.version": "2" },
+    },
+    "a pruned autoscaler counts for as long as a suspension keeps it": {
+      fleet: { "preference.exists": true, "autoscaler.exists": true },
+      history: [{ edit: { "a.isSuspended": true } }],
+      edit: { "autoscaler.exists": false },
+    },
+    "replicas that wait for their replacements go in the end": {
+      fleet: { "preference.exists": true, "app.exists": true, "app.group": { count: 1 } },
+      edit: { "app.group": everywhere },
+    },
+    "an object that takes the place of a deleted one takes over its copies": {
+      history: [{ edit: { "web.isSuspended": true } }, { edit: { "web.exists": false } }],
+      edit: { "web.exists": true, "web.placement": on("a") },
+    },
+  }),
+)("%s", async (_, { fleet, ...events }) => {
+  await play({ clusters: ["a", "b"], fleet: { ...plainFleet, ...fleet }, ...events });
+});
