@@ -1,8 +1,11 @@
 import { keyOf } from "@fedkit/kube-client";
 import { appLabel } from "../src/api/names.js";
 import { defaultTypes } from "../src/api/resources/federated-type.js";
+import { readSettings } from "../src/api/resources/settings.js";
 import { planDesiredState } from "../src/view/desired-state.js";
 import { viewOf } from "../src/view/listed-view.js";
+
+const { settings: defaults } = readSettings({ spec: { scope: "Cluster" } });
 
 /** The desired state of one object, in a view that has only what the test names. */
 export function desiredStateOf({
@@ -21,7 +24,8 @@ export function desiredStateOf({
     ? { ...object, metadata: { ...object.metadata, labels: { [appLabel]: "shop" } } }
     : object;
   const view = {
-    ...viewOf({ settings, systemNamespace, clusters: [], objects: [{ type, object: named }] }),
+    ...viewOf({ settings: defaults, systemNamespace, clusters: [], objects: [{ type, object: named }] }),
+    settings,
     clusters,
     holders: () => holders,
     preference: () => preference,

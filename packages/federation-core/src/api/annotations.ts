@@ -1,5 +1,6 @@
 // The one codec for the annotations in `annotations`. Their text is stored, so a change here needs a migration.
 import { InputError, type ObjectMeta } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import * as z from "zod";
 import { annotations } from "./names.js";
 import { divisionSchema, jobRunSchema, selectionSchema, splitSchema } from "./stored-state.js";
@@ -20,14 +21,20 @@ const text = codec((text) => text);
 const listOf = (read: (item: string) => string) =>
   codec(
     (text = ""): readonly string[] => text.split(",").map(read).filter(Boolean),
-    (items) => items.join(",") || undefined,
+    (value) => {
+      checkArguments({ value }, { value: ["string"] });
+      return value.join(",") || undefined;
+    },
   );
 const list = listOf((item) => item);
 /** For a list that people type. */
 const words = listOf((item) => item.trim());
 
 const flag = (isSet: (text: string | undefined) => boolean) =>
-  codec(isSet, (value) => (value ? "true" : undefined));
+  codec(isSet, (value) => {
+    checkArguments({ value }, { value: "boolean" });
+    return value ? "true" : undefined;
+  });
 const ifTrue = flag((text) => text === "true");
 const ifPresent = flag((text) => text !== undefined);
 /** A misspelt value counts as set, since whoever wrote it is about to change a member by hand. */
@@ -125,8 +132,13 @@ export type Annotated = { metadata?: ObjectMeta | undefined } | undefined;
 /** By name. `undefined`, like an empty list or a flag that is not set, stands for no annotation. */
 export type AnnotationValues = { [N in Name]?: ValueOf<N> | undefined };
 
+function codecFor(name: Name): Codec<unknown> {
+  if (Object.hasOwn(codecs, name)) return codecs[name] as Codec<unknown>;
+  throw new TypeError(`No annotation is named "${name}". The names are ${Object.keys(codecs).join(", ")}.`);
+}
+
 export function annotationOf<N extends Name>(object: Annotated, name: N): ValueOf<N> {
-  return codecs[name].parse(object?.metadata?.annotations?.[annotations[name]]) as ValueOf<N>;
+  return codecFor(name).parse(object?.metadata?.annotations?.[annotations[name]]) as ValueOf<N>;
 }
 
 /** Whether it is there, even if it can't be read. */
@@ -141,7 +153,8 @@ export const haveSameAnnotation = (one: Annotated, other: Annotated, name: Name)
 export function annotationPatch(values: AnnotationValues, object?: Annotated): Record<string, string | null> {
   const patch: Record<string, string | null> = {};
   for (const [name, value] of Object.entries(values) as [Name, AnnotationValues[Name]][]) {
-    const text = value === undefined ? undefined : (codecs[name] as Codec<unknown>).format(value);
+    const named = codecFor(name);
+    const text = value === undefined ? undefined : named.format(value);
     if (!object || text !== object.metadata?.annotations?.[annotations[name]])
       patch[annotations[name]] = text ?? null;
   }

@@ -56,7 +56,7 @@ class Stored {
   claim() {
     const { copies, guard } = this.plan();
     const deleted = [...copies].flatMap(([name, goal]) =>
-      planStep(goal, { copy, claims: owning([]) }).action === "delete" ? name : [],
+      planStep(goal, { cluster: name, copy, claims: owning([]) }).action === "delete" ? name : [],
     );
     this.holders = [...copies.keys()].filter((name) => !deleted.includes(name));
     this.object.metadata = withAnnotations(this.object, guardAnnotations(guard, this.holders)).metadata;
@@ -69,7 +69,7 @@ class Stored {
     return Object.fromEntries(
       leaving.map(([name, goal]) => [
         name,
-        planStep(goal, { copy, claims: owning([]) }).hold?.cause ?? "goes",
+        planStep(goal, { cluster: name, copy, claims: owning([]) }).hold?.cause ?? "goes",
       ]),
     );
   }
@@ -226,7 +226,7 @@ describe("with the guard on", () => {
     const stored = new Stored({ type: claims });
     remove(stored);
     stored.object.metadata.annotations["kubefed.io/orphan"] = "true";
-    expect(planStep(stored.plan().copies.get("a"), { copy })).toEqual({ action: "unlabel" });
+    expect(planStep(stored.plan().copies.get("a"), { cluster: "a", copy })).toEqual({ action: "unlabel" });
   });
 
   it.each([undefined, "{", '[{"own":{"matchLabels":{"a b":"c"}},"namespace":{}}]'])(
@@ -268,7 +268,7 @@ describe("with the guard on", () => {
   it("holds the finished run of a Job that has deleted itself", () => {
     const stored = new Stored({ type: defaultTypes.jobs });
     relabel(stored);
-    const stepWith = (run) => planStep(stored.plan().copies.get("b"), { copy: undefined, run });
+    const stepWith = (run) => planStep(stored.plan().copies.get("b"), { cluster: "b", copy: undefined, run });
     expect([stepWith({ uid: "1" }).status, stepWith(undefined)]).toEqual(["RemovalHeld", { action: "none" }]);
   });
 
@@ -317,7 +317,7 @@ describe("with the guard off", () => {
     claims: owning([{ metadata: { ownerReferences: [{ apiVersion, kind: "Database" }] } }]),
   });
   const stepIn = (stored, observed) => {
-    const { action, status } = planStep(stored.plan().copies.get("b"), { copy, ...observed });
+    const { action, status } = planStep(stored.plan().copies.get("b"), { cluster: "b", copy, ...observed });
     return status ?? action;
   };
 

@@ -1,4 +1,5 @@
 import { excessOf } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { stopFor, type Hold } from "../api/hold.js";
 import { isWrite, planCopy, planRemoval, type Draft, type DraftWrite } from "../copies/draft.js";
 import type { DesiredCopy, Goal } from "../copies/goal.js";
@@ -28,10 +29,10 @@ export function stopOf(desired: DesiredCopy | undefined): Stop | undefined {
   return hold && !hold.onlyIf ? stopFor(hold) : undefined;
 }
 
-function draftAbsence(desired: Goal<"absent">, observed: CopyFacts): Draft {
-  const { copy, run } = observed;
+function draftAbsence(desired: Goal<"absent">, facts: CopyFacts): Draft {
+  const { copy, run } = facts;
   const { orphan, suspension } = desired;
-  const draft = planRemoval(desired, observed);
+  const draft = planRemoval(desired, facts);
   const { creationTimestamp = "" } = copy?.metadata ?? {};
   if (draft.action === "delete" && creationTimestamp < (desired.madeSince ?? ""))
     return {
@@ -45,21 +46,26 @@ function draftAbsence(desired: Goal<"absent">, observed: CopyFacts): Draft {
   return stop && (losesRun || (suspension && isWrite(draft))) ? { action: "wait", ...stop } : draft;
 }
 
-function draftPresence(desired: Goal<"present">, observed: CopyFacts): Draft {
+function draftPresence(desired: Goal<"present">, facts: CopyFacts): Draft {
   const stop = stopOf(desired);
   if (stop) return { action: "wait", ...stop };
-  const excess = observed.copy && excessOf(observed.copy);
+  const excess = facts.copy && excessOf(facts.copy);
   if (excess) return { action: "wait", status: "RetrievalFailed", message: excess };
-  const draft = planCopy(desired.rendering.inputFor(observed));
-  return draft.action === "update" && draft.replacement && observed.isUpdateInvalid
+  const draft = planCopy(desired.rendering.inputFor(facts));
+  return draft.action === "update" && draft.replacement && facts.isUpdateInvalid
     ? { action: "recreate", replacement: draft.replacement }
     : draft;
 }
 
+const stepShapes = {
+  desired: { goal: "string" },
+  facts: { cluster: "string", "copy?": { metadata: {} } },
+} as const;
+
 /** What to do next in a member, so that it holds what is desired. Every write that comes of it has been judged. */
-export function planStep(desired: DesiredCopy, observed: CopyFacts): Step {
+export function planStep(desired: DesiredCopy, facts: CopyFacts): Step {
+  checkArguments({ desired, facts }, stepShapes);
   if (desired.goal === "untouched") return { action: "none" };
-  const draft =
-    desired.goal === "absent" ? draftAbsence(desired, observed) : draftPresence(desired, observed);
-  return isWrite(draft) ? judge(draft, desired, observed) : draft;
+  const draft = desired.goal === "absent" ? draftAbsence(desired, facts) : draftPresence(desired, facts);
+  return isWrite(draft) ? judge(draft, desired, facts) : draft;
 }

@@ -38,7 +38,8 @@ const planned = (input) =>
     ...input,
   });
 const goalsOf = (input) => [...planned(input).copies].map(([name, { goal }]) => `${name} ${goal}`).join(", ");
-const newCopyIn = ({ copies }, name) => planStep(copies.get(name), { copy: undefined }).desired;
+const newCopyIn = ({ copies }, name) =>
+  planStep(copies.get(name), { cluster: name, copy: undefined }).desired;
 
 const unguarded = { settings: { ...settings, deletionGuard: undefined } };
 const deleted = objectWith({}, { deletionTimestamp: at(3) });
@@ -131,7 +132,7 @@ it("sees that an edit has turned retainReplicas off, even where only KubeFed's h
       status: { observedGeneration },
     };
     const { copies } = planned({ type: defaultTypes.deployments, object });
-    return planStep(copies.get("a"), { copy, recorded: { version: "gen:4" } }).action;
+    return planStep(copies.get("a"), { cluster: "a", copy, recorded: { version: "gen:4" } }).action;
   };
   // What KubeFed has settled stays as it is at a takeover.
   expect([actionAt(1), actionAt(2)]).toEqual(["update", "keep"]);

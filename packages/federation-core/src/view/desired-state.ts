@@ -48,8 +48,8 @@ export interface DesiredState {
 
 /** What each cluster should hold of one object, and why. The controller and `plan` both act on this alone. */
 export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState {
-  const [{ clusters, settings }, { type }] = [view, key];
   const [object, facts, governing] = [objectAt(view, key), view.facts(key), namespaceFor(view, key)];
+  const [{ clusters, settings }, { type }] = [view, key];
   const { app, pins: appPins, stop, isAppSuspended } = appBearingOn(view, key);
   const { intent, unchosen } = withinChoice(view, key, withinApp(safeIntentOf(view, key), stop));
   const selected = new Set(intent.goal === "propagate" ? intent.selected : []);

@@ -1,4 +1,5 @@
 import { InputError, refOf, type ObjectRef } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { appOf, type FleetApp } from "../api/resources/app.js";
 import type { ChosenClusters } from "../api/resources/app-placement.js";
 import type { FederatedObject } from "../api/resources/federated.js";
@@ -70,8 +71,11 @@ export interface FleetView {
   readonly replicaCounts: (key: ObjectKey) => ReadonlyMap<string, ReplicaCount>;
 }
 
+const asked = { view: { object: "function" }, key: { type: { target: {} }, key: "string" } } as const;
+
 /** A decision is asked only about an object that is there. */
 export function objectAt(view: FleetView, key: ObjectKey): FederatedObject {
+  checkArguments({ view, key }, asked);
   const object = view.object(key);
   if (!object) throw new InputError(`There is no ${key.type.federated.kind} ${key.key} in the view.`);
   return object;

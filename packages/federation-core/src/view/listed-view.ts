@@ -1,17 +1,19 @@
 import { keyOf, type ObjectMeta } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { byName, groupBy } from "../api/lists.js";
 import { defaultSystemNamespace } from "../api/names.js";
 import { appKeyOf, type FleetApp } from "../api/resources/app.js";
 import { chosenIn } from "../api/resources/app-placement.js";
 import type { KubeFedCluster } from "../api/resources/cluster.js";
 import type { FederatedObject } from "../api/resources/federated.js";
-import type { FederatedType } from "../api/resources/federated-type.js";
+import { typeConfigFor, type FederatedType } from "../api/resources/federated-type.js";
 import { asJoined } from "../api/resources/joined-cluster.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import type { Settings } from "../api/resources/settings.js";
 import { entryIdOf } from "../apps/content.js";
 import { claimedHolders } from "../placement/holders.js";
 import { isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
+import { schedulingPathsOf } from "../scheduling/paths.js";
 import type { AppChoice, EnabledType, FleetView, ObjectKey } from "./fleet-view.js";
 
 /** A host's objects, as lists give them. */
@@ -20,7 +22,7 @@ export interface FleetLists {
   systemNamespace?: string | undefined;
   settings: Settings;
   clusters: readonly KubeFedCluster[];
-  /** Only the scheduler's decisions need them. */
+  /** Default: the types of `objects`, with the paths that the scheduler knows by itself. */
   types?: readonly EnabledType[] | undefined;
   objects: readonly { type: FederatedType; object: FederatedObject }[];
   /** The FederatedNamespaces. */
@@ -39,9 +41,26 @@ export const choiceOf = (app: FleetApp | undefined): AppChoice => ({
   chosen: chosenIn(app?.status?.placement),
 });
 
+const named = [{ metadata: { name: "string" } }] as const;
+const listsShape = {
+  settings: { scope: "string", scheduler: {} },
+  clusters: named,
+  objects: [{ type: { target: {} }, object: named[0] }],
+  "namespaces?": [{ metadata: { namespace: "string", name: "string" } }],
+  "apps?": named,
+  "preferences?": named,
+} as const;
+
+const typesIn = ({ objects, settings }: FleetLists): EnabledType[] =>
+  [...new Set(objects.map(({ type }) => type))].map((type) => ({
+    type,
+    paths: schedulingPathsOf(typeConfigFor(type), settings.scheduler.mode),
+  }));
+
 /** A view of lists. It takes each app's rollout for complete, and knows nothing of what the members run. */
 export function viewOf(lists: FleetLists): FleetView {
-  const { systemNamespace = defaultSystemNamespace, settings, types = [] } = lists;
+  checkArguments({ lists }, { lists: listsShape });
+  const { systemNamespace = defaultSystemNamespace, settings, types = typesIn(lists) } = lists;
   const clusters = lists.clusters.map(asJoined).sort(byName);
   const listed = lists.objects.map(({ type, object }) => ({ type, object, key: keyFor(object) }));
   const objects = new Map(listed.map(({ type, key, object }) => [entryIdOf(type.name, key), object]));

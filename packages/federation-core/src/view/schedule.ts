@@ -1,4 +1,5 @@
 import { excessOf } from "@fedkit/kube-client/offline";
+import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, withAnnotations } from "../api/annotations.js";
 import { appOf } from "../api/resources/app.js";
 import type { FederatedObject } from "../api/resources/federated.js";
@@ -55,11 +56,9 @@ export function awaitsDivision(
 
 /** What its preference makes of a workload now. `undefined` if none is known to govern it. */
 export function planSchedule(view: FleetView, key: ObjectKey, nowMs: number): Schedule | undefined {
-  const [object, preference, paths] = [
-    objectAt(view, key),
-    preferenceFor(view, key),
-    pathsOf(view, key.type),
-  ];
+  checkArguments({ nowMs }, { nowMs: "number" });
+  const object = objectAt(view, key);
+  const [preference, paths] = [preferenceFor(view, key), pathsOf(view, key.type)];
   if (typeof preference !== "object" || !paths) return undefined;
   const { clusters, failoverBrake, settings } = view;
   const [app, autoscaler] = [appOf(object), autoscalerFor(view, key)];
