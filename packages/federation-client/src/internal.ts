@@ -15,6 +15,6 @@ export { isDroppedField, isInvalid, sendCopy } from "./client/members/send-copy.
 export { ensureTeamBinding } from "./client/members/team-binding.js";
 export { ageMsOf, isDue } from "./client/members/token-life.js";
 export { renewMemberToken } from "./client/members/token-renewal.js";
-export { isForbidden, unlessForbidden } from "./client/requests/forbidden.js";
+export { isForbidden, isRefusal, unlessForbidden } from "./client/requests/forbidden.js";
 export { FreshReads } from "./client/requests/fresh-reads.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";

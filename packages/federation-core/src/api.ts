@@ -9,12 +9,13 @@ export {
   type AnnotationValues,
 } from "./api/annotations.js";
 export { parseDuration } from "./api/duration.js";
+export { catching, explaining, hasCode, orError, unlessError } from "./api/expected-errors.js";
 export { RenderError, type ClusterStatus } from "./api/failure.js";
 export { asCount, itemsAt, setField, valueAtPointer } from "./api/fields.js";
 export { describeCause, type Hold, type RemovalCause } from "./api/hold.js";
 export { InputProblems, collecting, problemsOf } from "./api/input-problems.js";
 export { byName, groupBy, listSome } from "./api/lists.js";
-export { memoize } from "./api/memoize.js";
+export { entryIn, memoize } from "./api/memoize.js";
 export {
   describeObject,
   hookEventsOf,

@@ -1,7 +1,6 @@
-import { appKeyOf, teamOf, type FederatedObject, type Placement } from "@fedkit/federation-core/api";
+import { appKeyOf, orError, teamOf, type FederatedObject, type Placement } from "@fedkit/federation-core/api";
 import type { FleetView } from "@fedkit/federation-core/view";
 import { InputError, compileSelector, type LabelSelector } from "@fedkit/kube-client";
-import { orInputError } from "../runtime/errors.js";
 import { KeyIndex } from "../runtime/key-index.js";
 import type { Cluster, ClusterChange } from "./member-list.js";
 
@@ -66,6 +65,6 @@ export class PlacementIndex {
 
 /** An invalid selector fails alike whatever the labels are. */
 function matcherOf(text: string): (cluster: Cluster | undefined) => boolean {
-  const matches = orInputError(() => compileSelector(JSON.parse(text) as LabelSelector));
+  const matches = orError(InputError, () => compileSelector(JSON.parse(text) as LabelSelector));
   return (cluster) => cluster !== undefined && (matches instanceof InputError || matches(cluster.labels));
 }

@@ -1,6 +1,12 @@
 import type { FederationClient } from "@fedkit/federation-client";
 import { leaderLocks } from "@fedkit/federation-client/internal";
-import { configName, readSettings, type KubeFedConfig, type Scope } from "@fedkit/federation-core/api";
+import {
+  configName,
+  orError,
+  readSettings,
+  type KubeFedConfig,
+  type Scope,
+} from "@fedkit/federation-core/api";
 import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
@@ -10,7 +16,6 @@ import { TypeRegistry } from "../pipelines/type-registry.js";
 import { BurstDetector } from "../runtime/burst-detector.js";
 import { realClock } from "../runtime/clock.js";
 import type { Context } from "../runtime/context.js";
-import { orInputError } from "../runtime/errors.js";
 import { EventRecorder } from "../runtime/events.js";
 import { HostReads } from "../runtime/host-reads.js";
 import { LiveSettings } from "../runtime/live-settings.js";
@@ -120,7 +125,7 @@ export class Controller {
   /** False if the config can't be used. */
   #apply(tasks: TaskGroup, config: KubeFedConfig): boolean {
     const { log } = this.#options;
-    const read = orInputError(() => readSettings(config));
+    const read = orError(InputError, () => readSettings(config));
     if (read instanceof InputError) {
       log.error({ error: read.message }, "KubeFedConfig can't be used");
       return false;

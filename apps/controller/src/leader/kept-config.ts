@@ -2,6 +2,7 @@ import type { FederationClient } from "@fedkit/federation-client";
 import { ConfigCopy } from "@fedkit/federation-client/internal";
 import {
   configName,
+  orError,
   readSettings,
   type KubeFedConfig,
   type Scope,
@@ -10,7 +11,6 @@ import {
 import { InputError, unlessNotFound } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { LoopParts } from "../runtime/context.js";
-import { orInputError } from "../runtime/errors.js";
 import { startQueue } from "../runtime/queue.js";
 import type { Topic } from "../runtime/topic.js";
 
@@ -57,6 +57,6 @@ export async function usableSettings(
   { signal }: Cancellable,
 ): Promise<Settings | undefined> {
   const [config] = await federation.configs.list({ ...configSelection(federation), signal });
-  const read = config && orInputError(() => readSettings(config));
+  const read = config && orError(InputError, () => readSettings(config));
   return read instanceof InputError ? undefined : read?.settings;
 }

@@ -1,7 +1,7 @@
+import { catching } from "@fedkit/federation-core/api";
 import { KubeError } from "@fedkit/kube-client";
 import { repeat, type RepeatOptions } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
-import { catching } from "./errors.js";
 import type { TaskGroup } from "./task-group.js";
 
 interface PeriodicTask extends Partial<Pick<RepeatOptions, "periodMs" | "jitter" | "from">> {

@@ -1,3 +1,4 @@
+import { isRefusal } from "@fedkit/federation-client/internal";
 import {
   LimitError,
   WatchCache,
@@ -12,7 +13,6 @@ import {
 } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { Context } from "./context.js";
-import { isRefusal } from "./errors.js";
 import { hostSharing } from "./memory.js";
 import type { TaskGroup } from "./task-group.js";
 import { timeSlice } from "./time-slice.js";

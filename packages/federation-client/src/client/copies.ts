@@ -2,7 +2,6 @@ import {
   RenderError,
   annotationOf,
   isManaged,
-  isNamespaceType,
   managedLabel,
   type FederatedObject,
   type FederatedType,
@@ -27,7 +26,7 @@ import {
 import { waitFor, type Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { FederationReader } from "./federation-reader.js";
-import { resourceFor } from "./members/member-access.js";
+import { isHostsOwn, resourceFor } from "./members/member-access.js";
 import { sendCopy } from "./members/send-copy.js";
 import { allowManyListeners } from "./requests/listener-limit.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
@@ -87,10 +86,7 @@ export class Copies {
     return this.#wait(ref, "match", options, async ({ copy, cluster, member, signal }) => {
       if (!copy) return "no copy";
       const object = await host.resource<FederatedObject>(type.federated).get(ref, { signal });
-      const onHost = isNamespaceType(type)
-        ? await host.resource(type.target).find(ref, { signal })
-        : undefined;
-      const isHostNamespace = onHost?.metadata.uid === copy.metadata.uid;
+      const isHostNamespace = await isHostsOwn(host, type, copy, { signal });
       const needsCluster = object.spec.overrideRules ?? annotationOf(copy, "host");
       const { metadata } = needsCluster ? await this.#federation.cluster(cluster, { signal }) : {};
       const desired = renderCopy({

@@ -27,16 +27,3 @@ export class RenderError extends Error {
     this.status = status;
   }
 }
-
-/** The result of `work`, or the error of that class which it throws. Any other error is thrown again. */
-export function orError<Failure extends Error, T>(
-  kind: new (...args: never[]) => Failure,
-  work: () => T,
-): T | Failure {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof kind) return error;
-    throw error;
-  }
-}

@@ -1,10 +1,10 @@
 // The schemas of the annotations that hold JSON.
 import { InputError, compileSelector } from "@fedkit/kube-client/offline";
-import * as z from "zod";
-import { orError } from "./failure.js";
+import { orError } from "./expected-errors.js";
 import { collecting } from "./input-problems.js";
 import { annotations } from "./names.js";
 import { selector, validate } from "./schema.js";
+import * as z from "zod";
 
 const count = z.int().min(0);
 const maybeCount = count.optional();

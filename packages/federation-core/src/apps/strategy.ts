@@ -1,7 +1,7 @@
 import { InputError, excessOf, formatSelector, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
 import { parseDuration } from "../api/duration.js";
-import { orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
 import type { Problem } from "../api/problem.js";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
 import { validate } from "../api/schema.js";

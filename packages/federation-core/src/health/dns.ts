@@ -1,6 +1,7 @@
 import { InputError, valueAt } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
-import { RenderError, orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
+import { RenderError } from "../api/failure.js";
 import { itemsAt, textAt } from "../api/fields.js";
 import { annotations } from "../api/names.js";
 import type { Problem } from "../api/problem.js";

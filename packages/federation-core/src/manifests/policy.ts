@@ -1,6 +1,7 @@
 import { InputError, compileSelector, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { formatAnnotations, withRawAnnotations } from "../api/annotations.js";
-import { RenderError, orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
+import { RenderError } from "../api/failure.js";
 import { asCount } from "../api/fields.js";
 import { groupBy } from "../api/lists.js";
 import { describeObject } from "../api/metadata.js";

@@ -1,7 +1,7 @@
 import type { DeleteOptions } from "@fedkit/kube-client";
 import { InputError, messageOf } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
-import { orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
 import { asProblems, type Problem } from "../api/problem.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import { isNamespaceType } from "../api/resources/federated-type.js";

@@ -1,5 +1,6 @@
 import { InputError, compileSelector } from "@fedkit/kube-client/offline";
-import { RenderError, orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
+import { RenderError } from "../api/failure.js";
 import {
   selectsEveryCluster,
   type FederatedObject,

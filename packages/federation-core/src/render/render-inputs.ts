@@ -1,7 +1,8 @@
 import { valueAt } from "@fedkit/kube-client/offline";
 import { hashJson, hashesOf, type Hashes } from "@fedkit/version-manager/offline";
 import { annotationOf } from "../api/annotations.js";
-import { RenderError, orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
+import { RenderError } from "../api/failure.js";
 import { annotations } from "../api/names.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";

@@ -1,6 +1,7 @@
 import type { KubeObject } from "@fedkit/kube-client/offline";
 import { hashJson, type ClusterVersion, type Hashes } from "@fedkit/version-manager/offline";
-import { RenderError, orError } from "../api/failure.js";
+import { orError } from "../api/expected-errors.js";
+import { RenderError } from "../api/failure.js";
 import { groupBy } from "../api/lists.js";
 import { memoize } from "../api/memoize.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";

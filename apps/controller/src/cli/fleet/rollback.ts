@@ -1,7 +1,7 @@
 import { rollback } from "@fedkit/federation-client/admin";
+import { catching } from "@fedkit/federation-core/api";
 import { InputError } from "@fedkit/kube-client";
 import { Option, type Command } from "commander";
-import { catching } from "../../runtime/errors.js";
 import { plain, print, printWarnings } from "../../terminal/output.js";
 import { connect, hostCommand, openHost, type HostFlags } from "../flags/host.js";
 

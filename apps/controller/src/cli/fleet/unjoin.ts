@@ -1,9 +1,8 @@
 import { FederationClient } from "@fedkit/federation-client";
 import { unjoin, type LeftCopy } from "@fedkit/federation-client/admin";
-import { annotationOf } from "@fedkit/federation-core/api";
+import { annotationOf, catching } from "@fedkit/federation-core/api";
 import { InputError, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
-import { catching } from "../../runtime/errors.js";
 import { ask } from "../../terminal/confirm.js";
 import { print, printWarnings } from "../../terminal/output.js";
 import { printCopies } from "../../terminal/removals-view.js";

@@ -1,3 +1,4 @@
+import { isRefusal } from "@fedkit/federation-client/internal";
 import {
   qualifiedName,
   type FederatedObject,
@@ -15,7 +16,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { watchedNamespace, type LoopParts } from "../../runtime/context.js";
-import { isRefusal } from "../../runtime/errors.js";
 import { KeyIndex } from "../../runtime/key-index.js";
 import { Watch } from "../../runtime/watch.js";
 

@@ -1,13 +1,14 @@
 import {
   credentialStatusOf,
   isForbidden,
+  isRefusal,
   memberAccess,
   providerFor,
   readMemberCredential,
   renewMemberToken,
   type MemberCredential,
 } from "@fedkit/federation-client/internal";
-import type { CredentialStatus, KubeFedCluster } from "@fedkit/federation-core/api";
+import { orError, type CredentialStatus, type KubeFedCluster } from "@fedkit/federation-core/api";
 import type { Probe } from "@fedkit/federation-core/health";
 import {
   ApiError,
@@ -20,7 +21,6 @@ import {
   valueAt,
 } from "@fedkit/kube-client";
 import type { Context } from "../../runtime/context.js";
-import { isRefusal, orInputError } from "../../runtime/errors.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 
 /** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
@@ -44,7 +44,7 @@ export class MemberConnection {
     this.#context = context;
     this.#cluster = cluster;
     this.#signal = tasks.signal;
-    const client = orInputError(() => {
+    const client = orError(InputError, () => {
       const access = memberAccess(
         cluster,
         () => this.#readCredential(),

@@ -1,4 +1,5 @@
 import { isForbidden } from "@fedkit/federation-client/internal";
+import { catching } from "@fedkit/federation-core/api";
 import {
   causeInWorkload,
   needsEvents,
@@ -17,7 +18,6 @@ import {
 } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
 import type { LoopParts } from "../../runtime/context.js";
-import { catching } from "../../runtime/errors.js";
 import { eventsAbout } from "../../runtime/events.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";

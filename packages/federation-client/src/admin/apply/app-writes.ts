@@ -3,20 +3,16 @@ import type { ObjectRef } from "@fedkit/kube-client";
 import { ifVisible } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { changeOf } from "../host/edit.js";
-import type { EditedHost } from "../host/host.js";
 import type { Forecast } from "../preview/forecast.js";
 
 /**
  * Keeps the apps from making a revision until `store` has succeeded. If it fails the mark stays, since the input is
  * then half stored. An app that the user may not change goes by its quiet period alone.
  */
-export async function deferringRevisions(
-  { federation: { apps, dryRun, signal }, edits }: EditedHost,
-  future: Forecast,
-  store: () => Promise<void>,
-): Promise<void> {
+export async function deferringRevisions(future: Forecast, store: () => Promise<void>): Promise<void> {
+  const { apps, dryRun, signal } = future.federation;
   // A tool that keeps applying the same input must not keep its revision from being made.
-  const writes = edits.some((edit) => changeOf(edit).action !== "unchanged");
+  const writes = future.edits.some((edit) => changeOf(edit).action !== "unchanged");
   const marked = [...future.apps.values()].filter(({ stored, starts }) => {
     const wasInterrupted = annotationOf(stored, "applying");
     return stored && !dryRun && (wasInterrupted || (writes && starts !== false));

@@ -1,10 +1,11 @@
 import { kubefedTypes, listSome } from "@fedkit/federation-core/api";
-import { builtInTypes, keyOf, type Connectable, type ObjectRef } from "@fedkit/kube-client";
+import { builtInTypes, keyOf, type Connectable } from "@fedkit/kube-client";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminResult, Change } from "../host/changes.js";
 import { isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
+import type { CopyRef } from "../preview/copy-change.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
 import { previewMembers, previewRollouts, suspensionWarnings, type ClusterPlan } from "../preview/preview.js";
 import { storeApprovals } from "../safety/approvals.js";
@@ -30,7 +31,7 @@ export interface ApplyResult extends AdminResult {
   /** The members' own objects that are taken over with `adopt`, and otherwise wait for it. */
   takeovers: Review["takeovers"];
   /** The copies that the members don't have yet, as far as they could be asked. */
-  newCopies: (ObjectRef & { cluster: string; kind: string })[];
+  newCopies: CopyRef[];
   unchecked: Review["unchecked"];
   /** The apps that the input concerns. */
   rollouts: RolloutPreview[];
@@ -39,8 +40,7 @@ export interface ApplyResult extends AdminResult {
 }
 
 function reviewOf(
-  proposal: Proposal,
-  future: Forecast,
+  future: Proposal & Forecast,
   removals: Pick<Review, "deletions" | "warnings">,
   { clusters, warnings }: { clusters: ClusterPlan[]; warnings: string[] },
 ): Review {
@@ -68,12 +68,12 @@ function reviewOf(
       .map(({ cluster, kind, namespace, name, message }) => ({ cluster, kind, namespace, name, message })),
     takeovers: takeoversIn(clusters),
     deletions: removals.deletions,
-    concerns: concernsAbout(proposal, future),
+    concerns: concernsAbout(future),
     unchecked: [
       ...new Set(changes.flatMap((change) => (change.isUnchecked ? `${change.kind} ${keyOf(change)}` : []))),
     ],
     warnings: [
-      ...proposal.warnings,
+      ...future.warnings,
       ...warnings,
       ...unasked,
       ...remarks,
@@ -121,10 +121,10 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   });
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal);
-  const future = await forecast(proposal, options);
-  const removals = await reviewDeletions(proposal, future, options);
-  const members = await previewMembers(proposal, future, { ...options, changedOnly: true });
-  const review = reviewOf(proposal, future, removals, members);
+  const future = await forecast(proposal);
+  const removals = await reviewDeletions(future);
+  const members = await previewMembers(future, { changedOnly: true });
+  const review = reviewOf(future, removals, members);
   await passReview(review, options);
 
   const changes = options.dryRun ? preparations : await prepareTypes(proposal, options);
@@ -133,7 +133,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const edits = options.adopt
     ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))
     : proposal.edits;
-  await deferringRevisions(proposal, future, async () => {
+  await deferringRevisions(future, async () => {
     for (const phase of [-1, 0, 1, 2, 3, 4]) {
       const batch = edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, batch, options)));
@@ -151,7 +151,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     unchecked: review.unchecked,
     rollouts: previewRollouts(future),
     async waitUntilReady(waiting) {
-      await waitForEdits(proposal, future, { signal: options.signal, ...waiting });
+      await waitForEdits(future, { signal: options.signal, ...waiting });
       await waitForRecordedRemovals(federation, removals.approvals, { signal: options.signal, ...waiting });
     },
   };

@@ -11,7 +11,8 @@ import { bearingOf, isOfType } from "../host/edit.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
 import { describeFederated } from "../host/removals.js";
 import { setOf } from "../host/sets.js";
-import type { Affected, Forecast } from "../preview/forecast.js";
+import type { Affected } from "../preview/affected.js";
+import type { Forecast } from "../preview/forecast.js";
 import { mayNarrow } from "../preview/hidden-placement.js";
 import { departuresIn } from "./departures.js";
 import type { Proposal } from "./edits/proposal.js";
@@ -29,15 +30,15 @@ export function needsConfirming({ reason, deletesCopies }: Concern): boolean {
   return deletesCopies === true || ["AppPruned", "LeavesCluster", "PolicyLeftOut"].includes(reason);
 }
 
-function departureConcern(proposal: Proposal, future: Forecast): Concern[] {
-  const clusters = departuresIn(proposal, future);
+function departureConcern(future: Forecast): Concern[] {
+  const clusters = departuresIn(future);
   if (clusters.length === 0) return [];
   const message = `This takes the app out of ${listSome(clusters)}. To keep it there, check the policy's placement.`;
   return [{ reason: "LeavesCluster", message }];
 }
 
-function placementConcern(proposal: Proposal, future: Forecast): Concern[] {
-  const isInInput = bearingOf(proposal.edits);
+function placementConcern(future: Forecast): Concern[] {
+  const isInInput = bearingOf(future.edits);
   const goesNowhere = (affected: Affected) => {
     const { intent } = future.desiredStateOf(affected);
     const isDeliberate = affected.preference ?? affected.object.spec.placement?.clusters?.length === 0;
@@ -109,13 +110,13 @@ function appConcerns({ edits }: Proposal): Concern[] {
     }));
 }
 
-export function concernsAbout(proposal: Proposal, future: Forecast): Concern[] {
-  return [
-    ...placementConcern(proposal, future),
-    ...departureConcern(proposal, future),
-    ...selectorConcern(future),
-    ...unseenConcern(future),
-    ...policyConcern(proposal),
-    ...appConcerns(proposal),
-  ];
-}
+const checks = [
+  placementConcern,
+  departureConcern,
+  selectorConcern,
+  unseenConcern,
+  policyConcern,
+  appConcerns,
+];
+
+export const concernsAbout = (future: Proposal & Forecast) => checks.flatMap((check) => check(future));

@@ -26,7 +26,6 @@ import {
   keyOf,
   type Connectable,
   type KubeObject,
-  type ObjectRef,
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
@@ -42,6 +41,7 @@ import { describeFederated, isFederatedNamespace, sparing, whyKept } from "../ho
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
 import { uniqueBy } from "../host/unique.js";
 import { listVisible } from "../host/visible-objects.js";
+import type { CopyRef } from "../preview/copy-change.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
 import { suspensionWarnings } from "../preview/preview.js";
 import { storeApprovals } from "../safety/approvals.js";
@@ -69,7 +69,7 @@ export interface DeleteOptions extends WritingOptions, ReviewOptions, WaitingOpt
 
 export interface DeleteResult extends AdminResult {
   /** The copies that stay until their removal is approved. Only a deletion that waits can tell. */
-  held: (ObjectRef & { cluster: string; kind: string })[];
+  held: CopyRef[];
 }
 
 /** The object that `apply` stored for a manifest, and its preference. */
@@ -179,7 +179,7 @@ function phaseOf(edit: Edit, { catalog }: Host): number {
 }
 
 /** The rest would be deleted from under what is suspended. A suspended cluster keeps all of it, and is no obstacle. */
-function checkNotSuspended(edits: readonly Edit[], { affected }: Forecast) {
+function checkNotSuspended({ edits, affected }: Forecast) {
   const scopes = [
     ...edits.map(({ stored }) => stored),
     ...affected.map(({ isDeletedNow, namespace }) => isDeletedNow && namespace),
@@ -239,10 +239,9 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     message: `${describeFederated(stored)} takes the copies of ${listSome(names)} with it.`,
   }));
 
-  const edited = { ...host, edits };
-  const future = await forecast(edited, options);
-  checkNotSuspended(edits, future);
-  const { deletions, approvals, warnings: held } = await reviewDeletions(edited, future, options);
+  const future = await forecast({ ...host, edits });
+  checkNotSuspended(future);
+  const { deletions, approvals, warnings: held } = await reviewDeletions(future);
   warnings.push(...held, ...suspensionWarnings(future));
   await passReview({ refusals: [], takeovers: [], unchecked: [], deletions, concerns, warnings }, options);
 
@@ -256,7 +255,7 @@ export async function deleteApplied(connection: Connectable, options: DeleteOpti
     changes.push(...(await writeEdits(federation, batch, options)));
     await storeApprovals(federation, approvalsIn(phase));
     if (!wait || dryRun || batch.length === 0) continue;
-    await waitForEdits({ federation, edits: batch }, future, options);
+    await waitForEdits({ ...future, edits: batch }, options);
     await waitForRecordedRemovals(federation, approvalsIn(phase), options);
   }
   return {

@@ -1,7 +1,5 @@
 import { listSome } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { EditedHost } from "../host/host.js";
 import type { Forecast } from "../preview/forecast.js";
 import { foreseeLosses, whyStillHeld, type Deletion, type Loss } from "../preview/losses.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
@@ -9,13 +7,11 @@ import { forbiddenAmong } from "../safety/approvals.js";
 
 /** What going ahead deletes from the members, the approvals that this takes, and warnings about what stays held. */
 export async function reviewDeletions(
-  host: EditedHost,
   future: Forecast,
-  options: Cancellable,
 ): Promise<{ deletions: Deletion[]; approvals: RemovalRef[]; warnings: string[] }> {
-  const losses = await foreseeLosses(host, future, options);
+  const losses = await foreseeLosses(future);
   const asked = losses.flatMap(({ approval }) => approval ?? []);
-  const forbidden = new Set(await forbiddenAmong(host.federation, asked));
+  const forbidden = new Set(await forbiddenAmong(future.federation, asked));
   const isForbidden = ({ approval }: Loss) => approval !== undefined && forbidden.has(approval);
   const warningAbout = (staying: Loss[], why: string) => {
     const copies = staying.map(

@@ -13,11 +13,12 @@ import { isContainer } from "@fedkit/federation-core/safety";
 import { assignedTo, candidatesOf, maximumIn, wishOf } from "@fedkit/federation-core/scheduling";
 import { jsonEqual } from "@fedkit/kube-client";
 import { bearingOf, idOf } from "../host/edit.js";
-import type { EditedHost } from "../host/host.js";
-import type { Affected, Forecast } from "../preview/forecast.js";
+import type { Affected } from "../preview/affected.js";
+import type { Forecast } from "../preview/forecast.js";
 
 /** The clusters that run replicas now, and that the edits no longer let the scheduler use. */
-function unscheduled({ edits, settings }: EditedHost, future: Forecast, affected: Affected): string[] {
+function unscheduled(future: Forecast, affected: Affected): string[] {
+  const { edits, settings } = future;
   const { object, stored, namespace, preference, paths, ref, holders } = affected;
   if (!stored || !preference || !paths || future.isHidden) return [];
   const { clusters } = future.view;
@@ -44,13 +45,8 @@ function unscheduled({ edits, settings }: EditedHost, future: Forecast, affected
 const placementOf = (object: FederatedObject | undefined) => object?.spec.placement;
 
 /** A move that the app would make anyway, such as a failover, is not the input's doing. */
-function movesAnyway(
-  { edits }: EditedHost,
-  future: Forecast,
-  { object, stored }: Affected,
-  cluster: string,
-): boolean {
-  const { ref, moves = [] } = future.apps.get(appKeyOf(object)) ?? {};
+function movesAnyway({ edits, apps }: Forecast, { object, stored }: Affected, cluster: string): boolean {
+  const { ref, moves = [] } = apps.get(appKeyOf(object)) ?? {};
   const edit = ref && edits.find((each) => idOf(each.type, each.ref) === idOf(fleetApps, ref));
   const [before, after] = [edit?.stored, edit?.next].map(
     (app) => (app as FleetApp | undefined)?.spec?.placement,
@@ -63,8 +59,8 @@ function movesAnyway(
  * The clusters that lose a workload which stays in the input, or lose all that they have of the input. Pruning alone
  * takes the app out of no cluster, unless it replaces every object.
  */
-export function departuresIn(host: EditedHost, future: Forecast): string[] {
-  const isInInput = bearingOf(host.edits);
+export function departuresIn(future: Forecast): string[] {
+  const isInInput = bearingOf(future.edits);
   const objects = future.affected.filter(
     ({ type, ref }) => isInInput(type.federated, ref) && !isContainer(type.target),
   );
@@ -80,9 +76,9 @@ export function departuresIn(host: EditedHost, future: Forecast): string[] {
     );
     const before = absent.length > 0 ? future.storedStateOf(affected) : undefined;
     const leaving = absent.filter(
-      (name) => goalIn(before, name) === "present" && !movesAnyway(host, future, affected, name),
+      (name) => goalIn(before, name) === "present" && !movesAnyway(future, affected, name),
     );
-    for (const name of [...leaving, ...unscheduled(host, future, affected)])
+    for (const name of [...leaving, ...unscheduled(future, affected)])
       lost.set(name, [...(lost.get(name) ?? []), affected]);
   }
   const keepsSome = (cluster: string) =>

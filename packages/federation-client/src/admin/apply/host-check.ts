@@ -26,16 +26,14 @@ import type { Proposal } from "./edits/proposal.js";
 import { storeCrd } from "./host-crds.js";
 
 /** An object whose namespace is yet to be made is tried in the one that is always there. */
-async function createAnywhere(resource: ResourceClient, object: KubeObject, signal: AbortSignal | undefined) {
-  try {
-    return await resource.create(object, { dryRun: true, signal });
-  } catch (error) {
+function createAnywhere(resource: ResourceClient, object: KubeObject, signal: AbortSignal | undefined) {
+  return resource.create(object, { dryRun: true, signal }).catch((error: unknown) => {
     if (!isNotFound(error) || !object.metadata.namespace) throw error;
     const elsewhere = { ...object, metadata: { ...object.metadata, namespace: "default" } };
     return resource.create(elsewhere, { dryRun: true, signal }).catch((refusal: unknown) => {
       throw isInvalid(refusal) ? refusal : error;
     });
-  }
+  });
 }
 
 async function dryRun({ host, signal }: AdminClient, { type, ref, stored }: Edit, next: KubeObject) {

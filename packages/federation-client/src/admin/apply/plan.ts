@@ -30,9 +30,9 @@ export async function plan(host: Connectable, options: RolloutOptions): Promise<
   const federation = new AdminClient(host, options, { manifests: [{}], "policy?": { rules: [{}] } });
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal);
-  const future = await forecast(proposal, options);
-  const { clusters, warnings } = await previewMembers(proposal, future, options);
-  const concerns = concernsAbout(proposal, future).map(({ message }) => message);
+  const future = await forecast(proposal);
+  const { clusters, warnings } = await previewMembers(future);
+  const concerns = concernsAbout(future).map(({ message }) => message);
   const rollouts = previewRollouts(future);
   return {
     host: [...preparations, ...proposal.edits.map(changeOf)]

@@ -1,15 +1,15 @@
 import { listSome } from "@fedkit/federation-core/api";
 import { InputError, keyOf } from "@fedkit/kube-client";
-import { needsConfirming, type Concern } from "./concerns.js";
-import type { CopyChange } from "../preview/copy-change.js";
+import type { CopyChange, CopyRef } from "../preview/copy-change.js";
 import type { Deletion } from "../preview/losses.js";
+import { needsConfirming, type Concern } from "./concerns.js";
 import type { Takeover } from "./takeovers.js";
 
 /** A deletion in a member that takes data with it, or that the deletion guard would hold. */
 export type DataLoss = Omit<Deletion, "holdsData">;
 
 /** A write that a member would refuse, or would take only in part. */
-export type Refusal = Pick<CopyChange, "kind" | "namespace" | "name" | "message"> & { cluster: string };
+export type Refusal = CopyRef & Pick<CopyChange, "message">;
 
 /** All that is worth knowing before the first write. */
 export interface Review {

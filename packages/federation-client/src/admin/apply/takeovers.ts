@@ -3,8 +3,9 @@ import { annotationOf, groupBy, withAnnotations } from "@fedkit/federation-core/
 import { locateCopies } from "@fedkit/federation-core/render";
 import { keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
 import { amended, idOf, type Edit } from "../host/edit.js";
+import type { Affected } from "../preview/affected.js";
 import type { CopyChange } from "../preview/copy-change.js";
-import type { Affected, Forecast } from "../preview/forecast.js";
+import type { Forecast } from "../preview/forecast.js";
 import type { ClusterPlan } from "../preview/preview.js";
 
 /** A member's own object that taking it over would change. */

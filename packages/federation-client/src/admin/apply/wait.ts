@@ -23,11 +23,11 @@ import { StalledError, failureOf } from "../../client/stalled.js";
 import { bearingOf } from "../host/edit.js";
 import type { Progress, WaitingOptions } from "../host/follow-report.js";
 import { directLister, finderOver, readingController, watchingLister, type Lister } from "../host/lister.js";
+import type { Affected } from "../preview/affected.js";
 import type { AppForecast } from "../preview/app-forecast.js";
-import type { Affected, Forecast } from "../preview/forecast.js";
+import type { Forecast } from "../preview/forecast.js";
 import { reportOnApp } from "../reports/app-report.js";
 import { reportOn, unreported } from "../reports/object-report.js";
-import type { Proposal } from "./edits/proposal.js";
 
 function whyNotGone(object: Stored<FederatedObject>): string {
   const { message = "" } = reportOn(object);
@@ -59,11 +59,8 @@ function stateOfApp(
 }
 
 /** Rejects with a `StalledError` as soon as a copy of what was applied has failed, or its app's rollout has. */
-export async function waitForEdits(
-  { federation, edits }: Pick<Proposal, "federation" | "edits">,
-  future: Forecast,
-  options: WaitingOptions,
-): Promise<void> {
+export async function waitForEdits(future: Forecast, options: WaitingOptions): Promise<void> {
+  const { federation, edits } = future;
   const { timeoutMs = 300_000, onProgress } = options;
   const isEdited = bearingOf(edits);
   const awaited = future.affected.filter(({ type, ref }) => isEdited(type.federated, ref));

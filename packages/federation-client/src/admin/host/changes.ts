@@ -21,11 +21,9 @@ export interface AdminOptions extends Cancellable {
   dryRun?: boolean | undefined;
 }
 
-export interface Change {
+export interface Change extends ObjectRef {
   action: "created" | "updated" | "unchanged" | "deleted";
   type: ResourceType;
-  name: string;
-  namespace?: string | undefined;
   /** The member that holds the object. Absent for the host. */
   cluster?: string | undefined;
 }

@@ -3,7 +3,7 @@ import { belongsToHost } from "@fedkit/federation-core/manifests";
 import { InputError, type KubeObject, type ResourceType } from "@fedkit/kube-client";
 import type { AdminClient } from "./admin-client.js";
 import { Catalog } from "./catalog.js";
-import { editOf, type Edit } from "./edit.js";
+import type { Edit } from "./edit.js";
 import { visibleSettings } from "./hidden-fleet.js";
 
 /** What a host is set to do, and which types it has. */
@@ -42,12 +42,4 @@ export function locate({ federation, catalog }: Host, source: KubeObject, usual 
 /** A host, and what is about to change on it. */
 export interface EditedHost extends Host {
   edits: Edit[];
-}
-
-/** The host, as it is when one stored object is about to be replaced. */
-export async function readHostWith(
-  federation: AdminClient,
-  edit: Parameters<typeof editOf>[0],
-): Promise<EditedHost> {
-  return { ...(await readHost(federation)), edits: [editOf(edit)] };
 }

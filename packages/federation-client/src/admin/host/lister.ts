@@ -2,6 +2,7 @@ import { memoize } from "@fedkit/federation-core/api";
 import {
   WatchCache,
   keyOf,
+  type ListOptions,
   type ObjectLike,
   type ObjectRef,
   type ResourceClient,
@@ -10,15 +11,9 @@ import {
 import { childController, type Cancellable } from "@fedkit/wait-utils";
 import { allowManyListeners } from "../../client/requests/listener-limit.js";
 
-interface Selection {
-  namespace?: string | undefined;
-  fieldSelector?: string | undefined;
-  labelSelector?: string | undefined;
-}
-
 export type Lister = <T extends ObjectLike>(
   resource: ResourceClient<T>,
-  selection: Selection,
+  selection: Pick<ListOptions, "namespace" | "fieldSelector" | "labelSelector">,
 ) => Promise<Stored<T>[]>;
 
 /** As `childController`, for a signal that a request or a watch of every type may listen to at once. */
@@ -36,7 +31,7 @@ export function directLister({ signal }: Cancellable): Lister {
 /** Answers a repeated list from a watch, so that following a large fleet costs the host little. */
 export function watchingLister(signal: AbortSignal): Lister {
   const caches = new Map<string, unknown>();
-  return async <T extends ObjectLike>(resource: ResourceClient<T>, selection: Selection) => {
+  return async <T extends ObjectLike>(resource: ResourceClient<T>, selection: Parameters<Lister>[1]) => {
     const key = JSON.stringify([resource.type, selection]);
     const cache = (caches.get(key) as WatchCache<T> | undefined) ?? new WatchCache(resource, selection);
     if (!caches.has(key)) void cache.run({ signal });

@@ -1,4 +1,5 @@
 import {
+  explaining,
   federatedTypeFor,
   qualifiedName,
   resolveTypeConfig,
@@ -17,7 +18,6 @@ import {
   type ApiResource,
   type Connectable,
   type Discovery,
-  type KubeClient,
 } from "@fedkit/kube-client";
 import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
 import { AdminClient } from "../host/admin-client.js";
@@ -61,7 +61,11 @@ export async function convertFromHost(host: Connectable, options: FederateOption
   const sources = [{ type: target, object: await federation.host.resource(target).get(options, { signal }) }];
   if (options.contents) {
     const types = typesToTake(discovery, options.skip ?? []).map(asEnabled);
-    sources.push(...(await contentsOf(federation.host, types, options)));
+    const advise = explaining(
+      InputError,
+      ({ message }) => `${message}. --skip-api-resources leaves a type out.`,
+    );
+    sources.push(...(await listContents(federation.host, options.name, types, options).catch(advise)));
     for (const failure of discovery.failures)
       warnings.push(`${failure} can't be read, so its objects are left out.`);
   }
@@ -88,13 +92,6 @@ function typesToTake(discovery: Discovery, skip: readonly string[]): ApiResource
       !belongsToHost({ apiVersion: apiVersionOf(type) }) &&
       !type.kind.startsWith("Federated"),
   );
-}
-
-function contentsOf(host: KubeClient, types: ApiResource[], options: FederateOptions) {
-  return listContents(host, options.name, types, options).catch((cause: unknown) => {
-    if (!(cause instanceof InputError)) throw cause;
-    throw new InputError(`${cause.message}. --skip-api-resources leaves a type out.`, { cause });
-  });
 }
 
 /** Creates a federated object from one on the host, which stays. Everything is checked before the first write. */

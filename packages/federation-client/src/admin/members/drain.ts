@@ -4,11 +4,10 @@ import { waitFor } from "@fedkit/wait-utils";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
-import { readHostWith } from "../host/host.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
 import { uniqueBy } from "../host/unique.js";
-import { forecast } from "../preview/forecast.js";
+import { forecastEdit } from "../preview/forecast.js";
 import { foreseeLosses, type Deletion } from "../preview/losses.js";
 import { heldRemovals } from "../safety/held-removals.js";
 import { appsIn, pinnedTo, workloadsIn, type Pinned, type PlacedApp, type Workload } from "./occupancy.js";
@@ -47,8 +46,8 @@ async function foreseeHolds(federation: AdminClient, options: DrainOptions): Pro
   const { clusterName } = options;
   const stored = await federation.cluster(clusterName, options);
   const next = withAnnotations(stored, { drained: true });
-  const host = await readHostWith(federation, { type: federation.clusters.type, stored, next });
-  const losses = await foreseeLosses(host, await forecast(host, options), options);
+  const future = await forecastEdit(federation, { type: federation.clusters.type, stored, next });
+  const losses = await foreseeLosses(future);
   const { removals } = await heldRemovals(federation.host, { ...options, cluster: clusterName });
   const copies = [
     ...removals,

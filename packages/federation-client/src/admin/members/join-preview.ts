@@ -44,14 +44,9 @@ export async function previewJoin(
   });
   const next = { ...cluster, metadata, status };
   const edit = { type: kubefedTypes.clusters, ref, stored: options.preview ? stored : undefined, next };
-  const edited = { ...known, edits: [edit] };
-  const future = await forecast(edited, options);
+  const future = await forecast({ ...known, edits: [edit] });
   const concerns = (_: unknown, each: string) => each === name;
-  const { clusters } = await previewMembers(edited, future, {
-    signal,
-    concerns,
-    onlyTakeovers: !options.preview,
-  });
+  const { clusters } = await previewMembers(future, { concerns, onlyTakeovers: !options.preview });
   const waiting = clusters.map((each) => ({
     ...each,
     changes: each.changes.filter((change) => change.awaitsAgreement),

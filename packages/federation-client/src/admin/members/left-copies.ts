@@ -22,6 +22,7 @@ import { containmentOf, fateKeyOf, holdFor, originOf, type Fate } from "@fedkit/
 import { keyOf, unlessNotFound, type KubeClient, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import { Inquiry } from "../../client/members/inquiry.js";
+import { isHostsOwn } from "../../client/members/member-access.js";
 import { removeCopy } from "../../client/members/remove-copy.js";
 import { readStakes, type Contents } from "../../client/members/stake-reader.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
@@ -144,16 +145,13 @@ export async function deleteCopies(
     const [resource, inquiry] = [member.resource(type.target), new Inquiry(member, type.target, { signal })];
     const copy = await resource.find(found.copy.metadata, { signal });
     if (!copy || copy.metadata.deletionTimestamp) return leftCopyOf(found, "deleted");
-    const onHost = isNamespaceType(type)
-      ? await federation.host.resource(type.target).find(copy.metadata, { signal })
-      : undefined;
     const { hold, ...approved } = goal;
     // An approval of a whole list does not reach a Namespace that may be the member's own.
     const step = await inquiry.decide(isApproved && originOf(type.target, copy) ? approved : goal, {
       cluster: clusterName,
       copy,
       fates: fatesIn(found),
-      isHostNamespace: onHost?.metadata.uid === copy.metadata.uid,
+      isHostNamespace: await isHostsOwn(federation.host, type, copy, { signal }),
     });
     if (step.action === "delete" || step.action === "unlabel") {
       if (!dryRun)

@@ -1,4 +1,4 @@
-import { annotationOf, asJoined, hostMarkOf, versionLabel } from "@fedkit/federation-core/api";
+import { annotationOf, asJoined, hostMarkOf, unlessError, versionLabel } from "@fedkit/federation-core/api";
 import {
   InputError,
   KubeError,
@@ -10,7 +10,6 @@ import {
   type Labels,
 } from "@fedkit/kube-client";
 import { contentTypesOf, listContents } from "../../client/members/namespace-contents.js";
-import { unlessError } from "../../client/requests/expected-error.js";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { findAccount } from "./accounts/account-choice.js";

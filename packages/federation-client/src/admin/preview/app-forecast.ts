@@ -16,7 +16,6 @@ import {
 import { choiceOf, pathsOf, type FleetView } from "@fedkit/federation-core/view";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { isPropagated } from "../../client/federated-resource.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
@@ -61,8 +60,8 @@ export interface AppForecast {
   warnings?: string[] | undefined;
 }
 
-async function readRollout({ federation }: EditedHost, ref: ObjectRef, options: Cancellable) {
-  const store = new RolloutStore(federation, ref, options);
+async function readRollout({ federation }: EditedHost, ref: ObjectRef) {
+  const store = new RolloutStore(federation, ref, federation);
   const record = (await store.readRecord())?.record;
   const revisions = new Map<number, Revision>();
   const inUse = record ? revisionsInUse(record) : [];
@@ -131,10 +130,9 @@ async function forecastRollout(
   host: EditedHost,
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
   { view, objects }: { view: FleetView; objects: readonly Affected[] },
-  options: Cancellable,
 ): Promise<Pick<AppForecast, "pins" | "starts" | "preview" | "moves" | "warnings">> {
   const [strategy, { clusters }] = [readStrategy(app), view];
-  const { store, record, revisions } = await readRollout(host, ref, options);
+  const { store, record, revisions } = await readRollout(host, ref);
   const { rollout } = record ?? {};
   const latest = revisions.get(rollout?.revision ?? 0);
   const { entries, ...states } = contentAfter(view, keyOf(ref), latest, objects);
@@ -188,7 +186,6 @@ export async function forecastApps(
   host: EditedHost,
   view: FleetView,
   objects: readonly Affected[],
-  { signal }: Cancellable,
 ): Promise<Map<string, AppForecast>> {
   const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
   const named = objects.flatMap(({ stored, object }) => [stored && appOf(stored), appOf(object)]);
@@ -200,15 +197,13 @@ export async function forecastApps(
     let app: FleetApp | undefined;
 
     try {
-      stored = ref.namespace && ref.name ? await host.federation.apps.find(ref, { signal }) : undefined;
+      stored =
+        ref.namespace && ref.name
+          ? await host.federation.apps.find(ref, { signal: host.federation.signal })
+          : undefined;
       app = edit ? edit.next : stored;
       if (!app) return { ref, stored, app, pins: missingApp(ref) };
-      return {
-        ref,
-        stored,
-        app,
-        ...(await forecastRollout(host, { ref, app, stored }, { view, objects }, { signal })),
-      };
+      return { ref, stored, app, ...(await forecastRollout(host, { ref, app, stored }, { view, objects })) };
     } catch (error) {
       if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
       const why =

@@ -1,7 +1,14 @@
 import type { RemovalCause } from "@fedkit/federation-core/api";
+import type { ObjectRef } from "@fedkit/kube-client";
 import type { Contents } from "../../client/members/stake-reader.js";
 
-export interface CopyChange extends Contents {
+/** Names a copy in one member. */
+export interface CopyRef extends ObjectRef {
+  cluster: string;
+  kind: string;
+}
+
+export interface CopyChange extends Omit<CopyRef, "cluster">, Contents {
   /**
    * "release" leaves the object, without our label. "fail" is a write that the member would refuse. "hold" is a removal
    * that waits for an approval, and "suspended" any change that waits to be resumed.
@@ -17,9 +24,6 @@ export interface CopyChange extends Contents {
     | "unknown"
     | "hold"
     | "suspended";
-  kind: string;
-  namespace?: string | undefined;
-  name: string;
   /** The lines of a unified diff. */
   diff?: string[];
   replicas?: { from: number; to: number } | undefined;

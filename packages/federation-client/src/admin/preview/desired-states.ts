@@ -15,10 +15,9 @@ import {
   unlessNotFound,
   type ResourceType,
 } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
+import { AdminClient } from "../host/admin-client.js";
 import { appFinder } from "../host/apps.js";
 import { idOf } from "../host/edit.js";
 import { directLister } from "../host/lister.js";
@@ -26,9 +25,8 @@ import { objectReader, type Found, type ObjectQuery } from "../host/selection.js
 
 /** What only the host can tell about the deleted ones among the objects. What the user may not read counts as absent. */
 export async function readFacts(
-  { host }: FederationClient,
+  { host, signal }: AdminClient,
   objects: readonly { type: FederatedType; object: FederatedObject }[],
-  { signal }: Cancellable,
 ): Promise<FleetView["facts"]> {
   const finderOf = (type: ResourceType) =>
     memoize((name: string) => unlessForbidden(host.resource(type).find({ name }, { signal })));
@@ -52,7 +50,7 @@ export async function readFacts(
 
 /** What the controller makes of the query's objects as they are stored now. It reads from the host alone. */
 export async function readDesiredStates(
-  federation: FederationClient,
+  federation: AdminClient,
   query: ObjectQuery,
 ): Promise<{ states: (Found & { desired: DesiredState })[]; warnings: string[] }> {
   const { systemNamespace } = federation;
@@ -69,7 +67,7 @@ export async function readDesiredStates(
   const objects = found.filter(isPropagated);
   const findApp = appFinder(federation, list);
   const apps = (await inParallel(objects, ({ object }) => findApp(object))).flatMap((app) => app ?? []);
-  const factsOf = await readFacts(federation, objects, query);
+  const factsOf = await readFacts(federation, objects);
   const view: FleetView = {
     ...viewOf({ systemNamespace, settings, clusters, objects, namespaces, apps }),
     facts: (key) => ({ ...factsOf(key), ...(!namespaces && { namespace: "noCrd" }) }),

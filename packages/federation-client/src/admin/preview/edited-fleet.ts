@@ -11,7 +11,6 @@ import {
 import { schedulingPathsOf } from "@fedkit/federation-core/scheduling";
 import { viewOf, type FleetView, type ObjectKey } from "@fedkit/federation-core/view";
 import { jsonEqual, keyOf, type KubeObject, type ResourceType } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { isOfType, type Edit } from "../host/edit.js";
 import { clustersNamed } from "../host/hidden-fleet.js";
@@ -43,8 +42,8 @@ function objectAfter({ ref, stored, next }: Edit): KubeObject | undefined {
 
 /** Given `only`, it leaves out the objects of every other namespace. */
 export async function readEditedFleet(
-  { federation: { host, systemNamespace }, settings, catalog, edits, ...edited }: EditedHost,
-  { only, signal }: Cancellable & { only: string | undefined },
+  { federation: { host, systemNamespace, signal }, settings, catalog, edits, ...edited }: EditedHost,
+  only: string | undefined,
 ): Promise<EditedFleet> {
   const own = new Set(edits.flatMap(({ ref }) => ref.namespace ?? []));
   async function list<T>(type: ResourceType, namespace = type.namespaced ? only : undefined) {

@@ -1,17 +1,17 @@
 import { appKeyOf, memoize } from "@fedkit/federation-core/api";
 import { choiceOf, planDesiredState, type DesiredState, type FleetView } from "@fedkit/federation-core/view";
 import { keyOf, type ResourceType } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
-import type { EditedHost } from "../host/host.js";
+import { AdminClient } from "../host/admin-client.js";
+import { editOf } from "../host/edit.js";
+import { readHost, type EditedHost } from "../host/host.js";
 import { candidatesIn, concernedAmong, impactOf, type Affected } from "./affected.js";
 import { forecastApps, type AppForecast } from "./app-forecast.js";
 import { readFacts } from "./desired-states.js";
 import { readEditedFleet } from "./edited-fleet.js";
 import { guessedView } from "./hidden-placement.js";
 
-export type { Affected };
-
-export interface Forecast {
+/** The edits, and what will come of them. */
+export interface Forecast extends EditedHost {
   /** The fleet after the edits. */
   view: FleetView;
   /** Whether the user may not read the clusters. They are then those that the objects name, and selectors are guessed. */
@@ -28,18 +28,18 @@ export interface Forecast {
 }
 
 /** Which objects the edits bear on, and what the controller will make of them. It reads from the host alone. */
-export async function forecast(edited: EditedHost, { signal }: Cancellable): Promise<Forecast> {
+export async function forecast<Edited extends EditedHost>(edited: Edited): Promise<Edited & Forecast> {
   const impact = impactOf(edited);
-  const fleet = await readEditedFleet(edited, { only: impact.only, signal });
+  const fleet = await readEditedFleet(edited, impact.only);
   const all = candidatesIn(fleet, edited.edits, impact);
   const concerned = concernedAmong(all, fleet.after, edited.edits, impact);
-  const apps = await forecastApps(edited, fleet.after, [...concerned], { signal });
+  const apps = await forecastApps(edited, fleet.after, [...concerned]);
   const affected = all.filter(
     (each) => concerned.has(each) || apps.get(appKeyOf(each.object))?.moves?.length,
   );
 
   const storedObjects = affected.flatMap(({ type, stored }) => (stored ? { type, object: stored } : []));
-  const facts = await readFacts(edited.federation, storedObjects, { signal });
+  const facts = await readFacts(edited.federation, storedObjects);
   const before: FleetView = {
     ...fleet.before,
     facts,
@@ -59,6 +59,7 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
     : [before, view];
 
   return {
+    ...edited,
     view,
     isHidden,
     unseen: unlisted.flatMap(({ type, hidden }) =>
@@ -70,4 +71,12 @@ export async function forecast(edited: EditedHost, { signal }: Cancellable): Pro
     desiredStateOf: memoize((each) => planDesiredState(seenAfter, each)),
     storedStateOf: memoize((each) => each.stored && planDesiredState(seenBefore, each)),
   };
+}
+
+/** The forecast for replacing one stored object. */
+export async function forecastEdit(
+  federation: AdminClient,
+  edit: Parameters<typeof editOf>[0],
+): Promise<Forecast> {
+  return forecast({ ...(await readHost(federation)), edits: [editOf(edit)] });
 }

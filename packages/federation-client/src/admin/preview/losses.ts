@@ -1,21 +1,16 @@
 import { appKeyOf, isKept, type Hold } from "@fedkit/federation-core/api";
 import { locateCopies, rulesFor } from "@fedkit/federation-core/render";
 import { holdsIn, isContainer } from "@fedkit/federation-core/safety";
-import type { Cancellable } from "@fedkit/wait-utils";
 import type { Contents } from "../../client/members/stake-reader.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import type { EditedHost } from "../host/host.js";
 import type { Affected } from "./affected.js";
+import type { CopyRef } from "./copy-change.js";
 import type { Forecast } from "./forecast.js";
 import { memberPreviewsFor, type MemberPreview } from "./member-preview.js";
 import type { RemovalRef } from "./removal-ref.js";
 
 /** A copy that would be deleted from a member. */
-export interface Deletion extends Contents {
-  cluster: string;
-  kind: string;
-  namespace?: string | undefined;
-  name: string;
+export interface Deletion extends CopyRef, Contents {
   /** Whether data goes with it, or its author has marked it to be kept. */
   holdsData: boolean;
   /** Marks one that the deletion guard would hold. Going ahead approves it. */
@@ -119,12 +114,8 @@ async function lossIn(
 }
 
 /** Asks the members about each copy that is to go. */
-export async function foreseeLosses(
-  host: EditedHost,
-  future: Forecast,
-  options: Cancellable,
-): Promise<Loss[]> {
-  const members = memberPreviewsFor(host, future, options);
+export async function foreseeLosses(future: Forecast): Promise<Loss[]> {
+  const members = memberPreviewsFor(future);
   const lists = await inParallel(future.affected, (affected) =>
     Promise.all(members.map((member) => lossIn(member, affected, future))),
   );

@@ -1,24 +1,24 @@
 import {
   annotationOf,
   asCount,
+  catching,
+  entryIn,
   isClusterReady,
-  isNamespaceType,
   valueAtPointer,
   type FederatedObject,
-  type FederatedType,
   type JoinedCluster,
 } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
-import { describeSuspension, userNameOf, writerOf, type Writer } from "@fedkit/federation-core/placement";
+import { describeSuspension, userNameOf, writerOf } from "@fedkit/federation-core/placement";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, reportedTakeover } from "@fedkit/federation-core/safety";
 import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { Inquiry } from "../../client/members/inquiry.js";
+import { isHostsOwn } from "../../client/members/member-access.js";
 import { awaitsTeamBinding } from "../../client/members/team-binding.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { hiddenClusters } from "../host/hidden-fleet.js";
-import type { EditedHost } from "../host/host.js";
 import { clusterProblem } from "../reports/object-report.js";
 import type { Affected } from "./affected.js";
 import type { CopyChange, CopyEffect } from "./copy-change.js";
@@ -29,12 +29,10 @@ import { awaitingAgreement, previewRemoval, previewWait } from "./guard-preview.
 import { previewWrite } from "./write-preview.js";
 
 /** A copy whose pods are being replaced keeps changing, which is just when someone wants to see the plan. */
-async function untilSteady(look: () => Promise<CopyEffect | undefined>, { signal }: Cancellable) {
-  return retryOnConflict(look, { signal }).catch((error: unknown): CopyEffect => {
-    if (!isConflict(error)) throw error;
-    return { action: "unknown", message: "The copy keeps changing" };
-  });
-}
+const asUnsteady = catching(isConflict, (): CopyEffect => ({
+  action: "unknown",
+  message: "The copy keeps changing",
+}));
 
 function whileSuspended(effect: CopyEffect, why: string): CopyEffect {
   const { action } = effect;
@@ -51,7 +49,6 @@ export class MemberPreview {
   /** What it says about writes that it would take. */
   readonly warnings: string[] = [];
   readonly #cluster: JoinedCluster;
-  readonly #proposal: EditedHost;
   readonly #future: Forecast;
   readonly #options: Cancellable & { timeoutMs: number };
   readonly #bindings = new Map<string, Promise<boolean | undefined>>();
@@ -61,13 +58,12 @@ export class MemberPreview {
   #client: KubeClient | undefined;
   #connecting: Promise<void> | undefined;
 
-  constructor(cluster: JoinedCluster, proposal: EditedHost, future: Forecast, { signal }: Cancellable) {
+  constructor(cluster: JoinedCluster, future: Forecast) {
     this.name = cluster.name;
     this.#isForbidden = future.isHidden;
     this.#future = future;
     this.#cluster = cluster;
-    this.#proposal = proposal;
-    this.#options = { signal, timeoutMs: 10_000 };
+    this.#options = { signal: future.federation.signal, timeoutMs: 10_000 };
   }
 
   /** The first question does this too. */
@@ -82,7 +78,7 @@ export class MemberPreview {
     else if (object.status && !isClusterReady(object)) this.problem = clusterProblem(object);
     else {
       await this.#unlessLost(async () => {
-        const client = await unlessForbidden(this.#proposal.federation.reach(object, this.#options));
+        const client = await unlessForbidden(this.#future.federation.reach(object, this.#options));
         this.#isForbidden = !client;
         if (!client) throw new KubeError("You may not read its credentials");
         await client.text({ path: "/api", ...this.#options, timeoutMs: 5000 });
@@ -106,9 +102,9 @@ export class MemberPreview {
   ): Promise<CopyChange | undefined> {
     const { type, object } = affected;
     const { suspension, ...goal } = desired;
-    const found = await this.#ask(async (client) => ({
-      effect: await untilSteady(() => this.#effect(client, affected, goal, isApproving), this.#options),
-    }));
+    const look = (client: KubeClient) =>
+      retryOnConflict(() => this.#effect(client, affected, goal, isApproving), this.#options);
+    const found = await this.#ask(async (client) => ({ effect: await look(client).catch(asUnsteady) }));
     const effect = found ? found.effect : this.#unasked(affected, goal);
     const shown = effect && suspension ? whileSuspended(effect, describeSuspension(suspension)) : effect;
     return shown && { ...shown, kind: type.target.kind, ...locateCopies(type, object) };
@@ -147,32 +143,28 @@ export class MemberPreview {
     isApproving: boolean,
   ): Promise<CopyEffect | undefined> {
     const { type, object } = affected;
-    const { federation, settings } = this.#proposal;
+    const { federation, settings } = this.#future;
     const { replicasPath = "/spec/replicas" } = affected.paths ?? {};
     const replicasOf = (held: object | undefined) => asCount(valueAtPointer(held, replicasPath)) ?? 0;
-    let copy: Stored | undefined;
-    try {
-      copy = await client.resource(type.target).find(locateCopies(type, object), this.#options);
-    } catch (error) {
-      if (error instanceof ApiError) return { action: "unknown", message: error.message };
-      throw error;
-    }
+    const copy = await client
+      .resource(type.target)
+      .find(locateCopies(type, object), this.#options)
+      .catch(catching(ApiError, (error) => error));
+    if (copy instanceof ApiError) return { action: "unknown", message: copy.message };
     const moving = (next?: object) =>
       replicasOf(copy) === replicasOf(next) ? undefined : { from: replicasOf(copy), to: replicasOf(next) };
-    const onHost =
-      copy && isNamespaceType(type)
-        ? await federation.host.resource(type.target).find(copy.metadata, this.#options)
-        : undefined;
-    const isHostNamespace = onHost !== undefined && onHost.metadata.uid === copy?.metadata.uid;
-
+    const isHostNamespace = await isHostsOwn(federation.host, type, copy, this.#options);
     const observed = {
       cluster: this.name,
       copy,
       isHostNamespace,
-
       run: annotationOf(object, "runs")?.[this.name],
     };
-    const inquiry = this.#inquiryFor(client, type);
+    const inquiry = entryIn(
+      this.#inquiries,
+      type.name,
+      () => new Inquiry(client, type.target, this.#options),
+    );
     if (desired.goal === "untouched") return undefined;
     if (desired.goal === "absent") {
       const hasCopy = async (inside: Affected) => (await this.read(inside))?.copy !== undefined;
@@ -190,7 +182,11 @@ export class MemberPreview {
     }
     if (step.action !== "recreate" && !("desired" in step)) return undefined;
     const writer = writerOf(type, object, settings.teams);
-    const lacksBinding = writer && (await this.#awaitsBinding(client, writer));
+    const lacksBinding =
+      writer &&
+      (await entryIn(this.#bindings, writer.namespace, () =>
+        unlessForbidden(awaitsTeamBinding(client, writer, this.#options)),
+      ));
     if (lacksBinding)
       this.#warn(affected, "The team's rights are not checked, as its RoleBinding is yet to be made");
     const member = writer && !lacksBinding ? client.as(userNameOf(writer)) : client;
@@ -198,7 +194,7 @@ export class MemberPreview {
       change,
       result,
       warnings = [],
-    } = await previewWrite(this.#proposal, { member, input, step }, this.#options);
+    } = await previewWrite(this.#future, { member, input, step }, this.#options);
     for (const warning of warnings) this.#warn(affected, warning);
     if (change?.action === "fail") return this.#failure(affected, change.message ?? "");
     const waiting =
@@ -211,20 +207,6 @@ export class MemberPreview {
           )
         : undefined;
     return change && { ...change, replicas: result && moving(result), ...waiting };
-  }
-
-  #inquiryFor(client: KubeClient, { name, target }: FederatedType): Inquiry {
-    const inquiry = this.#inquiries.get(name) ?? new Inquiry(client, target, this.#options);
-    this.#inquiries.set(name, inquiry);
-    return inquiry;
-  }
-
-  #awaitsBinding(client: KubeClient, writer: Writer) {
-    const answer =
-      this.#bindings.get(writer.namespace) ??
-      unlessForbidden(awaitsTeamBinding(client, writer, this.#options));
-    this.#bindings.set(writer.namespace, answer);
-    return answer;
   }
 
   /** The controller sends no write for a copy that it has settled, so nothing can fail. */
@@ -240,29 +222,18 @@ export class MemberPreview {
   }
 
   /** After one failure the member is not asked again, so that a silent one costs a single timeout. */
-  async #unlessLost<T>(work: () => Promise<T>): Promise<T | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof KubeError)) throw error;
-      this.problem ??= error.message;
+  #unlessLost<T>(work: () => Promise<T>): Promise<T | undefined> {
+    const giveUp = ({ message }: KubeError): undefined => {
+      this.problem ??= message;
       this.#client = undefined;
-      return undefined;
-    }
+    };
+    return work().catch(catching(KubeError, giveUp));
   }
 }
 
 const previews = new WeakMap<Forecast, MemberPreview[]>();
 
 /** One for each cluster. All who ask about one forecast share them, so that a silent member costs a single timeout. */
-export function memberPreviewsFor(
-  proposal: EditedHost,
-  future: Forecast,
-  { signal }: Cancellable,
-): MemberPreview[] {
-  const members =
-    previews.get(future) ??
-    future.view.clusters.map((cluster) => new MemberPreview(cluster, proposal, future, { signal }));
-  previews.set(future, members);
-  return members;
+export function memberPreviewsFor(future: Forecast): MemberPreview[] {
+  return entryIn(previews, future, () => future.view.clusters.map((each) => new MemberPreview(each, future)));
 }

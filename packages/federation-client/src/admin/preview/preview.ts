@@ -10,9 +10,7 @@ import {
 import { replicaCountOf } from "@fedkit/federation-core/scheduling";
 import { autoscalerFor, planDesiredState, planFinalSchedule, withObject } from "@fedkit/federation-core/view";
 import { keyOf } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import type { EditedHost } from "../host/host.js";
 import { describeFederated } from "../host/removals.js";
 import { affectedAt, type Affected } from "./affected.js";
 import type { RolloutPreview } from "./app-forecast.js";
@@ -28,7 +26,7 @@ export interface ClusterPlan {
   changes: CopyChange[];
 }
 
-interface PreviewOptions extends Cancellable {
+interface PreviewOptions {
   /** Asks only about writes that the input calls for. It leaves out deletions, and drift that nobody has noticed. */
   changedOnly?: boolean;
   /** Leaves out the copies that the member lacks or has already. */
@@ -44,12 +42,11 @@ function explained(change: CopyChange): CopyChange {
 
 /** What would become of the copies in each joined cluster. */
 export async function previewMembers(
-  proposal: EditedHost,
   future: Forecast,
-  options: PreviewOptions,
+  options: PreviewOptions = {},
 ): Promise<{ clusters: ClusterPlan[]; warnings: string[] }> {
   const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
-  const members = memberPreviewsFor(proposal, future, options);
+  const members = memberPreviewsFor(future);
 
   /** A deleted object stays on the host for as long as one of its copies is suspended. */
   const isGoing = (affected: Affected) =>

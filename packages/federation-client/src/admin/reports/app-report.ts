@@ -1,11 +1,10 @@
 import type { AppStatus, FleetApp } from "@fedkit/federation-core/api";
-import type { Stored } from "@fedkit/kube-client";
+import type { ObjectRef, Stored } from "@fedkit/kube-client";
 import { currentConditions } from "../../client/stalled.js";
 import { unreported } from "./object-report.js";
 
-export interface AppReport extends Omit<AppStatus, "conditions" | "observedGeneration" | "warnings"> {
-  namespace?: string | undefined;
-  name: string;
+export interface AppReport
+  extends Omit<AppStatus, "conditions" | "observedGeneration" | "warnings">, ObjectRef {
   ready: boolean;
   /** Whether it will not get ready by itself. */
   failed: boolean;

@@ -3,9 +3,9 @@ import { fleetApps, isSuspended, withAnnotations } from "@fedkit/federation-core
 import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { openApp } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
-import { readHostWith } from "../host/host.js";
 import type { Move } from "../preview/choice-forecast.js";
-import { forecast } from "../preview/forecast.js";
+import { forecastEdit } from "../preview/forecast.js";
+import type { AppReport } from "../reports/app-report.js";
 import { sendRequest, type RequestOptions } from "./requests.js";
 
 export interface RebalanceResult extends AdminResult {
@@ -23,20 +23,13 @@ export async function rebalance(host: Connectable, options: RequestOptions): Pro
 
   const request = randomUUID();
   const next = withAnnotations(app, { rebalance: request });
-  const edited = await readHostWith(federation, { type: fleetApps, stored: app, next });
-  const future = await forecast(edited, options);
+  const future = await forecastEdit(federation, { type: fleetApps, stored: app, next });
   const { moves, warnings = [] } = future.apps.get(keyOf(app.metadata)) ?? {};
   if (!moves)
     throw new InputError(`${warnings[0] ?? `${subject} has no objects to move.`} Nothing was changed.`);
 
-  const { changes } = await sendRequest(
-    opened,
-    {
-      annotationsFor: () => ({ rebalance: request }),
-      isHeeded: (now) => now.placement?.rebalanced === request,
-      outlastsRollout: true,
-    },
-    options,
-  );
+  const isHeeded = (now: AppReport) => now.placement?.rebalanced === request;
+  const annotationsFor = () => ({ rebalance: request });
+  const { changes } = await sendRequest(opened, { annotationsFor, isHeeded, outlastsRollout: true }, options);
   return { changes, warnings, moves };
 }

@@ -1,6 +1,7 @@
 // Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
 import {
   annotationOf,
+  explaining,
   isSuspended,
   withAnnotations,
   type AnnotationValues,
@@ -56,18 +57,13 @@ export async function sendRequest(
   const look = async () => reportOnApp(await readApp(federation, options));
   const isSettled = (now: AppReport) =>
     isHeeded(now) || (!outlastsRollout && now.rollout !== app.status?.rollout);
+  const late = `${subject} has the request, but the controller has not taken it up within ${timeoutMs / 1000} s. Check that it runs, and what "fedkit rollout status" says.`;
   const last = await waitFor(look, isSettled, {
     description: "the controller",
     intervalMs: 100,
     timeoutMs,
     signal,
-  }).catch((cause: unknown) => {
-    if (!(cause instanceof WaitTimeoutError)) throw cause;
-    throw new InputError(
-      `${subject} has the request, but the controller has not taken it up within ${timeoutMs / 1000} s. Check that it runs, and what "fedkit rollout status" says.`,
-      { cause },
-    );
-  });
+  }).catch(explaining(WaitTimeoutError, () => late));
   if (!isHeeded(last))
     throw new InputError(
       `${subject} has moved on meanwhile, so the request does not count. See "fedkit rollout status".`,

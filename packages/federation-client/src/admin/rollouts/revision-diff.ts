@@ -1,17 +1,22 @@
+import { explaining } from "@fedkit/federation-core/api";
 import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/apps";
-import { InputError, isJsonObject, type Connectable, type KubeObject } from "@fedkit/kube-client";
+import {
+  InputError,
+  isJsonObject,
+  type Connectable,
+  type KubeObject,
+  type ObjectRef,
+} from "@fedkit/kube-client";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { RolloutStore } from "../../client/rollout-store.js";
 import { checkOptions } from "../host/admin-client.js";
 import { openApp, type AppQuery } from "../host/apps.js";
 import { diffCopies } from "../preview/diff-copies.js";
 
-export interface RevisionChange {
+export interface RevisionChange extends ObjectRef {
   /** "restart" is for a workload whose pods roll only because their configuration has changed. */
   action: "create" | "update" | "restart" | "delete";
   kind: string;
-  namespace?: string | undefined;
-  name: string;
   /** The lines of a unified diff, with a Secret's values masked. */
   diff: string[];
 }
@@ -53,13 +58,8 @@ export async function diffRevisions(
   checkOptions(query, { from: "number", to: "number" });
   const { federation, app, subject } = await openApp(host, query);
   const store = new RolloutStore(federation, app.metadata, query);
-  const stored = await store.readRecord().catch((cause: unknown) => {
-    if (!isForbidden(cause)) throw cause;
-    throw new InputError(
-      `What the revisions hold is unknown, since you may not read the Secrets in ${federation.systemNamespace}.`,
-      { cause },
-    );
-  });
+  const hidden = `What the revisions hold is unknown, since you may not read the Secrets in ${federation.systemNamespace}.`;
+  const stored = await store.readRecord().catch(explaining(isForbidden, () => hidden));
   const { history = [] } = stored?.record ?? {};
   async function read(number: number): Promise<Revision["entries"]> {
     const item = history.find(({ revision }) => revision === number);

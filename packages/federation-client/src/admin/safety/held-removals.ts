@@ -2,6 +2,7 @@ import {
   describeCause,
   isClusterReady,
   qualifiedName,
+  unlessError,
   type FederatedType,
   type Hold,
   type KubeFedCluster,
@@ -27,7 +28,6 @@ import {
 } from "@fedkit/kube-client";
 import { Inquiry } from "../../client/members/inquiry.js";
 import { readStakes, type Contents } from "../../client/members/stake-reader.js";
-import { unlessError } from "../../client/requests/expected-error.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { AdminClient } from "../host/admin-client.js";
@@ -35,6 +35,7 @@ import { directLister } from "../host/lister.js";
 import { isFederatedNamespace } from "../host/removals.js";
 import { objectReader, resolveTypeName, type Found, type ObjectQuery } from "../host/selection.js";
 import { uniqueBy } from "../host/unique.js";
+import type { CopyRef } from "../preview/copy-change.js";
 import { readDesiredStates } from "../preview/desired-states.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 import { listOpenHolds } from "./hold-records.js";
@@ -44,9 +45,7 @@ export interface RemovalQuery extends ObjectQuery {
 }
 
 /** A copy that stays in its member until its removal is approved. */
-export interface HeldRemoval extends RemovalRef, ObjectRef, Contents {
-  cluster: string;
-  kind: string;
+export interface HeldRemoval extends RemovalRef, CopyRef, Contents {
   cause: RemovalCause;
   /** The cause in words. */
   why: string;

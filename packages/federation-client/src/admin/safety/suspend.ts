@@ -11,11 +11,11 @@ import { isLed } from "../../client/leadership.js";
 import { AdminClient } from "../host/admin-client.js";
 import { readApp } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
-import { readHostWith } from "../host/host.js";
 import { directLister, readingController, watchingLister } from "../host/lister.js";
 import { describeFederated } from "../host/removals.js";
 import { objectReader, type Found, type ObjectQuery } from "../host/selection.js";
-import { forecast, type Affected } from "../preview/forecast.js";
+import type { Affected } from "../preview/affected.js";
+import { forecastEdit } from "../preview/forecast.js";
 import { previewMembers, suspensionWarnings, type ClusterPlan } from "../preview/preview.js";
 
 export interface SuspendOptions extends AdminOptions {
@@ -132,8 +132,7 @@ const unsuspended = (stored: Stored) => withAnnotations(stored, { suspended: und
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
   const federation = new AdminClient(connection, options, { type: "string", name: "string" });
   const { type, stored, description, cluster } = await findScope(federation, options);
-  const host = await readHostWith(federation, { type, stored, next: unsuspended(stored) });
-  const future = await forecast(host, options);
+  const future = await forecastEdit(federation, { type, stored, next: unsuspended(stored) });
   const { changes } = federation;
   changes.warnings.push(...suspensionWarnings(future, cluster));
 
@@ -141,7 +140,7 @@ export async function resume(connection: Connectable, options: ResumeOptions): P
     // The scheduler may move replicas between a resumed cluster and the others.
     const concerns = ({ preference }: Affected, member: string) =>
       member === (cluster ?? member) || !!preference;
-    const { clusters } = await previewMembers(host, future, { ...options, concerns });
+    const { clusters } = await previewMembers(future, { concerns });
     if (!(await options.review(clusters.filter((each) => each.changes.length > 0))))
       throw new InputError(`Nothing was changed. ${description} stays suspended.`);
   }

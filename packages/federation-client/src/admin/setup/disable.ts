@@ -4,6 +4,7 @@ import {
   namespacesTypeName,
   qualifiedName,
   resolveTypeConfig,
+  unlessError,
   withFinalizer,
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
@@ -97,13 +98,9 @@ async function stopPropagation(
   onProgress?.(`Verifying propagation controller is stopped for ${named}`);
   const isStopped = async () =>
     (await typeConfigs.find(metadata, { signal }))?.status?.propagationController !== "Running";
-  try {
-    await poll(isStopped, { timeoutMs: 10_000, signal });
+  if (await unlessError(WaitTimeoutError, poll(isStopped, { timeoutMs: 10_000, signal })))
     onProgress?.(`Propagation controller for ${named} is stopped`);
-  } catch (error) {
-    if (!(error instanceof WaitTimeoutError)) throw error;
-    changes.warnings.push("The controller did not confirm the stop within 10 s. It may be down.");
-  }
+  else changes.warnings.push("The controller did not confirm the stop within 10 s. It may be down.");
 }
 
 async function tendFinalizers(federation: AdminClient, federated: ResourceType, options: DisableOptions) {

@@ -5,6 +5,7 @@ import {
   defaultFederatedCrds,
   defaultTypes,
   dnsLabel,
+  explaining,
   federatedCrd,
   qualifiedName,
   removalHoldCrd,
@@ -119,13 +120,11 @@ async function keepCopyOf(federation: AdminClient, planned: KubeFedConfig) {
   await changes.ensure(copy.secrets, copy.secretFor(config), (stored) => copy.secretFor(config, stored));
 }
 
-function blameWebhook(cause: unknown): never {
-  if (!/failed calling webhook "[^"]*kubefed\.io"/.test(messageOf(cause))) throw cause;
-  throw new InputError(
+const blameWebhook = explaining(
+  (cause) => /failed calling webhook "[^"]*kubefed\.io"/.test(messageOf(cause)),
+  () =>
     "KubeFed's webhook is stopped, and its webhook configurations (validations.core.kubefed.io, mutation.core.kubefed.io) refuse every write. Pass --take-over to delete them.",
-    { cause },
-  );
-}
+);
 
 export async function ensureCrd(
   { host, changes, dryRun, signal }: AdminClient,

@@ -1,4 +1,5 @@
 // Puts the guard's questions to a member. It sends only reads and dry runs.
+import { unlessError } from "@fedkit/federation-core/api";
 import { asTried, type DesiredCopy } from "@fedkit/federation-core/copies";
 import {
   isContainer,
@@ -25,7 +26,6 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import { unlessError } from "../requests/expected-error.js";
 import { unlessForbidden } from "../requests/forbidden.js";
 import { FreshReads } from "../requests/fresh-reads.js";
 import { resourceFor } from "./member-access.js";

@@ -1,5 +1,11 @@
 import { X509Certificate } from "node:crypto";
-import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  isNamespaceType,
+  unlessError,
+  type FederatedType,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import {
   InputError,
   apiVersionOf,
@@ -11,8 +17,8 @@ import {
   type KubeObject,
   type ResourceClient,
   type ResourceType,
+  type Stored,
 } from "@fedkit/kube-client";
-import { unlessError } from "../requests/expected-error.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
 import { completesProxyOf, readProxyLogin } from "./proxy-login.js";
@@ -77,4 +83,15 @@ export function resourceFor(
   desired: KubeObject,
 ): ResourceClient {
   return member.resource({ ...target, ...parseApiVersion(desired.apiVersion ?? apiVersionOf(target)) });
+}
+
+/** Whether a member's copy is a Namespace of the host itself, as when the host is a member too. */
+export async function isHostsOwn(
+  host: KubeClient,
+  type: FederatedType,
+  copy: Stored | undefined,
+  options: CallOptions,
+) {
+  if (!copy || !isNamespaceType(type)) return false;
+  return (await host.resource(type.target).find(copy.metadata, options))?.metadata.uid === copy.metadata.uid;
 }

@@ -1,7 +1,6 @@
-import { qualifiedName } from "@fedkit/federation-core/api";
+import { explaining, qualifiedName } from "@fedkit/federation-core/api";
 import {
   ApiError,
-  InputError,
   builtInTypes,
   valueAt,
   type ApiResource,
@@ -39,16 +38,14 @@ export async function listContents(
   { signal, timeoutMs, showsClaims }: CallOptions & { showsClaims?: boolean } = {},
 ): Promise<{ type: ApiResource; object: Stored }[]> {
   const lists = types.map(async (type) => {
-    try {
-      const objects = await client.resource(type).list({ namespace, signal, timeoutMs });
-      const showsAll = showsClaims === true && type.kind === builtInTypes.persistentVolumeClaims.kind;
-      return objects.filter((object) => showsAll || !isGenerated(object)).map((object) => ({ type, object }));
-    } catch (cause) {
-      if (!(cause instanceof ApiError)) throw cause;
-      throw new InputError(`${qualifiedName(type)} can't be listed in "${namespace}": ${cause.message}`, {
-        cause,
-      });
-    }
+    const explain = ({ message }: ApiError) =>
+      `${qualifiedName(type)} can't be listed in "${namespace}": ${message}`;
+    const objects = await client
+      .resource(type)
+      .list({ namespace, signal, timeoutMs })
+      .catch(explaining(ApiError, explain));
+    const showsAll = showsClaims === true && type.kind === builtInTypes.persistentVolumeClaims.kind;
+    return objects.filter((object) => showsAll || !isGenerated(object)).map((object) => ({ type, object }));
   });
   return (await Promise.all(lists)).flat();
 }

@@ -1,4 +1,4 @@
-import { isHostCopy, isManaged, type UpdateStrategy } from "@fedkit/federation-core/api";
+import { isHostCopy, isManaged, unlessError, type UpdateStrategy } from "@fedkit/federation-core/api";
 import { fieldManagers, handedOver, needsHandover } from "@fedkit/federation-core/render";
 import {
   ApiError,
@@ -72,9 +72,8 @@ export async function checkReplacement(
   replacement: KubeObject,
   options: Pick<WriteOptions, "signal" | "timeoutMs">,
 ): Promise<void> {
-  await resource
-    .create(replacement, { ...options, dryRun: true, fieldValidation: "Strict" })
-    .catch((error: unknown) => {
-      if (!isAlreadyExists(error)) throw error;
-    });
+  await unlessError(
+    isAlreadyExists,
+    resource.create(replacement, { ...options, dryRun: true, fieldValidation: "Strict" }),
+  );
 }

@@ -1,22 +1,14 @@
-import {
-  ApiError,
-  unlessNotFound,
-  type KubeClient,
-  type ObjectRef,
-  type ResourceType,
-} from "@fedkit/kube-client";
+import { hasCode, unlessError } from "@fedkit/federation-core/api";
+import type { KubeClient, ObjectRef, ResourceType } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 
-export const isForbidden = (error: unknown): error is ApiError =>
-  error instanceof ApiError && error.code === 403;
+export const isForbidden = hasCode(403);
+
+/** The server lacks the type or the path, or does not let us use it. */
+export const isRefusal = hasCode(403, 404);
 
 /** Turns a 403 into `undefined`. */
-export function unlessForbidden<T>(call: Promise<T>): Promise<T | undefined> {
-  return call.catch((error: unknown) => {
-    if (isForbidden(error)) return undefined;
-    throw error;
-  });
-}
+export const unlessForbidden = <T>(call: Promise<T>) => unlessError(isForbidden, call);
 
 /** Asks the server whether the user may do something. Without a namespace it means in every one. */
 export async function mayI(
@@ -35,5 +27,4 @@ export async function mayI(
 }
 
 /** Turns a 403 or a 404 into `undefined`. */
-export const ifVisible = <T>(call: Promise<T>): Promise<T | undefined> =>
-  unlessForbidden(unlessNotFound(call));
+export const ifVisible = <T>(call: Promise<T>) => unlessError(isRefusal, call);

@@ -1,18 +1,11 @@
-import type { KubeFedCluster } from "@fedkit/federation-core/api";
-import {
-  ApiError,
-  CredentialsError,
-  InputError,
-  KubeClient,
-  KubeError,
-  messageOf,
-} from "@fedkit/kube-client";
+import { hasCode, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { CredentialsError, InputError, KubeClient, KubeError, messageOf } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
 import { memberAccess } from "../../../client/members/member-access.js";
 import type { MemberCredential } from "../../../client/members/member-credential.js";
 import type { AdminOptions } from "../../host/changes.js";
 
-const isRefusal = (error: unknown) => error instanceof ApiError && [401, 403].includes(error.code);
+const isLoginRefused = hasCode(401, 403);
 
 const nouns = {
   Token: "its service account's token",
@@ -23,10 +16,10 @@ const nouns = {
 function adviceOn(cause: unknown, { kind }: MemberCredential): string {
   if (cause instanceof CredentialsError) return "Check the provider file, and run its command by hand.";
   if (kind !== "Token")
-    return isRefusal(cause)
+    return isLoginRefused(cause)
       ? "Check that the member trusts their issuer."
       : "Give the context its server's CA.";
-  return isRefusal(cause)
+  return isLoginRefused(cause)
     ? "Use a context whose server is the API server itself, not a gateway with a login of its own."
     : "Use a context whose server needs no client certificate, and give it that server's CA.";
 }
@@ -78,7 +71,7 @@ async function reach(cluster: KubeFedCluster, credential: MemberCredential, opti
   try {
     // Another replica of the API server may take a moment to learn of a new token.
     await retry(() => member.request({ path: "/api", timeoutMs: 15_000, signal }), {
-      retriable: isRefusal,
+      retriable: isLoginRefused,
       attempts: 5,
       initialMs: 200,
       signal,

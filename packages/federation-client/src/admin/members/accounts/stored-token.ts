@@ -1,10 +1,9 @@
 // What a repeated `join` makes of the token that the host already holds.
-import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, unlessError, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import { credentialStatusOf, type MemberCredential } from "../../../client/members/member-credential.js";
 import { claimsOf } from "../../../client/members/token-claims.js";
 import { ageMsOf, isDue } from "../../../client/members/token-life.js";
-import { unlessError } from "../../../client/requests/expected-error.js";
 import type { AdminOptions } from "../../host/changes.js";
 import type { Account } from "./member-account.js";
 import { firstWorking, type Registrations } from "./member-trial.js";

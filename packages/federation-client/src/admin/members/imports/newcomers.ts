@@ -3,6 +3,7 @@ import {
   annotationOf,
   annotations,
   isClusterReady,
+  unlessError,
   withAnnotations,
   type KubeFedCluster,
   type Scope,
@@ -101,11 +102,11 @@ export class Newcomers {
   /** A cluster that was joined by hand has no annotation with its id. One that does not answer is known by its address alone. */
   async #identify(name: string, cluster: KubeFedCluster) {
     if (annotationOf(cluster, "memberId") || !isClusterReady(cluster)) return;
-    try {
-      const id = await idOf(await this.#federation.reach(cluster, this.#options), this.#options);
-      this.#clusters.set(name, withAnnotations(cluster, { memberId: id }));
-    } catch (error) {
-      if (!(error instanceof KubeError)) throw error;
-    }
+    const reaching = this.#federation.reach(cluster, this.#options);
+    const id = await unlessError(
+      KubeError,
+      reaching.then((member) => idOf(member, this.#options)),
+    );
+    this.#clusters.set(name, withAnnotations(cluster, { memberId: id }));
   }
 }
