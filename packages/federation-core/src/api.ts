@@ -14,9 +14,10 @@ export { RenderError, type ClusterStatus } from "./api/failure.js";
 export { asCount, itemsAt, setField, valueAtPointer } from "./api/fields.js";
 export { describeCause, type Hold, type RemovalCause } from "./api/hold.js";
 export { InputProblems, collecting, problemsOf } from "./api/input-problems.js";
-export { byName, groupBy, listSome } from "./api/lists.js";
+export { byName, firstOfEach, groupBy, listSome, uniqueBy } from "./api/lists.js";
 export { entryIn, memoize } from "./api/memoize.js";
 export {
+  controllerOf,
   describeObject,
   hookEventsOf,
   isHostCopy,
@@ -44,6 +45,8 @@ export {
   kubefedTypes,
   qualifiedName,
   removalHolds,
+  typeAt,
+  typesIn,
 } from "./api/resource-types.js";
 export {
   appKeyOf,
@@ -99,6 +102,7 @@ export {
 export {
   defaultTypes,
   federatedTypeFor,
+  isFederatedNamespace,
   isNamespaceType,
   namespacesTypeName,
   resolveTypeConfig,
@@ -128,5 +132,5 @@ export {
   type FederatedTypeConfig,
   type SchedulingPaths,
 } from "./api/resources/type-config.js";
-export { dnsLabel, dnsSubdomain, validate, type Scope, type UpdateStrategy } from "./api/schema.js";
+export { dnsLabel, dnsSubdomain, orAbsent, validate, type Scope, type UpdateStrategy } from "./api/schema.js";
 export type { JobRun } from "./api/stored-state.js";

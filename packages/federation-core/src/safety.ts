@@ -4,6 +4,7 @@ export {
   isPlainPartOf,
   isRenderedWithoutPolicy,
   policyAnnotations,
+  releaseOf,
 } from "./safety/helm-slip.js";
 export {
   copyRefIn,

@@ -1,5 +1,6 @@
 import {
   annotationOf,
+  unlessError,
   type ClusterStatus,
   type FederatedObject,
   type JobRun,
@@ -104,9 +105,8 @@ export class JobRuns implements KindHooks {
 /** How a Job ended that went while nobody was watching. */
 async function lookUpResult({ client, signal, object }: Attempt, { uid }: JobRun): Promise<JobResult> {
   const { namespace } = object.metadata;
-  const events = await eventsAbout(client, { namespace, uid }, { signal }).catch((error: unknown) => {
-    if (error instanceof ApiError && error.code < 429) return [];
-    throw error;
-  });
-  return resultInEvents(events);
+  const isRefused = (error: unknown) => error instanceof ApiError && error.code < 429;
+  return resultInEvents(
+    (await unlessError(isRefused, eventsAbout(client, { namespace, uid }, { signal }))) ?? [],
+  );
 }

@@ -12,6 +12,16 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyFor: (item: Item) =
   return groups;
 }
 
+/** One item for each key: the last that has it, in the place of the first. */
+export function uniqueBy<Item>(items: readonly Item[], keyFor: (item: Item) => unknown): Item[] {
+  return [...new Map(items.map((item) => [keyFor(item), item])).values()];
+}
+
+/** The first item for each key. */
+export function firstOfEach<Item>(items: readonly Item[], keyFor: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyFor).values()].flatMap((group) => group.slice(0, 1));
+}
+
 /** The first few, and how many more there are. */
 export function listSome(names: readonly string[]): string {
   return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");

@@ -52,3 +52,6 @@ export const kindOf = ({ apiVersion = "", kind = "" }: Partial<KubeObject>) => (
   kind,
   group: parseApiVersion(apiVersion)?.group ?? "",
 });
+
+export const controllerOf = ({ metadata }: { metadata: ObjectMeta }) =>
+  metadata.ownerReferences?.find(({ controller }) => controller);

@@ -1,4 +1,4 @@
-import type { ResourceType } from "@fedkit/kube-client/offline";
+import { InputError, type CustomResourceDefinition, type ResourceType } from "@fedkit/kube-client/offline";
 
 function resourceType(group: string, version: string, kind: string, plural: string): ResourceType {
   return { group, version, kind, plural, namespaced: true };
@@ -41,4 +41,25 @@ export function qualifiedName({ plural, group }: Pick<ResourceType, "plural" | "
 /** Without the further fields that discovery or a table adds. */
 export function bareType({ group, version, kind, plural, namespaced }: ResourceType): ResourceType {
   return { group, version, kind, plural, namespaced };
+}
+
+export function typeAt(
+  { spec: { group, names, scope } }: CustomResourceDefinition,
+  version: string,
+): ResourceType {
+  return { group, version, kind: names.kind, plural: names.plural, namespaced: scope === "Namespaced" };
+}
+
+/** The served versions, with the stored one first. */
+export function typesIn(crd: CustomResourceDefinition): ResourceType[] {
+  try {
+    return crd.spec.versions
+      .filter(({ served }) => served)
+      .toSorted((a, b) => Number(b.storage) - Number(a.storage))
+      .map(({ name }) => typeAt(crd, name));
+  } catch (cause) {
+    throw new InputError(`CustomResourceDefinition ${crd.metadata.name} lacks spec.names or spec.versions.`, {
+      cause,
+    });
+  }
 }

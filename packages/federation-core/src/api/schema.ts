@@ -110,3 +110,7 @@ export const selector = z.object({
     .array(z.object({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }))
     .optional(),
 });
+
+/** A field that may be absent or null, and is `undefined` in both cases. */
+export const orAbsent = <Schema extends z.ZodType>(schema: Schema) =>
+  schema.nullish().transform((value) => value ?? undefined);

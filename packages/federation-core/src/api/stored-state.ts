@@ -1,10 +1,10 @@
 // The schemas of the annotations that hold JSON.
 import { InputError, compileSelector } from "@fedkit/kube-client/offline";
+import * as z from "zod";
 import { orError } from "./expected-errors.js";
 import { collecting } from "./input-problems.js";
 import { annotations } from "./names.js";
-import { selector, validate } from "./schema.js";
-import * as z from "zod";
+import { orAbsent, selector, validate } from "./schema.js";
 
 const count = z.int().min(0);
 const maybeCount = count.optional();
@@ -95,9 +95,6 @@ export const jobRunSchema = z.object({
 
 /** What is remembered of a Job that its member deletes once it has finished, so that it does not run again. */
 export type JobRun = z.infer<typeof jobRunSchema>;
-
-const orAbsent = <Schema extends z.ZodType>(schema: Schema) =>
-  schema.nullish().transform((value) => value ?? undefined);
 
 const deleteOptions = z.object({
   gracePeriodSeconds: orAbsent(z.int()),

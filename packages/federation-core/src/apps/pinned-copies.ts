@@ -1,5 +1,6 @@
 import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
 import { formatAnnotations } from "../api/annotations.js";
+import { entryIn } from "../api/memoize.js";
 import { annotations } from "../api/names.js";
 import type { Problem } from "../api/problem.js";
 import { chosenIn, type ChosenClusters } from "../api/resources/app-placement.js";
@@ -72,8 +73,8 @@ export function pinnedCopies(pins: AppPins, type: FederatedType, object: Federat
   const { holdsData, volumes } = rulesFor(type.target);
   const isDeleted = object.metadata.deletionTimestamp !== undefined;
   const id = entryIdOf(type.name, keyOf({ name: "", ...object.metadata }));
-  const entryIn = (revision: number | undefined) => revisions.get(revision ?? 0)?.entries.get(id);
-  const latest = entryIn(rollout?.revision);
+  const entryAt = (revision: number | undefined) => revisions.get(revision ?? 0)?.entries.get(id);
+  const latest = entryAt(rollout?.revision);
   const own = entryOf(type, object, latest?.replicasPath);
   const isInLatest = isDeleted ? !latest : latest?.digest === own.digest;
 
@@ -95,8 +96,8 @@ export function pinnedCopies(pins: AppPins, type: FederatedType, object: Federat
   function copyUnder(layer: Layer | undefined): PinnedCopy {
     const lag = lagOf(pins, isInLatest, layer);
     if (!layer || !revisions.has(layer.revision)) return { goal: "untouched", lag };
-    const entry = entryIn(layer.revision);
-    const undone = layer.undone?.flatMap((revision) => entryIn(revision) ?? []) ?? [];
+    const entry = entryAt(layer.revision);
+    const undone = layer.undone?.flatMap((revision) => entryAt(revision) ?? []) ?? [];
     if (!entry) {
       if (isDeleted && layer.revision === rollout?.revision) return { goal: "absent" };
       // Only what a rollout has made goes again with it, and nothing that could hold data.
@@ -131,13 +132,11 @@ export function pinnedCopies(pins: AppPins, type: FederatedType, object: Federat
             message: `The rollout of revision ${rollout?.revision ?? 0} of its app has failed or was undone`,
           }
         : undefined,
-    isInLastGood: entryIn(rollout?.lastGood) !== undefined,
+    isInLastGood: entryAt(rollout?.lastGood) !== undefined,
     copyIn(cluster: string): PinnedCopy {
       const layer = layerFor(id, layers.get(cluster) ?? [], revisions);
       const key = layer ? [layer.revision, layer.attempt, layer.occasion, layer.undone].join() : "";
-      const copy = known.get(key) ?? copyUnder(layer);
-      known.set(key, copy);
-      return copy;
+      return entryIn(known, key, () => copyUnder(layer));
     },
   };
 }

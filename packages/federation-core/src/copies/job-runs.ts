@@ -1,5 +1,5 @@
 import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
-import { itemsAt } from "../api/fields.js";
+import { conditionIf } from "../api/fields.js";
 import type { JobRun } from "../api/stored-state.js";
 
 export type JobResult = Pick<JobRun, "result" | "message">;
@@ -17,12 +17,10 @@ function failure(words: unknown): JobResult {
 }
 
 /** `undefined` for a Job that has not finished. */
-export function resultOfJob(job: JsonObject): JobResult | undefined {
-  const trueCondition = (wanted: string) =>
-    itemsAt(job, "status", "conditions").find(({ type, status }) => type === wanted && status === "True");
-  const failed = trueCondition("Failed");
+export function resultOfJob(job: KubeObject): JobResult | undefined {
+  const failed = conditionIf(job, "Failed");
   if (failed) return failure(failed.message ?? failed.reason);
-  return trueCondition("Complete") && { result: "Complete" };
+  return conditionIf(job, "Complete") && { result: "Complete" };
 }
 
 const failureReasons = /^(BackoffLimitExceeded|DeadlineExceeded|PodFailurePolicy|(Max)?FailedIndexes)/;

@@ -1,5 +1,5 @@
 import { isJsonObject, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
-import { byName, compareText } from "../api/lists.js";
+import { byName, compareText, firstOfEach } from "../api/lists.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { LoadBalancerIngress } from "../api/resources/federated.js";
 
@@ -34,8 +34,5 @@ export function unionOfAddresses(
     .flatMap(({ addresses = [] }) =>
       addresses.toSorted((a, b) => compareText(a.ip, b.ip) || compareText(a.hostname, b.hostname)),
     );
-  return all.filter(
-    (entry, index) =>
-      all.findIndex(({ ip, hostname }) => ip === entry.ip && hostname === entry.hostname) === index,
-  );
+  return firstOfEach(all, ({ ip, hostname }) => JSON.stringify([ip, hostname]));
 }

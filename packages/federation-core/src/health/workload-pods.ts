@@ -1,6 +1,7 @@
-import { valueAt, type KubeObject, type OwnerReference } from "@fedkit/kube-client/offline";
+import { valueAt, type KubeObject } from "@fedkit/kube-client/offline";
 import { countAt, textAt } from "../api/fields.js";
 import { compareText } from "../api/lists.js";
+import { controllerOf } from "../api/metadata.js";
 import { longestMessage } from "../api/problem.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { MemberHealth } from "../api/resources/federated.js";
@@ -17,8 +18,6 @@ export interface PodOwner {
   failsForGood?: boolean;
 }
 
-const controllerOf = (pod: KubeObject): OwnerReference | undefined =>
-  pod.metadata.ownerReferences?.find(({ controller }) => controller);
 const owns: PodOwner["owns"] = (copy, pod) => controllerOf(pod)?.uid === copy.metadata.uid;
 
 /** By type config name. */

@@ -1,4 +1,5 @@
 import { parseApiVersion, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { entryIn } from "../api/memoize.js";
 import { kindOf } from "../api/metadata.js";
 import { qualifiedName } from "../api/resource-types.js";
 import { federatedCrd } from "../api/resources/crds.js";
@@ -74,8 +75,7 @@ export function neededTypes(
         `Kind ${kind} can't be federated, as a cluster does not store it. Remove it from the input.`,
       );
     } else {
-      const needed = byName.get(qualifiedName(known)) ?? neededType(known, version);
-      byName.set(needed.type.name, needed);
+      const needed = entryIn(byName, qualifiedName(known), () => neededType(known, version));
       typeOf.set(object, needed);
     }
   }

@@ -4,7 +4,7 @@ import { InputProblems } from "../api/input-problems.js";
 import { kindOf } from "../api/metadata.js";
 import { defaultSystemNamespace } from "../api/names.js";
 import { kubefedTypes } from "../api/resource-types.js";
-import { defaultTypes } from "../api/resources/federated-type.js";
+import { defaultTypes, isFederatedNamespace } from "../api/resources/federated-type.js";
 import { dnsLabel } from "../api/schema.js";
 import { isFleetApp } from "../apps/input.js";
 import { isReservedNamespace } from "../placement/intent.js";
@@ -23,7 +23,6 @@ const { federated: federatedNamespaces } = defaultTypes.namespaces;
 
 const isControlPlanes = (object: KubeObject) => kindOf(object).group === kubefedTypes.clusters.group;
 const isNamespace = ({ apiVersion, kind }: KubeObject) => apiVersion === "v1" && kind === "Namespace";
-const isFederatedNamespace = ({ kind }: KubeObject) => kind === federatedNamespaces.kind;
 const isTypeConfig = ({ kind }: KubeObject) => kind === kubefedTypes.typeConfigs.kind;
 const hasName = (name: string | undefined) => (object: KubeObject) => object.metadata.name === name;
 

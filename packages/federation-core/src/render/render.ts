@@ -13,7 +13,7 @@ import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { RenderError, type ClusterStatus } from "../api/failure.js";
 import { keysOf } from "../api/fields.js";
-import { pickKeys } from "../api/lists.js";
+import { pickKeys, uniqueBy } from "../api/lists.js";
 import { isHostCopy, serverSetMetadata } from "../api/metadata.js";
 import { annotations, managedLabel } from "../api/names.js";
 import type { Patch } from "../api/resources/federated.js";
@@ -87,8 +87,7 @@ export function renderCopy(input: RenderInput): KubeObject {
 
   if (metadata.finalizers) metadata.finalizers = [...new Set(metadata.finalizers)];
   const owners = [...(replaced?.metadata.ownerReferences ?? []), ...(metadata.ownerReferences ?? [])];
-  if (owners.length > 0)
-    metadata.ownerReferences = [...new Map(owners.map((owner) => [valueAt(owner, "uid"), owner])).values()];
+  if (owners.length > 0) metadata.ownerReferences = uniqueBy(owners, (owner) => valueAt(owner, "uid"));
   if (copy) metadata.resourceVersion = copy.metadata.resourceVersion;
   if (!input.clusterLabels) markUnjudgedRules(desired, object.spec.overrideRules, input.cluster);
   return desired;

@@ -1,5 +1,5 @@
 // Helm asks nobody before it writes, so the controller has to notice an upgrade that lacked a flag.
-import type { KubeObject } from "@fedkit/kube-client/offline";
+import type { KubeObject, ObjectMeta } from "@fedkit/kube-client/offline";
 import { annotationOf, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
 import { isHostCopy, isManaged } from "../api/metadata.js";
 
@@ -8,7 +8,8 @@ interface Release {
   namespace: string;
 }
 
-function releaseOf(object: KubeObject): Release | undefined {
+/** The Helm release that an object is part of. */
+export function releaseOf(object: { metadata: ObjectMeta }): Release | undefined {
   const [name, namespace] = ["name", "namespace"].map(
     (key) => object.metadata.annotations?.[`meta.helm.sh/release-${key}`],
   );

@@ -1,9 +1,10 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import type { Hashes } from "@fedkit/version-manager/offline";
+import { entryIn } from "../api/memoize.js";
 import type { Problem } from "../api/problem.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import { pinnedCopies, type AppPins, type PinnedCopy } from "../apps/pinned-copies.js";
-import type { DesiredCopy } from "../copies/goal.js";
+import type { DesiredCopy, Goal } from "../copies/goal.js";
 import type { Intent } from "../placement/intent.js";
 import { suspensionOf } from "../placement/suspension.js";
 import { writerOf, type Writer } from "../placement/teams.js";
@@ -86,7 +87,7 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
     return { ...absentFrom(cluster), ...(pinned.madeSince && { madeSince: pinned.madeSince }) };
   }
 
-  function absentFrom(cluster: JoinedCluster): Extract<DesiredCopy, { goal: "absent" }> {
+  function absentFrom(cluster: JoinedCluster): Goal<"absent"> {
     return {
       goal: "absent",
       target: type.target,
@@ -101,9 +102,7 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
     // A deleted object keeps its pinned copies for a while, and their replicas come from the spec that was cut.
     if (excessOf(object)) return { goal: "untouched" };
     const rendering = renderings.of(withBounds(content), cluster);
-    const copy = present.get(rendering) ?? { goal: "present", rendering, guard: copyGuard };
-    present.set(rendering, copy);
-    return copy;
+    return entryIn(present, rendering, () => ({ goal: "present", rendering, guard: copyGuard }));
   }
 
   const copies = new Map<string, DesiredCopy>();

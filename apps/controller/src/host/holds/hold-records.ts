@@ -1,6 +1,8 @@
 import { isRefusal } from "@fedkit/federation-client/internal";
 import {
+  catching,
   qualifiedName,
+  unlessError,
   type FederatedObject,
   type FederatedType,
   type Hold,
@@ -80,12 +82,11 @@ export class HoldRecords {
   ): Promise<boolean> {
     if (!this.watch.synced || this.watch.refusal) return false;
     const record = holdRecordFor(type, object, holds, this.#parts.context.federation.systemNamespace);
-    try {
-      await this.store(record);
-    } catch (error) {
-      if (isRefusal(error)) return false;
-      throw error;
-    }
+    const isStored = await unlessError(
+      isRefusal,
+      this.store(record).then(() => true),
+    );
+    if (!isStored) return false;
     await this.notify(record);
     return true;
   }
@@ -98,20 +99,16 @@ export class HoldRecords {
     if (jsonEqual(stored?.spec, spec)) return;
     const patch = () => resource.patch({ namespace, name }, { spec }, { signal });
     const create = () =>
-      resource.create({ metadata: { namespace, name }, spec }, { signal }).catch((error: unknown) => {
-        if (isAlreadyExists(error)) return patch();
-        throw error;
-      });
+      resource
+        .create({ metadata: { namespace, name }, spec }, { signal })
+        .catch(catching(isAlreadyExists, patch));
     this.watch.remember(await (stored ? patch() : create()));
   }
 
   /** A namespace that is being deleted, or is gone, takes no notice. */
   async notify(record: RemovalHold): Promise<void> {
     const metadata = noticeRefOf(record);
-    if (!metadata) return;
-    await this.store({ metadata, spec: record.spec }).catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
-    });
+    if (metadata) await unlessError(isRefusal, this.store({ metadata, spec: record.spec }));
   }
 
   async delete({ metadata }: Stored<RemovalHold>): Promise<void> {

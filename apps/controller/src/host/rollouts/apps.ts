@@ -1,3 +1,4 @@
+import { entryIn } from "@fedkit/federation-core/api";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
@@ -59,9 +60,7 @@ export class Apps {
   }
 
   #loopOf(key: string): AppLoop {
-    const loop = this.#loops.get(key) ?? new AppLoop(this.#parts, key);
-    this.#loops.set(key, loop);
-    return loop;
+    return entryIn(this.#loops, key, () => new AppLoop(this.#parts, key));
   }
 
   /** A copy can fail and recover between two looks. */

@@ -8,10 +8,15 @@ import {
   renewMemberToken,
   type MemberCredential,
 } from "@fedkit/federation-client/internal";
-import { orError, type CredentialStatus, type KubeFedCluster } from "@fedkit/federation-core/api";
+import {
+  hasCode,
+  orError,
+  unlessError,
+  type CredentialStatus,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import type { Probe } from "@fedkit/federation-core/health";
 import {
-  ApiError,
   ConnectionError,
   InputError,
   KubeClient,
@@ -24,7 +29,7 @@ import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 
 /** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
-const unhealthyCodes = [429, 500, 503];
+const isUnhealthy = hasCode(429, 500, 503);
 
 /** Of a probe. A verbose `/readyz` takes a few kilobytes. */
 const longestAnswerBytes = 2 ** 20;
@@ -92,7 +97,7 @@ export class MemberConnection {
       return await this.#ask(this.client);
     } catch (error) {
       if (!(error instanceof KubeError)) throw error;
-      if (error instanceof ApiError && unhealthyCodes.includes(error.code)) return { state: "unhealthy" };
+      if (isUnhealthy(error)) return { state: "unhealthy" };
       const timedOut = error instanceof ConnectionError && error.timedOut;
       return { state: "unreachable", cause: this.#explain(error), ...(timedOut && { timedOut }) };
     }
@@ -100,17 +105,15 @@ export class MemberConnection {
 
   #explain(error: KubeError): string {
     const { expiresAt = "" } = this.credentialStatus ?? {};
-    const hasExpired =
-      error instanceof ApiError && error.code === 401 && Date.parse(expiresAt) < this.#context.clock.date();
+    const hasExpired = hasCode(401)(error) && Date.parse(expiresAt) < this.#context.clock.date();
     return hasExpired ? `${error.message}, since its credential expired at ${expiresAt}` : error.message;
   }
 
   async #ask(client: KubeClient): Promise<Probe> {
     const limits = { maxBytes: longestAnswerBytes, ...this.#limits() };
-    const answer = await client.text({ path: "/readyz", ...limits }).catch((error: unknown) => {
-      if (!isRefusal(error)) throw error;
-      return client.text({ path: "/healthz", ...limits });
-    });
+    const answer =
+      (await unlessError(isRefusal, client.text({ path: "/readyz", ...limits }))) ??
+      (await client.text({ path: "/healthz", ...limits }));
     if (answer.trim().toLowerCase() !== "ok") return { state: "unhealthy" };
     // A server that ignores a certificate takes us for anonymous, which may read /readyz and nothing else.
     if (this.#credential?.kind === "Certificate") await client.text({ path: "/api", ...limits });

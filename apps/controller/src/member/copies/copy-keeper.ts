@@ -1,5 +1,5 @@
 import { isManaged, isStopped } from "@fedkit/federation-core/api";
-import { needsManagedFields, type DesiredCopy } from "@fedkit/federation-core/copies";
+import { needsManagedFields, type Goal } from "@fedkit/federation-core/copies";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { planStep, type CopyFacts } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
@@ -22,7 +22,7 @@ export async function keepCopy(
   { caches, member, versions, kind }: MemberParts,
   writer: CopyWriter,
   { object, facts }: Claim,
-  desired: Extract<DesiredCopy, { goal: "present" }>,
+  desired: Goal<"present">,
   { cached, last, wasRepaired, isCalledOff }: Known,
 ): Promise<Convergence> {
   const { cluster } = member;

@@ -1,4 +1,4 @@
-import type { DesiredCopy } from "@fedkit/federation-core/copies";
+import type { Goal } from "@fedkit/federation-core/copies";
 import { locateCopies } from "@fedkit/federation-core/render";
 import { stopOf } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
@@ -12,7 +12,7 @@ export async function withdrawCopy(
   { caches: { type }, member: { cluster }, kind, fates }: MemberParts,
   writer: CopyWriter,
   { object, facts }: Claim,
-  desired: Extract<DesiredCopy, { goal: "absent" }>,
+  desired: Goal<"absent">,
   { cached, isCalledOff }: Pick<Known, "cached" | "isCalledOff">,
 ): Promise<Convergence> {
   const ref = locateCopies(type, object);

@@ -6,7 +6,7 @@ import {
   resourceFor,
   sendCopy,
 } from "@fedkit/federation-client/internal";
-import { isManaged, longestMessage, type FederatedType } from "@fedkit/federation-core/api";
+import { isManaged, longestMessage, unlessError, type FederatedType } from "@fedkit/federation-core/api";
 import { changesNothing, type DesiredCopy } from "@fedkit/federation-core/copies";
 import type { Writer } from "@fedkit/federation-core/placement";
 import { changesUndone, fieldsVersionOf, redact, type UndoneChange } from "@fedkit/federation-core/render";
@@ -197,13 +197,9 @@ export class CopyWriter {
       signal: tasks.signal,
       onWarning: (text: string) => warnings.push(text),
     };
-    try {
-      const tried = await sendCopy(await this.#resourceFor(desired), desired, options);
-      return !warnings.some(isDroppedField) && changesNothing(strategy, copy, tried);
-    } catch (error) {
-      if (error instanceof KubeError) return false;
-      throw error;
-    }
+    const trying = this.#resourceFor(desired).then((resource) => sendCopy(resource, desired, options));
+    const tried = await unlessError(KubeError, trying);
+    return tried !== undefined && !warnings.some(isDroppedField) && changesNothing(strategy, copy, tried);
   }
 
   /** Resolves with the copy after a create or update. */

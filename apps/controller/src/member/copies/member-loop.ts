@@ -1,5 +1,5 @@
-import { appOf } from "@fedkit/federation-core/api";
-import type { DesiredCopy } from "@fedkit/federation-core/copies";
+import { appOf, entryIn } from "@fedkit/federation-core/api";
+import type { Goal } from "@fedkit/federation-core/copies";
 import { suspensionOf, writerOf } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
 import { excessOf, refOf } from "@fedkit/kube-client";
@@ -181,11 +181,7 @@ export class MemberLoop {
     );
   }
 
-  #keep(
-    key: string,
-    claim: Claim,
-    desired: Extract<DesiredCopy, { goal: "present" }>,
-  ): Convergence | Promise<Convergence> {
+  #keep(key: string, claim: Claim, desired: Goal<"present">): Convergence | Promise<Convergence> {
     const stop = stopOf(desired);
     if (stop) return { outcome: { state: "blocked", ...stop }, wrote: false };
     const message = this.#cacheProblem();
@@ -203,11 +199,8 @@ export class MemberLoop {
   #record(key: string, goalId: number, result: Convergence, priority: Priority) {
     const { context, outcomes } = this.#parts;
     const { wrote, undone = [] } = result;
-    if (wrote && outcomes.get(key)?.goalId === goalId) {
-      const repairs = this.#repairs.get(key) ?? new Repairs(goalId, context.clock);
-      this.#repairs.set(key, repairs);
-      repairs.add(undone);
-    }
+    if (wrote && outcomes.get(key)?.goalId === goalId)
+      entryIn(this.#repairs, key, () => new Repairs(goalId, context.clock)).add(undone);
     const fight = result.outcome.state === "current" ? this.#awaitEndOfFight(key) : undefined;
     const outcome = fight ? { ...result.outcome, conflict: fight.message } : result.outcome;
     const isNews = outcomes.set(key, goalId, outcome, { priority, wrote });

@@ -1,4 +1,4 @@
-import { hostMarkOf, isNamespaceType } from "@fedkit/federation-core/api";
+import { controllerOf, hostMarkOf, isNamespaceType } from "@fedkit/federation-core/api";
 import type { DesiredCopy } from "@fedkit/federation-core/copies";
 import { isReservedNamespace } from "@fedkit/federation-core/placement";
 import { planStep } from "@fedkit/federation-core/safety";
@@ -25,10 +25,10 @@ export async function releaseUnownedCopy(parts: MemberParts, writer: CopyWriter,
   const observe = (copy: Stored | undefined) => ({ cluster: cluster.name, copy });
   const copy = caches.copy(cluster.name, key);
   if (!copy || planStep(released, observe(copy)).action === "none") return;
-  const { name, ownerReferences, creationTimestamp = "" } = copy.metadata;
+  const { name, creationTimestamp = "" } = copy.metadata;
   if (isNamespaceType(caches.type) && isReservedNamespace(name, context.federation.systemNamespace)) return;
   // Controllers pass labels on to what they make, as a Service's go to its EndpointSlices.
-  if (ownerReferences?.some(({ controller }) => controller)) return;
+  if (controllerOf(copy)) return;
   if (creationTimestamp < (cluster.object.metadata.creationTimestamp ?? "")) return;
 
   if (await caches.objects.resource.find(refOf(key), tasks)) return;

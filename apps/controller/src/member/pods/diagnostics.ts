@@ -1,4 +1,4 @@
-import type { MemberHealth } from "@fedkit/federation-core/api";
+import { entryIn, type MemberHealth } from "@fedkit/federation-core/api";
 import {
   failureAtEdit,
   isStillInherited,
@@ -36,8 +36,7 @@ export class CopyDiagnostics implements Diagnostics {
       this.#forgetIn(member, reported.key);
       return health;
     }
-    const record = this.#records.get(member) ?? { generations: new Map() };
-    this.#records.set(member, record);
+    const record = entryIn(this.#records, member, () => ({ generations: new Map() }));
 
     const inheritedUntilMs = this.#inheritedUntil(record, copy, reported);
     const changesAtMs = inheritedUntilMs ?? schedulingDeadlineOf(copy) ?? 0;

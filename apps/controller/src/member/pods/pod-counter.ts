@@ -1,5 +1,5 @@
 import { ControllerFetcher, OwnerError, controllerOf, type ControllerKey } from "@fedkit/controller-fetcher";
-import type { SchedulingPaths } from "@fedkit/federation-core/api";
+import { entryIn, unlessError, type SchedulingPaths } from "@fedkit/federation-core/api";
 import {
   countPods,
   mayHideRefusal,
@@ -121,33 +121,25 @@ class PodCounter {
       .list({ namespace, labelSelector, signal: tasks.signal });
     const isCopy = (owner: ControllerKey) => owner.kind === copy.kind && owner.name === name;
     const chains = await Promise.all(
-      pods.map((pod) => this.#owners.ownerChain(controllerOf(pod), { until: isCopy }).catch(unlessOwnerless)),
+      pods.map((pod) =>
+        unlessError(isOwnerless, this.#owners.ownerChain(controllerOf(pod), { until: isCopy })),
+      ),
     );
     return pods.filter((_, index) => chains[index]?.some(isCopy));
   }
 }
 
 /** A pod whose chain is broken is nobody's. Any other failure leaves the count unknown. */
-function unlessOwnerless(error: unknown): ControllerKey[] {
-  if (error instanceof OwnerError && error.cause === undefined) return [];
-  throw error;
-}
+const isOwnerless = (error: unknown) => error instanceof OwnerError && error.cause === undefined;
 
 /** A member's counter starts when it is first needed, and stops with the member. */
 export function replicaCounterOf(parts: CounterParts): ReplicaCounter {
   const { caches } = parts;
   const counters = new WeakMap<MemberCache, PodCounter>();
-  function counterOf(member: MemberCache): PodCounter {
-    const counter = counters.get(member) ?? new PodCounter(parts, member);
-    counters.set(member, counter);
-    return counter;
-  }
+  const counterOf = (member: MemberCache) => entryIn(counters, member, () => new PodCounter(parts, member));
   return {
     read(key) {
-      const readings = [...caches.members].map(([name, member]) => ({
-        name,
-        ...counterOf(member).read(key),
-      }));
+      const readings = [...caches.members].map(([name, each]) => ({ name, ...counterOf(each).read(key) }));
       return {
         counts: new Map(readings.flatMap(({ name, count }) => (count ? [[name, count]] : []))),
         isPending: readings.some(({ isPending }) => isPending),

@@ -8,9 +8,11 @@ import {
   fleetApps,
   hookEventsOf,
   isCustomType,
+  isFederatedNamespace,
   isSuspended,
   kubefedTypes,
   listSome,
+  uniqueBy,
   type Policy,
 } from "@fedkit/federation-core/api";
 import {
@@ -37,9 +39,8 @@ import { editOf, idOf, isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { isControlPlanes, locate, readHost, type Host } from "../host/host.js";
 import { listAcross } from "../host/inventory.js";
-import { describeFederated, isFederatedNamespace, sparing, whyKept } from "../host/removals.js";
+import { describeFederated, sparing, whyKept } from "../host/removals.js";
 import { isInSet, membersOf, setNamedIn, type SetName } from "../host/sets.js";
-import { uniqueBy } from "../host/unique.js";
 import { listVisible } from "../host/visible-objects.js";
 import type { CopyRef } from "../preview/copy-change.js";
 import { forecast, type Forecast } from "../preview/forecast.js";

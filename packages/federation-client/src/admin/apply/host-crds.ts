@@ -1,5 +1,5 @@
 // The host needs the input's CRDs too, since a type is enabled from what the host serves.
-import { isManaged, setField } from "@fedkit/federation-core/api";
+import { isManaged, setField, typesIn } from "@fedkit/federation-core/api";
 import {
   ApiError,
   InputError,
@@ -13,7 +13,6 @@ import {
 } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import type { AdminClient } from "../host/admin-client.js";
-import { typesIn } from "../host/catalog.js";
 import type { AdminOptions, Change } from "../host/changes.js";
 
 type Crd = KubeObject & CustomResourceDefinition;

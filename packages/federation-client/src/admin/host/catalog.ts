@@ -4,6 +4,7 @@ import {
   groupBy,
   qualifiedName,
   resolveTypeConfig,
+  typesIn,
   type FederatedType,
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
@@ -21,27 +22,6 @@ import { typeConfigReader } from "./hidden-fleet.js";
 
 export const isCrd = (object: KubeObject): object is KubeObject & CustomResourceDefinition =>
   object.kind === "CustomResourceDefinition" && object.apiVersion === "apiextensions.k8s.io/v1";
-
-export function typeAt(
-  { spec: { group, names, scope } }: CustomResourceDefinition,
-  version: string,
-): ResourceType {
-  return { group, version, kind: names.kind, plural: names.plural, namespaced: scope === "Namespaced" };
-}
-
-/** The served versions, with the stored one first. */
-export function typesIn(crd: CustomResourceDefinition): ResourceType[] {
-  try {
-    return crd.spec.versions
-      .filter(({ served }) => served)
-      .toSorted((a, b) => Number(b.storage) - Number(a.storage))
-      .map(({ name }) => typeAt(crd, name));
-  } catch (cause) {
-    throw new InputError(`CustomResourceDefinition ${crd.metadata.name} lacks spec.names or spec.versions.`, {
-      cause,
-    });
-  }
-}
 
 /** The types that the host serves or has enabled, and those that the input's own CRDs will add. */
 export class Catalog {

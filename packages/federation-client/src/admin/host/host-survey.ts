@@ -1,6 +1,7 @@
 import {
   qualifiedName,
   resolveTypeConfig,
+  typeAt,
   type FederatedTypeConfig,
   type KubeFedConfig,
   type Scope,
@@ -15,7 +16,6 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import type { AdminClient } from "./admin-client.js";
-import { typeAt } from "./catalog.js";
 
 /** What a host holds of KubeFed's, before anything is written. */
 export interface HostSurvey {

@@ -3,8 +3,6 @@ import { copyNameOf } from "@fedkit/federation-core/render";
 import { keyOf, valueAt, type KubeObject, type Stored } from "@fedkit/kube-client";
 import type { Edit } from "./edit.js";
 
-export const isFederatedNamespace = ({ kind }: Pick<KubeObject, "kind">) => kind === "FederatedNamespace";
-
 /** A federated object, under the name that its author knows. */
 export function describeFederated(object: KubeObject): string {
   const metadata = { ...object.metadata, name: copyNameOf(object as FederatedObject) };

@@ -1,22 +1,19 @@
-import { dnsSubdomain } from "@fedkit/federation-core/api";
-import { InputError, type Labels, type ObjectMeta } from "@fedkit/kube-client";
+import { orError } from "@fedkit/federation-core/api";
+import { InputError, compileSelector, type Labels, type ObjectMeta } from "@fedkit/kube-client";
 
-const labelName = /^(?=.{1,63}$)[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?$/;
+const isValid = (key: string, value = "") =>
+  !(orError(InputError, () => compileSelector({ matchLabels: { [key]: value } })) instanceof InputError);
 const nameRule = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
 
 /** Throws an `InputError` for a label that an API server would refuse. */
 export function checkLabels(labels: Readonly<Record<string, unknown>>): void {
   for (const [key, value] of Object.entries(labels)) {
-    const slash = key.indexOf("/");
     const named = JSON.stringify(key);
-    if (
-      !labelName.test(key.slice(slash + 1)) ||
-      (slash >= 0 && !dnsSubdomain.safeParse(key.slice(0, slash)).success)
-    )
+    if (!isValid(key))
       throw new InputError(
         `Label key ${named} is not valid. It must be ${nameRule}, after an optional prefix such as "example.com/".`,
       );
-    if (typeof value !== "string" || (value !== "" && !labelName.test(value)))
+    if (typeof value !== "string" || !isValid(key, value))
       throw new InputError(
         `The value of label ${named} is not valid. It must be empty, or text of ${nameRule}.`,
       );

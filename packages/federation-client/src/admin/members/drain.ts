@@ -1,4 +1,4 @@
-import { isSuspended, withAnnotations } from "@fedkit/federation-core/api";
+import { isSuspended, uniqueBy, withAnnotations } from "@fedkit/federation-core/api";
 import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
@@ -6,7 +6,6 @@ import { listApps } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
 import { takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
-import { uniqueBy } from "../host/unique.js";
 import { forecastEdit } from "../preview/forecast.js";
 import { foreseeLosses, type Deletion } from "../preview/losses.js";
 import { heldRemovals } from "../safety/held-removals.js";

@@ -2,6 +2,7 @@
 import {
   appKeyOf,
   asJoined,
+  controllerOf,
   isCustomType,
   isKept,
   isNamespaceType,
@@ -10,7 +11,7 @@ import {
   type FederatedType,
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
-import type { DesiredCopy } from "@fedkit/federation-core/copies";
+import type { Goal } from "@fedkit/federation-core/copies";
 import {
   claimedHolders,
   isOfAnotherHost,
@@ -42,7 +43,7 @@ export interface LeftCopy extends ObjectRef, Contents {
 interface FoundCopy {
   type: FederatedType;
   copy: Stored;
-  goal: Extract<DesiredCopy, { goal: "absent" }>;
+  goal: Goal<"absent">;
 }
 
 interface Departure {
@@ -97,8 +98,8 @@ export async function findCopies(departure: Departure): Promise<FoundCopy[]> {
   const selection = { namespace: within, labelSelector: `${managedLabel}=true`, signal };
   const copies = await listAcross(member, configs.map(resolveTypeConfig), "target", selection);
   return copies.flatMap(({ type, object: copy }) => {
-    const { name, deletionTimestamp, ownerReferences } = copy.metadata;
-    if (deletionTimestamp || ownerReferences?.some(({ controller }) => controller)) return [];
+    const { name, deletionTimestamp } = copy.metadata;
+    if (deletionTimestamp || controllerOf(copy)) return [];
     if (isNamespaceType(type) && isReservedNamespace(name, systemNamespace)) return [];
     return isOfAnotherHost(copy, hostMark) ? [] : { type, copy, goal: goalFor(type, copy) };
   });

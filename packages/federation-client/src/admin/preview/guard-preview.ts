@@ -1,5 +1,5 @@
 // What the guard would say in one member.
-import type { DesiredCopy } from "@fedkit/federation-core/copies";
+import type { DesiredCopy, Goal } from "@fedkit/federation-core/copies";
 import { containmentOf, originOf, type CopyFacts } from "@fedkit/federation-core/safety";
 import type { KubeClient } from "@fedkit/kube-client";
 import type { Inquiry } from "../../client/members/inquiry.js";
@@ -14,7 +14,7 @@ export function awaitingAgreement({ id, changes }: { id: string; changes: string
 /** `undefined` if there is no copy to remove. `isApproving` says that confirming the apply approves a hold. */
 export async function previewRemoval(
   inquiry: Inquiry,
-  desired: Extract<DesiredCopy, { goal: "absent" }>,
+  desired: Goal<"absent">,
   observed: CopyFacts,
   isApproving: boolean,
 ): Promise<CopyEffect | undefined> {

@@ -1,7 +1,9 @@
 import {
   describeCause,
   isClusterReady,
+  isFederatedNamespace,
   qualifiedName,
+  uniqueBy,
   unlessError,
   type FederatedType,
   type Hold,
@@ -32,9 +34,7 @@ import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { AdminClient } from "../host/admin-client.js";
 import { directLister } from "../host/lister.js";
-import { isFederatedNamespace } from "../host/removals.js";
 import { objectReader, resolveTypeName, type Found, type ObjectQuery } from "../host/selection.js";
-import { uniqueBy } from "../host/unique.js";
 import type { CopyRef } from "../preview/copy-change.js";
 import { readDesiredStates } from "../preview/desired-states.js";
 import type { RemovalRef } from "../preview/removal-ref.js";

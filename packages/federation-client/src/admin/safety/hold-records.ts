@@ -1,5 +1,5 @@
 // Reads and annotates the RemovalHolds. A team works on the notices in its own namespace.
-import type { RemovalHold } from "@fedkit/federation-core/api";
+import { uniqueBy, type RemovalHold } from "@fedkit/federation-core/api";
 import { copyRefIn, holdNameOf, wishesFor } from "@fedkit/federation-core/safety";
 import type { Stored } from "@fedkit/kube-client";
 import { poll, type Cancellable } from "@fedkit/wait-utils";
@@ -9,7 +9,6 @@ import type { AdminClient } from "../host/admin-client.js";
 import type { Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { directLister, type Lister } from "../host/lister.js";
-import { uniqueBy } from "../host/unique.js";
 import type { RemovalRef } from "../preview/removal-ref.js";
 
 /** Every record, or else the notices in `namespace`, with only the removals that nobody has decided on. */

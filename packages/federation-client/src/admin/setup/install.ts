@@ -10,6 +10,7 @@ import {
   qualifiedName,
   removalHoldCrd,
   typeConfigFor,
+  uniqueBy,
   validate,
   withDefaults,
   type KubeFedConfig,
@@ -29,7 +30,6 @@ import { ConfigCopy } from "../../client/config-copy.js";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
-import { uniqueBy } from "../host/unique.js";
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
 import { replacementConfig } from "./lost-config.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";

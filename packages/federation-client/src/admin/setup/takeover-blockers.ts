@@ -1,8 +1,7 @@
-import { isKept } from "@fedkit/federation-core/api";
+import { isKept, uniqueBy } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import type { AdminClient } from "../host/admin-client.js";
 import type { HostSurvey } from "../host/host-survey.js";
-import { uniqueBy } from "../host/unique.js";
 import { kept, withFleetKept } from "./helm-release.js";
 
 /** Something of KubeFed's that would harm the fleet once KubeFed is stopped. */

@@ -1,5 +1,5 @@
+import { uniqueBy } from "@fedkit/federation-core/api";
 import type { CrdVersion, CustomResourceDefinition, JsonSchema } from "@fedkit/kube-client";
-import { uniqueBy } from "../host/unique.js";
 
 /** The stored items in their order, each replaced by ours of the same key, then the rest of ours. */
 function union<T>(

@@ -1,18 +1,18 @@
-import { dnsLabel, dnsSubdomain } from "@fedkit/federation-core/api";
+import { dnsLabel, dnsSubdomain, entryIn } from "@fedkit/federation-core/api";
 import { isTestEvent } from "@fedkit/federation-core/manifests";
+import { releaseOf } from "@fedkit/federation-core/safety";
 import { builtInTypes, keyOf, type KubeObject, type Stored } from "@fedkit/kube-client";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
-import { readRelease } from "../setup/helm-release.js";
 import type { Lister } from "../host/lister.js";
+import { readRelease } from "../setup/helm-release.js";
 
-function releaseOf({ metadata: { annotations = {} } }: KubeObject) {
-  const [name, namespace] = [
-    annotations["meta.helm.sh/release-name"],
-    annotations["meta.helm.sh/release-namespace"],
-  ];
-  const areNames = dnsSubdomain.safeParse(name).success && dnsLabel.safeParse(namespace).success;
-  return name && namespace && areNames ? [[keyOf({ namespace, name }), { namespace, name }] as const] : [];
+/** Anyone can annotate an object, and the names go into a request. */
+function usableReleaseOf(object: KubeObject) {
+  const release = releaseOf(object);
+  const areNames =
+    dnsSubdomain.safeParse(release?.name).success && dnsLabel.safeParse(release?.namespace).success;
+  return release && areNames ? [[keyOf(release), release] as const] : [];
 }
 
 function warningsIn(secret: Stored, key: string): string[] {
@@ -41,13 +41,10 @@ export function hookWarner(
   async function warningsFor(key: string, { namespace, name }: { namespace: string; name: string }) {
     const selection = { namespace, labelSelector: `owner=helm,status=deployed,name=${name}` };
     const secrets = (await unlessForbidden(list(host.resource(builtInTypes.secrets), selection))) ?? [];
-    return secrets.flatMap((secret) => {
-      if (!known.has(secret)) known.set(secret, warningsIn(secret, key));
-      return known.get(secret) ?? [];
-    });
+    return secrets.flatMap((secret) => entryIn(known, secret, () => warningsIn(secret, key)));
   }
   return async (objects) => {
-    const releases = [...new Map(objects.flatMap(releaseOf))];
+    const releases = [...new Map(objects.flatMap(usableReleaseOf))];
     return (await Promise.all(releases.map(([key, release]) => warningsFor(key, release)))).flat();
   };
 }

@@ -1,5 +1,5 @@
 // Puts the guard's questions to a member. It sends only reads and dry runs.
-import { unlessError } from "@fedkit/federation-core/api";
+import { typesIn, unlessError } from "@fedkit/federation-core/api";
 import { asTried, type DesiredCopy } from "@fedkit/federation-core/copies";
 import {
   isContainer,
@@ -18,8 +18,8 @@ import {
   discoverGroupVersion,
   parseApiVersion,
   unlessNotFound,
-  valueAt,
   type CallOptions,
+  type CustomResourceDefinition,
   type KubeClient,
   type KubeObject,
   type OwnerReference,
@@ -76,16 +76,8 @@ export class Inquiry {
   }
 
   async #objectsOf(crd: KubeObject): Promise<Stored[]> {
-    const text = (...path: string[]) => String(valueAt(crd, "spec", ...path));
-    const served = [valueAt(crd, "spec", "versions")].flat().find((each) => valueAt(each, "served"));
-    const type = {
-      group: text("group"),
-      version: String(valueAt(served, "name")),
-      kind: text("names", "kind"),
-      plural: text("names", "plural"),
-      namespaced: text("scope") === "Namespaced",
-    };
-    return (await unlessNotFound(this.#member.resource(type).list(this.#limits))) ?? [];
+    const [type] = typesIn(crd as KubeObject & CustomResourceDefinition);
+    return (type && (await unlessNotFound(this.#member.resource(type).list(this.#limits)))) ?? [];
   }
 
   async #readClaims(namespace: string | undefined): Promise<NonNullable<Surroundings["claims"]>> {

@@ -1,4 +1,4 @@
-import { explaining, qualifiedName } from "@fedkit/federation-core/api";
+import { controllerOf, explaining, firstOfEach, qualifiedName } from "@fedkit/federation-core/api";
 import {
   ApiError,
   builtInTypes,
@@ -14,17 +14,13 @@ import {
 export function contentTypesOf({ resources }: Discovery): ApiResource[] {
   const isContent = ({ namespaced, verbs, plural }: ApiResource) =>
     namespaced && verbs.includes("list") && verbs.includes("create") && plural !== "events";
-  return resources
-    .filter(isContent)
-    .filter(
-      (type, index, all) => all.findIndex((other) => qualifiedName(other) === qualifiedName(type)) === index,
-    );
+  return firstOfEach(resources.filter(isContent), qualifiedName);
 }
 
 /** What Kubernetes itself puts in a namespace, or makes from another object. */
 function isGenerated(object: Stored): boolean {
   const { kind, metadata } = object;
-  if (metadata.ownerReferences?.some(({ controller }) => controller)) return true;
+  if (controllerOf(object)) return true;
   if (kind === "Secret") return valueAt(object, "type") === "kubernetes.io/service-account-token";
   if (kind === "ServiceAccount") return metadata.name === "default" && !object.imagePullSecrets;
   return kind === "ConfigMap" && metadata.name === "kube-root-ca.crt";

@@ -1,4 +1,4 @@
-import { builtInTypes, type ResourceType } from "@fedkit/kube-client/offline";
+import { builtInTypes, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
 import { bareType, qualifiedName } from "../resource-types.js";
 import type { UpdateStrategy } from "../schema.js";
 import type { FederatedTypeConfig, TypeRef } from "./type-config.js";
@@ -103,3 +103,6 @@ export const defaultTypes = {
   serviceAccounts: federatedTypeFor(builtInTypes.serviceAccounts),
   services: federatedTypeFor(builtInTypes.services),
 };
+
+export const isFederatedNamespace = ({ kind }: Pick<KubeObject, "kind">) =>
+  kind === defaultTypes.namespaces.federated.kind;

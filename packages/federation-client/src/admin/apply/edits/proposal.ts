@@ -4,6 +4,7 @@ import {
   appOf,
   defaultTypes,
   fleetApps,
+  isFederatedNamespace,
   kubefedTypes,
   withAnnotations,
   type FederatedObject,
@@ -28,7 +29,7 @@ import { isCrd } from "../../host/catalog.js";
 import type { AdminOptions } from "../../host/changes.js";
 import { editOf, idOf, type Edit } from "../../host/edit.js";
 import { isControlPlanes, locate, readHost, type EditedHost, type Host } from "../../host/host.js";
-import { describeFederated, isFederatedNamespace, sparing, whyKept } from "../../host/removals.js";
+import { describeFederated, sparing, whyKept } from "../../host/removals.js";
 import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "../../host/sets.js";
 import { merged, withoutApp } from "./merge.js";
 import { namespaceEdits } from "./namespace-edits.js";

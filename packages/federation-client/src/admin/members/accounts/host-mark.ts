@@ -1,7 +1,12 @@
 // Decides which mark a host's copies get in a member. The host that came first has none, written here as "".
-import { annotationOf, annotations, hasAnnotation, type KubeFedCluster } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  annotations,
+  hasAnnotation,
+  uniqueBy,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import { keyOf, type ObjectMeta, type Stored } from "@fedkit/kube-client";
-import { uniqueBy } from "../../host/unique.js";
 import type { AccountChoice } from "./account-choice.js";
 import { clustersUsing, isOwnAccount, withHostSuffix, type HostIdentity } from "./host-identity.js";
 

@@ -1,8 +1,7 @@
-import type { Scope } from "@fedkit/federation-core/api";
+import { uniqueBy, type Scope } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import { isForbidden } from "../../../client/requests/forbidden.js";
-import { uniqueBy } from "../../host/unique.js";
 import { accountsBoundBy, grantNameOf } from "./member-account.js";
 
 interface HostAccounts {

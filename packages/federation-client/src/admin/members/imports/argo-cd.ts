@@ -1,13 +1,13 @@
-import { dnsSubdomain } from "@fedkit/federation-core/api";
+import { dnsSubdomain, orAbsent } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes } from "@fedkit/kube-client";
 import * as z from "zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
-import { credentialAmong, optional, text, type SourceReader } from "./found-cluster.js";
+import { credentialAmong, text, type SourceReader } from "./found-cluster.js";
 
 const execSchema = z.object({
   command: z.string(),
-  args: optional(z.array(z.string())),
-  env: optional(z.record(z.string(), z.string())),
+  args: orAbsent(z.array(z.string())),
+  env: orAbsent(z.record(z.string(), z.string())),
   config: z.unknown().optional(),
 });
 
@@ -16,7 +16,7 @@ const configSchema = z.object({
   proxyUrl: text,
   tlsClientConfig: z
     .object({
-      insecure: optional(z.boolean()),
+      insecure: orAbsent(z.boolean()),
       serverName: text,
       caData: text,
       certData: text,
@@ -24,7 +24,7 @@ const configSchema = z.object({
     })
     .nullish(),
   awsAuthConfig: z.object({ clusterName: z.string(), roleARN: text, profile: text }).nullish(),
-  execProviderConfig: optional(execSchema),
+  execProviderConfig: orAbsent(execSchema),
 });
 
 /** Argo CD takes its AWS settings as a call of its own plugin. */

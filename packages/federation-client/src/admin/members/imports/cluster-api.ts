@@ -1,3 +1,4 @@
+import { orAbsent } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
 import * as z from "zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
@@ -7,7 +8,6 @@ import {
   execExtension,
   extensionOf,
   kubeconfigCluster,
-  optional,
   text,
   type FoundCluster,
   type SourceReader,
@@ -24,12 +24,12 @@ const typeAt = (version: string): ResourceType => ({
 const variables = z
   .array(z.object({ name: z.string(), value: z.string() }))
   .transform((all) => Object.fromEntries(all.map(({ name, value }) => [name, value])));
-const exec = z.object({ command: z.string(), args: optional(z.array(z.string())), env: optional(variables) });
+const exec = z.object({ command: z.string(), args: orAbsent(z.array(z.string())), env: orAbsent(variables) });
 const user = z.object({
   token: text,
   "client-certificate-data": text,
   "client-key-data": text,
-  exec: optional(exec),
+  exec: orAbsent(exec),
 });
 
 /** A general kubeconfig loader would read the files and run the commands that the text names. */

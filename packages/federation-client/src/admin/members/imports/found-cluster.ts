@@ -1,5 +1,6 @@
 // What all kinds of source have in common. No message here or in their readers quotes a value, as it may be a credential.
 import { posix } from "node:path";
+import { orAbsent } from "@fedkit/federation-core/api";
 import { InputError, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import * as z from "zod";
@@ -37,10 +38,7 @@ export interface SourceReader {
   read(object: Stored, reading: Reading): FoundCluster | Promise<FoundCluster>;
 }
 
-/** A field that may be absent or null, and is `undefined` in both cases. */
-export const optional = <Schema extends z.ZodType>(schema: Schema) =>
-  schema.nullish().transform((value) => value ?? undefined);
-export const text = optional(z.string());
+export const text = orAbsent(z.string());
 const fromBase64 = (encoded: string): string => Buffer.from(encoded, "base64").toString();
 
 /** A kubeconfig's cluster, which a ClusterProfile holds too. */
@@ -49,7 +47,7 @@ export const kubeconfigCluster = z.object({
   "certificate-authority": text,
   "certificate-authority-data": text,
   "tls-server-name": text,
-  "insecure-skip-tls-verify": optional(z.boolean()),
+  "insecure-skip-tls-verify": orAbsent(z.boolean()),
   "proxy-url": text,
   extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
 });
