@@ -133,7 +133,7 @@ export type Annotated = { metadata?: ObjectMeta | undefined } | undefined;
 export type AnnotationValues = { [N in Name]?: ValueOf<N> | undefined };
 
 function codecFor(name: Name): Codec<unknown> {
-  if (Object.hasOwn(codecs, name)) return codecs[name] as Codec<unknown>;
+  if (Object.hasOwn(codecs, name)) return codecs[name];
   throw new TypeError(`No annotation is named "${name}". The names are ${Object.keys(codecs).join(", ")}.`);
 }
 

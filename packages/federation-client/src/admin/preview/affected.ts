@@ -44,7 +44,7 @@ export interface Affected extends ObjectKey {
 }
 
 /** What the edits bear on, beyond the objects that they name. */
-export interface Impact {
+interface Impact {
   /** Whether a cluster changes, which concerns every object. */
   isFleetWide: boolean;
   /** Those whose FederatedNamespace changes. */
