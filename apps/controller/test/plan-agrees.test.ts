@@ -78,6 +78,11 @@ it.each(
       fleet: { "settings.isSuspended": true },
       edit: { "namespace.placement": on("a") },
     },
+    "a Namespace waits for a suspended app in it, even if the controller has only just started": {
+      fleet: { "app.exists": true },
+      history: [{ edit: { "namespace.placement": on("a"), "app.isSuspended": true } }],
+      edit: { "app.exists": false },
+    },
     "an unfinished rollout goes on when its suspended object is resumed": {
       fleet: { "app.exists": true },
       history: [{ edit: { "data.isSuspended": true } }],

@@ -37,7 +37,7 @@ export function startMemberLoops(
     outcomes: OutcomeStore;
   },
 ): void {
-  const { tasks, caches, members, outcomes, fates } = parts;
+  const { tasks, caches, members, outcomes } = parts;
   function start(name: string) {
     const [member, cluster] = [caches.members.get(name), members.get(name)];
     if (!member || !cluster) return;
@@ -50,7 +50,6 @@ export function startMemberLoops(
       outcomes: outcomes.open(memberTasks, name),
     });
   }
-  fates.follow(tasks, parts);
   caches.memberChanges.subscribe(tasks, start);
   for (const name of caches.members.keys()) start(name);
 }

@@ -19,6 +19,7 @@ export async function startSync(given: SyncParts, recordsLoaded: Promise<void>):
   const parts = { ...given, claims: new ClaimStore(), outcomes: new OutcomeStore() };
   const inputs = new ClaimInputs(parts);
   view.add(tasks, { type, paths: parts.rules.paths, inputs });
+  given.fates.follow(tasks, { ...parts, caches: parts.copyCaches });
   const addProbe = appObjects.add(tasks, parts);
   await abortable(Promise.all([caches.objects.listed(), namespaces?.tried(), recordsLoaded]), tasks);
 

@@ -16,9 +16,9 @@ export interface Surroundings {
 
 /**
  * What becomes of one of fedkit's copies inside a Namespace or a CRD. A "going" one is about to pass the guard by
- * itself, and a "gone" one can be taken to have done so.
+ * itself, and a "gone" one can be taken to have done so. An "unknown" one has yet to be planned, and may be suspended.
  */
-export type Fate = "going" | "gone" | "suspended";
+export type Fate = "going" | "gone" | "suspended" | "unknown";
 
 /** By `fateKeyOf`. A copy that has no entry stays. */
 export type Fates = ReadonlyMap<string, Fate>;

@@ -66,14 +66,19 @@ function judgeDeletion({ target, hold, isGuarded }: Goal<"absent">, evidence: Ca
     return clear({ action: "unlabel" });
 
   const inside = (fate: Fate) => [...fates].flatMap(([key, each]) => (each === fate ? key : []));
-  if (hold?.onlyIf === "occupied" && inside("going").length > 0)
-    return { action: "wait", status: "WaitingForRemoval" };
+  const isUnsure = inside("unknown").length > 0;
+  const notYet = { action: "wait", status: "WaitingForRemoval" } as const;
+  if (hold?.onlyIf === "occupied" && (isUnsure || inside("going").length > 0)) return notYet;
   const stop = hold && weigh(hold, hold.onlyIf, target, evidence);
   if (stop) return stop;
   const suspended = inside("suspended");
-  return suspended.length > 0
-    ? { action: "wait", status: "Suspended", message: `It contains the suspended ${listSome(suspended)}` }
-    : clear({ action: "delete" });
+  if (suspended.length > 0)
+    return {
+      action: "wait",
+      status: "Suspended",
+      message: `It contains the suspended ${listSome(suspended)}`,
+    };
+  return isUnsure ? notYet : clear({ action: "delete" });
 }
 
 function judgeRecreation(write: DraftWrite, { rendering, guard }: Goal<"present">, evidence: Case): Verdict {

@@ -1,15 +1,40 @@
+import { appOf } from "@fedkit/federation-core/api";
+import { suspensionOf } from "@fedkit/federation-core/placement";
 import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
-import type { ResourceType } from "@fedkit/kube-client";
+import { refOf, type ResourceType } from "@fedkit/kube-client";
+import type { Cluster } from "../../fleet/member-list.js";
 import type { Pipeline } from "../../fleet/pipeline.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { CopyCaches } from "../caches/copy-caches.js";
 
-type FateSources = Pick<Pipeline, "claims" | "outcomes"> & { caches: CopyCaches };
+type FateSources = Pick<Pipeline, "claims" | "outcomes" | "view"> & { caches: CopyCaches };
 
-function fateOf({ claims, outcomes }: FateSources, key: string, cluster: string): Fate | undefined {
+/** Goes by the caches, so that a suspension applies at once, however many claims wait to be planned again. */
+export function isSuspendedNow(
+  { caches, view }: Pick<FateSources, "caches" | "view">,
+  key: string,
+  cluster?: Cluster,
+): boolean {
+  const object = caches.objects.get(key);
+  const [app, { namespace = "" }] = [object && appOf(object), object?.metadata ?? refOf(key)];
+  const scopes = {
+    object,
+    app: app && view.app(app),
+    namespace: view.namespace(namespace),
+    cluster: cluster?.object,
+  };
+  return suspensionOf(scopes) !== undefined;
+}
+
+function fateOf(sources: FateSources, key: string, cluster: string): Fate | undefined {
+  const { caches, claims, outcomes } = sources;
   const claim = claims.get(key);
   const desired = claim?.desired.copies.get(cluster);
   if (desired?.suspension) return "suspended";
+  const isUnplanned = claim
+    ? desired && desired.goal !== "untouched" && isSuspendedNow(sources, key)
+    : caches.objects.get(key);
+  if (isUnplanned) return "unknown";
   if (desired?.goal !== "absent" || desired.orphan) return undefined;
   // Any other answer than "gone" means that it is delayed.
   const outcome = outcomes.get(cluster, key, claim?.goalIds.get(cluster));
@@ -20,6 +45,7 @@ function fateOf({ claims, outcomes }: FateSources, key: string, cluster: string)
 export class CopyFates {
   readonly #pipelines = new Set<FateSources>();
 
+  /** Call it before the type has been listed, or its copies would count as absent meanwhile. */
   follow(tasks: TaskGroup, pipeline: FateSources): void {
     tasks.keepIn(this.#pipelines, pipeline);
   }
@@ -32,7 +58,10 @@ export class CopyFates {
     for (const pipeline of this.#pipelines) {
       const { caches } = pipeline;
       const { target } = caches.type;
-      for (const [copyKey, { metadata }] of caches.members.get(cluster)?.copies.objects ?? []) {
+      const copies = caches.members.get(cluster)?.copies;
+      const isListing = [caches.objects, copies].some((cache) => cache && !cache.synced && !cache.error);
+      if (isListing && contains(target, name)) fates.set(target.kind, "unknown");
+      for (const [copyKey, { metadata }] of copies?.objects ?? []) {
         const isInside = contains(target, metadata.namespace) && !metadata.deletionTimestamp;
         const fate = isInside && fateOf(pipeline, caches.keyFor(copyKey), cluster);
         if (fate) fates.set(fateKeyOf(target.kind, metadata), fate);

@@ -1,6 +1,6 @@
-import { appOf, entryIn } from "@fedkit/federation-core/api";
+import { entryIn } from "@fedkit/federation-core/api";
 import type { Goal } from "@fedkit/federation-core/copies";
-import { suspensionOf, writerOf } from "@fedkit/federation-core/placement";
+import { writerOf } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
 import { excessOf, refOf } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
@@ -9,6 +9,7 @@ import type { CopyEvent } from "../../fleet/member-copies.js";
 import { priorityByStatus } from "../../fleet/priorities.js";
 import { TryAgain } from "../../runtime/queue.js";
 import type { Enqueue } from "../connections/member-queue.js";
+import { isSuspendedNow } from "./copy-fates.js";
 import { keepCopy } from "./copy-keeper.js";
 import { withdrawCopy } from "./copy-remover.js";
 import { CopyWriter, type Convergence } from "./copy-writer.js";
@@ -90,18 +91,8 @@ export class MemberLoop {
     return (synced ? refusal : error)?.message;
   }
 
-  /** Goes by the caches, so that a suspension applies at once, however many claims wait to be planned again. */
   #isSuspended(key: string): boolean {
-    const { caches, view, cluster } = this.#parts;
-    const object = caches.objects.get(key);
-    const [app, { namespace = "" }] = [object && appOf(object), object?.metadata ?? refOf(key)];
-    const scopes = {
-      object,
-      app: app && view.app(app),
-      namespace: view.namespace(namespace),
-      cluster: cluster().object,
-    };
-    return suspensionOf(scopes) !== undefined;
+    return isSuspendedNow(this.#parts, key, this.#parts.cluster());
   }
 
   async #reconcile(key: string, priority: Priority) {
