@@ -130,11 +130,11 @@ export class AppLoop {
     stored: RolloutRecord,
     { strategy, obstacle }: { strategy: AppStrategy; obstacle: Problem | undefined },
   ): Chosen & { report: RolloutReport } {
-    const { context, members } = this.#parts;
+    const { context, members, view } = this.#parts;
     const { revisions } = this.stored;
     const objects = this.#parts.objects.of(this.#key);
     const record = withLayers(stored, revisions);
-    const survey = surveyOf(objects, record, { members, obstacle, lapsed: this.lapsed });
+    const survey = surveyOf(objects, record, { members, view, obstacle, lapsed: this.lapsed });
     const nowMs = this.#epochMs + context.clock.now();
     const report = advanceRollout({ app, strategy, revisions, record, survey, timers: this.#timers, nowMs });
     const { placement: rules } = strategy;

@@ -7,8 +7,9 @@ import {
   type SurveyedObject,
 } from "@fedkit/federation-core/apps";
 import { isWorkloadType } from "@fedkit/federation-core/health";
-import { describeSuspension } from "@fedkit/federation-core/placement";
+import { describeSuspension, suspensionOf } from "@fedkit/federation-core/placement";
 import { stopOf } from "@fedkit/federation-core/safety";
+import type { FleetView } from "@fedkit/federation-core/view";
 import { jsonEqual } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { Cluster, MemberList } from "../../fleet/member-list.js";
@@ -32,12 +33,18 @@ export function firstProblemAmong<T extends AppObject>(
   return problems.sort((a, b) => (a.message < b.message ? -1 : 1))[0];
 }
 
-function obstacleIn({ desired: { intent, copies } }: Claim): Problem | undefined {
-  // An object's or a namespace's suspension is on every copy.
-  const [{ suspension } = {}] = copies.values();
+function obstacleIn(
+  { object, claim }: AppObject & { claim: Claim | undefined },
+  view: FleetView,
+): Problem | undefined {
+  const { intent, copies } = claim?.desired ?? {};
+  // An object's or a namespace's suspension is on every copy. After a start, it must count before there is any claim.
+  const [{ suspension } = {}] = copies?.values() ?? [
+    { suspension: suspensionOf({ object, namespace: view.namespace(object.metadata.namespace ?? "") }) },
+  ];
   if (suspension === "object" || suspension === "namespace")
     return { reason: "Suspended", message: describeSuspension(suspension) };
-  return "problem" in intent ? intent.problem : undefined;
+  return intent && "problem" in intent ? intent.problem : undefined;
 }
 
 function heldIn({ desired: { copies, guard } }: Claim): Problem | undefined {
@@ -55,6 +62,7 @@ function outageOf({ name, object }: Cluster, members: MemberList): SurveyedClust
 
 interface SurveyParts {
   members: MemberList;
+  view: FleetView;
   /** The clusters that have been unhealthy since the last survey. */
   lapsed: ReadonlySet<string>;
   /** What keeps the app or some of its objects from being known. */
@@ -65,7 +73,7 @@ interface SurveyParts {
 export function surveyOf(
   objects: readonly AppObject[],
   record: RolloutRecord,
-  { members, lapsed, obstacle }: SurveyParts,
+  { members, view, lapsed, obstacle }: SurveyParts,
 ): AppSurvey {
   const layers = new Map(record.clusters.map(({ name, layers }) => [name, layers]));
   const planned = objects.map((each) => ({ ...each, claim: claimFor(each) }));
@@ -77,9 +85,6 @@ export function surveyOf(
     if (isInDoubt || claims.some(({ desired }) => desired.staging?.placed.has(name))) return "placed";
     return layers.has(name) && claims.some(({ holders }) => holders.includes(name)) ? "leaving" : undefined;
   }
-
-  const firstProblem = (find: (claim: Claim) => Problem | undefined) =>
-    firstProblemAmong(planned, ({ claim }) => claim && find(claim));
 
   const surveyed = planned.map(({ key, entry, claim, source: { probe, rules } }): SurveyedObject => {
     const plannedUnder = claim?.desired.pins?.layers;
@@ -101,7 +106,7 @@ export function surveyOf(
       outage: outageOf(cluster, members),
       hasLapsed: lapsed.has(cluster.name),
     })),
-    obstacle: obstacle ?? firstProblem(obstacleIn),
-    flaw: firstProblem(heldIn),
+    obstacle: obstacle ?? firstProblemAmong(planned, (each) => obstacleIn(each, view)),
+    flaw: firstProblemAmong(planned, ({ claim }) => claim && heldIn(claim)),
   };
 }
