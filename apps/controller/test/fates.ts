@@ -59,9 +59,29 @@ const isAskedAbout = (copy, { input, changes }) =>
  * `plan` shows an app as it will be after its whole rollout and its moves, and those wait for any suspension in their
  * way. So what it says of such a copy is checked only once all is resumed.
  */
-function awaitsApp(copy, { changes, before, after }) {
+function awaitsApp(copy, { changes, rollouts, before, after }) {
   const isStopped = after.app?.conditions.some(({ message = "" }) => message.includes("suspended"));
-  return isStopped && changes.has(copy) && (isInApp(copy, before) || isInApp(copy, after));
+  const isMoved = rollouts.some(({ moves = [] }) => moves.some(({ cluster }) => cluster === clusterOf(copy)));
+  return isStopped && (changes.has(copy) || isMoved) && (isInApp(copy, before) || isInApp(copy, after));
+}
+
+/**
+ * `plan` shows a rollout and its moves as complete, and warns of what only a person can clear. That is an autoscaler
+ * with no workload to divide, or a preference that gives no other chosen cluster a weight.
+ */
+function awaitsRepair(copy, { after }) {
+  const { conditions = [], placement } = after.app ?? {};
+  const isLeft = placement?.clusters.some(
+    ({ name, state }) => name === clusterOf(copy) && state === "Leaving",
+  );
+  const isStuck = isLeft && after.fleet["preference.exists"] && !hasSuspendedCluster(after);
+  return isInApp(copy, after) && (isStuck || conditions.some(({ reason }) => reason === "Scheduling"));
+}
+
+/** Whatever `plan` says of a copy itself, it also lists it among what the removal of its Namespace takes along. */
+function goesWithNamespace(copy, { changes }) {
+  const { action, contents = [] } = changes.get(`${clusterOf(copy)} Namespace`) ?? {};
+  return action === "delete" && contents.some((each) => each.startsWith(`${kindOf(copy)}/`));
 }
 
 /** In these cases the outcome depends on which of two of the controller's loops comes first. */
@@ -69,9 +89,9 @@ function isRacedFor(copy, { before, after }) {
   // If a new workload is claimed before it is divided, a suspended cluster is its holder and so keeps a share.
   const mayKeepShare =
     isScheduled(copy, after) && !before.kinds.includes("Deployment") && hasSuspendedCluster(after);
-  // An object that joins an app may lose its copy just before the app chooses that cluster for its sake.
+  // An object may lose its copy just before its app chooses that cluster.
   const mayBeMadeAgain =
-    !isInApp(copy, before) &&
+    !(isInApp(copy, before) && isChosen(copy, before)) &&
     writeBetween(copy, before, after)?.startsWith("recreate") &&
     isChosen(copy, after);
   // Until an app has left a cluster its rollout goes on there, and what is then held stays as it was last written.
@@ -103,11 +123,12 @@ function tabulate(copies, fatesOfCopy) {
 export function fatesOf(outcome) {
   const { changes, before, after } = outcome;
   const all = [...changes.keys(), ...before.copies.keys(), ...after.copies.keys(), ...after.held];
-  const copies = all.filter((copy) => !isRacedFor(copy, outcome));
+  const copies = all.filter((copy) => !isRacedFor(copy, outcome) && !awaitsRepair(copy, outcome));
   return tabulate(copies, (copy) => {
     const [change, write] = [changes.get(copy), writeBetween(copy, before, after)];
+    if (goesWithNamespace(copy, outcome) && write?.startsWith("delete")) return {};
     const wait = ["hold", "suspended"].find((action) => action === change?.action);
-    if (awaitsApp(copy, outcome) && !(wait && write)) return {};
+    if (awaitsApp(copy, outcome) && !((wait || !change) && write)) return {};
     const isHeld = after.held.includes(copy) && (isAskedAbout(copy, outcome) || !before.held.includes(copy));
     // Status says "Suspended" whether or not a change waits. `fatesOnResume` tells the two apart.
     const isSuspended = wait === "suspended" && after.suspended.includes(copy);
@@ -121,10 +142,16 @@ export function fatesOf(outcome) {
 /** The two accounts of the copies that had to wait, given a snapshot from after every suspension has ended. */
 export function fatesOnResume(outcome, resumed) {
   const { changes, before, after } = outcome;
+  const isReleasedInVain = (copy) =>
+    predictedWrite(changes.get(copy), resumed) === "release" &&
+    !resumed.copies.has(`${clusterOf(copy)} Namespace`);
   const waiting = [...after.suspended, ...[...changes.keys()].filter((copy) => awaitsApp(copy, outcome))];
   const copies = waiting
+    .filter((copy) => !isReleasedInVain(copy))
     .filter((copy) => isAskedAbout(copy, outcome) && !isDecidedOnResume(copy, after))
-    .filter((copy) => !isRacedFor(copy, { before, after: resumed }));
+    .filter(
+      (copy) => !isRacedFor(copy, { before, after: resumed }) && !awaitsRepair(copy, { after: resumed }),
+    );
   return tabulate(copies, (copy) => ({
     predicted: predictedWrite(changes.get(copy), resumed),
     happened: writeBetween(copy, before, resumed),

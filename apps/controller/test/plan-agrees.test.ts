@@ -93,6 +93,26 @@ it.each(
       history: [{ edit: { "a.isSuspended": true } }],
       edit: { "autoscaler.exists": false },
     },
+    "a pruned autoscaler does not wait for a suspended cluster that never had it": {
+      fleet: {
+        "preference.exists": true,
+        "preference.total": 1,
+        "autoscaler.exists": true,
+        "b.isSuspended": true,
+        "web.isInApp": false,
+      },
+      edit: { "autoscaler.exists": false },
+    },
+    "pruning a suspended app bears on the objects that were pruned from it earlier": {
+      fleet: { "app.exists": true },
+      history: [{ edit: { "app.isSuspended": true } }, { edit: { "web.exists": false } }],
+      edit: { "app.exists": false },
+    },
+    "a rollout that waits for a suspended object still does so after a restart": {
+      fleet: { "app.exists": true, "app.group": { count: 1 } },
+      history: [{ edit: { "web.isSuspended": true } }, { edit: { "web.exists": false } }],
+      edit: { "data.exists": false },
+    },
     "replicas that wait for their replacements go in the end": {
       fleet: { "preference.exists": true, "app.exists": true, "app.group": { count: 1 } },
       edit: { "app.group": everywhere },

@@ -57,7 +57,8 @@ interface Impact {
 
 const changesIn = (edits: readonly Edit[]) => edits.filter((edit) => changeOf(edit).action !== "unchanged");
 
-const isResumed = ({ stored, next }: Edit) => stored && next && isSuspended(stored) && !isSuspended(next);
+const endsSuspension = ({ stored, next }: Edit) =>
+  stored && isSuspended(stored) && !(next && isSuspended(next));
 
 function mayMoveApp({ stored, next }: Edit): boolean {
   const [before, after] = [stored, next].map((app) => [
@@ -73,7 +74,9 @@ export function impactOf({ federation, settings, catalog, edits }: EditedHost): 
   const isFleetWide = changed(kubefedTypes.clusters).length > 0;
   const namespaces = changed(catalog.enabled.find(isNamespaceType)?.federated).map(({ ref }) => ref.name);
   const apps = [
-    ...changed(fleetApps).flatMap((edit) => (isResumed(edit) || mayMoveApp(edit) ? keyOf(edit.ref) : [])),
+    ...changed(fleetApps).flatMap((edit) =>
+      endsSuspension(edit) || mayMoveApp(edit) ? keyOf(edit.ref) : [],
+    ),
     // One suspended object stops the whole of its app, so any change to it may let the others go on.
     ...changes.flatMap(({ stored }) => (stored && isSuspended(stored) && appKeyOf(stored)) || []),
   ];

@@ -48,12 +48,14 @@ export async function previewMembers(
   const warnings = [...future.apps.values()].flatMap((app) => app.warnings ?? []);
   const members = memberPreviewsFor(future);
 
-  /** A deleted object stays on the host for as long as one of its copies is suspended. */
-  const isGoing = (affected: Affected) =>
-    affected.object.metadata.deletionTimestamp &&
-    ![...future.desiredStateOf(affected).copies.values()].some(({ suspension }) => suspension);
-  const autoscalers = (workload: string) =>
-    future.view.autoscalers(workload).filter((key) => !affectedAt(future.affected, key).some(isGoing));
+  /** A deleted object stays on the host for as long as it has a suspended copy. */
+  async function isGoing(affected: Affected): Promise<boolean> {
+    if (!affected.object.metadata.deletionTimestamp) return false;
+    const { copies } = future.desiredStateOf(affected);
+    const suspended = members.filter(({ name }) => copies.get(name)?.suspension);
+    const readings = await Promise.all(suspended.map((member) => member.read(affected)));
+    return readings.every((found) => found && !found.copy);
+  }
 
   /** The objects that the scheduler will change, as they will be. */
   const scheduled = new Map<Affected, FederatedObject>();
@@ -70,7 +72,12 @@ export async function previewMembers(
     const counts = new Map(
       readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
     );
-    const counted = { ...future.view, replicaCounts: () => counts, autoscalers };
+    const all = future.view.autoscalers(affected.key);
+    const going = await Promise.all(
+      all.map((key) => Promise.all(affectedAt(future.affected, key).map(isGoing))),
+    );
+    const staying = all.filter((_, index) => !going[index]?.includes(true));
+    const counted = { ...future.view, replicaCounts: () => counts, autoscalers: () => staying };
     const {
       update,
       autoscalerUpdate,
