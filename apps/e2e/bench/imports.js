@@ -4,6 +4,7 @@ import { median, printTable, withSpread } from "./report.js";
 const entries = [
   "wait-utils",
   "kube-client",
+  "federation-core",
   "federation-client/plan",
   "federation-client",
   "federation-client/admin",
