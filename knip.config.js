@@ -10,6 +10,8 @@ export default {
       // The tests run these as programs.
       ignoreDependencies: ["@arethetypeswrong/cli", "@fedkit/controller", "publint"],
     },
+    // Its declarations name zod's types, although its code takes zod from federation-core.
+    "packages/federation-client": { ignoreDependencies: ["zod"] },
     "packages/{kube-client,replica-planner}": { entry: ["bench/*.js"] },
   },
 };

@@ -7,9 +7,3 @@ export const library = {
   clean: ["!**/*.d.ts"],
   removeNodeProtocol: false,
 };
-
-/**
- * zod's own entry loads a hundred files, most of them translations, which takes longer than all of fedkit's code. So
- * the parts that are used go into the build. It stays a dependency, since the declarations name its types.
- */
-export const withZod = { noExternal: ["zod"] };

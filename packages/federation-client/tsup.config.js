@@ -1,8 +1,7 @@
-import { library, withZod } from "../../tsup.base.js";
+import { library } from "../../tsup.base.js";
 
 export default {
   ...library,
-  ...withZod,
   entry: {
     index: "src/index.ts",
     plan: "src/plan.ts",

@@ -1,4 +1,10 @@
-import { library, withZod } from "../../tsup.base.js";
+import { library } from "../../tsup.base.js";
 
-/** Each file in `src` is an entry: the main one, and one for each folder. */
-export default { ...library, ...withZod, entry: ["src/*.ts"] };
+export default {
+  ...library,
+  // Each file in `src` is an entry: the main one, one for each folder, and `zod`.
+  entry: ["src/*.ts"],
+  // zod's own entry loads a hundred files, most of them translations, which takes longer than all of fedkit's code. So
+  // the parts that are used go into the build. It stays a dependency, since the declarations name its types.
+  noExternal: ["zod"],
+};

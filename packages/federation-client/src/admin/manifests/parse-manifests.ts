@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { InputProblems, collecting, validate } from "@fedkit/federation-core/api";
 import { builtInKinds, checkManifests } from "@fedkit/federation-core/manifests";
 import { isJsonObject, parseYaml, valueAt, type KubeObject, type TextFile } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 
 export interface ParsedManifests {
   /** The well-formed objects. */

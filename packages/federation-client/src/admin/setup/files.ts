@@ -1,6 +1,6 @@
 import { configName, configSchema, validate, type KubeFedConfig } from "@fedkit/federation-core/api";
 import { InputError, readYamlFile, valueAt } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import { providerFileSchema, type CredentialProvider } from "../../client/members/credential-providers.js";
 import type { TypeChoice } from "./enable.js";
 

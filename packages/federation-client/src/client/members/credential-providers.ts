@@ -1,7 +1,7 @@
 // The commands that may run for a member. They come from a file alone, and an API object can only choose among them.
 import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { ExecPlugin, InputError, jsonEqual, type ExecConfig, type JsonObject } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import type { MemberCredential, PluginCredential } from "./member-credential.js";
 import { completesProxyOf } from "./proxy-login.js";
 

@@ -9,7 +9,7 @@ import {
   valueAt,
   type KubeObject,
 } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import { claimsOf } from "./token-claims.js";
 import { lifeMsOf } from "./token-life.js";
 

@@ -1,5 +1,5 @@
 import type { ObjectRef } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 
 /** What a token says about itself. Its signature is the member's to check. */
 export interface TokenClaims {

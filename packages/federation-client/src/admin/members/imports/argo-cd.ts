@@ -1,6 +1,6 @@
 import { dnsSubdomain, orAbsent } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
 import { credentialAmong, text, type SourceReader } from "./found-cluster.js";
 

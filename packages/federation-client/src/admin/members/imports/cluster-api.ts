@@ -1,6 +1,6 @@
 import { orAbsent } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
 import {
   credentialAmong,

@@ -1,6 +1,6 @@
 import { validate } from "@fedkit/federation-core/api";
 import { InputError, type ResourceType } from "@fedkit/kube-client";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import {
   kubeconfigCluster,
   endpointIn,

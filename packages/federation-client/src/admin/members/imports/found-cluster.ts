@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { orAbsent } from "@fedkit/federation-core/api";
 import { InputError, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import * as z from "zod";
+import * as z from "@fedkit/federation-core/zod";
 import type { CredentialProvider } from "../../../client/members/credential-providers.js";
 import {
   isKeyPair,
