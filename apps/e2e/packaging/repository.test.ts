@@ -33,7 +33,6 @@ it("a changeset bumps its package and that package's dependents, and no other", 
   expect(await bumpedBy("crd-fixtures", "major")).toEqual(["crd-fixtures"]);
   expect(await bumpedBy("replica-planner", "major")).toEqual([
     "controller",
-    "federation-client",
     "federation-core",
     "replica-planner",
   ]);
