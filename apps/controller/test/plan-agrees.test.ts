@@ -113,6 +113,10 @@ it.each(
       history: [{ edit: { "web.isSuspended": true } }, { edit: { "web.exists": false } }],
       edit: { "data.exists": false },
     },
+    "an app takes up a cluster that only its pruned workload kept it out of": {
+      fleet: { "app.exists": true, "app.group": { count: 2 }, "web.placement": on("a") },
+      edit: { "web.exists": false },
+    },
     "replicas that wait for their replacements go in the end": {
       fleet: { "preference.exists": true, "app.exists": true, "app.group": { count: 1 } },
       edit: { "app.group": everywhere },
