@@ -7,7 +7,7 @@ import type { RolloutReport } from "./app-status.js";
 import { progressReader, type ClusterProgress, type SurveyedObject } from "./cluster-progress.js";
 import { appPinsOf } from "./pinned-copies.js";
 import { approvedStages, withApprovals, withHistory, withLayers, type RolloutRecord } from "./record.js";
-import type { Revisions } from "./revision.js";
+import type { Revisions } from "./revisions/revision.js";
 import type { AppStrategy } from "./strategy.js";
 
 /** One joined cluster, as it concerns one app. */

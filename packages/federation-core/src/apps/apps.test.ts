@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { defaultTypes } from "../api/resources/federated-type.js";
 import { federateManifests } from "../manifests/manifests.js";
-import { hasConfigChanged } from "./config-use.js";
-import { entryOf } from "./content.js";
-import { stepOf } from "./order.js";
+import { hasConfigChanged } from "./revisions/config-use.js";
+import { entryOf } from "./revisions/content.js";
+import { stepOf } from "./revisions/order.js";
 
 const manifest = (kind, metadata, apiVersion = "v1") => ({
   apiVersion,

@@ -1,8 +1,8 @@
 import type { Observation } from "@fedkit/rollout-planner";
-import { describeEntry, type Entry } from "./content.js";
-import { isConfiguration, occasionsOf, steps } from "./order.js";
+import { describeEntry, type Entry } from "./revisions/content.js";
+import { isConfiguration, occasionsOf, steps } from "./revisions/order.js";
 import type { AppPins } from "./pinned-copies.js";
-import { isSameEntry } from "./revision.js";
+import { isSameEntry } from "./revisions/revision.js";
 
 /** How far one copy has come with what its cluster's pin asks of it. */
 export interface CopyProgress {

@@ -1,9 +1,9 @@
 import { timestamp } from "@fedkit/kube-client/offline";
 import type { FleetApp } from "../api/resources/app.js";
-import { hasConfigChanged, rollsPods } from "./config-use.js";
-import type { Entry } from "./content.js";
+import { hasConfigChanged, rollsPods } from "./revisions/config-use.js";
+import type { Entry } from "./revisions/content.js";
 import { historyItemOf, type RolloutRecord } from "./record.js";
-import { digestOf, type Revision, type Revisions } from "./revision.js";
+import { digestOf, type Revision, type Revisions } from "./revisions/revision.js";
 
 /** For content that is not stored. If the history lists it, since its Secrets were lost, it keeps its number. */
 export function nextRevision(

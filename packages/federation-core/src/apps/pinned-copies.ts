@@ -8,11 +8,11 @@ import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import { rulesFor } from "../render/kinds.js";
 import type { Content } from "../render/renderings.js";
-import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./content.js";
+import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
 import { layerFor, type Layer, type Layers } from "./layers.js";
-import { occasionsOf } from "./order.js";
+import { occasionsOf } from "./revisions/order.js";
 import type { RolloutRecord } from "./record.js";
-import { isSameEntry, type Revisions } from "./revision.js";
+import { isSameEntry, type Revisions } from "./revisions/revision.js";
 
 /** Which revision each cluster of an app is pinned to. */
 export interface AppPins {

@@ -5,9 +5,9 @@ import { annotationOf } from "../api/annotations.js";
 import type { Problem } from "../api/problem.js";
 import type { AppRevision, FleetApp } from "../api/resources/app.js";
 import type { Choice } from "./choosing/choice.js";
-import type { Entry } from "./content.js";
+import type { Entry } from "./revisions/content.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
-import { digestOf, isSameEntry, type Revision, type Revisions } from "./revision.js";
+import { digestOf, isSameEntry, type Revision, type Revisions } from "./revisions/revision.js";
 
 export interface HistoryItem extends AppRevision {
   digest: string;

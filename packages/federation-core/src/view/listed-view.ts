@@ -10,7 +10,7 @@ import { typeConfigFor, type FederatedType } from "../api/resources/federated-ty
 import { asJoined } from "../api/resources/joined-cluster.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import type { Settings } from "../api/resources/settings.js";
-import { entryIdOf } from "../apps/content.js";
+import { entryIdOf } from "../apps/revisions/content.js";
 import { claimedHolders } from "../placement/holders.js";
 import { isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
 import { schedulingPathsOf } from "../scheduling/paths.js";

@@ -1,6 +1,6 @@
 import { isJsonObject, jsonEqual, keyOf, valueAt } from "@fedkit/kube-client/offline";
-import { federatedNameOf } from "../render/copy-name.js";
-import { documentWith } from "../render/patch.js";
+import { federatedNameOf } from "../../render/copy-name.js";
+import { documentWith } from "../../render/patch.js";
 import { entryIdOf, type Entry } from "./content.js";
 import { isAmong } from "./order.js";
 

@@ -1,16 +1,16 @@
 // What a revision keeps of one object, and how that is joined again with what applies at once.
 import { isJsonObject, keyOf, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { formatAnnotations, hasAnnotation, type AnnotationValues } from "../api/annotations.js";
-import { asCount, valueAtPointer } from "../api/fields.js";
-import { compareText, pickKeys } from "../api/lists.js";
-import { describeObject } from "../api/metadata.js";
-import { annotations } from "../api/names.js";
-import type { FederatedObject, Override } from "../api/resources/federated.js";
-import type { FederatedType } from "../api/resources/federated-type.js";
-import { locateCopies } from "../render/copy-name.js";
-import { applyOverrides } from "../render/patch.js";
-import type { Content } from "../render/renderings.js";
+import { formatAnnotations, hasAnnotation, type AnnotationValues } from "../../api/annotations.js";
+import { asCount, valueAtPointer } from "../../api/fields.js";
+import { compareText, pickKeys } from "../../api/lists.js";
+import { describeObject } from "../../api/metadata.js";
+import { annotations } from "../../api/names.js";
+import type { FederatedObject, Override } from "../../api/resources/federated.js";
+import type { FederatedType } from "../../api/resources/federated-type.js";
+import { locateCopies } from "../../render/copy-name.js";
+import { applyOverrides } from "../../render/patch.js";
+import type { Content } from "../../render/renderings.js";
 import { stepOf } from "./order.js";
 
 /** One object in a revision. */

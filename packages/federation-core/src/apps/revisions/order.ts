@@ -1,8 +1,8 @@
 // The order of an app's objects within one cluster. An object's step is a number, and lower ones go first.
 import type { ResourceType } from "@fedkit/kube-client/offline";
-import { textAt } from "../api/fields.js";
-import { hookEventsOf } from "../api/metadata.js";
-import type { Content } from "../render/renderings.js";
+import { textAt } from "../../api/fields.js";
+import { hookEventsOf } from "../../api/metadata.js";
+import type { Content } from "../../render/renderings.js";
 
 type Kind = Pick<ResourceType, "kind" | "group">;
 
