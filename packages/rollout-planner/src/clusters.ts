@@ -17,6 +17,8 @@ export interface Observation<R extends Revision = Revision> {
   hasLapsed?: boolean | undefined;
   /** Whether it runs nothing that could show a fault. */
   isIdle?: boolean | undefined;
+  /** Whether the revision changes nothing in it. It then takes the pin with its stage, whatever its health. */
+  isUnchanged?: boolean | undefined;
 }
 
 /** How long one cluster has been healthy or not. It counts watched time only, so keep it in memory and never store it. */
@@ -38,6 +40,7 @@ export interface Cluster<R extends Revision> {
   pin: Pin<R>;
   health: Health;
   isIdle: boolean;
+  isUnchanged: boolean;
   timer: Timer;
   /** When its deadline passes, if it stays as it is. */
   dueAtMs: number;
@@ -83,7 +86,7 @@ export function clusterFrom<R extends Revision>(
   stored: Pin<R> | undefined,
   moment: Moment<R>,
 ): Cluster<R> {
-  const { name, stage, isIdle = false, hasLapsed = false } = observation;
+  const { name, stage, isIdle = false, isUnchanged = false, hasLapsed = false } = observation;
   const { rollout, deadlineMs, nowMs } = moment;
   const pin = stored ?? {
     cluster: name,
@@ -100,6 +103,7 @@ export function clusterFrom<R extends Revision>(
     pin: health === "Healthy" && !pin.isSettled ? { ...pin, isSettled: true } : pin,
     health,
     isIdle,
+    isUnchanged,
     timer,
     dueAtMs: timer.isUnhealthy ? nowMs + deadlineMs - timer.unhealthyMs : Infinity,
   };

@@ -21,6 +21,10 @@ export interface RolloutInput<R extends Revision = Revision> {
   clusters: readonly Observation<R>[];
   /** The stages that are approved for this attempt. */
   approved?: readonly string[] | undefined;
+  /** The stages that can't try the revision. Each waits for as long as it is listed. */
+  untested?: readonly string[] | undefined;
+  /** While it is set no stage goes on, as when the revision is about to be replaced. A failure still counts. */
+  isHeld?: boolean | undefined;
   /** While it is set no stage goes on and no deadline runs. A soak starts again afterwards. */
   isPaused?: boolean | undefined;
   /** From the last plan. Without them, soaks and deadlines start now. */
@@ -76,16 +80,16 @@ function catchUp<R extends Revision>(rollout: Rollout<R>, groups: Group<R>[]): R
   return pinning(rollout, admitted, rollout.lastGood);
 }
 
-function followHalt<R extends Revision>(
-  rollout: Rollout<R>,
-  clusters: Cluster<R>[],
-  nowMs: number,
-): Decision<R> {
+/** A rollback is over once the clusters that were returned are healthy. One that is stuck has failed until they are. */
+function followHalt<R extends Revision>(rollout: Rollout<R>, groups: Group<R>[], nowMs: number): Decision<R> {
   if (rollout.halt?.action === "Pause") return { rollout, phase: "Failed" };
-  const pending = clusters.filter((cluster) => cluster.health === "Pending" && !failureOf(cluster, nowMs));
-  if (rollout.isFinished || pending.length === 0)
-    return { rollout: { ...rollout, isFinished: true }, phase: "RolledBack" };
-  return { rollout, phase: "Progressing", wait: { for: "Health", clusters: namesOf(pending) } };
+  if (rollout.isFinished) return { rollout, phase: "RolledBack" };
+  const returning = groups.map((group) => ({
+    ...group,
+    clusters: group.clusters.filter(({ pin, isUnchanged }) => pin.cause === "Return" && !isUnchanged),
+  }));
+  const decision = followLastGood(rollout, returning, nowMs);
+  return decision.phase === "Complete" ? { ...decision, phase: "RolledBack" } : decision;
 }
 
 /** There is nothing to return to, so a failure lasts only until the clusters recover. */
@@ -126,7 +130,7 @@ function decide<R extends Revision>(
   groups: Group<R>[],
   input: RolloutInput<R>,
 ): Decision<R> {
-  const { approved = [], isPaused, nowMs } = input;
+  const { approved = [], untested = [], isPaused, isHeld, nowMs } = input;
   const { revision } = rollout;
   const clusters = groups.flatMap((group) => group.clusters);
   const waiting = (what: Wait["for"]): Decision<R> => ({
@@ -134,19 +138,22 @@ function decide<R extends Revision>(
     phase: "Progressing",
     wait: { for: what, clusters: namesOf(clusters) },
   });
-  if (rollout.halt) return followHalt(rollout, clusters, nowMs);
+  if (rollout.halt) return followHalt(rollout, groups, nowMs);
   if (rollout.isFinished) return { rollout, phase: "Complete" };
   if (isPaused) return waiting("Resume");
   if (clusters.length === 0) return waiting("Clusters");
   if (!clusters.some(isReachable)) return waiting("Reachability");
   if (revision === rollout.lastGood) return followLastGood(rollout, groups, nowMs);
 
-  const failed = clusters.find((cluster) => cluster.pin.revision === revision && failureOf(cluster, nowMs));
+  const failed = clusters.find(
+    (cluster) => cluster.pin.revision === revision && !cluster.isUnchanged && failureOf(cluster, nowMs),
+  );
   if (failed) return haltAt(failed, rollout, input);
-  const { admitted, passed, wait } = runStages(groups, { rollout, approved, nowMs });
+  if (isHeld) return waiting("Resume");
+  const { admitted, passed, wait } = runStages(groups, { rollout, approved, untested, nowMs });
   const next = pinning({ ...rollout, passed }, admitted, revision);
-  if (wait)
-    return { rollout: next, phase: wait.for === "Approval" ? "AwaitingApproval" : "Progressing", wait };
+  const needsPerson = wait?.for === "Approval" || wait?.for === "Test";
+  if (wait) return { rollout: next, phase: needsPerson ? "AwaitingApproval" : "Progressing", wait };
   const pins = next.pins.map((pin) => (pin.revision === revision ? pin : { ...pin, isBehind: true }));
   return { rollout: { ...next, pins, lastGood: revision, isFinished: true }, phase: "Complete" };
 }

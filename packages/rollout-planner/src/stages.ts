@@ -4,8 +4,11 @@ import type { Stage } from "./strategy.js";
 
 /** What has to happen before a rollout goes on. */
 export interface Wait {
-  /** "Resume" is for a paused plan, and "Clusters" for one that has none to try the revision in. */
-  for: "Health" | "Soak" | "Approval" | "Reachability" | "Resume" | "Clusters";
+  /**
+   * "Resume" is for a plan that is paused or held, "Clusters" for one that has none to try the revision in, and "Test"
+   * for a stage that is listed as untested.
+   */
+  for: "Health" | "Soak" | "Approval" | "Reachability" | "Resume" | "Clusters" | "Test";
   stage?: string | undefined;
   clusters: string[];
   /** When the soak ends. */
@@ -36,8 +39,8 @@ export function admit<R extends Revision>(group: Group<R>, candidates: Cluster<R
 }
 
 /**
- * The stages with what they inherit. One that has proved nothing hands on its soak, and one with no cluster its
- * approval too, since a mistyped selector must not remove a safeguard.
+ * The stages with what they inherit. One that has proved nothing hands on its soak, and one in which nothing
+ * changes its approval too, so that no safeguard is lost on the way to the first cluster that does change.
  */
 export function withInheritance<R extends Revision>(
   groups: readonly Group<R>[],
@@ -47,27 +50,28 @@ export function withInheritance<R extends Revision>(
   return groups.map((group) => {
     const soakMs = Math.max(group.soakMs ?? 0, owed.soakMs);
     const approval = group.approval === true || owed.approval;
-    const isEmpty = group.clusters.length === 0;
+    const isSkipped = group.clusters.every(({ isUnchanged }) => isUnchanged);
     const pass = passed.find(({ stage }) => stage === group.name);
     const handsOn = pass ? pass.provedNothing : provesNothing(group);
-    owed = { soakMs: handsOn ? soakMs : 0, approval: isEmpty && handsOn === true && approval };
+    owed = { soakMs: handsOn ? soakMs : 0, approval: isSkipped && handsOn === true && approval };
     return { ...group, soakMs, approval };
   });
 }
 
 const provesNothing = ({ clusters }: Group<Revision>) =>
-  clusters.every((cluster) => cluster.isIdle || !isReachable(cluster));
+  clusters.every((cluster) => cluster.isIdle || cluster.isUnchanged || !isReachable(cluster));
 
 interface Turn<R extends Revision> {
   rollout: Rollout<R>;
   approved: readonly string[];
+  untested: readonly string[];
   nowMs: number;
 }
 
-/** What one stage does now: which clusters get the revision, and what it then waits for. */
+/** What one stage does now, given the clusters that the revision changes: which clusters get the revision, and what it then waits for. */
 function runStage<R extends Revision>(
   group: Group<R>,
-  { rollout, approved, nowMs }: Turn<R>,
+  { rollout, approved, untested, nowMs }: Turn<R>,
 ): { admitted: Cluster<R>[]; wait: Wait | undefined } {
   const { name: stage, clusters, soakMs = 0 } = group;
   const { revision, attempt } = rollout;
@@ -99,6 +103,7 @@ function runStage<R extends Revision>(
   if (active.length > 0) return { admitted, wait: waiting("Health", active) };
   if (unready.length > 0 || (!hasPassed && missed.length > 0))
     return { admitted, wait: waiting("Reachability", missed) };
+  if (!hasPassed && untested.includes(stage)) return { admitted, wait: waiting("Test", clusters) };
 
   const untilMs = Math.max(...reachable.map(({ timer }) => timer.healthySinceMs ?? nowMs)) + soakMs;
   const isSoaking = !hasPassed && !provesNothing(group) && untilMs > nowMs;
@@ -111,11 +116,17 @@ export function runStages<R extends Revision>(
   turn: Turn<R>,
 ): { admitted: Cluster<R>[]; passed: Rollout["passed"]; wait: Wait | undefined } {
   const passed = [...turn.rollout.passed];
+  const admitted: Cluster<R>[] = [];
   for (const group of groups) {
-    const { admitted, wait } = runStage(group, turn);
+    const changed = group.clusters.filter(({ isUnchanged }) => !isUnchanged);
+    const { wait, ...stage } = runStage({ ...group, clusters: changed }, turn);
+    admitted.push(...stage.admitted);
     if (wait) return { admitted, passed, wait };
+    admitted.push(
+      ...group.clusters.filter(({ isUnchanged, pin }) => isUnchanged && pin.revision !== turn.rollout.revision),
+    );
     if (!passed.some(({ stage }) => stage === group.name))
       passed.push({ stage: group.name, ...(provesNothing(group) && { provedNothing: true }) });
   }
-  return { admitted: [], passed, wait: undefined };
+  return { admitted, passed, wait: undefined };
 }
