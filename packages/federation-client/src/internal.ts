@@ -18,3 +18,4 @@ export { renewMemberToken } from "./client/members/token-renewal.js";
 export { isForbidden, isRefusal, unlessForbidden } from "./client/requests/forbidden.js";
 export { FreshReads } from "./client/requests/fresh-reads.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
+export { inParallel } from "./client/requests/in-parallel.js";

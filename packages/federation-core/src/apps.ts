@@ -1,31 +1,54 @@
-export { advanceRollout, type AppSurvey, type SurveyedCluster } from "./apps/advance.js";
+export { advanceRollout } from "./apps/advance.js";
 export {
   isMereHealthChange,
   planAppStatus,
   type AppFindings,
   type RolloutReport,
 } from "./apps/app-status.js";
+export { choiceFor, termsOf, withChoice, withoutOldChoice } from "./apps/choices.js";
 export type { Choice, PlacementRules, Presence } from "./apps/choosing/choice.js";
 export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice.js";
 export { planChoice } from "./apps/choosing/plan-choice.js";
-export type { CopyProgress, SurveyedObject } from "./apps/cluster-progress.js";
-export { describeEntry, entryIdOf, entryOf, type Entry } from "./apps/revisions/content.js";
-export { checkInput } from "./apps/input.js";
-export type { Layer } from "./apps/layers.js";
-export { nextRevision } from "./apps/next-revision.js";
-export { appPinsOf, missingApp, type AppPins, type AppProblem } from "./apps/pinned-copies.js";
 export {
   historyItemOf,
-  lostRecord,
-  requestedUndo,
-  revisionsInUse,
-  withLayers,
-  withRequestedRetry,
+  remainsIn,
+  withBaseline,
+  withRemains,
   withReturnTo,
   withRevision,
-  writesNothing,
-  type HistoryItem,
-  type RolloutRecord,
-} from "./apps/record.js";
-export { digestOf, isSameEntry, type Revision, type Revisions } from "./apps/revisions/revision.js";
-export { readStrategy, usableStrategy, type AppStrategy } from "./apps/strategy.js";
+} from "./apps/history.js";
+export { checkInput } from "./apps/input.js";
+export type { Layer } from "./apps/layers.js";
+export { migrated, withPlacements } from "./apps/migration.js";
+export { baselineFor, nextRevision } from "./apps/next-revision.js";
+export { isNeverReverted } from "./apps/pinned-copies.js";
+export { appPinsOf, missingApp, placementTermsOf, type AppPins, type AppProblem } from "./apps/pins.js";
+export {
+  differsIn,
+  type AppSurvey,
+  type CopyProgress,
+  type SurveyedCluster,
+  type SurveyedObject,
+} from "./apps/progress/survey.js";
+export { revisionsInUse, targetOf, withLayers, type HistoryItem, type RolloutRecord } from "./apps/record.js";
+export { requestedUndo, waiverOf, withApprovals, withRequestedRetry } from "./apps/requests.js";
+export { differFromCopies, restartOf, type Arrival, type RunningCopy } from "./apps/revisions/baseline.js";
+export { changesBetween, type EntryChange } from "./apps/revisions/changes.js";
+export {
+  describeEntry,
+  entryIdOf,
+  entryOf,
+  partsOfId,
+  withPodAnnotations,
+  type Entry,
+} from "./apps/revisions/content.js";
+export {
+  byId,
+  digestOf,
+  placementDigestOf,
+  type Release,
+  type Revision,
+  type Revisions,
+} from "./apps/revisions/revision.js";
+export { remainsOf, standInFor } from "./apps/revisions/stand-ins.js";
+export { placementRules, readStrategy, usableStrategy, type AppStrategy } from "./apps/strategy.js";

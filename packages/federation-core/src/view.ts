@@ -1,9 +1,11 @@
 export { withoutStages } from "./view/app-bearing.js";
-export { choiceInputOf, reachOf, stateOf } from "./view/choice-input.js";
+export { choiceInputOf, stateOf } from "./view/choice-input.js";
 export { leftAlone, planDesiredState, type DesiredState } from "./view/desired-state.js";
 export {
   chosenFor,
   objectAt,
+  pathsOf,
+  preferenceFor,
   withObject,
   type EnabledType,
   type FleetView,
@@ -12,5 +14,6 @@ export {
   type ObjectKey,
 } from "./view/fleet-view.js";
 export { choiceOf, viewOf } from "./view/listed-view.js";
+export { placesOf, usableClusters, withPlacement } from "./view/places.js";
 export { pendingIntent } from "./view/safe-intent.js";
-export { autoscalerFor, pathsOf, planFinalSchedule, planSchedule, preferenceFor } from "./view/schedule.js";
+export { autoscalerFor, planFinalSchedule, planSchedule } from "./view/schedule.js";

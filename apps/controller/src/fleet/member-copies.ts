@@ -1,5 +1,5 @@
-// The one interface by which the host's loops know what the members have. It answers from memory, and never waits
-// for a member.
+// The one interface by which the host's loops know what the members have. But for `compare`, it answers from
+// memory, and never waits for a member.
 import type {
   FederatedObject,
   FederatedStatus,
@@ -7,7 +7,9 @@ import type {
   MemberHealth,
   SchedulingPaths,
 } from "@fedkit/federation-core/api";
+import type { Goal } from "@fedkit/federation-core/copies";
 import type { HealthRules } from "@fedkit/federation-core/health";
+import type { Writer } from "@fedkit/federation-core/placement";
 import type { ReplicaCount } from "@fedkit/federation-core/scheduling";
 import type { Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -25,6 +27,13 @@ export interface MemberCopies {
   cacheIn(cluster: string): { readonly synced: boolean; readonly error: Error | undefined } | undefined;
   get(cluster: string, key: string): Stored | undefined;
   keysIn(cluster: string): string[];
+  /** Reads the copy with its `managedFields`, and says whether it meets the goal. `undefined` if the member can't be asked. */
+  compare(
+    cluster: string,
+    object: FederatedObject,
+    goal: Goal<"present"> | undefined,
+    writer: Writer | undefined,
+  ): Promise<{ copy: Stored; isCurrent: boolean } | undefined>;
   /** `onNews` names a key whose health may read differently after that long. */
   diagnose(tasks: TaskGroup, rules: HealthRules, onNews: (key: string, delayMs: number) => void): Diagnostics;
   countReplicas(tasks: TaskGroup, paths: SchedulingPaths, onCounted: (key: string) => void): ReplicaCounter;

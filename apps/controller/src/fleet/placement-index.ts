@@ -52,10 +52,13 @@ export class PlacementIndex {
     return this.#byNamespace.keys(namespace);
   }
 
-  /** The keys that name a cluster which has joined or left, and those with a selector whose answer has changed. */
+  /** The keys that name a cluster which has joined or left, those in an app, and those with a selector whose answer has changed. */
   *concernedBy({ name, before, after }: ClusterChange): Iterable<string> {
+    const gistOf = ({ labels, object }: Cluster) => JSON.stringify([labels, object.status?.memberId]);
     if (!before || !after) yield* this.#byClusterName.keys(name);
-    else if (JSON.stringify(before.labels) === JSON.stringify(after.labels)) return;
+    else if (gistOf(before) === gistOf(after)) return;
+    // An app's revisions may place its objects in other ways than the objects now say.
+    for (const app of this.#byApp.tags()) yield* this.#byApp.keys(app);
     for (const text of this.#bySelector.tags()) {
       const selects = matcherOf(text);
       if (selects(before) !== selects(after)) yield* this.#bySelector.keys(text);

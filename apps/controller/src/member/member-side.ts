@@ -1,9 +1,12 @@
 // All that the member side offers to the rest of the controller.
+import { unlessError } from "@fedkit/federation-core/api";
+import { locateCopies } from "@fedkit/federation-core/render";
 import type { Stored } from "@fedkit/kube-client";
 import type { MemberCopies } from "../fleet/member-copies.js";
 import type { MemberList } from "../fleet/member-list.js";
 import type { OutcomeStore, Remove } from "../fleet/outcome-store.js";
 import type { Context } from "../runtime/context.js";
+import { TryAgain } from "../runtime/queue.js";
 import type { TaskGroup } from "../runtime/task-group.js";
 import type { CopyCaches } from "./caches/copy-caches.js";
 import type { Members } from "./connections/members.js";
@@ -24,6 +27,20 @@ export function memberCopiesOf(context: Context, caches: CopyCaches): MemberCopi
     get: (cluster, key) => caches.copy(cluster, key),
     keysIn: (cluster) =>
       [...(cacheIn(cluster)?.objects.keys() ?? [])].map((copyKey) => caches.keyFor(copyKey)),
+    async compare(cluster, object, goal, writer) {
+      const member = caches.members.get(cluster);
+      if (!member) return undefined;
+      let copy: Stored | undefined;
+      const observe = (read: Stored | undefined) => ({ cluster, copy: (copy = read) });
+      const trial = new CopyWriter(context, caches.type, member)
+        .as(writer)
+        .converge(locateCopies(caches.type, object), "read", goal ?? { goal: "untouched" }, observe, {
+          mayBeCurrent: true,
+          isCalledOff: () => true,
+        });
+      const isCurrent = (await unlessError(TryAgain, trial))?.outcome.state === "current";
+      return copy && { copy, isCurrent };
+    },
     diagnose: (tasks, rules, onNews) => new CopyDiagnostics({ tasks, context, caches, rules, onNews }),
     countReplicas: (tasks, paths, onCounted) =>
       replicaCounterOf({ tasks, context, caches, paths, onCounted }),

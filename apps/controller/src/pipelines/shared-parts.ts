@@ -22,7 +22,7 @@ export function startSharedParts(
   const view = cachedView({ context, members, appStore, appObjects, namespaces, scheduler });
   const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects });
   const remove = removerOf(tasks, context, members, fates);
-  const holds = new HoldLoop({ tasks, context, members, namespaces, remove });
+  const holds = new HoldLoop({ tasks, context, members, namespaces, remove, standIns: appObjects.standIns });
   return { members, view, appStore, appObjects, apps, holds, holdRecords: holds.records, fates };
 }
 

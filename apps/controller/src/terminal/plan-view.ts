@@ -1,4 +1,10 @@
-import type { ApplyResult, ClusterPlan, CopyChange, Plan } from "@fedkit/federation-client/admin";
+import type {
+  ApplyResult,
+  ClusterPlan,
+  CopyChange,
+  Plan,
+  RevisionChange,
+} from "@fedkit/federation-client/admin";
 import { groupBy, listSome } from "@fedkit/federation-core/api";
 import { keyOf } from "@fedkit/kube-client";
 import { colour, plain, withoutControls, type Colour } from "./output.js";
@@ -20,7 +26,15 @@ export const contentLines = (contents: readonly string[] = []) =>
 export const diffLines = (diff: readonly string[]) =>
   diff.map((line) => `      ${colour(withoutControls(line), colours[line.charAt(0)])}`);
 
-export const actionWord = (action: string) => colour(action, colours[action] ?? "yellow");
+const actionWord = (action: string) => colour(action, colours[action] ?? "yellow");
+
+export const formatChanges = (changes: readonly RevisionChange[]): string =>
+  changes
+    .flatMap((change) => [
+      `${actionWord(change.action)} ${plain(`${change.kind} ${keyOf(change)}`)}`,
+      ...diffLines(change.diff),
+    ])
+    .join("\n");
 
 function linesOf(change: CopyChange): string[] {
   const { action, kind, replicas, message, diff = [], contents } = change;

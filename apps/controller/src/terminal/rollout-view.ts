@@ -41,15 +41,28 @@ function rowsOf(stage: AppStage, clusters: readonly AppCluster[], nowMs: number)
     SOAK: index === 0 ? soakOf(stage, nowMs) : null,
     APPROVAL: index === 0 ? stage.approval : null,
     CLUSTER: cluster?.name,
-    REVISION: cluster?.revision,
+    REVISION: cluster?.pinnedRevision
+      ? `${cluster.revision} (${cluster.pinnedRevision} is due)`
+      : cluster?.revision,
     HEALTH: cluster && stateCell(cluster.health),
     MESSAGE: cluster?.message,
   }));
 }
 
-function adviceFor({ phase, reason, name, namespace = "" }: AppReport): string | undefined {
-  const command = (verb: string) => `"fedkit ${verb} ${name} -n ${namespace}"`;
-  if (phase === "AwaitingApproval") return `Approve it with ${command("rollout approve")}.`;
+function adviceFor({
+  phase,
+  reason,
+  name,
+  namespace = "",
+  revision = 0,
+  stages,
+}: AppReport): string | undefined {
+  const command = (verb: string, flags = "") => `"fedkit ${verb} ${name} -n ${namespace}${flags}"`;
+  const approval = (flags = "") => command("rollout approve", ` --revision ${revision}${flags}`);
+  const untested = stages?.find(({ state }) => state === "Untested");
+  if (untested)
+    return `Put that right, or go on without that test with ${approval(` --stage ${untested.name}`)}.`;
+  if (phase === "AwaitingApproval") return `Approve it with ${approval()}.`;
   if (phase === "Suspended") return `End that with ${command("resume app")}.`;
   const hasFailed = ["CopyFailed", "DeadlineExceeded", "Undone"].includes(reason ?? "");
   if (!hasFailed || phase === "Complete") return undefined;
@@ -118,10 +131,12 @@ function formatRevisionPreview(preview: RolloutPreview): string {
     );
   const lines = stages.map(({ name, clusters, soakMs, approval }, index) => {
     const terms = [
+      clusters.join(", "),
       approval && "after an approval",
       soakMs > 0 && `with a soak of ${formatSeconds(Math.ceil(soakMs / 1000))}`,
     ];
-    return `  ${plain(`${index + 1}. ${name}: ${[clusters.join(", ") || "no cluster", ...terms].filter(Boolean).join("; ")}`)}`;
+    const what = clusters.length > 0 ? terms.filter(Boolean).join("; ") : "it changes no cluster";
+    return `  ${plain(`${index + 1}. ${name}: ${what}`)}`;
   });
   return [plain(`${subject}: revision ${revision} passes through these stages:`), ...lines].join("\n");
 }

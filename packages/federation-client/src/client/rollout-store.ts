@@ -1,10 +1,12 @@
 // An app's record and revisions are Secrets in the system namespace, so that tenants can neither read nor forge them.
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
+import { memoize } from "@fedkit/federation-core/api";
 import {
+  byId,
   digestOf,
+  withPlacements,
   type Entry,
-  type HistoryItem,
   type Revision,
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
@@ -106,9 +108,12 @@ export class RolloutStore {
 
   /** `undefined` if a part of it has been deleted, or holds another revision of that number, as after a partial restore. */
   async readRevision(
-    { revision: number, digest, parts }: HistoryItem,
+    record: RolloutRecord,
+    number: number,
     maxBytes?: number,
   ): Promise<Revision | undefined> {
+    const { digest, parts } = record.history.find(({ revision }) => revision === number) ?? {};
+    if (digest === undefined || parts === undefined) return undefined;
     const secrets = await Promise.all(
       Array.from({ length: parts }, (_, index) =>
         this.#secrets.find(this.#partRef(number, index), this.#options),
@@ -117,7 +122,25 @@ export class RolloutStore {
     if (!secrets.every((secret) => secret !== undefined)) return undefined;
     const entries = (await unpack(secrets, maxBytes)) as Entry[];
     if (digestOf(entries) !== digest) return undefined;
-    return { number, digest, entries: new Map(entries.map((entry) => [entry.id, entry])) };
+    return withPlacements({ number, digest, entries: byId(entries) }, record);
+  }
+
+  /** Returns a function that finds an object in the newest good revision that has it. It reads each revision once. */
+  goodEntryFinder(maxBytes?: number): (id: string) => Promise<Entry | undefined> {
+    let reading: Promise<StoredRecord | undefined> | undefined;
+    const readRecord = async () => (await (reading ??= this.readRecord()))?.record;
+    const read = memoize(async (number: number) => {
+      const record = await readRecord();
+      return record && this.readRevision(record, number, maxBytes);
+    });
+    return async (id) => {
+      const good = (await readRecord())?.history.filter(({ wasGood }) => wasGood) ?? [];
+      for (const { revision } of good.toReversed()) {
+        const entry = (await read(revision))?.entries.get(id);
+        if (entry) return entry;
+      }
+      return undefined;
+    };
   }
 
   /** Resolves with the number of its parts. What a killed controller has left under that number is replaced. */
@@ -145,10 +168,10 @@ export class RolloutStore {
       await unlessNotFound(this.#secrets.delete(this.#partRef(number, --parts), this.#options));
   }
 
-  /** Deletes the record and its revisions, with one that may have been stored and never recorded. */
+  /** Deletes the record and its revisions, with those that may have been stored and never recorded. */
   async deleteAll(): Promise<void> {
     const { history = [], lastNumber = 0 } = (await this.readRecord())?.record ?? {};
-    for (const number of [...history.map(({ revision }) => revision), lastNumber + 1])
+    for (const number of [...history.map(({ revision }) => revision), lastNumber + 1, lastNumber + 2])
       await this.deleteRevision(number);
     await unlessNotFound(this.#secrets.delete(this.#recordRef, this.#options));
   }

@@ -90,6 +90,7 @@ const codecs = {
   hostCopy: ifTrue,
   hostId: text,
   input: text,
+  lastApp: text,
   madeBy: codec(
     (text = "") => {
       const [set, object] = text.split(" ");

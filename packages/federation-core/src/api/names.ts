@@ -90,6 +90,11 @@ export const annotations = {
    */
   appSuspended: "fedkit.io/app-suspended",
   /**
+   * fedkit sets this annotation on a federated object. It names the app whose revisions the copies were last written
+   * from, so that another app can take over its last good revision, and so that a lost record is noticed.
+   */
+  lastApp: "fedkit.io/last-app",
+  /**
    * You can set this annotation on a federated object, a FleetApp, a FederatedNamespace or a KubeFedCluster. With
    * any value other than `false`, the controller writes nothing to the copies of that object, app, namespace or
    * cluster. `fedkit suspend` sets the annotation for you.
@@ -132,7 +137,7 @@ export const annotations = {
    */
   rebalance: "fedkit.io/rebalance",
   /**
-   * fedkit sets this annotation on the pod template of a copy. With `restartOnConfigChange`, it names the revision
+   * fedkit sets this annotation on the pod template of a copy. In an app, it names the revision
    * that last changed a ConfigMap or Secret that the pods use. A new value makes Kubernetes replace the pods.
    */
   restartedFor: "fedkit.io/restarted-for",

@@ -1,29 +1,19 @@
 import { planRollout, type Timer } from "@fedkit/rollout-planner";
-import type { Problem } from "../api/problem.js";
 import { isSuspended } from "../api/metadata.js";
+import type { Problem } from "../api/problem.js";
 import type { FleetApp } from "../api/resources/app.js";
-import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { RolloutReport } from "./app-status.js";
-import { progressReader, type ClusterProgress, type SurveyedObject } from "./cluster-progress.js";
-import { appPinsOf } from "./pinned-copies.js";
-import { approvedStages, withApprovals, withHistory, withLayers, type RolloutRecord } from "./record.js";
-import type { Revisions } from "./revisions/revision.js";
+import { choiceFor, choicesIn } from "./choices.js";
+import { isMember } from "./choosing/choice.js";
+import { withAddedClusters, withHistory } from "./history.js";
+import { inCondition, progressReader, type ClusterProgress } from "./progress/cluster-progress.js";
+import { isPlacedBy, type AppSurvey, type SurveyedCluster } from "./progress/survey.js";
+import { lostStages, untestedStages } from "./progress/untested.js";
+import { targetOf, withLayers, type ClusterRecord, type RolloutRecord } from "./record.js";
+import { approvedStages, waiverOf } from "./requests.js";
+import { changesBetween } from "./revisions/changes.js";
+import { hasOwnValuesFor, type Revisions } from "./revisions/revision.js";
 import type { AppStrategy } from "./strategy.js";
-
-/** One joined cluster, as it concerns one app. */
-export interface SurveyedCluster extends ClusterLabels {
-  /** "leaving" is for one that only has copies to lose. It keeps its pin, in case their removal is called off. */
-  role: "placed" | "leaving" | undefined;
-  /** Why nothing can be written to it. */
-  outage?: { health: "Unreachable" | "Suspended"; message: string } | undefined;
-  hasLapsed: boolean;
-}
-
-/** What is seen of an app's objects and their clusters. */
-export interface AppSurvey extends Pick<RolloutReport, "obstacle" | "flaw"> {
-  sites: readonly SurveyedCluster[];
-  objects: readonly SurveyedObject[];
-}
 
 interface AdvanceInput {
   app: FleetApp;
@@ -32,66 +22,166 @@ interface AdvanceInput {
   revisions: Revisions;
   /** Taken under the record's layers. */
   survey: AppSurvey;
+  /** Whether the objects say something else than the latest revision, which then goes no further. */
+  isReplaced: boolean;
   timers: readonly Timer[];
   nowMs: number;
 }
 
+type Participant = SurveyedCluster & ClusterProgress & { stage: string };
+
 const nowhere: Problem = { reason: "NoClusters", message: "No cluster is selected for any of its objects" };
 
-/** The record after one look at the fleet, with new pins and steps, and all that status has to say of it. */
-export function advanceRollout({
-  app,
-  strategy,
-  record: given,
-  revisions,
-  survey,
-  timers,
-  nowMs,
-}: AdvanceInput): RolloutReport {
-  const record = withApprovals(app, given);
-  const pins = appPinsOf(record, revisions);
-  const progressIn = progressReader(survey.objects, pins);
-  function observe({ name, role, outage }: SurveyedCluster): ClusterProgress {
-    if (role === "placed")
-      return outage ? { health: "Unreachable", message: outage.message } : progressIn(name);
-    return { health: "Healthy", revision: pins.layers.get(name)?.[0]?.revision, isIdle: true };
+/** A member that was built anew under its old name has none of the app, and so installs it afresh. */
+function withoutRebuilt(record: RolloutRecord, { sites }: AppSurvey): RolloutRecord {
+  const ids = new Map(sites.map(({ name, memberId }) => [name, memberId]));
+  const clusters = record.clusters.filter(
+    ({ name, memberId }) => !memberId || memberId === (ids.get(name) ?? memberId),
+  );
+  if (clusters.length === record.clusters.length) return record;
+  const pins = record.rollout.pins.filter(({ cluster }) => clusters.some(({ name }) => name === cluster));
+  return { ...record, clusters, rollout: { ...record.rollout, pins } };
+}
+
+/**
+ * Which clusters take part, and which of the new ones come with the latest revision. A new cluster waits for edits that
+ * are under way, since its own values may be among them. One that replaces another never does.
+ */
+function admitNewcomers({ record, revisions, survey, isReplaced }: AdvanceInput) {
+  const [latest, lastGood] = [revisions.get(record.rollout.revision), revisions.get(record.rollout.lastGood)];
+  const isFailover = lastGood && choiceFor(record, lastGood)?.clusters.some((entry) => !isMember(entry));
+  const pinned = new Set(record.clusters.map(({ name }) => name));
+  const isNew = ({ name }: SurveyedCluster) => !pinned.has(name) && !isFailover;
+  const sites = survey.sites.filter((site) => site.role && !(isReplaced && isNew(site)));
+  const added = sites.filter(
+    (site) => isNew(site) && latest && lastGood && hasOwnValuesFor(site, latest, lastGood),
+  );
+  return { sites, added: added.map(({ name }) => name) };
+}
+
+/** Notes in each cluster's record what this look has shown of it. */
+function withFindings(record: RolloutRecord, seen: readonly Participant[], survey: AppSurvey) {
+  const [found, pins] = [
+    new Map(seen.map((each) => [each.name, each])),
+    new Map(record.rollout.pins.map((pin) => [pin.cluster, pin])),
+  ];
+  function noted(stored: ClusterRecord): ClusterRecord {
+    const [cluster, pin, [top, ...beneath]] = [found.get(stored.name), pins.get(stored.name), stored.layers];
+    if (!cluster || !top) return stored;
+    const { name, ailments: now, isWritten, isUnchanged, memberId = stored.memberId } = cluster;
+    const isAdmitted = pin?.cause === "Stage" && pin.revision !== top.revision && !isUnchanged;
+    const known = stored.ailments ?? (isAdmitted ? now : undefined);
+    const ailments = known && {
+      sick: [...known.sick, ...known.unseen.filter((id) => now?.sick.includes(id))],
+      unseen: known.unseen.filter((id) => now?.unseen.includes(id) ?? true),
+    };
+    const isEmpty = survey.isStale
+      ? top.isEmpty
+      : !survey.objects.some((each) => isPlacedBy(top.revision, each, name));
+    return {
+      ...stored,
+      memberId,
+      layers:
+        (isEmpty || undefined) === top.isEmpty
+          ? stored.layers
+          : [{ ...top, isEmpty: isEmpty || undefined }, ...beneath],
+      written: isWritten ? top.revision : stored.written,
+      ailments: record.rollout.isFinished ? undefined : ailments,
+    };
   }
-  const clusters = survey.sites
-    .filter(({ role }) => role)
-    .map((site) => ({ ...site, stage: strategy.stageOf(site.labels), ...observe(site) }));
-  const obstacle = survey.obstacle ?? (clusters.some(({ role }) => role === "placed") ? undefined : nowhere);
+  return { ...record, clusters: record.clusters.map(noted) };
+}
+
+/** A stage that a release leaves on purpose is not one that has lost its clusters. */
+function usedStagesOf(input: AdvanceInput, next: RolloutRecord, clusters: readonly Participant[]) {
+  const { record, survey } = input;
+  const { lastGood } = next.rollout;
+  if (survey.isStale) return record.usedStages;
+  const running = clusters.filter(({ name }) =>
+    survey.objects.some((object) => isPlacedBy(lastGood, object, name)),
+  );
+  const kept = lastGood === record.rollout.lastGood ? (record.usedStages ?? []) : lostStages(input);
+  return [...new Set([...kept, ...running.map(({ stage }) => stage)])].sort();
+}
+
+/** The record after one look at the fleet, with new pins and steps, and all that status has to say of it. */
+export function advanceRollout(given: AdvanceInput): RolloutReport {
+  const input = { ...given, record: withoutRebuilt(given.record, given.survey) };
+  const { app, strategy, record, revisions, survey, isReplaced, timers, nowMs } = input;
+  const { sites, added } = admitNewcomers(input);
+  const progressIn = progressReader(survey, record, revisions);
+  const leaving = (name: string): ClusterProgress => ({
+    ...inCondition({ health: "Healthy" }),
+    revision: record.clusters.find((each) => each.name === name)?.layers[0]?.revision,
+    isIdle: true,
+    isUnchanged: true,
+  });
+  const clusters = sites.map((site): Participant => {
+    const progress = site.role === "placed" ? progressIn(site) : leaving(site.name);
+    return { ...site, stage: strategy.stageOf(site.labels), ...progress };
+  });
+  const isPlaced = survey.isStale || survey.sites.some(({ role }) => role === "placed");
+  const obstacle = survey.obstacle ?? (isPlaced ? undefined : nowhere);
+  const approved = approvedStages(record);
+  const isUnchosen = choicesIn(record, revisions).get(record.rollout.revision) === "unknown";
+  const untested = untestedStages(input);
 
   const plan = planRollout({
     strategy,
-    clusters,
+    clusters: clusters.map((each) => ({ ...each, isIdle: each.isIdle || each.isDrained })),
     timers,
     nowMs,
     rollout: record.rollout,
-    approved: approvedStages(record),
+    approved,
+    untested: [...untested.keys()].filter((stage) => !approved.includes(waiverOf(stage))),
+    isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0,
     isPaused: isSuspended(app) || obstacle !== undefined,
   });
   const { halt } = plan.rollout;
   const blamed = record.rollout.halt ? undefined : clusters.find(({ name }) => name === halt?.cluster);
   const failure = halt && (blamed ? blamed.message : record.failure);
-  const goingOn = clusters.filter(({ hasFinishedStep }) => hasFinishedStep && halt?.action !== "Pause");
-  const next = withLayers(
-    { ...record, rollout: plan.rollout, failure },
-    revisions,
-    goingOn.map(({ name }) => name),
-  );
+  const namesWhere = (holds: (each: Participant) => unknown) =>
+    new Set(clusters.filter(holds).map(({ name }) => name));
+  const planned = withFindings({ ...record, rollout: plan.rollout, failure }, clusters, survey);
+  const layered = withLayers(planned, revisions, {
+    finishedStep: namesWhere(({ hasFinishedStep }) => hasFinishedStep && halt?.action !== "Pause"),
+    unchanged: namesWhere(({ isUnchanged }) => isUnchanged),
+  });
+  const next = {
+    ...(added.length > 0 ? withAddedClusters(layered, added) : layered),
+    usedStages: usedStagesOf(input, layered, clusters),
+  };
+
+  const isStopped = isSuspended(app) || obstacle?.reason === "Suspended";
+  const [target, origin] =
+    targetOf(next) === next.rollout.revision
+      ? (["revision", "lastGood"] as const)
+      : (["lastGood", "revision"] as const);
+  const [from, to] = [revisions.get(next.rollout[origin]), revisions.get(next.rollout[target])];
   return {
     record: withHistory(next, app.spec?.revisionHistoryLimit),
     plan,
-    clusters: clusters.flatMap(({ name, role, stage, health, message, outage, revision }, index) => {
+    clusters: clusters.flatMap(({ name, role, stage, overall, outage, revision: seen }, index) => {
       // It counts as healthy only so that nothing waits for it.
       if (role === "leaving" && outage) return [];
-      const hasMoved = health !== "Unreachable" && revision !== plan.rollout.pins[index]?.revision;
-      if (hasMoved) return { name, stage, health: "Pending" };
-      return { name, stage, health: health === "Unreachable" ? (outage?.health ?? health) : health, message };
+      const [pin = 0, { written = pin } = {}] = [plan.rollout.pins[index]?.revision, next.clusters[index]];
+      const isOwed = (isStopped || outage) && written !== pin;
+      const at = {
+        name,
+        stage,
+        ...(isOwed ? { revision: written, pinnedRevision: pin } : { revision: pin }),
+      };
+      if (outage) return { ...at, ...outage };
+      return seen === pin ? { ...at, ...overall } : { ...at, health: "Pending" };
     }),
-    idle: new Set(clusters.flatMap(({ name, isIdle }) => (isIdle ? name : []))),
+    causes: new Map(clusters.map(({ name, message }) => [name, message])),
+    idle: namesWhere(({ isIdle }) => isIdle),
+    unchanged: namesWhere(({ isUnchanged }) => isUnchanged),
     matched: new Set(survey.sites.map(({ labels }) => strategy.stageOf(labels))),
+    untested,
+    changes: from && to && from !== to ? changesBetween(from, to) : [],
     obstacle,
     flaw: survey.flaw,
+    leftovers: survey.leftovers,
   };
 }

@@ -1,28 +1,29 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
-import type { RolloutPlan } from "@fedkit/rollout-planner";
 import { listSome } from "../api/lists.js";
 import { isSuspended } from "../api/metadata.js";
 import { longestMessage, type Problem } from "../api/problem.js";
 import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { ChoiceReport } from "./choosing/explain-choice.js";
-import { approvedStages, rolloutIdOf, type RolloutRecord } from "./record.js";
-import { stageStatuses } from "./stage-status.js";
+import type { AppSurvey } from "./progress/survey.js";
+import { rolloutIdOf, type RolloutRecord } from "./record.js";
+import { approvedStages } from "./requests.js";
+import type { EntryChange } from "./revisions/changes.js";
+import { stageStatuses, type StageFindings } from "./stage-status.js";
 
 /** A rollout as it has just been planned. */
-export interface RolloutReport {
+export interface RolloutReport extends StageFindings, Pick<AppSurvey, "obstacle" | "flaw" | "leftovers"> {
   record: RolloutRecord;
-  plan: RolloutPlan<number>;
-  clusters: readonly Omit<AppCluster, "revision">[];
+  clusters: readonly AppCluster[];
+  /** By cluster, what the rollout waits for there. It leaves out what was sick before. */
+  causes: ReadonlyMap<string, string | undefined>;
   /** The clusters that run nothing that could show a revision to work. */
-  idle?: ReadonlySet<string> | undefined;
-  /** The stages that some joined cluster falls in. */
-  matched: ReadonlySet<string>;
-  /** What stops every stage, such as an object that is suspended. */
-  obstacle?: Problem | undefined;
-  /** What is amiss without stopping a rollout, such as a removal that is held. */
-  flaw?: Problem | undefined;
+  idle: ReadonlySet<string>;
+  /** What the rollout changes, or else what its rollback does. */
+  changes: readonly EntryChange[];
 }
+
+const mostChanges = 100;
 
 export interface AppFindings {
   /** Absent before the first revision, and while the record can't be had. */
@@ -33,6 +34,8 @@ export interface AppFindings {
   unrevised?: Problem | undefined;
   /** What only a person can put right. */
   fault?: Problem | undefined;
+  /** What a retry must name, while the app has no record. */
+  retryId?: string | undefined;
   /** Why the record can't be read or stored just now. */
   outage?: Problem | undefined;
 }
@@ -62,36 +65,46 @@ function causesIn(clusters: RolloutReport["clusters"]): string {
   return first ? `${first.name}: ${first.message ?? `It is ${first.health.toLowerCase()}`}${more}` : "";
 }
 
-function haltVerdict({
-  record: { failure = "" },
-  plan: { rollout, phase },
-}: RolloutReport): AppVerdict | undefined {
+function awaitedIn({ plan: { wait }, clusters, causes }: RolloutReport): string {
+  const awaited = clusters.filter(({ name }) => wait?.clusters.includes(name));
+  return causesIn(awaited.map((each) => ({ ...each, message: causes.get(each.name) ?? each.message })));
+}
+
+function haltVerdict(report: RolloutReport): AppVerdict | undefined {
+  const { failure = "" } = report.record;
+  const { rollout, phase, wait } = report.plan;
   const { halt, revision, lastGood } = rollout;
   if (!halt) return undefined;
   const how = halt.reason === "DeadlineExceeded" ? "did not turn healthy within the deadline" : "failed";
   const what =
     halt.reason === "Undone" ? "was undone" : `${how} in ${halt.cluster ?? ""} (stage ${halt.stage ?? ""})`;
-  const now =
-    halt.action === "Pause"
-      ? "the rollout is paused"
-      : `the fleet is ${phase === "RolledBack" ? "back on" : "going back to"} revision ${lastGood}`;
-  const message = `Revision ${revision} ${what}, and ${now}${halt.reason === "Undone" ? "" : `. ${failure}`}`;
+  const why = halt.reason === "Undone" ? "" : `. ${failure}`;
   const reason = halt.reason === "Failed" ? "CopyFailed" : halt.reason;
-  return phase === "Progressing" ? progressing("RollingBack", message) : stalled(phase, { reason, message });
+  const saying = (now: string) => `Revision ${revision} ${what}, and ${now}${why}`;
+  if (halt.action === "Pause") return stalled(phase, { reason, message: saying("the rollout is paused") });
+  if (!wait) return stalled(phase, { reason, message: saying(`the fleet is back on revision ${lastGood}`) });
+  const awaited = `Revision ${lastGood} does not run yet in ${awaitedIn(report)}`;
+  return phase === "Failed"
+    ? stalled(phase, { reason: "RollbackStuck", message: `${awaited}. ${saying("its rollback is stuck")}` })
+    : progressing("RollingBack", `${saying(`the fleet is going back to revision ${lastGood}`)}. ${awaited}`);
 }
 
-function waitVerdict({
-  plan: { wait, phase, rollout },
-  clusters,
-  obstacle,
-}: RolloutReport): AppVerdict | undefined {
+function waitVerdict(report: RolloutReport): AppVerdict | undefined {
+  const { plan, obstacle, untested } = report;
+  const { wait, phase, rollout } = plan;
   if (!wait) return undefined;
   const subject = `Revision ${rollout.revision}${wait.stage ? ` in stage ${wait.stage}` : ""}`;
-  const causes = causesIn(clusters.filter(({ name }) => wait.clusters.includes(name)));
+  const causes = awaitedIn(report);
   if (phase === "Failed")
     return stalled(phase, { reason: "CopyFailed", message: `${subject} has failed. ${causes}` });
   if (obstacle) return progressing(obstacle.reason, `${subject} waits. ${obstacle.message}`);
   if (wait.for === "Approval") return progressing(phase, `${subject} waits for an approval`, phase);
+  if (wait.for === "Test") {
+    const message = `${subject} waits for a person, since the stage can't try it. ${untested.get(wait.stage ?? "") ?? ""}`;
+    return progressing("StageUntested", message, phase);
+  }
+  if (wait.for === "Resume" || wait.for === "Clusters")
+    return progressing("Updating", `${subject} is being planned`);
   if (wait.for === "Soak") return progressing("Soaking", `${subject} is soaking`);
   if (wait.for === "Reachability")
     return progressing("ClusterNotReady", `${subject} waits for ${listSome(wait.clusters)}. ${causes}`);
@@ -134,19 +147,21 @@ function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStat
   if (unrevised) return progressing(unrevised.reason, unrevised.message);
   if (!report) return progressing("NoObjects", "No federated object names it in the label fedkit.io/app");
   const verdict = haltVerdict(report) ?? waitVerdict(report) ?? restingVerdict(report);
-  return withPlacement(verdict, placement ? placement.problem : app.spec?.placement && unchosen);
+  const isChoosing = app.spec?.placement && !report.plan.rollout.halt;
+  return withPlacement(verdict, placement ? placement.problem : isChoosing ? unchosen : undefined);
 }
 
-function rolloutStatus(
-  { record, plan, clusters, matched }: RolloutReport,
-  placement: ChoiceReport | undefined,
-): AppStatus {
-  const pins = new Map(record.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));
-  const stages = stageStatuses(plan, approvedStages(record), matched);
+function rolloutStatus(report: RolloutReport, placement: ChoiceReport | undefined): AppStatus {
+  const { record, clusters, changes, leftovers = [] } = report;
+  const stages = stageStatuses(report, approvedStages(record));
   const warnings = [
     ...stages.flatMap(({ name, message }) => (message ? `Stage ${name}: ${message}` : [])),
     ...(placement?.warnings ?? []),
+    ...leftovers.slice(0, mostChanges),
   ];
+  const listed = changes
+    .slice(0, mostChanges)
+    .map(({ action, kind, namespace, name }) => ({ action, kind, namespace, name }));
   return {
     revision: record.rollout.revision,
     lastGoodRevision: record.rollout.lastGood,
@@ -154,11 +169,17 @@ function rolloutStatus(
     stages,
     clusters: clusters.map(({ message, ...cluster }) => ({
       ...cluster,
-      revision: pins.get(cluster.name) ?? 0,
       message: message?.slice(0, longestMessage / 2),
     })),
     placement: placement?.status,
-    history: record.history.map(({ digest, parts, ...item }) => item),
+    history: record.history.map(({ revision, createdAt, objects, result, wasGood }) => ({
+      revision,
+      createdAt,
+      objects,
+      result,
+      wasGood,
+    })),
+    changes: listed.length > 0 ? listed : undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
   };
 }
@@ -185,6 +206,7 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
     ...(report ? rolloutStatus(report, input.placement) : (fault ?? outage) && app.status),
     // The stored choice stands while the spec can't be read.
     ...(fault && { placement: app.status?.placement }),
+    ...(input.retryId && { rollout: input.retryId }),
     observedGeneration,
     phase,
     conditions: conditions.map((each) => ({ ...each, observedGeneration })),

@@ -1,14 +1,17 @@
 // A cluster takes its pin step by step. Until the last step has begun, the later objects stay on what lies beneath.
 import type { Pin } from "@fedkit/rollout-planner";
 import { occasionsOf, steps } from "./revisions/order.js";
-import { isSameEntry, type Revisions } from "./revisions/revision.js";
+import { isPlacedApart, isSameEntry, type Revision, type Revisions } from "./revisions/revision.js";
 
 /** One revision in one cluster. */
 export interface Layer {
   revision: number;
   /** That of its pin. */
   attempt: number;
-  occasion: "install" | "upgrade" | "return";
+  /** "skip" is for a revision that the cluster has in all but name, so that no hook runs. */
+  occasion: "install" | "upgrade" | "return" | "skip";
+  /** Whether the revision places nothing in the cluster. */
+  isEmpty?: true | undefined;
   /** The last step that has begun. Absent once all have. */
   through?: number | undefined;
   /** The revisions that the cluster was returned from. */
@@ -18,26 +21,28 @@ export interface Layer {
 /** The newest comes first. */
 export type Layers = readonly Layer[];
 
-/** The layer that decides what a cluster holds of an object. An object that a revision lacks is among its removals. */
-export function layerFor(id: string, layers: Layers, revisions: Revisions): Layer | undefined {
-  return layers.find(
-    ({ revision, through = Infinity }) =>
-      (revisions.get(revision)?.entries.get(id)?.step ?? steps.removals) <= through,
-  );
+/** When an object's turn comes under a revision. One that the revision does not place in the cluster is among its removals. */
+export function stepUnder(revision: Revision | undefined, id: string, isPlaced: boolean): number {
+  return (isPlaced ? revision?.entries.get(id)?.step : undefined) ?? steps.removals;
 }
+
+const isInstalled = (layers: Layers) =>
+  layers.some(({ through, isEmpty }) => through === undefined && !isEmpty);
 
 /** The steps in which the layer changes something, in order. */
 function stepsOf(top: Layer, beneath: Layers, revisions: Revisions): number[] {
-  const entries = revisions.get(top.revision)?.entries ?? new Map<string, never>();
-  const others = beneath.flatMap(({ revision }) => revisions.get(revision)?.entries ?? []);
-  const isNew = beneath.every(({ through }) => through !== undefined);
+  const revision = revisions.get(top.revision);
+  const entries = revision?.entries ?? new Map<string, never>();
+  const others = beneath.flatMap((layer) => revisions.get(layer.revision) ?? []);
+  const isMoved = others.some((other) => revision && isPlacedApart(revision, other));
   const changed = [...entries.values()].filter(
     (entry) =>
-      isNew ||
+      isMoved ||
+      !isInstalled(beneath) ||
       occasionsOf(entry, entry.content).includes(top.occasion) ||
-      others.some((other) => !isSameEntry(other.get(entry.id), entry)),
+      others.some((other) => !isSameEntry(other.entries.get(entry.id), entry)),
   );
-  const removes = others.some((other) => [...other.keys()].some((id) => !entries.has(id)));
+  const removes = isMoved || others.some((other) => [...other.entries.keys()].some((id) => !entries.has(id)));
   return [...new Set([...changed.map(({ step }) => step), ...(removes ? [steps.removals] : [])])].sort(
     (a, b) => a - b,
   );
@@ -55,17 +60,29 @@ export function withNextStep([top, ...beneath]: Layers, revisions: Revisions): L
   return top ? begin(top, beneath, revisions, top.through ?? Infinity) : [];
 }
 
+interface PinTerms {
+  latest: number;
+  revisions: Revisions;
+  /** Whether the pin's revision changes nothing in the cluster. */
+  isUnchanged?: boolean | undefined;
+}
+
 /** The layers for the cluster's pin. They are the same list if nothing changes. */
-export function withPin(layers: Layers, pin: Pin<number>, latest: number, revisions: Revisions): Layers {
+export function withPin(
+  layers: Layers,
+  pin: Pin<number>,
+  { latest, revisions, isUnchanged }: PinTerms,
+): Layers {
   const [top, ...beneath] = layers;
   const { revision, attempt, cause } = pin;
   // Once the objects say the same as the pin, even what a rollback leaves alone follows them.
   if (top?.revision === revision && top.attempt === attempt)
     return top.undone && revision === latest ? [{ ...top, undone: undefined }, ...beneath] : layers;
+  if (isUnchanged && cause === "Stage" && top && beneath.length === 0 && top.through === undefined)
+    return [{ revision, attempt, occasion: "skip", isEmpty: top.isEmpty }];
 
-  const isInstalled = layers.some(({ through }) => through === undefined);
-  const isInstall = cause === "Joined" || !isInstalled;
-  const occasion = cause === "Return" && isInstalled ? "return" : isInstall ? "install" : "upgrade";
+  const isInstall = cause === "Joined" || !isInstalled(layers);
+  const occasion = isInstall ? "install" : cause === "Return" ? "return" : "upgrade";
   const left = layers.flatMap((layer) => [layer.revision, ...(layer.undone ?? [])]);
   const undone = cause === "Return" && revision !== latest ? [...new Set(left)] : undefined;
   return begin({ revision, attempt, occasion, undone }, layers, revisions, -Infinity);

@@ -1,40 +1,91 @@
-import { timestamp } from "@fedkit/kube-client/offline";
+import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { FleetApp } from "../api/resources/app.js";
-import { hasConfigChanged, rollsPods } from "./revisions/config-use.js";
+import type { ClusterLabels } from "../api/resources/joined-cluster.js";
+import type { RolloutRecord } from "./record.js";
+import { historyItemOf } from "./history.js";
+import { baselineOf, isInstall, type Arrival } from "./revisions/baseline.js";
+import { configUsedBy, hasDataChanged, rollsPods } from "./revisions/config-use.js";
 import type { Entry } from "./revisions/content.js";
-import { historyItemOf, type RolloutRecord } from "./record.js";
-import { digestOf, type Revision, type Revisions } from "./revisions/revision.js";
+import {
+  byId,
+  digestOf,
+  restartIn,
+  type Release,
+  type Revision,
+  type Revisions,
+} from "./revisions/revision.js";
 
-/** For content that is not stored. If the history lists it, since its Secrets were lost, it keeps its number. */
-export function nextRevision(
-  given: readonly Entry[],
-  {
-    app,
-    record,
-    revisions,
-    nowMs,
-  }: { app: FleetApp; record: RolloutRecord | undefined; revisions: Revisions; nowMs: number },
-): Revision {
+interface RevisionTerms {
+  app: FleetApp;
+  record: RolloutRecord | undefined;
+  revisions: Revisions;
+  clusters: readonly ClusterLabels[];
+  arrivals: readonly Arrival[];
+}
+
+/** For a release that is not stored. If the history lists it, since its Secrets were lost, it keeps its number. */
+export function nextRevision(release: Release, terms: RevisionTerms): Revision {
+  const { app, record, revisions, clusters, arrivals } = terms;
+  const arriving = new Set(arrivals.flatMap(({ entry, copies }) => (copies.length > 0 ? entry.id : [])));
   const { lastNumber = 0, rollout } = record ?? {};
-  const number = historyItemOf(record, given)?.revision ?? lastNumber + 1;
+  const number = historyItemOf(record, release)?.revision ?? lastNumber + 1;
   // The revisions that clusters run: the last good one, and then the latest.
   const earlier = [rollout?.lastGood, rollout?.revision].flatMap((each) => revisions.get(each ?? 0) ?? []);
-  const restartOnConfigChange = app.spec?.rollout?.restartOnConfigChange;
-  const next = new Map(given.map((entry) => [entry.id, entry]));
+  const { restartOnConfigChange = true } = app.spec?.rollout ?? {};
 
   /** A workload keeps the mark that it has with the same configuration, so that its pods don't roll for nothing. */
-  function restartedFor(entry: Entry, known: readonly Revision[]): number | undefined {
-    if (!rollsPods(entry) || known.length === 0) return undefined;
-    const alike = known.find(
-      ({ entries }) => !restartOnConfigChange || !hasConfigChanged(entry, entries, next),
-    );
-    return alike ? alike.entries.get(entry.id)?.restartedFor : number;
+  function restartsOf(entry: Entry, known: readonly Revision[]): Pick<Entry, "restartedFor" | "restartedIn"> {
+    if (!rollsPods(entry) || known.length === 0) return {};
+    const used = restartOnConfigChange ? configUsedBy(entry) : [];
+    const marks = clusters.map((cluster) => {
+      const alike = known.find(({ entries }) =>
+        used.every((id) => !hasDataChanged(cluster, entries.get(id), release.entries.get(id))),
+      );
+      const old = alike?.entries.get(entry.id);
+      if (old) return { cluster: cluster.name, revision: restartIn(cluster.name, old) ?? 0 };
+      // The workload may have brought a mark along from another app.
+      const taken = known.flatMap(
+        ({ entries }) => restartIn(cluster.name, entries.get(entry.id) ?? entry) ?? [],
+      );
+      return { cluster: cluster.name, revision: Math.max(number, ...taken.map((mark) => mark + 1)) };
+    });
+    const kept = known[0]?.entries.get(entry.id);
+    if (
+      kept &&
+      jsonEqual(
+        marks,
+        marks.map(({ cluster }) => ({ cluster, revision: restartIn(cluster, kept) ?? 0 })),
+      )
+    )
+      return { restartedFor: kept.restartedFor, restartedIn: kept.restartedIn };
+    const usual = marks[0]?.revision ?? 0;
+    const others = marks.filter(({ revision }) => revision !== usual);
+    return { restartedFor: usual || undefined, restartedIn: others.length > 0 ? others : undefined };
   }
 
-  const entries = given.map((entry) => {
+  const entries = [...release.entries.values()].map((entry): Entry => {
     const known = earlier.filter(({ entries }) => entries.has(entry.id));
-    const addedAt = known[0]?.entries.get(entry.id)?.addedAt ?? timestamp(nowMs);
-    return [entry.id, { ...entry, addedAt, restartedFor: restartedFor(entry, known) }] as const;
+    const { addedAt, cameWithCopies = arriving.has(entry.id) || undefined } =
+      known[0]?.entries.get(entry.id) ?? {};
+    return { ...entry, addedAt, cameWithCopies, ...restartsOf(entry, known) };
   });
-  return { number, digest: digestOf(given), entries: new Map(entries) };
+  return { ...release, number, digest: digestOf(entries), entries: byId(entries) };
+}
+
+/** The last good revision, with what runs of the objects that enter the app. `undefined` if that is nothing new. */
+export function baselineFor(
+  arrivals: readonly Arrival[],
+  { record, revisions }: Pick<RevisionTerms, "record" | "revisions">,
+): Revision | undefined {
+  if (!record && isInstall(arrivals)) return undefined;
+  const lastGood = revisions.get(record?.rollout.lastGood ?? 0);
+  const running = arrivals
+    .filter(({ copies }) => !lastGood || copies.length > 0)
+    .flatMap((each) => baselineOf(each) ?? []);
+  const entries = new Map([...(lastGood?.entries ?? []), ...byId(running)]);
+  const number = (record?.lastNumber ?? 0) + 1;
+  const baseline = { number, digest: digestOf([...entries.values()]), entries, groups: lastGood?.groups };
+  const isKnown =
+    lastGood && (running.length === 0 || historyItemOf(record, baseline)?.revision === lastGood.number);
+  return isKnown ? undefined : baseline;
 }

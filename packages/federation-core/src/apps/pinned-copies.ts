@@ -1,63 +1,32 @@
-import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
+import { keyOf } from "@fedkit/kube-client/offline";
 import { formatAnnotations } from "../api/annotations.js";
 import { entryIn } from "../api/memoize.js";
-import { annotations } from "../api/names.js";
-import type { Problem } from "../api/problem.js";
-import { chosenIn, type ChosenClusters } from "../api/resources/app-placement.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
+import type { JoinedCluster } from "../api/resources/joined-cluster.js";
+import type { Goal } from "../copies/goal.js";
 import { rulesFor } from "../render/kinds.js";
 import type { Content } from "../render/renderings.js";
+import { stepUnder, type Layer } from "./layers.js";
+import type { AppPins } from "./pins.js";
+import type { ObjectPlaces } from "./progress/survey.js";
 import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
-import { layerFor, type Layer, type Layers } from "./layers.js";
-import { occasionsOf } from "./revisions/order.js";
-import type { RolloutRecord } from "./record.js";
-import { isSameEntry, type Revisions } from "./revisions/revision.js";
-
-/** Which revision each cluster of an app is pinned to. */
-export interface AppPins {
-  /** Absent before its first revision. */
-  rollout: { revision: number; lastGood: number; isHalted: boolean } | undefined;
-  /** Whether the rollout has come to a bad end, and no newer edit is on its way. */
-  isStalled?: boolean;
-  /** By cluster. */
-  layers: ReadonlyMap<string, Layers>;
-  revisions: Revisions;
-  /** Present if the app has a placement, and has chosen. */
-  chosen?: ChosenClusters | undefined;
-}
-
-/** Why an app's pins are not known. */
-export interface AppProblem {
-  problem: Problem;
-  isMissing?: boolean;
-  /** Whether it was seen to be deleted while it was suspended. */
-  wasSuspended?: boolean;
-}
-
-export function appPinsOf(record: RolloutRecord | undefined, revisions: Revisions): AppPins {
-  const { revision = 0, lastGood = 0, halt } = record?.rollout ?? {};
-  return {
-    rollout: record && { revision, lastGood, isHalted: halt !== undefined },
-    layers: new Map(record?.clusters.map(({ name, layers }) => [name, layers])),
-    revisions,
-    chosen: chosenIn(record?.choice),
-  };
-}
-
-export function missingApp(ref: ObjectRef): AppProblem {
-  const message = ref.namespace
-    ? `There is no FleetApp ${keyOf(ref)}, so copies are left as they are`
-    : `It names the app "${ref.name}", and needs the annotation ${annotations.appNamespace} too`;
-  return { problem: { reason: "AppNotFound", message }, isMissing: true };
-}
+import { isAmong, occasionsOf } from "./revisions/order.js";
+import { isSameEntry, isSameIn, restartIn } from "./revisions/revision.js";
 
 /** What a cluster's pin asks of one copy. `lag` says why that is not what the object asks. */
 export type PinnedCopy = { lag?: string | undefined } & (
   | { goal: "present"; content: Content }
-  | { goal: "absent"; madeSince?: string | undefined }
-  | { goal: "untouched" }
+  | { goal: "absent"; spares?: Goal<"absent">["spares"] }
+  /** `stays` marks a copy that going back leaves as the undone revision made it. */
+  | { goal: "untouched"; stays?: true }
 );
+
+/** Going back never changes or removes a CRD, a volume or a claim. */
+export function isNeverReverted(kind: Parameters<typeof rulesFor>[0]): boolean {
+  const { holdsData = false, volumes } = rulesFor(kind);
+  return holdsData && volumes !== "contained";
+}
 
 function lagOf({ rollout }: AppPins, isInLatest: boolean, layer: Layer | undefined): string {
   if (!rollout || !isInLatest) return "It waits for the app's next revision";
@@ -67,63 +36,100 @@ function lagOf({ rollout }: AppPins, isInLatest: boolean, layer: Layer | undefin
     : `It waits for its turn in the rollout of revision ${rollout.revision}`;
 }
 
-/** For the clusters that the object's placement selects. */
-export function pinnedCopies(pins: AppPins, type: FederatedType, object: FederatedObject) {
+interface PinnedObject {
+  type: FederatedType;
+  object: FederatedObject;
+  places: ObjectPlaces;
+  /** The clusters that the object's own placement selects, even while it is being deleted. */
+  wanted: ReadonlySet<string>;
+  /** Whether the guard judges its removals. */
+  isGuarded: boolean;
+}
+
+export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGuarded }: PinnedObject) {
   const { rollout, layers, revisions } = pins;
-  const { holdsData, volumes } = rulesFor(type.target);
   const isDeleted = object.metadata.deletionTimestamp !== undefined;
   const id = entryIdOf(type.name, keyOf({ name: "", ...object.metadata }));
   const entryAt = (revision: number | undefined) => revisions.get(revision ?? 0)?.entries.get(id);
   const latest = entryAt(rollout?.revision);
   const own = entryOf(type, object, latest?.replicasPath);
   const isInLatest = isDeleted ? !latest : latest?.digest === own.digest;
+  const isOnLatest = (layer: Layer) => layer.revision === rollout?.revision;
 
   /** A hook's Job is made again for each rollout, as Helm does it. */
-  function contentOf(entry: Entry, { attempt }: Layer, isHook: boolean): Content {
+  function contentOf(entry: Entry, { attempt, occasion }: Layer, restartedFor: number | undefined): Content {
+    const isHook = occasionsOf(entry, entry.content).length > 0;
     const isRunAgain = isHook && attempt > 1;
-    if (entry.digest === own.digest && !isRunAgain && !entry.restartedFor) return object.spec;
+    // A release may have made it immutable. All that it held then came from the release.
+    const mayBeFrozen = occasion === "return" && isAmong(["ConfigMap.", "Secret."], entry) && isFrozen(own);
+    if (entry.digest === own.digest && !isRunAgain && !restartedFor) return object.spec;
     const content = contentFor(entry, object);
     const marks = isRunAgain
       ? { runFor: String(attempt) }
-      : entry.restartedFor && { restartedFor: String(entry.restartedFor) };
+      : restartedFor && { restartedFor: String(restartedFor) };
+    const recreate = formatAnnotations({ recreate: true });
     return {
       ...content,
       ...(marks && { template: withPodAnnotations(content.template, marks) }),
-      ...(isHook && { annotations: { ...formatAnnotations({ recreate: true }), ...content.annotations } }),
+      ...((isHook || mayBeFrozen) && { annotations: { ...recreate, ...content.annotations } }),
     };
   }
 
-  function copyUnder(layer: Layer | undefined): PinnedCopy {
-    const lag = lagOf(pins, isInLatest, layer);
-    if (!layer || !revisions.has(layer.revision)) return { goal: "untouched", lag };
-    const entry = entryAt(layer.revision);
-    const undone = layer.undone?.flatMap((revision) => entryAt(revision) ?? []) ?? [];
-    if (!entry) {
-      if (isDeleted && layer.revision === rollout?.revision) return { goal: "absent" };
-      // Only what a rollout has made goes again with it, and nothing that could hold data.
-      const madeSince = undone
-        .map(({ addedAt }) => addedAt)
-        .sort()
-        .at(-1);
-      return madeSince && !holdsData && !volumes
-        ? { goal: "absent", madeSince, lag }
-        : { goal: "untouched", lag };
-    }
-    const occasions = occasionsOf(entry, entry.content);
-    const isHook = occasions.length > 0;
-    const isYetToRun = occasions.includes("upgrade") && layer.revision !== rollout?.revision;
-    if (isHook && !occasions.includes(layer.occasion))
-      return { goal: "untouched", lag: isDeleted || isYetToRun || !isInLatest ? lag : undefined };
-    const isNeverReverted = holdsData && volumes !== "contained";
-    if (isNeverReverted && undone.some((other) => !isSameEntry(other, entry)))
-      return { goal: "untouched", lag: `${lag}, and a ${entry.kind} is never reverted` };
-    const isBehind =
-      isDeleted || isYetToRun || entry.digest !== own.digest || (isInLatest && !isSameEntry(entry, latest));
-    return { goal: "present", content: contentOf(entry, layer, isHook), lag: isBehind ? lag : undefined };
+  /** Only what a rollout has made goes again with it. */
+  function afterReturn(undone: readonly Entry[], isAdded: boolean, lag: string): PinnedCopy {
+    const mayLoseData = isNeverReverted(type.target) || (rulesFor(type.target).volumes && !isGuarded);
+    if (mayLoseData)
+      return { goal: "untouched", stays: true, lag: `${lag}, which never removes a ${own.kind}` };
+    if (isAdded && undone.some(({ cameWithCopies }) => cameWithCopies)) return { goal: "untouched", lag };
+    const olderThan = isAdded
+      ? undone
+          .flatMap(({ addedAt }) => addedAt ?? [])
+          .sort()
+          .at(-1)
+      : undefined;
+    return { goal: "absent", spares: { olderThan }, lag };
   }
 
   // Clusters with equal layers get one content, and so share a rendering.
-  const known = new Map<string, PinnedCopy>();
+  const contents = new Map<string, Content>();
+
+  function copyIn(cluster: JoinedCluster): PinnedCopy {
+    const { name } = cluster;
+    const isPlacedBy = (revision: number) => places.get(revision)?.placed.has(name) === true;
+    const { memberId = pins.memberIds.get(name) } = cluster.object.status ?? {};
+    const isRebuilt = memberId !== (pins.memberIds.get(name) ?? memberId);
+    const layer = (isRebuilt ? [] : layers.get(name))?.find(
+      ({ revision, through = Infinity }) =>
+        stepUnder(revisions.get(revision), id, isPlacedBy(revision)) <= through,
+    );
+    const lag = lagOf(pins, isInLatest, layer);
+    // What it runs has yet to be recorded.
+    if (!isDeleted && !latest) return { goal: "untouched", lag };
+    const isWanted = wanted.has(name) && !isDeleted;
+    if (!wanted.has(name) && ![...places.keys()].some(isPlacedBy)) return { goal: "absent" };
+    if (!layer || !revisions.has(layer.revision)) return { goal: "untouched", lag };
+
+    const entry = entryAt(layer.revision);
+    const undone = layer.undone?.filter(isPlacedBy).flatMap((revision) => entryAt(revision) ?? []) ?? [];
+    if (!entry || !isPlacedBy(layer.revision)) {
+      if (!isWanted && isOnLatest(layer)) return { goal: "absent" };
+      return undone.length > 0 ? afterReturn(undone, !entry, lag) : { goal: "untouched", lag };
+    }
+    const occasions = occasionsOf(entry, entry.content);
+    const isYetToRun = occasions.includes("upgrade") && !isOnLatest(layer);
+    if (occasions.length > 0 && !occasions.includes(layer.occasion))
+      return { goal: "untouched", lag: !isWanted || isYetToRun || !isInLatest ? lag : undefined };
+    if (isNeverReverted(entry) && undone.some((other) => !isSameIn(cluster, other, entry)))
+      return { goal: "untouched", stays: true, lag: `${lag}, and a ${entry.kind} is never reverted` };
+
+    const isBehind =
+      !isWanted || isYetToRun || entry.digest !== own.digest || (isInLatest && !isSameEntry(entry, latest));
+    const restartedFor = restartIn(name, entry);
+    const variant = [layer.revision, layer.attempt, layer.occasion, restartedFor].join();
+    const content = entryIn(contents, variant, () => contentOf(entry, layer, restartedFor));
+    return { goal: "present", content, lag: isBehind ? lag : undefined };
+  }
+
   return {
     stall:
       pins.isStalled && isInLatest
@@ -133,10 +139,10 @@ export function pinnedCopies(pins: AppPins, type: FederatedType, object: Federat
           }
         : undefined,
     isInLastGood: entryAt(rollout?.lastGood) !== undefined,
-    copyIn(cluster: string): PinnedCopy {
-      const layer = layerFor(id, layers.get(cluster) ?? [], revisions);
-      const key = layer ? [layer.revision, layer.attempt, layer.occasion, layer.undone].join() : "";
-      return entryIn(known, key, () => copyUnder(layer));
-    },
+    isRecorded: latest !== undefined,
+    copyIn,
   };
 }
+
+const isFrozen = ({ content: { template } }: Entry) =>
+  template?.immutable === true && (template.data ?? template.stringData ?? template.binaryData) !== undefined;

@@ -2,33 +2,43 @@ import { timestamp } from "@fedkit/kube-client/offline";
 import type { RolloutPlan, StagePlan } from "@fedkit/rollout-planner";
 import type { AppStage } from "../api/resources/app.js";
 
-type Plan = RolloutPlan<number>;
-
-function stateOf({ name }: StagePlan, { rollout, wait }: Plan): string {
-  if (rollout.halt?.stage === name) return "Failed";
-  if (rollout.passed.some(({ stage }) => stage === name)) return "Passed";
-  if (rollout.halt?.reason === "Undone" || rollout.revision === rollout.lastGood) return "Skipped";
-  if (wait?.stage !== name) return "Waiting";
-  return wait.for === "Approval" ? "AwaitingApproval" : wait.for === "Soak" ? "Soaking" : "Updating";
+export interface StageFindings {
+  plan: RolloutPlan<number>;
+  /** The stages that some joined cluster falls in. */
+  matched: ReadonlySet<string>;
+  /** The clusters that the rollout changes nothing in. */
+  unchanged: ReadonlySet<string>;
+  /** By stage, why it can't try the revision. */
+  untested: ReadonlyMap<string, string>;
 }
 
-function remarkOn({ name, clusters }: StagePlan, { rollout, stages }: Plan, matched: ReadonlySet<string>) {
-  const isLast = stages.at(-1)?.name === name;
-  const inherits = (what: string) => (isLast ? "" : `, so the next stage inherits its ${what}`);
-  if (!matched.has(name)) return `It matches no cluster${inherits("soak and approval")}`;
-  if (clusters.length === 0)
-    return `The app is placed in none of its clusters${inherits("soak and approval")}`;
-  return rollout.passed.some(({ stage, provedNothing }) => stage === name && provedNothing)
-    ? `It has proved nothing, since no replicas of the change ran there${inherits("soak")}`
+const waitingStates: Partial<Record<string, string>> = {
+  Approval: "AwaitingApproval",
+  Soak: "Soaking",
+  Test: "Untested",
+};
+
+function stateOf({ name }: StagePlan, { rollout, wait, stages }: StageFindings["plan"]): string {
+  if (rollout.halt?.stage === name) return "Failed";
+  const pass = rollout.passed.find(({ stage }) => stage === name);
+  if (pass) return pass.provedNothing && stages.at(-1)?.name !== name ? "Skipped" : "Passed";
+  if (rollout.halt?.reason === "Undone" || rollout.revision === rollout.lastGood) return "Skipped";
+  return wait?.stage === name ? (waitingStates[wait.for] ?? "Updating") : "Waiting";
+}
+
+function remarkOn({ name, clusters }: StagePlan, { plan, matched, unchanged, untested }: StageFindings) {
+  const pass = plan.rollout.passed.find(({ stage }) => stage === name);
+  const lack = pass ? undefined : untested.get(name);
+  if (lack ?? !matched.has(name)) return lack ?? "It matches no cluster";
+  const isSkipped = clusters.every((cluster) => unchanged.has(cluster));
+  const isLast = plan.stages.at(-1)?.name === name;
+  return pass?.provedNothing && !isSkipped && !isLast
+    ? "It has not tried the change, so the next stage inherits its soak"
     : undefined;
 }
 
-/** `matched` are the stages that some joined cluster falls in. */
-export function stageStatuses(
-  plan: Plan,
-  approved: readonly string[],
-  matched: ReadonlySet<string>,
-): AppStage[] {
+export function stageStatuses(findings: StageFindings, approved: readonly string[]): AppStage[] {
+  const { plan } = findings;
   return plan.stages.map((stage) => {
     const { name, soakMs, approval } = stage;
     const untilMs = plan.wait?.stage === name ? plan.wait.untilMs : undefined;
@@ -38,7 +48,7 @@ export function stageStatuses(
       soakSeconds: soakMs > 0 ? Math.ceil(soakMs / 1000) : undefined,
       soakEndsAt: untilMs === undefined ? undefined : timestamp(untilMs + 999),
       approval: approval ? (approved.includes(name) ? "Given" : "Required") : undefined,
-      message: remarkOn(stage, plan, matched),
+      message: remarkOn(stage, findings),
     };
   });
 }

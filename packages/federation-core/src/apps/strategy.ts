@@ -4,13 +4,13 @@ import { parseDuration } from "../api/duration.js";
 import { orError } from "../api/expected-errors.js";
 import type { Problem } from "../api/problem.js";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
+import type { PlacementGroups } from "../api/resources/app-placement.js";
 import { validate } from "../api/schema.js";
 import { matcherFor } from "../placement/placement.js";
 import type { PlacementRules } from "./choosing/choice.js";
 
 export interface AppStrategy extends Strategy {
   stageOf(labels: Labels | undefined): string;
-  placement?: PlacementRules | undefined;
 }
 
 /** Throws an `InputError` that names each wrong field. `what` names the spec in it. */
@@ -21,22 +21,23 @@ export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its 
   throw new InputError(`${what} is not valid: ${strategy.message}.`, { cause: strategy });
 }
 
+const deadlineOf = ({ rollout }: AppSpec) => Math.ceil(parseDuration(rollout?.deadline ?? "10m") ?? Infinity);
+
 function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
-  const { stages = [], deadline = "10m", onFailure } = rollout;
+  const { stages = [], onFailure } = rollout;
   const matchers = stages.map(({ name, clusterSelector }) => ({
     name,
     matches: matcherFor(clusterSelector, `stage "${name}"`),
   }));
-  const deadlineMs = Math.ceil(parseDuration(deadline) ?? Infinity);
+  if (placement) placementRules({ spec: { placement } }, placement.groups);
   return {
     stages: stages.map(({ clusterSelector, soak = "0s", ...stage }) => ({
       ...stage,
       soakMs: parseDuration(soak),
     })),
-    deadlineMs,
+    deadlineMs: deadlineOf({ rollout }),
     onFailure,
     stageOf: (labels) => matchers.find(({ matches }) => matches(labels))?.name ?? lastStageName,
-    placement: placement && rulesOf(placement, deadlineMs),
   };
 }
 
@@ -49,10 +50,10 @@ export function usableStrategy(app: FleetApp): { strategy: AppStrategy; fault?: 
   return { strategy: readStrategy({}), fault: { reason: "InvalidSpec", message: strategy.message } };
 }
 
-/** Throws an `InputError` for a bad selector. */
-function rulesOf(
-  { groups, replaceAfter = "" }: NonNullable<AppSpec["placement"]>,
-  deadlineMs: number,
+/** A revision's groups, with the app's present times. Throws an `InputError` for a bad selector. */
+export function placementRules(
+  { spec = {} }: Pick<FleetApp, "spec">,
+  groups: PlacementGroups,
 ): PlacementRules {
   return {
     groups: groups.map(({ name, clusterSelector = {}, count, spreadBy, prefer = [] }) => ({
@@ -65,7 +66,7 @@ function rulesOf(
         selector: formatSelector(selector),
       })),
     })),
-    replaceAfterMs: parseDuration(replaceAfter) ?? Infinity,
-    deadlineMs,
+    replaceAfterMs: parseDuration(spec.placement?.replaceAfter ?? "") ?? Infinity,
+    deadlineMs: deadlineOf(spec),
   };
 }

@@ -23,8 +23,8 @@ export type DesiredCopy =
       readonly options: Extract<Intent, { goal: "delete" }>["options"];
       readonly hostMark: string | undefined;
       readonly hold?: Hold;
-      /** A copy that was made before this time stays. */
-      readonly madeSince?: string;
+      /** For a rollback. The copy stays if it was taken over, or was made before the time given. */
+      readonly spares?: { olderThan?: string | undefined };
       readonly suspension?: Suspension;
     }
   /** Whatever is there. */

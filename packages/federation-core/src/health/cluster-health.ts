@@ -2,7 +2,7 @@ import { jsonEqual, timestamp } from "@fedkit/kube-client/offline";
 import { isClusterReady, type ClusterCondition, type KubeFedCluster } from "../api/resources/cluster.js";
 
 export type Probe =
-  | { state: "ready"; kubernetesVersion?: string | undefined }
+  | { state: "ready"; kubernetesVersion?: string | undefined; memberId?: string | undefined }
   /** It answered, but not with "ok". */
   | { state: "unhealthy" }
   | { state: "unreachable" | "malformed"; cause: string };
@@ -70,13 +70,20 @@ export function planClusterStatus({
 
   const findings = findingsOf(probe);
   const kubernetesVersion = (ready ? probe.kubernetesVersion : undefined) ?? previous?.kubernetesVersion;
+  const memberId = (ready ? probe.memberId : undefined) ?? previous?.memberId;
   const stored = previous?.conditions.map(({ type, status, reason, message }) => ({
     type,
     status,
     reason,
     message,
   }));
-  if (jsonEqual(findings, stored) && kubernetesVersion === previous?.kubernetesVersion) return undefined;
+  if (
+    jsonEqual(
+      [findings, kubernetesVersion, memberId],
+      [stored, previous?.kubernetesVersion, previous?.memberId],
+    )
+  )
+    return undefined;
 
   const lastProbeTime = timestamp(nowMs);
   const steadySince = flips ? undefined : previous?.conditions[0]?.lastTransitionTime;
@@ -84,6 +91,7 @@ export function planClusterStatus({
   return {
     ...previous,
     kubernetesVersion,
+    ...(memberId && { memberId }),
     conditions: findings.map((finding) => ({ ...finding, lastProbeTime, lastTransitionTime })),
   };
 }

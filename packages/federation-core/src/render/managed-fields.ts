@@ -1,4 +1,11 @@
-import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
+import {
+  isJsonObject,
+  jsonEqual,
+  parseJson,
+  valueAt,
+  type JsonObject,
+  type KubeObject,
+} from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { managedLabel } from "../api/names.js";
 import type { FieldPath } from "../api/fields.js";
@@ -132,4 +139,30 @@ export function changesUndone(before: KubeObject | undefined, after: KubeObject)
     named(without(fieldsV1, stillTheirs), manager),
   );
   return taken.length > 0 ? taken : named(without(fieldsOf(oursOf(after)), fieldsOf(managersOf(before))));
+}
+
+/** The part of a value that a set of fields names. */
+function partOf(value: unknown, fields: JsonObject): unknown {
+  const named = Object.entries(fields).filter(([key]) => key !== ".") as [string, JsonObject][];
+  if (named.length === 0) return value;
+  if (!Array.isArray(value)) {
+    const parts = named.map(([key, inner]) => [key.slice(2), partOf(valueAt(value, key.slice(2)), inner)]);
+    return value && Object.fromEntries(parts.filter(([, part]) => part !== undefined));
+  }
+  const names = (key: string, item: unknown) => {
+    const wanted = parseJson(key.slice(2));
+    return key.startsWith("k:") && isJsonObject(wanted)
+      ? Object.entries(wanted).every(([field, part]) => jsonEqual(valueAt(item, field), part))
+      : jsonEqual(item, wanted);
+  };
+  return value.flatMap((item: unknown) => {
+    const [, inner] = named.find(([key]) => names(key, item)) ?? [];
+    return inner ? [partOf(item, inner)] : [];
+  });
+}
+
+/** What we last applied to the copy. `undefined` for one that we have written in another way. */
+export function appliedPartOf(copy: KubeObject): JsonObject | undefined {
+  const { fieldsV1 } = managersOf(copy).find(isOurApply) ?? {};
+  return fieldsV1 && !needsHandover(copy) ? (partOf(copy, fieldsV1) as JsonObject) : undefined;
 }

@@ -5,7 +5,7 @@ import { RenderError } from "../api/failure.js";
 import { groupBy } from "../api/lists.js";
 import { memoize } from "../api/memoize.js";
 import type { FederatedObject, Override } from "../api/resources/federated.js";
-import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
+import { hostMarkOf, type ClusterLabels, type JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { JobRun } from "../api/stored-state.js";
 import { patchesFor, rulePatchesFor } from "./overrides.js";
 import { renderCopy, type RenderInput } from "./render.js";
@@ -102,7 +102,11 @@ export class Renderings {
 }
 
 /** Or what is wrong with them, which rendering will report. */
-function patchesIn(cluster: JoinedCluster, { overrideRules }: Content, overrides: Override[] | undefined) {
+export function patchesIn(
+  cluster: ClusterLabels,
+  { overrideRules }: Content,
+  overrides: Override[] | undefined,
+) {
   if (!overrideRules && !overrides) return [];
   const gather = () => [...rulePatchesFor(overrideRules, cluster), ...patchesFor(overrides, cluster.name)];
   const patches = orError(RenderError, gather);

@@ -106,9 +106,10 @@ export function planHolds(input: GuardInput): GuardState | undefined {
     const rendering = copies.get(cluster)?.rendering;
     return rendering !== undefined && recreationHold(cluster, rendering).id === id;
   });
-  // A cluster that keeps a deleted object's copy until its stage is leaving already.
+  // A cluster that keeps its copy until its stage is leaving already.
+  const selected = new Set(intent.goal === "propagate" ? intent.selected : []);
   const isLeaving = ({ name }: ClusterLabels) =>
-    intent.goal === "delete" ? copies.has(name) : copies.get(name)?.goal === "absent";
+    copies.has(name) && (!selected.has(name) || copies.get(name)?.goal === "absent");
   const leaving = input.clusters.filter(isLeaving);
   if (leaving.length === 0) return { selectors, removals: noRemovals, approvedRecreations };
 

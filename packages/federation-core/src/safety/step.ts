@@ -1,5 +1,6 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
+import { annotationOf } from "../api/annotations.js";
 import { stopFor, type Hold } from "../api/hold.js";
 import { isWrite, planCopy, planRemoval, type Draft, type DraftWrite } from "../copies/draft.js";
 import type { DesiredCopy, Goal } from "../copies/goal.js";
@@ -31,10 +32,11 @@ export function stopOf(desired: DesiredCopy | undefined): Stop | undefined {
 
 function draftAbsence(desired: Goal<"absent">, facts: CopyFacts): Draft {
   const { copy, run } = facts;
-  const { orphan, suspension } = desired;
+  const { orphan, suspension, spares } = desired;
   const draft = planRemoval(desired, facts);
   const { creationTimestamp = "" } = copy?.metadata ?? {};
-  if (draft.action === "delete" && creationTimestamp < (desired.madeSince ?? ""))
+  const isOlder = annotationOf(copy, "origin") === "Adopted" || creationTimestamp < (spares?.olderThan ?? "");
+  if (draft.action === "delete" && spares && isOlder)
     return {
       action: "wait",
       status: "AwaitingRollout",

@@ -108,8 +108,9 @@ function judgeTakeover(write: Update, { rendering, guard }: Goal<"present">, evi
     return clear(isOlder ? marked(write, "Adopted") : write);
   }
 
-  // A copy that we have released still says where it came from.
-  const takeover = clear(isHostNamespace || wasWrittenByUs(copy) ? write : marked(write, "Adopted"));
+  // A Namespace that we have released still says where it came from.
+  const saysOrigin = isHostNamespace || (isContainer(type.target) && wasWrittenByUs(copy));
+  const takeover = clear(saysOrigin ? write : marked(write, "Adopted"));
   const id = takeoverId(cluster, copy);
   if (!guard || isAgreed(guard.agreements, id)) return takeover;
   if (!trial) return { action: "ask", about: "trial", copy, write };

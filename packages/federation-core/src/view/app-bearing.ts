@@ -1,13 +1,13 @@
 // How an object's app bears on where its copies go.
 import { annotationOf } from "../api/annotations.js";
-import { collecting } from "../api/input-problems.js";
 import { isSuspended } from "../api/metadata.js";
 import { appOf, type FleetApp } from "../api/resources/app.js";
-import type { AppPins, AppProblem } from "../apps/pinned-copies.js";
+import type { AppPins, AppProblem } from "../apps/pins.js";
 import type { Intent } from "../placement/intent.js";
-import { clustersAllowedFor, namesForeignApp } from "../placement/teams.js";
-import { chosenFor, objectAt, withObject, type FleetView, type ObjectKey } from "./fleet-view.js";
-import { pendingIntent, safeIntentOf } from "./safe-intent.js";
+import { namesForeignApp } from "../placement/teams.js";
+import { chosenFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
+import { selectedBy } from "./places.js";
+import { pendingIntent } from "./safe-intent.js";
 
 const foreignApp: AppProblem = {
   problem: { reason: "AppNotAllowed", message: "A team's object can only be in an app of its own namespace" },
@@ -25,7 +25,8 @@ interface AppBearing {
 
 export function appBearingOn(view: FleetView, key: ObjectKey): AppBearing {
   const object = objectAt(view, key);
-  const ref = view.facts(key).hasLeftHost ? undefined : appOf(object);
+  const { hasLeftHost, isStandIn } = view.facts(key);
+  const ref = hasLeftHost && !isStandIn ? undefined : appOf(object);
   if (!ref) return { isAppSuspended: false };
   const pins = namesForeignApp(object, view.settings.teams) ? foreignApp : view.pins(ref);
   if (pins === "pending") return { stop: pins, isAppSuspended: undefined };
@@ -41,11 +42,12 @@ export function appBearingOn(view: FleetView, key: ObjectKey): AppBearing {
   };
 }
 
-/** Without its app an object changes no copy, but its deletion still cascades. */
-export function withinApp(intent: Intent, stop: AppBearing["stop"]): Intent {
+/** Without its app an object changes no copy, but its deletion still cascades. Nobody has deleted a stand-in. */
+export function withinApp(intent: Intent, stop: AppBearing["stop"], isStandIn = false): Intent {
   if (!stop) return intent;
   if (stop === "pending") return pendingIntent;
-  const isStopped = intent.goal === "propagate" || (intent.goal === "delete" && !stop.isMissing);
+  const isStopped =
+    intent.goal === "propagate" || (intent.goal === "delete" && (isStandIn || !stop.isMissing));
   return isStopped ? { goal: "blocked", problem: stop.problem } : intent;
 }
 
@@ -64,23 +66,15 @@ export function withinChoice(
   };
 }
 
-/** The clusters that keep a deleted object's copy until their stage. */
+/** The clusters that a deleted object would have, if it were alive. */
 export function placedIfAlive(view: FleetView, key: ObjectKey): Set<string> {
-  const object = objectAt(view, key);
-  const alive = withObject(view, key, {
-    ...object,
-    metadata: { ...object.metadata, deletionTimestamp: undefined },
-  });
-  const { intent } = withinChoice(alive, key, safeIntentOf(alive, key));
-  if (intent.goal === "propagate") return new Set(intent.selected);
-  // The holders come from an annotation, which a team can write.
-  const allowed = collecting([], () => clustersAllowedFor(object, view.clusters, view.settings.teams));
-  return new Set(view.holders(key).filter((name) => allowed?.some((cluster) => cluster.name === name)));
+  const selected = selectedBy(view, key, objectAt(view, key).spec.placement ?? {});
+  const { intent } = withinChoice(view, key, { goal: "propagate", selected, warnings: [] });
+  return new Set(intent.goal === "propagate" ? intent.selected : []);
 }
 
-/** The view as it would be if no app had stages, so that each object goes at once to the clusters of its app. */
-export function withoutStages(view: FleetView): FleetView {
-  const choiceIn = (pins: ReturnType<FleetView["pins"]>) =>
-    typeof pins === "object" && "chosen" in pins ? pins.chosen : undefined;
-  return { ...view, pins: (app) => ({ chosen: choiceIn(view.pins(app)) }) };
-}
+/** The view as it would be if no object were in an app, so that each goes at once to all its clusters. */
+export const withoutStages = (view: FleetView): FleetView => ({
+  ...view,
+  pins: () => ({ chosen: undefined }),
+});

@@ -5,22 +5,19 @@ import { isSuspended } from "../api/metadata.js";
 import type { FleetApp } from "../api/resources/app.js";
 import { isDrained } from "../api/resources/cluster.js";
 import type { ChoiceInput, Presence } from "../apps/choosing/choice.js";
+import { pinnedPlacementOf } from "../apps/revisions/placement.js";
 import { isWorkloadType } from "../health/rules.js";
 import { assignedTo } from "../scheduling/assignments.js";
 import { availabilityOf } from "../scheduling/availability.js";
 import { podsThatFit } from "../scheduling/room.js";
-import { namespaceFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
-import { intentIn } from "./safe-intent.js";
-import { pathsOf, preferenceFor } from "./schedule.js";
+import { objectAt, pathsOf, preferenceFor, type FleetView, type ObjectKey } from "./fleet-view.js";
+import { selectedBy } from "./places.js";
 
 /** Where the object could go if its app chose every cluster. A scheduler's list of clusters only follows the choice. */
 export function reachOf(view: FleetView, key: ObjectKey): string[] {
-  const [object, namespace] = [objectAt(view, key), namespaceFor(view, key)];
-  const { clusterSelector = {} } = object.spec.placement ?? {};
-  const spec = preferenceFor(view, key) ? { ...object.spec, placement: { clusterSelector } } : object.spec;
-  const alive = { ...object, metadata: { ...object.metadata, deletionTimestamp: undefined }, spec };
-  const intent = intentIn(view, key.type, alive, typeof namespace === "object" ? namespace : undefined);
-  return intent.goal === "propagate" ? intent.selected : [];
+  const preference = preferenceFor(view, key);
+  const spec = typeof preference === "object" ? preference.spec : undefined;
+  return selectedBy(view, key, pinnedPlacementOf(objectAt(view, key), spec));
 }
 
 /** From a cluster's health in its app's status. */
@@ -29,14 +26,18 @@ export function stateOf(health: string | undefined): Presence["state"] {
   return health === "Healthy" ? health : "Unknown";
 }
 
-/** `conditionIn` says how the app is doing in a cluster. */
+interface ChoiceTerms {
+  /** How the app is doing in a cluster. */
+  conditionIn: (cluster: string) => Pick<Presence, "state" | "isRollingOut">;
+  /** Where an object could go. Default: by its placement as it is now. */
+  reachFor?: (key: ObjectKey) => Iterable<string>;
+  nowMs: number;
+}
+
 export function choiceInputOf(
   view: FleetView,
   app: FleetApp,
-  {
-    conditionIn,
-    nowMs,
-  }: { conditionIn: (cluster: string) => Pick<Presence, "state" | "isRollingOut">; nowMs: number },
+  { conditionIn, reachFor = (key) => reachOf(view, key), nowMs }: ChoiceTerms,
 ): Omit<ChoiceInput, "rules" | "stored"> {
   const [ref, delays] = [{ name: "", ...app.metadata }, view.settings.scheduler];
   const keys = view.objectsIn(ref);
@@ -44,7 +45,7 @@ export function choiceInputOf(
   const workloads = keys.filter(({ type }) =>
     isWorkloadType({ target: type.target, paths: pathsOf(view, type) }),
   );
-  const reach = new Set((workloads.length > 0 ? workloads : keys).flatMap((key) => reachOf(view, key)));
+  const reach = new Set((workloads.length > 0 ? workloads : keys).flatMap((key) => [...reachFor(key)]));
   const holders = new Set(keys.flatMap(view.holders));
   const hasShareIn = (cluster: string) => (key: ObjectKey) =>
     preferenceFor(view, key) &&

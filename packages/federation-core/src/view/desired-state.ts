@@ -3,7 +3,9 @@ import type { Hashes } from "@fedkit/version-manager/offline";
 import { entryIn } from "../api/memoize.js";
 import type { Problem } from "../api/problem.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
-import { pinnedCopies, type AppPins, type PinnedCopy } from "../apps/pinned-copies.js";
+import { pinnedCopies, type PinnedCopy } from "../apps/pinned-copies.js";
+import type { AppPins } from "../apps/pins.js";
+import type { ObjectPlaces } from "../apps/progress/survey.js";
 import type { DesiredCopy, Goal } from "../copies/goal.js";
 import type { Intent } from "../placement/intent.js";
 import { suspensionOf } from "../placement/suspension.js";
@@ -14,12 +16,18 @@ import { copyGuardOf, guardFor, planHolds, type GuardState } from "../safety/hol
 import { boundsDivider } from "../scheduling/autoscaler.js";
 import { appBearingOn, placedIfAlive, withinApp, withinChoice } from "./app-bearing.js";
 import { namespaceFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
+import { placesOf } from "./places.js";
 import { safeIntentOf } from "./safe-intent.js";
 
 /** How an object's app bears on its copies. */
 export interface Staging {
-  /** The clusters that the placement selects, even while the object is being deleted. */
+  /** The clusters that the object's placement selects, even while it is being deleted, or that some revision's does. */
   readonly placed: ReadonlySet<string>;
+  readonly places: ObjectPlaces;
+  /** The clusters where going back leaves the copy as it is. */
+  readonly stays: readonly string[];
+  /** Whether the app's latest revision has the object. */
+  readonly isRecorded: boolean;
   /** By cluster, why its copy is not to be as the object says. */
   readonly lags: ReadonlyMap<string, string>;
   /** Whether a rollback may yet need the deleted object. */
@@ -52,7 +60,11 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
   const [object, facts, governing] = [objectAt(view, key), view.facts(key), namespaceFor(view, key)];
   const [{ clusters, settings }, { type }] = [view, key];
   const { app, pins: appPins, stop, isAppSuspended } = appBearingOn(view, key);
-  const { intent, unchosen } = withinChoice(view, key, withinApp(safeIntentOf(view, key), stop));
+  const { intent, unchosen } = withinChoice(
+    view,
+    key,
+    withinApp(safeIntentOf(view, key), stop, facts.isStandIn),
+  );
   const selected = new Set(intent.goal === "propagate" ? intent.selected : []);
   const holders = new Set(intent.goal === "ignore" ? [] : view.holders(key));
   const source = { type, object, templateAnnotations: settings.templateAnnotations };
@@ -63,35 +75,38 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
   const namespace = type.target.namespaced && typeof governing === "object" ? governing : undefined;
   const copyGuard = copyGuardOf(type, object, settings.deletionGuard);
   const removalGuard = guardFor(object, settings);
-  const pins =
-    appPins && ["propagate", "delete"].includes(intent.goal)
-      ? pinnedCopies(appPins, type, object)
-      : undefined;
-  const placed = pins && intent.goal === "delete" ? placedIfAlive(view, key) : selected;
-  const lags = new Map<string, string>();
+  const isStaged = appPins && ["propagate", "delete"].includes(intent.goal);
+  const places: ObjectPlaces = isStaged ? placesOf(view, key, appPins) : new Map();
+  const wanted = isStaged && intent.goal === "delete" ? placedIfAlive(view, key) : selected;
+  const isGuarded = removalGuard !== undefined;
+  const pins = isStaged ? pinnedCopies(appPins, { type, object, places, wanted, isGuarded }) : undefined;
+  const placed = pins
+    ? new Set([wanted, ...[...places.values()].map((each) => each.placed)].flatMap((each) => [...each]))
+    : selected;
+  const [lags, stays] = [new Map<string, string>(), Array<string>()];
 
   function copyIn(cluster: JoinedCluster): DesiredCopy {
     if (intent.goal === "blocked") return { goal: "untouched" };
-    const copy = placed.has(cluster.name)
-      ? placedIn(cluster, pins?.copyIn(cluster.name))
-      : absentFrom(cluster);
+    const own = selected.has(cluster.name) ? { goal: "present" as const, content: object.spec } : undefined;
+    const copy = goalIn(cluster, pins?.copyIn(cluster) ?? own ?? { goal: "absent" });
     const suspension = suspensionOf({ object, app, namespace, cluster: cluster.object });
     return suspension ? { ...copy, suspension } : copy;
   }
 
-  function placedIn(cluster: JoinedCluster, pinned: PinnedCopy | undefined): DesiredCopy {
-    if (!pinned) return presentIn(cluster, object.spec);
+  function goalIn(cluster: JoinedCluster, pinned: PinnedCopy): DesiredCopy {
     if (pinned.lag) lags.set(cluster.name, pinned.lag);
     if (pinned.goal === "present") return presentIn(cluster, pinned.content);
-    if (pinned.goal === "untouched") return { goal: "untouched" };
-    return { ...absentFrom(cluster), ...(pinned.madeSince && { madeSince: pinned.madeSince }) };
+    if (pinned.goal === "absent")
+      return { ...absentFrom(cluster), ...(pinned.spares && { spares: pinned.spares }) };
+    if (pinned.stays) stays.push(cluster.name);
+    return { goal: "untouched" };
   }
 
   function absentFrom(cluster: JoinedCluster): Goal<"absent"> {
     return {
       goal: "absent",
       target: type.target,
-      isGuarded: removalGuard !== undefined,
+      isGuarded,
       orphan: intent.goal === "orphan",
       options: intent.goal === "delete" ? intent.options : {},
       hostMark: hostMarkOf(cluster),
@@ -139,7 +154,17 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
     isAppSuspended,
     pins: appPins,
     ...(writer && { writer }),
-    ...(pins && { staging: { placed, lags, keepsFinalizer, stall: pins.stall } }),
+    ...(pins && {
+      staging: {
+        placed,
+        places,
+        lags,
+        stays,
+        keepsFinalizer,
+        isRecorded: pins.isRecorded,
+        stall: pins.stall,
+      },
+    }),
   };
 }
 

@@ -8,7 +8,7 @@ import type { JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import type { Settings } from "../api/resources/settings.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
-import type { AppPins, AppProblem } from "../apps/pinned-copies.js";
+import type { AppPins, AppProblem } from "../apps/pins.js";
 import type { Circumstances } from "../safety/causes.js";
 import type { ReplicaCount } from "../scheduling/measure.js";
 
@@ -29,11 +29,13 @@ export interface HostFacts extends Circumstances {
   neededPolicy?: boolean | undefined;
   /** Whether the host has removed the object without waiting for our finalizer. It is then in no app. */
   hasLeftHost?: boolean | undefined;
+  /** Whether it only stands in for an object that was pruned, and that its app has gone back to. */
+  isStandIn?: boolean | undefined;
 }
 
 /** All that a reader who has not read an app's revisions knows of its pins. */
 export interface AppChoice {
-  chosen: ChosenClusters | undefined;
+  chosen: AppPins["chosen"];
 }
 
 export interface EnabledType {
@@ -100,5 +102,21 @@ export function chosenFor(view: FleetView, object: FederatedObject): ChosenClust
   if (!ref) return undefined;
   const pins = view.pins(ref);
   if (pins === "pending" || "problem" in pins) return "unknown";
-  return pins.chosen ?? ("layers" in pins && view.app(ref)?.spec?.placement ? "unknown" : undefined);
+  const isUnrevised = "layers" in pins && !pins.rollout && view.app(ref)?.spec?.placement;
+  return isUnrevised ? "unknown" : pins.chosen;
+}
+
+export const pathsOf = (view: FleetView, { name }: FederatedType): SchedulingPaths | undefined =>
+  view.types.find(({ type }) => type.name === name)?.paths;
+
+/** The preference that governs the object, if the scheduler runs. */
+export function preferenceFor(
+  view: FleetView,
+  { type, key }: ObjectKey,
+): ReplicaSchedulingPreference | "pending" | undefined {
+  const preference =
+    view.settings.scheduler.enabled && pathsOf(view, type) ? view.preference(key) : undefined;
+  return preference === "pending" || preference?.spec?.targetKind === type.federated.kind
+    ? preference
+    : undefined;
 }

@@ -8,8 +8,8 @@ import { teamOf } from "../api/resources/team.js";
 import { planIntent, type Intent } from "../placement/intent.js";
 import { lacksItsPolicy } from "../safety/helm-slip.js";
 import { guardFor } from "../safety/holds.js";
-import { namespaceFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
-import { awaitsDivision } from "./schedule.js";
+import { divisionOf, isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
+import { namespaceFor, objectAt, type EnabledType, type FleetView, type ObjectKey } from "./fleet-view.js";
 
 /** The view will soon know more, so nothing should be stored or reported on this. */
 export const pendingIntent = {
@@ -23,7 +23,7 @@ const blocked = (reason: string, message: string): Intent => ({
 });
 
 /** What the object's own placement asks for. */
-export function intentIn(
+function intentIn(
   { clusters, systemNamespace, settings: { scope, templateAnnotations, teams } }: FleetView,
   type: FederatedType,
   object: FederatedObject,
@@ -39,6 +39,22 @@ export function intentIn(
     templateAnnotations,
     teams,
   });
+}
+
+/** Whether the object is an autoscaler that must not be sent yet, since each member would get the bounds for them all. */
+function awaitsDivision(
+  view: FleetView,
+  { target }: FederatedType,
+  object: FederatedObject,
+): boolean | "pending" {
+  const isUndivided = isAutoscalerType(target) && view.settings.scheduler.enabled && !divisionOf(object);
+  const { kind, key } = (isUndivided ? scaleTargetOf(object) : undefined) ?? {};
+  const preference = key === undefined ? undefined : view.preference(key);
+  if (preference === "pending") return preference;
+  if (preference && excessOf(preference)) return true;
+  const isGoverned = ({ type, paths }: EnabledType) =>
+    paths && type.target.kind === kind && type.federated.kind === preference?.spec?.targetKind;
+  return preference !== undefined && view.types.some(isGoverned);
 }
 
 export function safeIntentOf(view: FleetView, key: ObjectKey): Intent {

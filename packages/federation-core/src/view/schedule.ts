@@ -1,57 +1,43 @@
-import { excessOf } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, withAnnotations } from "../api/annotations.js";
+import { collecting } from "../api/input-problems.js";
 import { appOf } from "../api/resources/app.js";
-import type { FederatedObject } from "../api/resources/federated.js";
-import type { FederatedType } from "../api/resources/federated-type.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
-import type { SchedulingPaths } from "../api/resources/type-config.js";
-import { divisionOf, isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
+import { scaleTargetOf } from "../scheduling/autoscaler.js";
+import { preferenceOf, wishOf } from "../scheduling/preference.js";
 import type { Schedule } from "../scheduling/report.js";
 import { planSplit } from "../scheduling/split.js";
 import {
   chosenFor,
   objectAt,
+  pathsOf,
+  preferenceFor,
   withObject,
-  type EnabledType,
   type FleetView,
   type ObjectKey,
 } from "./fleet-view.js";
-
-export const pathsOf = (view: FleetView, { name }: FederatedType): SchedulingPaths | undefined =>
-  view.types.find(({ type }) => type.name === name)?.paths;
-
-/** The preference that governs the object, if the scheduler runs. */
-export function preferenceFor(
-  view: FleetView,
-  { type, key }: ObjectKey,
-): ReplicaSchedulingPreference | "pending" | undefined {
-  const preference =
-    view.settings.scheduler.enabled && pathsOf(view, type) ? view.preference(key) : undefined;
-  return preference === "pending" || preference?.spec?.targetKind === type.federated.kind
-    ? preference
-    : undefined;
-}
+import { stagedCandidates } from "./places.js";
 
 /** Kubernetes heeds none of several autoscalers for one workload, so the first by name will do. */
 export function autoscalerFor(view: FleetView, { type, key }: ObjectKey): ObjectKey | undefined {
   return view.autoscalers(key).find((each) => scaleTargetOf(objectAt(view, each))?.kind === type.target.kind);
 }
 
-/** Whether the object is an autoscaler that must not be sent yet, since each member would get the bounds for them all. */
-export function awaitsDivision(
-  view: FleetView,
-  { target }: FederatedType,
-  object: FederatedObject,
-): boolean | "pending" {
-  const isUndivided = isAutoscalerType(target) && view.settings.scheduler.enabled && !divisionOf(object);
-  const { kind, key } = (isUndivided ? scaleTargetOf(object) : undefined) ?? {};
-  const preference = key === undefined ? undefined : view.preference(key);
-  if (preference === "pending") return preference;
-  if (preference && excessOf(preference)) return true;
-  const isGoverned = ({ type, paths }: EnabledType) =>
-    paths && type.target.kind === kind && type.federated.kind === preference?.spec?.targetKind;
-  return preference !== undefined && view.types.some(isGoverned);
+/** The preference, with the clusters that the workload's app lets it use just now. */
+function stagedPreference(view: FleetView, key: ObjectKey, preference: ReplicaSchedulingPreference) {
+  const [app, { spec }] = [appOf(objectAt(view, key)), preference];
+  const pins = app && view.pins(app);
+  const staged = spec && typeof pins === "object" && "layers" in pins && stagedCandidates(view, key, pins);
+  const wish = staged && collecting([], () => wishOf(spec, view.clusters));
+  if (!staged || !wish) return preference;
+  const weight = Math.max(1, ...Object.values(wish.preferences).map((each) => each.weight ?? 0));
+  const clusters = Object.fromEntries(
+    staged.names.map((name) => [name, preferenceOf(wish, name) ?? { weight }]),
+  );
+  // A cluster is added in order to run there.
+  const rebalance = staged.isAdding || spec.rebalance;
+  const terms = { clusters, clustersByLabel: [], intersectWithClusterSelector: false, rebalance };
+  return { ...preference, spec: { ...spec, ...terms } };
 }
 
 /** What its preference makes of a workload now. `undefined` if none is known to govern it. */
@@ -63,7 +49,7 @@ export function planSchedule(view: FleetView, key: ObjectKey, nowMs: number): Sc
   const { clusters, failoverBrake, settings } = view;
   const [app, autoscaler] = [appOf(object), autoscalerFor(view, key)];
   return planSplit({
-    preference,
+    preference: stagedPreference(view, key, preference),
     object,
     paths,
     namespace: view.namespace(object.metadata.namespace ?? ""),

@@ -12,7 +12,7 @@ import {
 import { InputError, keyOf } from "@fedkit/kube-client";
 import { InvalidArgumentError, type Command } from "commander";
 import { plain, print, printWarnings } from "../../terminal/output.js";
-import { actionWord, diffLines } from "../../terminal/plan-view.js";
+import { formatChanges } from "../../terminal/plan-view.js";
 import { formatHistory, formatMoves, formatRollout } from "../../terminal/rollout-view.js";
 import { revisionNumber } from "../flags/flag-values.js";
 import {
@@ -82,11 +82,7 @@ async function showHistory(
     return;
   }
   const changes = await diffRevisions(host, { ...query, ...flags.diff });
-  const lines = changes.flatMap((change) => [
-    `${actionWord(change.action)} ${plain(`${change.kind} ${keyOf(change)}`)}`,
-    ...diffLines(change.diff),
-  ]);
-  reporter.show(changes, () => lines.join("\n") || "They are the same.");
+  reporter.show(changes, () => formatChanges(changes) || "They are the same.");
 }
 
 export function rolloutCommands(program: Command, signal: AbortSignal): void {
@@ -116,7 +112,10 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
     .description(
       "Approve the stage whose turn has come. The stage starts as soon as the stages before it are healthy.",
     )
-    .option("--stage <name>", "Approve this stage, even if its turn has not come yet.")
+    .option(
+      "--stage <name>",
+      "Approve this stage, even if its turn has not come yet. If the stage can't try the revision, go on without it.",
+    )
     .option(
       "--revision <number>",
       "Approve only if this is the revision that is being rolled out.",
@@ -131,7 +130,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
 
   requestCommand(rollout, "undo")
     .description(
-      "Return every cluster to an earlier revision of an app at once. The federated objects on the host keep your edit, so correct or revert them afterwards.",
+      "Return every cluster to an earlier revision of an app at once, and list what that changes. The federated objects on the host keep your edit, so correct or revert them afterwards.",
     )
     .option(
       "--to-revision <number>",
@@ -140,7 +139,11 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
     )
     .action(async (name: string, flags: HostFlags & { toRevision?: number }) => {
       const { host, query, reporter } = await open(name, flags, signal);
-      const { revision, ...result } = await undoRollout(host, { ...query, toRevision: flags.toRevision });
+      const { revision, reverts, ...result } = await undoRollout(host, {
+        ...query,
+        toRevision: flags.toRevision,
+      });
+      if (reverts.length > 0) print(formatChanges(reverts));
       const state =
         result.changes.length > 0
           ? `${reporter.is} going back to revision ${revision}`

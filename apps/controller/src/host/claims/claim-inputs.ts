@@ -1,11 +1,14 @@
 import type { FederatedObject } from "@fedkit/federation-core/api";
+import { entryIdOf, partsOfId } from "@fedkit/federation-core/apps";
 import { claimedHolders, isLeftover } from "@fedkit/federation-core/placement";
 import type { Stored } from "@fedkit/kube-client";
 import type { VersionManager } from "@fedkit/version-manager";
 import type { Claim, ClaimFacts, Claims } from "../../fleet/claim-store.js";
 import type { TypeCaches } from "../../fleet/member-copies.js";
+import type { Wakes } from "../../fleet/kind-hooks.js";
 import type { Cluster, MemberList } from "../../fleet/member-list.js";
 import type { HoldRecords } from "../holds/hold-records.js";
+import type { AppObjects } from "../rollouts/app-objects.js";
 import { outranClaim } from "./claim-patch.js";
 import { hostFactsOf, type FactSources } from "./host-facts.js";
 import { releaseFinder } from "./host-releases.js";
@@ -16,6 +19,8 @@ interface InputParts extends FactSources {
   claims: Claims;
   versions: Pick<VersionManager, "clusters">;
   holdRecords: Pick<HoldRecords, "neededPolicy">;
+  appObjects: Pick<AppObjects, "standIns">;
+  wakes: Wakes;
 }
 
 /** What the view says of one type's objects: the objects, their holders, and what the host was asked about them. */
@@ -35,10 +40,28 @@ export class ClaimInputs {
         this.#unfinalized.set(key, { ...lastState, metadata: { ...lastState.metadata, deletionTimestamp } });
       }
     });
+    parts.appObjects.standIns.changes.subscribe(tasks, ({ id, ended }) => {
+      const [typeName, key] = partsOfId(id);
+      if (typeName !== caches.type.name || caches.objects.get(key)) return;
+      if (ended) this.#unfinalized.set(key, ended);
+      else this.#unfinalized.delete(key);
+      parts.wakes.claims.publish(key);
+    });
   }
 
   object(key: string): Stored<FederatedObject> | undefined {
-    return this.#parts.caches.objects.get(key) ?? this.#unfinalized.get(key);
+    return this.#parts.caches.objects.get(key) ?? this.#standIn(key) ?? this.#unfinalized.get(key);
+  }
+
+  /** Of the host's objects and the stand-ins. */
+  keys(): string[] {
+    const { caches, appObjects } = this.#parts;
+    return [...caches.objects.objects.keys(), ...appObjects.standIns.keysOf(caches.type.name)];
+  }
+
+  #standIn(key: string) {
+    const { caches, appObjects } = this.#parts;
+    return appObjects.standIns.get(entryIdOf(caches.type.name, key))?.object;
   }
 
   facts(key: string): ClaimFacts | undefined {
@@ -73,7 +96,8 @@ export class ClaimInputs {
 
   /** Brings the object's facts up to date. */
   async askHost(key: string, object: Stored<FederatedObject>): Promise<ClaimFacts> {
-    const facts = await hostFactsOf(this.#parts, object, this.facts(key));
+    const asked = await hostFactsOf(this.#parts, object, this.facts(key));
+    const facts = object === this.#standIn(key) ? { ...asked, isStandIn: true } : asked;
     this.#facts.set(key, { uid: object.metadata.uid, facts });
     return facts;
   }

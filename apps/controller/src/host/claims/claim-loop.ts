@@ -47,7 +47,7 @@ export class ClaimLoop {
       handle: (key, priority) => this.#reconcile(key, priority),
     });
 
-    const addAll = () => this.#addEach(caches.objects.objects.keys());
+    const addAll = () => this.#addEach(parts.inputs.keys());
     caches.objects.changes.subscribe(tasks, (change) => this.#onObjectChange(change));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     appStore.changes.subscribe(tasks, (app) => this.#addEach(this.#index.inApp(app), "urgent"));
@@ -83,7 +83,7 @@ export class ClaimLoop {
 
   /** No index has the claims that are being stored just now, and a team's limits must reach those too. */
   #keysIn(namespace: string): string[] {
-    return [...this.#parts.caches.objects.objects.keys()].filter((key) => key.startsWith(`${namespace}/`));
+    return this.#parts.inputs.keys().filter((key) => key.startsWith(`${namespace}/`));
   }
 
   #onObjectChange(change: CacheChange<FederatedObject>) {
@@ -96,7 +96,7 @@ export class ClaimLoop {
     const { name, before, after } = change;
     // No index has the claims that are being stored just now, and a suspension must reach those too.
     const isSwitched = before && after && isSuspended(before.object) !== isSuspended(after.object);
-    this.#addEach(isSwitched ? this.#parts.caches.objects.objects.keys() : this.#index.concernedBy(change));
+    this.#addEach(isSwitched ? this.#parts.inputs.keys() : this.#index.concernedBy(change));
     if (before && (!after || hostMarkOf(before) !== hostMarkOf(after))) {
       this.#addEach(this.#parts.claims.keysIn(name));
       this.#addLeftovers(name);
@@ -108,17 +108,16 @@ export class ClaimLoop {
   }
 
   #addIfLeftover(cluster: string, key: string) {
-    const { caches, claims, inputs } = this.#parts;
-    if (claims.get(key)?.goalIds.has(cluster) || !caches.objects.get(key)) return;
+    const { claims, inputs } = this.#parts;
+    if (claims.get(key)?.goalIds.has(cluster) || !inputs.object(key)) return;
     if (inputs.hasLeftover(cluster, key)) this.#queue.add(key, "background");
   }
 
   async #reconcile(key: string, priority: Priority) {
     const { caches, members, view, inputs, claims } = this.#parts;
     const [cached, asked] = [caches.objects.get(key), inputs.object(key)];
-    if (cached) this.#index.set(key, cached);
-    else this.#index.delete(key);
-    if (!asked) {
+    if (asked) this.#index.set(key, asked);
+    else {
       this.#drop(key, priority);
       return;
     }
@@ -131,7 +130,7 @@ export class ClaimLoop {
     const desired = planDesiredState(view, { type: caches.type, key });
     if (desired.intent === pendingIntent) return;
     const claim = { object, desired, facts, joins: members.joins, ...this.#goalsOf(key, desired) };
-    if (!cached && (await letGo(this.#parts, key, claim))) {
+    if (!cached && !facts.isStandIn && (await letGo(this.#parts, key, claim))) {
       this.#drop(key, priority);
       return;
     }
@@ -142,6 +141,7 @@ export class ClaimLoop {
   }
 
   #drop(key: string, priority: Priority) {
+    this.#index.delete(key);
     this.#parts.inputs.forget(key);
     this.#parts.claims.set(key, undefined, priority);
   }

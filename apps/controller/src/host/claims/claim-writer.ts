@@ -1,5 +1,5 @@
 // Stores a planned claim: on its object or, for what must outlive that, in a record.
-import type { Hold } from "@fedkit/federation-core/api";
+import { appKeyOf, type Hold } from "@fedkit/federation-core/api";
 import { holdersJoinedOf } from "@fedkit/federation-core/placement";
 import { redactedError } from "@fedkit/federation-core/render";
 import { guardAnnotations, policyAnnotations, stopOf } from "@fedkit/federation-core/safety";
@@ -76,6 +76,8 @@ export async function storeClaim(parts: WriterParts, key: string, claim: Claim):
       holders.flatMap((name) => members.get(name) ?? []),
     ),
     ...(isAppSuspended !== undefined && { appSuspended: isAppSuspended }),
+    ...(intent.goal === "propagate" &&
+      (staging?.isRecorded ?? true) && { lastApp: appKeyOf(object) || undefined }),
     ...policyAnnotations(object, facts.neededPolicy),
     ...guarding,
   };

@@ -1,4 +1,11 @@
-import { finalizers, isClusterReady, type ClusterEntry, type RemovalHold } from "@fedkit/federation-core/api";
+import {
+  finalizers,
+  isClusterReady,
+  qualifiedName,
+  type ClusterEntry,
+  type RemovalHold,
+} from "@fedkit/federation-core/api";
+import { entryIdOf, partsOfId } from "@fedkit/federation-core/apps";
 import { writerOf } from "@fedkit/federation-core/placement";
 import {
   copyRefIn,
@@ -17,12 +24,14 @@ import type { Remove } from "../../fleet/outcome-store.js";
 import type { LoopParts } from "../../runtime/context.js";
 import { TryAgain, startQueue } from "../../runtime/queue.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
+import type { StandIns } from "../rollouts/stand-ins.js";
 import { HoldRecords } from "./hold-records.js";
 
 interface HoldParts extends LoopParts {
   members: MemberList;
   namespaces: () => FederatedObjects | undefined;
   remove: Remove;
+  standIns: StandIns;
 }
 
 type Removal = RemovalHold["spec"]["removals"][number];
@@ -77,6 +86,7 @@ export class HoldLoop {
     const wake = (key: string) => this.#addEach(this.records.keysFor(type, key));
     objects.changes.subscribe(tasks, ({ key }) => wake(key));
     copies.changes.subscribe(tasks, ({ key, copy }) => copy ?? wake(key));
+    this.#parts.standIns.changes.subscribe(tasks, ({ id }) => wake(partsOfId(id)[1]));
     for (const key of objects.objects.keys()) wake(key);
   }
 
@@ -98,10 +108,11 @@ export class HoldLoop {
     // A new object's first claim reads the record, so that must last until then.
     const isClaimed = present?.metadata.finalizers?.includes(finalizers.sync) === true;
     const isSucceeded = present?.metadata.uid !== object.uid && (isClaimed || !object.neededPolicy);
+    const isRestored = this.#parts.standIns.get(entryIdOf(qualifiedName(object.target), keyOf(object)));
     const states = await Promise.all(
       removals.map(async (removal): Promise<State> => {
         if (present) return isSucceeded ? "over" : "waiting";
-        return this.#settle(record, notice, removal);
+        return isRestored ? "over" : this.#settle(record, notice, removal);
       }),
     );
     const left = removals.filter((_, index) => states[index] !== "over");

@@ -2,10 +2,15 @@ import type { FleetApp, Problem } from "@fedkit/federation-core/api";
 import {
   advanceRollout,
   appPinsOf,
-  lostRecord,
+  choiceFor,
+  placementTermsOf,
+  remainsOf,
   requestedUndo,
+  targetOf,
   usableStrategy,
+  withApprovals,
   withLayers,
+  withRemains,
   withRequestedRetry,
   withReturnTo,
   type AppStrategy,
@@ -16,15 +21,13 @@ import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit
 import type { AppParts } from "./app-parts.js";
 import { AppReporter } from "./app-reporter.js";
 import { Chooser, type Chosen } from "./chooser.js";
-import { Reviser, type Revised } from "./reviser.js";
+import { followRestored, withRestored } from "./restored.js";
+import { Reviser, lagRecheckMs, type Revised } from "./reviser.js";
 import { StoredRollout } from "./stored-rollout.js";
 import { surveyOf } from "./survey.js";
 
 /** No event tells when the cause in a copy's pods has been found, or an old failure has begun to count. */
 const unhealthyRecheckMs = 2000;
-
-/** No watch reports a record that is restored. */
-const restoreRecheckMs = 10_000;
 
 /** A refusal, a limit or a damaged Secret is worth a status. A conflict or a lost connection passes by itself. */
 const isWorthTelling = (error: unknown): error is KubeError =>
@@ -34,7 +37,7 @@ const isWorthTelling = (error: unknown): error is KubeError =>
 
 /** Runs one app: makes its revisions, stores its clusters and pins, and only then hands them to the claim loops. */
 export class AppLoop {
-  /** The clusters where a copy has been unhealthy since the last look. */
+  /** From `lapseOf`, the copies that have been unhealthy since the last look. */
   readonly lapsed = new Set<string>();
   /** How long the last look at every copy took. */
   lookMs = 0;
@@ -64,18 +67,14 @@ export class AppLoop {
   async reconcile(app: Stored<FleetApp>): Promise<number> {
     try {
       await this.stored.read();
-      const fault = this.stored.record ? undefined : lostRecord(app);
-      if (!fault) return await this.#advance(app);
-      this.stored.doubt();
-      this.#block(fault);
-      return Math.min(restoreRecheckMs, await this.#reporter.report(app, { fault }));
+      return await this.#advance(app);
     } catch (error) {
       if (!isWorthTelling(error)) throw error;
       const outage = {
         reason: "StorageFailed",
         message: `Its revisions can't be read or kept: ${error.message}`,
       };
-      this.#block(outage);
+      if (!this.#published) this.#parts.appStore.set(this.#key, { problem: outage });
       await this.#reporter.report(app, { outage });
       throw error;
     }
@@ -92,22 +91,20 @@ export class AppLoop {
     if (asked) await this.#store(app, withLayers(asked, this.stored.revisions));
 
     const { strategy, fault } = usableStrategy(app);
-    const hidden = objects.firstHidden(this.stored.revisions);
-    const obstacle = fault ?? hidden;
+    const obstacle = fault ?? objects.firstHidden(this.stored.revisions);
     const revised: Revised = obstacle ? { record: this.stored.record } : await this.#reviser.revise(app);
-    const { record, unrevised, recheckInMs = Infinity } = revised;
+    if (revised.fault) return this.#standStill(app, revised.fault, revised);
+    const { record, unrevised, recheckInMs = Infinity } = await this.#withApprovals(app, revised);
+    followRestored(objects, app, this.stored);
     const startedAtMs = context.clock.now();
-    const {
-      report,
-      choice,
-      placement,
-      recheckInMs: chooseInMs = Infinity,
-    } = record ? this.#look(app, record, { strategy, obstacle }) : {};
+    const looked =
+      record && this.#look(app, record, { strategy, obstacle, isReplaced: unrevised !== undefined });
+    const { report, placement, recheckInMs: chooseInMs = Infinity } = looked ?? {};
     this.lookMs = context.clock.now() - startedAtMs;
     this.lapsed.clear();
     this.#timers = report?.plan.timers ?? [];
 
-    if (report) await this.#store(app, { ...report.record, choice });
+    if (looked) await this.#store(app, looked.record);
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
@@ -124,24 +121,52 @@ export class AppLoop {
     );
   }
 
+  /** For an app that has lost its record, which may yet be restored. */
+  async #standStill(app: Stored<FleetApp>, fault: Problem, { retryId, recheckInMs = Infinity }: Revised) {
+    this.stored.doubt();
+    if (this.#published !== fault) this.#parts.appStore.set(this.#key, { problem: fault });
+    this.#published = fault;
+    return Math.min(recheckInMs, await this.#reporter.report(app, { fault, retryId }));
+  }
+
+  /** An approval counts only if the host still has what was approved. It comes by another watch than the objects do. */
+  async #withApprovals(app: Stored<FleetApp>, revised: Revised): Promise<Revised> {
+    const { record, unrevised } = revised;
+    const approved = record && !unrevised ? withApprovals(app, record) : record;
+    if (approved === record) return revised;
+    const isCurrent = await this.#reviser.confirm(app, this.#parts.objects.onHost(this.#key));
+    return isCurrent ? { ...revised, record: approved } : { ...revised, recheckInMs: lagRecheckMs };
+  }
+
   /** The next pins and clusters, going by every copy. */
   #look(
     app: FleetApp,
     stored: RolloutRecord,
-    { strategy, obstacle }: { strategy: AppStrategy; obstacle: Problem | undefined },
+    {
+      strategy,
+      obstacle,
+      isReplaced,
+    }: { strategy: AppStrategy; obstacle: Problem | undefined; isReplaced: boolean },
   ): Chosen & { report: RolloutReport } {
-    const { context, members, view } = this.#parts;
+    const { context, members, view, objects: all } = this.#parts;
     const { revisions } = this.stored;
-    const objects = this.#parts.objects.of(this.#key);
-    const record = withLayers(stored, revisions);
-    const survey = surveyOf(objects, record, { members, view, obstacle, lapsed: this.lapsed });
+    const deleted = all.onHost(this.#key).filter(({ object }) => object.metadata.deletionTimestamp);
+    const remains = deleted.flatMap(({ entry, object }) => remainsOf(entry, object) ?? []);
+    const record = withLayers(withRestored(withRemains(stored, remains), all, revisions), revisions);
+    const survey = surveyOf(all.of(this.#key), record, {
+      members,
+      view,
+      revisions,
+      obstacle,
+      lapsed: this.lapsed,
+    });
     const nowMs = this.#epochMs + context.clock.now();
-    const report = advanceRollout({ app, strategy, revisions, record, survey, timers: this.#timers, nowMs });
-    const { placement: rules } = strategy;
-    // A spec that can't be read has no rules, and must not send the app everywhere.
-    if (!rules) return { report, choice: obstacle && record.choice };
-    const isIncomplete = obstacle !== undefined;
-    return { report, ...this.#chooser.choose({ app, rules, objects, survey, report, isIncomplete }) };
+    const timers = this.#timers;
+    const report = advanceRollout({ app, strategy, revisions, record, survey, isReplaced, timers, nowMs });
+    return {
+      report,
+      ...this.#chooser.choose({ app, revisions, survey, report, isIncomplete: obstacle !== undefined }),
+    };
   }
 
   /** The record after an undo or a retry, if one is asked for. */
@@ -149,16 +174,29 @@ export class AppLoop {
     const { record } = this.stored;
     if (!record) return undefined;
     const wanted = requestedUndo(app, record);
-    const isThere = wanted !== undefined && (await this.stored.revision(wanted)) !== undefined;
-    const next = isThere ? withReturnTo(record, wanted) : withRequestedRetry(app, record);
+    const revision = wanted === undefined ? undefined : await this.stored.revision(wanted);
+    const next = revision
+      ? withRestored(
+          withReturnTo(record, revision.number),
+          this.#parts.objects,
+          this.stored.revisions,
+          revision,
+        )
+      : withRequestedRetry(app, record);
     return next === record ? undefined : next;
   }
 
   async #store(app: Stored<FleetApp>, record: RolloutRecord) {
     const { log, events } = this.#parts.context;
-    const { rollout: before, choice } = this.stored.record ?? {};
+    const { record: stored, revisions } = this.stored;
+    const before = stored?.rollout;
     await this.stored.write(record);
-    this.#reporter.announceMoves(app, choice, record.choice);
+    const [from, to] = [stored, record].map((each) => {
+      const target = each && revisions.get(targetOf(each));
+      const settled = each && revisions.get(each.rollout.lastGood);
+      return (target && choiceFor(each, target)) ?? (settled && choiceFor(each, settled));
+    });
+    this.#reporter.announceMoves(app, from, to);
     const { revision, lastGood, attempt, halt, isFinished } = record.rollout;
     const fields = { app: this.#key, revision, lastGood };
     if (attempt !== before?.attempt) log.info(fields, halt ? "rollout undone" : "rollout started");
@@ -176,21 +214,19 @@ export class AppLoop {
   #publish(app: FleetApp, isStalled: boolean) {
     const { record, revisions } = this.stored;
     const pins = { ...appPinsOf(record, revisions), isStalled };
+    followRestored(this.#parts.objects, app, this.stored);
     const gist = [
       isStalled,
       pins.rollout,
-      record?.clusters,
-      [...revisions.keys()],
-      pins.chosen && [...pins.chosen],
+      [...pins.layers],
+      [...pins.memberIds],
+      placementTermsOf(pins),
+      typeof pins.chosen === "object" && [...pins.chosen],
+      !record?.formerPlacements,
       !app.spec?.placement,
     ];
     if (jsonEqual(gist, this.#published)) return;
     this.#published = gist;
     this.#parts.appStore.set(this.#key, pins);
-  }
-
-  /** Leaves the app's copies alone, unless their pins are known. */
-  #block(problem: Problem) {
-    if (!this.#published) this.#parts.appStore.set(this.#key, { problem });
   }
 }

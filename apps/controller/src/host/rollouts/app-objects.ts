@@ -1,5 +1,12 @@
 import { appKeyOf, appLabel, type FederatedObject, type Problem } from "@fedkit/federation-core/api";
-import { describeEntry, entryIdOf, entryOf, type Entry, type Revisions } from "@fedkit/federation-core/apps";
+import {
+  describeEntry,
+  entryIdOf,
+  entryOf,
+  partsOfId,
+  type Entry,
+  type Revisions,
+} from "@fedkit/federation-core/apps";
 import type { HealthRules } from "@fedkit/federation-core/health";
 import { namesForeignApp } from "@fedkit/federation-core/placement";
 import { keyOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
@@ -9,6 +16,7 @@ import type { LiveSettings } from "../../runtime/live-settings.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import type { CopyProbe } from "./copy-probe.js";
+import { StandIns } from "./stand-ins.js";
 
 /** One type that is being propagated. It has a probe once its loops have started. */
 interface AppType {
@@ -37,6 +45,7 @@ export class AppObjects {
   readonly changes = new Topic<
     { app: string; copy?: { of: AppObject; cluster: string } | undefined } | undefined
   >();
+  readonly standIns = new StandIns();
   readonly #sources = new Set<AppType>();
   readonly #byApp = new KeyIndex<AppObject>();
   readonly #settings: LiveSettings;
@@ -65,7 +74,7 @@ export class AppObjects {
     return (probe) => {
       source.probe = probe;
       probe.onChange(tasks, (key, cluster) => {
-        const of = source.named.get(key);
+        const of = source.named.get(key) ?? this.#standingIn(entryIdOf(caches.type.name, key));
         if (of)
           this.changes.publish({ app: of.app, copy: cluster === undefined ? undefined : { of, cluster } });
       });
@@ -77,8 +86,21 @@ export class AppObjects {
     return [...this.#sources].every(({ caches: { objects } }) => objects.synced || objects.error);
   }
 
-  of(app: string): AppObject[] {
+  onHost(app: string): AppObject[] {
     return [...this.#byApp.keys(app)];
+  }
+
+  /** With its stand-ins. */
+  of(app: string): AppObject[] {
+    const standing = this.standIns.of(app).flatMap(({ entry }) => this.#standingIn(entry.id) ?? []);
+    return [...this.onHost(app), ...standing];
+  }
+
+  /** The running type of an entry's id, with the host's object of that id, whatever app it is in. */
+  find(id: string): { source: AppType; key: string; object: FederatedObject | undefined } | undefined {
+    const [typeName, key] = partsOfId(id);
+    const source = [...this.#sources].find(({ caches }) => caches.type.name === typeName);
+    return source && { source, key, object: source.caches.objects.get(key) };
   }
 
   /** Names an object that would not be seen if it existed, since its type is disabled or can't be listed. */
@@ -113,6 +135,12 @@ export class AppObjects {
     };
     const matches = (await Promise.all(this.#listed().map(matchesIn))).flat();
     return matches.length === known.length && matches.every(Boolean);
+  }
+
+  #standingIn(id: string): AppObject | undefined {
+    const standIn = this.standIns.get(id);
+    const found = standIn && this.find(id);
+    return found && !found.object ? { ...found, ...standIn } : undefined;
   }
 
   #appOf(object: FederatedObject): string {

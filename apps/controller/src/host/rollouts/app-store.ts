@@ -61,9 +61,12 @@ export class AppStore {
     return { ...missingApp(ref), ...(this.#deletedWhileSuspended.has(key) && { wasSuspended: true }) };
   }
 
-  /** Whether some cluster is pinned to a revision that has the object, which may be about to be made again. */
+  /** Whether some cluster may be pinned to a revision that has the object, which may be about to be made again. */
   isPinned(typeName: string, key: string): boolean {
     const id = entryIdOf(typeName, key);
+    const { synced, refusal, objects } = this.watch;
+    if (synced ? [...objects.keys()].some((app) => this.app(app) && !this.#pins.has(app)) : !refusal)
+      return true;
     return [...this.#pins].some(
       ([app, pins]) =>
         this.app(app) &&

@@ -6,6 +6,7 @@ import { AppLoop } from "./app-loop.js";
 import type { AppObject } from "./app-objects.js";
 import type { AppParts } from "./app-parts.js";
 import { RevisionRoom } from "./revision-room.js";
+import { lapseOf } from "./survey.js";
 
 const appsAtOnce = 16;
 /** Copies change in bursts, and one look serves all the changes of this long. */
@@ -64,10 +65,11 @@ export class Apps {
   }
 
   /** A copy can fail and recover between two looks. */
-  #noteLapse({ app, key, source: { probe } }: AppObject, cluster: string) {
+  #noteLapse({ app, key, entry, source: { probe } }: AppObject, cluster: string) {
     const [lapsed, claim] = [this.#loops.get(app)?.lapsed, probe?.claimOf(key)];
-    if (!lapsed || !claim || lapsed.has(cluster)) return;
-    if ((probe?.progressOf(key, claim, cluster)?.state ?? "Healthy") !== "Healthy") lapsed.add(cluster);
+    const lapse = lapseOf(cluster, entry);
+    if (!lapsed || !claim || lapsed.has(lapse)) return;
+    if ((probe?.progressOf(key, claim, cluster)?.state ?? "Healthy") !== "Healthy") lapsed.add(lapse);
   }
 
   async #reconcile(key: string): Promise<number> {
@@ -78,7 +80,8 @@ export class Apps {
 
     // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
     loop.forgetTimers();
-    if (objects.of(key).length > 0) return Infinity;
+    if (objects.onHost(key).length > 0) return Infinity;
+    objects.standIns.set(key, []);
     this.#loops.delete(key);
     appStore.set(key, undefined);
     await loop.stored.delete();

@@ -1,5 +1,4 @@
 import type { CopyProgress } from "@fedkit/federation-core/apps";
-import { planDesiredState, withObject, withoutStages } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
 import type { Diagnostics } from "../../fleet/member-copies.js";
@@ -7,6 +6,7 @@ import type { Outcome } from "../../fleet/outcome-store.js";
 import type { Pipeline } from "../../fleet/pipeline.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { healthIn, problemIn } from "../reports/entries.js";
+import { runningCopiesOf, type RunningCopies } from "./running-copies.js";
 
 type ProbeParts = Pipeline & { diagnostics: Diagnostics };
 
@@ -64,20 +64,8 @@ export class CopyProbe {
     return progress;
   }
 
-  /** Whether every selected cluster was last given just what the object says, as it was before it joined its app. */
-  isRunning(key: string, object: Claim["object"]): boolean {
-    const { caches, view, versions } = this.#parts;
-    const at = { type: caches.type, key };
-    const { copies } = planDesiredState(withoutStages(withObject(view, at, object)), at);
-    const wanted = [...copies].filter(([, { goal }]) => goal !== "absent");
-    return (
-      wanted.length > 0 &&
-      wanted.every(
-        ([cluster, copy]) =>
-          copy.goal === "present" &&
-          versions.find(object, cluster, copy.rendering.hashes, copy.rendering.version),
-      )
-    );
+  runningCopies(key: string, object: Claim["object"]): Promise<RunningCopies | undefined> {
+    return runningCopiesOf(this.#parts, key, object);
   }
 
   #refusal({

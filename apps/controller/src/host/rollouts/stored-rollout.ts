@@ -2,6 +2,7 @@ import { RolloutStore, type StoredRecord } from "@fedkit/federation-client/inter
 import type { Problem } from "@fedkit/federation-core/api";
 import {
   revisionsInUse,
+  withPlacements,
   type Entry,
   type Revision,
   type Revisions,
@@ -52,10 +53,9 @@ export class StoredRollout {
 
   /** `undefined` if its Secrets have been deleted. */
   async revision(number: number, record = this.record): Promise<Revision | undefined> {
-    const item = record?.history.find(({ revision }) => revision === number);
     const cached = this.#revisions.get(number);
-    if (cached || !item) return cached;
-    const read = await this.#store.readRevision(item, this.#parts.room.mostBytes);
+    if (cached || !record) return cached;
+    const read = await this.#store.readRevision(record, number, this.#parts.room.mostBytes);
     if (!read) return undefined;
     if (!this.#parts.room.mayRead(this.#app, [...entriesOf(this.#revisions), ...read.entries.values()]))
       throw new LimitError(this.#parts.room.excessOf(this.#app));
@@ -82,7 +82,7 @@ export class StoredRollout {
 
   async write(record: RolloutRecord): Promise<void> {
     const before = this.record;
-    if (jsonEqual(record, before)) return;
+    if (record === before || jsonEqual(record, before)) return;
     // Once the record has forgotten a revision, nothing could find its Secrets.
     for (const { revision } of before?.history ?? [])
       if (!record.history.some((item) => item.revision === revision))
@@ -91,6 +91,10 @@ export class StoredRollout {
     this.doubt();
     this.#stored = await this.#store.writeRecord(record, this.#stored);
     this.#isRead = true;
+    if (record.formerPlacements && !before?.formerPlacements)
+      this.#retain(
+        new Map([...this.#revisions].map(([number, each]) => [number, withPlacements(each, record)])),
+      );
     const inUse = revisionsInUse(record);
     if ([...this.#revisions.keys()].some((number) => !inUse.includes(number)))
       this.#retain(new Map([...this.#revisions].filter(([number]) => inUse.includes(number))));

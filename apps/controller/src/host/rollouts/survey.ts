@@ -1,7 +1,20 @@
-import { isSuspended, readyCondition, type Problem } from "@fedkit/federation-core/api";
 import {
+  annotationOf,
+  isDrained,
+  isSuspended,
+  listSome,
+  memoize,
+  readyCondition,
+  type Problem,
+} from "@fedkit/federation-core/api";
+import {
+  appPinsOf,
   describeEntry,
+  placementTermsOf,
   type AppSurvey,
+  type CopyProgress,
+  type Entry,
+  type Revisions,
   type RolloutRecord,
   type SurveyedCluster,
   type SurveyedObject,
@@ -15,8 +28,12 @@ import type { Claim } from "../../fleet/claim-store.js";
 import type { Cluster, MemberList } from "../../fleet/member-list.js";
 import type { AppObject } from "./app-objects.js";
 
+type PlannedObject = AppObject & { claim: Claim | undefined };
+
+export const lapseOf = (cluster: string, { id }: Entry) => `${cluster} ${id}`;
+
 /** The object's claim, if that was planned for the object as part of an app that is there. */
-export function claimFor({ key, object, source }: AppObject): Claim | undefined {
+function claimFor({ key, object, source }: AppObject): Claim | undefined {
   const claim = source.probe?.claimOf(key);
   return claim?.object.metadata.uid === object.metadata.uid && claim.desired.pins ? claim : undefined;
 }
@@ -33,10 +50,7 @@ export function firstProblemAmong<T extends AppObject>(
   return problems.sort((a, b) => (a.message < b.message ? -1 : 1))[0];
 }
 
-function obstacleIn(
-  { object, claim }: AppObject & { claim: Claim | undefined },
-  view: FleetView,
-): Problem | undefined {
+function obstacleIn({ object, claim }: PlannedObject, view: FleetView): Problem | undefined {
   const { intent, copies } = claim?.desired ?? {};
   // An object's or a namespace's suspension is on every copy. After a start, it must count before there is any claim.
   const [{ suspension } = {}] = copies?.values() ?? [
@@ -60,41 +74,78 @@ function outageOf({ name, object }: Cluster, members: MemberList): SurveyedClust
   return { health: "Unreachable", message: readyCondition(object)?.message ?? "The cluster is not ready" };
 }
 
+/** Says where a rollback has left the object's copies: those that hold data, are held, or were a member's own. */
+function leftoverOf({ key, entry, claim, source: { caches, probe } }: PlannedObject): string[] {
+  if (!claim) return [];
+  const { copies, staging } = claim.desired;
+  const isKept = (name: string) =>
+    staging?.stays.includes(name) === true ||
+    (copies.get(name)?.goal === "absent" && probe?.progressOf(key, claim, name)?.state === "Healthy");
+  const clusters = [...copies.keys()].filter((name) => isKept(name) && caches.copies.get(name, key));
+  return clusters.length > 0 ? [`${describeEntry(entry)} stays as it is in ${listSome(clusters)}`] : [];
+}
+
 interface SurveyParts {
   members: MemberList;
   view: FleetView;
-  /** The clusters that have been unhealthy since the last survey. */
+  revisions: Revisions;
+  /** From `lapseOf`, the copies that have been unhealthy since the last survey. */
   lapsed: ReadonlySet<string>;
   /** What keeps the app or some of its objects from being known. */
   obstacle: Problem | undefined;
 }
 
+const pending: CopyProgress = { state: "Pending" };
+
 /** What the claims and the members' caches show of an app. */
 export function surveyOf(
   objects: readonly AppObject[],
   record: RolloutRecord,
-  { members, view, lapsed, obstacle }: SurveyParts,
+  { members, view, revisions, lapsed, obstacle }: SurveyParts,
 ): AppSurvey {
-  const layers = new Map(record.clusters.map(({ name, layers }) => [name, layers]));
+  const { revision: latest, lastGood, halt } = record.rollout;
+  const pins = appPinsOf(record, revisions);
+  const { layers } = pins;
   const planned = objects.map((each) => ({ ...each, claim: claimFor(each) }));
   const claims = planned.flatMap(({ claim }) => claim ?? []);
+  const termsOf = memoize(placementTermsOf);
+  const isStale = planned.some(
+    ({ claim }) => !claim?.desired.pins || termsOf(claim.desired.pins) !== termsOf(pins),
+  );
+
+  /** Whether a revision lets a scheduled workload into the cluster for the first time. */
+  const isEntering = ({ desired: { staging } }: Claim, revision: number, cluster: string) =>
+    staging?.places.get(revision)?.eligible.has(cluster) &&
+    staging.places.get(lastGood)?.eligible.has(cluster) === false;
 
   function roleOf(name: string): SurveyedCluster["role"] {
     // Until every object is planned, a pinned cluster may yet be one of its.
-    const isInDoubt = (obstacle !== undefined || claims.length < planned.length) && layers.has(name);
-    if (isInDoubt || claims.some(({ desired }) => desired.staging?.placed.has(name))) return "placed";
+    const isInDoubt = (obstacle !== undefined || isStale) && layers.has(name);
+    const isPlaced = (claim: Claim) =>
+      claim.desired.staging?.placed.has(name) === true || isEntering(claim, latest, name);
+    if (isInDoubt || claims.some(isPlaced)) return "placed";
     return layers.has(name) && claims.some(({ holders }) => holders.includes(name)) ? "leaving" : undefined;
   }
 
   const surveyed = planned.map(({ key, entry, claim, source: { probe, rules } }): SurveyedObject => {
     const plannedUnder = claim?.desired.pins?.layers;
+    function progressIn(cluster: string) {
+      const own = layers.get(cluster);
+      if (!claim || !jsonEqual(plannedUnder?.get(cluster), own)) return pending;
+      const split = isEntering(claim, own?.[0]?.revision ?? 0, cluster)
+        ? annotationOf(claim.object, "split")
+        : undefined;
+      const awaitsShare = split && !split.clusters.some(({ name }) => name === cluster);
+      return awaitsShare
+        ? { ...pending, message: "It has yet to be given its share" }
+        : probe?.progressOf(key, claim, cluster);
+    }
     return {
       entry,
       isWorkload: isWorkloadType(rules),
-      progressIn: (cluster) =>
-        claim && jsonEqual(plannedUnder?.get(cluster), layers.get(cluster))
-          ? probe?.progressOf(key, claim, cluster)
-          : { state: "Pending" },
+      places: claim?.desired.staging?.places ?? new Map(),
+      progressIn,
+      hasLapsedIn: (cluster) => lapsed.size > 0 && lapsed.has(lapseOf(cluster, entry)),
     };
   });
   return {
@@ -104,9 +155,12 @@ export function surveyOf(
       labels: cluster.labels,
       role: roleOf(cluster.name),
       outage: outageOf(cluster, members),
-      hasLapsed: lapsed.has(cluster.name),
+      isDrained: isDrained(cluster.object),
+      memberId: cluster.object.status?.memberId,
     })),
+    isStale,
     obstacle: obstacle ?? firstProblemAmong(planned, (each) => obstacleIn(each, view)),
     flaw: firstProblemAmong(planned, ({ claim }) => claim && heldIn(claim)),
+    leftovers: halt ? planned.flatMap(leftoverOf).sort() : undefined,
   };
 }

@@ -162,9 +162,8 @@ export class Scheduler {
     const [appKey, namespace] = [appKeyOf(object), view.namespace(object.metadata.namespace ?? "")];
     if ((appKey && appStore.isUnknown(appKey)) || this.autoscalers.isUnknown(object)) return undefined;
     const app = appStore.app(appKey);
-    // After a start, or before its first revision, an app needs a moment to choose.
-    if (app?.spec?.placement && chosenFor(view, object) === "unknown" && app.status?.phase !== "Failed")
-      return undefined;
+    // After a start, or before its first revision, an app needs a moment to read its record and to choose.
+    if (app && chosenFor(view, object) === "unknown" && app.status?.phase !== "Failed") return undefined;
 
     const excess =
       excessOf(object) ??

@@ -22,6 +22,7 @@ export function monitorHealth(
   const { signal } = tasks;
   let last: { ready: boolean; streak: number } | undefined;
   /** An older CRD keeps only part of what is sent, or nothing. */
+  let sentId: string | undefined;
   let written: Record<"sent" | "kept", CredentialStatus | undefined> | undefined;
 
   async function check(period: AbortSignal) {
@@ -40,7 +41,7 @@ export function monitorHealth(
       streak: !last ? ("timedOut" in probe ? 1 : Infinity) : last.ready === ready ? last.streak + 1 : 1,
     };
     const health = planClusterStatus({
-      previous: cluster.status,
+      previous: cluster.status && { memberId: sentId, ...cluster.status },
       probe,
       streak: last.streak,
       ...settings.current.health,
@@ -58,6 +59,7 @@ export function monitorHealth(
     const next = { ...cluster, status: { ...status, credential } };
     const stored = await clusters.resource.replace(next, { subresource: "status", signal });
     written = { sent: credential, kept: stored.status?.credential };
+    sentId = status.memberId;
     clusters.remember(stored);
     if (!health) return;
     const message = health.conditions[0]?.message ?? "";

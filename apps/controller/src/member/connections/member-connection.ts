@@ -21,6 +21,7 @@ import {
   InputError,
   KubeClient,
   KubeError,
+  builtInTypes,
   defaultLimits,
   jsonEqual,
   valueAt,
@@ -44,6 +45,8 @@ export class MemberConnection {
   readonly #cluster: KubeFedCluster;
   readonly #signal: AbortSignal;
   #credential: MemberCredential | undefined;
+  /** Forgotten at each failed probe and new credential, since another cluster may answer afterwards. */
+  #identity: { memberId: string | undefined } | undefined;
 
   constructor(tasks: TaskGroup, context: Context, cluster: KubeFedCluster) {
     this.#context = context;
@@ -96,6 +99,7 @@ export class MemberConnection {
     try {
       return await this.#ask(this.client);
     } catch (error) {
+      this.#identity = undefined;
       if (!(error instanceof KubeError)) throw error;
       if (isUnhealthy(error)) return { state: "unhealthy" };
       const timedOut = error instanceof ConnectionError && error.timedOut;
@@ -121,7 +125,17 @@ export class MemberConnection {
       await client.request({ path: "/version", ...limits }).catch(() => undefined),
       "gitVersion",
     );
-    return { state: "ready", kubernetesVersion: typeof version === "string" ? version : undefined };
+    this.#identity ??= await unlessError(KubeError, this.#identify(client));
+    return {
+      state: "ready",
+      kubernetesVersion: typeof version === "string" ? version : undefined,
+      ...this.#identity,
+    };
+  }
+
+  async #identify(client: KubeClient) {
+    const reading = client.resource(builtInTypes.namespaces).get({ name: "kube-system" }, this.#limits());
+    return { memberId: (await unlessError(isRefusal, reading))?.metadata.uid };
   }
 
   /** Read anew each time, so that rotation needs no watch on Secrets. While the host is away the last one serves. */
@@ -134,8 +148,10 @@ export class MemberConnection {
         this.#limits(),
       );
       // The old one may still log in, but as a user who has lost its rights.
-      if (this.client instanceof KubeClient && !jsonEqual(credential, this.#credential))
+      if (this.client instanceof KubeClient && !jsonEqual(credential, this.#credential)) {
         this.client.forgetCredentials();
+        this.#identity = undefined;
+      }
       return (this.#credential = credential);
     } catch (error) {
       if (error instanceof InputError) this.#credential = undefined;

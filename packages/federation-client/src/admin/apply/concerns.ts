@@ -1,5 +1,6 @@
 import {
   annotationOf,
+  appKeyOf,
   fleetApps,
   hasAnnotation,
   listSome,
@@ -102,8 +103,10 @@ function policyConcern({ edits, hasPolicy, set, setHadPolicy }: Proposal): Conce
 }
 
 function appConcerns({ edits }: Proposal): Concern[] {
+  const losesStages = (app: string) =>
+    edits.some(({ stored, next }) => stored && next && appKeyOf(stored) === app && !appKeyOf(next));
   return edits
-    .filter((edit) => isOfType(fleetApps)(edit) && !edit.next)
+    .filter((edit) => isOfType(fleetApps)(edit) && !edit.next && losesStages(keyOf(edit.ref)))
     .map(({ ref }) => ({
       reason: "AppPruned",
       message: `The app ${keyOf(ref)} is no longer in the input. Its objects will go to every cluster at once, whether or not they have passed its stages.`,

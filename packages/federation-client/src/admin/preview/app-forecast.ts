@@ -1,30 +1,35 @@
-import { appKeyOf, appOf, fleetApps, type ClusterLabels, type FleetApp } from "@fedkit/federation-core/api";
+import {
+  appKeyOf,
+  appOf,
+  fleetApps,
+  listSome,
+  type ClusterLabels,
+  type FleetApp,
+} from "@fedkit/federation-core/api";
 import {
   appPinsOf,
-  entryOf,
-  historyItemOf,
+  choiceFor,
+  describeEntry,
+  differsIn,
   missingApp,
-  nextRevision,
+  placementRules,
   readStrategy,
-  revisionsInUse,
-  writesNothing,
+  type AppPins,
   type AppStrategy,
   type Layer,
-  type Revision,
   type RolloutRecord,
 } from "@fedkit/federation-core/apps";
-import { choiceOf, pathsOf, type FleetView } from "@fedkit/federation-core/view";
+import { choiceOf, placesOf, type FleetView } from "@fedkit/federation-core/view";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
-import { isPropagated } from "../../client/federated-resource.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
-import { RolloutStore } from "../../client/rollout-store.js";
 import { isOfType } from "../host/edit.js";
 import type { EditedHost } from "../host/host.js";
 import { reportOnApp } from "../reports/app-report.js";
 import type { Affected } from "./affected.js";
 import { forecastChoice, type Move } from "./choice-forecast.js";
+import { changesRelease, entryFor, forecastRevision, type Views } from "./revision-forecast.js";
 
 /** What some edits do to one app. */
 export interface RolloutPreview extends ObjectRef {
@@ -34,7 +39,7 @@ export interface RolloutPreview extends ObjectRef {
    * "None" is for content that is the latest revision already.
    */
   start: "Stages" | "AtOnce" | "None";
-  /** Those that it would pass through. */
+  /** Those that it would pass through, each with the clusters that it changes. */
   stages: StagePlan[];
   /** What the app says now, if nothing would start and its rollout is not complete. */
   message?: string | undefined;
@@ -52,139 +57,103 @@ export interface AppForecast {
 
   /** Whether the edits start a rollout. Absent if that is unknown. */
   starts?: boolean;
-  /** Given the clusters that the edited objects are placed in. */
-  preview?: (placed: ReadonlySet<string>) => RolloutPreview;
+  preview?: RolloutPreview;
   /** Present if it has a placement. */
   moves?: Move[] | undefined;
 
   warnings?: string[] | undefined;
 }
 
-async function readRollout({ federation }: EditedHost, ref: ObjectRef) {
-  const store = new RolloutStore(federation, ref, federation);
-  const record = (await store.readRecord())?.record;
-  const revisions = new Map<number, Revision>();
-  const inUse = record ? revisionsInUse(record) : [];
-  for (const item of record?.history.filter(({ revision }) => inUse.includes(revision)) ?? []) {
-    const revision = await store.readRevision(item);
-    if (revision) revisions.set(revision.number, revision);
-  }
-  return { store, record, revisions };
-}
-
-/** Whether the edits call for another revision, as far as the objects alone can tell. */
-function changesContent(view: FleetView, key: string, objects: readonly Affected[]): boolean {
-  return objects.some(({ type, stored, object }) => {
-    const [before, after] = [stored, object].map((each) =>
-      each && appKeyOf(each) === key && !each.metadata.deletionTimestamp
-        ? entryOf(type, each, pathsOf(view, type)?.replicasPath).digest
-        : undefined,
-    );
-    return before !== after;
-  });
-}
-
-/** The app's entries after the edits, and which objects are deleted or already run as they are. */
-function contentAfter(
-  view: FleetView,
-  key: string,
-  latest: Revision | undefined,
-  objects: readonly Affected[],
-) {
-  const entries = new Map(latest?.entries);
-  const [deleted, running] = [new Set<string>(), new Set<string>()];
-  for (const { type, stored, object } of objects) {
-    const path = pathsOf(view, type)?.replicasPath;
-    const entry = entryOf(type, object, path);
-    entries.delete(entry.id);
-    if (appKeyOf(object) !== key) continue;
-    if (object.metadata.deletionTimestamp) deleted.add(entry.id);
-    else entries.set(entry.id, entry);
-    if (stored && isPropagated(stored) && entryOf(type, stored, path).digest === entry.digest)
-      running.add(entry.id);
-  }
-  return {
-    entries: [...entries.values()],
-    isDeleted: (id: string) => deleted.has(id),
-    isRunning: (id: string) => running.has(id),
-  };
-}
-
-function stagesOf(
-  strategy: AppStrategy,
-  record: RolloutRecord,
-  clusters: readonly ClusterLabels[],
-  placed: ReadonlySet<string>,
-) {
-  const taking = clusters
-    .filter(
-      ({ name }) =>
-        placed.has(name) || (!strategy.placement && record.clusters.some((each) => each.name === name)),
-    )
-    .map(({ name, labels }) => ({ name, stage: strategy.stageOf(labels), health: "Pending" as const }));
-  return planRollout({ strategy, rollout: startRollout(record.rollout, 0), clusters: taking, nowMs: 0 })
-    .stages;
+function stagesOf(strategy: AppStrategy, { rollout }: RolloutRecord, changed: readonly ClusterLabels[]) {
+  const clusters = changed.map(({ name, labels }) => ({
+    name,
+    stage: strategy.stageOf(labels),
+    health: "Pending" as const,
+  }));
+  return planRollout({ strategy, rollout: startRollout(rollout, 0), clusters, nowMs: 0 }).stages;
 }
 
 async function forecastRollout(
   host: EditedHost,
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
-  { view, objects }: { view: FleetView; objects: readonly Affected[] },
+  { objects, ...views }: Views & { objects: readonly Affected[] },
 ): Promise<Pick<AppForecast, "pins" | "starts" | "preview" | "moves" | "warnings">> {
-  const [strategy, { clusters }] = [readStrategy(app), view];
-  const { store, record, revisions } = await readRollout(host, ref);
+  const [strategy, view] = [readStrategy(app), views.after];
+  const { record, revisions, next, isBaselineNew } = await forecastRevision(host, app, views, objects);
+  const now = appPinsOf(record, revisions);
+  if (!next) return { pins: now };
   const { rollout } = record ?? {};
-  const latest = revisions.get(rollout?.revision ?? 0);
-  const { entries, ...states } = contentAfter(view, keyOf(ref), latest, objects);
-  if (!record && entries.length === 0) return { pins: appPinsOf(record, revisions) };
-  const item = historyItemOf(record, entries);
-  const next =
-    (item && (revisions.get(item.revision) ?? (await store.readRevision(item)))) ??
-    nextRevision(entries, { app, record, revisions, nowMs: Date.now() });
-  const { number: revision } = next;
+  const { number: revision, groups } = next;
   const isNew = revision !== rollout?.revision;
-  const isReturn =
-    revision === rollout?.lastGood || (record && latest && writesNothing(record, latest, next, states));
+  // Only a halted rollout stays where it is.
+  const isHalted = !isNew && rollout.halt !== undefined;
 
-  const now = appPinsOf(record, revisions.set(revision, next));
+  const settled = revisions.get(rollout?.lastGood ?? 0);
+  const choice =
+    record &&
+    (record.choice ??
+      (isNew ? undefined : choiceFor(record, next)) ??
+      (settled?.groups && choiceFor(record, settled)));
+  const choosing =
+    groups && !isHalted ? forecastChoice(view, app, placementRules(app, groups), choice) : undefined;
+  const { chosen, moves, warnings = [] } = choosing ?? {};
+  const ending: AppPins = isHalted
+    ? now
+    : {
+        ...now,
+        chosen,
+        choices: chosen ? new Map(now.choices).set(revision, chosen) : now.choices,
+        without: new Map([...now.without].filter(([number]) => number !== revision)),
+        rollout: { revision, lastGood: revision, isHalted: false },
+      };
+
+  const own = objects
+    .filter(({ object }) => appKeyOf(object) === keyOf(ref))
+    .map((each) => ({ entry: entryFor(view, each), places: placesOf(view, each, ending) }));
+  const changed = view.clusters.filter((cluster) =>
+    [rollout?.lastGood ?? 0, ...(now.layers.get(cluster.name) ?? []).map((layer) => layer.revision)].some(
+      (from) => own.some((object) => differsIn(cluster, object, { from, to: revision, revisions })),
+    ),
+  );
   const attempt = (rollout?.attempt ?? 0) + Number(isNew);
-  const layersIn = (name: string): readonly Layer[] => {
-    const layers = now.layers.get(name);
-    // Only a halted rollout stays where it is.
-    if (!isNew && rollout.halt)
-      return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
+  function layersIn(cluster: ClusterLabels): readonly Layer[] {
+    const layers = now.layers.get(cluster.name);
+    if (isHalted) return layers ?? [{ revision: rollout.lastGood, attempt, occasion: "install" }];
     if (!isNew && layers?.[0]?.revision === revision) return [{ ...layers[0], through: undefined }];
-    return [{ revision, attempt, occasion: !layers ? "install" : isReturn ? "return" : "upgrade" }];
-  };
-  const { placement: rules } = strategy;
-  const { chosen, moves, warnings } = rules ? forecastChoice(view, app, rules, record?.choice) : {};
-  const start = !isNew ? "None" : !record || isReturn ? "AtOnce" : "Stages";
+    const isInstalled = layers?.some(({ isEmpty }) => !isEmpty);
+    const isUpgrade = revision !== rollout?.lastGood && changed.some(({ name }) => name === cluster.name);
+    return [{ revision, attempt, occasion: !isInstalled ? "install" : isUpgrade ? "upgrade" : "skip" }];
+  }
+
+  const isAtOnce = !record || revision === rollout?.lastGood || changed.length === 0;
+  const start = isNew || isBaselineNew ? (isAtOnce ? "AtOnce" : "Stages") : "None";
+  const dropped = (isNew ? (record?.restored ?? []) : []).flatMap((id) => {
+    const entry = next.entries.has(id) ? undefined : settled?.entries.get(id);
+    return entry ? describeEntry(entry) : [];
+  });
+  const dropping =
+    dropped.length > 0 ? [`It also deletes ${listSome(dropped)}, which an undo had brought back`] : [];
   return {
-    pins: {
-      ...now,
-      chosen,
-      rollout: isNew ? { revision, lastGood: revision, isHalted: false } : now.rollout,
-      layers: new Map(clusters.map(({ name }) => [name, layersIn(name)])),
-    },
-    starts: isNew,
+    pins: { ...ending, layers: new Map(view.clusters.map((cluster) => [cluster.name, layersIn(cluster)])) },
+    starts: start !== "None",
     moves,
-    warnings: warnings?.map((warning) => `App ${keyOf(ref)}: ${warning}.`),
-    preview: (placed) => ({
+    warnings: [...warnings, ...dropping].map((warning) => `App ${keyOf(ref)}: ${warning}.`),
+    preview: {
       ...ref,
       revision,
       start,
       ...(moves && { moves }),
-      stages: record && start === "Stages" ? stagesOf(strategy, record, clusters, placed) : [],
+      stages: record && start === "Stages" ? stagesOf(strategy, record, changed) : [],
       message:
         isNew || !stored || stored.status?.phase === "Complete" ? undefined : reportOnApp(stored).message,
-    }),
+    },
   };
 }
 
 /** By key, the apps that are edited, or that the objects are in before or after the edits. */
 export async function forecastApps(
   host: EditedHost,
-  view: FleetView,
+  views: Views,
   objects: readonly Affected[],
 ): Promise<Map<string, AppForecast>> {
   const edits = new Map(host.edits.filter(isOfType(fleetApps)).map((edit) => [keyOf(edit.ref), edit]));
@@ -203,13 +172,18 @@ export async function forecastApps(
           : undefined;
       app = edit ? edit.next : stored;
       if (!app) return { ref, stored, app, pins: missingApp(ref) };
-      return { ref, stored, app, ...(await forecastRollout(host, { ref, app, stored }, { view, objects })) };
+      return {
+        ref,
+        stored,
+        app,
+        ...(await forecastRollout(host, { ref, app, stored }, { ...views, objects })),
+      };
     } catch (error) {
       if (!(error instanceof KubeError && (isForbidden(error) || error instanceof InputError))) throw error;
       const why =
         app && isForbidden(error) ? "You may not read its revisions" : error.message.replace(/\.$/, "");
       const warnings = [`The rollout of app ${key} can't be foreseen: ${why}.`];
-      const starts = isForbidden(error) && changesContent(view, key, objects);
+      const starts = isForbidden(error) && changesRelease(views, key, objects);
       return { ref, stored, app, pins: choiceOf(stored), warnings, ...(starts && { starts }) };
     }
   });

@@ -33,7 +33,7 @@ export async function forecast<Edited extends EditedHost>(edited: Edited): Promi
   const fleet = await readEditedFleet(edited, impact.only);
   const all = candidatesIn(fleet, edited.edits, impact);
   const concerned = concernedAmong(all, fleet.after, edited.edits, impact);
-  const apps = await forecastApps(edited, fleet.after, [...concerned]);
+  const apps = await forecastApps(edited, fleet, [...concerned]);
   const affected = all.filter(
     (each) => concerned.has(each) || apps.get(appKeyOf(each.object))?.moves?.length,
   );

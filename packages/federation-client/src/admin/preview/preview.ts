@@ -142,12 +142,7 @@ export async function previewMembers(
 
 /** What would become of each app that the edits concern. */
 export function previewRollouts(future: Forecast): RolloutPreview[] {
-  return [...future.apps].flatMap(([key, { preview }]) => {
-    const placed = future.affected
-      .filter(({ object }) => appKeyOf(object) === key)
-      .flatMap((affected) => [...(future.desiredStateOf(affected).staging?.placed ?? [])]);
-    return preview?.(new Set(placed)) ?? [];
-  });
+  return [...future.apps.values()].flatMap(({ preview }) => preview ?? []);
 }
 
 /** Names what is suspended above the affected copies, or above those in one cluster. */

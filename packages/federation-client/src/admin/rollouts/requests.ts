@@ -8,11 +8,14 @@ import {
   type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
+import { waiverOf } from "@fedkit/federation-core/apps";
 import { InputError, type Connectable } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
+import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { openApp, readApp, type AppQuery } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
+import { readChanges, type RevisionChange } from "./revision-diff.js";
 
 export interface RequestOptions extends AppQuery {
   /** How long the controller may take to confirm. Default 30 seconds. */
@@ -27,10 +30,15 @@ export interface RequestResult extends AdminResult {
 async function openRollout(host: Connectable, options: AppQuery) {
   const { federation, app, subject } = await openApp(host, options);
   const report = reportOnApp(app);
-  const { rollout, revision } = report;
-  if (!rollout || !revision) throw new InputError(`${subject} has no revision yet. ${report.message ?? ""}.`);
+  // An app that has lost its record has no revision, and can be retried all the same.
+  const { rollout, revision = 0 } = report;
+  if (!rollout) throw new InputError(`${subject} has no revision yet. ${report.message ?? ""}.`);
   return { federation, app, subject, report: { ...report, rollout, revision } };
 }
+
+/** Whether the app's objects say something else than its latest revision. */
+const isBeingEdited = ({ reason = "" }: AppReport) =>
+  ["AwaitingRevision", "Applying", "InputIncomplete", "BaselineUnknown"].includes(reason);
 
 interface Request {
   annotationsFor: (app: FleetApp) => AnnotationValues;
@@ -78,6 +86,12 @@ export async function sendRequest(
 function stageToApprove(subject: string, { stages = [], phase = "" }: AppReport, name?: string): AppStage {
   const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
   const ahead = isOver ? [] : stages.filter(({ state }) => state !== "Passed" && state !== "Skipped");
+  const untested = ahead.find(({ state }) => state === "Untested");
+  if (untested && name === untested.name) return untested;
+  if (untested && !name)
+    throw new InputError(
+      `Stage ${untested.name} can't try this revision. ${untested.message ?? ""}. Nothing was approved. Put that right, or pass --stage ${untested.name} to go on without that test.`,
+    );
   const open = ahead.filter(({ approval }) => approval);
   const stage = open.find((each) =>
     name ? each.name === name : each === ahead[0] && each.approval === "Required",
@@ -89,7 +103,10 @@ function stageToApprove(subject: string, { stages = [], phase = "" }: AppReport,
   );
 }
 
-/** Lets the stage that waits for an approval start, or `stage` when its turn comes. It holds for this rollout alone. */
+/**
+ * Lets the stage that waits for an approval start, or `stage` when its turn comes. If `stage` can't try the revision,
+ * the rollout goes on without it. It holds for this rollout alone, and only while no edit has replaced its content.
+ */
 export async function approveRollout(
   host: Connectable,
   options: RequestOptions & { stage?: string | undefined; revision?: number | undefined },
@@ -101,16 +118,25 @@ export async function approveRollout(
     throw new InputError(
       `${subject} is at revision ${revision}, not ${options.revision}. Nothing was approved.`,
     );
+  if (isBeingEdited(report))
+    throw new InputError(
+      `${subject} has been edited since revision ${revision}. Nothing was approved. ${message ?? ""}.`,
+    );
   const { name: stage, state } = stageToApprove(subject, report, options.stage);
+  const isWaiver = state === "Untested";
+  const isOpen = (now: AppStage | undefined) =>
+    isWaiver ? now?.state === state : now?.approval === "Required";
   const result = await sendRequest(
     opened,
     {
       annotationsFor(app) {
         const earlier = annotationOf(app, "approved").filter((each) => each.startsWith(`${rollout}/`));
-        return { approved: [...new Set([...earlier, `${rollout}/${stage}`])] };
+        return { approved: [...new Set([...earlier, `${rollout}/${isWaiver ? waiverOf(stage) : stage}`])] };
       },
       isHeeded: (now) =>
-        now.rollout === rollout && now.stages?.find(({ name }) => name === stage)?.approval !== "Required",
+        now.rollout === rollout &&
+        !isBeingEdited(now) &&
+        !isOpen(now.stages?.find(({ name }) => name === stage)),
     },
     options,
   );
@@ -132,9 +158,15 @@ function revisionBefore({ revision, lastGoodRevision, history = [] }: AppReport)
 export async function undoRollout(
   host: Connectable,
   options: RequestOptions & { toRevision?: number | undefined },
-): Promise<RequestResult> {
-  const opened = await openRollout(host, options);
-  const { subject, report } = opened;
+): Promise<RequestResult & { reverts: RevisionChange[] }> {
+  const { timeoutMs = 30_000, signal } = options;
+  // What has just been applied is what is to be undone, and not the release before it.
+  const opened = await waitFor(
+    () => openRollout(host, options),
+    ({ report }) => report.reason !== "AwaitingRevision",
+    { description: "the app's edits to become a revision", intervalMs: 200, timeoutMs, signal },
+  );
+  const { federation, subject, report } = opened;
   const revision = options.toRevision ?? revisionBefore(report);
   const good = report.history?.filter(({ wasGood }) => wasGood).map((item) => item.revision) ?? [];
   if (revision === undefined) throw new InputError(`${subject} has no earlier revision to go back to.`);
@@ -144,7 +176,10 @@ export async function undoRollout(
     );
   const isThere =
     ["RolledBack", "Complete"].includes(report.phase ?? "") && report.lastGoodRevision === revision;
-  if (isThere) return { changes: [], warnings: [], revision };
+  if (isThere) return { changes: [], warnings: [], revision, reverts: [] };
+  const running = report.clusters?.flatMap((each) => [each.revision, each.pinnedRevision ?? []].flat()) ?? [];
+  const from = [...new Set(running)].filter((each) => each !== revision);
+  const read = await unlessForbidden(readChanges(opened, { from, to: revision, isUndo: true }));
   const result = await sendRequest(
     opened,
     {
@@ -156,18 +191,26 @@ export async function undoRollout(
     },
     options,
   );
-  return { ...result, revision };
+  if (read) return { ...result, revision, reverts: read };
+  // Status names the objects, for a user who may not read the revisions.
+  const { status } = options.dryRun ? { status: undefined } : await readApp(federation, options);
+  if (!status)
+    result.warnings.push("You may not read the app's revisions, so a dry run can't list what would change.");
+  const reverts = status?.changes?.map((change) => ({ ...change, diff: [] }) as RevisionChange) ?? [];
+  return { ...result, revision, reverts };
 }
 
 /** Starts a rollout that has failed or was undone again, from its first stage. */
 export async function retryRollout(host: Connectable, options: RequestOptions): Promise<RequestResult> {
   const opened = await openRollout(host, options);
-  const { rollout, revision, phase = "" } = opened.report;
-  if (phase !== "Failed" && phase !== "RolledBack")
+  const { rollout, revision, phase = "", reason } = opened.report;
+  if (phase !== "Failed" && phase !== "RolledBack" && reason !== "RollingBack")
     throw new InputError(`${opened.subject} is ${phase}, so there is nothing to try again.`);
   const request = {
     annotationsFor: () => ({ retry: [rollout] }),
     isHeeded: (now: AppReport) => now.rollout !== rollout,
   };
-  return { ...(await sendRequest(opened, request, options)), revision };
+  const result = await sendRequest(opened, request, options);
+  const { status } = reason === "RecordLost" ? await readApp(opened.federation, options) : opened.app;
+  return { ...result, revision: status?.revision ?? revision };
 }

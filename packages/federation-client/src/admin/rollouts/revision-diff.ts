@@ -1,5 +1,5 @@
 import { explaining } from "@fedkit/federation-core/api";
-import { isSameEntry, type Entry, type Revision } from "@fedkit/federation-core/apps";
+import { changesBetween, isNeverReverted, type Entry, type EntryChange } from "@fedkit/federation-core/apps";
 import {
   InputError,
   isJsonObject,
@@ -14,8 +14,11 @@ import { openApp, type AppQuery } from "../host/apps.js";
 import { diffCopies } from "../preview/diff-copies.js";
 
 export interface RevisionChange extends ObjectRef {
-  /** "restart" is for a workload whose pods roll only because their configuration has changed. */
-  action: "create" | "update" | "restart" | "delete";
+  /**
+   * "restart" is for a workload whose pods roll only because their configuration has changed, "move" for an object of
+   * which only the placement has, and "keep" for one that an undo leaves as it is.
+   */
+  action: "create" | "update" | "restart" | "move" | "delete" | "keep";
   kind: string;
   /** The lines of a unified diff, with a Secret's values masked. */
   diff: string[];
@@ -32,22 +35,48 @@ function documentOf({ content: { template, annotations, ...rest } }: Entry): Kub
   };
 }
 
-function changeOf(entry: Entry, before: Entry | undefined, after: Entry | undefined): RevisionChange {
-  const { kind, namespace, name } = entry;
-  const action = !after
-    ? "delete"
-    : !before
-      ? "create"
-      : before.digest === after.digest
-        ? "restart"
-        : "update";
-  return {
-    action,
-    kind,
-    namespace,
-    name,
-    diff: after ? diffCopies(entry, before && documentOf(before), documentOf(after)) : [],
-  };
+/** Placement is compared apart from the rest, since it is no secret. */
+function diffOf({ before, after, ...kind }: EntryChange): string[] {
+  if (!after) return [];
+  const placed = (entry: Entry) => ({ metadata: {}, placement: entry.placement });
+  return [
+    ...diffCopies(kind, before && documentOf(before), documentOf(after)),
+    ...(before ? diffCopies({ kind: "", group: "" }, placed(before), placed(after)) : []),
+  ];
+}
+
+type OpenApp = Awaited<ReturnType<typeof openApp>>;
+
+/** From each of some revisions to another. It rejects for a user who may not read the Secrets that store them. */
+export async function readChanges(
+  { federation, app, subject }: OpenApp,
+  { from, to, isUndo }: { from: readonly number[]; to: number; isUndo?: boolean },
+): Promise<RevisionChange[]> {
+  const store = new RolloutStore(federation, app.metadata, federation);
+  const record = (await store.readRecord())?.record;
+  async function read(number: number) {
+    const revision = record && (await store.readRevision(record, number));
+    if (revision) return revision;
+    const others = record?.history.map((each) => each.revision).filter((each) => each !== number) ?? [];
+    throw new InputError(`${subject} has no revision ${number}. It keeps: ${others.join(", ") || "none"}.`);
+  }
+  const target = await read(to);
+  const changes = new Map<string, RevisionChange>();
+  for (const number of from) {
+    const origin = await read(number);
+    for (const change of changesBetween(origin, target)) {
+      const { action, kind, group, namespace, name, before } = change;
+      const cameRunning = action === "delete" && before?.cameWithCopies;
+      const stays = isUndo && action !== "create" && (cameRunning ?? isNeverReverted(change));
+      const effect = stays ? { action: "keep" as const, diff: [] } : { action, diff: diffOf(change) };
+      changes.set([group, kind, namespace, name].join(), { kind, namespace, name, ...effect });
+    }
+    const [before, after] = [origin, target].map(({ groups }) => ({ metadata: {}, groups }));
+    const diff = after ? diffCopies({ kind: "", group: "" }, before, after) : [];
+    const { namespace, name } = app.metadata;
+    if (diff.length > 0) changes.set("", { action: "move", kind: "FleetApp", namespace, name, diff });
+  }
+  return [...changes.values()];
 }
 
 /** How two of an app's revisions differ. It needs the right to read Secrets in the system namespace. */
@@ -56,21 +85,9 @@ export async function diffRevisions(
   query: AppQuery & { from: number; to: number },
 ): Promise<RevisionChange[]> {
   checkOptions(query, { from: "number", to: "number" });
-  const { federation, app, subject } = await openApp(host, query);
-  const store = new RolloutStore(federation, app.metadata, query);
-  const hidden = `What the revisions hold is unknown, since you may not read the Secrets in ${federation.systemNamespace}.`;
-  const stored = await store.readRecord().catch(explaining(isForbidden, () => hidden));
-  const { history = [] } = stored?.record ?? {};
-  async function read(number: number): Promise<Revision["entries"]> {
-    const item = history.find(({ revision }) => revision === number);
-    const revision = item && (await store.readRevision(item));
-    if (revision) return revision.entries;
-    const kept = history.map((each) => each.revision).join(", ") || "none";
-    throw new InputError(`${subject} has no revision ${number}. It keeps: ${kept}.`);
-  }
-  const [before, after] = [await read(query.from), await read(query.to)];
-  return [...new Map([...before, ...after]).values()]
-    .filter(({ id }) => !isSameEntry(before.get(id), after.get(id)))
-    .sort((a, b) => a.step - b.step || (a.id < b.id ? -1 : 1))
-    .map((entry) => changeOf(entry, before.get(entry.id), after.get(entry.id)));
+  const opened = await openApp(host, query);
+  const hidden = `What the revisions hold is unknown, since you may not read the Secrets in ${opened.federation.systemNamespace}.`;
+  return readChanges(opened, { from: [query.from], to: query.to }).catch(
+    explaining(isForbidden, () => hidden),
+  );
 }

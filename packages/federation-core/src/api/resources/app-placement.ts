@@ -64,6 +64,7 @@ export const placementStatus = z.object({
     .describe("This is the last value of the annotation `fedkit.io/rebalance` that the controller acted on."),
 });
 
+export type PlacementGroups = z.infer<typeof appPlacement>["groups"];
 export type ClusterVerdict = z.infer<typeof verdict>;
 export type PlacementStatus = z.infer<typeof placementStatus>;
 /** By name, the state of each cluster that an app's placement lets its objects go to. */

@@ -73,7 +73,7 @@ const rollout = strict({
     .boolean()
     .optional()
     .describe(
-      "If true, a change to the data of one of the app's ConfigMaps or Secrets restarts the pods of the app's Deployments, StatefulSets and DaemonSets that use it. The default is `false`.",
+      "If true, a change to the data of one of the app's ConfigMaps or Secrets restarts the pods of the app's Deployments, StatefulSets, DaemonSets and Argo Rollouts that use it. The default is `true`.",
     ),
 });
 
@@ -82,7 +82,7 @@ export const appSettings = strict({
   rollout: rollout
     .optional()
     .describe(
-      "These settings say how a new revision reaches the clusters. A revision is one version of the templates and overrides of all the app's objects.",
+      "These settings say how a new revision reaches the clusters. A revision is one version of all the app's objects, with their overrides and their placement.",
     ),
   placement: appPlacement
     .optional()
@@ -110,7 +110,10 @@ export const appSpecSchema = strict({
 
 const cluster = z.object({
   name: z.string().describe("This is the member's name."),
-  revision: int64.describe("The controller writes this revision to the member."),
+  revision: int64.describe("The member has this revision, or is being given it."),
+  pinnedRevision: int64
+    .optional()
+    .describe("The member gets this revision once it can be reached, and nothing is suspended."),
   stage: z.string().describe("The member belongs to this stage."),
   health: z
     .string()
@@ -125,7 +128,7 @@ const stageStatus = z.object({
   state: z
     .string()
     .describe(
-      "The stage is `Waiting`, `AwaitingApproval`, `Updating`, `Soaking`, `Passed`, `Failed` or `Skipped`.",
+      "The stage is `Waiting`, `AwaitingApproval`, `Updating`, `Soaking`, `Untested`, `Passed`, `Failed` or `Skipped`.",
     ),
   soakSeconds: int64
     .optional()
@@ -149,6 +152,13 @@ const revision = z.object({
     .boolean()
     .optional()
     .describe("This is true if the revision has passed every stage, so that an undo may return to it."),
+});
+
+const change = z.object({
+  action: z.string().describe("The action is `create`, `update`, `restart`, `move` or `delete`."),
+  kind: z.string().describe("This is the kind of the copies."),
+  namespace: z.string().optional().describe("This is the namespace of the copies."),
+  name: z.string().describe("This is the name of the copies."),
 });
 
 const status = z.object({
@@ -186,6 +196,10 @@ const status = z.object({
     .array(revision)
     .optional()
     .describe("These are the stored revisions. The revision that was rolled out most recently comes last."),
+  changes: z
+    .array(change)
+    .optional()
+    .describe("These are the first hundred objects that the rollout changes, or that its rollback changes."),
   warnings: z.array(z.string()).optional().describe("These are problems that don't stop the rollout."),
 });
 

@@ -78,6 +78,10 @@ const credential = z.object({
 
 const status = z.object({
   conditions: z.array(condition).describe("`Ready` is true while the member passes its health probes."),
+  memberId: ours(
+    z.string(),
+    "This is the UID of the member's `kube-system` namespace. It changes if the member is built anew, and each app then installs itself there again.",
+  ),
   kubernetesVersion: z.string().optional().describe("The member runs this version of Kubernetes."),
   zones: z
     .array(z.string())

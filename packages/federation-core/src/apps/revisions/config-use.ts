@@ -1,14 +1,17 @@
-import { isJsonObject, jsonEqual, keyOf, valueAt } from "@fedkit/kube-client/offline";
+import { cloneJson, isJsonObject, jsonEqual, keyOf, valueAt } from "@fedkit/kube-client/offline";
+import { orError } from "../../api/expected-errors.js";
+import { RenderError } from "../../api/failure.js";
+import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
 import { federatedNameOf } from "../../render/copy-name.js";
-import { documentWith } from "../../render/patch.js";
+import { documentWith, patchInPlace } from "../../render/patch.js";
+import { patchesIn } from "../../render/renderings.js";
+import { encodeStringData } from "../../render/retention.js";
 import { entryIdOf, type Entry } from "./content.js";
 import { isAmong } from "./order.js";
 
-type Entries = ReadonlyMap<string, Entry>;
-
 /** The kinds that replace their pods when the pod template changes. */
 export const rollsPods = (entry: Entry) =>
-  isAmong(["Deployment.apps", "StatefulSet.apps", "DaemonSet.apps"], entry);
+  isAmong(["Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "Rollout.argoproj.io"], entry);
 
 /** The fields of a pod that name a ConfigMap or a Secret, with its type. */
 const references = new Map([
@@ -26,7 +29,8 @@ function idsIn(node: unknown, namespace: string | undefined): string[] {
   });
 }
 
-function configUsedBy({
+/** The ids of the ConfigMaps and Secrets that its pods name. */
+export function configUsedBy({
   content: { template, overrides = [], overrideRules = [] },
   namespace,
 }: Entry): string[] {
@@ -37,18 +41,21 @@ function configUsedBy({
 }
 
 /** Labels are left out, since a chart puts its version in them. */
-function dataOf({ content: { template, overrides, overrideRules } }: Entry) {
-  return [
-    ["data", "binaryData", "stringData"].map((field) => valueAt(template, field)),
-    overrides,
-    overrideRules,
-  ];
+function dataIn(cluster: ClusterLabels, { content }: Entry): unknown {
+  const patches = patchesIn(cluster, content, content.overrides).filter((patch) => typeof patch !== "string");
+  const base = { metadata: {}, ...cloneJson(content.template) };
+  const copy = orError(RenderError, () => patches.reduce(patchInPlace, base));
+  if (copy instanceof RenderError) return copy.message;
+  encodeStringData(copy);
+  return [copy.data ?? {}, copy.binaryData ?? {}];
 }
 
-/** Whether a ConfigMap or Secret that the workload uses has other data in `next`. One that joins the app has not. */
-export function hasConfigChanged(workload: Entry, before: Entries, next: Entries): boolean {
-  return configUsedBy(workload).some((id) => {
-    const [old, now] = [before.get(id), next.get(id)];
-    return old && now && old.digest !== now.digest && !jsonEqual(dataOf(old), dataOf(now));
-  });
+/** Whether a ConfigMap or Secret has other data in the cluster. One that has left the app may well be there still. */
+export function hasDataChanged(
+  cluster: ClusterLabels,
+  old: Entry | undefined,
+  now: Entry | undefined,
+): boolean {
+  if (!old || !now) return now !== undefined;
+  return old.digest !== now.digest && !jsonEqual(dataIn(cluster, old), dataIn(cluster, now));
 }

@@ -12,6 +12,7 @@ import { locateCopies } from "../../render/copy-name.js";
 import { applyOverrides } from "../../render/patch.js";
 import type { Content } from "../../render/renderings.js";
 import { stepOf } from "./order.js";
+import type { PinnedPlacement } from "./placement.js";
 
 /** One object in a revision. */
 export interface Entry {
@@ -29,16 +30,24 @@ export interface Entry {
   /** Where its type keeps its replicas. */
   replicasPath: string;
   isScheduled: boolean;
-  /** When it first was in a revision. */
+  /** Absent in format 2, where the object's own placement applied at once. */
+  placement?: PinnedPlacement | undefined;
+  /** Whether it had copies before it was in the app. Going back never removes those. */
+  cameWithCopies?: true | undefined;
+  /** Only in format 2, which knew such copies by their being older than this. */
   addedAt?: string | undefined;
   /** The revision that last rolled its pods for a change to their configuration. */
   restartedFor?: number | undefined;
+  /** The clusters for which that is another revision, or 0 for none. */
+  restartedIn?: { cluster: string; revision: number }[] | undefined;
 }
 
 /** The annotations that change how a copy is rendered. */
 const renderingKeys: string[] = [annotations.updateStrategy, annotations.templateAnnotations];
 
 export const entryIdOf = (typeName: string, key: string) => `${typeName} ${key}`;
+/** The type's name and the federated object's key. */
+export const partsOfId = (id: string) => id.split(" ") as [string, string];
 export const describeEntry = (entry: Pick<Entry, "kind" | "namespace" | "name">) =>
   describeObject({ kind: entry.kind, metadata: entry });
 

@@ -19,6 +19,7 @@ const notTheAuthors: string[] = [
   annotations.heldRemovals,
   annotations.approvedRemovals,
   annotations.appSuspended,
+  annotations.lastApp,
   annotations.needsPolicy,
   annotations.split,
   annotations.autoscaled,

@@ -1,0 +1,37 @@
+import { RolloutStore, inParallel } from "@fedkit/federation-client/internal";
+import { annotationOf, listSome, memoize, type Problem } from "@fedkit/federation-core/api";
+import { describeEntry, type Arrival } from "@fedkit/federation-core/apps";
+import { usableClusters } from "@fedkit/federation-core/view";
+import { refOf } from "@fedkit/kube-client";
+import type { AppObject } from "./app-objects.js";
+import type { AppParts } from "./app-parts.js";
+
+export const stillListing = {
+  reason: "AwaitingRevision",
+  message: "The members have yet to list their copies",
+};
+
+/** What runs of the objects that enter an app, or why that is not known. */
+export async function arrivalsOf(
+  parts: AppParts,
+  entering: readonly AppObject[],
+): Promise<Arrival[] | Problem> {
+  const { context, tasks, room, view } = parts;
+  const finderFor = memoize((app: string) =>
+    new RolloutStore(context.federation, refOf(app), tasks).goodEntryFinder(room.mostBytes),
+  );
+  async function arrivalOf({ app, key, object, entry, source }: AppObject): Promise<Arrival | Problem> {
+    const running = await source.probe?.runningCopies(key, object);
+    if (!running) return stillListing;
+    const { copies, silent } = running;
+    const former = copies.length > 0 ? annotationOf(object, "lastApp") : undefined;
+    const inherited = former && former !== app ? await finderFor(former)(entry.id) : undefined;
+    if (silent.length > 0 && !inherited) {
+      const message = `${describeEntry(entry)}: What runs in ${listSome(silent)} is unknown, so there would be nothing to go back to. Bring that cluster back or unjoin it`;
+      return { reason: "BaselineUnknown", message };
+    }
+    return { entry, inherited, copies, usable: usableClusters(view, { type: source.caches.type, key }) };
+  }
+  const found = await inParallel(entering, arrivalOf);
+  return found.find((each) => "reason" in each) ?? (found as Arrival[]);
+}

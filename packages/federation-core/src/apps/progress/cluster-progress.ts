@@ -1,0 +1,175 @@
+import type { Health } from "@fedkit/rollout-planner";
+import { stepUnder, withNextStep, type Layer } from "../layers.js";
+import { targetOf, type Ailments, type RolloutRecord } from "../record.js";
+import { describeEntry } from "../revisions/content.js";
+import { isConfiguration, occasionsOf, steps } from "../revisions/order.js";
+import { isSameEntry, type Revisions } from "../revisions/revision.js";
+import {
+  differsIn,
+  isPlacedBy,
+  type AppSurvey,
+  type CopyProgress,
+  type SurveyedCluster,
+  type SurveyedObject,
+} from "./survey.js";
+
+interface Condition {
+  health: Health;
+  message?: string | undefined;
+}
+
+/** One cluster's part in a rollout. Its own health leaves out what was sick before the release. */
+export interface ClusterProgress extends Condition {
+  /** With every copy counted. */
+  overall: Condition;
+  revision?: number | undefined;
+  /** Whether it runs nothing that could show the revision to work. */
+  isIdle?: boolean;
+  isUnchanged?: boolean;
+  hasLapsed?: boolean;
+  /** Whether its next step may begin. */
+  hasFinishedStep?: boolean;
+  /** Whether it has every copy that its pin asks for. */
+  isWritten?: boolean;
+  /** What is not healthy in it now. */
+  ailments?: Ailments;
+}
+
+interface Copy {
+  object: SurveyedObject;
+  progress: CopyProgress;
+}
+
+export const inCondition = (condition: Condition): ClusterProgress => ({ ...condition, overall: condition });
+
+const isHook = ({ entry }: SurveyedObject) => occasionsOf(entry, entry.content).length > 0;
+const isPending = ({ progress }: Copy) => progress.state === "Pending";
+const idsOf = (copies: readonly Copy[]) => copies.map(({ object }) => object.entry.id);
+
+/** Returns a function that judges one cluster by its copies. */
+export function progressReader({ objects, isStale }: AppSurvey, record: RolloutRecord, revisions: Revisions) {
+  const { lastGood, revision: latest } = record.rollout;
+  const target = targetOf(record);
+  const clusters = new Map(record.clusters.map((each) => [each.name, each]));
+  const entryOf = (revision: number, { entry }: SurveyedObject) =>
+    revisions.get(revision)?.entries.get(entry.id);
+  const workloads = objects.filter(({ isWorkload }) => isWorkload);
+  const revised = workloads.filter((each) => !isSameEntry(entryOf(latest, each), entryOf(lastGood, each)));
+  const tried = new Set(revised.length > 0 ? revised : workloads);
+
+  function changedIn(site: SurveyedCluster): Set<SurveyedObject> {
+    const { layers = [] } = clusters.get(site.name) ?? {};
+    const bases = new Set([
+      lastGood,
+      ...layers.flatMap(({ revision, undone = [] }) => [revision, ...undone]),
+    ]);
+    const others = [...bases].filter((revision) => revision !== target);
+    return new Set(
+      objects.filter((object) =>
+        others.some((from) => differsIn(site, object, { from, to: target, revisions })),
+      ),
+    );
+  }
+
+  /** A cluster gives up an object only once the clusters that the revision gives it to have it. */
+  function awaitedTaker(cluster: string, [top, ...beneath]: readonly Layer[]): string | undefined {
+    if (!top) return undefined;
+    const lacks = (object: SurveyedObject, name: string) => {
+      const [own] = clusters.get(name)?.layers ?? [];
+      const gains = beneath.some(({ revision }) => !isPlacedBy(revision, object, name));
+      if (!gains || (top.undone && !own?.undone)) return false;
+      return own?.revision !== top.revision || object.progressIn(name)?.state !== "Healthy";
+    };
+    const takers = objects
+      .filter((object) => !isHook(object) && !isPlacedBy(top.revision, object, cluster))
+      .filter((object) => beneath.some(({ revision }) => isPlacedBy(revision, object, cluster)))
+      .flatMap((object) =>
+        [...(object.places.get(top.revision)?.placed ?? [])].filter((name) => lacks(object, name)),
+      );
+    return takers[0];
+  }
+
+  function judge(site: SurveyedCluster, changed: ReadonlySet<SurveyedObject>): ClusterProgress {
+    const { name, outage, isDrained } = site;
+    if (outage)
+      return {
+        health: "Unreachable",
+        message: outage.message,
+        overall: { ...outage, health: "Unreachable" },
+      };
+    const { layers = [], ailments } = clusters.get(name) ?? {};
+    const [top] = layers;
+    if (!top) return inCondition({ health: "Pending" });
+    const { revision, through = Infinity, occasion } = top;
+    if (!revisions.has(revision)) {
+      const message = `The Secrets of revision ${revision} have been deleted`;
+      return { revision, ...inCondition({ health: "Unhealthy", message }) };
+    }
+
+    const copies = objects.flatMap((object): Copy | [] => {
+      const isPlaced = isPlacedBy(revision, object, name);
+      const step =
+        through === Infinity ? steps.removals : stepUnder(revisions.get(revision), object.entry.id, isPlaced);
+      const progress = step <= through ? object.progressIn(name) : undefined;
+      return progress ? { object, progress } : [];
+    });
+    const isGoingBack = occasion === "return" || occasion === "skip";
+    /** A release is judged on what it changes or breaks. */
+    function isExcused(copy: Copy): boolean {
+      const isChanged = changed.has(copy.object) || isHook(copy.object);
+      if (!ailments) return isGoingBack && !isChanged && !isPending(copy);
+      if (!ailments.sick.includes(copy.object.entry.id)) return false;
+      return !isChanged || ((isGoingBack || isDrained) && !isPending(copy));
+    }
+    const unready = copies.filter(({ progress }) => progress.state !== "Healthy");
+    const counted = unready.filter((copy) => !isExcused(copy));
+    // A return waits for no copy's health, and for none that the member refuses.
+    const awaited = counted.filter(({ object, progress: { state } }) =>
+      occasion === "return" ? state === "Pending" : state !== "Unhealthy" || !isConfiguration(object.entry),
+    );
+    // An old failure of what the revision leaves as it is may be the very thing that it cures.
+    const canFail = (object: SurveyedObject) => latest === lastGood || changed.has(object) || isHook(object);
+
+    function conditionOf(among: readonly Copy[], isWhole: boolean): Condition {
+      const failed = among.find(({ object, progress }) => progress.failed && canFail(object));
+      const pending = among.find(isPending);
+      const blamed = failed ?? awaited.find(({ progress }) => progress.message) ?? pending ?? among[0];
+      const settled = among.length > 0 ? "Unhealthy" : "Healthy";
+      return {
+        health: failed ? "Failed" : isWhole && !pending ? settled : "Pending",
+        message:
+          blamed &&
+          `${describeEntry(blamed.object.entry)}: ${blamed.progress.message ?? "It is being written"}`,
+      };
+    }
+
+    const isStepDone = through < Infinity && awaited.length === 0;
+    const removesNext = isStepDone && withNextStep(layers, revisions)[0]?.through === undefined;
+    const taker = removesNext ? awaitedTaker(name, layers) : undefined;
+    const handingOver = taker && {
+      health: "Pending" as const,
+      message: `It keeps its copies until ${taker} has them`,
+    };
+    const isWhole = through === Infinity;
+    return {
+      revision,
+      // The taker's stage may come after this one.
+      ...conditionOf(counted, isWhole || (taker !== undefined && !top.undone)),
+      overall: handingOver || conditionOf(unready, isWhole),
+      isIdle:
+        tried.size > 0 && !copies.some(({ object, progress }) => tried.has(object) && progress.replicas),
+      hasLapsed: copies.some((copy) => copy.object.hasLapsedIn(name) && !isExcused(copy)),
+      hasFinishedStep: isStepDone && !taker && !isStale,
+      isWritten: isWhole && !unready.some(isPending),
+      ailments: {
+        sick: idsOf(unready.filter((copy) => !isPending(copy))),
+        unseen: idsOf(unready.filter(isPending)),
+      },
+    };
+  }
+
+  return (site: SurveyedCluster): ClusterProgress => {
+    const changed = changedIn(site);
+    return { ...judge(site, changed), isUnchanged: !isStale && changed.size === 0 };
+  };
+}

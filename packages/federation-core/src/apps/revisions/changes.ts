@@ -1,0 +1,33 @@
+import { jsonEqual, type ObjectRef } from "@fedkit/kube-client/offline";
+import { compareText } from "../../api/lists.js";
+import type { Entry } from "./content.js";
+import { isSameEntry, type Release } from "./revision.js";
+
+export interface EntryChange extends ObjectRef {
+  /**
+   * "restart" is for a workload whose pods roll only because their configuration has changed, and "move" for an object
+   * of which only the placement has.
+   */
+  action: "create" | "update" | "restart" | "move" | "delete";
+  kind: string;
+  group: string;
+  before: Entry | undefined;
+  after: Entry | undefined;
+}
+
+function actionOf(before: Entry | undefined, after: Entry | undefined): EntryChange["action"] | undefined {
+  if (!before || !after) return after ? "create" : "delete";
+  if (!isSameEntry(before, after)) return before.digest === after.digest ? "restart" : "update";
+  return jsonEqual(before.placement, after.placement) ? undefined : "move";
+}
+
+/** In the order in which a cluster takes them. */
+export function changesBetween(from: Release, to: Release): EntryChange[] {
+  return [...new Map([...from.entries, ...to.entries]).values()]
+    .sort((a, b) => a.step - b.step || compareText(a.id, b.id))
+    .flatMap(({ id, kind, group, namespace, name }) => {
+      const [before, after] = [from.entries.get(id), to.entries.get(id)];
+      const action = actionOf(before, after);
+      return action ? { action, kind, group, namespace, name, before, after } : [];
+    });
+}

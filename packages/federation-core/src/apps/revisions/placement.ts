@@ -1,0 +1,32 @@
+import type { FederatedObject, Placement } from "../../api/resources/federated.js";
+import type { PreferenceSpec } from "../../api/resources/preference.js";
+
+/** Where a revision lets an object go. */
+export interface PinnedPlacement extends Placement {
+  /** For a scheduled workload: the clusters that its preference gives a part. How many replicas each gets is scaling. */
+  preferred?: Placement[] | undefined;
+}
+
+const everywhere = { clusterSelector: {} };
+
+export const placementIn = (clusters: readonly string[]): Placement => ({
+  clusters: [...new Set(clusters)].sort().map((name) => ({ name })),
+});
+
+/** In one form for all that means the same, and with nothing that the scheduler writes. */
+export function pinnedPlacementOf({ spec }: FederatedObject, preference?: PreferenceSpec): PinnedPlacement {
+  const { clusters, clusterSelector } = spec.placement ?? {};
+  if (!preference)
+    return !clusters && clusterSelector
+      ? { clusterSelector }
+      : placementIn(clusters?.map(({ name }) => name) ?? []);
+
+  const { clustersByLabel = [], intersectWithClusterSelector } = preference;
+  const names = Object.keys(preference.clusters ?? {});
+  const isOpen = names.includes("*") || names.length + clustersByLabel.length === 0;
+  const labelled = clustersByLabel.map((rule) => ({ clusterSelector: rule.clusterSelector }));
+  return {
+    ...(intersectWithClusterSelector ? { clusterSelector } : everywhere),
+    preferred: isOpen ? [everywhere] : [placementIn(names), ...labelled],
+  };
+}
