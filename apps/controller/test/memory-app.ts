@@ -126,6 +126,13 @@ export async function memoryApp(rollout = {}, { isEmpty = false } = {}) {
       await clock.advance(durationMs);
       return `${app.status().phase}: ${app.images()}`;
     },
+    remove: (type, name) => onHost(type).delete({ namespace: "shop", name }),
+    /** Changes a member, which keeps its labels unless others are given. */
+    change: (name, changes) => members.set(name, { labels: members.get(name).labels, ...changes }),
+    loseRecords() {
+      const stored = host.resource(builtInTypes.secrets);
+      for (const key of [...stored.objects.keys()]) stored.erase(key);
+    },
     storedSecrets: () => [...host.resource(builtInTypes.secrets).objects.values()],
   };
   await app.restart();

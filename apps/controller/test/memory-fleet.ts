@@ -45,13 +45,14 @@ class MemoryMembers {
   isReady = (name) => this.#ready.has(name);
 
   /** Joins the cluster, or changes it. */
-  set(name, { labels, annotations, isReady = true } = {}) {
+  set(name, { labels, annotations, memberId, isReady = true } = {}) {
     const { context, servers, clock, tasks } = this.fleet;
     const before = this.get(name);
     const [was] = before?.object.status.conditions ?? [];
     const ready = { type: "Ready", status: isReady ? "True" : "False" };
     const isSame = (was ?? ready).status === ready.status;
     const status = {
+      memberId,
       conditions: [isSame ? { ...was, ...ready } : { ...ready, lastTransitionTime: timestamp(clock.date()) }],
     };
     const object = context.federation.clusters.put({ metadata: { name, labels, annotations }, status });

@@ -117,6 +117,15 @@ it.each(
       fleet: { "app.exists": true, "app.group": { count: 2 }, "web.placement": on("a") },
       edit: { "web.exists": false },
     },
+    "a cluster that a release adds never gets what that release prunes": {
+      fleet: { "app.exists": true, "app.group": { count: 1 } },
+      edit: { "data.exists": false, "app.group": { count: 2 } },
+    },
+    "nor does it when the app was suspended meanwhile": {
+      fleet: { "app.exists": true, "app.group": { count: 1 } },
+      history: [{ edit: { "app.isSuspended": true } }, { edit: { "app.group": { count: 2 } } }],
+      edit: { "data.exists": false },
+    },
     "replicas that wait for their replacements go in the end": {
       fleet: { "preference.exists": true, "app.exists": true, "app.group": { count: 1 } },
       edit: { "app.group": everywhere },

@@ -96,6 +96,16 @@ export class PlannedFleet {
     vi.restoreAllMocks();
   }
 
+  /** `plan` shows a rollout as complete, so a person lets it go on without a stage that can't try it. */
+  async #settle() {
+    const { clock, context, request } = this.#app;
+    await clock.advance(settleMs);
+    const { stages = [] } = context.federation.apps.objects.get("shop/shop")?.status ?? {};
+    if (!stages.some(({ state }) => state === "Untested")) return;
+    request("approved", "america:untested");
+    await clock.advance(settleMs);
+  }
+
   /** Gives the namespace to a team, or to none. */
   async limit(team) {
     const { federation, settings } = this.#app.context;
@@ -106,14 +116,14 @@ export class PlannedFleet {
     };
     federation.configs.put({ metadata: federation.systemRef(configName), spec });
     settings.set(settingsOf(spec));
-    await this.#app.clock.advance(settleMs);
+    await this.#settle();
   }
 
   async relabel(name, labels) {
-    const { members, clock } = this.#app;
+    const { members } = this.#app;
     members.set(name, { ...members.get(name).object.metadata, labels });
     this.fleet = { ...this.fleet, [`${name}.labels`]: labels };
-    await clock.advance(settleMs);
+    await this.#settle();
   }
 
   /**
@@ -140,7 +150,7 @@ export class PlannedFleet {
     const pause = owners.size > 1 ? this.#app.restart({ afterMs: 1000 }) : clock.advance(1000);
     // The clock runs meanwhile, since an apply that meets the controller's writes waits before it tries again.
     await Promise.all([apply(host, { ...options, review: () => true }), pause]);
-    await clock.advance(settleMs);
+    await this.#settle();
     const changes = new Map(
       clusters.flatMap(({ name, changes }) => changes.map((change) => [`${name} ${change.kind}`, change])),
     );
@@ -155,7 +165,7 @@ export class PlannedFleet {
         if (metadata.deletionTimestamp)
           resource.edit(key, { metadata: { annotations: { "fedkit.io/suspended": null } } });
     }
-    await this.#app.clock.advance(settleMs);
+    await this.#settle();
   }
 
   /** As the member's own autoscaler with no load: it keeps a workload that runs within its bounds. */

@@ -1,7 +1,7 @@
 // Generates fleets and what happens to them. A fleet is a flat record, so a change is just some of its fields.
 import { defaultSystemNamespace } from "@fedkit/federation-core/api";
 import fc from "fast-check";
-import { canary, deploymentOf, production } from "./memory-app.js";
+import { deploymentOf, production } from "./memory-app.js";
 import { everywhere, on } from "./memory-fleet.js";
 
 const having = (matchLabels) => ({ clusterSelector: { matchLabels } });
@@ -147,7 +147,7 @@ function objectManifest(fleet, name) {
 
 function appManifest({ exists, group, isSuspended }) {
   const spec = {
-    rollout: { stages: [canary, production] },
+    rollout: { stages: [{ name: "america", ...inAmerica }, production] },
     ...(group && { placement: { groups: [{ name: "main", ...group }] } }),
   };
   return exists && manifest("fedkit.io/v1alpha1", "FleetApp", "shop", { isSuspended }, spec);

@@ -86,7 +86,8 @@ function followHalt<R extends Revision>(rollout: Rollout<R>, groups: Group<R>[],
   if (rollout.isFinished) return { rollout, phase: "RolledBack" };
   const returning = groups.map((group) => ({
     ...group,
-    clusters: group.clusters.filter(({ pin, isUnchanged }) => pin.cause === "Return" && !isUnchanged),
+    clusters: group.clusters.filter(({ pin, isUnchanged }) =>
+      pin.cause === "Return" ? !isUnchanged : pin.cause === "Joined" && !pin.isSettled),
   }));
   const decision = followLastGood(rollout, returning, nowMs);
   return decision.phase === "Complete" ? { ...decision, phase: "RolledBack" } : decision;

@@ -12,7 +12,7 @@ export interface Claim {
   readonly desired: DesiredState;
   /** By cluster. The number changes when that cluster's goal does, and an outcome counts only for the one it answers. */
   readonly goalIds: ReadonlyMap<string, number>;
-  /** The clusters that may have a copy. Every selected one is among them. */
+  /** The clusters that may have a copy. Every one that is to have one is among them. */
   readonly holders: readonly string[];
   /** The claim says nothing about a cluster with a higher `joinNumber`, whatever its name. */
   readonly joins: number;

@@ -7,7 +7,7 @@ import { choiceFor, choicesIn } from "./choices.js";
 import { isMember } from "./choosing/choice.js";
 import { withAddedClusters, withHistory } from "./history.js";
 import { inCondition, progressReader, type ClusterProgress } from "./progress/cluster-progress.js";
-import { isPlacedBy, type AppSurvey, type SurveyedCluster } from "./progress/survey.js";
+import { isEligibleUnder, isPlacedBy, type AppSurvey, type SurveyedCluster } from "./progress/survey.js";
 import { lostStages, untestedStages } from "./progress/untested.js";
 import { targetOf, withLayers, type ClusterRecord, type RolloutRecord } from "./record.js";
 import { approvedStages, waiverOf } from "./requests.js";
@@ -52,10 +52,14 @@ function admitNewcomers({ record, revisions, survey, isReplaced }: AdvanceInput)
   const isFailover = lastGood && choiceFor(record, lastGood)?.clusters.some((entry) => !isMember(entry));
   const pinned = new Set(record.clusters.map(({ name }) => name));
   const isNew = ({ name }: SurveyedCluster) => !pinned.has(name) && !isFailover;
-  const sites = survey.sites.filter((site) => site.role && !(isReplaced && isNew(site)));
-  const added = sites.filter(
-    (site) => isNew(site) && latest && lastGood && hasOwnValuesFor(site, latest, lastGood),
-  );
+  const isUnsettled = isReplaced || (survey.isStale && latest !== lastGood);
+  const sites = survey.sites.filter((site) => site.role && !(isUnsettled && isNew(site)));
+  const isAdded = (site: SurveyedCluster) =>
+    latest &&
+    lastGood &&
+    survey.objects.some((object) => isEligibleUnder(latest.number, object, site.name)) &&
+    hasOwnValuesFor(site, latest, lastGood);
+  const added = sites.filter((site) => isNew(site) && isAdded(site));
   return { sites, added: added.map(({ name }) => name) };
 }
 

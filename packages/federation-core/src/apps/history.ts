@@ -143,9 +143,10 @@ export function withHistory(record: RolloutRecord, limit = 10): RolloutRecord {
   const result = ending ?? (isFinished ? "Complete" : undefined);
   const inUse = revisionsInUse(record);
   const surplus = record.history
-    .filter((item) => !inUse.includes(item.revision))
+    .filter((item) => item.revision !== revision && item.revision !== lastGood)
     .toSorted((a, b) => Number(a.wasGood ?? false) - Number(b.wasGood ?? false))
-    .slice(0, Math.max(0, record.history.length - limit));
+    .slice(0, Math.max(0, record.history.length - limit))
+    .filter((item) => !inUse.includes(item.revision));
   const history = record.history
     .filter((item) => !surplus.includes(item))
     .map((item) => ({

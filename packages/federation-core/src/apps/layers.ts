@@ -26,6 +26,18 @@ export function stepUnder(revision: Revision | undefined, id: string, isPlaced: 
   return (isPlaced ? revision?.entries.get(id)?.step : undefined) ?? steps.removals;
 }
 
+/** The layer that decides what a cluster holds of an object. */
+export function layerFor(
+  id: string,
+  layers: Layers | undefined,
+  revisions: Revisions,
+  isPlacedBy: (revision: number) => boolean,
+): Layer | undefined {
+  return layers?.find(
+    ({ revision, through = Infinity }) => stepUnder(revisions.get(revision), id, isPlacedBy(revision)) <= through,
+  );
+}
+
 const isInstalled = (layers: Layers) =>
   layers.some(({ through, isEmpty }) => through === undefined && !isEmpty);
 

@@ -7,7 +7,7 @@ import type { JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { Goal } from "../copies/goal.js";
 import { rulesFor } from "../render/kinds.js";
 import type { Content } from "../render/renderings.js";
-import { stepUnder, type Layer } from "./layers.js";
+import { layerFor, type Layer } from "./layers.js";
 import type { AppPins } from "./pins.js";
 import type { ObjectPlaces } from "./progress/survey.js";
 import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
@@ -98,10 +98,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
     const isPlacedBy = (revision: number) => places.get(revision)?.placed.has(name) === true;
     const { memberId = pins.memberIds.get(name) } = cluster.object.status ?? {};
     const isRebuilt = memberId !== (pins.memberIds.get(name) ?? memberId);
-    const layer = (isRebuilt ? [] : layers.get(name))?.find(
-      ({ revision, through = Infinity }) =>
-        stepUnder(revisions.get(revision), id, isPlacedBy(revision)) <= through,
-    );
+    const layer = isRebuilt ? undefined : layerFor(id, layers.get(name), revisions, isPlacedBy);
     const lag = lagOf(pins, isInLatest, layer);
     // What it runs has yet to be recorded.
     if (!isDeleted && !latest) return { goal: "untouched", lag };

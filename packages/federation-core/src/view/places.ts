@@ -6,6 +6,7 @@ import { collecting } from "../api/input-problems.js";
 import { entryIn } from "../api/memoize.js";
 import type { FederatedObject, Placement } from "../api/resources/federated.js";
 import { defaultTypes } from "../api/resources/federated-type.js";
+import { layerFor } from "../apps/layers.js";
 import type { AppPins } from "../apps/pins.js";
 import type { ObjectPlaces, Places } from "../apps/progress/survey.js";
 import { entryIdOf, type Entry } from "../apps/revisions/content.js";
@@ -13,9 +14,11 @@ import { pinnedPlacementOf, type PinnedPlacement } from "../apps/revisions/place
 import type { Revision } from "../apps/revisions/revision.js";
 import { selectClusters } from "../placement/placement.js";
 import { clustersAllowedFor } from "../placement/teams.js";
+import { assignedTo } from "../scheduling/assignments.js";
 import {
   namespaceFor,
   objectAt,
+  pathsOf,
   preferenceFor,
   withObject,
   type FleetView,
@@ -73,6 +76,7 @@ export function placesOf(
   const namespaceId = entryIdOf(defaultTypes.namespaces.name, keyOf({ namespace, name: namespace }));
   const holders = new Set(view.holders(key));
   const isGoverned = typeof preferenceFor(view, key) === "object";
+  const hasNoShare = (name: string) => assignedTo(object, name, pathsOf(view, key.type)?.replicasPath ?? "") === 0;
   const selections = new Map<string, string[]>();
 
   function placesUnder({ number, entries }: Revision, placement: PinnedPlacement): Places {
@@ -85,7 +89,7 @@ export function placesOf(
     // The scheduler takes a workload out of a cluster itself, once the others have its replicas.
     const placed =
       isGoverned || (placement.preferred && hasAnnotation(object, "split"))
-        ? select(object.spec.placement ?? {}).filter((name) => allowed.has(name) || holders.has(name))
+        ? select(object.spec.placement ?? {}).filter((name) => allowed.has(name) || holders.has(name) || hasNoShare(name))
         : [...allowed].filter((name) => !placement.preferred || holders.has(name));
     const inChoice = (names: Iterable<string>) => new Set([...names].filter(isChosen));
     return { allowed, eligible: chosen ? inChoice(allowed) : allowed, placed: inChoice(placed) };
@@ -116,12 +120,13 @@ export function stagedCandidates(
   const own = entry && withPlacement(view, key, entry)?.placement;
   const isAsBefore =
     jsonEqual(entry?.placement ?? own, own) && (revision === lastGood || !pins.without.has(lastGood));
-  if (!own || isAsBefore) return undefined;
+  if (!entry || !own || isAsBefore) return undefined;
   const places = placesOf(view, key, pins);
   const allows = (number: number | undefined, name: string) => places.get(number ?? 0)?.allowed.has(name);
+  const reachedIn = (name: string) => layerFor(entry.id, pins.layers.get(name), pins.revisions, () => true)?.revision;
   const names = view.clusters
     .map(({ name }) => name)
-    .filter((name) => allows(lastGood, name) || allows(pins.layers.get(name)?.[0]?.revision, name));
+    .filter((name) => allows(lastGood, name) || allows(reachedIn(name), name));
   const isAdding = names.some((name) => !allows(lastGood, name));
   const isAsOwn = !isAdding && jsonEqual(names, selectedBy(view, key, own));
   return isAsOwn || names.length === 0 ? undefined : { names, isAdding };

@@ -155,11 +155,13 @@ export class ClaimLoop {
     const newGoalId = ++this.#lastGoalId;
     const goalIds = new Map<string, number>();
     const holders: string[] = [];
+    let held: string[] | undefined;
     for (const [name, copy] of desired.copies) {
       const stands = isKnown(name) && isSameWriter && isSameGoal(previous?.desired.copies.get(name), copy);
       const goalId = (stands ? previous?.goalIds.get(name) : undefined) ?? newGoalId;
       goalIds.set(name, goalId);
-      if (copy.goal !== "absent" || !confirmations.isAbsent(name, key, goalId)) holders.push(name);
+      const isGone = copy.goal === "absent" && confirmations.isAbsent(name, key, goalId);
+      if (copy.goal === "untouched" ? (held ??= inputs.holders(key)).includes(name) : !isGone) holders.push(name);
     }
     return { goalIds, holders };
   }

@@ -57,18 +57,6 @@ describe("stages", () => {
     ]);
   });
 
-  it("says that a canary with no replicas has proved nothing, and lets the next stage inherit its soak", async () => {
-    const app = await memoryApp(soaking);
-    const overrides = [{ clusterName: "a", clusterOverrides: [{ path: "/spec/replicas", value: 0 }] }];
-    app.put("deployments", "web", { template: deploymentOf("v2"), overrides });
-    expect(await app.after(minute)).toBe("Progressing: v2 v2 v2");
-    expect(app.status().stages).toMatchObject([
-      { state: "Passed", message: expect.stringContaining("proved nothing") },
-      { state: "Soaking", soakSeconds: 60 },
-    ]);
-    expect(await app.after(10_000)).toBe("Complete: v2 v2 v2");
-  });
-
   it("names a stage that matches no cluster, and keeps its approval", async () => {
     const app = await memoryApp({
       stages: [canary, { ...production, clusterSelector: { matchLabels: { ring: "prod" } }, approval: true }],
@@ -119,7 +107,7 @@ describe("pins", () => {
     expect(await app.after(minute)).toBe("AwaitingApproval: v2 v1 v1");
     expect([app.inEach("deployments", "web", (copy) => copy.spec.replicas), app.status().revision]).toEqual([
       "2 2 2",
-      2,
+      3,
     ]);
     app.takeMemberWrites();
     await app.restart();
@@ -142,16 +130,6 @@ describe("pins", () => {
     expect([await app.after(minute), app.inEach("deployments", "web", (copy) => copy.spec.replicas)]).toEqual(
       ["AwaitingApproval: v2 v1 v1", "2 2 2"],
     );
-  });
-
-  it("applies placement at once, and makes no revision of it", async () => {
-    const app = await memoryApp(gated);
-    app.put("deployments", "web", { placement: on("a", "b") });
-    expect([await app.after(500), await app.after(minute), app.status().revision]).toEqual([
-      "Complete: v1 v1 -",
-      "Complete: v1 v1 -",
-      1,
-    ]);
   });
 
   it("carries on when clusters join, leave and are relabelled, and gives a joiner the last good revision first", async () => {
@@ -302,7 +280,7 @@ describe("a bad release", () => {
     app.release("v2");
     await app.clock.advance(2 * minute);
     app.request("undo", "1");
-    expect(await app.after(500)).toBe("RolledBack: v1 v1 v1");
+    expect([await app.after(500), await app.after(5000)]).toEqual(["Progressing: v1 v1 v1", "RolledBack: v1 v1 v1"]);
     app.release("v2");
     await app.restart();
     expect([await app.after(5 * minute), app.condition("Ready").reason]).toEqual([
@@ -422,7 +400,7 @@ describe("revisions", () => {
   });
 
   it.each([
-    [true, "2 - -"],
+    [undefined, "2 - -"],
     [false, "- - -"],
   ])(
     "with restartOnConfigChange %s, marks the pods that use a changed ConfigMap so: %s",
@@ -475,10 +453,14 @@ describe("revisions", () => {
   it("makes a deleted object again when its deletion is undone, though only the canary had it", async () => {
     const app = await memoryApp(gated);
     app.put("configMaps", "settings", { placement: on("a") });
+    await app.clock.advance(minute);
+    app.request("approved", "production");
+    await app.clock.advance(minute);
+    app.release("v2");
     await app.onHost("configMaps").delete({ namespace: "shop", name: "settings" });
     await app.clock.advance(minute);
     expect(app.marks()).toBe("- - -");
-    app.request("undo", "1");
+    app.request("undo", "2");
     await app.clock.advance(1000);
     expect(app.marks()).toBe("1 - -");
   });

@@ -1,5 +1,5 @@
 // What the members run of an object that enters an app.
-import { annotationOf, hostMarkOf, type FederatedObject } from "@fedkit/federation-core/api";
+import { hostMarkOf, type FederatedObject } from "@fedkit/federation-core/api";
 import { restartOf, withPodAnnotations, type RunningCopy } from "@fedkit/federation-core/apps";
 import { isOfAnotherHost } from "@fedkit/federation-core/placement";
 import { planStep } from "@fedkit/federation-core/safety";
@@ -22,11 +22,7 @@ export async function runningCopiesOf(
   const at = { type: caches.type, key };
   const caching = view.clusters.map(({ name }) => caches.copies.cacheIn(name));
   if (caching.some((cache) => cache && !cache.synced && !cache.error)) return undefined;
-  // An object that has never been written under a pin lists its clusters as holders all the same.
-  const expected = [
-    ...versions.clusters(object),
-    ...(annotationOf(object, "lastApp") ? view.holders(at) : []),
-  ];
+  const holders = view.holders(at);
 
   const plans = new Map<number, ReturnType<typeof planDesiredState>>();
   function planWith(restartedFor: number) {
@@ -50,7 +46,7 @@ export async function runningCopiesOf(
     const recalled = { cluster, copy, ...kind.recall?.(object, cluster) };
     const hasRun = goal && !copy && planStep(goal, recalled).action === "finished";
     const isVisible = caching[index]?.synced === true;
-    if (!copy && !hasRun && (isVisible || !expected.includes(cluster))) return [];
+    if (!copy && !hasRun && (isVisible || !holders.includes(cluster))) return [];
     const isRecorded = goal && versions.find(object, cluster, goal.rendering.hashes, goal.rendering.version);
     return { cluster, copy, goal, writer, hasRun, isCurrent: Boolean(hasRun || isRecorded) };
   });

@@ -1,7 +1,7 @@
 import {
   appKeyOf,
   appOf,
-  fleetApps,
+  fleetApps, isDrained,
   listSome,
   type ClusterLabels,
   type FleetApp,
@@ -14,11 +14,15 @@ import {
   missingApp,
   placementRules,
   readStrategy,
+  untestedStages,
   type AppPins,
   type AppStrategy,
   type Layer,
+  type Revisions,
   type RolloutRecord,
+  type SurveyedObject,
 } from "@fedkit/federation-core/apps";
+import { isWorkloadType } from "@fedkit/federation-core/health";
 import { choiceOf, placesOf, type FleetView } from "@fedkit/federation-core/view";
 import { InputError, KubeError, keyOf, refOf, type ObjectRef, type Stored } from "@fedkit/kube-client";
 import { planRollout, startRollout, type StagePlan } from "@fedkit/rollout-planner";
@@ -73,6 +77,23 @@ function stagesOf(strategy: AppStrategy, { rollout }: RolloutRecord, changed: re
   return planRollout({ strategy, rollout: startRollout(rollout, 0), clusters, nowMs: 0 }).stages;
 }
 
+/** Says which stages will not be able to try the revision, as far as the host can tell. */
+function waitsForPerson(
+  { clusters }: FleetView,
+  objects: readonly SurveyedObject[],
+  { record, ...terms }: { strategy: AppStrategy; record: RolloutRecord; revisions: Revisions },
+  revision: number,
+): string[] {
+  const sites = clusters.map((cluster) => ({
+    ...cluster,
+    role: record.clusters.some(({ name }) => name === cluster.name) ? ("placed" as const) : undefined,
+    isDrained: isDrained(cluster.object),
+  }));
+  const started = { ...record, rollout: startRollout(record.rollout, revision) };
+  const untested = untestedStages({ ...terms, record: started, survey: { sites, objects, isStale: false } });
+  return [...untested].map(([stage, why]) => `Stage ${stage} can't try this revision, and will wait for a person. ${why}`);
+}
+
 async function forecastRollout(
   host: EditedHost,
   { ref, app, stored }: Pick<AppForecast, "ref" | "stored"> & { app: FleetApp },
@@ -109,7 +130,13 @@ async function forecastRollout(
 
   const own = objects
     .filter(({ object }) => appKeyOf(object) === keyOf(ref))
-    .map((each) => ({ entry: entryFor(view, each), places: placesOf(view, each, ending) }));
+    .map((each): SurveyedObject => ({
+      entry: entryFor(view, each),
+      places: placesOf(view, each, ending),
+      isWorkload: isWorkloadType({ target: each.type.target, paths: each.paths }),
+      progressIn: () => undefined,
+      hasLapsedIn: () => false,
+    }));
   const changed = view.clusters.filter((cluster) =>
     [rollout?.lastGood ?? 0, ...(now.layers.get(cluster.name) ?? []).map((layer) => layer.revision)].some(
       (from) => own.some((object) => differsIn(cluster, object, { from, to: revision, revisions })),
@@ -133,11 +160,12 @@ async function forecastRollout(
   });
   const dropping =
     dropped.length > 0 ? [`It also deletes ${listSome(dropped)}, which an undo had brought back`] : [];
+  const waits = record && start === "Stages" ? waitsForPerson(view, own, { strategy, record, revisions }, revision) : [];
   return {
     pins: { ...ending, layers: new Map(view.clusters.map((cluster) => [cluster.name, layersIn(cluster)])) },
     starts: start !== "None",
     moves,
-    warnings: [...warnings, ...dropping].map((warning) => `App ${keyOf(ref)}: ${warning}.`),
+    warnings: [...warnings, ...waits, ...dropping].map((warning) => `App ${keyOf(ref)}: ${warning}.`),
     preview: {
       ...ref,
       revision,

@@ -77,7 +77,8 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
     const lacks = (object: SurveyedObject, name: string) => {
       const [own] = clusters.get(name)?.layers ?? [];
       const gains = beneath.some(({ revision }) => !isPlacedBy(revision, object, name));
-      if (!gains || (top.undone && !own?.undone)) return false;
+      const neverLostIt = top.undone && own && !own.undone && own.occasion !== "install";
+      if (!gains || neverLostIt) return false;
       return own?.revision !== top.revision || object.progressIn(name)?.state !== "Healthy";
     };
     const takers = objects

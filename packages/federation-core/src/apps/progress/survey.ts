@@ -61,7 +61,7 @@ export interface AppSurvey {
   leftovers?: readonly string[] | undefined;
 }
 
-export const isPlacedBy = (revision: number, { places }: SurveyedObject, cluster: string): boolean =>
+export const isPlacedBy = (revision: number, { places }: Pick<SurveyedObject, "places">, cluster: string): boolean =>
   places.get(revision)?.placed.has(cluster) ?? false;
 
 export const isEligibleUnder = (
@@ -76,7 +76,10 @@ export function differsIn(
   object: Pick<SurveyedObject, "entry" | "places">,
   { from, to, revisions }: { from: number; to: number; revisions: Revisions },
 ): boolean {
-  const [had, has] = [from, to].map((revision) => isEligibleUnder(revision, object, cluster.name));
+  const { name } = cluster;
+  const [had, has] = [from, to].map((revision) => isEligibleUnder(revision, object, name));
+  if (had !== has) return true;
   const [before, after] = [from, to].map((revision) => revisions.get(revision)?.entries.get(object.entry.id));
-  return had && has && before && after ? !isSameIn(cluster, before, after) : had !== has;
+  const [held, holds] = [from, to].map((revision) => had || isPlacedBy(revision, object, name));
+  return held && holds && before && after ? !isSameIn(cluster, before, after) : held !== holds && !(before && after);
 }
