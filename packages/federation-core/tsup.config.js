@@ -6,5 +6,6 @@ export default {
   entry: ["src/*.ts"],
   // zod's own entry loads a hundred files, most of them translations, which takes longer than all of fedkit's code. So
   // the parts that are used go into the build. It stays a dependency, since the declarations name its types.
-  noExternal: ["zod"],
+  // The CEL libraries go in too, so that they can start on first use and still be there at once.
+  noExternal: ["zod", "@marcbachmann/cel-js", "re2js"],
 };

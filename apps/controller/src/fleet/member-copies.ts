@@ -7,7 +7,7 @@ import type {
   MemberHealth,
   SchedulingPaths,
 } from "@fedkit/federation-core/api";
-import type { HealthRules } from "@fedkit/federation-core/health";
+import type { HealthRules, Surroundings } from "@fedkit/federation-core/health";
 import type { ReplicaCount } from "@fedkit/federation-core/scheduling";
 import type { Stored } from "@fedkit/kube-client";
 import type { TaskGroup } from "../runtime/task-group.js";
@@ -19,6 +19,7 @@ export interface MemberCopies {
   readonly changes: Topic<CopyEvent>;
   /** The name of a member that has become ready or stopped being so, or whose cache is filled, failing or well again. */
   readonly stateChanges: Topic<string>;
+  readonly surroundings: CopySurroundings;
   /** The ready members. */
   clusters(): string[];
   /** `undefined` unless the member is ready. */
@@ -28,6 +29,20 @@ export interface MemberCopies {
   /** `onNews` names a key whose health may read differently after that long. */
   diagnose(tasks: TaskGroup, rules: HealthRules, onNews: (key: string, delayMs: number) => void): Diagnostics;
   countReplicas(tasks: TaskGroup, paths: SchedulingPaths, onCounted: (key: string) => void): ReplicaCounter;
+}
+
+export interface KnownSurroundings extends Surroundings {
+  /** Turns true when a fact is asked for that the member has yet to be looked at for. */
+  isIncomplete: boolean;
+}
+
+/** What a copy's health depends on, apart from the copy itself. */
+export interface CopySurroundings {
+  /** A copy whose health may read differently, although the copy has not changed. */
+  readonly changes: Topic<{ cluster: string; key: string }>;
+  of(cluster: string, key: string): KnownSurroundings | undefined;
+  /** Names the copy in `changes` at that time. */
+  wakeAt(cluster: string, key: string, timeMs: number): void;
 }
 
 /** One federated type: its objects on the host, and their copies. */

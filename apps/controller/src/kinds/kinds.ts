@@ -34,6 +34,9 @@ function followPreferences(
 const kinds = new Map<string, KindRow>([
   ["horizontalpodautoscalers.autoscaling", { withScheduler: followPreferences }],
   ["ingresses.networking.k8s.io", { hooks: withDns }],
+  ...["gateways", "grpcroutes", "httproutes", "tcproutes", "tlsroutes", "udproutes"].map(
+    (plural): [string, KindRow] => [`${plural}.gateway.networking.k8s.io`, { hooks: withDns }],
+  ),
   ["jobs.batch", { hooks: (parts) => new JobRuns(parts) }],
   ["services", { hooks: withDns, collectStatus: keepServiceStatus }],
 ]);

@@ -21,6 +21,7 @@ export function memberCopiesOf(context: Context, caches: CopyCaches): MemberCopi
     stateChanges: caches.cacheChanges,
     clusters: () => [...caches.members.keys()],
     cacheIn,
+    surroundings: caches.surroundings,
     get: (cluster, key) => caches.copy(cluster, key),
     keysIn: (cluster) =>
       [...(cacheIn(cluster)?.objects.keys() ?? [])].map((copyKey) => caches.keyFor(copyKey)),

@@ -47,7 +47,7 @@ export function dutiesOf(
     propagates,
     remoteStatus: collects && remoteStatus,
     collectsStatus,
-    rules: { target: type.target, conditionType: config.spec.health?.conditionType, paths },
+    rules: { target: type.target, paths, ...config.spec.health },
     isScheduled: scheduler.enabled && (paths !== undefined || (propagates && withScheduler !== undefined)),
     namespacesType: type.target.namespaced || isNamespaceType(type) ? namespacesType : undefined,
   };

@@ -6,6 +6,7 @@ import {
   type FederatedType,
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
+import { mistakeInRule } from "@fedkit/federation-core/health";
 import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
 import { FederatedObjects } from "../fleet/federated-objects.js";
@@ -150,6 +151,7 @@ export class TypeRegistry {
             observedGeneration: generation,
             propagationController: state(working?.propagates),
             statusController: state(working?.collectsStatus),
+            healthRuleError: mistakeInRule(config.spec.health),
           };
     if (!jsonEqual(status, config.status))
       config = await resource.replace({ ...config, status }, { subresource: "status", signal });

@@ -213,14 +213,14 @@ export const annotations = {
    */
   notCarried: "fedkit.io/not-carried",
   /**
-   * You can set this annotation on a FederatedIngress or a FederatedService. It lists DNS names, separated by
-   * commas, which the controller publishes for external-dns with the members' addresses. On a FederatedIngress, the
-   * value `true` publishes the Ingress's own hosts.
+   * You can set this annotation on a federated Ingress, Service, Gateway or route. It lists DNS names, separated by
+   * commas, which the controller publishes for external-dns with the members' addresses. The value `true` publishes
+   * the object's own host names, which a Service lacks.
    */
   dns: "fedkit.io/dns",
   /**
-   * You can set this annotation on a FederatedIngress or a FederatedService. It gives the time to live of the
-   * records from `fedkit.io/dns`, in seconds. The default is 60.
+   * You can set this annotation beside `fedkit.io/dns`. It gives the time to live of the records, in seconds. The
+   * default is 60.
    */
   dnsTtl: "fedkit.io/dns-ttl",
   /**

@@ -1,8 +1,7 @@
-import { InputError, valueAt } from "@fedkit/kube-client/offline";
+import { InputError } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../api/annotations.js";
 import { orError } from "../api/expected-errors.js";
 import { RenderError } from "../api/failure.js";
-import { itemsAt, textAt } from "../api/fields.js";
 import { annotations } from "../api/names.js";
 import type { Problem } from "../api/problem.js";
 import type { LoadBalancerIngress, MemberHealth } from "../api/resources/federated.js";
@@ -10,6 +9,7 @@ import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import { dnsSubdomain } from "../api/schema.js";
 import { renderCopy } from "../render/render.js";
 import type { RenderSource } from "../render/render-inputs.js";
+import { kindHealthOf } from "./rules.js";
 
 /** One of the `spec.endpoints` of external-dns's DNSEndpoint. */
 export interface DnsRecord {
@@ -45,9 +45,8 @@ function hostsIn(
 ): string[] | undefined {
   const copy = orError(RenderError, () => renderCopy({ ...input, cluster, clusterLabels }));
   if (copy instanceof RenderError) return undefined;
-  return itemsAt([valueAt(copy, "spec", "rules")].flat())
-    .map((rule) => textAt(rule, "host"))
-    .filter(Boolean);
+  const hosts = kindHealthOf(input.type.target).hostsOf?.(copy) ?? [];
+  return hosts.filter((host): host is string => typeof host === "string" && host !== "");
 }
 
 function namesIn(cluster: ClusterLabels, input: DnsInput): readonly string[] {

@@ -144,7 +144,6 @@ describe("beside kstatus", () => {
     ],
     ["InProgress", "statefulsets.apps", three, { ...running, currentRevision: "1", updateRevision: "2" }],
     ["InProgress", "statefulsets.apps", { replicas: 2 }, running],
-    ["InProgress", "daemonsets.apps", onDelete, daemons],
     ["Current", "daemonsets.apps", onDelete, { ...daemons, updatedNumberScheduled: 2 }],
     ["Failed", "jobs.batch", {}, having("Failed", "True")],
     ["Current", "poddisruptionbudgets.policy", {}, seen(having("DisruptionAllowed", "False"))],
@@ -166,7 +165,7 @@ describe("beside kstatus", () => {
 
   it.for([
     ["InProgress", "jobs.batch", {}, { startTime: "2026-01-01T00:00:00Z", active: 1 }],
-    ["InProgress", "jobs.batch", { suspend: true }, having("Suspended", "True")],
+    ["Current", "daemonsets.apps", onDelete, daemons],
     ["Failed", "jobs.batch", {}, having("FailureTarget", "True")],
     ["Failed", "pods", {}, { phase: "Failed" }],
     ["InProgress", "statefulsets.apps", onDelete, { ...running, availableReplicas: 2 }],

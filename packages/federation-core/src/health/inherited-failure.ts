@@ -1,9 +1,11 @@
 import { stringifyJson, valueAt, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionIf, countAt } from "../api/fields.js";
+import { countAt, itemsAt } from "../api/fields.js";
 import { qualifiedName } from "../api/resource-types.js";
-import { causeInPod } from "./pod-cause.js";
-import type { HealthRules } from "./rules.js";
-import { passedDeadlineOf } from "./workload-rules.js";
+import { causeInPod } from "./kinds/pod-cause.js";
+import { passedDeadlineOf } from "./kinds/workload-rules.js";
+import { generationIn } from "./rule/copy-status.js";
+import { healthOfCopy, type HealthRules } from "./rules.js";
+import { podOwnerOf } from "./workload-pods.js";
 
 /** A failure that a copy already showed when it was edited, and that therefore says nothing about the edit. */
 export interface InheritedFailure {
@@ -16,14 +18,17 @@ export interface InheritedFailure {
 /** How long a controller that reports no generation has to react to an edit. */
 const reactionMs = 60_000;
 
-type Finder = (copy: KubeObject, nowMs: number) => { evidence: unknown; forMs: number };
+type Finder = (copy: KubeObject, nowMs: number, rules: HealthRules) => { evidence: unknown; forMs: number };
 
-const stalled: Finder = (copy) => {
-  const condition = conditionIf(copy, "Stalled");
-  const isTracked = [copy.status, condition].some(
-    (each) => valueAt(each, "observedGeneration") !== undefined,
-  );
-  return { evidence: isTracked ? undefined : condition, forMs: reactionMs };
+/** A status that names its generation is never taken for the edit's. Any other is as it was until it changes. */
+const untracked: Finder = (copy, nowMs, rules) => {
+  const { failed, problem } = healthOfCopy(copy, rules, Infinity, nowMs);
+  const conditions = itemsAt(copy, "status", "conditions");
+  const parts = Object.values({ ...(copy.status as object) }).flatMap((list) => itemsAt(list));
+  const holders = [copy.status, ...parts, ...parts.flatMap((part) => itemsAt(part, "conditions"))];
+  const isTracked = holders.some((each) => generationIn(each) !== undefined);
+  const isDoubted = failed && !isTracked && !podOwnerOf(rules)?.failsForGood;
+  return { evidence: isDoubted ? [problem, conditions] : undefined, forMs: reactionMs };
 };
 
 /** By type config name. */
@@ -40,11 +45,11 @@ const finders: Record<string, Finder> = {
 /** What a copy that has just been edited may carry over, where `observedGeneration` would not give it away. */
 export function failureAtEdit(
   copy: KubeObject,
-  { target }: HealthRules,
+  rules: HealthRules,
   nowMs: number,
 ): InheritedFailure | undefined {
-  const find = (valueAt(finders, qualifiedName(target)) as Finder | undefined) ?? stalled;
-  const { evidence, forMs } = find(copy, nowMs);
+  const find = (valueAt(finders, qualifiedName(rules.target)) as Finder | undefined) ?? untracked;
+  const { evidence, forMs } = find(copy, nowMs, rules);
   return evidence === undefined ? undefined : { evidence: stringifyJson(evidence), untilMs: nowMs + forMs };
 }
 

@@ -15,8 +15,10 @@ import {
 import type { ClusterShare } from "../api/resources/preference.js";
 import type { Intent } from "../placement/intent.js";
 import { replicasPatchOf } from "../render/overrides.js";
-import { addressesIn, hasAddresses, loadBalancerOf, unionOfAddresses } from "./addresses.js";
-import { healthOfCopy, type HealthRules } from "./rules.js";
+import { addressesIn, unionOfAddresses } from "./addresses.js";
+import type { CopyHealth } from "./rule/copy-health.js";
+import type { Surroundings } from "./rule/surroundings.js";
+import { healthOfCopy, kindHealthOf, type HealthRules } from "./rules.js";
 
 /** What the scheduler last made of the object's preference. */
 export interface Split {
@@ -52,20 +54,27 @@ function askedOf(cluster: string, { object, rules: { paths } }: ReadinessInput):
     : undefined;
 }
 
+/** The rules for one object's copies. Its own rule replaces its type's, and so binds nobody else's objects. */
+export function rulesForObject(rules: HealthRules, { spec: { health } }: FederatedObject): HealthRules {
+  return health ? { target: rules.target, paths: rules.paths, ...health } : rules;
+}
+
 /** A selected member's health. An outdated copy is not ready, but still serves at its addresses. */
 export function healthOfMember(
   { name, status }: ClusterEntry,
   copy: KubeObject | undefined,
   input: ReadinessInput,
-): MemberHealth {
+  surroundings?: Surroundings,
+): MemberHealth & Pick<CopyHealth, "changesAtMs"> {
   if (!copy) return { name, ready: false, replicas: askedOf(name, input) };
-  const { problem, reason, failed, ...counts } = healthOfCopy(
+  const { problem, reason, failed, ...rest } = healthOfCopy(
     copy,
-    input.rules,
+    rulesForObject(input.rules, input.object),
     shareOf(name, input),
     input.nowMs,
+    surroundings,
   );
-  const addresses = hasAddresses(input.rules.target) ? loadBalancerOf(copy) : [];
+  const addresses = kindHealthOf(input.rules.target).addressesOf?.(copy, surroundings) ?? [];
   return {
     name,
     ready: !status && !problem,
@@ -74,7 +83,7 @@ export function healthOfMember(
       reason: reason?.slice(0, longestReason),
       failed,
     }),
-    ...counts,
+    ...rest,
     addresses: addresses.length > 0 ? addresses : undefined,
   };
 }
@@ -176,7 +185,9 @@ export function withReadiness(
     ...status,
     conditions: withStalled(withCondition(status.conditions, ready, input), counted, input),
     health: health.length > 0 ? health : undefined,
-    loadBalancer: hasAddresses(input.rules.target) ? { ...(ingress.length > 0 && { ingress }) } : undefined,
+    loadBalancer: kindHealthOf(input.rules.target).addressesOf
+      ? { ...(ingress.length > 0 && { ingress }) }
+      : undefined,
     summary: {
       clusters: `${counted.filter(({ ready }) => ready).length}/${counted.length}`,
       replicas: counted.some(({ replicas }) => replicas !== undefined)

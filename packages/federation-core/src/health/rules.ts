@@ -1,114 +1,101 @@
-import { valueAt, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import { parseApiVersion, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
-import { conditionIf, conditionOf, countAt, itemsAt, textAt } from "../api/fields.js";
+import { conditionOf, countAt } from "../api/fields.js";
 import { qualifiedName } from "../api/resource-types.js";
+import type { HealthRule } from "../api/resources/health-rule.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
-import { loadBalancerOf } from "./addresses.js";
-import { firstOf, unseen, type CopyHealth, type Rule } from "./copy-health.js";
-import { failedBy, isOutdated, wordsOf } from "./copy-status.js";
-import { pod } from "./pod-rule.js";
-import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-rules.js";
+import { byExpressions } from "./cel/authored-rule.js";
+import { isSwitchedOff } from "./conventions/conventions.js";
+import { builtInKind } from "./kinds/built-in.js";
+import { operatorKind } from "./kinds/operators.js";
+import { unseen, type CopyHealth, type KindHealth, type RuleInput } from "./rule/copy-health.js";
+import { conditionProblem, isOutdated } from "./rule/copy-status.js";
+import type { Surroundings, Witness } from "./rule/surroundings.js";
 
-export interface HealthRules {
-  target: Pick<ResourceType, "plural" | "group">;
-  /** The condition that must be true, in place of any other rule. */
-  conditionType?: string | undefined;
+type Target = Pick<ResourceType, "plural" | "group"> & { kind?: string | undefined };
+
+/** A user's rule, if it has the fields of one, replaces fedkit's own. */
+export interface HealthRules extends HealthRule {
+  target: Target;
   /** Where a type that the table lacks keeps its replicas. */
   paths?: SchedulingPaths | undefined;
 }
 
+const workloads = ["daemonsets.apps", "deployments.apps", "replicasets.apps", "statefulsets.apps"];
+
 /** Whether its copies have replicas. */
 export function isWorkloadType({ target, paths }: HealthRules): boolean {
-  return paths !== undefined || (target.group === "apps" && qualifiedName(target) in rules);
+  return paths !== undefined || workloads.includes(qualifiedName(target));
 }
 
-function conditionProblem(copy: KubeObject, type: string): string | undefined {
-  const condition = conditionOf(copy, type);
-  if (!condition) return `It has no ${type} condition yet`;
-  return firstOf(isOutdated(condition, copy) && unseen, condition.status !== "True" && wordsOf(condition));
+export function kindHealthOf(target: Target, kind = target.kind ?? ""): KindHealth {
+  return builtInKind(qualifiedName(target), target.group) ?? operatorKind(target.group, kind);
 }
 
-const needsAddress: Rule = (copy) => ({
-  problem: firstOf(loadBalancerOf(copy).length === 0 && "It has no address yet"),
-});
+/** The types whose objects show what the health of this type's copies may depend on. */
+export const witnessesFor = (target: Target): readonly Witness[] => kindHealthOf(target).witnesses ?? [];
 
-const inPhase =
-  (wanted: string): Rule =>
-  (copy) => {
-    const phase = textAt(copy, "status", "phase");
-    return { problem: firstOf(phase !== wanted && `It is ${phase || `not ${wanted}`}`) };
-  };
-
-const definition: Rule = (copy) => {
-  const refusal = ["NamesAccepted", "Established"]
-    .map((type) => conditionIf(copy, type, "False"))
-    .find((condition) => condition && condition.reason !== "Installing");
-  if (refusal) return failedBy(refusal);
-  return { problem: firstOf(!conditionIf(copy, "Established") && "It is not established yet") };
-};
-
-/** By type config name. Of a PodDisruptionBudget, a CronJob and others, kstatus asks only what it asks of every kind. */
-const rules: Record<string, Rule> = {
-  "apiservices.apiregistration.k8s.io": (copy) => ({ problem: conditionProblem(copy, "Available") }),
-  "customresourcedefinitions.apiextensions.k8s.io": definition,
-  "daemonsets.apps": daemonSet,
-  "deployments.apps": deployment,
-  "ingresses.networking.k8s.io": needsAddress,
-  "jobs.batch": job,
-  namespaces: inPhase("Active"),
-  persistentvolumeclaims: inPhase("Bound"),
-  pods: pod,
-  "replicasets.apps": replicaSet,
-  services: (copy, input) =>
-    textAt(copy, "spec", "type") === "LoadBalancer" ? needsAddress(copy, input) : {},
-  "statefulsets.apps": statefulSet,
-};
-
-function otherKind(copy: KubeObject, share: number, paths: SchedulingPaths | undefined): CopyHealth {
-  const counts = paths && {
-    replicas: countAt(copy, paths.replicasPath),
-    readyReplicas: countAt(copy, paths.readyReplicasPath),
-  };
-  if (conditionOf(copy, "Ready")) return { problem: conditionProblem(copy, "Ready"), ...counts };
-  const isShort = counts && counts.readyReplicas < Math.min(counts.replicas, share);
-  return {
-    problem: firstOf(isShort && `${counts.readyReplicas} of ${counts.replicas} replicas are ready`),
-    ...counts,
-  };
+/** Only built-in kinds go by their plurals, and those are regular. */
+function rulesFor({ apiVersion = "", kind }: KubeObject): HealthRules | undefined {
+  if (typeof kind !== "string") return undefined;
+  const plural = `${kind.toLowerCase().replace(/s$/, "se")}s`;
+  return { target: { group: parseApiVersion(apiVersion)?.group ?? "", plural } };
 }
 
-/** What kstatus's two conditions say, on any kind. The first that is true decides. */
-function standardConditions(copy: KubeObject): CopyHealth | undefined {
-  const condition = itemsAt(copy, "status", "conditions").find(
-    ({ type, status }) => status === "True" && (type === "Reconciling" || type === "Stalled"),
-  );
-  if (!condition) return undefined;
-  if (isOutdated(condition, copy)) return { problem: unseen };
-  return condition.type === "Stalled" ? failedBy(condition) : { problem: wordsOf(condition) };
+/** Counts the replicas of a kind whose own rule does not. Its `Ready` condition, if it has one, knows better. */
+function withReplicas(
+  health: CopyHealth,
+  copy: KubeObject,
+  paths: SchedulingPaths,
+  share: number,
+): CopyHealth {
+  const [replicas, readyReplicas] = [
+    countAt(copy, paths.replicasPath),
+    countAt(copy, paths.readyReplicasPath),
+  ];
+  const counts = { replicas, readyReplicas };
+  if (health.failed || conditionOf(copy, "Ready") || readyReplicas >= replicas)
+    return { ...counts, ...health };
+  // A member that is asked for more than fits shows the missing replicas as a problem of its own.
+  return readyReplicas < share
+    ? { problem: `${readyReplicas} of ${replicas} replicas are ready`, ...counts }
+    : counts;
+}
+
+function byKind(copy: KubeObject, { target, paths }: HealthRules, input: RuleInput): CopyHealth {
+  const health = kindHealthOf(target, target.kind ?? copy.kind).rule(copy, input);
+  return paths && health.replicas === undefined ? withReplicas(health, copy, paths, input.share) : health;
 }
 
 /**
- * Whether one member's copy works, going by its own status. `share` is how many replicas must be ready, where a
- * scheduler has asked for more than fit.
+ * Whether one member's copy works, going by its own status. Without `healthRules`, the copy's own kind picks the rule.
+ * `share` is how many replicas must be ready, where a scheduler has asked for more than fit.
  */
 export function healthOfCopy(
   copy: KubeObject,
-  healthRules: HealthRules,
+  healthRules?: HealthRules,
   share = Infinity,
   nowMs = Date.now(),
+  surroundings?: Surroundings,
 ): CopyHealth {
-  checkArguments({ copy, healthRules }, { copy: { metadata: {} }, healthRules: { target: {} } });
-  const { target, conditionType, paths } = healthRules;
-  const rule = valueAt(rules, qualifiedName(target)) as Rule | undefined;
-  const health = rule ? rule(copy, { share, nowMs }) : otherKind(copy, share, paths);
+  checkArguments({ copy }, { copy: { metadata: {} } });
+  const rules = healthRules ?? rulesFor(copy);
+  checkArguments({ healthRules: rules }, { healthRules: { target: {} } });
+  return judge(copy, rules as HealthRules, { share, nowMs, surroundings });
+}
+
+function judge(copy: KubeObject, rules: HealthRules, input: RuleInput): CopyHealth {
+  const { target, current, inProgress, failed, conditionType } = rules;
+  const isAuthored = (current ?? inProgress ?? failed ?? conditionType) !== undefined;
+  // Beside a user's rule the kind's own only counts replicas, for which nobody need look at the member.
+  const health = byKind(copy, rules, isAuthored ? { ...input, surroundings: undefined } : input);
   const { replicas, readyReplicas } = health;
   const counts = replicas === undefined ? {} : { replicas, readyReplicas };
   if (copy.metadata.deletionTimestamp) return { problem: "It is terminating", ...counts };
+  if (!isAuthored && isSwitchedOff(copy) && !builtInKind(qualifiedName(target), target.group)) return counts;
   if (isOutdated(copy.status, copy)) return { problem: unseen, ...counts };
-
-  const standard = standardConditions(copy);
-  const verdict = standard ? { ...counts, ...standard } : health;
-  if (!conditionType) return verdict;
+  if (!isAuthored) return health;
+  if (!conditionType) return { ...counts, ...byExpressions(copy, { current, inProgress, failed }) };
   const problem = conditionProblem(copy, conditionType);
-  return problem && verdict.failed ? verdict : { problem, ...counts };
+  return problem && health.failed ? health : { problem, ...counts };
 }

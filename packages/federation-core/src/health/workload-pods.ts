@@ -5,7 +5,7 @@ import { controllerOf } from "../api/metadata.js";
 import { longestMessage } from "../api/problem.js";
 import { qualifiedName } from "../api/resource-types.js";
 import type { MemberHealth } from "../api/resources/federated.js";
-import { causeInPod, type PodCause } from "./pod-cause.js";
+import { causeInPod, type PodCause } from "./kinds/pod-cause.js";
 import type { HealthRules } from "./rules.js";
 
 /** How one kind of workload relates to its pods. */

@@ -14,6 +14,7 @@ import {
 } from "../api/resources/federated.js";
 import type { Policy, PolicyRule } from "../api/resources/policy.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
+import { mistakeInRule } from "../health/cel/authored-rule.js";
 import { applyOverrides } from "../render/patch.js";
 
 function matcherFor({ match: { kind, name, labels } = {} }: PolicyRule): (object: KubeObject) => boolean {
@@ -65,6 +66,8 @@ export class PolicyMatcher {
           ...(rule.replicas?.clustersByLabel ?? []),
         ])
           compileSelector(holder.clusterSelector ?? {});
+        const mistake = mistakeInRule(rule.health);
+        if (mistake) throw new InputError(mistake.replace(/\.$/, ""));
         return { rule, place, matches: matcherFor(rule), isUsed: false };
       } catch (cause) {
         throw cause instanceof InputError ? new InputError(`${place}: ${cause.message}.`, { cause }) : cause;
@@ -92,7 +95,7 @@ export class PolicyMatcher {
   apply(source: KubeObject, object: FederatedObject): [FederatedObject, ReplicaSchedulingPreference?] {
     const matching = this.#matching(source);
     const { placement = object.spec.placement, ...settings } = this.settingsFor(source);
-    const { updateStrategy, recreate, retainReplicas } = settings;
+    const { updateStrategy, recreate, retainReplicas, health } = settings;
     const scheduling = matching.findLast(({ rule }) => rule.replicas);
 
     const entries = matching.flatMap(({ rule }) => rule.overrides ?? []);
@@ -111,6 +114,7 @@ export class PolicyMatcher {
         ...object.spec,
         placement,
         ...(retainReplicas && !scheduling && hasReplicas(source) && { retainReplicas }),
+        ...(health && { health }),
         ...(overrides.length > 0 && { overrides }),
         ...(overrideRules.length > 0 && { overrideRules }),
       },

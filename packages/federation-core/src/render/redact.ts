@@ -63,7 +63,7 @@ function secretsIn(secret: unknown): unknown[] {
 
 /** An override's value is as secret as the place that it is put in. */
 function secretsInFederated(object: unknown): unknown[] {
-  const { template, placement, overrides, overrideRules, ...unknownFields } = {
+  const { template, placement, overrides, overrideRules, health, ...unknownFields } = {
     ...(valueAt(object, "spec") as JsonObject | undefined),
   };
   const patched = [...itemsAt({ overrides }, "overrides"), ...itemsAt({ overrideRules }, "overrideRules")]

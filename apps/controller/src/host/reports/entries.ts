@@ -5,7 +5,7 @@ import {
   type FederatedStatus,
   type MemberHealth,
 } from "@fedkit/federation-core/api";
-import { healthOfMember, type ReadinessInput } from "@fedkit/federation-core/health";
+import { healthOfMember, unknownHealth, type ReadinessInput } from "@fedkit/federation-core/health";
 import { stopOf } from "@fedkit/federation-core/safety";
 import { isJsonObject } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
@@ -22,19 +22,37 @@ export function problemIn(outcome: Outcome): Pick<ClusterEntry, "status" | "mess
   return outcome.state === "finished" && outcome.message ? { message: outcome.message } : {};
 }
 
-/** The health of one copy, going by its outcome and its member's cache. */
+const notLookedAt = {
+  ready: false,
+  reason: unknownHealth,
+  message: "Its health depends on other objects in the member, which have not been listed yet",
+};
+
+/**
+ * The health of one copy, going by its outcome and its member's cache. `earlier` is the last report on the same
+ * generation, which stands while the copy's surroundings are being looked at.
+ */
 export function healthIn(
-  caches: TypeCaches,
+  { copies }: TypeCaches,
   { key, entry, outcome }: { key: string; entry: ClusterEntry; outcome: Outcome | undefined },
   readiness: ReadinessInput,
+  earlier?: MemberHealth,
 ): MemberHealth {
   const { name } = entry;
   if (outcome?.state === "finished") return healthOfMember(entry, outcome.standIn, readiness);
-  const copy = caches.copies.get(name, key);
+  const copy = copies.get(name, key);
   // The cache can lag behind a write that was made in another API version.
   const written = outcome?.state === "current" ? /^gen:(\d+)/.exec(outcome.version.version)?.[1] : undefined;
   const isStale = (copy?.metadata.generation ?? 0) < Number(written ?? 0);
-  return healthOfMember(isStale ? { name, status: "InProgress" } : entry, copy, readiness);
+  const state = isStale ? { name, status: "InProgress" } : entry;
+  const surroundings = copies.surroundings.of(name, key);
+  const { changesAtMs, ...health } = healthOfMember(state, copy, readiness, surroundings);
+  if (changesAtMs) copies.surroundings.wakeAt(name, key, changesAtMs);
+  if (!surroundings?.isIncomplete) return health;
+  if (earlier && !state.status && !health.failed) return earlier;
+  // An address must not drop out of DNS in the meantime.
+  const addresses = readiness.object.status?.health?.find((each) => each.name === name)?.addresses;
+  return { ...health, addresses, ...(health.ready && notLookedAt) };
 }
 
 /** What status should say of each cluster that has a copy or should, from its outcome and its cache. */
@@ -89,7 +107,8 @@ export function entriesFor(
     const isListing = !outcome && caches.copies.cacheIn(name)?.synced === false;
     const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
     if (last) return entry.status ? { ...last, ...unready } : last;
-    return healthIn(caches, { key, entry, outcome }, readiness);
+    const earlier = stillTrue?.health?.find((each) => each.name === name);
+    return healthIn(caches, { key, entry, outcome }, readiness, earlier);
   }
 
   const named = lags?.size ? [...new Set([...holders, ...lags.keys()])].sort() : holders;

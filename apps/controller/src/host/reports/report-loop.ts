@@ -75,6 +75,7 @@ export class ReportLoop {
       if (!bearsOnClaim) this.#add(key, priority);
     });
     caches.copies.changes.subscribe(tasks, (change) => this.#onCopyChange(change));
+    caches.copies.surroundings.changes.subscribe(tasks, ({ key }) => this.#add(key, "normal"));
     members.changes.subscribe(tasks, (change) => this.#onClusterChange(change));
     splits?.splitChanges.subscribe(tasks, (key) => {
       for (const each of key === undefined ? caches.objects.objects.keys() : [key])

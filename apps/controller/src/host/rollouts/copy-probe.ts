@@ -1,4 +1,5 @@
 import type { CopyProgress } from "@fedkit/federation-core/apps";
+import { unknownHealth } from "@fedkit/federation-core/health";
 import { planDesiredState, withObject, withoutStages } from "@fedkit/federation-core/view";
 import type { Stored } from "@fedkit/kube-client";
 import type { Claim } from "../../fleet/claim-store.js";
@@ -19,7 +20,7 @@ const done: CopyProgress = { state: "Healthy" };
 export class CopyProbe {
   readonly #parts: ProbeParts;
   /** A large app's copies are all looked at again and again, and most have not changed. */
-  readonly #healthy = new WeakMap<Stored, CopyProgress>();
+  readonly #healthy = new WeakMap<Stored, { progress: CopyProgress; rule: unknown }>();
 
   constructor(parts: ProbeParts) {
     this.#parts = parts;
@@ -31,6 +32,11 @@ export class CopyProbe {
     for (const topic of [claims.changes, outcomes.changes])
       topic.subscribe(tasks, ({ key }: { key: string }) => listener(key));
     caches.copies.changes.subscribe(tasks, ({ key, cluster }) => listener(key, cluster));
+    caches.copies.surroundings.changes.subscribe(tasks, ({ key, cluster }) => {
+      const copy = caches.copies.get(cluster, key);
+      if (copy) this.#healthy.delete(copy);
+      listener(key, cluster);
+    });
     // A preference that comes or goes changes where the object could run.
     splits?.splitChanges.subscribe(tasks, (key) => key && listener(key));
   }
@@ -59,8 +65,10 @@ export class CopyProbe {
       !outcome.conflict &&
       outcome.resourceVersion === copy?.metadata.resourceVersion;
     const known = copy && isAsWritten ? this.#healthy.get(copy) : undefined;
-    const progress = known ?? this.#judge(key, claim, cluster, outcome);
-    if (!known && copy && isAsWritten && progress.state === "Healthy") this.#healthy.set(copy, progress);
+    const rule = claim.object.spec.health;
+    if (known && known.rule === rule) return known.progress;
+    const progress = this.#judge(key, claim, cluster, outcome);
+    if (copy && isAsWritten && progress.state === "Healthy") this.#healthy.set(copy, { progress, rule });
     return progress;
   }
 
@@ -100,6 +108,7 @@ export class CopyProbe {
     const entry = { name, ...problemIn(outcome) };
     const readiness = { object, intent: desired.intent, rules, split: splits?.splitOf(object), nowMs };
     const health = healthIn(caches, { key, entry, outcome }, readiness);
+    if (health.reason === unknownHealth) return { state: "Pending", message: health.message };
     const previous = caches.objects.get(key)?.status;
     const { ready, message, failed, replicas } = diagnostics.refine(health, { key, object, previous, nowMs });
     return { state: ready ? "Healthy" : "Unhealthy", message: message ?? entry.message, failed, replicas };

@@ -10,6 +10,7 @@ import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import { Watch } from "../../runtime/watch.js";
 import type { Members, ReadyMember } from "../connections/members.js";
+import { SurroundingsCache } from "./copy-surroundings.js";
 
 /** One type in one ready member. */
 export interface MemberCache extends ReadyMember {
@@ -30,6 +31,7 @@ export class CopyCaches {
   /** That, or a member whose cache has been filled, is failing, or has recovered. */
   readonly cacheChanges = new Topic<string>();
   readonly copyChanges = new Topic<CopyEvent>();
+  readonly surroundings: SurroundingsCache;
   readonly #members = new Map<string, MemberCache>();
   /** The keys of the copies whose names no federated object can have, by their federated objects' keys. */
   readonly #copyKeys = new Map<string, string>();
@@ -42,6 +44,7 @@ export class CopyCaches {
     this.type = type;
     this.objects = objects;
     this.#parts = parts;
+    this.surroundings = new SurroundingsCache(parts, type.target);
     objects.knownCopy = (key) => this.#latestCopies.get(key)?.deref();
     members.changes.subscribe(tasks, ({ name }) => this.#follow(name, members.ready(name)));
     for (const { name } of members.clusters) this.#follow(name, members.ready(name));
@@ -98,6 +101,7 @@ export class CopyCaches {
       sharing: memberSharing,
       trim: (copy) => this.#trim(copy),
     });
+    this.surroundings.open({ ...member, tasks, copies }, (key) => this.keyFor(key));
     const copyChanges = new Topic<CopyEvent>();
     copies.changes.subscribe(tasks, ({ key, object: copy, lastState }) => {
       if (!copy) this.#latestCopies.delete(key);

@@ -4,7 +4,8 @@ import {
   isStillInherited,
   podOwnerOf,
   recallPodCause,
-  schedulingDeadlineOf,
+  rulesForObject,
+  unknownHealth,
   withPodCause,
   type InheritedFailure,
 } from "@fedkit/federation-core/health";
@@ -28,9 +29,9 @@ export class CopyDiagnostics implements Diagnostics {
   }
 
   refine(health: MemberHealth, reported: ReportedObject): MemberHealth {
-    const { caches, onNews } = this.#parts;
+    const { caches } = this.#parts;
     const member = caches.members.get(health.name);
-    if (!member) return health;
+    if (!member || health.reason === unknownHealth) return health;
     const copy = health.ready ? undefined : caches.copy(health.name, reported.key);
     if (!copy) {
       this.#forgetIn(member, reported.key);
@@ -39,8 +40,7 @@ export class CopyDiagnostics implements Diagnostics {
     const record = entryIn(this.#records, member, () => ({ generations: new Map() }));
 
     const inheritedUntilMs = this.#inheritedUntil(record, copy, reported);
-    const changesAtMs = inheritedUntilMs ?? schedulingDeadlineOf(copy) ?? 0;
-    if (changesAtMs > reported.nowMs) onNews(reported.key, changesAtMs - reported.nowMs);
+    if (inheritedUntilMs) caches.surroundings.wakeAt(health.name, reported.key, inheritedUntilMs);
     const judged = inheritedUntilMs ? { ...health, failed: undefined, reason: undefined } : health;
     return this.#withPods(judged, { member, record, copy }, reported);
   }
@@ -60,7 +60,7 @@ export class CopyDiagnostics implements Diagnostics {
     copy: Stored,
     { key, object, previous, nowMs }: ReportedObject,
   ) {
-    const { rules } = this.#parts;
+    const rules = rulesForObject(this.#parts.rules, object);
     // Pods have no generation before Kubernetes 1.33.
     const generation = copy.metadata.generation ?? object.metadata.generation;
     const known = generations.get(key);

@@ -150,7 +150,7 @@ export function federatedCrd(
       ...(hasReplicas || federated.kind === "FederatedDaemonSet"
         ? [column("replicas", ".status.summary.replicas")]
         : []),
-      ...(["FederatedIngress", "FederatedService"].includes(federated.kind)
+      ...(/^Federated(Ingress|Service|Gateway|(HTTP|GRPC|TLS|TCP|UDP)Route)$/.test(federated.kind)
         ? [column("addresses", ".status.summary.addresses")]
         : []),
       conditionColumn("propagated", "Propagation", "status"),

@@ -1,6 +1,7 @@
 import type { JsonObject } from "@fedkit/kube-client/offline";
 import * as z from "zod";
 import { anyObject, dateTime, int64, keepsUnknownFields, ours, selector, type ObjectOf } from "../schema.js";
+import { healthRuleSchema } from "./health-rule.js";
 
 // KubeFed checked no more than this. A stricter rule could stop a stored object from losing its finalizer.
 export const placement = z.object({
@@ -66,6 +67,10 @@ const spec = z.object({
     z.array(overrideRule),
     "Each entry changes the copies in the clusters that it selects by label or by name. The entries apply in order, before `overrides`.",
   ),
+  health: ours(
+    healthRuleSchema,
+    "This rule decides whether this object's copies are healthy, in place of its type's rule. A change to it writes nothing to the members.",
+  ),
   retainReplicas: z
     .boolean()
     .optional()
@@ -128,7 +133,7 @@ const memberHealth = z.object({
   addresses: z
     .array(address)
     .optional()
-    .describe("These are the addresses in the copy's `status.loadBalancer.ingress`."),
+    .describe("The copy serves at these addresses. Those of a route are its Gateways'."),
 });
 
 const status = z.object({
@@ -150,7 +155,7 @@ const status = z.object({
   health: ours(z.array(memberHealth), "Each entry says whether the copy in one selected member is healthy."),
   loadBalancer: ours(
     z.object({ ingress: z.array(address).optional().describe("Each entry is one address.") }),
-    "This collects the addresses of a Service or an Ingress from the selected members that are ready.",
+    "This collects the addresses of a Service, an Ingress, a Gateway or a route from the selected members that are ready.",
   ),
   summary: ours(
     z.object({

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { dnsLabel, strictSelector as selector, updateStrategy } from "../schema.js";
 import { appSettings } from "./app.js";
+import { strictHealthRule } from "./health-rule.js";
 import { replicaLimits, weighBy } from "./preference.js";
 
 const oneOrMore = z.union([z.string(), z.array(z.string()).min(1)]);
@@ -134,6 +135,11 @@ const rule = z.strictObject({
     .optional()
     .describe(
       "With `ServerSideApply`, the controller changes only the fields that the manifest sets. With `Replace`, it replaces the whole copy, apart from a few fields that belong to the member. The default is `ServerSideApply`.",
+    ),
+  health: strictHealthRule
+    .optional()
+    .describe(
+      "This rule decides whether the object's copies are healthy, in place of its type's rule. It replaces `health` from earlier rules.",
     ),
   skip: z
     .boolean()

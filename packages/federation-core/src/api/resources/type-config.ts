@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { apiGroup, celRules, int64, ours, scope, toggle, updateStrategy, type ObjectOf } from "../schema.js";
+import { healthRuleSchema } from "./health-rule.js";
 
 const identifier = z
   .string()
@@ -63,13 +64,8 @@ const spec = z.object({
     "With `ServerSideApply`, the controller changes only the fields that the template sets. With `Replace`, it replaces the whole copy, apart from a few fields that belong to the member. An object's annotation `fedkit.io/update-strategy` wins over this field. The default is `Replace`.",
   ),
   health: ours(
-    z.object({
-      conditionType: z
-        .string()
-        .min(1)
-        .describe("A copy is healthy once it has a condition of this type that is true."),
-    }),
-    "This replaces fedkit's built-in rule for deciding whether a copy is healthy.",
+    healthRuleSchema,
+    "This replaces fedkit's built-in rule for deciding whether a copy is healthy. A federated object's own `spec.health` wins over it.",
   ),
   scheduling: ours(
     scheduling,
@@ -88,6 +84,10 @@ const status = z.object({
   statusController: controllerState
     .optional()
     .describe("This says whether the controller is collecting the status of this type's copies."),
+  healthRuleError: ours(
+    z.string(),
+    "This says where `spec.health` does not compile. Until it does, the health of the copies that it judges is unknown.",
+  ),
 });
 
 const target = "self.spec.targetType";

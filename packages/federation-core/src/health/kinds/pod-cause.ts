@@ -1,7 +1,7 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { asCount, conditionIf, itemsAt, textAt } from "../api/fields.js";
-import type { Problem } from "../api/problem.js";
-import { wordsOf } from "./copy-status.js";
+import { asCount, conditionIf, itemsAt, textAt } from "../../api/fields.js";
+import type { Problem } from "../../api/problem.js";
+import { wordsOf } from "../rule/copy-status.js";
 
 /**
  * Why a pod does not run, with Kubernetes' own word as the reason, such as `Unschedulable`. It stays the same while the

@@ -1,7 +1,7 @@
 import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
-import { conditionIf, conditionOf, countAt, textAt } from "../api/fields.js";
-import { firstOf, unseen, type Rule } from "./copy-health.js";
-import { failedBy, saying, wordsOf } from "./copy-status.js";
+import { conditionIf, conditionOf, countAt, textAt } from "../../api/fields.js";
+import { firstOf, unseen, type Rule } from "../rule/copy-health.js";
+import { failedBy, saying, wordsOf } from "../rule/copy-status.js";
 
 type Check = (copy: KubeObject, replicas: number) => string | false | undefined;
 
@@ -52,7 +52,7 @@ export function passedDeadlineOf(deployment: KubeObject): JsonObject | undefined
   return progressing?.reason === "ProgressDeadlineExceeded" ? progressing : undefined;
 }
 
-export const deployment = workload({
+const activeDeployment = workload({
   ...replicated,
   failure: passedDeadlineOf,
   rollout(copy, replicas) {
@@ -69,6 +69,13 @@ export const deployment = workload({
     );
   },
 });
+
+/** A paused Deployment starts no update, and one that was made paused has no pods at all. */
+const pausedDeployment: Rule = (copy, input) =>
+  workload(replicated)(copy, { ...input, share: Math.min(input.share, countAt(copy, "/status/replicas")) });
+
+export const deployment: Rule = (copy, input) =>
+  (valueAt(copy, "spec", "paused") === true ? pausedDeployment : activeDeployment)(copy, input);
 
 export const replicaSet = workload({
   ...replicated,
@@ -99,7 +106,10 @@ export const statefulSet = workload({
       textAt(copy, "status", "currentRevision") !== textAt(copy, "status", "updateRevision");
     return firstOf(
       surplus(copy, replicas),
-      !isPartitioned && isBetweenRevisions && "Its latest revision is not the current one yet",
+      replicas > 0 &&
+        !isPartitioned &&
+        isBetweenRevisions &&
+        "Its latest revision is not the current one yet",
     );
   },
 });
@@ -107,20 +117,14 @@ export const statefulSet = workload({
 export const daemonSet = workload({
   wanted: "/status/desiredNumberScheduled",
   available: "/status/numberAvailable",
-  rollout(copy, replicas) {
-    const progress = updating(countAt(copy, "/status/updatedNumberScheduled"), replicas);
-    const hasOldPods =
-      countAt(copy, "/status/updatedNumberScheduled") < countAt(copy, "/status/currentNumberScheduled");
-    return progress && hasOldPods && isOnDelete(copy)
-      ? `${progress}, and OnDelete waits for you to delete the others`
-      : progress;
-  },
+  rollout: (copy, replicas) =>
+    !isOnDelete(copy) && updating(countAt(copy, "/status/updatedNumberScheduled"), replicas),
 });
 
 export const job: Rule = (copy) => {
   // FailureTarget is as final as Failed, which follows only once every pod has stopped.
   const failure = conditionIf(copy, "Failed") ?? conditionIf(copy, "FailureTarget");
   if (failure) return failedBy(failure);
-  if (conditionIf(copy, "Complete")) return {};
-  return { problem: saying(copy, "Suspended", "True") ?? "It has not completed yet" };
+  const isSuspended = valueAt(copy, "spec", "suspend") === true;
+  return isSuspended || conditionIf(copy, "Complete") ? {} : { problem: "It has not completed yet" };
 };
