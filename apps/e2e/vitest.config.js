@@ -13,6 +13,7 @@ const longest = [
   "teams",
   "oracle",
   "health",
+  "operator-health",
   "faults",
   "scheduling",
   "joining",

@@ -16,6 +16,7 @@ import { Incidents } from "../testbed/storm/incidents.js";
 import { Lives } from "../testbed/storm/lives.js";
 import { modelOf } from "../testbed/storm/model.js";
 import { Moves } from "../testbed/storm/moves.js";
+import { Operators } from "../testbed/storm/operators.js";
 import { Releases } from "../testbed/storm/releases.js";
 import {
   bystanders,
@@ -95,6 +96,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     new Moves(stage, stakes.moves),
     new Team(stage, stakes.team),
   ];
+  const operators = new Operators(stage, seed);
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -113,6 +115,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     releases.prepare(weather.proxies),
     moves.prepare(),
     team.prepare(),
+    operators.prepare(weather.proxies),
   ]);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
@@ -124,6 +127,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     lives.run(),
     moves.run(),
     team.run(),
+    operators.run(),
     weather.run(tracks),
   ]);
   // A breach explains more than the wait that it would leave to time out.
@@ -168,6 +172,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   expect(audit.breaches).toEqual([]);
   expect(Object.keys(audit.exercised).filter((what) => audit.exercised[what] === 0)).toEqual([]);
 
+  expect(operators.untried).toEqual([]);
   expect(failedReads).toEqual([]);
   expect(await releases.aheadOfPin()).toEqual([]);
   expect(releases.checkedWrites).toBeGreaterThan(fates.length);

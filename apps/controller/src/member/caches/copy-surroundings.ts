@@ -40,7 +40,15 @@ export class SurroundingsCache implements CopySurroundings {
         if (this.#isFleetWide || name === cluster)
           for (const key of [...facts.askers]) this.changes.publish({ cluster: name, key });
     };
-    const facts = new MemberFacts({ ...this.#parts, tasks, member, witnesses: this.#witnesses, onNews });
+    const context = { ...this.#parts.context, log: this.#parts.context.log.child({ cluster }) };
+    const facts = new MemberFacts({
+      ...this.#parts,
+      tasks,
+      context,
+      member,
+      witnesses: this.#witnesses,
+      onNews,
+    });
     const arrivals = new Map<string, number>();
     this.#members.set(cluster, { facts, arrivals });
     tasks.onStop(() => this.#members.delete(cluster));

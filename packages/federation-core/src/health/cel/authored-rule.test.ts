@@ -69,6 +69,7 @@ it.for([
   ["status.ready &&\n  (status.phase == 'Up'", "line 2, column 24"],
   ["status.ready &&\n  nonsense(status)", /line 2, column 3: .*nonsense/],
   ["status.phase.matches('(')", /line 1, column \d+: .*missing closing/],
+  ["kind.matches('(?i)[b-𞥂]')", "only ranges of ASCII"],
   ["1 + 1", "not a bool"],
   ["(".repeat(2000) + "true" + ")".repeat(2000), "does not compile"],
 ])("refuses case %# with its position", ([current, position]) => {

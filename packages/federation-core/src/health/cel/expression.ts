@@ -1,16 +1,15 @@
 import { InputError, isJsonObject, messageOf } from "@fedkit/kube-client/offline";
 import type { ASTNode, Environment } from "@marcbachmann/cel-js";
-import { loadCel, loadRe2 } from "./libraries.js";
+import { loadCel } from "./libraries.js";
 import { Meter, tooCostly } from "./meter.js";
 import { growthOf, linearMatch, meteredSource, meterMacro } from "./metered-source.js";
+import { matches, patternOf } from "./patterns.js";
 
 /** An object's top-level fields, from `variablesOf`. */
 type Variables = Record<string, unknown>;
 
 /** Gives an `Error` if the expression throws, costs too much, or is not a bool. */
 export type Expression = (variables: Variables) => boolean | Error;
-
-const longestPattern = 256;
 
 /** It is at `offset` in the expression. */
 class Mistake extends Error {
@@ -26,21 +25,9 @@ class Mistake extends Error {
 const summaryOf = (error: unknown) =>
   error instanceof Error && "summary" in error ? String(error.summary) : messageOf(error);
 
+/** That of the check or the evaluation that is going on. Both are synchronous. */
 let meter = new Meter();
 let environment: Environment | undefined;
-
-function patternOf(text: string) {
-  if (text.length > longestPattern)
-    throw new Error(`A pattern may have ${longestPattern} characters at most`);
-  return loadRe2().RE2JS.compile(text);
-}
-
-function matches(text: string, patternText: string): boolean {
-  meter.charge(200);
-  const pattern = patternOf(patternText);
-  meter.charge(pattern.programSize() * (10 + text.length / 2));
-  return pattern.test(text);
-}
 
 function metered({ args: [place, part] }: { args: [ASTNode, ASTNode] }) {
   const growth = growthOf(part);
@@ -50,7 +37,7 @@ function metered({ args: [place, part] }: { args: [ASTNode, ASTNode] }) {
       try {
         const pattern =
           part.op === "call" && part.args[0] === linearMatch ? literalIn(part.args[1][1]) : undefined;
-        if (typeof pattern === "string") patternOf(pattern);
+        if (typeof pattern === "string") patternOf(pattern, meter);
         return checker.check(part, context);
       } catch (error) {
         throw error instanceof Mistake ? error : new Mistake(Number(place.args), error);
@@ -74,7 +61,9 @@ function checked(source: string) {
     homogeneousAggregateLiterals: false,
   })
     .registerFunction(`${meterMacro}(ast, ast): dyn`, metered)
-    .registerFunction(`${linearMatch}(string, string): bool`, matches);
+    .registerFunction(`${linearMatch}(string, string): bool`, (text: string, pattern: string) =>
+      matches(text, pattern, meter),
+    );
   let ast: ASTNode;
   try {
     ({ ast } = environment.parse(source));
@@ -82,6 +71,7 @@ function checked(source: string) {
     throw new Mistake(error instanceof cel.ParseError ? (error.range?.start ?? source.length) : 0, error);
   }
   const program = environment.parse(meteredSource(ast, source));
+  meter = new Meter();
   const { error, type = "" } = program.check();
   if (error) throw error;
   if (!/^(bool|dyn)/.test(type)) throw new Error(`It gives a value of the type ${type}, and not a bool`);
