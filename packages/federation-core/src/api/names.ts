@@ -219,8 +219,8 @@ export const annotations = {
    */
   dns: "fedkit.io/dns",
   /**
-   * You can set this annotation beside `fedkit.io/dns`. It gives the time to live of the records, in seconds. The
-   * default is 60.
+   * You can set this annotation on a federated Ingress, Service, Gateway or route. It gives the time to live of the
+   * records from `fedkit.io/dns`, in seconds. The default is 60.
    */
   dnsTtl: "fedkit.io/dns-ttl",
   /**

@@ -9,7 +9,7 @@ import { matches, patternOf } from "./patterns.js";
 type Variables = Record<string, unknown>;
 
 /** Gives an `Error` if the expression throws, costs too much, or is not a bool. */
-export type Expression = (variables: Variables) => boolean | Error;
+type Expression = (variables: Variables) => boolean | Error;
 
 /** It is at `offset` in the expression. */
 class Mistake extends Error {

@@ -36,7 +36,7 @@ export function generationIn(holder: unknown): number | undefined {
 /** Whether a status, or one condition of it, says that it is about another generation of the copy. */
 export function isOutdated(holder: unknown, { metadata: { generation } }: KubeObject): boolean {
   const observed = generationIn(holder);
-  return observed !== undefined && generation !== undefined && observed !== Number(generation);
+  return observed !== undefined && generation !== undefined && observed !== generation;
 }
 
 /** What keeps the copy from having this condition, current and true. */
