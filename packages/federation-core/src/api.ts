@@ -133,4 +133,4 @@ export {
   type SchedulingPaths,
 } from "./api/resources/type-config.js";
 export { dnsLabel, dnsSubdomain, orAbsent, validate, type Scope, type UpdateStrategy } from "./api/schema.js";
-export type { JobRun } from "./api/stored-state.js";
+export { heartbeatIdOf, type Heartbeat, type JobRun } from "./api/stored-state.js";

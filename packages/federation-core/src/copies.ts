@@ -8,5 +8,5 @@ export {
 } from "./copies/draft.js";
 export { fightIn, withRepair, type Fight, type Repair } from "./copies/fights.js";
 export { isSameGoal, type DesiredCopy, type Goal } from "./copies/goal.js";
-export { finishedJob, resultInEvents, resultOfJob, type JobResult } from "./copies/job-runs.js";
+export { finishedJob, resultInEvents, resultOfJob, runWithin, type JobResult } from "./copies/job-runs.js";
 export { asTried } from "./copies/trial.js";

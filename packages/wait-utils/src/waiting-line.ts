@@ -20,6 +20,10 @@ export class WaitingLine<Key> {
     return this.#priorityOf.size;
   }
 
+  keys(): Iterable<Key> {
+    return this.#priorityOf.keys();
+  }
+
   /** A key that already waits keeps its place, unless this raises its priority. */
   add(key: Key, priority: Priority): void {
     const present = this.#priorityOf.get(key);

@@ -47,6 +47,14 @@ export class WorkQueue<Key = string> {
     return oldest ? this.#clock.now() - oldest.since : 0;
   }
 
+  /** The keys that are being handled, are due, or fall due within this long. */
+  unfinished(withinMs = Infinity): Set<Key> {
+    const keys = new Set([...this.#running.keys(), ...this.#waiting.keys()]);
+    const latest = this.#clock.now() + withinMs;
+    for (const [key, { dueAt }] of this.#delayed) if (dueAt <= latest) keys.add(key);
+    return keys;
+  }
+
   add(key: Key, priority: Priority = "normal"): void {
     checkPriority(priority);
     if (this.#stopped) return;

@@ -83,6 +83,11 @@ rules:
     resourceNames: [kubefed-controller-manager]
     verbs: [get, update]
   {{- end }}
+  # A client that waits changes this Lease to ask for a heartbeat.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [fedkit-waits]
+    verbs: [list, watch]
   {{- if eq .Values.scope "Namespaced" }}
   {{- include "fedkit.workloadRules" . }}
   {{- end }}

@@ -1,3 +1,4 @@
+import { unlessForbidden } from "@fedkit/federation-client/internal";
 import {
   annotationOf,
   unlessError,
@@ -10,13 +11,15 @@ import {
   jobRunOf,
   resultInEvents,
   resultOfJob,
+  runWithin,
   type JobResult,
 } from "@fedkit/federation-core/copies";
 import { leftAlone, type DesiredState } from "@fedkit/federation-core/view";
-import { ApiError, jsonEqual, type Stored } from "@fedkit/kube-client";
+import { ApiError, builtInTypes, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Attempt, KindHooks, KindParts } from "../fleet/kind-hooks.js";
 import type { Outcome } from "../fleet/outcome-store.js";
 import { eventsAbout } from "../runtime/events.js";
+import { TryAgain } from "../runtime/queue.js";
 
 type Runs = Map<string, JobRun>;
 
@@ -47,9 +50,15 @@ export class JobRuns implements KindHooks {
 
   async afterAttempt(attempt: Attempt): Promise<Outcome> {
     const { object, rendering, facts, cached, outcome, copy } = attempt;
-    if (copy) this.#set(object, facts.cluster, jobRunOf(rendering.inputFor(facts), copy));
-    if (outcome.state !== "finished" || !facts.run) return outcome;
-    let { run } = facts;
+    if (copy) {
+      const seen = jobRunOf(rendering.inputFor(facts), copy);
+      const namespaceUid = seen?.uid === facts.run?.uid ? facts.run?.namespaceUid : undefined;
+      this.#set(object, facts.cluster, seen && { namespaceUid, ...seen });
+      if (seen && !namespaceUid) await this.#checkNamespace(attempt);
+    }
+    if (outcome.state !== "finished") return outcome;
+    let run = await this.#checkNamespace(attempt);
+    if (!run) throw new TryAgain("The Job has not run in this member");
     if (!run.result) {
       // The cache has the Job if that is still terminating.
       run = { ...run, ...((cached && resultOfJob(cached)) ?? (await lookUpResult(attempt, run))) };
@@ -77,6 +86,21 @@ export class JobRuns implements KindHooks {
     const runs = Object.fromEntries([...this.#of(object)].filter(([cluster]) => clusters.includes(cluster)));
     if (!jsonEqual(runs, annotationOf(object, "runs") ?? {}))
       await this.#parts.caches.objects.annotate(object, { runs }, this.#parts.tasks);
+  }
+
+  /** Resolves with the record, if it still holds. It stands if the member does not let us read the namespace. */
+  async #checkNamespace({
+    object,
+    facts: { cluster },
+    client,
+    signal,
+  }: Attempt): Promise<JobRun | undefined> {
+    const name = object.metadata.namespace ?? "";
+    const finding = client.resource(builtInTypes.namespaces).find({ name }, { signal });
+    const found = await unlessForbidden(finding.then((namespace) => ({ uid: namespace?.metadata.uid })));
+    const run = this.#of(object).get(cluster);
+    if (run && found) this.#set(object, cluster, runWithin(run, found.uid));
+    return this.#of(object).get(cluster);
   }
 
   #set(object: Stored<FederatedObject>, cluster: string, run: JobRun | undefined): void {

@@ -23,6 +23,7 @@ import { Metrics } from "../runtime/metrics.js";
 import { TaskGroup } from "../runtime/task-group.js";
 import { Topic } from "../runtime/topic.js";
 import { Watch } from "../runtime/watch.js";
+import { Heart } from "./heart.js";
 import { configSelection, keepConfigCopy, standInConfig, usableSettings } from "./kept-config.js";
 
 interface ControllerOptions {
@@ -48,6 +49,7 @@ export class Controller {
   readonly metrics = new Metrics();
   readonly #options: ControllerOptions;
   readonly #hostReads = new HostReads();
+  readonly #heart = new Heart();
   #settings: LiveSettings | undefined;
   /** The host's config that `#settings` come from. */
   #inForce: KubeFedConfig | undefined;
@@ -154,10 +156,11 @@ export class Controller {
       if (state.role === "standby") log.info({ leader: state.leader }, "standing by");
       if (state.role === "unknown") log.warn({ error: state.error.message }, "leader lock can't be used");
     };
-    const locks = leaderLocks(lockClient, settings.current.leadership.resourceLock);
+    const { hurry, annotationsFor } = this.#heart;
+    const locks = leaderLocks(lockClient, settings.current.leadership.resourceLock, annotationsFor);
     const timing = () => settings.current.leadership;
     tasks.spawn((signal) =>
-      runElection({ timing, locks, signal, onChange, lead: (term) => this.#lead(term, settings) }),
+      runElection({ timing, locks, hurry, signal, onChange, lead: (term) => this.#lead(term, settings) }),
     );
   }
 
@@ -181,12 +184,13 @@ export class Controller {
         burst: new BurstDetector(realClock),
         hostReads: this.#hostReads,
       };
+      this.#heart.lead({ tasks, context });
       keepConfigCopy({ tasks, context }, { current: () => this.#inForce, changes: this.#configChanges });
       // The scope decides what every cache selects.
       settings.restartOn(
         tasks,
         ({ scope }) => scope,
-        (loopTasks) => startLoops(loopTasks, context),
+        (loopTasks) => startLoops(loopTasks, context, this.#heart),
       );
       this.#isLeading = true;
     });
@@ -196,7 +200,7 @@ export class Controller {
   }
 }
 
-function startLoops(tasks: TaskGroup, context: Context): void {
+function startLoops(tasks: TaskGroup, context: Context, heart: Heart): void {
   context.log.info("control loops starting");
   const members = new Members(tasks, context);
   const started = members.start();
@@ -205,9 +209,12 @@ function startLoops(tasks: TaskGroup, context: Context): void {
     tasks,
     ({ propagation }) => propagation,
     (typeTasks) => {
-      if (!context.settings.current.propagation) return;
+      if (!context.settings.current.propagation) {
+        heart.follow(typeTasks);
+        return;
+      }
       const types = new TypeRegistry(typeTasks, context, members);
-      typeTasks.spawn(() => started.then(() => types.start()));
+      typeTasks.spawn(() => started.then(async () => heart.follow(typeTasks, await types.start())));
     },
   );
 }

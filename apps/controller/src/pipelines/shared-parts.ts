@@ -1,3 +1,4 @@
+import { Backlog } from "../fleet/backlog.js";
 import { cachedView, type ViewSources } from "../host/cached-view.js";
 import { HoldLoop } from "../host/holds/hold-loop.js";
 import { AppObjects } from "../host/rollouts/app-objects.js";
@@ -23,7 +24,12 @@ export function startSharedParts(
   const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects });
   const remove = removerOf(tasks, context, members, fates);
   const holds = new HoldLoop({ tasks, context, members, namespaces, remove });
-  return { members, view, appStore, appObjects, apps, holds, holdRecords: holds.records, fates };
+  const backlog = new Backlog({
+    objects: appStore.watch,
+    due: () => apps.due(),
+    objectsOf: (app) => appObjects.of(app),
+  });
+  return { members, view, appStore, appObjects, apps, backlog, holds, holdRecords: holds.records, fates };
 }
 
 export type SharedParts = ReturnType<typeof startSharedParts>;

@@ -14,18 +14,22 @@ type SyncParts = SharedParts & Omit<Pipeline, "claims" | "outcomes"> & { copyCac
 
 /** Connects one type's loops: claims lead to outcomes in each member, and outcomes to reports. */
 export async function startSync(given: SyncParts, recordsLoaded: Promise<void>): Promise<void> {
-  const { tasks, caches, namespaces, view, appStore, appObjects, holds, holdRecords } = given;
+  const { tasks, caches, namespaces, view, appStore, appObjects, holds, holdRecords, backlog } = given;
   const { type } = caches;
   const parts = { ...given, claims: new ClaimStore(), outcomes: new OutcomeStore() };
   const inputs = new ClaimInputs(parts);
   view.add(tasks, { type, paths: parts.rules.paths, inputs });
   given.fates.follow(tasks, { ...parts, caches: parts.copyCaches });
   const addProbe = appObjects.add(tasks, parts);
+  let due = (): string[] | undefined => undefined;
+  backlog.add(tasks, { objects: caches.objects, due: () => due() });
   await abortable(Promise.all([caches.objects.listed(), namespaces?.tried(), recordsLoaded]), tasks);
 
-  new ClaimLoop({ ...parts, inputs, confirmations: parts.outcomes });
+  const claimLoop = new ClaimLoop({ ...parts, inputs, confirmations: parts.outcomes });
   holds.follow(tasks, caches);
-  const { diagnostics } = new ReportLoop(parts);
+  const { diagnostics, unreported } = new ReportLoop(parts);
+  unreported.reports.subscribe(tasks, () => backlog.reports.publish());
+  due = () => [...claimLoop.due(), ...unreported.keys()];
   addProbe(new CopyProbe({ ...parts, diagnostics }));
   const isRecorded = (key: string) => appStore.isPinned(type.name, key) || holdRecords.mayHold(type, key);
   startMemberLoops({ ...parts, caches: parts.copyCaches, isRecorded });

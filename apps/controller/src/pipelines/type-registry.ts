@@ -8,6 +8,7 @@ import {
 } from "@fedkit/federation-core/api";
 import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
+import type { Backlog } from "../fleet/backlog.js";
 import { FederatedObjects } from "../fleet/federated-objects.js";
 import { Scheduler } from "../host/scheduler/scheduler.js";
 import type { Members } from "../member/connections/members.js";
@@ -57,7 +58,8 @@ export class TypeRegistry {
     });
   }
 
-  async start(): Promise<void> {
+  /** Resolves with the backlog, once that knows every type. */
+  async start(): Promise<Backlog> {
     await this.#configs.listed();
     const followAll = () => this.#follow([...this.#configs.objects.keys()]);
     this.#configs.changes.subscribe(this.#tasks, ({ key }) => this.#follow([key]));
@@ -70,6 +72,7 @@ export class TypeRegistry {
     this.#shared.holds.start();
     // Only now is every type known, whose objects a revision must not miss.
     this.#tasks.spawn(() => this.#shared.apps.start());
+    return this.#shared.backlog;
   }
 
   #follow(changed: string[]) {

@@ -17,9 +17,10 @@ import {
   type ObjectRef,
   type Stored,
 } from "@fedkit/kube-client";
-import { waitFor } from "@fedkit/wait-utils";
+import { waitFor, type WaitOptions } from "@fedkit/wait-utils";
 import { Copies } from "./copies.js";
 import type { FederationReader } from "./federation-reader.js";
+import { waitForReport } from "./freshness/witness.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
 import { StalledError, currentConditions, failureOf } from "./stalled.js";
 
@@ -47,6 +48,7 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
   FederatedObject<Template>
 > {
   readonly copies: Copies;
+  readonly #federation: FederationReader;
 
   constructor(federation: FederationReader, type: FederatedType) {
     const isDefault = Object.values(defaultTypes).some(({ name }) => name === type.name);
@@ -55,6 +57,7 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
       ? `Run "fedkit install", or ${enable} if the type was disabled.`
       : `Run ${enable}.`;
     super(federation.host, type.federated, { whenNotServed });
+    this.#federation = federation;
     this.copies = new Copies(federation, type);
   }
 
@@ -78,20 +81,17 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
   }
 
   waitUntilPropagated(ref: ObjectRef, limits?: WaitLimits): Promise<Stored<FederatedObject<Template>>> {
-    const read = (signal: AbortSignal) => this.get(ref, { signal });
-    return waitFor(read, isPropagated, this.#waiting(ref, "be propagated", limits));
+    return this.#waitForStatus(ref, "be propagated", isPropagated, limits);
   }
 
   /** Rejects with a `StalledError` as soon as a copy of the current generation has failed. */
-  waitUntilReady(ref: ObjectRef, limits?: WaitLimits): Promise<Stored<FederatedObject<Template>>> {
-    const read = async (signal: AbortSignal) => {
-      const object = await this.get(ref, { signal });
-      const message = failureOf(object);
-      if (!message) return object;
-      const key = keyOf({ namespace: ref.namespace, name: copyNameOf(object) });
-      throw new StalledError([{ kind: this.type.kind, key, message }]);
-    };
-    return waitFor(read, isReady, this.#waiting(ref, "be ready", limits));
+  async waitUntilReady(ref: ObjectRef, limits?: WaitLimits): Promise<Stored<FederatedObject<Template>>> {
+    const isOver = (seen: FederatedObject<Template>) => isReady(seen) || failureOf(seen) !== undefined;
+    const object = await this.#waitForStatus(ref, "be ready", isOver, limits);
+    const message = failureOf(object);
+    if (!message) return object;
+    const key = keyOf({ namespace: ref.namespace, name: copyNameOf(object) });
+    throw new StalledError([{ kind: this.type.kind, key, message }]);
   }
 
   /** Resolves with an Ingress's or a Service's addresses once it has `count` of them. A failed read means "not yet". */
@@ -100,18 +100,26 @@ export class FederatedResource<Template extends object = JsonObject> extends Res
     { count = 1, ...limits }: WaitLimits & { count?: number } = {},
   ): Promise<string[]> {
     const goal = count > 1 ? `have ${count} addresses` : "have an address";
-    const object = await waitFor(
-      (signal) => this.get(ref, { signal }),
-      (seen) => addressesOf(seen).length >= count,
-      { tolerate: (error) => error instanceof KubeError, ...this.#waiting(ref, goal, limits) },
-    );
-    return addressesOf(object);
+    const hasThem = (seen: FederatedObject<Template>) => addressesOf(seen).length >= count;
+    const tolerate = (error: unknown) => error instanceof KubeError;
+    return addressesOf(await this.#waitForStatus(ref, goal, hasThem, { tolerate, ...limits }));
   }
 
   /** The object goes only once its copies are deleted or released. */
   async waitUntilGone(ref: ObjectRef, limits?: WaitLimits): Promise<void> {
     const read = (signal: AbortSignal) => this.find(ref, { signal });
     await waitFor(read, (object) => !object, this.#waiting(ref, "be gone", limits));
+  }
+
+  #waitForStatus(
+    ref: ObjectRef,
+    goal: string,
+    settles: (object: FederatedObject<Template>) => boolean,
+    limits: (WaitLimits & Pick<WaitOptions, "tolerate">) | undefined,
+  ): Promise<Stored<FederatedObject<Template>>> {
+    const read = (signal: AbortSignal) => this.get(ref, { signal });
+    const subjectOf = ({ metadata: { uid } }: Stored<object>) => ({ type: this.type, uid });
+    return waitForReport(this.#federation, { read, subjectOf, settles }, this.#waiting(ref, goal, limits));
   }
 
   #waiting(ref: ObjectRef, goal: string, limits: WaitLimits | undefined) {

@@ -26,11 +26,12 @@ import {
   type ResourceClient,
   type Stored,
 } from "@fedkit/kube-client";
-import { waitFor, type Cancellable } from "@fedkit/wait-utils";
+import type { Cancellable } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { CredentialProvider } from "./members/credential-providers.js";
 import { FederatedResource } from "./federated-resource.js";
 import { findEnabledType } from "./find-type.js";
+import { waitForReport } from "./freshness/witness.js";
 import { memberAccess, readMemberCredential } from "./members/member-access.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
 
@@ -135,9 +136,12 @@ export class FederationClient {
     name: string,
     { ready = true, ...limits }: WaitLimits & { ready?: boolean } = {},
   ): Promise<Stored<KubeFedCluster>> {
-    return waitFor(
-      (signal) => this.cluster(name, { signal }),
-      (cluster) => cluster.status !== undefined && isClusterReady(cluster) === ready,
+    return waitForReport(
+      this,
+      {
+        read: (signal) => this.cluster(name, { signal }),
+        settles: (cluster) => cluster.status !== undefined && isClusterReady(cluster) === ready,
+      },
       {
         description: `cluster ${name} to be ${ready ? "ready" : "not ready"}`,
         describe: (cluster) => readyCondition(cluster)?.message ?? "no status. Is the controller running?",

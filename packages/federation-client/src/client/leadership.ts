@@ -1,33 +1,59 @@
-import type { Settings } from "@fedkit/federation-core/api";
-import { annotationLock, leaseLock, type Lock, type LockRecord } from "@fedkit/kube-client";
+import { annotationOf, type Heartbeat, type Settings } from "@fedkit/federation-core/api";
+import { annotationLock, leaseLock, valueAt, type Lock, type LockRecord } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationClient } from "./federation-client.js";
+import type { FederationReader } from "./federation-reader.js";
 import { unlessForbidden } from "./requests/forbidden.js";
 
-const lockName = "kubefed-controller-manager";
+export const lockName = "kubefed-controller-manager";
+
+export type LockHost = Pick<FederationReader, "host" | "systemRef">;
+
+export interface Leader extends LockRecord {
+  /** Absent for a leader that only renews its lock, as KubeFed's does. */
+  heartbeat: Heartbeat | undefined;
+}
+
+/** The server's times are whole seconds. */
+const roundingMs = 1000;
+
+/** The Lease that a client changes to ask the leader for a heartbeat. The lock itself is the leader's alone to write. */
+export const askRef = (federation: LockHost) => federation.systemRef("fedkit-waits");
 
 /** KubeFed knows only the first. Holding both keeps the two programs from ever leading together. */
 export function leaderLocks(
-  federation: FederationClient,
+  federation: LockHost,
   resourceLock: Settings["leadership"]["resourceLock"] = "configmaps",
+  annotationsFor?: (holder: string) => Record<string, string>,
 ): [kubefed: Lock, lease: Lock] {
   const ref = federation.systemRef(lockName);
-  return [annotationLock(federation.host, ref, resourceLock), leaseLock(federation.host, ref)];
+  return [
+    annotationLock(federation.host, ref, resourceLock),
+    leaseLock(federation.host, ref, annotationsFor),
+  ];
 }
 
-/** The Lease of the fedkit replica that leads, if one does by this machine's clock. */
-export async function currentLeader(
-  federation: FederationClient,
-  options: Cancellable,
-): Promise<LockRecord | undefined> {
-  const [, lease] = leaderLocks(federation);
-  const { record } = await lease.read(options);
-  const isLive =
-    record?.holderIdentity && Date.parse(record.renewTime) + record.leaseDurationSeconds * 1000 >= Date.now();
-  return isLive ? record : undefined;
+/** Who holds a lock that has not run out. The host's clock gives both times, so no other needs to be right. */
+export async function holderOf(
+  { host }: LockHost,
+  lock: Lock,
+  { signal }: Cancellable,
+): Promise<Leader | undefined> {
+  const { record, metadata } = await lock.read({ signal });
+  if (!record?.holderIdentity) return undefined;
+  const writes = metadata?.managedFields?.map((entry) => valueAt(entry, "time")) ?? [record.renewTime];
+  const renewedMs = Math.max(...writes.map((time) => Date.parse(String(time)) || 0));
+  const ageMs = (host.serverTimeMs ?? Date.now()) - renewedMs;
+  if (ageMs > record.leaseDurationSeconds * 1000 + roundingMs) return undefined;
+  const heartbeat = annotationOf({ metadata }, "heartbeat");
+  return { ...record, heartbeat: heartbeat?.by === record.holderIdentity ? heartbeat : undefined };
+}
+
+/** The fedkit replica that leads, if one does. */
+export function currentLeader(federation: LockHost, options: Cancellable): Promise<Leader | undefined> {
+  return holderOf(federation, leaderLocks(federation)[1], options);
 }
 
 /** A user who may not read the Lease has to assume that someone leads. */
-export async function isLed(federation: FederationClient, options: Cancellable): Promise<boolean> {
+export async function isLed(federation: LockHost, options: Cancellable): Promise<boolean> {
   return (await unlessForbidden(currentLeader(federation, options).then(Boolean))) ?? true;
 }

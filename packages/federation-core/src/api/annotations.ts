@@ -3,7 +3,13 @@ import { InputError, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import * as z from "zod";
 import { annotations } from "./names.js";
-import { divisionSchema, jobRunSchema, selectionSchema, splitSchema } from "./stored-state.js";
+import {
+  divisionSchema,
+  heartbeatSchema,
+  jobRunSchema,
+  selectionSchema,
+  splitSchema,
+} from "./stored-state.js";
 
 interface Codec<Value> {
   /** Takes `undefined` for an annotation that is missing. */
@@ -83,6 +89,7 @@ const codecs = {
   drained: unlessFalse,
   formerMarks: json(z.record(z.string(), z.string().optional())),
   hadPolicy: trueOrFalse,
+  heartbeat: json(heartbeatSchema),
   heldRemovals: list,
   holders: list,
   holdersJoined: text,

@@ -183,7 +183,8 @@ export const annotations = {
   recreate: "fedkit.io/recreate",
   /**
    * fedkit sets this annotation on a FederatedJob. It records the Job's result in each member as JSON, so that a Job
-   * with `ttlSecondsAfterFinished` does not run again after the member deletes it.
+   * with `ttlSecondsAfterFinished` does not run again after the member deletes it. A record counts only as long as
+   * the member has the very namespace that the Job ran in.
    */
   runs: "fedkit.io/runs",
   /**
@@ -306,6 +307,11 @@ export const annotations = {
    * that was unjoined, as JSON by address, so that the host gets the same value if it joins the member again.
    */
   formerMarks: "fedkit.io/former-marks",
+  /**
+   * fedkit sets this annotation on the leader's Lease. It says as JSON which kinds the controller reports on, and
+   * which objects' status it has yet to bring up to date, so that no wait passes on an old report.
+   */
+  heartbeat: "fedkit.io/heartbeat",
 } as const;
 
 export const finalizers = {

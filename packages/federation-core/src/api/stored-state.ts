@@ -88,6 +88,8 @@ export const jobRunSchema = z.object({
   uid: z.string(),
   /** A digest of the spec that it was made from. Another spec is another run. */
   specVersion: z.string(),
+  /** That of the namespace that it ran in. A member that was rebuilt has another. Absent until it has been read. */
+  namespaceUid: z.string().optional(),
   /** Absent while it runs. It is Unknown if the Job went while nobody was watching, and left no event. */
   result: z.enum(["Complete", "Failed", "Unknown"]).optional(),
   message: z.string().optional(),
@@ -95,6 +97,24 @@ export const jobRunSchema = z.object({
 
 /** What is remembered of a Job that its member deletes once it has finished, so that it does not run again. */
 export type JobRun = z.infer<typeof jobRunSchema>;
+
+export const heartbeatSchema = z.object({
+  /** The leader that wrote it. */
+  by: z.string(),
+  /** Whether it renews its Lease at once when a client asks. */
+  answers: z.boolean(),
+  /**
+   * By CRD name, the kinds that it reports on, each with the objects whose status it has yet to bring up to date.
+   * Absent while it is starting.
+   */
+  behind: z.record(z.string(), z.union([z.array(z.string()), z.literal("all")])).optional(),
+});
+
+/** What the leader says of its reports at each renewal of its Lease. */
+export type Heartbeat = z.infer<typeof heartbeatSchema>;
+
+/** How a heartbeat names an object. Every user may read it, so it must give no name away. */
+export const heartbeatIdOf = (uid: string): string => uid.slice(0, 8);
 
 const deleteOptions = z.object({
   gracePeriodSeconds: orAbsent(z.int()),

@@ -35,6 +35,15 @@ export function resultInEvents(events: readonly JsonObject[]): JobResult {
 export const deletesItself = (job: JsonObject) =>
   valueAt(job, "spec", "ttlSecondsAfterFinished") !== undefined;
 
+/**
+ * The record that holds for a member whose namespace has this UID, or is missing. Nothing has run in a namespace that
+ * was made anew. A record that names no namespace yet is taken to be about the present one.
+ */
+export function runWithin(run: JobRun, namespaceUid: string | undefined): JobRun | undefined {
+  const isSame = namespaceUid !== undefined && namespaceUid === (run.namespaceUid ?? namespaceUid);
+  return isSame ? { ...run, namespaceUid } : undefined;
+}
+
 /** Stands in for the Job that has gone, so that its health can be judged as any Job's. */
 export function finishedJob({ result, message }: JobRun): KubeObject {
   const type = result === "Failed" ? "Failed" : "Complete";

@@ -57,6 +57,7 @@ export class KubeClient {
   readonly #timeoutMs: number;
   readonly #limiter: RateLimiter | undefined;
   readonly #buffers: BufferBudget;
+  #date: unknown;
 
   constructor(cluster: KubeConfig | ClusterAccess, options: ClientOptions = {}) {
     checkArguments({ cluster, options }, { cluster: {}, options: { "timeoutMs?": "number" } });
@@ -73,6 +74,11 @@ export class KubeClient {
 
   get server(): string {
     return this.#connection.server.origin + this.#pathPrefix;
+  }
+
+  /** The server's time at its latest answer, in milliseconds since 1970 but exact only to a second. */
+  get serverTimeMs(): number | undefined {
+    return Date.parse(String(this.#date)) || undefined;
   }
 
   resource<T extends ObjectLike = KubeObject>(
@@ -202,6 +208,7 @@ export class KubeClient {
 
       const { statusCode, headers, text } = reply;
       if (statusCode < 300) {
+        this.#date = headers.date;
         if (headers.warning) for (const warning of warningsIn(headers.warning)) request.onWarning?.(warning);
         return text;
       }

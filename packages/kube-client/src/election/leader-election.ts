@@ -28,6 +28,8 @@ export interface ElectionOptions {
   retryPeriodMs?: number;
   /** In place of the three above. It is asked before each renewal, so they can change within a term. */
   timing?: () => ElectionTiming;
+  /** Asked before each attempt. When its signal aborts, the next attempt follows at once. */
+  hurry?: () => AbortSignal;
   onChange?: (state: ElectionState) => void;
 }
 
@@ -139,6 +141,7 @@ export async function runElection(options: ElectionOptions): Promise<void> {
       const { leaseDurationMs, renewDeadlineMs, retryPeriodMs } = timingOf(options);
       contender.leaseDurationMs = leaseDurationMs;
       const startedAt = performance.now();
+      const hurry = options.hurry?.();
       const outcome = await contender.contend({ signal, timeoutMs: (renewDeadlineMs - retryPeriodMs) * 0.8 });
       const leftMs = startedAt + renewDeadlineMs - performance.now();
       // A lock that was won after its deadline may already be another's.
@@ -162,7 +165,10 @@ export async function runElection(options: ElectionOptions): Promise<void> {
       const pauseMs = leads
         ? startedAt + retryPeriodMs - performance.now()
         : Math.min(retryPeriodMs, eagerPeriodMs);
-      await sleep(pauseMs, { signal }).catch(() => undefined);
+      const pause = childController(signal);
+      hurry?.addEventListener("abort", () => pause.abort(), { signal: pause.signal });
+      if (!hurry?.aborted) await sleep(pauseMs, pause).catch(() => undefined);
+      pause.abort();
     }
   } finally {
     clearTimeout(deadline);

@@ -2,7 +2,7 @@ import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { builtInTypes } from "../objects/built-in-types.js";
 import { clientFor, type Connectable } from "../client/client.js";
 import { isJsonObject, jsonOrText } from "../json/json.js";
-import { timestamp, type KubeObject, type ResourceType } from "../objects/objects.js";
+import { timestamp, type KubeObject, type ObjectMeta, type ResourceType } from "../objects/objects.js";
 import type { CallOptions } from "../client/resource-client.js";
 
 export interface LockRecord {
@@ -17,6 +17,8 @@ export interface LockRecord {
 export interface LockState {
   /** `undefined` if there is none, or it can't be read. */
   record: LockRecord | undefined;
+  /** That of the object that holds the record, if it exists. */
+  metadata?: ObjectMeta | undefined;
   /** Fails if the lock has changed since it was read. */
   replace(record: LockRecord, options?: CallOptions): Promise<unknown>;
 }
@@ -35,7 +37,7 @@ interface Format {
   transitions: string;
   time(iso: string): string;
   decode(object: KubeObject): unknown;
-  encode(object: KubeObject, fields: object): KubeObject;
+  encode(object: KubeObject, fields: Pick<LockRecord, "holderIdentity">): KubeObject;
 }
 
 function lockIn(cluster: Connectable, type: ResourceType, ref: LockRef, format: Format): Lock {
@@ -64,18 +66,30 @@ function lockIn(cluster: Connectable, type: ResourceType, ref: LockRef, format: 
         });
         return stored ? resource.replace(object, writing) : resource.create(object, writing);
       };
-      return { record, replace };
+      return { record, metadata: stored?.metadata, replace };
     },
   };
 }
 
-export function leaseLock(cluster: Connectable, ref: LockRef): Lock {
+/** Each write also sets the annotations that `annotationsFor` gives, so a leader can publish at no extra cost. */
+export function leaseLock(
+  cluster: Connectable,
+  ref: LockRef,
+  annotationsFor?: (holder: string) => Record<string, string>,
+): Lock {
   return lockIn(cluster, builtInTypes.leases, ref, {
     transitions: "leaseTransitions",
     // A Lease takes exactly six fractional digits.
     time: (iso) => new Date(iso).toISOString().replace("Z", "000Z"),
     decode: ({ spec }) => spec,
-    encode: (object, spec) => ({ ...object, spec }),
+    encode: ({ metadata, ...rest }, spec) => ({
+      ...rest,
+      metadata: {
+        ...metadata,
+        annotations: { ...metadata.annotations, ...annotationsFor?.(spec.holderIdentity) },
+      },
+      spec,
+    }),
   });
 }
 

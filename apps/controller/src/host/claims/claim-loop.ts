@@ -76,6 +76,11 @@ export class ClaimLoop {
     addAll();
   }
 
+  /** The keys that have yet to be planned again. */
+  due(): Iterable<string> {
+    return this.#queue.unfinished();
+  }
+
   #addEach(keys: Iterable<string>, priority?: Priority) {
     for (const key of keys)
       this.#queue.add(key, priority ?? priorityByStatus(this.#parts.caches.objects.get(key)));

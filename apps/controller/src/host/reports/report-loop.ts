@@ -15,6 +15,7 @@ import type { Pipeline } from "../../fleet/pipeline.js";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
 import { entriesFor, withLags } from "./entries.js";
+import { Unreported, isSilent } from "./unreported.js";
 import { storeVersions } from "./version-records.js";
 import { eventsFor } from "./warning-events.js";
 
@@ -42,6 +43,7 @@ interface Timing {
 /** The bookkeeping that follows the copies: version records, status and events. */
 export class ReportLoop {
   readonly diagnostics: Diagnostics;
+  readonly unreported: Unreported;
   readonly #parts: Pipeline;
   readonly #queue: WorkQueue;
   readonly #status: StatusWriter<FederatedObject>;
@@ -55,6 +57,7 @@ export class ReportLoop {
   constructor(parts: Pipeline) {
     const { tasks, context, caches, members, claims, outcomes, splits, rules } = parts;
     this.#parts = parts;
+    this.unreported = new Unreported(parts);
     this.#status = new StatusWriter(caches.objects, tasks.signal);
     this.#queue = startQueue(tasks, context, {
       name: `${caches.type.federated.kind.toLowerCase()}:report`,
@@ -90,8 +93,10 @@ export class ReportLoop {
       ([cluster, goalId]) => goalId !== previous?.goalIds.get(cluster),
     );
     const isStallChange = claim.desired.staging?.stall?.reason !== previous?.desired.staging?.stall?.reason;
-    if (hasNewGoal || isStallChange || !isSameGeneration(claim.object, previous?.object))
+    if (hasNewGoal || isStallChange || !isSameGeneration(claim.object, previous?.object)) {
       this.#timings.set(key, {});
+      this.unreported.add(key);
+    }
     this.#add(key, priority);
   }
 
@@ -109,7 +114,10 @@ export class ReportLoop {
     const [was, is] = [before, after].map((cluster) => cluster && readyCondition(cluster.object));
     const isReconnected = before?.object.metadata.generation !== after?.object.metadata.generation;
     if (!isReconnected && was?.status === is?.status && was?.message === is?.message) return;
-    for (const key of this.#parts.claims.keysIn(name)) this.#add(key, "background");
+    for (const key of this.#parts.claims.keysIn(name)) {
+      this.unreported.add(key);
+      this.#add(key, "background");
+    }
   }
 
   /** During a burst, news of older objects and of edits overtakes the first reports. */
@@ -129,21 +137,19 @@ export class ReportLoop {
     return context.burst.isOn && !caches.objects.get(key)?.status?.conditions;
   }
 
-  #dueInMs(key: string, { object, desired, holders, goalIds }: Claim): number {
-    const { context, caches, outcomes } = this.#parts;
+  #dueInMs(key: string, claim: Claim): number {
+    const { object, desired, holders, goalIds } = claim;
+    const { context } = this.#parts;
     const isDeleted = object.metadata.deletionTimestamp !== undefined;
     const timing = this.#timings.get(key);
     if (!timing || (isDeleted && holders.length === 0 && !desired.staging?.keepsFinalizer)) return Infinity;
-    const isSilent = (cluster: string) =>
-      caches.copies.cacheIn(cluster) !== undefined &&
-      desired.copies.get(cluster)?.goal !== "untouched" &&
-      !outcomes.get(cluster, key, goalIds.get(cluster));
+    const isAwaited = (cluster: string) => isSilent(this.#parts, key, claim, cluster);
     // Members tend to answer in order, so the last silent one spares most searches.
-    if (!timing.awaited || !goalIds.has(timing.awaited) || !isSilent(timing.awaited))
-      timing.awaited = holders.findLast(isSilent);
+    if (!timing.awaited || !goalIds.has(timing.awaited) || !isAwaited(timing.awaited))
+      timing.awaited = holders.findLast(isAwaited);
     const isComplete = desired.intent.goal === "blocked" || timing.awaited === undefined;
     const now = context.clock.now();
-    if (timing.patientUntil === undefined && (isComplete || !holders.every(isSilent)))
+    if (timing.patientUntil === undefined && (isComplete || !holders.every(isAwaited)))
       timing.patientUntil = now + patienceMs;
 
     // A deletion gets a status only if it is delayed.
@@ -181,6 +187,7 @@ export class ReportLoop {
     // What was said of this generation before a restart stands until the scheduler has looked again.
     if (split === "pending" && previous?.observedGeneration === generation) return;
 
+    const reported = this.unreported.begin(key, claim);
     const nowMs = context.clock.date();
     const readiness = { object, intent, rules, split, nowMs, stall: claim.desired.staging?.stall };
     const entries = entriesFor(this.#parts, key, claim, previous, readiness);
@@ -215,6 +222,7 @@ export class ReportLoop {
       timing.idleLooks = (timing.idleLooks ?? 0) + 1;
       timing.patientUntil = context.clock.now() + Math.min(longestPatienceMs, patienceMs * timing.idleLooks);
     }
+    reported();
     if (failure) throw failure;
   }
 

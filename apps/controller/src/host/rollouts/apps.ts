@@ -18,6 +18,7 @@ const longestGatherMs = 500;
 export class Apps {
   readonly #parts: AppParts;
   readonly #loops = new Map<string, AppLoop>();
+  #queue: WorkQueue | undefined;
 
   constructor(parts: Omit<AppParts, "room" | "status">) {
     const { tasks, context, objects, appStore } = parts;
@@ -42,6 +43,7 @@ export class Apps {
         if (recheckInMs < Infinity) queue.addAfter(key, Math.max(1, recheckInMs), "urgent");
       },
     });
+    this.#queue = queue;
     const add = (key: string) => {
       const costMs = gatherFactor * (this.#loops.get(key)?.lookMs ?? 0);
       queue.addAfter(key, Math.max(gatherMs, Math.min(costMs, longestGatherMs)), "urgent");
@@ -57,6 +59,11 @@ export class Apps {
       else addAll();
     });
     addAll();
+  }
+
+  /** The apps that are about to be looked at. `undefined` while none can be. */
+  due(): Iterable<string> | undefined {
+    return this.#parts.objects.isListed ? this.#queue?.unfinished(longestGatherMs) : undefined;
   }
 
   #loopOf(key: string): AppLoop {

@@ -17,7 +17,7 @@ import { reviewDeletions } from "./deletions.js";
 import { prepareProposal, type Proposal, type RolloutOptions } from "./edits/proposal.js";
 import { checkWithHost } from "./host-check.js";
 import { storeCrd } from "./host-crds.js";
-import { writeEdits, type WritingOptions } from "./host-writes.js";
+import { writeEdits, type WritingOptions, type Written } from "./host-writes.js";
 import { restoreLookupCopies } from "./lookup-copies.js";
 import { passReview, type Refusal, type Review, type ReviewOptions } from "./review.js";
 import { agreementsFor, changesIn, takeoversIn, withAgreements } from "./takeovers.js";
@@ -35,7 +35,7 @@ export interface ApplyResult extends AdminResult {
   unchecked: Review["unchecked"];
   /** The apps that the input concerns. */
   rollouts: RolloutPreview[];
-  /** Resolves once what was applied is ready and what was pruned is gone. */
+  /** Resolves once what was applied is ready and what was pruned is gone. It rejects if that is replaced first. */
   waitUntilReady(options?: WaitingOptions): Promise<void>;
 }
 
@@ -133,10 +133,11 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   const edits = options.adopt
     ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))
     : proposal.edits;
+  const written: Written = new Map();
   await deferringRevisions(future, async () => {
     for (const phase of [-1, 0, 1, 2, 3, 4]) {
       const batch = edits.filter((edit) => phaseOf(edit) === phase);
-      changes.push(...(await writeEdits(federation, batch, options)));
+      changes.push(...(await writeEdits(federation, batch, options, written)));
     }
   });
   await storeApprovals(federation, removals.approvals);
@@ -151,7 +152,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     unchecked: review.unchecked,
     rollouts: previewRollouts(future),
     async waitUntilReady(waiting) {
-      await waitForEdits(future, { signal: options.signal, ...waiting });
+      await waitForEdits(future, { signal: options.signal, ...waiting }, written);
       await waitForRecordedRemovals(federation, removals.approvals, { signal: options.signal, ...waiting });
     },
   };

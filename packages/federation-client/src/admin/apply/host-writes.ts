@@ -1,17 +1,20 @@
 import { finalizers, withFinalizer } from "@fedkit/federation-core/api";
 import { redacting } from "@fedkit/federation-core/render";
-import { jsonEqual, unlessNotFound } from "@fedkit/kube-client";
+import { jsonEqual, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import type { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, Change } from "../host/changes.js";
-import { changeOf, type Edit } from "../host/edit.js";
+import { changeOf, idOf, type Edit } from "../host/edit.js";
 
 export interface WritingOptions extends AdminOptions {
   onChange?: ((change: Change) => void) | undefined;
 }
 
-async function write({ host, signal }: AdminClient, edit: Edit) {
+/** By `idOf`, the objects as the host had them just after the edits. */
+export type Written = Map<string, Stored>;
+
+async function write({ host, signal }: AdminClient, edit: Edit): Promise<Stored | undefined> {
   const { type, ref, next, stored, rebase } = edit;
   const resource = host.resource(type);
   if (stored && edit.revives) {
@@ -21,17 +24,17 @@ async function write({ host, signal }: AdminClient, edit: Edit) {
     };
     await unlessNotFound(resource.patch(ref, { metadata }, { signal }));
   }
-  if (!next)
+  if (!next) {
     await unlessNotFound(resource.delete(ref, { preconditions: { uid: stored?.metadata.uid }, signal }));
-  else if (!stored || !rebase) await resource.create(next, { signal });
-  else {
-    const attempt = async (count: number) => {
-      const latest = count === 1 ? stored : await resource.get(ref, { signal });
-      const wanted = rebase(latest);
-      if (!jsonEqual(wanted, latest)) await resource.replace(wanted, { signal });
-    };
-    await retryOnConflict(attempt, { signal, attempts: 10 });
+    return undefined;
   }
+  if (!stored || !rebase) return resource.create(next, { signal });
+  const attempt = async (count: number) => {
+    const latest = count === 1 ? stored : await resource.get(ref, { signal });
+    const wanted = rebase(latest);
+    return jsonEqual(wanted, latest) ? latest : resource.replace(wanted, { signal });
+  };
+  return retryOnConflict(attempt, { signal, attempts: 10 });
 }
 
 /** Makes the edits on the host, a few at a time, unless it is a dry run. */
@@ -39,9 +42,12 @@ export function writeEdits(
   federation: AdminClient,
   edits: readonly Edit[],
   options: WritingOptions,
+  written?: Written,
 ): Promise<Change[]> {
   return inParallel(edits, async (edit) => {
-    if (!options.dryRun) await redacting(write(federation, edit), edit.type, edit.next, edit.stored);
+    const stored =
+      !options.dryRun && (await redacting(write(federation, edit), edit.type, edit.next, edit.stored));
+    if (stored) written?.set(idOf(edit.type, edit.ref), stored);
     options.onChange?.(changeOf(edit));
     return changeOf(edit);
   });

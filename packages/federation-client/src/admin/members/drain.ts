@@ -1,6 +1,7 @@
-import { isSuspended, uniqueBy, withAnnotations } from "@fedkit/federation-core/api";
+import { fleetApps as appType, isSuspended, uniqueBy, withAnnotations } from "@fedkit/federation-core/api";
 import { ConnectionError, InputError, keyOf, type Connectable } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
+import { Witness } from "../../client/freshness/witness.js";
 import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";
@@ -72,18 +73,27 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
 
   const moving = <T extends Workload | PlacedApp>(all: T[]) => all.filter(({ state }) => state === "moving");
   const within = managedNamespace(federation, settings.scope);
+  const witness = new Witness(federation);
   const look = async (looking: AbortSignal) => {
+    const doubtOf = dryRun ? undefined : await witness.listen({ signal: looking });
     const cluster = await federation.cluster(clusterName, { signal: looking });
-    const workloads = workloadsIn(
-      cluster,
-      await takeInventory(federation, settings, { signal: looking, onlySchedulable: true }),
-    );
+    const inventory = await takeInventory(federation, settings, { signal: looking, onlySchedulable: true });
+    const workloads = workloadsIn(cluster, inventory);
     onProgress?.(workloads);
     const fleetApps = await listApps(federation, directLister({ signal: looking }), within);
-    return { workloads, fleetApps, apps: appsIn(clusterName, fleetApps) };
+    // That something has moved, or has nowhere to go, is the controller's word.
+    const [doubt] = [
+      ...inventory
+        .filter((item) => workloadsIn(cluster, [item]).length > 0)
+        .map(({ type, object }) => ({ type: type.federated, uid: object.metadata.uid })),
+      ...fleetApps
+        .filter(({ spec }) => spec?.placement)
+        .map(({ metadata }) => ({ type: appType, uid: metadata.uid })),
+    ].flatMap((subject) => doubtOf?.(subject) ?? []);
+    return { workloads, fleetApps, apps: appsIn(clusterName, fleetApps), doubt };
   };
   const isOver = (seen: Awaited<ReturnType<typeof look>>) =>
-    dryRun === true || moving([...seen.workloads, ...seen.apps]).length === 0;
+    dryRun === true || (!seen.doubt && moving([...seen.workloads, ...seen.apps]).length === 0);
   const { workloads, apps, fleetApps } = await waitFor(look, isOver, {
     description: `the replicas in ${clusterName} to be replaced (it stays drained)`,
     describe: (seen) =>
@@ -92,7 +102,10 @@ export async function drain(host: Connectable, options: DrainOptions): Promise<D
           ({ kind, key, replicas, suspended }) =>
             `${replicas} of ${kind} ${key}${suspended ? ", which is suspended" : ""}`,
         )
-        .concat(moving(seen.apps).map(({ key }) => `app ${key}`))
+        .concat(
+          moving(seen.apps).map(({ key }) => `app ${key}`),
+          seen.doubt?.message ?? [],
+        )
         .join(", "),
     tolerate: (error) => error instanceof ConnectionError,
     intervalMs: 500,

@@ -14,6 +14,20 @@ export interface AppReport
   warnings: string[];
 }
 
+const reasonsForNoRevision = [
+  "Applying",
+  "AwaitingRevision",
+  "InputIncomplete",
+  "InvalidSpec",
+  "RecordLost",
+  "StorageFailed",
+  "Suspended",
+  "TypeNotRunning",
+];
+
+/** Whether its objects as they are on the host may have no revision yet. */
+export const isBetweenRevisions = ({ reason = "" }: AppReport) => reasonsForNoRevision.includes(reason);
+
 export function reportOnApp({ metadata, status = {} }: Stored<FleetApp>): AppReport {
   const { conditions, observedGeneration, warnings = [], ...rest } = status;
   const current = currentConditions({ metadata, status });

@@ -31,6 +31,7 @@ import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
+import { ensureHeartbeatRole } from "./heartbeat-role.js";
 import { replacementConfig } from "./lost-config.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { ensureTeamRoles } from "./team-roles.js";
@@ -82,6 +83,7 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
   await Promise.all(crdsFor(survey).map((crd) => ensureCrd(federation, crd)));
   const federated = [...Object.values(defaultTypes).map((type) => type.federated), ...survey.federatedTypes];
   await ensureTeamRoles(federation.host, federated, changes);
+  await ensureHeartbeatRole(federation);
   const groups = federated.map(({ group }) => group);
   await ensureApprovalPolicy(federation, groups);
   const wasGuarded = known?.spec.deletionGuard?.enabled ?? true;

@@ -1,12 +1,15 @@
 import {
   appKeyOf,
+  fleetApps,
   isClusterReady,
   isDrained,
+  qualifiedName,
   resolveTypeConfig,
+  uniqueBy,
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
-import { InputError, keyOf, type Connectable } from "@fedkit/kube-client";
-import { isLed } from "../../client/leadership.js";
+import { InputError, discover, keyOf, type Connectable } from "@fedkit/kube-client";
+import { Witness, type DoubtOf } from "../../client/freshness/witness.js";
 import { mayI, unlessForbidden } from "../../client/requests/forbidden.js";
 import { AdminClient, checkOptions, managedNamespace } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
@@ -15,6 +18,7 @@ import {
   clustersNamed,
   clustersReportedBy,
   typeConfigReader,
+  typeConfigsIn,
   visibleSettings,
 } from "../host/hidden-fleet.js";
 import { directLister, readingController, watchingLister, type Lister } from "../host/lister.js";
@@ -23,10 +27,12 @@ import {
   selectObjects,
   selectionOf,
   typesNamed,
+  type Found,
   type ObjectQuery,
 } from "../host/selection.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
 import { clusterNamed, clusterWarnings, reportOnCluster } from "../reports/cluster-report.js";
+import { doubtedApp, doubtedCluster, doubtedObject } from "../reports/doubted.js";
 import { reportOn, type ClusterReport, type ObjectReport } from "../reports/object-report.js";
 import { listOpenHolds } from "../safety/hold-records.js";
 import { unknownKindWarnings } from "../safety/unknown-kinds.js";
@@ -48,7 +54,7 @@ export interface StatusQuery extends ObjectQuery {
 }
 
 export interface StatusReport {
-  /** Whether every object is ready. For the whole fleet, every cluster that is not drained must be too, and so must a cluster that was asked for. */
+  /** Whether a controller vouches that every object is ready. For the whole fleet, every cluster that is not drained must be too, and so must a cluster that was asked for. */
   ready: boolean;
   /** Whether some object has failed, so that there is no point in waiting. */
   failed?: boolean | undefined;
@@ -71,16 +77,22 @@ async function mayListEverywhere({ host, signal }: AdminClient, configs: Federat
 
 /** Does what needs doing once, and returns the function that builds a report. */
 async function reporterFor(
-  host: Connectable,
+  federation: AdminClient,
   given: StatusQuery,
-  list: Lister,
-): Promise<() => Promise<StatusReport>> {
+  baseList: Lister,
+): Promise<(list: Lister, doubtOf: DoubtOf) => Promise<StatusReport>> {
   const { signal, ownNamespace } = given;
-  const federation = new AdminClient(host, given);
   const { systemNamespace } = federation;
   const { settings, isHidden: areSettingsHidden } = await visibleSettings(federation, { signal });
   const { scope, deletionGuard } = settings;
-  const readConfigs = typeConfigReader(federation, { signal, list });
+  const discovery = await discover(federation.host, { signal });
+  const readConfigs = typeConfigReader(federation, {
+    signal,
+    list: baseList,
+    discovery: Promise.resolve(discovery),
+  });
+  // The objects of a type whose config has gone are still on the host, and nothing keeps them ready.
+  let known = typeConfigsIn(discovery).map(resolveTypeConfig);
   const isConfined =
     ownNamespace &&
     !given.namespace &&
@@ -91,9 +103,9 @@ async function reporterFor(
   const selection = selectionOf(query, managedNamespace(federation, scope));
   const { cluster } = query;
   const isDetailed = [query.name, query.set, cluster].some((given) => given !== undefined);
-  const hookWarnings = hookWarner(federation, list);
+  const hookWarnings = hookWarner(federation, baseList);
 
-  return async () => {
+  return async (list, doubtOf) => {
     const [visible, configs] = await Promise.all([
       areSettingsHidden
         ? undefined
@@ -102,7 +114,8 @@ async function reporterFor(
     ]);
     const isHidden = !visible;
     const enabled = configs.map(resolveTypeConfig);
-    const types = typesNamed(typeName, enabled, selection);
+    known = uniqueBy([...enabled, ...known], ({ federated }) => qualifiedName(federated));
+    const types = typesNamed(typeName, known, selection);
 
     const source = { federation, list, types, mayOmitTypes: !typeName };
     const { found, warnings } = await selectObjects(source, selection);
@@ -125,9 +138,11 @@ async function reporterFor(
       listedIn,
       cluster,
     });
+    const vouchedFor = ({ type, object }: Found, report: ObjectReport | undefined) =>
+      report && doubtedObject(report, doubtOf({ type: type.federated, uid: object.metadata.uid }));
     const reports = isDetailed
-      ? await Promise.all(found.map(detailed))
-      : found.map(({ object }) => reportOn(object));
+      ? await Promise.all(found.map(async (each) => vouchedFor(each, await detailed(each))))
+      : found.map((each) => vouchedFor(each, reportOn(each.object)));
     const sortKey = (report: ObjectReport) => `${keyOf(report)} ${report.kind}`;
     const objects = reports
       .flatMap((report) => report ?? [])
@@ -142,14 +157,14 @@ async function reporterFor(
     const named = new Set(typeName || cluster ? [] : found.flatMap(({ object }) => appKeyOf(object) || []));
     const apps = (named.size > 0 ? await listApps(federation, list, selection.namespace) : [])
       .filter(({ metadata, spec }) => spec?.placement && named.has(keyOf(metadata)))
-      .map(reportOnApp);
+      .map((app) => doubtedApp(reportOnApp(app), doubtOf({ type: fleetApps, uid: app.metadata.uid })));
 
     const heldAfterDeletion = (isDetailed ? [] : await listOpenHolds(federation, list, selection.namespace))
       .filter(({ spec: { object } }) => object.namespace === (selection.namespace ?? object.namespace))
       .flatMap(({ spec }) => spec.removals).length;
     if (!areSettingsHidden) warnings.push(...unknownKindWarnings(deletionGuard, enabled));
-    if (!(await isLed(federation, { signal })))
-      warnings.push("No fedkit controller is leading, so this may be out of date.");
+    const doubt = doubtOf();
+    if (doubt) warnings.push(`${doubt.message}, so this may be out of date.`);
     const isWholeFleet = !typeName && !query.namespace && !selection.set;
     const areClustersReady =
       // A copy in a cluster that is not ready says so itself.
@@ -158,11 +173,11 @@ async function reporterFor(
         ? !isWholeFleet || clusters.every((each) => isClusterReady(each) || isDrained(each))
         : clusters.every(isClusterReady));
     return {
-      ready: [...objects, ...apps].every(({ ready }) => ready) && areClustersReady,
+      ready: [...objects, ...apps].every(({ ready }) => ready) && areClustersReady && !doubt,
       ...(objects.some(({ failed }) => failed) && { failed: true }),
       ...(!areSettingsHidden && { deletionGuard: deletionGuard !== undefined }),
       ...(heldAfterDeletion > 0 && { heldAfterDeletion }),
-      clusters: clusters.map((each) => reportOnCluster(each, isHidden)),
+      clusters: clusters.map((each) => doubtedCluster(reportOnCluster(each, isHidden), doubt)),
       objects,
       ...(apps.length > 0 && { apps }),
       warnings: warnings.sort(),
@@ -170,14 +185,15 @@ async function reporterFor(
   };
 }
 
-/** The health of the fleet, or of some of its objects. It reads from the host alone. */
+/** The health of the fleet, or of some of its objects. It talks to the host alone. */
 export async function status(host: Connectable, query: StatusQuery = {}): Promise<StatusReport> {
   checkOptions(query);
   const reading = readingController(query.signal);
   const { signal } = reading;
   try {
-    const report = await reporterFor(host, { ...query, signal }, directLister({ signal }));
-    return await report();
+    const [federation, list] = [new AdminClient(host, { ...query, signal }), directLister({ signal })];
+    const report = await reporterFor(federation, { ...query, signal }, list);
+    return await Witness.once(federation, (doubtOf) => report(list, doubtOf), { signal });
   } finally {
     reading.abort();
   }
@@ -187,14 +203,12 @@ export async function status(host: Connectable, query: StatusQuery = {}): Promis
 export async function* watchStatus(host: Connectable, query: StatusQuery = {}): AsyncGenerator<StatusReport> {
   checkOptions(query);
   const watching = readingController(query.signal);
+  const { signal } = watching;
   try {
-    const report = await reporterFor(
-      host,
-      { ...query, signal: watching.signal },
-      watchingLister(watching.signal),
-    );
+    const [federation, watched] = [new AdminClient(host, { ...query, signal }), watchingLister(signal)];
+    const report = await reporterFor(federation, { ...query, signal }, watched);
     const warning = "The host does not answer, so this may be out of date.";
-    yield* followReport(await report(), report, { intervalMs: 500, warning, signal: watching.signal });
+    yield* followReport(federation, report, { watched, intervalMs: 500, warning, signal });
   } finally {
     watching.abort();
   }
