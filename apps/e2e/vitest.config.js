@@ -27,6 +27,7 @@ const longest = [
   "slips",
   "week",
   "takeovers",
+  "waits",
 ];
 
 class LongestFirst extends BaseSequencer {

@@ -29,6 +29,7 @@ import {
 } from "../testbed/storm/script.js";
 import { Team } from "../testbed/storm/team.js";
 import { Users } from "../testbed/storm/users.js";
+import { Waits } from "../testbed/storm/waits.js";
 import { Weather } from "../testbed/storm/weather.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
 
@@ -95,6 +96,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     new Moves(stage, stakes.moves),
     new Team(stage, stakes.team),
   ];
+  const waits = new Waits(stage, tracks.controller);
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -108,7 +110,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   await weather.prepare();
   audit.watch(weather.proxies);
   await Promise.all([
-    users.prepare(),
+    users.prepare().then(() => waits.prepare()),
     accidents.prepare(weather.proxies).then(() => lives.prepare()),
     releases.prepare(weather.proxies),
     moves.prepare(),
@@ -124,6 +126,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     lives.run(),
     moves.run(),
     team.run(),
+    waits.run(weather.runs),
     weather.run(tracks),
   ]);
   // A breach explains more than the wait that it would leave to time out.
@@ -169,6 +172,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   expect(Object.keys(audit.exercised).filter((what) => audit.exercised[what] === 0)).toEqual([]);
 
   expect(failedReads).toEqual([]);
+  expect(waits.falseReports).toEqual([]);
   expect(await releases.aheadOfPin()).toEqual([]);
   expect(releases.checkedWrites).toBeGreaterThan(fates.length);
   expect(accidents.unapprovedDeletes).toEqual([]);

@@ -66,11 +66,18 @@ export function heard(earlier: Hearing | undefined, leader: Hearing["leader"]): 
   const last = typeof earlier.leader === "object" ? earlier.leader : undefined;
   const isSameLeader = last?.holderIdentity === leader.holderIdentity;
   if (isSameLeader && last.renewTime === leader.renewTime) return earlier;
+  // While fedkit takes or frees its two locks, KubeFed's can be seen without the Lease.
+  if (!leader.heartbeat && (!isSameLeader || last.heartbeat)) return heard(undefined, leader);
   return {
     leader,
     isAlive: true,
     behind: inBoth(isSameLeader ? earlier.behind : undefined, leader.heartbeat?.behind),
   };
+}
+
+/** For someone who takes the last heartbeat on trust until the lock runs out. */
+export function trusting(leader: Hearing["leader"]): Hearing {
+  return { leader, isAlive: true, behind: typeof leader === "object" ? leader.heartbeat?.behind : undefined };
 }
 
 /** Without a subject it asks only whether a controller runs. */

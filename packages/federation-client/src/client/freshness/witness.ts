@@ -4,7 +4,7 @@ import { ApiError, builtInTypes, unlessNotFound } from "@fedkit/kube-client";
 import { sleep, waitFor, type Cancellable, type WaitOptions } from "@fedkit/wait-utils";
 import { askRef, currentLeader, holderOf, leaderLocks, type LockHost } from "../leadership.js";
 import { isForbidden, unlessForbidden } from "../requests/forbidden.js";
-import { doubtAbout, heard, type Doubt, type Hearing, type Subject } from "./doubts.js";
+import { doubtAbout, heard, trusting, type Doubt, type Hearing, type Subject } from "./doubts.js";
 
 /** Says why a report may be out of date, if it may. It holds for what is read after it was obtained. */
 export type DoubtOf = (subject?: Subject) => Doubt | undefined;
@@ -57,7 +57,7 @@ export class Witness {
     const first = heard(undefined, leader);
     if (typeof leader === "object" && leader.heartbeat?.answers && (await this.#ask(options)))
       return this.#listenUntil(first, ({ isAlive }) => isAlive, untilMs, options);
-    return takesLatest ? heard(heard(undefined, undefined), leader) : first;
+    return takesLatest ? trusting(leader) : first;
   }
 
   async #listenUntil(
