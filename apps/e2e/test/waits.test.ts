@@ -290,15 +290,17 @@ it("runs finished Jobs again in a member that is rebuilt at the same address, an
   await plain.patch({ metadata: { annotations: { "fedkit.io/runs": earlier } } });
   const creations = () =>
     countWrites(clients.old, ({ verb, resource }) => resource === "jobs" && verb !== "DELETE");
-  const before = await creations();
+  const memberId = async () => (await federation.cluster("m")).metadata.annotations["fedkit.io/member-id"];
+  const [before, id] = [await creations(), await memberId()];
   await bed.startController();
   await joinIt();
   await ready();
-  expect(await creations()).toBe(before);
+  expect([await creations(), await memberId()]).toEqual([before, id]);
 
   behind = "new";
   cut();
   await joinIt();
+  expect(await memberId()).not.toBe(id);
   await expect(ready(briefly)).rejects.toThrow("Timed out");
   await finish();
 });

@@ -7,6 +7,7 @@ export { ConfigCopy } from "./client/config-copy.js";
 export { askRef, leaderLocks } from "./client/leadership.js";
 export { providerFor } from "./client/members/credential-providers.js";
 export { Inquiry } from "./client/members/inquiry.js";
+export { runFilterFor } from "./client/members/job-run.js";
 export { memberAccess, readMemberCredential, resourceFor } from "./client/members/member-access.js";
 export { credentialStatusOf, type MemberCredential } from "./client/members/member-credential.js";
 export { withoutProxyPassword } from "./client/members/proxy-login.js";

@@ -1,4 +1,4 @@
-import { unlessForbidden } from "@fedkit/federation-client/internal";
+import { runFilterFor } from "@fedkit/federation-client/internal";
 import {
   annotationOf,
   unlessError,
@@ -11,11 +11,10 @@ import {
   jobRunOf,
   resultInEvents,
   resultOfJob,
-  runWithin,
   type JobResult,
 } from "@fedkit/federation-core/copies";
 import { leftAlone, type DesiredState } from "@fedkit/federation-core/view";
-import { ApiError, builtInTypes, jsonEqual, type Stored } from "@fedkit/kube-client";
+import { ApiError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import type { Attempt, KindHooks, KindParts } from "../fleet/kind-hooks.js";
 import type { Outcome } from "../fleet/outcome-store.js";
 import { eventsAbout } from "../runtime/events.js";
@@ -88,18 +87,15 @@ export class JobRuns implements KindHooks {
       await this.#parts.caches.objects.annotate(object, { runs }, this.#parts.tasks);
   }
 
-  /** Resolves with the record, if it still holds. It stands if the member does not let us read the namespace. */
+  /** Resolves with the record, if it still holds. */
   async #checkNamespace({
     object,
     facts: { cluster },
     client,
     signal,
   }: Attempt): Promise<JobRun | undefined> {
-    const name = object.metadata.namespace ?? "";
-    const finding = client.resource(builtInTypes.namespaces).find({ name }, { signal });
-    const found = await unlessForbidden(finding.then((namespace) => ({ uid: namespace?.metadata.uid })));
-    const run = this.#of(object).get(cluster);
-    if (run && found) this.#set(object, cluster, runWithin(run, found.uid));
+    const holding = await runFilterFor(client, { namespace: object.metadata.namespace, signal });
+    this.#set(object, cluster, holding(this.#of(object).get(cluster)));
     return this.#of(object).get(cluster);
   }
 

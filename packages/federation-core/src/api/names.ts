@@ -251,8 +251,8 @@ export const annotations = {
    */
   sourceProblem: "fedkit.io/source-problem",
   /**
-   * fedkit sets this annotation on an imported KubeFedCluster. It holds the UID of the member's `kube-system`
-   * namespace, so that the controller does not import one cluster twice under two addresses.
+   * fedkit sets this annotation on a KubeFedCluster. It holds the UID of the member's `kube-system` namespace, which
+   * tells a rebuilt member from the old one, and keeps the controller from importing one cluster twice.
    */
   memberId: "fedkit.io/member-id",
   /**

@@ -38,6 +38,7 @@ import {
   removeRenewalGrant,
   waitWhileTerminating,
 } from "./accounts/member-account.js";
+import { memberIdFor } from "./accounts/member-id.js";
 import { takeOverMember } from "./accounts/member-takeover.js";
 import { ensureToken, revocableSecretsOf } from "./accounts/member-token.js";
 import { firstWorking, withEachCa } from "./accounts/member-trial.js";
@@ -123,10 +124,11 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
     takeOver: options.takeOver,
   });
   const { account, stored: ownAccount, namesake } = marks.choice;
+  const memberId = await memberIdFor(member, existing, { signal });
   const described = (cluster: KubeFedCluster) =>
     withAnnotations(
       { ...cluster, metadata: withLabels(cluster.metadata, labels) },
-      { ...serverName, ...marks.annotations, ...notImported },
+      { memberId, ...serverName, ...marks.annotations, ...notImported },
     );
   if (options.errorOnExisting && (ownAccount ?? namesake ?? existing)) {
     throw new InputError(

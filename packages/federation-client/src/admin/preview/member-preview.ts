@@ -15,6 +15,7 @@ import { planStep, reportedTakeover } from "@fedkit/federation-core/safety";
 import { ApiError, KubeError, isConflict, keyOf, type KubeClient, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict, type Cancellable } from "@fedkit/wait-utils";
 import { Inquiry } from "../../client/members/inquiry.js";
+import { runFilterFor } from "../../client/members/job-run.js";
 import { isHostsOwn } from "../../client/members/member-access.js";
 import { awaitsTeamBinding } from "../../client/members/team-binding.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
@@ -154,11 +155,12 @@ export class MemberPreview {
     const moving = (next?: object) =>
       replicasOf(copy) === replicasOf(next) ? undefined : { from: replicasOf(copy), to: replicasOf(next) };
     const isHostNamespace = await isHostsOwn(federation.host, type, copy, this.#options);
+    const [run, { namespace }] = [annotationOf(object, "runs")?.[this.name], object.metadata];
     const observed = {
       cluster: this.name,
       copy,
       isHostNamespace,
-      run: annotationOf(object, "runs")?.[this.name],
+      run: run && (await runFilterFor(client, { namespace, ...this.#options }))(run),
     };
     const inquiry = entryIn(
       this.#inquiries,

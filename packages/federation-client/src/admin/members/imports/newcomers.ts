@@ -12,25 +12,17 @@ import {
   InputError,
   KubeClient,
   KubeError,
-  builtInTypes,
   defaultLimits,
   keyOf,
   type CallOptions,
 } from "@fedkit/kube-client";
 import { memberAccess } from "../../../client/members/member-access.js";
 import type { MemberCredential } from "../../../client/members/member-credential.js";
-import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import { inParallel } from "../../../client/requests/in-parallel.js";
 import type { AdminClient } from "../../host/admin-client.js";
 import { isSameMember } from "../accounts/cluster-clashes.js";
 import { findHostAccounts } from "../accounts/member-hosts.js";
-
-async function idOf(member: KubeClient, options: CallOptions): Promise<string | undefined> {
-  const namespace = await unlessForbidden(
-    member.resource(builtInTypes.namespaces).find({ name: "kube-system" }, options),
-  );
-  return namespace?.metadata.uid;
-}
+import { readMemberId } from "../accounts/member-id.js";
 
 /** Decides which clusters may be added, or move to a new address, in one round of imports. */
 export class Newcomers {
@@ -93,19 +85,19 @@ export class Newcomers {
         throw new InputError(
           `A host has joined it with the service account ${keyOf(rival.metadata)}. Unjoin it there, or set "host" on the source`,
         );
-      return await idOf(member, this.#options);
+      return await readMemberId(member, this.#options);
     } finally {
       await member.close();
     }
   }
 
-  /** A cluster that was joined by hand has no annotation with its id. One that does not answer is known by its address alone. */
+  /** A cluster that was joined by hand may have no annotation with its id. One that does not answer is known by its address alone. */
   async #identify(name: string, cluster: KubeFedCluster) {
     if (annotationOf(cluster, "memberId") || !isClusterReady(cluster)) return;
     const reaching = this.#federation.reach(cluster, this.#options);
     const id = await unlessError(
       KubeError,
-      reaching.then((member) => idOf(member, this.#options)),
+      reaching.then((member) => readMemberId(member, this.#options)),
     );
     this.#clusters.set(name, withAnnotations(cluster, { memberId: id }));
   }
