@@ -210,7 +210,7 @@ describe("a failure", () => {
     onTestFinished(() => patient.stop());
     await patient.printed(/late: a: 0 of 1 replicas are ready.*timed out.*Unschedulable/);
     expect(await (await apply(undefined, 600)).ended).toMatchObject({ code: 0 });
-    expect(await patient.ended).toMatchObject({ code: 0 });
+    expect(await patient.ended).toMatchObject({ code: 255, stderr: expect.stringContaining("replaced") });
     expect(conditionOf(await subject.get(), "Stalled")).toBeUndefined();
   });
 });

@@ -21,13 +21,13 @@ import { KubeClient, builtInTypes, formatYaml, loadKubeConfig } from "@fedkit/ku
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
-import { countWrites, eventually, stays } from "../testbed/observe.js";
+import { countWrites, eventually, settled } from "../testbed/observe.js";
 import { endJob } from "../testbed/oracle.js";
 import { badImage, canary, openApp, password, web } from "../testbed/release.js";
 import { job, manifest, on, workload } from "../testbed/samples.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const leaderElect = { leaseDuration: "6s", renewDeadline: "5s", retryPeriod: "2s" };
+const leaderElect = { leaseDuration: "8s", renewDeadline: "7s", retryPeriod: "1s" };
 const bed = await Testbed.federated({
   members: ["a"],
   outsiders: ["old", "new"],
@@ -147,9 +147,7 @@ it("is answered at once, and costs a fleet at rest no more than the renewals", a
   await verdictOf(watchStatus(host));
   const renewal = async () =>
     (await host.resource(builtInTypes.leases).get(federation.systemRef("kubefed-controller-manager"))).spec;
-  // The last report may be followed by one more renewal.
-  await stays(() => true, true, 1000);
-  await stays(renewal, await renewal(), 2000);
+  await settled(renewal, 2500, { timeoutMs: 20_000 });
   await bed.configure({ leaderElect });
   await subject.propagated();
 });

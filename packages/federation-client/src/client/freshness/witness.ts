@@ -10,7 +10,7 @@ import { doubtAbout, heard, trusting, type Doubt, type Hearing, type Subject } f
 export type DoubtOf = (subject?: Subject) => Doubt | undefined;
 
 /** How long the first look of a wait is put off for the leader's answer, and the only look of a single report. */
-const patienceMs = { wait: 500, once: 3000 };
+const patienceMs = { wait: 500, once: 4000 };
 const answerPollMs = 20;
 
 /** Follows the leader's heartbeats for one wait, so that it ends only on reports that are current since it began. */
@@ -28,8 +28,8 @@ export class Witness {
    */
   static async once<T>(federation: LockHost, look: (doubtOf: DoubtOf) => Promise<T>, options: Cancellable) {
     const witness = new Witness(federation);
-    const untilMs = performance.now() + patienceMs.once;
-    let hearing = await witness.#begin(untilMs, options, true);
+    let hearing = await witness.#begin(performance.now() + patienceMs.once, options, true);
+    let untilMs: number | undefined;
     for (;;) {
       const awaited: (Subject | undefined)[] = [];
       const result = await look((subject) => {
@@ -38,7 +38,8 @@ export class Witness {
         return doubt;
       });
       const isOver = (now: Hearing) => awaited.every((each) => doubtAbout(now, each)?.isLasting !== false);
-      if (awaited.length === 0) return result;
+      if (awaited.length === 0 || !hearing.isAlive) return result;
+      untilMs ??= performance.now() + patienceMs.once;
       hearing = await witness.#listenUntil(hearing, isOver, untilMs, options);
       if (!isOver(hearing)) return result;
     }
