@@ -4,7 +4,7 @@ export { describeRefusal } from "./admin/apply/review.js";
 export { moveProxyPassword } from "./admin/members/accounts/proxy-passwords.js";
 export { readConfigFile, readEnableDirective } from "./admin/setup/files.js";
 export { ConfigCopy } from "./client/config-copy.js";
-export { askRef, leaderLocks } from "./client/leadership.js";
+export { askRef, leaderLocks } from "./client/freshness/leadership.js";
 export { providerFor } from "./client/members/credential-providers.js";
 export { Inquiry } from "./client/members/inquiry.js";
 export { runFilterFor } from "./client/members/job-run.js";

@@ -1,7 +1,7 @@
 import { ApiError, ConnectionError, jsonEqual } from "@fedkit/kube-client";
 import { sleep, type Cancellable } from "@fedkit/wait-utils";
 import { Witness, type DoubtOf } from "../../client/freshness/witness.js";
-import type { LockHost } from "../../client/leadership.js";
+import type { LockHost } from "../../client/freshness/leadership.js";
 import { directLister, type Lister } from "./lister.js";
 
 interface Followed {

@@ -6,7 +6,7 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, unlessNotFound, type Connectable } from "@fedkit/kube-client";
 import { ConfigCopy } from "../../client/config-copy.js";
-import { currentLeader } from "../../client/leadership.js";
+import { currentLeader } from "../../client/freshness/leadership.js";
 import { findMemberCredential } from "../../client/members/member-access.js";
 import type { MemberCredential } from "../../client/members/member-credential.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";

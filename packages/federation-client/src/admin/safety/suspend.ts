@@ -7,7 +7,7 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, keyOf, type Connectable, type ResourceType, type Stored } from "@fedkit/kube-client";
 import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
-import { isLed } from "../../client/leadership.js";
+import { isLed } from "../../client/freshness/leadership.js";
 import { AdminClient } from "../host/admin-client.js";
 import { readApp } from "../host/apps.js";
 import type { AdminOptions, AdminResult } from "../host/changes.js";

@@ -1,5 +1,5 @@
 import { builtInTypes, type KubeObject } from "@fedkit/kube-client";
-import { lockName } from "../../client/leadership.js";
+import { lockName } from "../../client/freshness/leadership.js";
 import { isForbidden } from "../../client/requests/forbidden.js";
 import type { AdminClient } from "../host/admin-client.js";
 

@@ -1,7 +1,7 @@
 // Whether a stored report may be believed, going by the leader's heartbeats.
 import { heartbeatIdOf, qualifiedName, type Heartbeat, type Problem } from "@fedkit/federation-core/api";
 import type { ResourceType } from "@fedkit/kube-client";
-import type { Leader } from "../leadership.js";
+import type { Leader } from "./leadership.js";
 
 /** Why a report may be out of date. */
 export interface Doubt extends Problem {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { unlessError } from "@fedkit/federation-core/api";
 import { ApiError, builtInTypes, unlessNotFound } from "@fedkit/kube-client";
 import { sleep, waitFor, type Cancellable, type WaitOptions } from "@fedkit/wait-utils";
-import { askRef, currentLeader, holderOf, leaderLocks, type LockHost } from "../leadership.js";
+import { askRef, currentLeader, holderOf, leaderLocks, type LockHost } from "./leadership.js";
 import { isForbidden, unlessForbidden } from "../requests/forbidden.js";
 import { doubtAbout, heard, trusting, type Doubt, type Hearing, type Subject } from "./doubts.js";
 

@@ -1,12 +1,22 @@
 import { annotationOf, type Heartbeat, type Settings } from "@fedkit/federation-core/api";
-import { annotationLock, leaseLock, valueAt, type Lock, type LockRecord } from "@fedkit/kube-client";
+import {
+  annotationLock,
+  leaseLock,
+  valueAt,
+  type KubeClient,
+  type Lock,
+  type LockRecord,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
-import type { FederationReader } from "./federation-reader.js";
-import { unlessForbidden } from "./requests/forbidden.js";
+import { unlessForbidden } from "../requests/forbidden.js";
 
 export const lockName = "kubefed-controller-manager";
 
-export type LockHost = Pick<FederationReader, "host" | "systemRef">;
+/** What the locks need of a `FederationClient`. */
+export interface LockHost {
+  readonly host: KubeClient;
+  systemRef(name: string): { namespace: string; name: string };
+}
 
 export interface Leader extends LockRecord {
   /** Absent for a leader that only renews its lock, as KubeFed's does. */
