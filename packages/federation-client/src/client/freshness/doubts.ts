@@ -27,7 +27,7 @@ export interface Hearing {
   behind: Behind;
 }
 
-export const doubts = {
+const doubts = {
   noLeader: { reason: "NoController", message: "No fedkit controller is leading", isLasting: true },
   hidden: {
     reason: "ControllerUnknown",
