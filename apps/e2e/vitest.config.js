@@ -28,6 +28,7 @@ const longest = [
   "slips",
   "week",
   "takeovers",
+  "waits",
 ];
 
 class LongestFirst extends BaseSequencer {

@@ -30,6 +30,7 @@ import {
 } from "../testbed/storm/script.js";
 import { Team } from "../testbed/storm/team.js";
 import { Users } from "../testbed/storm/users.js";
+import { Waits } from "../testbed/storm/waits.js";
 import { Weather } from "../testbed/storm/weather.js";
 import { Testbed, quickHealth } from "../testbed/testbed.js";
 
@@ -97,6 +98,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     new Team(stage, stakes.team),
   ];
   const operators = new Operators(stage, seed);
+  const waits = new Waits(stage, tracks.controller);
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -110,7 +112,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   await weather.prepare();
   audit.watch(weather.proxies);
   await Promise.all([
-    users.prepare(),
+    users.prepare().then(() => waits.prepare()),
     accidents.prepare(weather.proxies).then(() => lives.prepare()),
     releases.prepare(weather.proxies),
     moves.prepare(),
@@ -128,6 +130,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     moves.run(),
     team.run(),
     operators.run(),
+    waits.run(weather.runs),
     weather.run(tracks),
   ]);
   // A breach explains more than the wait that it would leave to time out.
@@ -174,6 +177,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
 
   expect(operators.untried).toEqual([]);
   expect(failedReads).toEqual([]);
+  expect(waits.falseReports).toEqual([]);
   expect(await releases.aheadOfPin()).toEqual([]);
   expect(releases.checkedWrites).toBeGreaterThan(fates.length);
   expect(accidents.unapprovedDeletes).toEqual([]);

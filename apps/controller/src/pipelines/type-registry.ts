@@ -9,6 +9,7 @@ import {
 import { mistakeInRule } from "@fedkit/federation-core/health";
 import { jsonEqual, keyOf, refOf, type Stored } from "@fedkit/kube-client";
 import type { WorkQueue } from "@fedkit/wait-utils";
+import type { Backlog } from "../fleet/backlog.js";
 import { FederatedObjects } from "../fleet/federated-objects.js";
 import { Scheduler } from "../host/scheduler/scheduler.js";
 import type { Members } from "../member/connections/members.js";
@@ -58,7 +59,8 @@ export class TypeRegistry {
     });
   }
 
-  async start(): Promise<void> {
+  /** Resolves with the backlog, once that knows every type. */
+  async start(): Promise<Backlog> {
     await this.#configs.listed();
     const followAll = () => this.#follow([...this.#configs.objects.keys()]);
     this.#configs.changes.subscribe(this.#tasks, ({ key }) => this.#follow([key]));
@@ -71,6 +73,7 @@ export class TypeRegistry {
     this.#shared.holds.start();
     // Only now is every type known, whose objects a revision must not miss.
     this.#tasks.spawn(() => this.#shared.apps.start());
+    return this.#shared.backlog;
   }
 
   #follow(changed: string[]) {
