@@ -73,3 +73,26 @@ it("fits as many pods as the scarcer resource allows", () => {
   const specs = [asking("100m"), asking("100m", "2Gi"), {}].map((container) => ({ containers: [container] }));
   expect(specs.map((spec) => podsThatFit(roomOf("700m", "4Gi"), spec))).toEqual([7, 2, 7]);
 });
+
+const sidecar = (cpu) => ({ ...asking(cpu), restartPolicy: "Always" });
+const limitedTo = (cpu) => ({ resources: { limits: { cpu } } });
+
+it.for([
+  ["a pod-level limit over a request", { ...limitedTo("4"), containers: [asking("250m")] }, 64],
+  ["a pod-level limit over a container's limit", { ...limitedTo("4"), containers: [limitedTo("1")] }, 16],
+  ["a pod-level limit alone", { ...limitedTo("4"), containers: [{}] }, 4],
+  ["a pod-level request", { ...asking("2"), containers: [asking("250m")], overhead: { cpu: "2" } }, 4],
+  ["a sidecar first", { initContainers: [sidecar("1"), asking("1")], containers: [asking("100m")] }, 8],
+  ["a sidecar last", { initContainers: [asking("1"), sidecar("1")], containers: [asking("100m")] }, 14],
+  ["two init containers", { initContainers: [asking("2"), asking("1")], containers: [asking("1")] }, 8],
+])("counts a pod with %s as kube-scheduler does", ([, spec, pods]) =>
+  expect(podsThatFit(roomOf(16), spec)).toBe(pods),
+);
+
+it("counts a container that is being made smaller at its old size", () => {
+  const tally = new RoomTally();
+  tally.addNodes([node("one")]);
+  const spec = { nodeName: "one", containers: [{ name: "app", ...asking("1") }] };
+  tally.addPods([{ metadata: {}, spec, status: { containerStatuses: [{ name: "app", ...asking("3") }] } }]);
+  expect(tally.room.free.cpu).toBe("1000m");
+});

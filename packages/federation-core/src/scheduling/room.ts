@@ -1,5 +1,5 @@
 // How much CPU and memory a member has left, going by what its pods request.
-import { valueAt, type KubeObject } from "@fedkit/kube-client/offline";
+import { valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { conditionIf, itemsAt } from "../api/fields.js";
 import { parseQuantity } from "../api/quantity.js";
 import type { ClusterRoom } from "../api/resources/cluster.js";
@@ -8,6 +8,11 @@ import type { ClusterRoom } from "../api/resources/cluster.js";
 interface Amount {
   cpu: number;
   memory: number;
+}
+
+interface Pod {
+  spec?: unknown;
+  status?: unknown;
 }
 
 const mebibyte = 2 ** 20;
@@ -29,18 +34,42 @@ const quantitiesOf = ({ cpu, memory }: Amount) => ({
   memory: `${Math.round(memory / mebibyte)}Mi`,
 });
 
-/** What a node must have free for a pod with this spec. As in Kubernetes, a limit stands for a missing request. */
-function requestsOf(spec: unknown): Amount {
-  const stated = (holder: unknown, name: keyof Amount) =>
-    parseQuantity(
-      valueAt(holder, "resources", "requests", name) ?? valueAt(holder, "resources", "limits", name),
-    );
-  const requested = (container: unknown) => each((name) => stated(container, name) ?? 0);
-  const starters = itemsAt(spec, "initContainers");
-  const sidecars = starters.filter(({ restartPolicy }) => restartPolicy === "Always");
-  const running = sumOf([...itemsAt(spec, "containers"), ...sidecars].map(requested));
-  const peak = each((name) => Math.max(running[name], ...starters.map((one) => requested(one)[name])));
-  return sumOf([each((name) => stated(spec, name) ?? peak[name]), amountIn(valueAt(spec, "overhead"))]);
+const stated = (holder: unknown, field: "requests" | "limits", name: keyof Amount) =>
+  parseQuantity(valueAt(holder, "resources", field, name));
+
+/**
+ * The most that a pod's containers request at one time, or `undefined` if none asks for the resource. An init container
+ * runs beside the sidecars that start before it.
+ */
+function peakOf({ spec, status }: Pod, name: keyof Amount): number | undefined {
+  const states = [...itemsAt(status, "containerStatuses"), ...itemsAt(status, "initContainerStatuses")];
+  // As in Kubernetes, a limit stands for a missing request.
+  const asked = (container: JsonObject) =>
+    stated(container, "requests", name) ?? stated(container, "limits", name);
+  // A container that is being resized holds the larger of its two sizes.
+  const held = (container: JsonObject) => {
+    const state = states.find((each) => each.name === container.name);
+    return Math.max(asked(container) ?? 0, stated(state, "requests", name) ?? 0);
+  };
+  const [starters, containers] = [itemsAt(spec, "initContainers"), itemsAt(spec, "containers")];
+  if ([...starters, ...containers].every((container) => asked(container) === undefined)) return undefined;
+
+  let [running, peak] = [0, 0];
+  for (const container of [...starters, ...containers]) {
+    const total = running + held(container);
+    peak = Math.max(peak, total);
+    if (container.restartPolicy === "Always" || containers.includes(container)) running = total;
+  }
+  return peak;
+}
+
+/** What kube-scheduler reserves for a pod. The pod's own limit counts only where no container asks for anything. */
+function requestsOf(pod: Pod): Amount {
+  const { spec } = pod;
+  const own = each(
+    (name) => stated(spec, "requests", name) ?? peakOf(pod, name) ?? stated(spec, "limits", name) ?? 0,
+  );
+  return sumOf([own, amountIn(valueAt(spec, "overhead"))]);
 }
 
 const takesAnyPod = (node: KubeObject) =>
@@ -61,9 +90,9 @@ export class RoomTally {
 
   /** For pods that have not finished. */
   addPods(pods: readonly KubeObject[]): void {
-    for (const { spec } of pods) {
+    for (const { spec, status } of pods) {
       const node = this.#nodes.get(valueAt(spec, "nodeName"));
-      if (node) node.requested = sumOf([node.requested, requestsOf(spec)]);
+      if (node) node.requested = sumOf([node.requested, requestsOf({ spec, status })]);
     }
   }
 
@@ -93,7 +122,7 @@ export function isNewRoom(stored: ClusterRoom | undefined, measured: ClusterRoom
 
 /** How many more pods with this spec the free CPU and memory would take, if they were all on one node. */
 export function podsThatFit({ free }: ClusterRoom, podSpec?: unknown): number {
-  const requests = requestsOf(podSpec);
+  const requests = requestsOf({ spec: podSpec });
   const pod = requests.cpu > 0 || requests.memory > 0 ? requests : nominalPod;
   const left = amountIn(free);
   // Thousandths of a core are not exact in binary.
