@@ -1,6 +1,7 @@
 export { copyNameOf, copyRefOf, federatedNameOf, isDerivedName, locateCopies } from "./render/copy-name.js";
 export { rulesFor } from "./render/kinds.js";
 export {
+  appliedFieldsOf,
   changesUndone,
   fieldManagers,
   fieldsVersionOf,
@@ -16,6 +17,7 @@ export { renderCopy, withoutServerFields, type RenderInput } from "./render/rend
 export {
   autoscaledPathOf,
   namedStrategy,
+  scalesToZero,
   sendsAnnotations,
   strategyOf,
   type RenderSource,

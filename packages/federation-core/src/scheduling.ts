@@ -1,6 +1,7 @@
 export { assignedTo, withAssignments } from "./scheduling/assignments.js";
 export { divisionOf, scaleTargetOf } from "./scheduling/autoscaler.js";
 export { restorePeriodMs } from "./scheduling/basis.js";
+export { coverageOf, isBudgetType, type Workload } from "./scheduling/budgets/coverage.js";
 export { candidatesOf } from "./scheduling/candidates.js";
 export {
   countPods,

@@ -1,5 +1,6 @@
 // An edit overtakes a burst of new objects, and both overtake work that will probably change nothing.
 import { haveSameAnnotation, type FederatedObject } from "@fedkit/federation-core/api";
+import { scalesToZero } from "@fedkit/federation-core/render";
 import type { CacheChange } from "@fedkit/kube-client";
 import type { Priority } from "@fedkit/wait-utils";
 import { isSameGeneration } from "./federated-objects.js";
@@ -9,7 +10,9 @@ const setByScheduler = ["autoscaled", "bounds"] as const;
 
 export function priorityOf({ object, previous }: CacheChange<FederatedObject>): Priority {
   if (!object || !previous) return "normal";
-  const isRescheduled = setByScheduler.some((name) => !haveSameAnnotation(object, previous, name));
+  const isRescheduled =
+    setByScheduler.some((name) => !haveSameAnnotation(object, previous, name)) ||
+    scalesToZero(object) !== scalesToZero(previous);
   return isSameGeneration(object, previous) && !isRescheduled ? "background" : "urgent";
 }
 

@@ -57,6 +57,7 @@ export function cachedView({
       appObjects.of(keyOf(ref)).map(({ key, source }) => ({ type: source.caches.type, key })),
     preference: (key) => scheduler()?.preference(key),
     autoscalers: (key) => scheduler()?.autoscalers.of(key) ?? [],
+    workloads: (namespace) => scheduler()?.workloadsIn(namespace) ?? [],
     replicaCounts: (at) => scheduler()?.replicaCounts(at) ?? new Map(),
     add(tasks, added) {
       types.set(added.type.name, added);

@@ -1,6 +1,7 @@
 import { qualifiedName, type FederatedType } from "@fedkit/federation-core/api";
 import type { ResourceType } from "@fedkit/kube-client";
 import type { KindHooks, KindParts } from "../fleet/kind-hooks.js";
+import { followWorkloads } from "../host/scheduler/budgets.js";
 import type { Scheduler } from "../host/scheduler/scheduler.js";
 import { DnsPublisher } from "./dns-publisher.js";
 import { JobRuns } from "./job-runs.js";
@@ -35,6 +36,7 @@ const kinds = new Map<string, KindRow>([
   ["horizontalpodautoscalers.autoscaling", { withScheduler: followPreferences }],
   ["ingresses.networking.k8s.io", { hooks: withDns }],
   ["jobs.batch", { hooks: (parts) => new JobRuns(parts) }],
+  ["poddisruptionbudgets.policy", { withScheduler: followWorkloads }],
   ["services", { hooks: withDns, collectStatus: keepServiceStatus }],
 ]);
 

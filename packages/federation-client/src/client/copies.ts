@@ -103,6 +103,7 @@ export class Copies {
       try {
         const updated = await sendCopy(resource, desired, {
           strategy: strategyOf({ type, object }),
+          copy,
           dryRun: true,
           signal,
         });

@@ -11,6 +11,7 @@ const lists =
 const flags =
   "applying appSuspended createdByJoin drained hadPolicy hostCopy needsPolicy orphan recreate suspended team";
 const documents = {
+  ownedKeys: { "spec.selector": ["app"] },
   bounds: {
     min: 1,
     max: 4,

@@ -104,6 +104,7 @@ const codecs = {
   origin: codec((text) => (text === undefined || text === "Created" ? text : ("Adopted" as const))),
   orphan: ifTrue,
   ownedAnnotations: list,
+  ownedKeys: json(z.record(z.string(), z.array(z.string()))),
   ownedLabels: list,
   ownedPullSecrets: list,
   rebalance: text,

@@ -276,6 +276,11 @@ export const annotations = {
    */
   ownedLabels: "fedkit.io/owned-labels",
   /**
+   * fedkit sets this annotation on a copy. For selectors and other maps that Kubernetes gives a single owner, it lists
+   * the keys that came from the host, as JSON, so that the controller can leave the member's own keys alone.
+   */
+  ownedKeys: "fedkit.io/owned-keys",
+  /**
    * fedkit sets this annotation on a copy of a ServiceAccount. It lists the names in `imagePullSecrets` that came
    * from the host, so that the controller can leave the member's own entries alone.
    */

@@ -39,6 +39,13 @@ export const splitSchema = z.object({
   byApp: z.literal(true).optional(),
   /** The name of the autoscaler whose bounds are divided. */
   autoscaler: z.string().optional(),
+  /** Its autoscalers may scale to 0, and wake it again. Each cluster's `min` is then only what a new copy starts with. */
+  toZero: z.literal(true).optional(),
+  /**
+   * It has been made or changed since budgets are divided and minimums can be 0. A split that an earlier controller left
+   * gets neither until then, so that an upgrade changes no member.
+   */
+  revised: z.literal(true).optional(),
   /** From `keptTotalOf`. */
   keptTotal: maybeCount,
   carry: carrySchema.optional(),

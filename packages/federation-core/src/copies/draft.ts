@@ -13,7 +13,7 @@ import { rulesFor } from "../render/kinds.js";
 import { fieldsVersionOf, needsHandover } from "../render/managed-fields.js";
 import { openFields } from "../render/member-fields.js";
 import { renderCopy, withoutServerFields, type RenderInput } from "../render/render.js";
-import { namedStrategy, strategyOf } from "../render/render-inputs.js";
+import { namedStrategy, scalesToZero, strategyOf } from "../render/render-inputs.js";
 import type { CopyInput } from "../render/renderings.js";
 import type { Goal } from "./goal.js";
 import { deletesItself, isJobType, resultOfJob } from "./job-runs.js";
@@ -26,6 +26,8 @@ export type DraftWrite =
       strategy: UpdateStrategy;
       /** What may take the copy's place, if the member refuses to change an immutable field. */
       replacement?: KubeObject | undefined;
+      /** Whether the copy has had this very content, and something in the member has changed it since. */
+      isRepair?: boolean | undefined;
     }
   /** No update can make the change. The copy is deleted, provided that the member would take `replacement`. */
   | { action: "recreate"; replacement: KubeObject }
@@ -104,7 +106,15 @@ function planUpdate(input: CopyInput, copy: KubeObject): Draft {
 
   const replacement = mayRecreate(input, copy) ? renderCopy({ ...input, copy: undefined }) : undefined;
   const ignored = rulesFor(input.type.target).ignoredChange?.(desired, copy);
-  if (!ignored) return { action: "update", desired, strategy, ...(replacement && { replacement }) };
+  const isRepair = strategy === "ServerSideApply" && isManaged(copy) && input.recorded !== undefined;
+  if (!ignored)
+    return {
+      action: "update",
+      desired,
+      strategy,
+      ...(replacement && { replacement }),
+      ...(isRepair && { isRepair }),
+    };
   return replacement
     ? { action: "recreate", replacement }
     : { action: "wait", status: "UpdateFailed", message: ignored };
@@ -121,7 +131,8 @@ function mayRecreate({ type, object }: CopyInput, copy: KubeObject): boolean {
 export function needsManagedFields(input: CopyInput): boolean {
   const { copy, object } = input;
   if (!copy || hasRecordedVersion(copy, input)) return false;
-  if (namedStrategy(input) !== "Replace" || rulesFor(input.type.target).share) return true;
+  if (namedStrategy(input) !== "Replace" || rulesFor(input.type.target).share || scalesToZero(object))
+    return true;
   return openFields(input, object.spec.template ?? {}, copy).length > 0;
 }
 

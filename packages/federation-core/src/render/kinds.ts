@@ -1,4 +1,10 @@
-import { valueAt, type JsonObject, type KubeObject, type ResourceType } from "@fedkit/kube-client/offline";
+import {
+  isJsonObject,
+  valueAt,
+  type JsonObject,
+  type KubeObject,
+  type ResourceType,
+} from "@fedkit/kube-client/offline";
 import { itemsAt, type FieldPath } from "../api/fields.js";
 import {
   addedItems,
@@ -25,6 +31,8 @@ export interface KindRules {
   share?: (desired: KubeObject, copy: KubeObject | undefined, applies: boolean) => void;
   /** Describes a change that a server would accept and then ignore. */
   ignoredChange?: (desired: JsonObject, copy: JsonObject) => string | undefined;
+  /** What to send instead to a member that refuses a value which only some members support. */
+  fallback?: (desired: KubeObject) => KubeObject | undefined;
   /** Annotations that the member's controllers write. Sending them would start a fight. */
   memberAnnotations?: RegExp;
   /** Whether an object is one that Kubernetes puts in every namespace, and that nobody has added to. */
@@ -166,6 +174,13 @@ const kinds: Record<string, KindRules> = {
   "ReplicaSet.apps": scalable,
   "StatefulSet.apps": { ...scalable, volumes: "owned" },
   "DaemonSet.apps": { memberAnnotations: /^deprecated\.daemonset\.template\.generation$/ },
+  "HorizontalPodAutoscaler.autoscaling": {
+    // Scaling to zero depends on a feature gate, which no API shows.
+    fallback: ({ spec, ...rest }) =>
+      isJsonObject(spec) && spec.minReplicas === 0
+        ? { ...rest, spec: { ...spec, minReplicas: 1 } }
+        : undefined,
+  },
   "Ingress.networking.k8s.io": { filledByMember: () => [["spec", "ingressClassName"]] },
   "ClusterRole.rbac.authorization.k8s.io": {
     retain: [when((role) => role.aggregationRule, always("rules"))],

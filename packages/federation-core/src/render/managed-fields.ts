@@ -64,7 +64,7 @@ export function needsHandover(copy: KubeObject): boolean {
   return ourUpdatesOf(copy).length > 0;
 }
 
-function union(a: JsonObject, b: JsonObject): JsonObject {
+export function union(a: JsonObject, b: JsonObject): JsonObject {
   const shared = Object.entries(b).map(
     ([key, fields]) => [key, isJsonObject(a[key]) ? union(a[key], fields as JsonObject) : fields] as const,
   );
@@ -82,23 +82,27 @@ function without(a: JsonObject, b: JsonObject): JsonObject {
 
 const fieldsOf = (entries: Manager[]) => entries.map(({ fieldsV1 = {} }) => fieldsV1).reduce(union, {});
 
-/**
- * The copy's managedFields with all that we wrote, and all that the template has, ours alone to apply. `applied` is a
- * dry run of that apply: it shows which fields the template shares with whoever made an adopted copy.
- */
-export function handedOver(copy: KubeObject, applied: KubeObject): object[] {
-  const templated = fieldsOf(managersOf(applied).filter(isOurApply));
+/** All that we own, and all that others do. A field can be in both. */
+export const ownersOf = (copy: KubeObject) => ({
+  ours: fieldsOf(oursOf(copy)),
+  theirs: fieldsOf(theirsOf(copy)),
+});
+
+export const appliedFieldsOf = (copy: KubeObject) => fieldsOf(managersOf(copy).filter(isOurApply));
+
+/** The copy's managedFields with all that we wrote, and these fields too, ours alone to apply. */
+export function handedOver(copy: KubeObject, fields: JsonObject): object[] {
   const others = theirsOf(copy).map((entry) =>
-    entry.subresource ? entry : { ...entry, fieldsV1: without(entry.fieldsV1 ?? {}, templated) },
+    entry.subresource ? entry : { ...entry, fieldsV1: without(entry.fieldsV1 ?? {}, fields) },
   );
   return [
     ...others,
     {
       manager: fieldManagers.ServerSideApply,
       operation: "Apply",
-      apiVersion: applied.apiVersion,
+      apiVersion: copy.apiVersion,
       fieldsType: "FieldsV1",
-      fieldsV1: union(fieldsOf(oursOf(copy)), templated),
+      fieldsV1: union(fieldsOf(oursOf(copy)), fields),
     },
   ];
 }

@@ -2,7 +2,7 @@ import type { JsonObject, KubeObject } from "@fedkit/kube-client/offline";
 import { fieldAt, keysOf, removeField, setField, type FieldPath } from "../api/fields.js";
 import { rulesFor } from "./kinds.js";
 import { isOurField } from "./managed-fields.js";
-import { autoscaledPathOf, strategyOf, type RenderSource } from "./render-inputs.js";
+import { autoscaledPathOf, scalesToZero, strategyOf, type RenderSource } from "./render-inputs.js";
 import { always } from "./retention.js";
 
 /** "Cg==" is a line break in base64, which generators put where a CA bundle will be injected. */
@@ -30,12 +30,13 @@ export function keepMemberFields(source: RenderSource, desired: KubeObject, copy
 }
 
 /**
- * For `desired` after its overrides. Those still set an autoscaled workload to 0 and wake it from there, since an
- * autoscaler does neither.
+ * For `desired` after its overrides. Those still set an autoscaled workload to 0, and wake it unless its autoscaler may
+ * have put it to sleep. An autoscaler takes any other 0 for a wish to be left alone.
  */
 export function keepAutoscaledReplicas(source: RenderSource, desired: KubeObject, copy: KubeObject): void {
   const path = keysOf(autoscaledPathOf(source.object) ?? "");
-  if (path.length > 0 && fieldAt(desired, path) !== 0 && fieldAt(copy, path) !== 0)
+  if (path.length === 0 || fieldAt(desired, path) === 0) return;
+  if (fieldAt(copy, path) !== 0 || (scalesToZero(source.object) && !isOurField(copy, path)))
     leaveToMember(path, strategyOf(source) === "ServerSideApply", desired, copy);
 }
 

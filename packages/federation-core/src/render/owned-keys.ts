@@ -5,6 +5,7 @@ import { annotations } from "../api/names.js";
 const trackedIn = { annotations: "ownedAnnotations", labels: "ownedLabels" } as const;
 const trackingKeys: string[] = [
   annotations.ownedAnnotations,
+  annotations.ownedKeys,
   annotations.ownedLabels,
   annotations.ownedPullSecrets,
 ];

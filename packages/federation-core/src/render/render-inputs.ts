@@ -30,6 +30,10 @@ export function sendsAnnotations({ object, templateAnnotations }: Omit<RenderSou
 /** Where the object keeps its replicas, if the scheduler leaves those to the members' autoscalers. */
 export const autoscaledPathOf = ({ metadata }: FederatedObject) => annotationOf({ metadata }, "autoscaled");
 
+/** Whether those autoscalers may scale it to 0. */
+export const scalesToZero = (object: FederatedObject): boolean =>
+  autoscaledPathOf(object) !== undefined && annotationOf(object, "split")?.toZero === true;
+
 export const namedStrategy = ({ type, object }: RenderSource) =>
   annotationOf(object, "updateStrategy") ?? type.updateStrategy ?? "Replace";
 

@@ -9,7 +9,7 @@ import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.
 import type { JobRun } from "../api/stored-state.js";
 import { patchesFor, rulePatchesFor } from "./overrides.js";
 import { renderCopy, type RenderInput } from "./render.js";
-import { autoscaledPathOf, namedStrategy, sendsAnnotations } from "./render-inputs.js";
+import { autoscaledPathOf, namedStrategy, scalesToZero, sendsAnnotations } from "./render-inputs.js";
 
 type RenderTerms = Pick<CopyInput, "type" | "object" | "templateAnnotations" | "adoptResources">;
 
@@ -95,6 +95,7 @@ export class Renderings {
       sendsAnnotations(source),
       namedStrategy(source),
       autoscaledPathOf(object) ?? content.retainReplicas ?? false,
+      ...(scalesToZero(object) ? ["toZero"] : []),
     ];
     const overrides = groupBy(content.overrides ?? [], ({ clusterName }) => clusterName);
     return { object, basis, overrides, made: new Map<string, Rendering>() };

@@ -3,9 +3,7 @@ import { keyOf, valueAt, type ResourceType } from "@fedkit/kube-client/offline";
 import { planReplicas, type Counts } from "@fedkit/replica-planner";
 import { annotationOf } from "../api/annotations.js";
 import { asCount } from "../api/fields.js";
-import { memoize } from "../api/memoize.js";
 import type { FederatedObject } from "../api/resources/federated.js";
-import type { FederatedType } from "../api/resources/federated-type.js";
 import type { Bounds, Division } from "../api/stored-state.js";
 import type { Content } from "../render/renderings.js";
 import type { Wish } from "./preference.js";
@@ -42,19 +40,29 @@ type Weights = Pick<Wish, "preferences"> & { key: string };
 
 const byWeight = { rebalance: true, mode: "Proportional" } as const;
 
-/** Each cluster that has a maximum gets at least 1, since an autoscaler does not wake a workload from 0. */
+/** Each cluster that has a maximum gets at least 1, since an autoscaler wakes only a workload that it has put to sleep. */
 export function divideMinimum(total: number, maxima: Counts, weights: Weights): Map<string, number> {
   const clusters = Object.keys(maxima).filter((name) => maxima[name]);
   const { plan } = planReplicas({ ...weights, ...byWeight, total, clusters, capacity: maxima });
   return new Map(clusters.map((name) => [name, Math.max(1, plan[name] ?? 0)]));
 }
 
+/** The same division for autoscalers that scale to 0. */
+export const fromZero = (division: Division): Division => ({
+  ...division,
+  clusters: division.clusters.map((part) => ({ ...part, min: 0 })),
+});
+
 /** For bounds other than those that were divided, such as the ones of an earlier revision. */
 function dividedAgain({ min, max }: Bounds, { key, clusters }: Division) {
   const preferences = Object.fromEntries(clusters.map(({ name, preference }) => [name, preference]));
   const weights = { key, preferences };
   const { plan } = planReplicas({ ...weights, ...byWeight, total: max, clusters: Object.keys(preferences) });
-  return [...divideMinimum(min, plan, weights)].map(([name, min]) => ({ name, min, max: plan[name] ?? min }));
+  return [...divideMinimum(min, plan, weights)].map(([name, part]) => ({
+    name,
+    min: min && part,
+    max: plan[name] ?? part,
+  }));
 }
 
 const boundsPatches = ({ min, max }: Bounds) => [
@@ -66,7 +74,7 @@ const boundsPatches = ({ min, max }: Bounds) => [
 const idle = boundsPatches({ min: 1, max: 1 });
 
 /** The autoscaler's content with each cluster's part of its bounds, in place of any override of them. */
-function withDividedBounds(content: Content, division: Division): Content {
+export function withDividedBounds(content: Content, division: Division): Content {
   const bounds = boundsOf(content);
   if (!bounds) return content;
   const isAsDivided = bounds.min === division.min && bounds.max === division.max;
@@ -83,13 +91,4 @@ function withDividedBounds(content: Content, division: Division): Content {
       clusterOverrides: clusterOverrides?.filter(({ path }) => !idle.some((patch) => patch.path === path)),
     })),
   };
-}
-
-/** Returns `withDividedBounds` for one object. Equal input gives the same content, so that clusters share renderings. */
-export function boundsDivider(
-  { target }: FederatedType,
-  object: FederatedObject,
-): (content: Content) => Content {
-  const division = isAutoscalerType(target) && divisionOf(object);
-  return division ? memoize((content) => withDividedBounds(content, division)) : (content) => content;
 }

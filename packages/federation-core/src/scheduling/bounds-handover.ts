@@ -26,6 +26,14 @@ function minimaOf(targets: readonly Target[], total: number, situation: Situatio
   return new Map([...staying, ...divideMinimum(rest, maximaOf(true), evenly)]);
 }
 
+interface HandoverTerms {
+  min: number;
+  /** Whether the autoscaler's own minimum is 0. */
+  allowsZero: boolean;
+  carry: Carry | undefined;
+  nowMs: number;
+}
+
 /**
  * The handover for a workload whose members scale it. The targets are shares of the autoscaler's maximum. A cluster
  * that runs more than its new maximum keeps the old one, and the minimum is raised to all that the fleet runs, until
@@ -34,8 +42,8 @@ function minimaOf(targets: readonly Target[], total: number, situation: Situatio
 export function planBoundsHandover(
   targets: readonly Target[],
   situation: Situation,
-  { min, carry: stored, nowMs }: { min: number; carry: Carry | undefined; nowMs: number },
-): { assignments: Assignment[]; carry: Carry | undefined } {
+  { min, allowsZero, carry: stored, nowMs }: HandoverTerms,
+): { assignments: Assignment[]; carry: Carry | undefined; toZero: boolean } {
   const isEdited = situation.changed || situation.scaled;
   const donors = targets.filter((site) => {
     const { leaving, running = Infinity } = site;
@@ -52,9 +60,13 @@ export function planBoundsHandover(
   }
 
   const minima = minimaOf(targets, Math.max(min, carry?.total ?? 0), situation);
-  const waits = targets.some(
-    (site) => site.health.state === "available" && (site.ready ?? 0) < (minima.get(site.name) ?? 0),
-  );
+  // Nothing would ever wake a replacement that has no load.
+  const toZero = allowsZero && !carry;
+  const waits =
+    !toZero &&
+    targets.some(
+      (site) => site.health.state === "available" && (site.ready ?? 0) < (minima.get(site.name) ?? 0),
+    );
   const lingerers = waits ? donors : [];
 
   const assignments = targets.map((site): Assignment => {
@@ -68,6 +80,7 @@ export function planBoundsHandover(
   });
   return {
     assignments,
+    toZero,
     carry: carry && lingerers.length === 0 ? { untilMs: nowMs + carryMs, ...carry } : carry,
   };
 }

@@ -1,5 +1,4 @@
 // The two ways to divide a workload: a total of replicas, or the bounds of the members' autoscalers.
-import { withAnnotations } from "../api/annotations.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { Bounds, Carry, Division } from "../api/stored-state.js";
 import { scaleTargetOf } from "./autoscaler.js";
@@ -13,8 +12,10 @@ interface Divided {
   planned: Assignment[];
   unplaced: number;
   carry?: Carry | undefined;
-  /** The autoscaler with its division annotated. */
-  autoscaler?: FederatedObject;
+  /** What to store on the autoscaler. */
+  division?: Division;
+  /** Whether the minimum of every cluster can be 0. */
+  toZero?: boolean;
 }
 
 const targetsOf = (split: readonly Assignment[]) => split.map(({ target }) => target);
@@ -42,7 +43,11 @@ export function divideBounds(
   const byWeight = { ...situation, total, mode: "Proportional" as const };
   const { targets } = planTargets(sites, byWeight);
   const minima = kept.map(({ replicas }) => replicas);
-  const { assignments, carry } = planBoundsHandover(targets, byWeight, { ...rest, min: less(min, minima) });
+  const { assignments, carry, toZero } = planBoundsHandover(targets, byWeight, {
+    ...rest,
+    min: less(min, minima),
+    allowsZero: min === 0,
+  });
   const split = [...assignments, ...kept];
   const division: Division = {
     kind: scaleTargetOf(autoscaler)?.kind ?? "",
@@ -62,6 +67,7 @@ export function divideBounds(
     planned: assignments,
     unplaced: less(min, targetsOf(split)),
     carry,
-    autoscaler: withAnnotations(autoscaler, { bounds: division }),
+    division,
+    toZero,
   };
 }

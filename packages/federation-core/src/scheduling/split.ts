@@ -7,7 +7,7 @@ import type { SplitRecord } from "../api/stored-state.js";
 import { describeSuspension, suspensionOf } from "../placement/suspension.js";
 import { patchesFor } from "../render/overrides.js";
 import { withAssignments } from "./assignments.js";
-import { boundsOf } from "./autoscaler.js";
+import { boundsOf, fromZero } from "./autoscaler.js";
 import { firstAfter, isBraked } from "./availability.js";
 import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
 import { candidatesOf } from "./candidates.js";
@@ -46,7 +46,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
   const suspension = suspensionOf(input);
   if (suspension) {
     const message = `${describeSuspension(suspension)}, so its split stays as it is`;
-    return { ...refusal("Suspended", message), clusters: kept.map(shareOf) };
+    return { ...refusal("Suspended", message), clusters: kept.map((site) => shareOf(site, record?.toZero)) };
   }
 
   const { mode, capacityRetryPeriodMs } = settings;
@@ -73,14 +73,17 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
     byApp: typeof input.chosen === "object",
     offersIfFullSinceMs: nowMs - capacityRetryPeriodMs,
   };
-  const { planned, unplaced, carry, ...divided } = bounds
+  const { planned, unplaced, carry, division, ...divided } = bounds
     ? divideBounds(sites, kept, situation, { ...bounds, autoscaler, carry: record?.carry, nowMs })
     : divideTotal(sites, kept, situation);
   const warnings = warningsOf(input, planned, { ...situation, keptTotal });
   if (planned.length === 0) {
     if (kept.some((share) => candidates.includes(share.name))) {
       const message = "Every ready cluster that fits is suspended, so the last split stays";
-      return { ...refusal("Suspended", message, warnings), clusters: kept.map(shareOf) };
+      return {
+        ...refusal("Suspended", message, warnings),
+        clusters: kept.map((site) => shareOf(site, record?.toZero)),
+      };
     }
     const selector = spec.intersectWithClusterSelector ? " and the object's clusterSelector" : "";
     const limits = `the namespace${selector}${situation.byApp ? " and its app's placement" : ""}`;
@@ -88,19 +91,27 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
   }
 
   const split = [...planned, ...kept].sort(byName);
+  const replicas = new Map(split.map((site) => [site.name, site.replicas]));
+  const assigned = withAssignments(object, replicas, paths.replicasPath, mode);
+  const isEdited = record ? record.basis !== basis : bounds !== undefined;
+  const revised = record?.revised ?? (isEdited || !jsonEqual(assigned, object.spec));
+  const toZero = revised && divided.toZero === true;
   const next: SplitRecord = {
     basis,
     terms,
     braked: situation.braked || undefined,
     byApp: situation.byApp || undefined,
     autoscaler: bounds && autoscaler.metadata.name,
+    toZero: toZero || undefined,
+    revised: revised || undefined,
     keptTotal,
     carry,
     clusters: entriesOf(input, split, wish.rebalance ? room : undefined),
   };
-  const replicas = new Map(split.map((site) => [site.name, site.replicas]));
+  const withDivision =
+    autoscaler && division && withAnnotations(autoscaler, { bounds: toZero ? fromZero(division) : division });
   const update = withAnnotations(
-    { ...object, spec: withAssignments(object, replicas, paths.replicasPath, mode) },
+    { ...object, spec: assigned },
     { split: next, autoscaled: bounds && paths.replicasPath },
   );
   const offersAtMs = sites.map(({ fullSinceMs = Infinity }) => fullSinceMs + capacityRetryPeriodMs);
@@ -108,8 +119,8 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
   const recheckAtMs = firstAfter(nowMs, deadlines);
   return {
     update: jsonEqual(update, object) ? undefined : update,
-    ...(divided.autoscaler !== autoscaler && { autoscalerUpdate: divided.autoscaler }),
-    clusters: split.map(shareOf),
+    ...(withDivision !== autoscaler && { autoscalerUpdate: withDivision }),
+    clusters: split.map((site) => shareOf(site, toZero)),
     unplaced,
     braked: situation.braked,
     failures: failuresOf(split, unplaced, situation),
@@ -142,18 +153,13 @@ function entriesOf(
   });
 }
 
-function shareOf({
-  name,
-  replicas,
-  maxReplicas,
-  target,
-  lingering,
-  reason,
-  message,
-}: Assignment): ClusterShare {
+function shareOf(
+  { name, replicas, maxReplicas, target, lingering, reason, message }: Assignment,
+  toZero = false,
+): ClusterShare {
   const waiting = lingering > 0 ? `. It keeps ${lingering} until their replacements are ready` : "";
   if (maxReplicas === undefined) return { name, replicas, target, reason, message: message + waiting };
-  const scaling = replicas > 0 ? `. Its autoscaler runs from ${replicas} to ${maxReplicas}` : "";
+  const scaling = replicas > 0 ? `. Its autoscaler runs from ${toZero ? 0 : replicas} to ${maxReplicas}` : "";
   const leaving = lingering > 0 ? ", until their replacements are ready" : "";
   return {
     name,

@@ -11,10 +11,10 @@ import { writerOf, type Writer } from "../placement/teams.js";
 import { renderHashes } from "../render/render-inputs.js";
 import { Renderings, type Content, type Rendering } from "../render/renderings.js";
 import { copyGuardOf, guardFor, planHolds, type GuardState } from "../safety/holds.js";
-import { boundsDivider } from "../scheduling/autoscaler.js";
 import { appBearingOn, placedIfAlive, withinApp, withinChoice } from "./app-bearing.js";
 import { namespaceFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
 import { safeIntentOf } from "./safe-intent.js";
+import { dividerFor } from "./schedule.js";
 
 /** How an object's app bears on its copies. */
 export interface Staging {
@@ -58,7 +58,7 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
   const source = { type, object, templateAnnotations: settings.templateAnnotations };
   const hashes = intent.goal === "propagate" ? renderHashes(source, clusters) : undefined;
   const renderings = new Renderings({ adoptResources: settings.adoptResources, ...source }, hashes);
-  const withBounds = boundsDivider(type, object);
+  const withBounds = dividerFor(view, type, object);
   const present = new Map<Rendering, DesiredCopy>();
   const namespace = type.target.namespaced && typeof governing === "object" ? governing : undefined;
   const copyGuard = copyGuardOf(type, object, settings.deletionGuard);

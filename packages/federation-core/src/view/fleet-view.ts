@@ -10,6 +10,7 @@ import type { Settings } from "../api/resources/settings.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
 import type { AppPins, AppProblem } from "../apps/pinned-copies.js";
 import type { Circumstances } from "../safety/causes.js";
+import type { Workload } from "../scheduling/budgets/coverage.js";
 import type { ReplicaCount } from "../scheduling/measure.js";
 
 /** Names a federated object. `key` is its `namespace/name`. */
@@ -67,6 +68,8 @@ export interface FleetView {
   readonly preference: (key: string) => ReplicaSchedulingPreference | "pending" | undefined;
   /** The autoscalers that name a workload with this `namespace/name`, in the order of their names. */
   readonly autoscalers: (workloadKey: string) => readonly ObjectKey[];
+  /** The objects in a namespace whose types preferences can govern. */
+  readonly workloads: (namespace: string) => readonly (ObjectKey & Workload)[] | "pending";
   /** By cluster, for the members that can be read. One that has no copy counts 0. */
   readonly replicaCounts: (key: ObjectKey) => ReadonlyMap<string, ReplicaCount>;
 }

@@ -70,6 +70,14 @@ export function viewOf(lists: FleetLists): FleetView {
     listed.filter(({ type }) => isAutoscalerType(type.target)),
     ({ object }) => scaleTargetOf(object)?.key,
   );
+  const pathsByType = new Map(types.map(({ type, paths }) => [type.name, paths]));
+  const workloads = groupBy(
+    listed.flatMap((each) => {
+      const paths = pathsByType.get(each.type.name);
+      return paths ? { paths, ...each } : [];
+    }),
+    ({ object }) => object.metadata.namespace,
+  );
   const object = ({ type, key }: ObjectKey) => objects.get(entryIdOf(type.name, key));
   return {
     systemNamespace,
@@ -86,6 +94,7 @@ export function viewOf(lists: FleetLists): FleetView {
     objectsIn: (ref) => listed.filter((each) => appKeyOf(each.object) === keyOf(ref)),
     preference: (key) => preferences.get(key),
     autoscalers: (key) => autoscalers.get(key)?.toSorted((a, b) => (a.key < b.key ? -1 : 1)) ?? [],
+    workloads: (namespace) => workloads.get(namespace) ?? [],
     replicaCounts: () => new Map(),
   };
 }

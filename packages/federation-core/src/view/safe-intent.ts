@@ -8,6 +8,7 @@ import { teamOf } from "../api/resources/team.js";
 import { planIntent, type Intent } from "../placement/intent.js";
 import { lacksItsPolicy } from "../safety/helm-slip.js";
 import { guardFor } from "../safety/holds.js";
+import { budgetFor, budgetWarnings } from "./budgets.js";
 import { namespaceFor, objectAt, type FleetView, type ObjectKey } from "./fleet-view.js";
 import { awaitsDivision } from "./schedule.js";
 
@@ -77,7 +78,8 @@ export function safeIntentOf(view: FleetView, key: ObjectKey): Intent {
       'Helm was given no policy this time, so copies are left as they are. Upgrade again with --policy. A policy of "rules: []" sends everything to every cluster',
     );
   const awaits = awaitsDivision(view, type, object);
-  if (awaits === "pending") return pendingIntent;
+  const budget = budgetFor(view, type, object);
+  if (awaits === "pending" || budget === "pending") return pendingIntent;
   if (awaits)
     return blocked(
       "Scheduling",
@@ -98,5 +100,7 @@ export function safeIntentOf(view: FleetView, key: ObjectKey): Intent {
   const mayReturn = namespace === "missing" && !isGuarded && view.holders(key).length > 0;
   if (mayReturn && intent.goal === "propagate" && intent.problem)
     return blocked(intent.problem.reason, `${intent.problem.message}, so copies are left as they are`);
-  return intent;
+  return budget && intent.goal === "propagate"
+    ? { ...intent, warnings: [...intent.warnings, ...budgetWarnings(budget)] }
+    : intent;
 }

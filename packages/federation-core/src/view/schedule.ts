@@ -1,14 +1,19 @@
 import { excessOf } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, withAnnotations } from "../api/annotations.js";
+import { memoize } from "../api/memoize.js";
 import { appOf } from "../api/resources/app.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
 import type { SchedulingPaths } from "../api/resources/type-config.js";
-import { divisionOf, isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
+import type { Content } from "../render/renderings.js";
+import { divisionOf, isAutoscalerType, scaleTargetOf, withDividedBounds } from "../scheduling/autoscaler.js";
+import { withDividedBudget } from "../scheduling/budgets/budget.js";
+import { isBudgetType } from "../scheduling/budgets/coverage.js";
 import type { Schedule } from "../scheduling/report.js";
 import { planSplit } from "../scheduling/split.js";
+import { budgetFor } from "./budgets.js";
 import {
   chosenFor,
   objectAt,
@@ -52,6 +57,24 @@ export function awaitsDivision(
   const isGoverned = ({ type, paths }: EnabledType) =>
     paths && type.target.kind === kind && type.federated.kind === preference?.spec?.targetKind;
   return preference !== undefined && view.types.some(isGoverned);
+}
+
+/**
+ * Gives an autoscaler's or a budget's content each cluster's part. Equal input gives the same content, so that clusters
+ * share renderings.
+ */
+export function dividerFor(
+  view: FleetView,
+  type: FederatedType,
+  object: FederatedObject,
+): (content: Content) => Content {
+  const division = isAutoscalerType(type.target) && divisionOf(object);
+  if (division) return memoize((content) => withDividedBounds(content, division));
+  if (!isBudgetType(type.target)) return (content) => content;
+  return memoize((content) => {
+    const budget = budgetFor(view, type, object, content);
+    return typeof budget === "object" ? withDividedBudget(content, budget) : content;
+  });
 }
 
 /** What its preference makes of a workload now. `undefined` if none is known to govern it. */

@@ -1,6 +1,6 @@
 import { appKeyOf, hasAnnotation, type ReplicaSchedulingPreference } from "@fedkit/federation-core/api";
 import type { Split } from "@fedkit/federation-core/health";
-import { refusal, type ReplicaCount, type Schedule } from "@fedkit/federation-core/scheduling";
+import { refusal, type ReplicaCount, type Schedule, type Workload } from "@fedkit/federation-core/scheduling";
 import { chosenFor, planSchedule, type FleetView, type ObjectKey } from "@fedkit/federation-core/view";
 import {
   excessOf,
@@ -29,6 +29,8 @@ export class Scheduler {
   readonly splitChanges = new Topic<string | undefined>();
   /** The key of a workload that may have gained or lost its preference, or nothing if any may have. */
   readonly preferenceChanges = new Topic<string | undefined>();
+  /** A workload whose pods may be divided differently, as it was and as it is, or nothing if any may be. */
+  readonly workloadChanges = new Topic<Workload[] | undefined>();
   readonly autoscalers = new Autoscalers();
   readonly #splits = new Map<string, Split & { basis: string }>();
   readonly #parts: LoopParts & { view: FleetView };
@@ -74,6 +76,7 @@ export class Scheduler {
   add(tasks: TaskGroup, workloads: Workloads): void {
     this.#types.add(workloads);
     workloads.changes.subscribe(tasks, (key) => this.#enqueue(key));
+    workloads.shareChanges.subscribe(tasks, (versions) => this.workloadChanges.publish(versions));
     this.preferenceChanges.publish(undefined);
     tasks.onStop(() => {
       this.#types.delete(workloads);
@@ -94,6 +97,11 @@ export class Scheduler {
   preference(key: string): Stored<ReplicaSchedulingPreference> | "pending" | undefined {
     const { synced, error } = this.#preferences;
     return synced || error ? this.#preferences.get(key) : "pending";
+  }
+
+  workloadsIn(namespace: string): ReturnType<FleetView["workloads"]> {
+    const types = [...this.#types];
+    return types.some(({ isUnknown }) => isUnknown) ? "pending" : types.flatMap((each) => each.in(namespace));
   }
 
   replicaCounts({ type, key }: ObjectKey): ReadonlyMap<string, ReplicaCount> | undefined {

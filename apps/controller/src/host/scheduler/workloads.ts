@@ -1,17 +1,24 @@
 import {
+  haveSameAnnotation,
   isDrained,
   isSuspended,
   type FederatedObject,
   type PreferenceSpec,
   type SchedulingPaths,
 } from "@fedkit/federation-core/api";
-import { scaleOf, type Scale } from "@fedkit/federation-core/scheduling";
-import { jsonEqual } from "@fedkit/kube-client";
-import { namespaceAffectedBy, type FederatedObjects } from "../../fleet/federated-objects.js";
+import { scaleOf, type Scale, type Workload } from "@fedkit/federation-core/scheduling";
+import type { ObjectKey } from "@fedkit/federation-core/view";
+import { isNotFound, jsonEqual, refOf } from "@fedkit/kube-client";
+import {
+  isSameGeneration,
+  namespaceAffectedBy,
+  type FederatedObjects,
+} from "../../fleet/federated-objects.js";
 import type { ReplicaCounter, TypeCaches } from "../../fleet/member-copies.js";
 import type { Cluster, ClusterChange } from "../../fleet/member-list.js";
 import type { Pipeline } from "../../fleet/pipeline.js";
 import { PlacementIndex } from "../../fleet/placement-index.js";
+import { KeyIndex } from "../../runtime/key-index.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import type { AppStore } from "../rollouts/app-store.js";
@@ -33,6 +40,9 @@ export class Workloads {
   readonly appStore: AppStore;
   /** The key of an object that may need scheduling again, or nothing if any may. */
   readonly changes = new Topic<string | undefined>();
+  /** One whose pods may be divided differently, as it was and as it is, or nothing if any may be. */
+  readonly shareChanges = new Topic<Workload[] | undefined>();
+  readonly #byNamespace = new KeyIndex();
   readonly #parts: WorkloadParts;
   readonly #index: PlacementIndex;
   readonly #weighedByRoom = new Set<string>();
@@ -58,6 +68,21 @@ export class Workloads {
     namespaces.changes.subscribe(tasks, (change) =>
       this.#publishEach(this.#index.inNamespace(namespaceAffectedBy(change) ?? "")),
     );
+    this.#followShares(tasks);
+  }
+
+  /** Whether there may be objects that have not been listed. A type without its CRD has none. */
+  get isUnknown(): boolean {
+    const { synced, error } = this.caches.objects;
+    return !synced && !isNotFound(error);
+  }
+
+  in(namespace: string): (ObjectKey & Workload)[] {
+    const { type, objects } = this.caches;
+    return [...this.#byNamespace.keys(namespace)].flatMap((key) => {
+      const object = objects.get(key);
+      return object ? { type, key, object, paths: this.#parts.paths } : [];
+    });
   }
 
   get synced(): boolean {
@@ -88,6 +113,30 @@ export class Workloads {
     this.#index.delete(key);
     this.#weighedByRoom.delete(key);
     this.replicas.forget(key);
+  }
+
+  #followShares(tasks: TaskGroup) {
+    const [{ objects }, { paths }] = [this.caches, this.#parts];
+    const file = (key: string) =>
+      this.#byNamespace.set(key, objects.get(key) ? [refOf(key).namespace ?? ""] : []);
+    const fileAll = () => {
+      for (const key of objects.objects.keys()) file(key);
+      this.shareChanges.publish(undefined);
+    };
+    objects.stateChanges.subscribe(tasks, fileAll);
+    objects.changes.subscribe(tasks, ({ key, object, previous }) => {
+      file(key);
+      const isSame =
+        object &&
+        previous &&
+        isSameGeneration(object, previous) &&
+        (["split", "holders"] as const).every((name) => haveSameAnnotation(object, previous, name));
+      if (!isSame)
+        this.shareChanges.publish(
+          [previous, object].flatMap((each) => (each ? { object: each, paths } : [])),
+        );
+    });
+    fileAll();
   }
 
   #onClusterChange(change: ClusterChange) {

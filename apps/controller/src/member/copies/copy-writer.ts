@@ -188,11 +188,13 @@ export class CopyWriter {
   /** A dry run that fails or warns settles nothing, and the write itself will report the same. */
   async #isNeedless(step: Write, copy: Stored | undefined): Promise<boolean> {
     if (step.action !== "update" || !copy || !isManaged(copy)) return false;
-    const { desired, strategy } = step;
+    const { desired, strategy, isRepair } = step;
     const { tasks } = this.#member;
     const warnings: string[] = [];
     const options = {
       strategy,
+      copy,
+      isRepair,
       dryRun: true,
       signal: tasks.signal,
       onWarning: (text: string) => warnings.push(text),
@@ -229,14 +231,20 @@ export class CopyWriter {
   }
 
   async #send(
-    { action, desired, strategy }: Extract<Write, { desired: unknown }>,
+    { action, desired, strategy, isRepair }: Extract<Write, { desired: unknown }>,
     copy: Stored | undefined,
   ): Promise<Stored> {
     const { copies, tasks } = this.#member;
     const resource = await this.#resourceFor(desired);
     const dropped: string[] = [];
     const onWarning = (warning: string) => isDroppedField(warning) && dropped.push(warning);
-    const written = await sendCopy(resource, desired, { strategy, copy, onWarning, signal: tasks.signal });
+    const written = await sendCopy(resource, desired, {
+      strategy,
+      copy,
+      isRepair,
+      onWarning,
+      signal: tasks.signal,
+    });
     if (action === "create") this.#context.burst.noteStep();
     if (resource.type.version === this.#type.target.version && isManaged(written)) copies?.remember(written);
     if (dropped.length > 0) throw new FieldsDropped(dropped.join(", "));

@@ -11,6 +11,7 @@ import {
   type ReplicaSchedulingPreference,
   type SchedulingPaths,
 } from "@fedkit/federation-core/api";
+import { coverageOf, isBudgetType } from "@fedkit/federation-core/scheduling";
 import {
   autoscalerFor,
   objectAt,
@@ -137,7 +138,7 @@ function awaitsContents(view: FleetView, candidate: Affected): boolean {
   );
 }
 
-/** Those that the edits concern. A scheduled workload and its autoscaler are divided together. */
+/** Those that the edits concern. A scheduled workload, its autoscaler and its budgets are divided together. */
 export function concernedAmong(
   all: readonly Affected[],
   view: FleetView,
@@ -157,6 +158,13 @@ export function concernedAmong(
   for (const workload of all.filter(({ preference }) => preference)) {
     const pair = [workload, ...affectedAt(all, autoscalerFor(view, workload))];
     if (pair.some((each) => concerned.has(each))) for (const each of pair) concerned.add(each);
+  }
+  const workloads = [...concerned].flatMap(({ object, stored = object, paths }) =>
+    paths ? [object, stored].map((each) => ({ object: each, paths })) : [],
+  );
+  for (const budget of all.filter(({ type }) => isBudgetType(type.target))) {
+    const near = workloads.filter(({ object }) => object.metadata.namespace === budget.ref.namespace);
+    if (near.some(coverageOf(budget.object.spec))) concerned.add(budget);
   }
   return concerned;
 }

@@ -57,12 +57,14 @@ async function attempt(
   };
   if (step.action === "recreate") return recreated(step.replacement);
 
-  const { desired, strategy, replacement } = step;
+  const { desired, strategy, replacement, isRepair } = step;
   const warnings: string[] = [];
   try {
     const result = await sendCopy(resourceFor(member, type.target, desired), desired, {
       ...options,
       strategy,
+      copy,
+      isRepair,
       dryRun: true,
       onWarning: (warning) => warnings.push(warning),
     });

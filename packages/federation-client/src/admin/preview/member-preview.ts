@@ -190,11 +190,17 @@ export class MemberPreview {
     if (lacksBinding)
       this.#warn(affected, "The team's rights are not checked, as its RoleBinding is yet to be made");
     const member = writer && !lacksBinding ? client.as(userNameOf(writer)) : client;
+    // The controller knows from its version record what `settledIn` says here.
+    const isRepair = affected.settledIn.includes(this.name);
     const {
       change,
       result,
       warnings = [],
-    } = await previewWrite(this.#future, { member, input, step }, this.#options);
+    } = await previewWrite(
+      this.#future,
+      { member, input, step: { ...step, ...(isRepair && { isRepair }) } },
+      this.#options,
+    );
     for (const warning of warnings) this.#warn(affected, warning);
     if (change?.action === "fail") return this.#failure(affected, change.message ?? "");
     const waiting =

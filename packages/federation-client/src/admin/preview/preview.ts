@@ -7,8 +7,15 @@ import {
   listSome,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
-import { replicaCountOf } from "@fedkit/federation-core/scheduling";
-import { autoscalerFor, planDesiredState, planFinalSchedule, withObject } from "@fedkit/federation-core/view";
+import { isBudgetType, replicaCountOf } from "@fedkit/federation-core/scheduling";
+import {
+  autoscalerFor,
+  planDesiredState,
+  planFinalSchedule,
+  withObject,
+  type FleetView,
+  type ObjectKey,
+} from "@fedkit/federation-core/view";
 import { keyOf } from "@fedkit/kube-client";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import { describeFederated } from "../host/removals.js";
@@ -94,12 +101,23 @@ export async function previewMembers(
   if (!options.changedOnly && !options.onlyTakeovers)
     await Promise.all(members.map((member) => member.connect()));
   await inParallel(future.affected, schedule);
+  const divided: FleetView = {
+    ...future.view,
+    workloads(namespace) {
+      const all = future.view.workloads(namespace);
+      const changed = (key: ObjectKey) =>
+        affectedAt(future.affected, key).map((each) => scheduled.get(each))[0];
+      return all === "pending" ? all : all.map((each) => ({ ...each, object: changed(each) ?? each.object }));
+    },
+  };
   const rows = await inParallel(future.affected, async (unscheduled) => {
     const { type, ref } = unscheduled;
-    const object = scheduled.get(unscheduled);
+    // A budget follows the splits of its workloads.
+    const isFollowing = scheduled.size > 0 && isBudgetType(type.target);
+    const object = isFollowing ? unscheduled.object : scheduled.get(unscheduled);
     const affected = object ? { ...unscheduled, object, settledIn: [] } : unscheduled;
     const { intent, copies } = object
-      ? planDesiredState(withObject(future.view, affected, object), affected)
+      ? planDesiredState(withObject(divided, affected, object), affected)
       : future.desiredStateOf(affected);
     const problems = [
       ("problem" in intent && intent.problem) || [],

@@ -114,7 +114,7 @@ export class Inquiry {
     writer: Pick<KubeClient, "resource">,
   ): Promise<Findings> {
     const tried = desired.goal === "present" ? asTried(write, desired.rendering.inputFor(observed)) : write;
-    const options = { strategy: tried.strategy, dryRun: true, ...this.#limits };
+    const options = { strategy: tried.strategy, copy, dryRun: true, ...this.#limits };
     const after = await sendCopy(resourceFor(writer, this.#target, tried.desired), tried.desired, options);
     const isSameVersion = after.apiVersion === apiVersionOf(this.#target);
     const before = isSameVersion
