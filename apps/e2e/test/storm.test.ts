@@ -12,6 +12,7 @@ import { Accidents } from "../testbed/storm/accidents.js";
 import { Audit } from "../testbed/storm/audit.js";
 import { guardModelOf } from "../testbed/storm/guard-model.js";
 import { guardScriptFor, shared } from "../testbed/storm/guard-script.js";
+import { HandEdits } from "../testbed/storm/hand-edits.js";
 import { Incidents } from "../testbed/storm/incidents.js";
 import { Lives } from "../testbed/storm/lives.js";
 import { modelOf } from "../testbed/storm/model.js";
@@ -95,6 +96,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     new Moves(stage, stakes.moves),
     new Team(stage, stakes.team),
   ];
+  const handEdits = new HandEdits(stage, seed);
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -113,6 +115,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     releases.prepare(weather.proxies),
     moves.prepare(),
     team.prepare(),
+    handEdits.prepare(),
   ]);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
@@ -124,6 +127,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     lives.run(),
     moves.run(),
     team.run(),
+    handEdits.run(),
     weather.run(tracks),
   ]);
   // A breach explains more than the wait that it would leave to time out.

@@ -1,7 +1,6 @@
 export { copyNameOf, copyRefOf, federatedNameOf, isDerivedName, locateCopies } from "./render/copy-name.js";
 export { rulesFor } from "./render/kinds.js";
 export {
-  appliedFieldsOf,
   changesUndone,
   fieldManagers,
   fieldsVersionOf,

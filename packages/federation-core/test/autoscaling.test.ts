@@ -148,6 +148,52 @@ describe("an autoscaled workload", () => {
   });
 });
 
+describe("a minimum of 0", () => {
+  it("stays 0, and each cluster starts with one replica", () => {
+    const fleet = autoscaled(0, 8);
+    expect([fleet.bounds, fleet.split, readyIn(fleet), fleet.problems]).toEqual([
+      { a: [0, 4], b: [0, 2], c: [0, 2] },
+      { a: 1, b: 1, c: 1 },
+      [0, 0, 0],
+      [],
+    ]);
+  });
+
+  it("lets a failover end while the workload sleeps", () => {
+    const fleet = autoscaled(0, 8);
+    fleet.set("a", { up: false });
+    fleet.wait(60);
+    expect([fleet.split.a, fleet.bounds]).toEqual([0, { b: [0, 4], c: [0, 4] }]);
+  });
+
+  it("is raised while running replicas move", () => {
+    const fleet = autoscaled(0, 8);
+    fleet.set("a", { load: 4 });
+    fleet.settle();
+    fleet.set("a", { drained: true });
+    expect([fleet.settle(), fleet.bounds]).toEqual([
+      { a: 0, b: 2, c: 2 },
+      { b: [2, 4], c: [2, 4] },
+    ]);
+    fleet.wait(300);
+    expect(fleet.bounds).toEqual({ b: [0, 4], c: [0, 4] });
+  });
+
+  it.for([
+    { min: 0, manager: "kube-controller-manager", gets: 0 },
+    { min: 0, manager: "fedkit-replace", gets: 1 },
+    { min: 1, manager: "kube-controller-manager", gets: 1 },
+  ])("or $min gives $gets to a copy that $manager has set to 0", ({ min, manager, gets }) => {
+    const { metadata, spec } = autoscaled(min, 8).object;
+    const object = { metadata: { ...metadata, name: "web" }, spec: { ...spec, template: { spec: {} } } };
+    const managedFields = [{ manager, operation: "Update", fieldsV1: { "f:spec": { "f:replicas": {} } } }];
+    const copy = { metadata: { managedFields }, spec: { replicas: 0 } };
+    expect(renderCopy({ type: defaultTypes.deployments, object, cluster: "a", copy }).spec.replicas).toBe(
+      gets,
+    );
+  });
+});
+
 describe("copies", () => {
   const type = federatedTypeFor(builtInTypeOf("autoscaling/v2", "HorizontalPodAutoscaler"));
   function boundsOf(object, more = {}) {

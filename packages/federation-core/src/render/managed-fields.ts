@@ -64,7 +64,7 @@ export function needsHandover(copy: KubeObject): boolean {
   return ourUpdatesOf(copy).length > 0;
 }
 
-export function union(a: JsonObject, b: JsonObject): JsonObject {
+function union(a: JsonObject, b: JsonObject): JsonObject {
   const shared = Object.entries(b).map(
     ([key, fields]) => [key, isJsonObject(a[key]) ? union(a[key], fields as JsonObject) : fields] as const,
   );
@@ -88,21 +88,23 @@ export const ownersOf = (copy: KubeObject) => ({
   theirs: fieldsOf(theirsOf(copy)),
 });
 
-export const appliedFieldsOf = (copy: KubeObject) => fieldsOf(managersOf(copy).filter(isOurApply));
-
-/** The copy's managedFields with all that we wrote, and these fields too, ours alone to apply. */
-export function handedOver(copy: KubeObject, fields: JsonObject): object[] {
+/**
+ * The copy's managedFields with all that we wrote, and all that the template has, ours alone to apply. `applied` is a
+ * dry run of that apply: it shows which fields the template shares with whoever made an adopted copy.
+ */
+export function handedOver(copy: KubeObject, applied: KubeObject): object[] {
+  const templated = fieldsOf(managersOf(applied).filter(isOurApply));
   const others = theirsOf(copy).map((entry) =>
-    entry.subresource ? entry : { ...entry, fieldsV1: without(entry.fieldsV1 ?? {}, fields) },
+    entry.subresource ? entry : { ...entry, fieldsV1: without(entry.fieldsV1 ?? {}, templated) },
   );
   return [
     ...others,
     {
       manager: fieldManagers.ServerSideApply,
       operation: "Apply",
-      apiVersion: copy.apiVersion,
+      apiVersion: applied.apiVersion,
       fieldsType: "FieldsV1",
-      fieldsV1: union(fieldsOf(oursOf(copy)), fields),
+      fieldsV1: union(fieldsOf(oursOf(copy)), templated),
     },
   ];
 }

@@ -6,17 +6,10 @@ import {
   type Leftover,
   type Merge,
 } from "@fedkit/federation-core/copies";
-import {
-  appliedFieldsOf,
-  fieldManagers,
-  handedOver,
-  needsHandover,
-  rulesFor,
-} from "@fedkit/federation-core/render";
+import { fieldManagers, handedOver, needsHandover, rulesFor } from "@fedkit/federation-core/render";
 import {
   ApiError,
   isAlreadyExists,
-  type JsonObject,
   type KubeObject,
   type ResourceClient,
   type Stored,
@@ -35,6 +28,7 @@ interface SendOptions extends Omit<WriteOptions, "fieldManager"> {
 const onlyIfAbsent = "1";
 
 const refTo = ({ metadata: { namespace, name = "" } }: KubeObject) => ({ namespace, name });
+const asReplace = (options: WriteOptions) => ({ fieldManager: fieldManagers.Replace, ...options });
 
 function orInvalid(write: Promise<Stored>): Promise<Stored | ApiError> {
   return write.catch((error: unknown) => {
@@ -61,16 +55,16 @@ async function send(
   { strategy, copy: known, isRepair, ...options }: SendOptions,
 ): Promise<Stored> {
   const { resourceVersion } = desired.metadata;
-  if (strategy === "Replace") {
-    const replacing = { fieldManager: fieldManagers.Replace, ...options };
-    return resourceVersion ? resource.replace(desired, replacing) : resource.create(desired, replacing);
-  }
+  if (strategy === "Replace")
+    return resourceVersion
+      ? resource.replace(desired, asReplace(options))
+      : resource.create(desired, asReplace(options));
   if (!resourceVersion) return apply(resource, planMerge(desired).applied, onlyIfAbsent, options);
   if (isHostCopy(desired)) return apply(resource, desired, resourceVersion, options);
 
   const isUsable = known?.metadata.managedFields && known.apiVersion === desired.apiVersion;
   const copy = isUsable ? known : await resource.get(refTo(desired), options);
-  return update(resource, (without) => planMerge(desired, copy, { isRepair, without }), copy, options);
+  return update(resource, desired, copy, { isRepair, ...options });
 }
 
 function apply(
@@ -85,50 +79,66 @@ function apply(
   return resource.patch(refTo(object), body, { type: "apply", fieldManager, force: true, ...options });
 }
 
+/** Applies over a copy, which first has its fields handed over if it was made in another way. */
+async function applyOver(
+  resource: ResourceClient,
+  object: KubeObject,
+  copy: KubeObject,
+  version: string,
+  options: WriteOptions,
+): Promise<Stored> {
+  if (options.dryRun || (isManaged(copy) && !needsHandover(copy)))
+    return apply(resource, object, version, options);
+  const managedFields = handedOver(
+    copy,
+    await apply(resource, object, version, { ...options, dryRun: true }),
+  );
+  const handover = { metadata: { resourceVersion: version, managedFields } };
+  const ours = await resource.patch(refTo(copy), handover, asReplace(options));
+  return apply(resource, object, ours.metadata.resourceVersion, options);
+}
+
 /**
- * Applies a merge, and removes what stands in its way. An apply removes only what is ours, so that is made ours first.
- * No dry run can include that step, so a replace with the expected result stands in for the two.
+ * An apply removes only what is ours. Where more must go, or the apply is refused, a replace with the expected result
+ * makes the whole change at once. The apply that follows settles who owns each field.
  */
 async function update(
   resource: ResourceClient,
-  mergeWithout: (leftovers: readonly Leftover[]) => Merge,
+  desired: KubeObject,
   copy: KubeObject,
-  options: WriteOptions,
+  { isRepair, ...options }: Omit<SendOptions, "strategy" | "copy">,
 ): Promise<Stored> {
-  const replacing = { fieldManager: fieldManagers.Replace, ...options };
-  const tryOut = ({ expected }: Merge) =>
-    orInvalid(resource.replace(expected, { ...replacing, dryRun: true }));
+  const { resourceVersion = "" } = desired.metadata;
+  const mergeWithout = (without: readonly Leftover[]) => planMerge(desired, copy, { isRepair, without });
+  let merge = mergeWithout([]);
+  const applied = merge.removesMore
+    ? undefined
+    : await orInvalid(applyOver(resource, merge.applied, copy, resourceVersion, options));
+  if (applied && !(applied instanceof ApiError)) return applied;
 
-  async function write({ applied, seized }: Merge): Promise<Stored> {
-    let [present, version] = [copy, applied.metadata.resourceVersion];
-    async function take(fields: JsonObject) {
-      const metadata = { resourceVersion: version, managedFields: handedOver(present, fields) };
-      present = await resource.patch(refTo(copy), { metadata }, replacing);
-      version = present.metadata.resourceVersion;
-    }
-    if (seized) await take(seized);
-    // The dry run shows which fields the template shares with whoever made the copy.
-    if (!options.dryRun && (!isManaged(copy) || needsHandover(copy)))
-      await take(appliedFieldsOf(await apply(resource, applied, version, { ...options, dryRun: true })));
-    return apply(resource, applied, version, options);
+  async function refusalOf({ expected }: Merge) {
+    const tried = await orInvalid(
+      resource.replace(expected, asReplace({ ...options, dryRun: true, onWarning: undefined })),
+    );
+    return tried instanceof ApiError ? tried : undefined;
   }
-  const writeTried = (merge: Merge) =>
-    options.dryRun
-      ? resource.replace(merge.expected, replacing)
-      : write({ ...merge, seized: merge.seized ?? {} });
-
-  const merge = mergeWithout([]);
-  const first = await (merge.seized ? tryOut(merge) : orInvalid(write(merge)));
-  if (!(first instanceof ApiError)) return merge.seized ? writeTried(merge) : first;
-  // What we wrote by plain updates is in the way until it has been handed over.
-  if (needsHandover(copy) && !((await tryOut(merge)) instanceof ApiError)) return writeTried(merge);
-
-  const obstacles = await findObstacles(merge.leftovers, refusedFields(first.details), async (without) => {
-    const tried = await tryOut(mergeWithout(without));
-    return tried instanceof ApiError ? refusedFields(tried.details) : undefined;
-  });
-  if (!obstacles) throw first;
-  return writeTried(mergeWithout(obstacles));
+  const refusal = await refusalOf(merge);
+  if (refusal) {
+    const obstacles = await findObstacles(
+      merge.leftovers,
+      refusedFields(refusal.details),
+      async (without) => {
+        const still = await refusalOf(mergeWithout(without));
+        return still && refusedFields(still.details);
+      },
+    );
+    if (!obstacles) throw applied ?? refusal;
+    merge = mergeWithout(obstacles);
+  }
+  const replaced = await resource.replace(merge.expected, asReplace(options));
+  return options.dryRun
+    ? replaced
+    : applyOver(resource, merge.applied, replaced, replaced.metadata.resourceVersion, options);
 }
 
 /** Whether a member's warning says that it left a field out. Generators put an empty creationTimestamp everywhere. */

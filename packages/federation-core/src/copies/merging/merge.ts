@@ -8,9 +8,9 @@ import {
   type KubeObject,
 } from "@fedkit/kube-client/offline";
 import { annotationOf, withAnnotations } from "../../api/annotations.js";
-import { ownersOf, union } from "../../render/managed-fields.js";
+import { ownersOf } from "../../render/managed-fields.js";
 import { isRekeyed, pairItems } from "./list-items.js";
-import { fieldsAt, isOursAlone, isOwnedWhole, mergedListAt, placeOfKey, type Place } from "./places.js";
+import { isOursAlone, isOwnedWhole, mergedListAt, placeOfKey, type Place } from "./places.js";
 
 /** A field or list item of the copy that the template lacks, and that an apply would keep. */
 export interface Leftover {
@@ -26,10 +26,10 @@ export interface Leftover {
 export interface Merge {
   /** What to apply. */
   applied: KubeObject;
-  /** What should come of that, before the server's defaults. */
+  /** What the copy should then be, before the server's defaults. */
   expected: KubeObject;
-  /** What must be made ours first, so that the apply removes it, in the form of `managedFields`. */
-  seized: JsonObject | undefined;
+  /** Whether `expected` lacks something that the apply would keep. */
+  removesMore: boolean;
   leftovers: Leftover[];
 }
 
@@ -60,7 +60,7 @@ const isLikelyAtomic = (key: string, parent: JsonObject) =>
 
 class Merger {
   readonly leftovers: Leftover[] = [];
-  readonly seized: JsonObject[] = [];
+  removesMore = false;
   /** By the name of a map, the keys that we send in it. */
   readonly ownedKeys = new Map<string, string[]>();
   readonly #listed: ReadonlyMap<string, string[]>;
@@ -85,22 +85,15 @@ class Merger {
 
     const sentKeys = sent?.(place.name, present);
     const others = Object.keys(present)
-      .filter((key) => !isGiven(valueAt(wanted, key)))
+      .filter((key) => !expected.has(key))
       .map((key) => ({ key, at: placeOfKey(place, key) }));
-    const wasOurs = ({ key, at }: (typeof others)[number]) =>
-      sentKeys?.includes(key) ?? at.ours !== undefined;
-    isChanging ||= others.some(wasOurs);
+    isChanging ||= others.some(({ key, at }) => sentKeys?.includes(key) ?? at.ours);
     for (const { key, at } of others) {
-      // A null removes a plain value, and leaves a map as it is.
-      const isKeptByNull = key in wanted && isJsonObject(present[key]) && !sentKeys;
-      const goes = sentKeys ? sentKeys.includes(key) || key in wanted : isOursAlone(at);
-      if (goes && !isKeptByNull) continue;
-      // A map that the template has dropped goes with the keys that were added to it.
+      if (sentKeys?.includes(key) ?? isOursAlone(at)) continue;
+      // A null takes a field out, as it does with kubectl. A dropped map goes with the keys that were added to it.
+      if (Object.hasOwn(wanted, key)) continue;
       const isStale = !sentKeys && this.#listed.has(at.name) && isOwnedWhole(at);
-      if (this.#clears(at, place, isChanging, isStale)) {
-        applied.delete(key);
-        continue;
-      }
+      if (this.#clears(at, place, isChanging, isStale)) continue;
       expected.set(key, sentKeys ? present[key] : withoutOurs(present[key], at));
       if (sentKeys) applied.set(key, present[key]);
     }
@@ -111,12 +104,12 @@ class Merger {
     if (Array.isArray(wanted) && Array.isArray(present)) return this.#items(wanted, present, place);
     if (!isJsonObject(wanted)) return asIs(wanted);
     const isListed = this.#listed.has(place.name);
+    const isAtomic = !sent && isOwnedWhole(place);
     // Until someone else writes a map, all of it is ours.
-    const isShared = !sent && isOwnedWhole(place) && (isListed || place.theirs !== undefined);
     const sentInIt: SentKeys = (name, map) =>
       this.#listed.get(name) ?? (place.ours && !isListed ? Object.keys(map) : []);
-    const merged = this.map(wanted, isJsonObject(present) ? present : {}, place, isShared ? sentInIt : sent);
-    if (isListed || (isShared && !jsonEqual(merged.applied, wanted))) this.#list(place.name, wanted);
+    const merged = this.map(wanted, isJsonObject(present) ? present : {}, place, isAtomic ? sentInIt : sent);
+    if (isListed || (isAtomic && !jsonEqual(merged.applied, wanted))) this.#list(place.name, wanted);
     return merged;
   }
 
@@ -141,17 +134,23 @@ class Merger {
       return alike.find((each) => each.index === index) ?? alike[0];
     });
     const isChanging = lost.length > 0 || others.some(({ at }) => at.ours);
-    const expected = merged.map((item) => item.expected);
-    for (const other of others) {
-      const { item, index, at } = other;
-      if (!isOursAlone(at) && !this.#clears(at, place, isChanging, rekeyed.includes(other)))
-        expected.splice(
-          index,
-          0,
-          at.ours ? { ...keysOfItem(item, list.keys), ...withoutOurs(item as JsonObject, at) } : item,
+    const kept = others.filter(
+      (other) =>
+        !isOursAlone(other.at) && !this.#clears(other.at, place, isChanging, rekeyed.includes(other)),
+    );
+    // As on a server, a member's item follows the one of ours that it followed before.
+    const anchorOf = (index: number) => Math.max(-1, ...pairs.filter((paired) => paired < index));
+    const keptAfter = (anchor: number | undefined) =>
+      kept
+        .filter(({ index }) => anchorOf(index) === anchor)
+        .map(({ item, at }) =>
+          at.ours && isJsonObject(item) ? { ...keysOfItem(item, list.keys), ...withoutOurs(item, at) } : item,
         );
-    }
-    return { applied: merged.map((item) => item.applied), expected };
+    const expected = merged.flatMap((item, index) => [
+      item.expected,
+      ...(lost.includes(index) ? [] : keptAfter(pairs[index])),
+    ]);
+    return { applied: merged.map((item) => item.applied), expected: [...keptAfter(-1), ...expected] };
   }
 
   /** Whether something that is not ours alone is to go. If it stays, it is noted as a leftover. */
@@ -159,7 +158,7 @@ class Merger {
     const { name, field } = place;
     if (/^(metadata|status)\b/.test(field)) return false;
     const goes = isStale || this.#options.without?.some((each) => each.name === name) === true;
-    if (goes) this.seized.push(fieldsAt(place));
+    if (goes) this.removesMore = true;
     else this.leftovers.push({ name, field, parent: parent.field, isBesideChange });
     return goes;
   }
@@ -190,14 +189,14 @@ function withoutOurs<Value>(value: Value, place: Place): Value {
 /** How to apply `desired` to a copy that has its `managedFields`, or to none. It changes neither. */
 export function planMerge(desired: KubeObject, copy?: KubeObject, options: MergeOptions = {}): Merge {
   const merger = new Merger(copy, options);
-  const root = { steps: [], field: "", name: "", ...ownersOf(copy ?? { metadata: {} }) };
+  const root = { field: "", name: "", ...ownersOf(copy ?? { metadata: {} }) };
   const merged = merger.map(desired, copy ?? {}, root) as Merged<KubeObject>;
-  const { leftovers, seized } = merger;
+  const { leftovers, removesMore } = merger;
   const ownedKeys = Object.fromEntries([...merger.ownedKeys].sort(([a], [b]) => (a < b ? -1 : 1)));
   return {
     applied: withAnnotations(merged.applied, { ownedKeys }),
     expected: withAnnotations(merged.expected, { ownedKeys }),
-    seized: seized.length > 0 ? seized.reduce(union) : undefined,
+    removesMore,
     leftovers,
   };
 }

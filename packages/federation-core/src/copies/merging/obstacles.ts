@@ -41,7 +41,7 @@ export async function findObstacles(
   let needed = suspects;
   for (const suspect of suspects) {
     const fewer = needed.filter((each) => each !== suspect);
-    if (!(await trial(fewer))) needed = fewer;
+    if (fewer.length > 0 && !(await trial(fewer))) needed = fewer;
   }
-  return needed.length > 0 ? needed : undefined;
+  return needed;
 }

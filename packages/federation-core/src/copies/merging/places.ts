@@ -2,22 +2,20 @@
 import { isJsonObject, parseJson, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
 
 export interface Place {
-  /** The way to it in `managedFields`. */
-  steps: readonly string[];
   /** As a server names it in a refusal, but without indexes. */
   field: string;
   /** As `field`, with the names of list items. */
   name: string;
-  /** What we own of it, and what others do. */
+  /** What we own of it, and what others do, in the form of `managedFields`. */
   ours: JsonObject | undefined;
   theirs: JsonObject | undefined;
 }
 
 const joined = (parent: string, key: string) => (parent ? `${parent}.${key}` : key);
 
-function below({ steps, ours, theirs }: Place, step: string) {
+function below({ ours, theirs }: Place, step = "") {
   const [mine, others] = [ours, theirs].map((fields) => valueAt(fields, step) as JsonObject | undefined);
-  return { steps: [...steps, step], ours: mine, theirs: others };
+  return { ours: mine, theirs: others };
 }
 
 export function placeOfKey(map: Place, key: string): Place {
@@ -49,22 +47,12 @@ export function mergedListAt(list: Place): MergedList | undefined {
   const keys = [...new Set(named)].sort();
   const idOf = (item: unknown) => (keys.length > 0 ? keys.map((key) => valueAt(item, key)) : [item]).join();
   const steps = new Map(items.map(({ step, identity }) => [idOf(identity), step]));
-  const newStep = (item: unknown) =>
-    keys.length > 0
-      ? `k:${JSON.stringify(Object.fromEntries(keys.map((key) => [key, valueAt(item, key)])))}`
-      : `v:${JSON.stringify(item)}`;
   return {
     keys,
     placeOf: (item) => ({
       field: list.field,
       name: `${list.name}[${idOf(item)}]`,
-      ...below(list, steps.get(idOf(item)) ?? newStep(item)),
+      ...below(list, steps.get(idOf(item))),
     }),
   };
-}
-
-/** The place and all that anyone owns in it, in the form of `managedFields`. */
-export function fieldsAt({ steps, theirs = {} }: Place): JsonObject {
-  const own = Object.keys(theirs).length > 0 ? { ".": {}, ...theirs } : {};
-  return steps.reduceRight<JsonObject>((inner, step) => ({ [step]: inner }), own);
 }
