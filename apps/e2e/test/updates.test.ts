@@ -81,6 +81,8 @@ function pods(kind, name, { container = {}, pod = {}, ...spec } = {}) {
   return manifest(kind, name, { spec: { ...workload(name).spec, replicas, template, ...spec } }, "apps/v1");
 }
 const deployment = (name, spec) => pods("Deployment", name, spec);
+const budgetFor = ({ metadata, spec: { selector } }, spec) =>
+  manifest("PodDisruptionBudget", metadata.name, { spec: { selector, ...spec } }, "policy/v1");
 const containerIn = (spec) => spec.template.spec.containers[0];
 const withContainer = (name, container) => deployment(name, { container });
 const http = { name: "http", port: 80 };
@@ -377,8 +379,7 @@ describe("a key that a member adds to an atomic map stays, and one that the mani
 
 it("a budget is divided with the replicas, and follows them", async () => {
   const web = deployment("web");
-  const budget = (spec) =>
-    manifest("PodDisruptionBudget", "web", { spec: { selector: web.spec.selector, ...spec } }, "policy/v1");
+  const budget = (spec) => budgetFor(web, spec);
   const rules = (totalReplicas) => [
     { match: { kind: "Deployment" }, replicas: { totalReplicas, rebalance: true } },
   ];
@@ -491,5 +492,18 @@ it(
     ]);
     metrics.value = 300;
     await eventually(replicas).toEqual([1, 3]);
+
+    // Its budget follows what the autoscalers run.
+    const guard = budgetFor(worker, { minAvailable: 2 });
+    expect(
+      (await planned([guard]))
+        .flat()
+        .flatMap(changedLines)
+        .filter((line) => line.includes("minAvailable")),
+    ).toEqual([0, 0, 2].map((part) => `+ minAvailable: ${part}`));
+    await store([guard]);
+    expect(await inEach(guard, "minAvailable")()).toEqual([0, 2]);
+    metrics.value = 0;
+    await eventually(inEach(guard, "minAvailable")).toEqual([1, 0]);
   },
 );

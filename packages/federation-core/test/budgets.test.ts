@@ -32,7 +32,7 @@ function workloadOf({ object }, name = "web", app = "web") {
   return { type: defaultTypes.deployments, object: { metadata, spec: { ...object.spec, template } } };
 }
 
-function stateOf(fleet, fields, { workloads = [workloadOf(fleet)], overrides, ...more } = {}) {
+function stateOf(fleet, fields, { workloads = [workloadOf(fleet)], overrides, view: more } = {}) {
   const spec = { placement: everywhere, overrides, template: { spec: { selector, ...fields } } };
   const view = viewOf({
     settings: readSettings({ spec: { scope: "Cluster", scheduler: { mode: fleet.mode } } }).settings,
@@ -61,6 +61,8 @@ it.for([
   [[3, 3], { minAvailable: "100%" }, ["100%", "100%"]],
   [[4, 4], { minAvailable: "75%" }, ["75%", "75%"]],
   [[2, 6], { minAvailable: "75%" }, [1, 5]],
+  [[4, 2], { minAvailable: "60%" }, [3, 1]],
+  [[4, 2], { maxUnavailable: 3 }, [2, 1]],
   [[3, 3], { maxUnavailable: 2 }, [1, 1]],
   [[8, 4], { maxUnavailable: 3 }, [2, 1]],
   [[3, 3, 0], { maxUnavailable: 1 }, [1, 1, 0]],
@@ -130,6 +132,34 @@ describe("a budget", () => {
     ]);
   });
 
+  it("follows what the autoscalers run, if their bounds are not enough", () => {
+    const fleet = fleetOf(1, 1);
+    fleet.autoscale(2, 20);
+    const { type, object } = workloadOf(fleet);
+    const running = (counts) => ({
+      view: {
+        workloads: () => [
+          {
+            type,
+            object,
+            key: "shop/web",
+            paths: { replicasPath: "/spec/replicas", selectorPath: "" },
+            replicasIn: (name) => counts[name],
+          },
+        ],
+      },
+    });
+    const loads = [{ a: 6, b: 2 }, { a: 3, b: 1 }, { a: 7 }];
+    expect(loads.map((counts) => partsOf(fleet, { minAvailable: 4 }, running(counts)))).toEqual([
+      [3, 1],
+      [3, 1],
+      [4, 0],
+    ]);
+    expect(stateOf(fleet, { minAvailable: 4 }, running({ a: 1, b: "pending" })).intent.problem.reason).toBe(
+      "Pending",
+    );
+  });
+
   it("adds up all the workloads that it covers", () => {
     const [fleet, other] = [fleetOf(3, 3), fleetOf(6, 0)];
     const workloads = [workloadOf(fleet), workloadOf(other, "canary"), workloadOf(fleetOf(0, 9), "db", "db")];
@@ -148,7 +178,8 @@ describe("a budget", () => {
 
   it("is not written until the workloads are known", () => {
     expect(
-      stateOf(fleetOf(3, 3), { minAvailable: 4 }, { preference: () => "pending" }).intent.problem.reason,
+      stateOf(fleetOf(3, 3), { minAvailable: 4 }, { view: { preference: () => "pending" } }).intent.problem
+        .reason,
     ).toBe("Pending");
   });
 });

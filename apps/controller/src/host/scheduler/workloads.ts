@@ -1,4 +1,5 @@
 import {
+  hasAnnotation,
   haveSameAnnotation,
   isDrained,
   isSuspended,
@@ -6,7 +7,7 @@ import {
   type PreferenceSpec,
   type SchedulingPaths,
 } from "@fedkit/federation-core/api";
-import { scaleOf, type Scale, type Workload } from "@fedkit/federation-core/scheduling";
+import { replicaCountOf, scaleOf, type Scale, type Workload } from "@fedkit/federation-core/scheduling";
 import type { ObjectKey } from "@fedkit/federation-core/view";
 import { isNotFound, jsonEqual, refOf } from "@fedkit/kube-client";
 import {
@@ -78,10 +79,15 @@ export class Workloads {
   }
 
   in(namespace: string): (ObjectKey & Workload)[] {
-    const { type, objects } = this.caches;
+    const [{ type, objects, copies }, { paths }] = [this.caches, this.#parts];
     return [...this.#byNamespace.keys(namespace)].flatMap((key) => {
       const object = objects.get(key);
-      return object ? { type, key, object, paths: this.#parts.paths } : [];
+      const replicasIn = (cluster: string) => {
+        const cache = copies.cacheIn(cluster);
+        if (!cache || cache.error) return undefined;
+        return cache.synced ? replicaCountOf(copies.get(cluster, key), paths).replicas : "pending";
+      };
+      return object ? { type, key, object, paths, replicasIn } : [];
     });
   }
 
@@ -116,7 +122,7 @@ export class Workloads {
   }
 
   #followShares(tasks: TaskGroup) {
-    const [{ objects }, { paths }] = [this.caches, this.#parts];
+    const [{ objects, copies }, { paths }] = [this.caches, this.#parts];
     const file = (key: string) =>
       this.#byNamespace.set(key, objects.get(key) ? [refOf(key).namespace ?? ""] : []);
     const fileAll = () => {
@@ -135,6 +141,11 @@ export class Workloads {
         this.shareChanges.publish(
           [previous, object].flatMap((each) => (each ? { object: each, paths } : [])),
         );
+    });
+    copies.stateChanges.subscribe(tasks, () => this.shareChanges.publish(undefined));
+    copies.changes.subscribe(tasks, ({ key }) => {
+      const object = objects.get(key);
+      if (object && hasAnnotation(object, "autoscaled")) this.shareChanges.publish([{ object, paths }]);
     });
     fileAll();
   }

@@ -21,7 +21,7 @@ import {
   sendsAnnotations,
 } from "@fedkit/federation-core/render";
 import { reportedTakeover } from "@fedkit/federation-core/safety";
-import { divisionOf } from "@fedkit/federation-core/scheduling";
+import { coverageOf, divisionOf, isBudgetType } from "@fedkit/federation-core/scheduling";
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import { credentialStatusOf, type MemberCredential } from "../../client/members/member-credential.js";
 import type { InventoryItem } from "../host/inventory.js";
@@ -148,6 +148,14 @@ const objectChecks: Checks<InventoryItem> = {
   "KubeFed would set its replicas, and undo the members' autoscalers": ({ object }) =>
     autoscaledPathOf(object),
   "KubeFed would give each cluster the whole of its minimum and maximum": ({ object }) => divisionOf(object),
+  "KubeFed would give each cluster the whole of this budget": ({ type, object }, { inventory }) =>
+    isBudgetType(type.target) &&
+    inventory.some(
+      ({ object: workload, scheduled }) =>
+        scheduled &&
+        workload.metadata.namespace === object.metadata.namespace &&
+        coverageOf(object.spec)({ object: workload, paths: scheduled.paths }),
+    ),
   "Its replicas are on the move, and KubeFed would not wait for the replacements": ({ object, scheduled }) =>
     scheduled && annotationOf(object, "split")?.clusters.some(({ growsFrom }) => growsFrom !== undefined),
   "KubeFed would take a cluster that is not ready out of its placement, and may delete that copy": (

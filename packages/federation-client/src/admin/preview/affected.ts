@@ -3,6 +3,8 @@ import {
   annotationOf,
   appKeyOf,
   fleetApps,
+  groupBy,
+  hasAnnotation,
   isNamespaceType,
   isSuspended,
   kubefedTypes,
@@ -155,16 +157,22 @@ export function concernedAmong(
   const emptied = all.filter((each) => touched.has(each.ref.namespace) && awaitsContents(view, each));
   const isInEmptied = ({ ref }: Affected) => emptied.some((each) => each.ref.name === ref.namespace);
   const concerned = new Set(all.filter((each) => isDirect(each) || isInEmptied(each)));
+  const budgets = groupBy(
+    all.filter(({ type }) => isBudgetType(type.target)),
+    ({ ref }) => ref.namespace,
+  );
+  const budgetsOf = ({ ref, paths, object, stored = object }: Affected) =>
+    (budgets.get(ref.namespace) ?? []).filter(
+      (budget) =>
+        paths && [object, stored].some((each) => coverageOf(budget.object.spec)({ object: each, paths })),
+    );
   for (const workload of all.filter(({ preference }) => preference)) {
     const pair = [workload, ...affectedAt(all, autoscalerFor(view, workload))];
-    if (pair.some((each) => concerned.has(each))) for (const each of pair) concerned.add(each);
+    // A budget can depend on what autoscalers have made of its workloads.
+    const dependents = hasAnnotation(workload.object, "autoscaled") ? budgetsOf(workload) : [];
+    if ([...pair, ...dependents].some((each) => concerned.has(each)))
+      for (const each of pair) concerned.add(each);
   }
-  const workloads = [...concerned].flatMap(({ object, stored = object, paths }) =>
-    paths ? [object, stored].map((each) => ({ object: each, paths })) : [],
-  );
-  for (const budget of all.filter(({ type }) => isBudgetType(type.target))) {
-    const near = workloads.filter(({ object }) => object.metadata.namespace === budget.ref.namespace);
-    if (near.some(coverageOf(budget.object.spec))) concerned.add(budget);
-  }
+  for (const budget of [...concerned].flatMap(budgetsOf)) concerned.add(budget);
   return concerned;
 }

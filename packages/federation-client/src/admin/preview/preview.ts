@@ -7,14 +7,13 @@ import {
   listSome,
   type FederatedObject,
 } from "@fedkit/federation-core/api";
-import { isBudgetType, replicaCountOf } from "@fedkit/federation-core/scheduling";
+import { isBudgetType, replicaCountOf, type ReplicaCount } from "@fedkit/federation-core/scheduling";
 import {
   autoscalerFor,
   planDesiredState,
   planFinalSchedule,
   withObject,
   type FleetView,
-  type ObjectKey,
 } from "@fedkit/federation-core/view";
 import { keyOf } from "@fedkit/kube-client";
 import { inParallel } from "../../client/requests/in-parallel.js";
@@ -66,6 +65,7 @@ export async function previewMembers(
 
   /** The objects that the scheduler will change, as they will be. */
   const scheduled = new Map<Affected, FederatedObject>();
+  const measured = new Map<Affected, ReadonlyMap<string, ReplicaCount>>();
   async function schedule(affected: Affected): Promise<void> {
     const { preference, object, ref, paths } = affected;
     if (!preference || future.isHidden || object.metadata.deletionTimestamp) return;
@@ -79,6 +79,7 @@ export async function previewMembers(
     const counts = new Map(
       readings.flatMap(([name, found]) => (found ? [[name, replicaCountOf(found.copy, paths)]] : [])),
     );
+    measured.set(affected, counts);
     const all = future.view.autoscalers(affected.key);
     const going = await Promise.all(
       all.map((key) => Promise.all(affectedAt(future.affected, key).map(isGoing))),
@@ -105,15 +106,18 @@ export async function previewMembers(
     ...future.view,
     workloads(namespace) {
       const all = future.view.workloads(namespace);
-      const changed = (key: ObjectKey) =>
-        affectedAt(future.affected, key).map((each) => scheduled.get(each))[0];
-      return all === "pending" ? all : all.map((each) => ({ ...each, object: changed(each) ?? each.object }));
+      if (all === "pending") return all;
+      return all.map((workload) => {
+        const [affected] = affectedAt(future.affected, workload);
+        const replicasIn = (cluster: string) => affected && measured.get(affected)?.get(cluster)?.replicas;
+        return { ...workload, object: (affected && scheduled.get(affected)) ?? workload.object, replicasIn };
+      });
     },
   };
   const rows = await inParallel(future.affected, async (unscheduled) => {
     const { type, ref } = unscheduled;
     // A budget follows the splits of its workloads.
-    const isFollowing = scheduled.size > 0 && isBudgetType(type.target);
+    const isFollowing = measured.size > 0 && isBudgetType(type.target);
     const object = isFollowing ? unscheduled.object : scheduled.get(unscheduled);
     const affected = object ? { ...unscheduled, object, settledIn: [] } : unscheduled;
     const { intent, copies } = object

@@ -64,7 +64,7 @@ const spec = z.object({
 const clusterShare = z.object({
   name: z.string().describe("This is the member's name."),
   replicas: int64.describe(
-    "The member is asked to run this many replicas now. If the workload has an autoscaler, this is the autoscaler's minimum in the member.",
+    "The member is asked to run this many replicas now. If the workload has an autoscaler, this is the autoscaler's minimum in the member, or 1 where that is 0.",
   ),
   maxReplicas: int64
     .optional()

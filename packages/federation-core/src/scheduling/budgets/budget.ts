@@ -46,14 +46,29 @@ function divide(
   );
 }
 
-/** The parts add up to the minimum. As many clusters as that allows keep a pod to spare. */
+/** Whether every cluster can keep a pod to spare, however far its autoscalers scale down. */
+function leavesSpares(minimum: number, shares: Shares): boolean {
+  const staying = [...shares.values()].filter(({ most }) => most > 0);
+  return (
+    sumOf(shares, "replicas") - minimum >= staying.length && staying.every(({ replicas }) => replicas > 0)
+  );
+}
+
+/**
+ * The parts add up to the minimum, and as many clusters as that allows keep a pod to spare. They follow what the members'
+ * autoscalers do only where their bounds don't ensure that.
+ */
 function divideMinimum(minimum: number, shares: Shares, key: string): Parts {
-  const spare = sumOf(shares, "replicas") - minimum;
-  // Autoscalers that are at their minimum leave nothing to spare, so it takes more replicas to evict one.
-  if (spare <= 0) return divide(minimum, shares, key, () => ({}));
-  const isEnough = spare >= [...shares.values()].filter(({ replicas }) => replicas > 0).length;
-  return divide(minimum, shares, key, ({ replicas }) =>
-    isEnough ? { maxReplicas: replicas - 1 } : { minReplicas: replicas - 1, maxReplicas: replicas },
+  if (leavesSpares(minimum, shares))
+    return divide(minimum, shares, key, ({ replicas }) => ({ maxReplicas: replicas - 1 }));
+  if (sumOf(shares, "running") === 0) return divide(minimum, shares, key, () => ({}));
+  const now = new Map(
+    [...shares].map(([name, each]) => [name, { ...each, replicas: each.running, most: each.running }]),
+  );
+  if (leavesSpares(minimum, now)) return divideMinimum(minimum, now, key);
+  const hasSpare = sumOf(now, "replicas") > minimum;
+  return divide(minimum, now, key, ({ replicas }) =>
+    hasSpare ? { minReplicas: replicas - 1, maxReplicas: replicas } : {},
   );
 }
 
@@ -77,9 +92,9 @@ function minimumOf(value: unknown, replicas: number): number | undefined {
  */
 export function divideBudget(
   { template }: Pick<Content, "template">,
-  { shares, isInherited }: Coverage,
+  { shares, isInherited, isPending }: Coverage,
   { key, mode }: { key: string; mode: Mode },
-): DividedBudget | undefined {
+): DividedBudget | "pending" | undefined {
   const [written, maximum] = ["minAvailable", "maxUnavailable"].map((field) =>
     valueAt(template, "spec", field),
   );
@@ -93,11 +108,12 @@ export function divideBudget(
   if (!isDivisible(minimum) || (isPercentage && total !== sumOf(shares, "replicas"))) return undefined;
   const blockedBy = (partOf: (name: string, most: number) => number | undefined) =>
     [...shares].flatMap(([name, { most }]) => (most > 0 && (partOf(name, most) ?? 0) >= most ? name : []));
+  if (isPending && !leavesSpares(minimum, shares)) return "pending";
   const parts = divideMinimum(minimum, shares, key);
   const blocked = blockedBy((name) => parts.get(name));
   const isBetter = blocked.length < blockedBy((_, most) => minimumOf(written, most)).length;
   if ((isPercentage || isInherited) && !isBetter) return undefined;
-  return { field: "minAvailable", parts, blocked: minimum < total ? blocked : [] };
+  return { field: "minAvailable", parts, blocked: minimum < sumOf(shares, "running") ? blocked : [] };
 }
 
 /** A member is left to refuse a number that is out of range. */

@@ -7,7 +7,7 @@ import {
   type ResourceType,
 } from "@fedkit/kube-client/offline";
 import { annotationOf } from "../../api/annotations.js";
-import { valueAtPointer } from "../../api/fields.js";
+import { asCount, valueAtPointer } from "../../api/fields.js";
 import { collecting } from "../../api/input-problems.js";
 import type { FederatedObject } from "../../api/resources/federated.js";
 import type { SchedulingPaths } from "../../api/resources/type-config.js";
@@ -22,6 +22,8 @@ export const isBudgetType = ({ kind, group }: Pick<ResourceType, "kind" | "group
 export interface Workload {
   object: FederatedObject;
   paths: SchedulingPaths;
+  /** The replicas that its copy asks for. `undefined` for a member that can't be read. */
+  replicasIn?: ((cluster: string) => number | "pending" | undefined) | undefined;
 }
 
 /** A workload without a pod template at least gives its pods the labels that it selects. */
@@ -44,6 +46,8 @@ export interface Share {
   replicas: number;
   /** The same, or the most that its autoscalers may ask for. */
   most: number;
+  /** What it is asked for now, which lies between the two. */
+  running: number;
   /** Those that only wait for their replacements, in a cluster that is being emptied. */
   leaving: number;
 }
@@ -52,6 +56,8 @@ export interface Coverage {
   shares: ReadonlyMap<string, Share>;
   /** Whether every split is still as an earlier controller made it. */
   isInherited: boolean;
+  /** Whether a member has yet to say what its autoscaler has set. */
+  isPending: boolean;
 }
 
 export interface CoveredWorkload extends Workload {
@@ -72,18 +78,23 @@ export function sharesOf(
 ): Coverage | undefined {
   const splits = workloads.map(splitOf);
   if (!splits.some(Boolean)) return undefined;
-  const shares = new Map(clusters.map((name) => [name, { replicas: 0, most: 0, leaving: 0 }]));
-  for (const [index, { object, paths, hasPreference }] of workloads.entries()) {
+  const shares = new Map(clusters.map((name) => [name, { replicas: 0, most: 0, running: 0, leaving: 0 }]));
+  let isPending = false;
+  for (const [index, { object, paths, hasPreference, replicasIn }] of workloads.entries()) {
     const entries = hasPreference ? splits[index]?.clusters : undefined;
     for (const [name, share] of shares) {
       const assigned = assignedTo(object, name, paths.replicasPath) ?? 0;
       const entry = entries?.find((each) => each.name === name);
       const most = entries ? (entry?.target ?? 0) : assigned;
-      share.replicas += Math.min(most, entry?.min ?? most);
+      const least = splits[index]?.toZero ? 0 : Math.min(most, entry?.min ?? most);
+      const running = least < most ? replicasIn?.(name) : undefined;
+      isPending ||= running === "pending";
+      share.replicas += least;
+      share.running += Math.min(most, Math.max(least, asCount(running) ?? 0));
       share.most += most;
       // A full cluster is asked for more than fits, and those pods never run.
       if (most === 0 && entry?.capacity !== 0) share.leaving += assigned;
     }
   }
-  return { shares, isInherited: !splits.some((split) => split?.revised) };
+  return { shares, isPending, isInherited: !splits.some((split) => split?.revised) };
 }
