@@ -21,7 +21,7 @@ import {
   sendsAnnotations,
 } from "@fedkit/federation-core/render";
 import { reportedTakeover } from "@fedkit/federation-core/safety";
-import { coverageOf, divisionOf, isBudgetType } from "@fedkit/federation-core/scheduling";
+import { coverageOf, divisionOf } from "@fedkit/federation-core/scheduling";
 import { keyOf, type Stored } from "@fedkit/kube-client";
 import { credentialStatusOf, type MemberCredential } from "../../client/members/member-credential.js";
 import type { InventoryItem } from "../host/inventory.js";
@@ -149,7 +149,7 @@ const objectChecks: Checks<InventoryItem> = {
     autoscaledPathOf(object),
   "KubeFed would give each cluster the whole of its minimum and maximum": ({ object }) => divisionOf(object),
   "KubeFed would give each cluster the whole of this budget": ({ type, object }, { inventory }) =>
-    isBudgetType(type.target) &&
+    type.name === "poddisruptionbudgets.policy" &&
     inventory.some(
       ({ object: workload, scheduled }) =>
         scheduled &&
