@@ -27,6 +27,7 @@ const longest = [
   "slips",
   "week",
   "takeovers",
+  "updates",
 ];
 
 class LongestFirst extends BaseSequencer {
