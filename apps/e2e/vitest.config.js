@@ -29,6 +29,7 @@ const longest = [
   "week",
   "takeovers",
   "waits",
+  "updates",
 ];
 
 class LongestFirst extends BaseSequencer {

@@ -12,6 +12,7 @@ import { Accidents } from "../testbed/storm/accidents.js";
 import { Audit } from "../testbed/storm/audit.js";
 import { guardModelOf } from "../testbed/storm/guard-model.js";
 import { guardScriptFor, shared } from "../testbed/storm/guard-script.js";
+import { HandEdits } from "../testbed/storm/hand-edits.js";
 import { Incidents } from "../testbed/storm/incidents.js";
 import { Lives } from "../testbed/storm/lives.js";
 import { modelOf } from "../testbed/storm/model.js";
@@ -99,6 +100,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   ];
   const operators = new Operators(stage, seed);
   const waits = new Waits(stage, tracks.controller);
+  const handEdits = new HandEdits(stage, seed);
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -118,6 +120,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     moves.prepare(),
     team.prepare(),
     operators.prepare(weather.proxies),
+    handEdits.prepare(),
   ]);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
@@ -131,6 +134,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     team.run(),
     operators.run(),
     waits.run(weather.runs),
+    handEdits.run(),
     weather.run(tracks),
   ]);
   // A breach explains more than the wait that it would leave to time out.

@@ -16,6 +16,7 @@ export { renderCopy, withoutServerFields, type RenderInput } from "./render/rend
 export {
   autoscaledPathOf,
   namedStrategy,
+  scalesToZero,
   sendsAnnotations,
   strategyOf,
   type RenderSource,

@@ -89,6 +89,12 @@ function without(a: JsonObject, b: JsonObject): JsonObject {
 
 const fieldsOf = (entries: Manager[]) => entries.map(({ fieldsV1 = {} }) => fieldsV1).reduce(union, {});
 
+/** All that we own, and all that others do. A field can be in both. */
+export const ownersOf = (copy: KubeObject) => ({
+  ours: fieldsOf(oursOf(copy)),
+  theirs: fieldsOf(theirsOf(copy)),
+});
+
 /**
  * The copy's managedFields with all that we wrote, and all that the template has, ours alone to apply. `applied` is a
  * dry run of that apply: it shows which fields the template shares with whoever made an adopted copy.
