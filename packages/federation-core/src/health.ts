@@ -17,6 +17,7 @@ export type { Fact, Surroundings, Witness } from "./health/rule/surroundings.js"
 export { healthOfCopy, isWorkloadType, witnessesFor, type HealthRules } from "./health/rules.js";
 export { planStatus } from "./health/status.js";
 export { fitStatus } from "./health/status-size.js";
+export { stuckPodsOf } from "./health/stuck-pods.js";
 export {
   causeInWorkload,
   needsEvents,

@@ -87,7 +87,8 @@ function followHalt<R extends Revision>(rollout: Rollout<R>, groups: Group<R>[],
   const returning = groups.map((group) => ({
     ...group,
     clusters: group.clusters.filter(({ pin, isUnchanged }) =>
-      pin.cause === "Return" ? !isUnchanged : pin.cause === "Joined" && !pin.isSettled),
+      pin.cause === "Return" ? !isUnchanged : pin.cause === "Joined" && !pin.isSettled,
+    ),
   }));
   const decision = followLastGood(rollout, returning, nowMs);
   return decision.phase === "Complete" ? { ...decision, phase: "RolledBack" } : decision;

@@ -123,7 +123,9 @@ export function runStages<R extends Revision>(
     admitted.push(...stage.admitted);
     if (wait) return { admitted, passed, wait };
     admitted.push(
-      ...group.clusters.filter(({ isUnchanged, pin }) => isUnchanged && pin.revision !== turn.rollout.revision),
+      ...group.clusters.filter(
+        ({ isUnchanged, pin }) => isUnchanged && pin.revision !== turn.rollout.revision,
+      ),
     );
     if (!passed.some(({ stage }) => stage === group.name))
       passed.push({ stage: group.name, ...(provesNothing(group) && { provedNothing: true }) });

@@ -35,9 +35,21 @@ export interface MemberCopies {
     goal: Goal<"present"> | undefined,
     writer: Writer | undefined,
   ): Promise<{ copy: Stored; isCurrent: boolean } | undefined>;
-  /** `onNews` names a key whose health may read differently after that long. */
-  diagnose(tasks: TaskGroup, rules: HealthRules, onNews: (key: string, delayMs: number) => void): Diagnostics;
+  diagnose(tasks: TaskGroup, terms: DiagnosisTerms): Diagnostics;
   countReplicas(tasks: TaskGroup, paths: SchedulingPaths, onCounted: (key: string) => void): ReplicaCounter;
+}
+
+/** Lets the pods that hold up a workload's update be deleted. */
+export interface PodPermit {
+  writer: Writer | undefined;
+  isGoingBack: boolean;
+}
+
+export interface DiagnosisTerms {
+  rules: HealthRules;
+  /** Names a key whose health may read differently after that long. */
+  onNews: (key: string, delayMs: number) => void;
+  permitFor: (key: string, cluster: string) => PodPermit | undefined;
 }
 
 export interface KnownSurroundings extends Surroundings {

@@ -42,7 +42,7 @@ export function memberCopiesOf(context: Context, caches: CopyCaches): MemberCopi
       const isCurrent = (await unlessError(TryAgain, trial))?.outcome.state === "current";
       return copy && { copy, isCurrent };
     },
-    diagnose: (tasks, rules, onNews) => new CopyDiagnostics({ tasks, context, caches, rules, onNews }),
+    diagnose: (tasks, terms) => new CopyDiagnostics({ tasks, context, caches, ...terms }),
     countReplicas: (tasks, paths, onCounted) =>
       replicaCounterOf({ tasks, context, caches, paths, onCounted }),
   };

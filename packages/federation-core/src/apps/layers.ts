@@ -34,7 +34,8 @@ export function layerFor(
   isPlacedBy: (revision: number) => boolean,
 ): Layer | undefined {
   return layers?.find(
-    ({ revision, through = Infinity }) => stepUnder(revisions.get(revision), id, isPlacedBy(revision)) <= through,
+    ({ revision, through = Infinity }) =>
+      stepUnder(revisions.get(revision), id, isPlacedBy(revision)) <= through,
   );
 }
 

@@ -76,7 +76,8 @@ export function placesOf(
   const namespaceId = entryIdOf(defaultTypes.namespaces.name, keyOf({ namespace, name: namespace }));
   const holders = new Set(view.holders(key));
   const isGoverned = typeof preferenceFor(view, key) === "object";
-  const hasNoShare = (name: string) => assignedTo(object, name, pathsOf(view, key.type)?.replicasPath ?? "") === 0;
+  const hasNoShare = (name: string) =>
+    assignedTo(object, name, pathsOf(view, key.type)?.replicasPath ?? "") === 0;
   const selections = new Map<string, string[]>();
 
   function placesUnder({ number, entries }: Revision, placement: PinnedPlacement): Places {
@@ -89,7 +90,9 @@ export function placesOf(
     // The scheduler takes a workload out of a cluster itself, once the others have its replicas.
     const placed =
       isGoverned || (placement.preferred && hasAnnotation(object, "split"))
-        ? select(object.spec.placement ?? {}).filter((name) => allowed.has(name) || holders.has(name) || hasNoShare(name))
+        ? select(object.spec.placement ?? {}).filter(
+            (name) => allowed.has(name) || holders.has(name) || hasNoShare(name),
+          )
         : [...allowed].filter((name) => !placement.preferred || holders.has(name));
     const inChoice = (names: Iterable<string>) => new Set([...names].filter(isChosen));
     return { allowed, eligible: chosen ? inChoice(allowed) : allowed, placed: inChoice(placed) };
@@ -123,7 +126,8 @@ export function stagedCandidates(
   if (!entry || !own || isAsBefore) return undefined;
   const places = placesOf(view, key, pins);
   const allows = (number: number | undefined, name: string) => places.get(number ?? 0)?.allowed.has(name);
-  const reachedIn = (name: string) => layerFor(entry.id, pins.layers.get(name), pins.revisions, () => true)?.revision;
+  const reachedIn = (name: string) =>
+    layerFor(entry.id, pins.layers.get(name), pins.revisions, () => true)?.revision;
   const names = view.clusters
     .map(({ name }) => name)
     .filter((name) => allows(lastGood, name) || allows(reachedIn(name), name));

@@ -166,7 +166,8 @@ export class ClaimLoop {
       const goalId = (stands ? previous?.goalIds.get(name) : undefined) ?? newGoalId;
       goalIds.set(name, goalId);
       const isGone = copy.goal === "absent" && confirmations.isAbsent(name, key, goalId);
-      if (copy.goal === "untouched" ? (held ??= inputs.holders(key)).includes(name) : !isGone) holders.push(name);
+      if (copy.goal === "untouched" ? (held ??= inputs.holders(key)).includes(name) : !isGone)
+        holders.push(name);
     }
     return { goalIds, holders };
   }

@@ -111,7 +111,11 @@ export function entriesFor(
     return healthIn(caches, { key, entry, outcome }, readiness, earlier);
   }
 
-  const named = lags ? [...desired.copies.keys()].filter((name) => holders.includes(name) || lags.has(name) || isUntouched(name)) : holders;
+  const named = lags
+    ? [...desired.copies.keys()].filter(
+        (name) => holders.includes(name) || lags.has(name) || isUntouched(name),
+      )
+    : holders;
   const clusters = desired.intent.goal === "blocked" ? [] : named.flatMap((name) => entryFor(name) ?? []);
   // A copy that is kept from being removed goes on serving, so its addresses stay.
   const serving = clusters.filter((entry) => isSelected(entry.name) || isStopped(entry));

@@ -12,6 +12,7 @@ import { isSameGeneration } from "../../fleet/federated-objects.js";
 import type { CopyEvent, Diagnostics } from "../../fleet/member-copies.js";
 import type { ClusterChange } from "../../fleet/member-list.js";
 import type { Pipeline } from "../../fleet/pipeline.js";
+import { podPermitFor } from "../../fleet/write-permits.js";
 import { startQueue } from "../../runtime/queue.js";
 import { StatusWriter } from "../../runtime/status-writer.js";
 import { entriesFor, withLags } from "./entries.js";
@@ -65,9 +66,11 @@ export class ReportLoop {
       givesWay: () => context.burst.isOn,
       handle: (key, priority) => this.#report(key, priority),
     });
-    this.diagnostics = caches.copies.diagnose(tasks, rules, (key, delayMs) =>
-      this.#queue.addAfter(key, delayMs, "background"),
-    );
+    this.diagnostics = caches.copies.diagnose(tasks, {
+      rules,
+      onNews: (key, delayMs) => this.#queue.addAfter(key, delayMs, "background"),
+      permitFor: (key, cluster) => podPermitFor(parts, key, cluster),
+    });
     parts.wakes.reports.subscribe(tasks, (key) => this.#queue.add(key));
     tasks.keepIn(context.metrics.stoppedCopies, this.#stopped);
 

@@ -72,7 +72,11 @@ describe("an undo of a release that pruned objects", () => {
     app.put("secrets", "token", { template: { data: { key: "b2xk" } }, placement: on("a", "b") });
     app.release("v1");
     await app.remove("configMaps", "settings-2");
-    expect([await app.after(minute), app.status().revision, app.takeMemberWrites()]).toEqual(["Complete: v1 v1 v1", 2, none]);
+    expect([await app.after(minute), app.status().revision, app.takeMemberWrites()]).toEqual([
+      "Complete: v1 v1 v1",
+      2,
+      none,
+    ]);
   });
 
   it("keeps them while only the app is deleted, and deletes them with its objects", async () => {
@@ -89,7 +93,11 @@ describe("an undo of a release that pruned objects", () => {
   it("gives a scheduled workload the replicas that it last had", async () => {
     const app = await memoryApp();
     const { preferences } = app.context.federation;
-    const spec = { targetKind: "FederatedDeployment", totalReplicas: 5, clusters: { a: { weight: 1 }, b: { weight: 4 } } };
+    const spec = {
+      targetKind: "FederatedDeployment",
+      totalReplicas: 5,
+      clusters: { a: { weight: 1 }, b: { weight: 4 } },
+    };
     preferences.put({ metadata: { namespace: "shop", name: "api" }, spec });
     app.put("deployments", "api", { template: deploymentOf("v1", 0), placement: on() });
     await app.clock.advance(minute);
@@ -114,15 +122,27 @@ describe("an undo of a release that pruned objects", () => {
 describe("a release is judged", () => {
   async function withSickWorker(member) {
     const app = await memoryApp({ deadline: "1m" });
-    app.put("deployments", "worker", { template: { spec: { replicas: 1, template: { spec: { containers: [{ image: "v1" }] } } } } });
+    app.put("deployments", "worker", {
+      template: { spec: { replicas: 1, template: { spec: { containers: [{ image: "v1" }] } } } },
+    });
     await app.clock.advance(minute);
-    const setWorker = (availableReplicas) => app.copies(member, "deployments").edit("shop/worker", { status: { availableReplicas } });
+    const setWorker = (availableReplicas) =>
+      app.copies(member, "deployments").edit("shop/worker", { status: { availableReplicas } });
     return { app, setWorker };
   }
 
   it.each(["a", "c"])("not on what was sick in %s before it, however that flaps", async (member) => {
     const { app, setWorker } = await withSickWorker(member);
-    app.edit({ spec: { rollout: { stages: [{ ...canary, soak: "20s" }, { ...production, soak: "20s" }] } } });
+    app.edit({
+      spec: {
+        rollout: {
+          stages: [
+            { ...canary, soak: "20s" },
+            { ...production, soak: "20s" },
+          ],
+        },
+      },
+    });
     setWorker(0);
     app.release("v2");
     await app.restart();
@@ -146,7 +166,10 @@ describe("a release is judged", () => {
     expect(await app.after(70_000)).toBe("Progressing: v1 v1 v1");
     expect([await app.after(minute), app.condition("Stalled")]).toMatchObject([
       "Failed: v1 v1 v1",
-      { reason: "RollbackStuck", message: expect.stringMatching(/^Revision 2 does not run yet in a: Deployment shop\/worker/) },
+      {
+        reason: "RollbackStuck",
+        message: expect.stringMatching(/^Revision 2 does not run yet in a: Deployment shop\/worker/),
+      },
     ]);
     setWorker(1);
     expect(await app.after(5000)).toBe("RolledBack: v1 v1 v1");
@@ -157,7 +180,8 @@ describe("a rollback", () => {
   it("shows what runs while the app is suspended or a cluster is away", async () => {
     const app = await memoryApp();
     const suspend = (value) => app.edit({ metadata: { annotations: { "fedkit.io/suspended": value } } });
-    const shown = () => app.status().clusters.map(({ revision, pinnedRevision = "" }) => `${revision}${pinnedRevision}`);
+    const shown = () =>
+      app.status().clusters.map(({ revision, pinnedRevision = "" }) => `${revision}${pinnedRevision}`);
     app.release("v2");
     await app.clock.advance(minute);
     suspend("true");
@@ -173,7 +197,11 @@ describe("a rollback", () => {
 
   it("removes what the release added whatever the members' clocks say, and names what stays", async () => {
     const app = await memoryApp();
-    app.servers.a.clock = { ...app.clock, noteStep: () => app.clock.noteStep(), date: () => app.clock.date() - 2 * minute };
+    app.servers.a.clock = {
+      ...app.clock,
+      noteStep: () => app.clock.noteStep(),
+      date: () => app.clock.date() - 2 * minute,
+    };
     app.put("configMaps", "added", { template: { data: {} } });
     app.put("claims", "data", { template: { spec: {} } });
     app.release("broken");

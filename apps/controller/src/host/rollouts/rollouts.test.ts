@@ -280,7 +280,10 @@ describe("a bad release", () => {
     app.release("v2");
     await app.clock.advance(2 * minute);
     app.request("undo", "1");
-    expect([await app.after(500), await app.after(5000)]).toEqual(["Progressing: v1 v1 v1", "RolledBack: v1 v1 v1"]);
+    expect([await app.after(500), await app.after(5000)]).toEqual([
+      "Progressing: v1 v1 v1",
+      "RolledBack: v1 v1 v1",
+    ]);
     app.release("v2");
     await app.restart();
     expect([await app.after(5 * minute), app.condition("Ready").reason]).toEqual([

@@ -11,7 +11,11 @@ const drained = { annotations: { "fedkit.io/drained": "true" } };
 const override = (clusterName, path, value) => ({ clusterName, clusterOverrides: [{ path, value }] });
 const image = "/spec/template/spec/containers/0/image";
 const restarts = (app) =>
-  app.inEach("deployments", "web", (copy) => copy.spec.template.metadata?.annotations["fedkit.io/restarted-for"]);
+  app.inEach(
+    "deployments",
+    "web",
+    (copy) => copy.spec.template.metadata?.annotations["fedkit.io/restarted-for"],
+  );
 const replicas = (app) => app.inEach("deployments", "web", (copy) => copy?.spec.replicas);
 
 describe("an approval", () => {
@@ -27,7 +31,12 @@ describe("an approval", () => {
   });
 
   it("that was given ahead releases nothing while an apply is half done, and a failure still goes back", async () => {
-    const app = await memoryApp({ stages: [{ ...canary, soak: "1m" }, { ...production, approval: true }] });
+    const app = await memoryApp({
+      stages: [
+        { ...canary, soak: "1m" },
+        { ...production, approval: true },
+      ],
+    });
     app.release("wrong");
     await app.clock.advance(10_000);
     app.request("approved", "production");
@@ -46,7 +55,10 @@ describe("a stage that can't try the change", () => {
     "has lost its labels": [(app) => app.change("a", { labels: {} }), "It matches no cluster"],
     "is unjoined": [(app) => app.members.unjoin("a"), "It matches no cluster"],
     "is down, and may be skipped": [(app) => app.change("a", { isReady: false }), "a is out of reach"],
-    "has no replica": [(app) => app.put("deployments", "web", idle), "It runs no replica of Deployment shop/web"],
+    "has no replica": [
+      (app) => app.put("deployments", "web", idle),
+      "It runs no replica of Deployment shop/web",
+    ],
   };
 
   it.each(Object.keys(slips))("waits for a person if its cluster %s", async (slip) => {
@@ -78,7 +90,10 @@ describe("a stage that can't try the change", () => {
 
   it("waits if the scheduler or the app's placement has left a drained canary", async () => {
     const app = await memoryApp({}, { isEmpty: true });
-    app.create({ rollout: soaking, placement: { groups: [{ name: "any", count: 2, prefer: [canary.clusterSelector] }] } });
+    app.create({
+      rollout: soaking,
+      placement: { groups: [{ name: "any", count: 2, prefer: [canary.clusterSelector] }] },
+    });
     app.release("v1");
     await app.clock.advance(minute);
     app.change("a", drained);
@@ -108,9 +123,15 @@ describe("a change that is not meant for a stage", () => {
     app.change("a", { ...drained, isReady: false });
     app.put("deployments", "web", { overrides: [override("b", image, "v2")] });
     expect(await app.after(10_000)).toBe("AwaitingApproval: v1 v1 v1");
-    expect(app.status().stages).toMatchObject([{ state: "Skipped" }, { soakSeconds: 60, approval: "Required" }]);
+    expect(app.status().stages).toMatchObject([
+      { state: "Skipped" },
+      { soakSeconds: 60, approval: "Required" },
+    ]);
     app.request("approved", "production");
-    expect([await app.after(minute), await app.after(10_000)]).toEqual(["Progressing: v1 v2 v1", "Complete: v1 v2 v1"]);
+    expect([await app.after(minute), await app.after(10_000)]).toEqual([
+      "Progressing: v1 v2 v1",
+      "Complete: v1 v2 v1",
+    ]);
     expect(app.takeMemberWrites()).toEqual({ ...none, b: ["replace deployments shop/web"] });
   });
 
@@ -138,7 +159,11 @@ describe("a cluster that a release adds", () => {
       },
     });
   const groupOf = (...values) => ({
-    placement: { groups: [{ name: "all", clusterSelector: { matchExpressions: [{ key: "site", operator: "In", values }] } }] },
+    placement: {
+      groups: [
+        { name: "all", clusterSelector: { matchExpressions: [{ key: "site", operator: "In", values }] } },
+      ],
+    },
   });
   const placeIn = (app, placement) => {
     app.put("deployments", "web", { placement });
@@ -150,15 +175,20 @@ describe("a cluster that a release adds", () => {
     "a preference": prefer,
     "a label": (app, ...names) => {
       placeIn(app, { clusterSelector: { matchLabels: { shop: "yes" } } });
-      for (const name of names) app.change(name, { labels: { ...app.members.get(name).labels, shop: "yes" } });
+      for (const name of names)
+        app.change(name, { labels: { ...app.members.get(name).labels, shop: "yes" } });
     },
   };
 
   async function runningInTwo(place, rollout = gated) {
     const app = await memoryApp(rollout, { isEmpty: true });
-    for (const site of ["a", "b", "c"]) app.change(site, { labels: { ...app.members.get(site).labels, site } });
+    for (const site of ["a", "b", "c"])
+      app.change(site, { labels: { ...app.members.get(site).labels, site } });
     // The scheduler keeps a copy with no replicas in a cluster that has no share.
-    app.images = () => app.inEach("deployments", "web", (copy) => (copy?.spec.replicas ? copy.spec.template.spec.containers[0].image : undefined));
+    app.images = () =>
+      app.inEach("deployments", "web", (copy) =>
+        copy?.spec.replicas ? copy.spec.template.spec.containers[0].image : undefined,
+      );
     app.create();
     app.release("v1");
     app.configure("1");
@@ -167,45 +197,61 @@ describe("a cluster that a release adds", () => {
     return app;
   }
 
-  it.each(Object.keys(ways))("by %s starts with its own values at its stage, and goes again with an undo", async (way) => {
-    const app = await runningInTwo(ways[way]);
-    const started = new Set();
-    app.servers.c.intercept = () => void (app.images().endsWith("-") || started.add(`${app.images().slice(-2)} ${app.marks().slice(4)}`));
-    app.release("v2");
-    app.put("configMaps", "settings", { overrides: [override("c", "/data/mark", "own")] });
-    await app.clock.settle();
-    ways[way](app, "a", "b", "c");
-    expect(await app.after(minute)).toBe("AwaitingApproval: v2 v1 -");
-    await app.restart();
-    app.request("approved", "production");
-    expect([await app.after(minute), app.marks()]).toEqual(["Complete: v2 v2 v2", "1 1 own"]);
-    expect([...started].filter((each) => each !== "v2 own")).toEqual([]);
-    expect(replicas(app)).toBe(way === "a preference" ? "2 2 2" : "1 1 1");
+  it.each(Object.keys(ways))(
+    "by %s starts with its own values at its stage, and goes again with an undo",
+    async (way) => {
+      const app = await runningInTwo(ways[way]);
+      const started = new Set();
+      app.servers.c.intercept = () =>
+        void (app.images().endsWith("-") || started.add(`${app.images().slice(-2)} ${app.marks().slice(4)}`));
+      app.release("v2");
+      app.put("configMaps", "settings", { overrides: [override("c", "/data/mark", "own")] });
+      await app.clock.settle();
+      ways[way](app, "a", "b", "c");
+      expect(await app.after(minute)).toBe("AwaitingApproval: v2 v1 -");
+      await app.restart();
+      app.request("approved", "production");
+      expect([await app.after(minute), app.marks()]).toEqual(["Complete: v2 v2 v2", "1 1 own"]);
+      expect([...started].filter((each) => each !== "v2 own")).toEqual([]);
+      expect(replicas(app)).toBe(way === "a preference" ? "2 2 2" : "1 1 1");
 
-    app.request("undo", "1");
-    expect([await app.after(minute), replicas(app)]).toEqual([
-      "RolledBack: v1 v1 -",
-      way === "a preference" ? "3 3 0" : "1 1 -",
-    ]);
-    app.request("retry");
-    await app.clock.advance(minute);
-    app.request("approved", "production");
-    expect(await app.after(minute)).toBe("Complete: v2 v2 v2");
-  });
+      app.request("undo", "1");
+      expect([await app.after(minute), replicas(app)]).toEqual([
+        "RolledBack: v1 v1 -",
+        way === "a preference" ? "3 3 0" : "1 1 -",
+      ]);
+      app.request("retry");
+      await app.clock.advance(minute);
+      app.request("approved", "production");
+      expect(await app.after(minute)).toBe("Complete: v2 v2 v2");
+    },
+  );
 
-  it.each(Object.keys(ways).slice(0, 3))("in the place of the canary, by %s, has the app before the canary loses it", async (way) => {
-    const app = await runningInTwo(ways[way]);
-    ways[way](app, "b", "c");
-    expect(await app.after(5 * minute)).toBe("AwaitingApproval: v1 v1 -");
-    app.request("approved", "production");
-    expect([await app.after(1000), await app.after(minute)]).toEqual(["Progressing: v1 v1 v1", "Complete: - v1 v1"]);
-    app.request("undo", "1");
-    expect([await app.after(1000), await app.after(minute)]).toEqual(["Progressing: v1 v1 v1", "RolledBack: v1 v1 -"]);
-  });
+  it.each(Object.keys(ways).slice(0, 3))(
+    "in the place of the canary, by %s, has the app before the canary loses it",
+    async (way) => {
+      const app = await runningInTwo(ways[way]);
+      ways[way](app, "b", "c");
+      expect(await app.after(5 * minute)).toBe("AwaitingApproval: v1 v1 -");
+      app.request("approved", "production");
+      expect([await app.after(1000), await app.after(minute)]).toEqual([
+        "Progressing: v1 v1 v1",
+        "Complete: - v1 v1",
+      ]);
+      app.request("undo", "1");
+      expect([await app.after(1000), await app.after(minute)]).toEqual([
+        "Progressing: v1 v1 v1",
+        "RolledBack: v1 v1 -",
+      ]);
+    },
+  );
 
   it("is what a cluster counts as that joins while its own values wait for their stage", async () => {
     const app = await memoryApp(gated);
-    app.put("configMaps", "settings", { template: { data: { mark: "2" } }, overrides: [override("d", "/data/mark", "own")] });
+    app.put("configMaps", "settings", {
+      template: { data: { mark: "2" } },
+      overrides: [override("d", "/data/mark", "own")],
+    });
     await app.clock.advance(minute);
     app.join("d", {});
     expect([await app.after(minute), app.marks()]).toEqual(["AwaitingApproval: v1 v1 v1 -", "2 1 1 -"]);
@@ -236,7 +282,10 @@ describe("what runs is the baseline", () => {
 
   it.each([
     ["is there", () => undefined],
-    ["has gone with its records", (app) => (app.context.federation.apps.erase("shop/shop"), app.loseRecords())],
+    [
+      "has gone with its records",
+      (app) => (app.context.federation.apps.erase("shop/shop"), app.loseRecords()),
+    ],
   ])("under a mistyped name, when the old app %s", async (_, befall) => {
     const app = await memoryApp();
     app.configure("2");
@@ -247,7 +296,11 @@ describe("what runs is the baseline", () => {
     befall(app);
     await app.restart();
     await app.clock.advance(minute);
-    expect([statusOf(app, "shpo").phase, app.images(), restarts(app)]).toEqual(["RolledBack", "v1 v1 v1", "2 2 2"]);
+    expect([statusOf(app, "shpo").phase, app.images(), restarts(app)]).toEqual([
+      "RolledBack",
+      "v1 v1 v1",
+      "2 2 2",
+    ]);
     expect(app.takeMemberWrites()).toEqual({ ...none, a: Array(2).fill("replace deployments shop/web") });
 
     moveTo(app, "shop", "v2", gated);
@@ -260,18 +313,30 @@ describe("what runs is the baseline", () => {
 
   it("for a workload that moves to an app that runs already, even in the middle of a rollout", async () => {
     const app = await memoryApp(gated);
-    app.context.federation.apps.put({ metadata: { namespace: "shop", name: "other" }, spec: { rollout: gated } });
+    app.context.federation.apps.put({
+      metadata: { namespace: "shop", name: "other" },
+      spec: { rollout: gated },
+    });
     app.put("secrets", "token", { template: { data: {} } }, inApp("other"));
     app.release("unproven");
     await app.clock.advance(minute);
     moveTo(app, "other", "broken");
     await app.clock.advance(minute);
-    expect([statusOf(app, "other").phase, app.images(), app.status().phase]).toEqual(["RolledBack", "v1 v1 v1", "Complete"]);
+    expect([statusOf(app, "other").phase, app.images(), app.status().phase]).toEqual([
+      "RolledBack",
+      "v1 v1 v1",
+      "Complete",
+    ]);
   });
 
   it("for objects that were in no app, each cluster with its own values, and repairs them from it", async () => {
     const app = await memoryApp(gated, { isEmpty: true });
-    app.put("deployments", "web", { template: deploymentOf("v1"), overrides: [override("c", image, "own")] }, {});
+    app.put(
+      "deployments",
+      "web",
+      { template: deploymentOf("v1"), overrides: [override("c", image, "own")] },
+      {},
+    );
     await app.clock.advance(minute);
     app.takeMemberWrites();
     app.create();
@@ -339,7 +404,8 @@ describe("what runs is the baseline", () => {
   it("when only the revisions' Secrets are lost", async () => {
     const app = await memoryApp();
     const secrets = app.host.resource({ plural: "secrets" });
-    for (const key of [...secrets.objects.keys()].filter((each) => each.includes("revision"))) secrets.erase(key);
+    for (const key of [...secrets.objects.keys()].filter((each) => each.includes("revision")))
+      secrets.erase(key);
     app.release("broken");
     await app.restart();
     expect([await app.after(minute), app.takeMemberWrites().b]).toEqual(["RolledBack: v1 v1 v1", []]);

@@ -1,30 +1,11 @@
-import { appOf } from "@fedkit/federation-core/api";
-import { suspensionOf } from "@fedkit/federation-core/placement";
 import { containmentOf, fateKeyOf, type Fate, type Fates } from "@fedkit/federation-core/safety";
-import { refOf, type ResourceType } from "@fedkit/kube-client";
-import type { Cluster } from "../../fleet/member-list.js";
+import type { ResourceType } from "@fedkit/kube-client";
 import type { Pipeline } from "../../fleet/pipeline.js";
+import { isSuspendedNow } from "../../fleet/write-permits.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
 import type { CopyCaches } from "../caches/copy-caches.js";
 
 type FateSources = Pick<Pipeline, "claims" | "outcomes" | "view"> & { caches: CopyCaches };
-
-/** Goes by the caches, so that a suspension applies at once, however many claims wait to be planned again. */
-export function isSuspendedNow(
-  { caches, view }: Pick<FateSources, "caches" | "view">,
-  key: string,
-  cluster?: Cluster,
-): boolean {
-  const object = caches.objects.get(key);
-  const [app, { namespace = "" }] = [object && appOf(object), object?.metadata ?? refOf(key)];
-  const scopes = {
-    object,
-    app: app && view.app(app),
-    namespace: view.namespace(namespace),
-    cluster: cluster?.object,
-  };
-  return suspensionOf(scopes) !== undefined;
-}
 
 function fateOf(sources: FateSources, key: string, cluster: string): Fate | undefined {
   const { caches, claims, outcomes } = sources;

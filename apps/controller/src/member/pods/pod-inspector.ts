@@ -1,12 +1,6 @@
 import { isForbidden } from "@fedkit/federation-client/internal";
 import { catching } from "@fedkit/federation-core/api";
-import {
-  causeInWorkload,
-  needsEvents,
-  type HealthRules,
-  type PodCause,
-  type PodOwner,
-} from "@fedkit/federation-core/health";
+import { causeInWorkload, needsEvents, type PodCause, type PodOwner } from "@fedkit/federation-core/health";
 import {
   KubeError,
   builtInTypes,
@@ -17,10 +11,12 @@ import {
   type Stored,
 } from "@fedkit/kube-client";
 import { sleep, type Priority, type WorkQueue } from "@fedkit/wait-utils";
+import type { DiagnosisTerms } from "../../fleet/member-copies.js";
 import type { LoopParts } from "../../runtime/context.js";
 import { eventsAbout } from "../../runtime/events.js";
 import { startQueue } from "../../runtime/queue.js";
 import type { CopyCaches, MemberCache } from "../caches/copy-caches.js";
+import { removeStuckPods } from "./pod-remover.js";
 
 /** A workload that is ready sooner costs no request. */
 const firstLookMs = 2000;
@@ -37,12 +33,11 @@ interface Inspection {
   periodMs: number;
   isLastLook: boolean;
   finding?: { cause: PodCause | undefined };
+  removed: Set<string>;
 }
 
-export interface InspectorParts extends LoopParts {
+export interface InspectorParts extends LoopParts, DiagnosisTerms {
   caches: CopyCaches;
-  rules: HealthRules;
-  onNews: (key: string, delayMs: number) => void;
 }
 
 const revisionOf = ({ metadata }: Stored) => `${metadata.uid} ${metadata.generation ?? 0}`;
@@ -78,7 +73,13 @@ export class PodInspector {
     const known = this.#inspections.get(key);
     const finding = known?.revision === revision ? known.finding : undefined;
     if (known?.revision !== revision || known.isLastLook !== isLastLook) {
-      this.#inspections.set(key, { revision, periodMs: firstLookMs, isLastLook, finding });
+      this.#inspections.set(key, {
+        revision,
+        periodMs: firstLookMs,
+        isLastLook,
+        finding,
+        removed: new Set(),
+      });
       this.#queue.addAfter(key, firstLookMs, this.#priorityOfNews());
     }
     return finding;
@@ -110,7 +111,7 @@ export class PodInspector {
     }
 
     const startedAt = context.clock.now();
-    const finding = await this.#look(copy).catch(catching(KubeError, findingAfter));
+    const finding = await this.#look(key, copy, inspection).catch(catching(KubeError, findingAfter));
     if (this.#inspections.get(key) === inspection) {
       const isNews = finding !== undefined && !jsonEqual(finding, inspection.finding);
       inspection.periodMs = isNews ? firstLookMs : Math.min(longestPeriodMs, inspection.periodMs * 2);
@@ -125,8 +126,8 @@ export class PodInspector {
     await sleep(Math.min(longestPeriodMs, Math.max(pauseMs, 4 * tookMs)), timing);
   }
 
-  async #look(copy: Stored): Promise<Inspection["finding"]> {
-    const { tasks, context, member, owner } = this.#parts;
+  async #look(key: string, copy: Stored, { removed }: Inspection): Promise<Inspection["finding"]> {
+    const { tasks, context, caches, member, owner, permitFor } = this.#parts;
     const selector = valueAt(copy, "spec", "selector");
     if (!isJsonObject(selector)) return { cause: undefined };
     const matching = await member.client.resource(builtInTypes.pods).list({
@@ -136,6 +137,9 @@ export class PodInspector {
       fieldSelector: "status.phase!=Succeeded",
     });
     const pods = matching.filter((pod) => owner.owns(copy, pod));
+    const permit = permitFor(key, member.cluster);
+    const isAsSeen = caches.copy(member.cluster, key)?.metadata.generation === copy.metadata.generation;
+    if (permit && isAsSeen) await removeStuckPods(this.#parts, permit, { copy, pods, removed });
     const events = needsEvents(owner, copy, pods)
       ? await eventsAbout(member.client, copy.metadata, tasks, "FailedCreate")
       : [];

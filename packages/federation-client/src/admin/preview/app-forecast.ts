@@ -1,7 +1,8 @@
 import {
   appKeyOf,
   appOf,
-  fleetApps, isDrained,
+  fleetApps,
+  isDrained,
   listSome,
   type ClusterLabels,
   type FleetApp,
@@ -91,7 +92,9 @@ function waitsForPerson(
   }));
   const started = { ...record, rollout: startRollout(record.rollout, revision) };
   const untested = untestedStages({ ...terms, record: started, survey: { sites, objects, isStale: false } });
-  return [...untested].map(([stage, why]) => `Stage ${stage} can't try this revision, and will wait for a person. ${why}`);
+  return [...untested].map(
+    ([stage, why]) => `Stage ${stage} can't try this revision, and will wait for a person. ${why}`,
+  );
 }
 
 async function forecastRollout(
@@ -160,7 +163,8 @@ async function forecastRollout(
   });
   const dropping =
     dropped.length > 0 ? [`It also deletes ${listSome(dropped)}, which an undo had brought back`] : [];
-  const waits = record && start === "Stages" ? waitsForPerson(view, own, { strategy, record, revisions }, revision) : [];
+  const waits =
+    record && start === "Stages" ? waitsForPerson(view, own, { strategy, record, revisions }, revision) : [];
   return {
     pins: { ...ending, layers: new Map(view.clusters.map((cluster) => [cluster.name, layersIn(cluster)])) },
     starts: start !== "None",

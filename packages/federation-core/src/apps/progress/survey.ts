@@ -61,8 +61,11 @@ export interface AppSurvey {
   leftovers?: readonly string[] | undefined;
 }
 
-export const isPlacedBy = (revision: number, { places }: Pick<SurveyedObject, "places">, cluster: string): boolean =>
-  places.get(revision)?.placed.has(cluster) ?? false;
+export const isPlacedBy = (
+  revision: number,
+  { places }: Pick<SurveyedObject, "places">,
+  cluster: string,
+): boolean => places.get(revision)?.placed.has(cluster) ?? false;
 
 export const isEligibleUnder = (
   revision: number,
@@ -81,5 +84,7 @@ export function differsIn(
   if (had !== has) return true;
   const [before, after] = [from, to].map((revision) => revisions.get(revision)?.entries.get(object.entry.id));
   const [held, holds] = [from, to].map((revision) => had || isPlacedBy(revision, object, name));
-  return held && holds && before && after ? !isSameIn(cluster, before, after) : held !== holds && !(before && after);
+  return held && holds && before && after
+    ? !isSameIn(cluster, before, after)
+    : held !== holds && !(before && after);
 }

@@ -1,0 +1,94 @@
+// What a release's model needs real servers for. Its rules are tested row by row in apps/controller/src/host/rollouts.
+import { apply, approveRollout, undoRollout } from "@fedkit/federation-client/admin";
+import { builtInTypes } from "@fedkit/kube-client";
+import { defaultControllers } from "@fedkit/local-clusters";
+import { describe, expect, it } from "vitest";
+import { comesToMatch, eventually } from "../testbed/observe.js";
+import { badImage, canary, gated, openApp, password, production, web } from "../testbed/release.js";
+import { manifest, workload } from "../testbed/samples.js";
+import { Testbed, calmHealth } from "../testbed/testbed.js";
+
+const bed = await Testbed.federated({ config: calmHealth, controllers: defaultControllers });
+await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
+await bed.federation.clusters.patch(bed.federation.systemRef("a"), {
+  metadata: { labels: { ring: "canary" } },
+});
+const { configMaps, pods, secrets } = builtInTypes;
+const hasty = { stages: [canary, production], deadline: "12s" };
+
+describe.concurrent("going back", () => {
+  it("deletes the pod that keeps a StatefulSet from its old version, and no other", async () => {
+    const app = await openApp(bed, hasty);
+    const db = (image) => manifest("StatefulSet", "db", workload("db", { replicas: 2, image }), "apps/v1");
+    const running = async () =>
+      (await bed.clients.a.resource(pods).list({ namespace: app.namespace })).map(({ metadata, spec }) => ({
+        uid: metadata.uid,
+        image: spec.containers[0].image,
+      }));
+    await (await app.store([db("db:1")])).waitUntilReady();
+    const [first] = await running();
+    await app.store([db(badImage)]);
+    await app.reaches("RolledBack", 2);
+    expect(await running()).toEqual([first, { uid: expect.any(String), image: "db:1" }]);
+  });
+
+  it("brings back what was pruned, and lists all that it changes", async () => {
+    const app = await openApp(bed, { stages: [canary, production] });
+    const release = (number) => [
+      manifest("ConfigMap", `cfg-${number}`, { data: { number: String(number) } }),
+      web(`web:${number}`),
+      password(`key-${number}`),
+    ];
+    const held = async (name) => (await app.copies(configMaps, name)).map(Boolean);
+    for (const number of [1, 2]) await (await app.store(release(number), { prune: true })).waitUntilReady();
+    await eventually(() => held("cfg-1")).toEqual([false, false]);
+
+    const { stdout } = await app.rollout("undo");
+    for (const line of [/ConfigMap \S*cfg-1/, /ConfigMap \S*cfg-2/, /Secret \S*db/, /Deployment \S*web/])
+      expect(stdout).toMatch(line);
+    expect(stdout).not.toContain("key-");
+    await app.reaches("RolledBack", 2);
+    expect([await held("cfg-1"), await held("cfg-2"), await app.images()]).toEqual([
+      [true, true],
+      [false, false],
+      ["web:1", "web:1"],
+    ]);
+    expect((await app.copies(secrets, "db")).map(({ data }) => atob(data.password))).toEqual([
+      "key-1",
+      "key-1",
+    ]);
+  });
+
+  it.for([
+    ["a mistyped app name", { app: { name: "shpo", rollout: hasty } }],
+    ["no app", {}],
+  ])("takes what runs under %s as the last good revision", async ([, policy]) => {
+    const app = await openApp(bed, hasty);
+    const manifests = [web("web:1"), password("first")];
+    await (
+      await apply(bed.host, { ...app.query, manifests, policy: { ...policy, rules: [] } })
+    ).waitUntilReady();
+    const before = await app.productionWrites();
+    await app.store([web(badImage), password("second")], { prune: true });
+    await comesToMatch(app.report, { phase: "RolledBack" });
+    expect([await app.images(), await app.productionWrites()]).toEqual([["web:1", "web:1"], before]);
+    expect((await app.copies(secrets, "db")).map(({ data }) => atob(data.password))).toEqual([
+      "first",
+      "first",
+    ]);
+  });
+
+  it("lets no approval release what an apply has just replaced", async () => {
+    const app = await openApp(bed, gated);
+    await (await app.store([web("web:1"), password("first")])).waitUntilReady();
+    await app.store([web("web:wrong"), password("first")]);
+    await app.reaches("AwaitingApproval", 2);
+    const before = await app.productionWrites();
+    await app.store([web("web:fixed"), password("first")]);
+    await expect(approveRollout(bed.host, { ...app.query, revision: 2 })).rejects.toThrow();
+    await app.reaches("AwaitingApproval", 3);
+    expect(await app.productionWrites()).toEqual(before);
+    await undoRollout(bed.host, app.query);
+    await comesToMatch(app.images, ["web:1", "web:1"]);
+  });
+});
