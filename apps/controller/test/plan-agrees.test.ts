@@ -126,6 +126,11 @@ it.each(
       history: [{ edit: { "app.isSuspended": true } }, { edit: { "app.group": { count: 2 } } }],
       edit: { "data.exists": false },
     },
+    "a cluster that joins the team's never gets what the same release takes from it": {
+      team: { placement: { clusterSelector: { matchLabels: { region: "eu" } } } },
+      fleet: { "app.exists": true, "a.labels": { region: "us" }, "b.labels": { region: "eu" } },
+      edit: { "a.labels": { region: "eu" }, "web.placement": on() },
+    },
     "replicas that wait for their replacements go in the end": {
       fleet: { "preference.exists": true, "app.exists": true, "app.group": { count: 1 } },
       edit: { "app.group": everywhere },

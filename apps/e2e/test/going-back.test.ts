@@ -64,18 +64,27 @@ describe.concurrent("going back", () => {
     ["no app", {}],
   ])("takes what runs under %s as the last good revision", async ([, policy]) => {
     const app = await openApp(bed, hasty);
-    const manifests = [web("web:1"), password("first")];
+    const generated = (name) => manifest("ConfigMap", name, { data: { name } });
+    const manifests = [web("web:1"), password("first"), generated("cfg-1")];
     await (
       await apply(bed.host, { ...app.query, manifests, policy: { ...policy, rules: [] } })
     ).waitUntilReady();
     const before = await app.productionWrites();
-    await app.store([web(badImage), password("second")], { prune: true });
+    const uids = async (name) => (await app.copies(configMaps, name)).map((copy) => copy?.metadata.uid);
+    const held = await uids("cfg-1");
+    await app.store([web(badImage), password("second"), generated("cfg-2")], { prune: true });
     await comesToMatch(app.report, { phase: "RolledBack" });
     expect([await app.images(), await app.productionWrites()]).toEqual([["web:1", "web:1"], before]);
+    expect([await uids("cfg-1"), await uids("cfg-2")]).toEqual([held, [undefined, undefined]]);
     expect((await app.copies(secrets, "db")).map(({ data }) => atob(data.password))).toEqual([
       "first",
       "first",
     ]);
+
+    await (
+      await app.store([web("web:2"), password("second"), generated("cfg-2")], { prune: true })
+    ).waitUntilReady();
+    await eventually(() => uids("cfg-1")).toEqual([undefined, undefined]);
   });
 
   it("lets no approval release what an apply has just replaced", async () => {

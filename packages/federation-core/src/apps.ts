@@ -33,7 +33,14 @@ export {
 export { revisionsInUse, targetOf, withLayers, type HistoryItem, type RolloutRecord } from "./apps/record.js";
 export { untestedStages } from "./apps/progress/untested.js";
 export { requestedUndo, waiverOf, withApprovals, withRequestedRetry } from "./apps/requests.js";
-export { differFromCopies, restartOf, type Arrival, type RunningCopy } from "./apps/revisions/baseline.js";
+export {
+  differFromCopies,
+  isPrunedOnArrival,
+  noFormerApp,
+  restartOf,
+  type Arrival,
+  type RunningCopy,
+} from "./apps/revisions/baseline.js";
 export { changesBetween, type EntryChange } from "./apps/revisions/changes.js";
 export {
   describeEntry,

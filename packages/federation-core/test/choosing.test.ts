@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { usableStrategy } from "../src/apps/strategy.js";
+import { placementRules } from "../src/apps/strategy.js";
 import { explainChoice } from "../src/apps/choosing/explain-choice.js";
 import { planChoice } from "../src/apps/choosing/plan-choice.js";
 
@@ -31,7 +31,7 @@ class ModelApp {
           ? { state: "available", sinceMs: 0 }
           : { state: "failed", sinceMs: downSinceMs },
     }));
-    const { placement: rules } = usableStrategy({ spec: { placement: this.placement } }).strategy;
+    const rules = placementRules({ spec: { placement: this.placement } }, this.placement.groups);
     const { key, rebalance, nowMs, choice: stored, sickSinceMs } = this;
     return { key, rebalance, nowMs, stored, sickSinceMs, rules, clusters, brakeWindowMs: minute };
   }

@@ -19,7 +19,7 @@ it("writes nothing when a team gets an account, and from then on as that account
     app.configure(`as ${clusterRole}`);
     await app.clock.advance(minute);
     expect(binding()?.roleRef.name).toBe(clusterRole);
-    expect(app.takeMemberWrites().a.at(-1)).toMatch(/configmaps shop\/settings/);
+    expect(app.takeMemberWrites().a).toContain("replace configmaps shop/settings");
   }
   expect([...app.servers.a.impersonated]).toEqual(["system:serviceaccount:shop:deployer"]);
 });

@@ -5,7 +5,7 @@ import { annotations } from "./names.js";
 
 const carrying = (name, text) => ({ metadata: { annotations: { [annotations[name]]: text } } });
 const plainTexts =
-  "appliedTotal appNamespace autoscaled clusterName deleteOptions holdersJoined host hostId input memberId notCarried rebalance replacedBy restartedFor runFor source sourceProblem templateAnnotations tlsServerName updateStrategy";
+  "appliedTotal appNamespace autoscaled clusterName deleteOptions holdersJoined host hostId input lastApp memberId notCarried rebalance replacedBy restartedFor runFor source sourceProblem templateAnnotations tlsServerName updateStrategy";
 const lists =
   "adopt approved approvedRemovals dns heldRemovals holders notOwnedBy ownedAnnotations ownedLabels ownedPullSecrets retry undo";
 const flags =
@@ -19,6 +19,7 @@ const documents = {
     key: "shop/web",
     clusters: [{ min: 1, max: 4, name: "a", preference: { weight: 1 } }],
   },
+  heartbeat: { by: "leader", answers: true, behind: { "fleetapps.fedkit.io": ["0a1b2c3d"] } },
   formerMarks: { "east.example.test": "hub-1" },
   runs: { a: { uid: "1", specVersion: "2", result: "Complete" } },
   selectedBy: [{ own: { matchLabels: { tier: "edge" } }, namespace: {} }],

@@ -91,7 +91,8 @@ export const annotations = {
   appSuspended: "fedkit.io/app-suspended",
   /**
    * fedkit sets this annotation on a federated object. It names the app whose revisions the copies were last written
-   * from, so that another app can take over its last good revision, and so that a lost record is noticed.
+   * from, so that another app can take over its last good revision, and so that a lost record is noticed. `apply` sets it to
+   * `none` on an object that it prunes as the others enter their first app.
    */
   lastApp: "fedkit.io/last-app",
   /**

@@ -53,12 +53,24 @@ function admitNewcomers({ record, revisions, survey, isReplaced }: AdvanceInput)
   const pinned = new Set(record.clusters.map(({ name }) => name));
   const isNew = ({ name }: SurveyedCluster) => !pinned.has(name) && !isFailover;
   const isUnsettled = isReplaced || (survey.isStale && latest !== lastGood);
-  const sites = survey.sites.filter((site) => site.role && !(isUnsettled && isNew(site)));
   const isAdded = (site: SurveyedCluster) =>
     latest &&
     lastGood &&
     survey.objects.some((object) => isEligibleUnder(latest.number, object, site.name)) &&
     hasOwnValuesFor(site, latest, lastGood);
+  /** It would be given a copy only to lose it again. */
+  const isBeingLeft = ({ name }: SurveyedCluster) =>
+    latest &&
+    !record.rollout.halt &&
+    survey.objects.some(
+      (object) =>
+        latest.entries.has(object.entry.id) &&
+        isEligibleUnder(record.rollout.lastGood, object, name) &&
+        !isEligibleUnder(latest.number, object, name),
+    );
+  const waits = (site: SurveyedCluster) =>
+    isNew(site) && (isUnsettled || (isBeingLeft(site) && !isAdded(site)));
+  const sites = survey.sites.filter((site) => site.role && !waits(site));
   const added = sites.filter((site) => isNew(site) && isAdded(site));
   return { sites, added: added.map(({ name }) => name) };
 }

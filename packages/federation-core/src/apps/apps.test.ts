@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { defaultTypes } from "../api/resources/federated-type.js";
 import { federateManifests } from "../manifests/manifests.js";
-import { hasConfigChanged } from "./revisions/config-use.js";
+import { configUsedBy } from "./revisions/config-use.js";
 import { entryOf } from "./revisions/content.js";
 import { stepOf } from "./revisions/order.js";
 
@@ -76,7 +76,7 @@ it("orders definitions, pre- hooks by weight, configuration, workloads and post-
 const entry = (type, spec, annotations?) =>
   entryOf(defaultTypes[type], { metadata: { namespace: "shop", name: "web", annotations }, spec });
 
-it("leaves placement and the scheduler's split out of a revision, but not an author's replicas", () => {
+it("leaves placement and the scheduler's split out of an entry's digest, but not an author's replicas", () => {
   const replicas = (value) => ({ clusterName: "a", clusterOverrides: [{ path: "/spec/replicas", value }] });
   const digestOf = (spec, annotations?) =>
     entry("deployments", { template: {}, ...spec }, annotations).digest;
@@ -100,9 +100,6 @@ it.for([
     },
   ],
   [false, { template: { envFrom: [{ configMapRef: { name: "web" } }, { secretRef: { name: "other" } }] } }],
-])("finds that a changed Secret is used (%s) by %j", ([isUsed, spec]) => {
-  const [before, after] = ["1", "2"]
-    .map((key) => entry("secrets", { template: { data: { key } } }))
-    .map((each) => new Map([[each.id, each]]));
-  expect(hasConfigChanged(entry("deployments", spec), before, after)).toBe(isUsed);
+])("finds that a Secret is used (%s) by %j", ([isUsed, spec]) => {
+  expect(configUsedBy(entry("deployments", spec)).includes(entry("secrets", {}).id)).toBe(isUsed);
 });

@@ -80,7 +80,7 @@ export function baselineFor(
   if (!record && isInstall(arrivals)) return undefined;
   const lastGood = revisions.get(record?.rollout.lastGood ?? 0);
   const running = arrivals
-    .filter(({ copies }) => !lastGood || copies.length > 0)
+    .filter(({ copies, isPruned }) => !lastGood || isPruned || copies.length > 0)
     .flatMap((each) => baselineOf(each) ?? []);
   const entries = new Map([...(lastGood?.entries ?? []), ...byId(running)]);
   const number = (record?.lastNumber ?? 0) + 1;

@@ -10,6 +10,7 @@ import type { Content } from "../render/renderings.js";
 import { layerFor, type Layer } from "./layers.js";
 import type { AppPins } from "./pins.js";
 import type { ObjectPlaces } from "./progress/survey.js";
+import { isPrunedOnArrival } from "./revisions/baseline.js";
 import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
 import { isAmong, occasionsOf } from "./revisions/order.js";
 import { isSameEntry, isSameIn, restartIn } from "./revisions/revision.js";
@@ -54,6 +55,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
   const latest = entryAt(rollout?.revision);
   const own = entryOf(type, object, latest?.replicasPath);
   const isInLatest = isDeleted ? !latest : latest?.digest === own.digest;
+  const isUnrecorded = isDeleted ? isPrunedOnArrival(object, id, revisions) : !latest;
   const isOnLatest = (layer: Layer) => layer.revision === rollout?.revision;
 
   /** A hook's Job is made again for each rollout, as Helm does it. */
@@ -101,7 +103,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
     const layer = isRebuilt ? undefined : layerFor(id, layers.get(name), revisions, isPlacedBy);
     const lag = lagOf(pins, isInLatest, layer);
     // What it runs has yet to be recorded.
-    if (!isDeleted && !latest) return { goal: "untouched", lag };
+    if (isUnrecorded) return { goal: "untouched", lag };
     const isWanted = wanted.has(name) && !isDeleted;
     if (!wanted.has(name) && ![...places.keys()].some(isPlacedBy)) return { goal: "absent" };
     if (!layer || !revisions.has(layer.revision)) return { goal: "untouched", lag };
@@ -136,7 +138,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
           }
         : undefined,
     isInLastGood: entryAt(rollout?.lastGood) !== undefined,
-    isRecorded: latest !== undefined,
+    isRecorded: !isUnrecorded,
     copyIn,
   };
 }

@@ -26,7 +26,7 @@ export interface Staging {
   readonly places: ObjectPlaces;
   /** The clusters where going back leaves the copy as it is. */
   readonly stays: readonly string[];
-  /** Whether the app's latest revision has the object. */
+  /** Whether the app has taken the object into its revisions. */
   readonly isRecorded: boolean;
   /** By cluster, why its copy is not to be as the object says. */
   readonly lags: ReadonlyMap<string, string>;

@@ -76,8 +76,7 @@ export async function storeClaim(parts: WriterParts, key: string, claim: Claim):
       holders.flatMap((name) => members.get(name) ?? []),
     ),
     ...(isAppSuspended !== undefined && { appSuspended: isAppSuspended }),
-    ...(intent.goal === "propagate" &&
-      (staging?.isRecorded ?? true) && { lastApp: appKeyOf(object) || undefined }),
+    ...((staging?.isRecorded ?? intent.goal === "propagate") && { lastApp: appKeyOf(object) || undefined }),
     ...policyAnnotations(object, facts.neededPolicy),
     ...guarding,
   };

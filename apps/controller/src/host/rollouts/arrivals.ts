@@ -1,6 +1,6 @@
 import { RolloutStore, inParallel } from "@fedkit/federation-client/internal";
 import { annotationOf, listSome, memoize, type Problem } from "@fedkit/federation-core/api";
-import { describeEntry, type Arrival } from "@fedkit/federation-core/apps";
+import { describeEntry, noFormerApp, type Arrival } from "@fedkit/federation-core/apps";
 import { usableClusters } from "@fedkit/federation-core/view";
 import { refOf } from "@fedkit/kube-client";
 import type { AppObject } from "./app-objects.js";
@@ -21,16 +21,22 @@ export async function arrivalsOf(
     new RolloutStore(context.federation, refOf(app), tasks).goodEntryFinder(room.mostBytes),
   );
   async function arrivalOf({ app, key, object, entry, source }: AppObject): Promise<Arrival | Problem> {
-    const running = await source.probe?.runningCopies(key, object);
+    const { deletionTimestamp, ...metadata } = object.metadata;
+    const running = await source.probe?.runningCopies(
+      key,
+      deletionTimestamp ? { ...object, metadata } : object,
+    );
     if (!running) return stillListing;
     const { copies, silent } = running;
     const former = copies.length > 0 ? annotationOf(object, "lastApp") : undefined;
-    const inherited = former && former !== app ? await finderFor(former)(entry.id) : undefined;
+    const inherited =
+      former && former !== app && former !== noFormerApp ? await finderFor(former)(entry.id) : undefined;
     if (silent.length > 0 && !inherited) {
       const message = `${describeEntry(entry)}: What runs in ${listSome(silent)} is unknown, so there would be nothing to go back to. Bring that cluster back or unjoin it`;
       return { reason: "BaselineUnknown", message };
     }
-    return { entry, inherited, copies, usable: usableClusters(view, { type: source.caches.type, key }) };
+    const usable = usableClusters(view, { type: source.caches.type, key });
+    return { entry, inherited, copies, usable, isPruned: deletionTimestamp !== undefined };
   }
   const found = await inParallel(entering, arrivalOf);
   return found.find((each) => "reason" in each) ?? (found as Arrival[]);

@@ -6,6 +6,7 @@ import {
   differFromCopies,
   digestOf,
   historyItemOf,
+  isPrunedOnArrival,
   migrated,
   nextRevision,
   placementDigestOf,
@@ -99,7 +100,12 @@ export class Reviser {
     if (gap) return { record, unrevised: gap };
     const { revision: latest = 0, lastGood = 0 } = record?.rollout ?? {};
     const isStored = historyItemOf(record, release)?.revision === latest && revisions.has(latest);
-    if (record ? isStored && revisions.has(lastGood) : named.length === 0)
+    const pruned = named.filter(
+      ({ key, object, entry, source }) =>
+        isPrunedOnArrival(object, entry.id, revisions) &&
+        view.holders({ type: source.caches.type, key }).length > 0,
+    );
+    if (record ? isStored && revisions.has(lastGood) && pruned.length === 0 : named.length === 0)
       return { record: record && { ...record, input } };
 
     const restlessMs = this.#lastChange.atMs + quietMs - context.clock.now();
@@ -113,10 +119,10 @@ export class Reviser {
     if (lack) return { record, unrevised: lack, recheckInMs: slowRecheckMs };
 
     const known = revisions.has(lastGood) ? (revisions.get(latest) ?? revisions.get(lastGood)) : undefined;
-    const arrivals = await arrivalsOf(
-      this.#parts,
-      live.filter(({ entry }) => !known?.entries.has(entry.id)),
-    );
+    const arrivals = await arrivalsOf(this.#parts, [
+      ...live.filter(({ entry }) => !known?.entries.has(entry.id)),
+      ...pruned,
+    ]);
     if (arrivals === stillListing) return { record, unrevised: arrivals, recheckInMs: lagRecheckMs };
     if (!Array.isArray(arrivals)) return this.#setBack(state, { unrevised: arrivals });
     const wasItsOwn = ({ object, app: key }: AppObject) => annotationOf(object, "lastApp") === key;

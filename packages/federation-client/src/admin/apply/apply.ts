@@ -1,4 +1,4 @@
-import { kubefedTypes, listSome } from "@fedkit/federation-core/api";
+import { fleetApps, kubefedTypes, listSome } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, type Connectable } from "@fedkit/kube-client";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminResult, Change } from "../host/changes.js";
@@ -96,7 +96,8 @@ async function prepareTypes({ federation, catalog, crds }: Proposal, options: Ap
 
 /** Definitions, apps, preferences and autoscalers precede their objects, and nothing is pruned until all else is stored. */
 function phaseOf(edit: Edit): number {
-  if (!edit.next) return 4;
+  // A pruned app goes last, once its pruned objects have been handed over.
+  if (!edit.next) return isOfType(fleetApps)(edit) ? 5 : 4;
   // A proxy's password, which its KubeFedCluster needs at once.
   if (isOfType(builtInTypes.secrets)(edit)) return -1;
   if (isOfType(builtInTypes.namespaces)(edit) || edit.type.group === kubefedTypes.clusters.group) return 0;
@@ -135,7 +136,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     : proposal.edits;
   const written: Written = new Map();
   await deferringRevisions(future, async () => {
-    for (const phase of [-1, 0, 1, 2, 3, 4]) {
+    for (const phase of [-1, 0, 1, 2, 3, 4, 5]) {
       const batch = edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, batch, options, written)));
     }

@@ -1,4 +1,11 @@
-import { finalizers, withFinalizer } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  annotationPatch,
+  appLabel,
+  appOf,
+  finalizers,
+  withFinalizer,
+} from "@fedkit/federation-core/api";
 import { redacting } from "@fedkit/federation-core/render";
 import { jsonEqual, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
@@ -15,12 +22,24 @@ export interface WritingOptions extends AdminOptions {
 export type Written = Map<string, Stored>;
 
 async function write({ host, signal }: AdminClient, edit: Edit): Promise<Stored | undefined> {
-  const { type, ref, next, stored, rebase } = edit;
+  const { type, ref, next, stored, handedOver, rebase } = edit;
   const resource = host.resource(type);
   if (stored && edit.revives) {
     const metadata = {
       uid: stored.metadata.uid,
       finalizers: withFinalizer(stored.metadata, finalizers.sync, false),
+    };
+    await unlessNotFound(resource.patch(ref, { metadata }, { signal }));
+  }
+  if (stored && handedOver) {
+    const [appNamespace, lastApp] = [
+      annotationOf(handedOver, "appNamespace"),
+      annotationOf(handedOver, "lastApp"),
+    ];
+    const metadata = {
+      uid: stored.metadata.uid,
+      labels: { [appLabel]: appOf(handedOver)?.name },
+      annotations: annotationPatch({ appNamespace, lastApp }),
     };
     await unlessNotFound(resource.patch(ref, { metadata }, { signal }));
   }

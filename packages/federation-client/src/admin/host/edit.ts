@@ -18,6 +18,8 @@ export interface Edit {
   next?: KubeObject | undefined;
   /** Set if `stored` is being deleted, and only waits for its rollout or a resume. It goes at once, and `next` takes over its copies. */
   revives?: boolean | undefined;
+  /** For a pruned object, what `stored` is made just before its deletion, so that another app stages that. */
+  handedOver?: KubeObject | undefined;
   /** Makes `next` again from a newer stored object. */
   rebase?: (stored: Stored | undefined) => KubeObject;
 }

@@ -31,8 +31,8 @@ export interface EditedFleet {
 }
 
 /** What the host will have. A pruned object is there with a deletion mark. */
-function objectAfter({ ref, stored, next }: Edit): KubeObject | undefined {
-  const object = next ?? stored;
+function objectAfter({ ref, stored, next, handedOver }: Edit): KubeObject | undefined {
+  const object = next ?? handedOver ?? stored;
   const generation = (stored?.metadata.generation ?? 0) + Number(!jsonEqual(next?.spec, stored?.spec));
   // An object that takes the place of a deleted one takes over its holders, and those count only with a date.
   const creationTimestamp = stored?.metadata.creationTimestamp ?? next?.metadata.creationTimestamp;

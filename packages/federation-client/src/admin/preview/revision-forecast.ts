@@ -4,6 +4,7 @@ import {
   baselineFor,
   entryOf,
   historyItemOf,
+  isPrunedOnArrival,
   nextRevision,
   revisionsInUse,
   withBaseline,
@@ -63,7 +64,8 @@ function arrivalsOf({ federation }: EditedHost, { before, after }: Views, enteri
       ? ((former ? await finderFor(former)(entry.id) : undefined) ?? entryFor(before, affected))
       : undefined;
     const copies = runs ? holders.map((cluster) => ({ cluster, isCurrent: false })) : [];
-    return { entry, inherited, copies, usable: usableClusters(after, affected) };
+    const isPruned = affected.object.metadata.deletionTimestamp !== undefined;
+    return { entry, inherited, copies, usable: usableClusters(after, affected), isPruned };
   });
 }
 
@@ -89,7 +91,9 @@ export async function forecastRevision(
   for (const each of objects) {
     const entry = entryFor(views.after, each);
     const isLive = isLiveIn(keyOf(ref), views.after, each);
-    if (isLive && !entries.has(entry.id)) entering.push(each);
+    const isPruned =
+      appKeyOf(each.object) === keyOf(ref) && isPrunedOnArrival(each.object, entry.id, revisions);
+    if (isLive ? !entries.has(entry.id) : isPruned && each.holders.length > 0) entering.push(each);
     if (isLive) entries.set(entry.id, entry);
     else entries.delete(entry.id);
   }

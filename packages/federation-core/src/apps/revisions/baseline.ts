@@ -3,6 +3,7 @@ import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf, formatAnnotations } from "../../api/annotations.js";
 import { pickKeys } from "../../api/lists.js";
+import { appKeyOf } from "../../api/resources/app.js";
 import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
 import { selectClusters } from "../../placement/placement.js";
 import { appliedPartOf } from "../../render/managed-fields.js";
@@ -10,6 +11,7 @@ import type { Content } from "../../render/renderings.js";
 import type { Entry } from "./content.js";
 import { isAmong, occasionsOf, steps } from "./order.js";
 import { placementIn } from "./placement.js";
+import type { Revisions } from "./revision.js";
 
 /** One cluster's copy of an object that enters an app. */
 export interface RunningCopy {
@@ -28,6 +30,8 @@ export interface Arrival {
   copies: readonly RunningCopy[];
   /** The clusters that its namespace and team allow. */
   usable: readonly ClusterLabels[];
+  /** Whether it is being deleted. It is recorded even if nothing runs, since its deletion waits for that. */
+  isPruned: boolean;
 }
 
 /** The revision for which the copy's pods were last rolled. */
@@ -87,7 +91,7 @@ export function baselineOf(arrival: Arrival): Entry | undefined {
   // A hook is not among the things that run, and runs again only in a rollout.
   if (isHook(entry)) return inherited ?? entry;
   const running = copies.length > 0 ? runningEntry(arrival) : undefined;
-  if (!running) return undefined;
+  if (!running) return arrival.isPruned ? { ...entry, placement: placementIn([]) } : undefined;
   const holders = copies.map(({ cluster }) => cluster);
   const { placement } = running;
   const isAsPlaced = placement?.preferred ?? selectClusters(placement, usable).join() === holders.join();
@@ -111,4 +115,18 @@ export function differFromCopies(arrivals: readonly Arrival[], choosesClusters: 
     const running = baselineOf(arrival);
     return running?.digest !== entry.digest || (!choosesClusters && running.placement !== entry.placement);
   });
+}
+
+/** What `fedkit.io/last-app` says of an object that comes from no app. */
+export const noFormerApp = "none";
+
+/** Whether the object was deleted as it entered its app, which has yet to record what runs of it. */
+export function isPrunedOnArrival(object: KubeObject, id: string, revisions: Revisions): boolean {
+  const former = annotationOf(object, "lastApp");
+  const isNew = former !== undefined && former !== appKeyOf(object);
+  return (
+    isNew &&
+    object.metadata.deletionTimestamp !== undefined &&
+    ![...revisions.values()].some(({ entries }) => entries.has(id))
+  );
 }

@@ -31,6 +31,7 @@ import { editOf, idOf, type Edit } from "../../host/edit.js";
 import { isControlPlanes, locate, readHost, type EditedHost, type Host } from "../../host/host.js";
 import { describeFederated, sparing, whyKept } from "../../host/removals.js";
 import { isInSet, membersOf, setNamedIn, setOf, type SetName } from "../../host/sets.js";
+import { handingOver } from "./handover.js";
 import { merged, withoutApp } from "./merge.js";
 import { namespaceEdits } from "./namespace-edits.js";
 import { hidingProxyPasswords } from "./proxy-edits.js";
@@ -200,7 +201,7 @@ export async function prepareProposal(federation: AdminClient, options: RolloutO
     edits.some(({ type, ref }) => type.kind === "FederatedNamespace" && ref.name === name);
   const all = options.prepareOnly
     ? homes.filter((edit) => !isDescribed(edit))
-    : [...homes, ...edits, ...pruned];
+    : [...homes, ...edits, ...handingOver(pruned, edits)];
   return {
     ...host,
     crds,
