@@ -1,6 +1,6 @@
 // A cluster takes its pin step by step. Until the last step has begun, the later objects stay on what lies beneath.
 import type { Pin } from "@fedkit/rollout-planner";
-import { occasionsOf, steps } from "./revisions/order.js";
+import { isTemporary, occasionsOf, steps } from "./revisions/order.js";
 import { isPlacedApart, isSameEntry, type Revision, type Revisions } from "./revisions/revision.js";
 
 /** One revision in one cluster. */
@@ -16,6 +16,10 @@ export interface Layer {
   through?: number | undefined;
   /** The revisions that the cluster was returned from. */
   undone?: number[] | undefined;
+  /** Whether its removals take the temporary hooks away. A layer of format 2 keeps them, so that an upgrade deletes nothing. */
+  clearsHooks?: true | undefined;
+  /** For a return that clears hooks, the step that it interrupted. */
+  interrupted?: number | undefined;
 }
 
 /** The newest comes first. */
@@ -55,7 +59,10 @@ function stepsOf(top: Layer, beneath: Layers, revisions: Revisions): number[] {
       occasionsOf(entry, entry.content).includes(top.occasion) ||
       others.some((other) => !isSameEntry(other.entries.get(entry.id), entry)),
   );
-  const removes = isMoved || others.some((other) => [...other.entries.keys()].some((id) => !entries.has(id)));
+  const removes =
+    isMoved ||
+    top.clearsHooks === true ||
+    others.some((other) => [...other.entries.keys()].some((id) => !entries.has(id)));
   return [...new Set([...changed.map(({ step }) => step), ...(removes ? [steps.removals] : [])])].sort(
     (a, b) => a - b,
   );
@@ -98,5 +105,10 @@ export function withPin(
   const occasion = isInstall ? "install" : cause === "Return" ? "return" : "upgrade";
   const left = layers.flatMap((layer) => [layer.revision, ...(layer.undone ?? [])]);
   const undone = cause === "Return" && revision !== latest ? [...new Set(left)] : undefined;
-  return begin({ revision, attempt, occasion, undone }, layers, revisions, -Infinity);
+  const entries = [...(revisions.get(revision)?.entries.values() ?? [])];
+  const clearing = entries.some((entry) => isTemporary(entry, entry.content)) && {
+    clearsHooks: true as const,
+    interrupted: occasion === "return" ? top?.through : undefined,
+  };
+  return begin({ revision, attempt, occasion, undone, ...clearing }, layers, revisions, -Infinity);
 }

@@ -12,13 +12,14 @@ import type { AppPins } from "./pins.js";
 import type { ObjectPlaces } from "./progress/survey.js";
 import { isPrunedOnArrival } from "./revisions/baseline.js";
 import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
-import { isAmong, occasionsOf } from "./revisions/order.js";
+import { isAmong, isTemporary, occasionsOf, runsOnce } from "./revisions/order.js";
 import { isSameEntry, isSameIn, restartIn } from "./revisions/revision.js";
 
 /** What a cluster's pin asks of one copy. `lag` says why that is not what the object asks. */
 export type PinnedCopy = { lag?: string | undefined } & (
   | { goal: "present"; content: Content }
-  | { goal: "absent"; spares?: Goal<"absent">["spares"] }
+  /** `isCleared` marks a temporary hook whose time is over. */
+  | { goal: "absent"; spares?: Goal<"absent">["spares"]; isCleared?: true }
   /** `stays` marks a copy that going back leaves as the undone revision made it. */
   | { goal: "untouched"; stays?: true }
 );
@@ -35,6 +36,12 @@ function lagOf({ rollout }: AppPins, isInLatest: boolean, layer: Layer | undefin
   return rollout.isHalted
     ? `The rollout of revision ${rollout.revision} has stopped`
     : `It waits for its turn in the rollout of revision ${rollout.revision}`;
+}
+
+/** As with Helm, the Job at which a release stopped stays for its logs, unless its policy says otherwise. */
+function isCleared(entry: Entry, { clearsHooks, through, interrupted }: Layer): boolean {
+  if (!clearsHooks || through !== undefined || !isTemporary(entry, entry.content)) return false;
+  return entry.step !== interrupted || !runsOnce(entry) || isTemporary(entry, entry.content, "failed");
 }
 
 interface PinnedObject {
@@ -60,7 +67,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
 
   /** A hook's Job is made again for each rollout, as Helm does it. */
   function contentOf(entry: Entry, { attempt, occasion }: Layer, restartedFor: number | undefined): Content {
-    const isHook = occasionsOf(entry, entry.content).length > 0;
+    const isHook = runsOnce(entry) && occasionsOf(entry, entry.content).length > 0;
     const isRunAgain = isHook && attempt > 1;
     // A release may have made it immutable. All that it held then came from the release.
     const mayBeFrozen = occasion === "return" && isAmong(["ConfigMap.", "Secret."], entry) && isFrozen(own);
@@ -116,8 +123,10 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
     }
     const occasions = occasionsOf(entry, entry.content);
     const isYetToRun = occasions.includes("upgrade") && !isOnLatest(layer);
+    const hookLag = !isWanted || isYetToRun || !isInLatest ? lag : undefined;
+    if (isCleared(entry, layer)) return { goal: "absent", isCleared: true, lag: hookLag };
     if (occasions.length > 0 && !occasions.includes(layer.occasion))
-      return { goal: "untouched", lag: !isWanted || isYetToRun || !isInLatest ? lag : undefined };
+      return { goal: "untouched", lag: hookLag };
     if (isNeverReverted(entry) && undone.some((other) => !isSameIn(cluster, other, entry)))
       return { goal: "untouched", stays: true, lag: `${lag}, and a ${entry.kind} is never reverted` };
 

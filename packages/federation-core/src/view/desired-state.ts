@@ -26,6 +26,8 @@ export interface Staging {
   readonly places: ObjectPlaces;
   /** The clusters where going back leaves the copy as it is. */
   readonly stays: readonly string[];
+  /** The clusters that are done with it, since it is a temporary hook. */
+  readonly cleared: readonly string[];
   /** Whether the app has taken the object into its revisions. */
   readonly isRecorded: boolean;
   /** By cluster, why its copy is not to be as the object says. */
@@ -83,7 +85,7 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
   const placed = pins
     ? new Set([wanted, ...[...places.values()].map((each) => each.placed)].flatMap((each) => [...each]))
     : selected;
-  const [lags, stays] = [new Map<string, string>(), Array<string>()];
+  const [lags, stays, cleared] = [new Map<string, string>(), Array<string>(), Array<string>()];
 
   function copyIn(cluster: JoinedCluster): DesiredCopy {
     if (intent.goal === "blocked") return { goal: "untouched" };
@@ -96,6 +98,7 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
   function goalIn(cluster: JoinedCluster, pinned: PinnedCopy): DesiredCopy {
     if (pinned.lag) lags.set(cluster.name, pinned.lag);
     if (pinned.goal === "present") return presentIn(cluster, pinned.content);
+    if (pinned.goal === "absent" && pinned.isCleared) cleared.push(cluster.name);
     if (pinned.goal === "absent")
       return { ...absentFrom(cluster), ...(pinned.spares && { spares: pinned.spares }) };
     if (pinned.stays) stays.push(cluster.name);
@@ -160,6 +163,7 @@ export function planDesiredState(view: FleetView, key: ObjectKey): DesiredState 
         places,
         lags,
         stays,
+        cleared,
         keepsFinalizer,
         isRecorded: pins.isRecorded,
         stall: pins.stall,

@@ -66,6 +66,7 @@ export function entriesFor(
   const isSelected = (name: string) =>
     desired.staging?.placed.has(name) ?? desired.copies.get(name)?.goal === "present";
   const isUntouched = (name: string) => desired.copies.get(name)?.goal === "untouched";
+  const isCleared = (name: string) => desired.staging?.cleared.includes(name) === true;
   const lags = desired.staging?.lags;
   const outcomeIn = (name: string) => outcomes.get(name, key, goalIds.get(name));
   const stillTrue = previous?.observedGeneration === object.metadata.generation ? previous : undefined;
@@ -83,7 +84,11 @@ export function entriesFor(
 
     if (isUntouched(name))
       return lags?.has(name) ? { name } : { name, message: "The hook is not run for this revision" };
-    if (outcome?.state === "gone") return lags?.has(name) ? { name } : undefined;
+    if (outcome?.state === "gone" && lags?.has(name)) return { name };
+    if (outcome?.state === "gone")
+      return isCleared(name)
+        ? { name, message: "The hook is kept only while a rollout needs it" }
+        : undefined;
     if (!outcome && !selected) return { name, status: "WaitingForRemoval" };
     if (!outcome)
       return (
@@ -102,7 +107,8 @@ export function entriesFor(
   function healthFor(entry: ClusterEntry): MemberHealth {
     const { name } = entry;
     const outcome = outcomeIn(name);
-    if (isUntouched(name) && !lags?.has(name) && !entry.status) return { name, ready: true };
+    if ((isUntouched(name) || isCleared(name)) && !lags?.has(name) && !entry.status)
+      return { name, ready: true };
     // An address must not drop out of DNS merely because its member is slow to list.
     const isListing = !outcome && caches.copies.cacheIn(name)?.synced === false;
     const last = isListing ? previous?.health?.find((each) => each.name === name) : undefined;
@@ -113,7 +119,7 @@ export function entriesFor(
 
   const named = lags
     ? [...desired.copies.keys()].filter(
-        (name) => holders.includes(name) || lags.has(name) || isUntouched(name),
+        (name) => holders.includes(name) || lags.has(name) || isUntouched(name) || isCleared(name),
       )
     : holders;
   const clusters = desired.intent.goal === "blocked" ? [] : named.flatMap((name) => entryFor(name) ?? []);

@@ -9,7 +9,7 @@ import { selectClusters } from "../../placement/placement.js";
 import { appliedPartOf } from "../../render/managed-fields.js";
 import type { Content } from "../../render/renderings.js";
 import type { Entry } from "./content.js";
-import { isAmong, occasionsOf, steps } from "./order.js";
+import { occasionsOf, runsOnce, steps } from "./order.js";
 import { placementIn } from "./placement.js";
 import type { Revisions } from "./revision.js";
 
@@ -80,7 +80,7 @@ function runningEntry({ entry, inherited, copies }: Arrival): Entry | undefined 
   const marked = restarts.some(({ revision }) => revision) ? { ...entry, restartedIn: restarts } : entry;
   if (copies.every(({ isCurrent }) => isCurrent)) return marked;
   // Writing one of these again would run it again.
-  if (isAmong(["Job.batch", "Pod."], entry)) return undefined;
+  if (runsOnce(entry)) return undefined;
   const content = contentOf(entry, copies);
   return { ...marked, content, digest: hashJson(content) };
 }

@@ -1,7 +1,8 @@
 // The order of an app's objects within one cluster. An object's step is a number, and lower ones go first.
 import type { ResourceType } from "@fedkit/kube-client/offline";
 import { textAt } from "../../api/fields.js";
-import { hookEventsOf } from "../../api/metadata.js";
+import { helmListOn } from "../../api/metadata.js";
+import { rulesFor } from "../../render/kinds.js";
 import type { Content } from "../../render/renderings.js";
 
 type Kind = Pick<ResourceType, "kind" | "group">;
@@ -36,18 +37,36 @@ export const isAmong = (kinds: readonly string[], { kind, group }: Kind) =>
 /** The next step waits only until such a copy is written. A volume claim, for one, is not bound before it has a pod. */
 export const isConfiguration = (kind: Kind) => isAmong(configuration, kind);
 
-const eventsOf = ({ template }: Content) =>
-  hookEventsOf({ metadata: { annotations: { "helm.sh/hook": helmAnnotation(template, "hook") } } }).filter(
-    (event) => /^(pre|post)-(install|upgrade)$/.test(event),
-  );
-
 const helmAnnotation = (template: unknown, name: string) =>
   textAt(template, "metadata", "annotations", `helm.sh/${name}`);
 
-/** When a hook's Job or Pod runs, as `install` and `upgrade`. It is empty for any other object. */
+const helmList = ({ template }: Content, name: string) =>
+  helmListOn({ metadata: { annotations: { [name]: helmAnnotation(template, name) } } }, name);
+
+const eventsOf = (content: Content) =>
+  helmList(content, "hook").filter((event) => /^(pre|post)-(install|upgrade)$/.test(event));
+
+export const runsOnce = (kind: Kind) => isAmong(["Job.batch", "Pod."], kind);
+
+/** Whether Helm deletes it once it has ended in that way. What could hold data stays all the same. */
+export function isTemporary(
+  kind: Kind,
+  content: Content,
+  ending: "succeeded" | "failed" = "succeeded",
+): boolean {
+  return (
+    helmList(content, "hook-delete-policy").includes(`hook-${ending}`) &&
+    eventsOf(content).length > 0 &&
+    !helmList(content, "resource-policy").includes("keep") &&
+    !rulesFor(kind).volumes
+  );
+}
+
+/** When a hook that runs, or that is deleted afterwards, is made: `install` and `upgrade`. It is empty for any other object. */
 export function occasionsOf(kind: Kind, content: Content): string[] {
-  const runs = isAmong(["Job.batch", "Pod."], kind);
-  return runs ? eventsOf(content).map((event) => event.replace(/^\w+-/, "")) : [];
+  return runsOnce(kind) || isTemporary(kind, content)
+    ? eventsOf(content).map((event) => event.replace(/^\w+-/, ""))
+    : [];
 }
 
 export function stepOf(kind: Kind, content: Content): number {
