@@ -20,6 +20,7 @@ const longest = [
   "apply",
   "rollouts",
   "helm",
+  "helm-rollback",
   "limits",
   "recovery",
   "failover",
