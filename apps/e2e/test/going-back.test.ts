@@ -3,7 +3,7 @@ import { apply, approveRollout, undoRollout } from "@fedkit/federation-client/ad
 import { builtInTypes } from "@fedkit/kube-client";
 import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it } from "vitest";
-import { comesToMatch, eventually } from "../testbed/observe.js";
+import { comesToMatch } from "../testbed/observe.js";
 import { badImage, canary, gated, openApp, password, production, web } from "../testbed/release.js";
 import { manifest, workload } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
@@ -41,7 +41,7 @@ describe.concurrent("going back", () => {
     ];
     const held = async (name) => (await app.copies(configMaps, name)).map(Boolean);
     for (const number of [1, 2]) await (await app.store(release(number), { prune: true })).waitUntilReady();
-    await eventually(() => held("cfg-1")).toEqual([false, false]);
+    await comesToMatch(() => held("cfg-1"), [false, false]);
 
     const { stdout } = await app.rollout("undo");
     for (const line of [/ConfigMap \S*cfg-1/, /ConfigMap \S*cfg-2/, /Secret \S*db/, /Deployment \S*web/])
@@ -84,7 +84,7 @@ describe.concurrent("going back", () => {
     await (
       await app.store([web("web:2"), password("second"), generated("cfg-2")], { prune: true })
     ).waitUntilReady();
-    await eventually(() => uids("cfg-1")).toEqual([undefined, undefined]);
+    await comesToMatch(() => uids("cfg-1"), [undefined, undefined]);
   });
 
   it("lets no approval release what an apply has just replaced", async () => {

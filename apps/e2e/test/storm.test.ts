@@ -26,7 +26,7 @@ import {
   members,
   roaming,
   scriptFor,
-  stagedMaps,
+  staged,
   steady,
 } from "../testbed/storm/script.js";
 import { Team } from "../testbed/storm/team.js";
@@ -62,7 +62,7 @@ async function onHost() {
   for (const type of ["configMaps", "deployments"]) {
     for (const object of await bed.host.resource(defaultTypes[type].federated).list()) {
       const { namespace, name, generation, deletionTimestamp } = object.metadata;
-      if (namespace === shared) continue;
+      if (namespace === shared || namespace === staged) continue;
       const problems = (object.status?.clusters ?? []).flatMap(({ status }) => status ?? []);
       found[`${type} ${name}`] = {
         terminating: deletionTimestamp !== undefined,
@@ -86,7 +86,6 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const { signal } = storm;
   const [incidents, model] = [new Incidents(), modelOf(steps)];
   const accidents = new Accidents(bed, incidents, signal);
-  const releases = new Releases(bed, incidents, signal);
   const [weather, users] = [
     new Weather(bed, incidents, signal),
     new Users(bed, incidents, accidents, signal),
@@ -98,6 +97,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     new Moves(stage, stakes.moves),
     new Team(stage, stakes.team),
   ];
+  const releases = new Releases(stage, fates);
   const operators = new Operators(stage, seed);
   const waits = new Waits(stage, tracks.controller);
   const handEdits = new HandEdits(stage, seed);
@@ -128,7 +128,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const running = Promise.all([
     users.run(steps),
     accidents.run(slips),
-    releases.run(fates),
+    releases.run(),
     lives.run(),
     moves.run(),
     team.run(),
@@ -151,17 +151,14 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
       roamsIn: await holdersOfRoaming(),
       host: await onHost(),
       guarded: await accidents.copies(),
-      released: await releases.held(),
+      isReleased: await releases.isAtRest(),
       lives: await lives.survey(),
       moves: await moves.survey(),
       team: await team.survey(),
       holds: (await bed.federation.removalHolds.list()).map(({ metadata }) => metadata.name),
     };
   };
-  const federated = [
-    ...model.federated,
-    ...[...guardedMaps, ...stagedMaps].map((name) => ({ type: "configMaps", name })),
-  ];
+  const federated = [...model.federated, ...guardedMaps.map((name) => ({ type: "configMaps", name }))];
   // Every server is back, so no read may fail, though `eventually` would try it again.
   const failedReads = [];
   await eventually(() => observe().catch((error) => void failedReads.push(error)), healingMs).toEqual({
@@ -170,7 +167,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     roamsIn: model.roamsIn,
     host: Object.fromEntries(federated.map(({ type, name }) => [`${type} ${name}`, settled])),
     guarded: members.flatMap((member) => [guarded, ...guardedMaps].map((name) => `${member} ${name}`)),
-    released: members.flatMap(() => stagedMaps.map(() => fates.length)),
+    isReleased: true,
     ...guardModelOf(stakes),
     holds: [],
   });
@@ -182,7 +179,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   expect(operators.untried).toEqual([]);
   expect(failedReads).toEqual([]);
   expect(waits.falseReports).toEqual([]);
-  expect(await releases.aheadOfPin()).toEqual([]);
+  expect(releases.early).toEqual([]);
   expect(releases.checkedWrites).toBeGreaterThan(fates.length);
   expect(accidents.unapprovedDeletes).toEqual([]);
   expect(accidents.removed).toBeGreaterThan(0);

@@ -156,3 +156,34 @@ it.each([
   expect(plan).toThrow(RolloutInputError);
   expect(plan).toThrow(message);
 });
+
+it("waits at a stage that can't try the revision, and goes nowhere while it is held", () => {
+  const { look, pins } = fleet();
+  expect(look(1, {}, { untested: ["canary"] })).toMatchObject({
+    phase: "AwaitingApproval",
+    wait: { for: "Test", stage: "canary" },
+  });
+  look(2, {}, { isHeld: true });
+  expect(pins()).toBe("new old old");
+  look(3);
+  expect(pins()).toBe("new new new");
+});
+
+it("skips a stage that the revision does not change, whatever its health, and hands on its soak and approval", () => {
+  const { look, pins } = fleet({ canary: { soakMs: 100, approval: true } });
+  const seen = { canary: { isUnchanged: true, health: "Failed" } };
+  expect(look(1, seen).wait).toMatchObject({ for: "Approval", stage: "production" });
+  const approved = { approved: ["production"] };
+  look(2, seen, approved);
+  expect([pins(), look(10, seen, approved).wait]).toMatchObject([
+    "new new new",
+    { for: "Soak", untilMs: 110 },
+  ]);
+});
+
+it("finishes a rollback only once the returned cluster is healthy, and calls it failed after the deadline", () => {
+  const { look } = fleet();
+  look(1, { canary: "Failed" });
+  const phases = [2, 700].map((nowMs) => look(nowMs, { canary: "Unhealthy", eu: "Unhealthy" }).phase);
+  expect([...phases, look(701, { eu: "Unhealthy" }).phase]).toEqual(["Progressing", "Failed", "RolledBack"]);
+});

@@ -68,7 +68,7 @@ interface Turn<R extends Revision> {
   nowMs: number;
 }
 
-/** What one stage does now, given the clusters that the revision changes: which clusters get the revision, and what it then waits for. */
+/** Which of the clusters that the revision changes get it now, and what their stage then waits for. */
 function runStage<R extends Revision>(
   group: Group<R>,
   { rollout, approved, untested, nowMs }: Turn<R>,

@@ -1,158 +1,193 @@
-// Carries out a script's releases of one app, and checks every write of theirs against the member's stored pin.
+// Takes one app's releases to their fates. Member a is the canary, and b is production.
+import { isDeepStrictEqual } from "node:util";
 import { defaultTypes } from "@fedkit/federation-client";
-import { RolloutStore } from "@fedkit/federation-client/internal";
-import { builtInTypes, isConflict, unlessNotFound } from "@fedkit/kube-client";
-import { poll, sleep } from "@fedkit/wait-utils";
+import { sleep } from "@fedkit/wait-utils";
 import { expect } from "vitest";
-import { everywhere, override } from "../samples.js";
-import { members, staged, stagedMaps } from "./script.js";
+import { members, staged } from "./script.js";
+import { StagedApp } from "./staged-app.js";
 
-const app = { namespace: staged, name: staged };
-const refOf = (name) => ({ namespace: staged, name });
-const stages = [
-  { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } }, soak: "500ms" },
-  { name: "production", clusterSelector: {}, approval: true },
-];
+const stateOf = ({ stages }, stage) => stages?.find(({ name }) => name === stage).state;
+const says = ({ conditions }, words) => conditions[0].message?.includes(words);
 
 export class Releases {
-  /** How many writes could be compared with a pin. The host may be away just then. */
+  /** The writes that came before their turn. */
+  early = [];
+  /** How many writes to production were judged. */
   checkedWrites = 0;
-  #findings = [];
   #approved = new Set([0]);
+  #tried = new Set([0]);
+  #lastNumber = 0;
+  /** The last good release, with what the members held when it was complete. */
+  #good;
 
-  constructor(bed, incidents, signal) {
-    Object.assign(this, { bed, incidents, signal });
-  }
-
-  #insist(work, cluster?) {
-    return this.incidents.insist(work, { cluster, isExpected: isConflict, signal: this.signal });
+  constructor(stage, script) {
+    Object.assign(this, { bed: stage.bed, signal: stage.signal, script, app: new StagedApp(stage) });
   }
 
   async prepare(proxies) {
-    const { host, federation } = this.bed;
-    await federation.clusters.patch(federation.systemRef("a"), { metadata: { labels: { ring: "canary" } } });
-    await host.resource(builtInTypes.namespaces).create({ metadata: { name: staged } });
-    await (await this.bed.create(defaultTypes.namespaces, app, {})).propagated();
-    await federation.apps.create({ metadata: app, spec: { rollout: { stages } } });
-    for (const name of stagedMaps) {
-      const metadata = { ...refOf(name), labels: { "fedkit.io/app": staged } };
-      await this.bed.create(defaultTypes.configMaps, metadata, {
-        placement: everywhere,
-        template: { data: { release: "0" } },
-      });
-    }
-    await this.#until(({ phase }) => phase === "Complete");
-    for (const member of members) {
+    const { app, bed } = this;
+    await app.labelCanary("canary");
+    await app.addHostNamespace(staged);
+    await (await bed.create(defaultTypes.namespaces, app.ref, {})).propagated();
+    await app.release({ number: 0 });
+    await this.#complete({ number: 0 });
+    for (const member of members)
       proxies[member].writeListeners.push(({ method, path, text }) => {
         if (method !== "DELETE" && path.includes(`/${staged}/configmaps`) && !path.includes("dryRun"))
-          this.#findings.push(this.#check(member, Number(JSON.parse(text).data.release)));
+          this.#judge(member, JSON.parse(text));
       });
+  }
+
+  #judge(member, { metadata: { name }, data }) {
+    const number = Number(data.release);
+    if (member === "a") return void this.#tried.add(number);
+    this.checkedWrites++;
+    if (!this.#approved.has(number)) this.early.push(`${name} of release ${number} had no approval`);
+    if (!this.#tried.has(number)) this.early.push(`${name} of release ${number} had not been in the canary`);
+    if (name === "regional" && data.own !== "b")
+      this.early.push(`${name} of release ${number} lacked b's value`);
+  }
+
+  async run() {
+    for (const step of this.script) {
+      await sleep(step.pauseMs, this);
+      await this[step.fate](step);
     }
   }
 
-  async run(steps) {
-    let approved = 0;
-    for (const [index, { fate, pauseMs, lostMap }] of steps.entries()) {
-      const release = index + 1;
-      await this.#store(release, fate === "fails");
-      await sleep(pauseMs, this);
-      if (fate === "isOvertaken") continue;
-      const { rollout, lastGoodRevision } = await this.#until(
-        ({ phase }) => phase === (fate === "fails" ? "RolledBack" : "AwaitingApproval"),
-      );
-
-      // Production must be repaired from its own pin.
-      await this.#insist(() => unlessNotFound(this.#copies("b").delete(refOf(lostMap))), "b");
-      await this.#until(async () => !(await this.held()).includes(undefined));
-      expect((await this.held()).slice(-stagedMaps.length)).toEqual(stagedMaps.map(() => approved));
-
-      if (fate === "isApproved") {
-        this.#approved.add((approved = release));
-        await this.#annotate("approved", `${rollout}/production`);
-        await this.#until(({ phase }) => phase === "Complete");
-      } else if (fate === "isUndone") {
-        await this.#annotate("undo", `${rollout}/${lastGoodRevision}`);
-        await this.#until(({ phase }) => phase === "RolledBack");
-      }
-    }
+  /** Whether the members hold the last good release. */
+  async isAtRest() {
+    return isDeepStrictEqual(await this.app.held(), this.#good.held);
   }
 
-  /** The release in each copy, member by member. */
-  held() {
-    const read = async (member, name) => {
-      const copy = await this.#insist(() => this.#copies(member).find(refOf(name)), member);
-      return copy && Number(copy.data.release);
-    };
-    return Promise.all(members.flatMap((member) => stagedMaps.map((name) => read(member, name))));
+  async fails(step) {
+    await this.#start(step, { isBad: true });
+    await this.#goesBack();
   }
 
-  async aheadOfPin() {
-    return (await Promise.all(this.#findings)).flat();
+  async failsUnderAnotherName(step) {
+    await this.#start(step, { isBad: true }, `${staged}-${this.#lastNumber}`);
+    await this.#goesBack();
   }
 
-  /** A write may be overtaken by a rollback, so what the member was returned from counts as pinned. */
-  async #check(member, release) {
-    if (member === "b" && !this.#approved.has(release))
-      return `b was given release ${release} without an approval`;
-    const store = new RolloutStore(this.bed.federation, app);
-    try {
-      const { record } = await store.readRecord();
-      const { layers } = record.clusters.find(({ name }) => name === member);
-      const newest = Math.max(...layers.flatMap(({ revision, undone = [] }) => [revision, ...undone]));
-      const { entries } = await store.readRevision(
-        record.history.find(({ revision }) => revision === newest),
-      );
-      const pinned = [...entries.values()].map(({ content }) => Number(content.template.data.release));
-      this.checkedWrites++;
-      if (new Set(pinned).size > 1) return `revision ${newest} is half of two releases`;
-      return release > pinned[0] ? `${member} was given release ${release} while pinned to ${pinned[0]}` : [];
-    } catch (error) {
-      if (this.incidents.explains(error, "host")) return [];
-      throw error;
-    }
+  async isApproved(step) {
+    const release = await this.#start(step);
+    await this.#approve(release, await this.#passesCanary(step));
+    await this.#complete(release);
   }
 
-  #copies(member) {
-    return this.bed.clients[member].resource(builtInTypes.configMaps);
+  /** The rollback is not over while the old version is sick. */
+  async isUndone(step) {
+    await this.#start(step);
+    const { rollout, lastGoodRevision } = await this.#passesCanary(step);
+    await this.app.sicken("user", true);
+    await this.app.reaches((status) => status.clusters[0].health === "Unhealthy");
+    await this.app.ask("undo", `${rollout}/${lastGoodRevision}`);
+    const { phase } = await this.app.reaches((status) => says(status, "does not run yet in a: Deployment"));
+    expect(phase).toBe("Progressing");
+    await this.app.sicken("user", false);
+    await this.#goesBack();
   }
 
-  /** As a tool would store converted manifests: one by one, each with its digest. A bad release can't be rendered for a. */
-  async #store(release, isBad) {
-    const { federation } = this.bed;
-    const digestOf = (name) => `${name}-${release}`;
-    await this.#insist(() => federation.apps.patch(app, { spec: { input: stagedMaps.map(digestOf) } }));
-    for (const name of stagedMaps) {
-      const overrides =
-        isBad && name === stagedMaps[0] ? [override("a", { path: "/no/such/field", value: 1 })] : null;
-      const patch = {
-        metadata: { annotations: { "fedkit.io/input": digestOf(name) } },
-        spec: { template: { data: { release: String(release) } }, overrides },
-      };
-      await this.#insist(() => federation.resource(defaultTypes.configMaps).patch(refOf(name), patch));
-    }
+  /** By then the earlier release's generated ConfigMap has left the host. */
+  async isUndoneWhenComplete(step) {
+    const { app, bed } = this;
+    const earlier = this.#good;
+    await this.isApproved(step);
+    const pruned = { namespace: staged, name: `generated-${earlier.release.number}` };
+    const maps = bed.federation.resource(defaultTypes.configMaps);
+    await app.until("the pruned object to go", async () => !(await app.insist(() => maps.find(pruned))));
+    await app.ask("undo", `${(await app.inPhase("Complete")).rollout}/${earlier.revision}`);
+    this.#good = earlier;
+    await this.#goesBack();
+    await app.release(earlier.release);
+    await app.inPhase("Complete");
+    expect(await app.held()).toEqual(earlier.held);
   }
 
-  #annotate(name, value) {
-    const patch = { metadata: { annotations: { [`fedkit.io/${name}`]: value } } };
-    return this.#insist(() => this.bed.federation.apps.patch(app, patch));
+  /** Even an approval of production does not get it round the canary. */
+  async findsNoCanary(step) {
+    const { app } = this;
+    await app.labelCanary(null);
+    await app.reaches(({ warnings }) => warnings?.includes("Stage canary: It matches no cluster"));
+    const release = await this.#start(step);
+    const { rollout } = await app.reaches((status) => stateOf(status, "canary") === "Untested");
+    await app.ask("approved", `${rollout}/production`);
+    await app.reaches(({ stages }) => stages[1].approval === "Given");
+    await sleep(step.pauseMs, this);
+    expect(await app.held()).toEqual(this.#good.held);
+    this.#approved.add(release.number);
+    await app.labelCanary("canary");
+    await this.#complete(release);
   }
 
-  /** Resolves with a status of the app's present generation that passes the test. */
-  async #until(holds) {
-    let status;
-    const look = async () => {
-      const stored = await this.#insist(() => this.bed.federation.apps.get(app));
-      ({ status } = stored);
-      return status.observedGeneration === stored.metadata.generation && holds(status);
-    };
-    const describe = () => JSON.stringify(status);
-    await poll(look, {
-      description: `${holds}`,
-      describe,
-      intervalMs: 200,
-      timeoutMs: 150_000,
-      signal: this.signal,
-    });
+  async findsCanarySick(step) {
+    await this.app.sicken("other", true);
+    await this.app.reaches(({ clusters }) => clusters[0].message?.includes("other"));
+    await this.isApproved(step);
+    await this.app.sicken("other", false);
+  }
+
+  /** A change to production alone skips the canary, and keeps its approval. */
+  async isTunedForProduction(step) {
+    await this.isApproved(step);
+    const release = { ...this.#good.release, tuning: "tuned" };
+    await this.app.release(release);
+    const status = await this.app.inPhase("AwaitingApproval");
+    expect([stateOf(status, "canary"), await this.app.held()]).toEqual(["Skipped", this.#good.held]);
+    await this.#approve(release, status);
+    await this.#complete(release);
+  }
+
+  /** Stores the next release. It may follow one that has hardly begun, or whose approval comes just too late. */
+  async #start(step, traits = {}, name?) {
+    if (step.follows) await this.app.release({ number: ++this.#lastNumber });
+    const waiting =
+      step.follows === "waiting" ? await this.#passesCanary(step) : await sleep(step.pauseMs, this);
+    const release = { number: ++this.#lastNumber, ...traits };
+    await this.app.release(release, name);
+    if (waiting) await this.app.ask("approved", `${waiting.rollout}/production`);
+    return release;
+  }
+
+  /** The canary's pods have been restarted, and production is as it was, even where it has to be repaired. */
+  async #passesCanary({ lostMap }) {
+    const { app } = this;
+    const status = await app.inPhase("AwaitingApproval");
+    await app.deleteCopy(lostMap, "b");
+    await app.until("production to be repaired", async () => (await app.held()).b[lostMap]);
+    const { a, b } = await app.held();
+    expect(b).toEqual(this.#good.held.b);
+    expect(a.user).not.toEqual(this.#good.held.a.user);
+    expect(a.other).toEqual(this.#good.held.a.other);
     return status;
+  }
+
+  #approve({ number }, { rollout }) {
+    this.#approved.add(number);
+    return this.app.ask("approved", `${rollout}/production`);
+  }
+
+  async #complete(release) {
+    const { revision } = await this.app.inPhase("Complete");
+    const held = await this.app.held();
+    const { number, tuning = "none" } = release;
+    const [data, pods] = [{ release: String(number) }, expect.anything()];
+    const shared = { left: data, [`generated-${number}`]: data, user: pods, other: pods };
+    expect(held).toEqual({
+      a: { ...shared, right: data, regional: data },
+      b: {
+        ...shared,
+        right: { ...data, own: tuning },
+        regional: number % 2 ? { ...data, own: "b" } : undefined,
+      },
+    });
+    this.#good = { release, revision, held };
+  }
+
+  /** Once status says so, every member equals the last good release, object for object. */
+  async #goesBack() {
+    this.#good.revision = (await this.app.inPhase("RolledBack")).lastGoodRevision;
+    expect(await this.app.held()).toEqual(this.#good.held);
   }
 }

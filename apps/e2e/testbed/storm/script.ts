@@ -7,8 +7,8 @@ export const [steady, roaming] = ["steady", "roaming"];
 /** The namespace that suffers the accidents, and the ConfigMaps in it. */
 export const [guarded, guardedMaps] = ["guarded", ["first", "second", "third"]];
 
-/** The namespace and name of the app, and the ConfigMaps in it. Member a is its canary. */
-export const [staged, stagedMaps] = ["staged", ["left", "right"]];
+/** The namespace of the app whose releases go in stages. */
+export const staged = "staged";
 
 export const slots = [steady, steady, roaming].flatMap((namespace, group) =>
   ["configMaps", "deployments"].flatMap((type) =>
@@ -85,11 +85,19 @@ function accidentsFrom(random) {
 
 /** What becomes of each release of the app. The last one goes all the way. */
 function releasesFrom(random) {
-  const fates = [
-    ...random.shuffled(["fails", "isApproved", "isUndone", "isOvertaken", "isLeftWaiting"]),
-    "isApproved",
-  ];
-  return fates.map((fate) => ({ fate, pauseMs: random.between(0, 2500), lostMap: random.pick(stagedMaps) }));
+  const [first, ...others] = random.shuffled(["waiting", "justStored", undefined]);
+  const fates = random.shuffled([
+    { fate: "fails", follows: others[0] },
+    { fate: "isUndone", follows: others[1] },
+    ...["failsUnderAnotherName", "isUndoneWhenComplete", "findsNoCanary", "findsCanarySick"].map((fate) => ({
+      fate,
+    })),
+  ]);
+  return [...fates, { fate: "isTunedForProduction", follows: first }].map((step) => ({
+    ...step,
+    pauseMs: random.between(0, 1500),
+    lostMap: random.pick(["left", "right"]),
+  }));
 }
 
 /** The steps of the users, their accidents and releases, and for each target the faults that strike it in turn. */

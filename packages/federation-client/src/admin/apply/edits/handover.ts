@@ -3,10 +3,14 @@ import { noFormerApp } from "@fedkit/federation-core/apps";
 import type { Edit } from "../../host/edit.js";
 
 /**
- * When objects enter an app, those that are pruned from among them go with them. Otherwise production would lose a
+ * When objects enter an app, those that are or were pruned from among them go with them. Otherwise production would lose a
  * generated ConfigMap at once, while the workload that names it waits for its stage.
  */
-export function handingOver(pruned: readonly Edit[], edits: readonly Edit[]): Edit[] {
+export function handingOver(
+  pruned: readonly Edit[],
+  deletedEarlier: readonly Edit[],
+  edits: readonly Edit[],
+): Edit[] {
   const homes = new Map<string, Set<string>>();
   const apps = new Map<string, ReturnType<typeof appOf>>();
   for (const { stored, next } of edits) {
@@ -14,7 +18,7 @@ export function handingOver(pruned: readonly Edit[], edits: readonly Edit[]): Ed
     homes.set(appKeyOf(stored), (homes.get(appKeyOf(stored)) ?? new Set<string>()).add(appKeyOf(next)));
     apps.set(appKeyOf(next), appOf(next));
   }
-  return pruned.map((edit) => {
+  function handOver(edit: Edit): Edit {
     const { stored } = edit;
     if (!stored?.kind.startsWith("Federated")) return edit;
     const destinations = [...(homes.get(appKeyOf(stored)) ?? [])];
@@ -30,5 +34,6 @@ export function handingOver(pruned: readonly Edit[], edits: readonly Edit[]): Ed
       },
     );
     return { ...edit, handedOver };
-  });
+  }
+  return [...pruned.map(handOver), ...deletedEarlier.map(handOver).filter(({ handedOver }) => handedOver)];
 }

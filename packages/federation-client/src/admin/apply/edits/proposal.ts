@@ -145,6 +145,12 @@ export async function prepareProposal(federation: AdminClient, options: RolloutO
   const members =
     set && (options.prune || !policy) ? await membersOf(host, set, options.prune ? warnings : []) : [];
   const pruned = options.prune ? prunable(members, wanted, warnings) : [];
+  const deletedEarlier = members
+    .filter(
+      ({ type, stored: { metadata } }) =>
+        options.prune && metadata.deletionTimestamp && !wanted.has(idOf(type, metadata)),
+    )
+    .map(editOf);
   const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
 
   async function preferenceAt(ref: ObjectRef): Promise<ReplicaSchedulingPreference | undefined> {
@@ -201,7 +207,7 @@ export async function prepareProposal(federation: AdminClient, options: RolloutO
     edits.some(({ type, ref }) => type.kind === "FederatedNamespace" && ref.name === name);
   const all = options.prepareOnly
     ? homes.filter((edit) => !isDescribed(edit))
-    : [...homes, ...edits, ...handingOver(pruned, edits)];
+    : [...homes, ...edits, ...handingOver(pruned, deletedEarlier, edits)];
   return {
     ...host,
     crds,
