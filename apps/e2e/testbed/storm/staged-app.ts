@@ -16,7 +16,7 @@ const stages = [
 /** The members run no workload controller, so a count in the status stands for a sickness. */
 const deployment = (name, container) => ({
   template: workload(name, { replicas: 1, ...container }),
-  health: { current: "!has(status.collisionCount)" },
+  health: { current: "!has(status.unavailableReplicas)" },
 });
 
 /**
@@ -98,7 +98,7 @@ export class StagedApp extends Track {
   /** Makes a Deployment in the canary sick, or well again. */
   sicken(name, isSick) {
     const copies = this.bed.clients.a.resource(deployments.target);
-    const patch = { status: { collisionCount: isSick ? 1 : null } };
+    const patch = { status: { unavailableReplicas: isSick ? 1 : null } };
     return this.insist(() => copies.patch(refOf(name), patch, { subresource: "status" }), { cluster: "a" });
   }
 
