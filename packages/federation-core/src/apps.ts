@@ -41,7 +41,7 @@ export {
   type Arrival,
   type RunningCopy,
 } from "./apps/revisions/baseline.js";
-export { changesBetween, type EntryChange } from "./apps/revisions/changes.js";
+export { changesBetween, changesOnReturn, type EntryChange } from "./apps/revisions/changes.js";
 export {
   describeEntry,
   entryIdOf,

@@ -11,7 +11,7 @@ import { isEligibleUnder, isPlacedBy, type AppSurvey, type SurveyedCluster } fro
 import { lostStages, untestedStages } from "./progress/untested.js";
 import { targetOf, withLayers, type ClusterRecord, type RolloutRecord } from "./record.js";
 import { approvedStages, waiverOf } from "./requests.js";
-import { changesBetween } from "./revisions/changes.js";
+import { changesBetween, changesOnReturn } from "./revisions/changes.js";
 import { hasOwnValuesFor, type Revisions } from "./revisions/revision.js";
 import type { AppStrategy } from "./strategy.js";
 
@@ -174,6 +174,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
       ? (["revision", "lastGood"] as const)
       : (["lastGood", "revision"] as const);
   const [from, to] = [revisions.get(next.rollout[origin]), revisions.get(next.rollout[target])];
+  const changesOf = target === "revision" ? changesBetween : changesOnReturn;
   return {
     record: withHistory(next, app.spec?.revisionHistoryLimit),
     plan,
@@ -195,7 +196,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     unchanged: namesWhere(({ isUnchanged }) => isUnchanged),
     matched: new Set(survey.sites.map(({ labels }) => strategy.stageOf(labels))),
     untested,
-    changes: from && to && from !== to ? changesBetween(from, to) : [],
+    changes: from && to && from !== to ? changesOf(from, to) : [],
     obstacle,
     flaw: survey.flaw,
     leftovers: survey.leftovers,

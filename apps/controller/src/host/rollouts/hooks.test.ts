@@ -51,6 +51,21 @@ it("takes it away with a rollback too", async () => {
   ]);
 });
 
+it("does not list hooks among what an undo changes", async () => {
+  const app = await withHook();
+  app.put("secrets", "setup", hook("pre-upgrade", { version: "2" }));
+  app.put("secrets", "check", hook("post-upgrade"));
+  app.release("v2");
+  await app.clock.advance(minute);
+  app.takeMemberWrites();
+  app.request("undo", "2");
+  expect(await app.after(minute)).toBe("RolledBack: v1 v1 v1");
+  expect([app.status().changes, app.takeMemberWrites().b]).toMatchObject([
+    [{ action: "update", name: "web" }],
+    ["replace deployments shop/web"],
+  ]);
+});
+
 it("does not miss it when the app's records are lost", async () => {
   const app = await withHook();
   app.loseRecords();

@@ -1,5 +1,11 @@
 import { explaining } from "@fedkit/federation-core/api";
-import { changesBetween, isNeverReverted, type Entry, type EntryChange } from "@fedkit/federation-core/apps";
+import {
+  changesBetween,
+  changesOnReturn,
+  isNeverReverted,
+  type Entry,
+  type EntryChange,
+} from "@fedkit/federation-core/apps";
 import {
   InputError,
   isJsonObject,
@@ -64,7 +70,7 @@ export async function readChanges(
   const changes = new Map<string, RevisionChange>();
   for (const number of from) {
     const origin = await read(number);
-    for (const change of changesBetween(origin, target)) {
+    for (const change of (isUndo ? changesOnReturn : changesBetween)(origin, target)) {
       const { action, kind, group, namespace, name, before } = change;
       const cameRunning = action === "delete" && before?.cameWithCopies;
       const stays = isUndo && action !== "create" && (cameRunning ?? isNeverReverted(change));

@@ -1,6 +1,7 @@
 import { jsonEqual, type ObjectRef } from "@fedkit/kube-client/offline";
 import { compareText } from "../../api/lists.js";
 import type { Entry } from "./content.js";
+import { isTemporary, occasionsOf } from "./order.js";
 import { isSameEntry, type Release } from "./revision.js";
 
 export interface EntryChange extends ObjectRef {
@@ -30,4 +31,11 @@ export function changesBetween(from: Release, to: Release): EntryChange[] {
       const action = actionOf(before, after);
       return action ? { action, kind, group, namespace, name, before, after } : [];
     });
+}
+
+/** As `changesBetween`, for going back. That makes no hook, and a temporary one is gone already. */
+export function changesOnReturn(from: Release, to: Release): EntryChange[] {
+  return changesBetween(from, to).filter(({ before, after }) =>
+    after ? occasionsOf(after, after.content).length === 0 : before && !isTemporary(before, before.content),
+  );
 }
