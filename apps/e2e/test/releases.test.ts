@@ -1,6 +1,7 @@
 // releases/1 holds the first format's flags, and what it stored for manifests.yaml. releases/2 holds the names that its
 // READMEs showed, and a fleet in the middle of a rollout, with one copy held for a mistyped label and one deleted object
-// held for its data.
+// held for its data. Its apps.json holds three apps: one that chooses its cluster and restarts its pods, a scheduled one
+// that is half way through a change of a Secret, and one that was rolled back.
 import { readFile } from "node:fs/promises";
 import { defaultTypes } from "@fedkit/federation-client";
 import { enable, rolloutStatus } from "@fedkit/federation-client/admin";
@@ -8,6 +9,7 @@ import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import stored from "../releases/1/stored.json" with { type: "json" };
 import stored2 from "../releases/2/stored.json" with { type: "json" };
+import storedApps from "../releases/2/apps.json" with { type: "json" };
 import documented from "../releases/2/documented-exports.json" with { type: "json" };
 import releasedFlags from "../releases/1/flags.json" with { type: "json" };
 import { restore } from "../testbed/kubefed.js";
@@ -132,4 +134,75 @@ it("what format 2 stored costs no write to a member, and its rollout and its hol
   await bed.succeed("rollout", "approve", "shop", "-n", namespace);
   const settings = new Subject(bed, configMaps, { namespace, name: "settings" });
   await eventually(async () => (await settings.copy("b")).data).toEqual({ version: "2" });
+});
+
+describe("the apps that format 2 stored", () => {
+  const { configMaps, deployments, namespaces, secrets } = defaultTypes;
+  const reaches = (name, expected) =>
+    comesToMatch(() => rolloutStatus(bed.host, { namespace: name, name }), expected);
+  const ask = (verb, name) => bed.succeed("rollout", verb, name, "-n", name);
+  const inEach = (type, namespace, read) =>
+    Promise.all(
+      bed.members.map(async (member) =>
+        (await bed.clients[member].resource(type.target).list({ namespace })).map(read).join(),
+      ),
+    );
+  const mapsIn = (namespace) =>
+    inEach(configMaps, namespace, ({ metadata, data }) => `${metadata.name}=${data.v}`);
+  const generationsIn = (namespace) => inEach(deployments, namespace, ({ metadata }) => metadata.generation);
+
+  it("cost no write to a member, so no pod restarts", async () => {
+    const { federation } = bed;
+    await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
+    await federation.clusters.patch(federation.systemRef("a"), { metadata: { labels: { ring: "canary" } } });
+    for (const { name } of storedApps.apps.map(({ metadata }) => metadata)) {
+      await bed.host.resource(builtInTypes.namespaces).create({ metadata: { name } });
+      await (await bed.create(namespaces, { namespace: name, name }, {})).propagated();
+    }
+    await bed.stopController();
+    for (const secret of storedApps.secrets) await bed.host.resource(builtInTypes.secrets).create(secret);
+    for (const app of storedApps.apps) await federation.apps.create(app);
+    for (const preference of storedApps.preferences) await federation.preferences.create(preference);
+    for (const entry of storedApps.objects) {
+      await restore(bed, entry);
+      if (entry.isPruned) await bed.host.resource(configMaps.federated).delete(entry.federated.metadata);
+    }
+
+    const writes = () => bed.memberWrites(configMaps, deployments, secrets);
+    const before = await settled(writes);
+    await bed.startController();
+    await reaches("chosen", { phase: "Complete", revision: 2 });
+    await reaches("halfway", { phase: "AwaitingApproval", revision: 2, lastGoodRevision: 1 });
+    await reaches("failed", { phase: "RolledBack", revision: 2, lastGoodRevision: 1 });
+    expect(await settled(writes, 4000)).toBe(before);
+  });
+
+  it("go on after an approval as they began, with no restart", async () => {
+    expect(await mapsIn("halfway")).toEqual(["added=1,hook=1", "hook=1,pruned=1"]);
+    await ask("approve", "halfway");
+    await reaches("halfway", { phase: "Complete", revision: 2 });
+    expect([
+      await mapsIn("halfway"),
+      await inEach(secrets, "halfway", ({ data }) => atob(data.v)),
+      await generationsIn("halfway"),
+    ]).toEqual([
+      ["added=1,hook=1", "added=1"],
+      ["2", "2"],
+      ["1", "1"],
+    ]);
+  });
+
+  it("get back what was pruned before the upgrade, in the chosen cluster alone", async () => {
+    await ask("undo", "chosen");
+    await reaches("chosen", { phase: "RolledBack", lastGoodRevision: 1 });
+    expect([await mapsIn("chosen"), await generationsIn("chosen")]).toEqual([
+      ["pruned=1,settings=1", ""],
+      ["2", ""],
+    ]);
+  });
+
+  it("try a failed revision again in the canary alone", async () => {
+    await ask("retry", "failed");
+    await eventually(() => generationsIn("failed")).toEqual(["2", "1"]);
+  });
 });
