@@ -12,4 +12,3 @@ app:
         clusterSelector: {}
         maxConcurrency: 1
     deadline: 1m
-    restartOnConfigChange: true

@@ -119,7 +119,8 @@ export const annotations = {
   applying: "fedkit.io/applying",
   /**
    * You can set this annotation on a FleetApp. It lists the approved stages as `ID/STAGE`, separated by commas,
-   * where `ID` is the app's `status.rollout`. `fedkit rollout approve` sets the annotation for you.
+   * where `ID` is the app's `status.rollout`, which changes with each attempt. `ID/STAGE:untested` passes a stage that
+   * can't try the revision. `fedkit rollout approve` sets the annotation for you.
    */
   approved: "fedkit.io/approved",
   /**
