@@ -1,8 +1,15 @@
-import { appKeyOf, appLabel, type FederatedObject, type Problem } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  appKeyOf,
+  appLabel,
+  type FederatedObject,
+  type Problem,
+} from "@fedkit/federation-core/api";
 import {
   describeEntry,
   entryIdOf,
   entryOf,
+  noFormerApp,
   partsOfId,
   type Entry,
   type Revisions,
@@ -39,6 +46,11 @@ export interface AppObject {
 export const entriesOf = (revisions: Revisions) =>
   [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
 
+function formerAppsOf({ app, object }: AppObject): string[] {
+  const former = annotationOf(object, "lastApp") ?? app;
+  return former === app || former === noFormerApp ? [] : [former];
+}
+
 /** The federated objects of each app, across all types. */
 export class AppObjects {
   /** An app whose objects or copies have changed, or nothing if any app's may have. `copy` names a copy that has. */
@@ -48,6 +60,7 @@ export class AppObjects {
   readonly standIns = new StandIns();
   readonly #sources = new Set<AppType>();
   readonly #byApp = new KeyIndex<AppObject>();
+  readonly #byFormerApp = new KeyIndex<AppObject>();
   readonly #settings: LiveSettings;
 
   constructor(settings: LiveSettings) {
@@ -88,6 +101,11 @@ export class AppObjects {
 
   onHost(app: string): AppObject[] {
     return [...this.#byApp.keys(app)];
+  }
+
+  /** Whether an object has left the app for one that has yet to take over its last good revision. */
+  isBeingLeft(app: string): boolean {
+    return [...this.#byFormerApp.keys(app)].length > 0;
   }
 
   /** With its stand-ins. */
@@ -156,14 +174,16 @@ export class AppObjects {
     const before = source.named.get(key);
     if (before) {
       this.#byApp.set(before, []);
+      this.#byFormerApp.set(before, []);
       source.named.delete(key);
-      this.changes.publish({ app: before.app });
+      for (const each of [before.app, ...formerAppsOf(before)]) this.changes.publish({ app: each });
     }
     if (!app) return;
     const entry = entryOf(source.caches.type, object, source.rules.paths?.replicasPath);
     const filed = { app, key, object, entry, source };
     source.named.set(key, filed);
     this.#byApp.set(filed, [app]);
-    this.changes.publish({ app });
+    this.#byFormerApp.set(filed, formerAppsOf(filed));
+    for (const each of [app, ...formerAppsOf(filed)]) this.changes.publish({ app: each });
   }
 }

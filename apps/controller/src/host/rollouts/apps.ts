@@ -87,7 +87,7 @@ export class Apps {
 
     // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
     loop.forgetTimers();
-    if (objects.onHost(key).length > 0) return Infinity;
+    if (objects.onHost(key).length > 0 || objects.isBeingLeft(key)) return Infinity;
     objects.standIns.set(key, []);
     this.#loops.delete(key);
     appStore.set(key, undefined);

@@ -1,4 +1,5 @@
 // The ways round the stages, each of which must end at the canary or at a person.
+import { builtInTypes } from "@fedkit/kube-client";
 import { describe, expect, it } from "vitest";
 import { canary, deploymentOf, memoryApp, production } from "../../../test/memory-app.js";
 import { on } from "../../../test/memory-fleet.js";
@@ -282,6 +283,7 @@ describe("what runs is the baseline", () => {
 
   it.each([
     ["is there", () => undefined],
+    ["has been pruned", (app) => app.context.federation.apps.erase("shop/shop")],
     [
       "has gone with its records",
       (app) => (app.context.federation.apps.erase("shop/shop"), app.loseRecords()),
@@ -309,6 +311,20 @@ describe("what runs is the baseline", () => {
       "AwaitingApproval: v2 v1 v1",
       { ...none, a: ["replace deployments shop/web"] },
     ]);
+  });
+
+  it("as the pruned app had it, whose records go once they have been taken over", async () => {
+    const app = await memoryApp(gated);
+    app.release("unproven");
+    await app.clock.advance(minute);
+    moveTo(app, "shpo", "broken");
+    app.put("configMaps", "settings", {}, inApp("shpo"));
+    app.context.federation.apps.erase("shop/shop");
+    await app.clock.advance(minute);
+    const owners = [...app.host.resource(builtInTypes.secrets).objects.values()].flatMap(
+      ({ metadata }) => metadata.annotations?.["fedkit.io/rollout-of"] ?? [],
+    );
+    expect([app.images(), ...new Set(owners)]).toEqual(["v1 v1 v1", "shop/shpo"]);
   });
 
   it("for a workload that moves to an app that runs already, even in the middle of a rollout", async () => {

@@ -1,5 +1,11 @@
 // What runs is the baseline: an object that enters an app with copies is first recorded as those copies are.
-import { isJsonObject, valueAt, type JsonObject, type KubeObject } from "@fedkit/kube-client/offline";
+import {
+  isJsonObject,
+  jsonEqual,
+  valueAt,
+  type JsonObject,
+  type KubeObject,
+} from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
 import { annotationOf, formatAnnotations } from "../../api/annotations.js";
 import { pickKeys } from "../../api/lists.js";
@@ -63,7 +69,7 @@ function contentOf({ content: { retainReplicas } }: Entry, copies: readonly Runn
   }));
   return {
     template: first?.clusterOverrides[0]?.value ?? {},
-    overrideRules: others,
+    overrideRules: others.filter((each) => !jsonEqual(each.clusterOverrides, first?.clusterOverrides)),
     ...(retainReplicas && { retainReplicas }),
     annotations: formatAnnotations({
       updateStrategy: isApplied ? "ServerSideApply" : "Replace",
@@ -94,7 +100,10 @@ export function baselineOf(arrival: Arrival): Entry | undefined {
   if (!running) return arrival.isPruned ? { ...entry, placement: placementIn([]) } : undefined;
   const holders = copies.map(({ cluster }) => cluster);
   const { placement } = running;
-  const isAsPlaced = placement?.preferred ?? selectClusters(placement, usable).join() === holders.join();
+  // A cluster that joins later must not get values that were read from another one's copy.
+  const isTied = running.content !== (inherited ?? entry).content && running.content.overrideRules?.length;
+  const isAsPlaced =
+    placement?.preferred ?? (!isTied && selectClusters(placement, usable).join() === holders.join());
   return { ...running, cameWithCopies: true, placement: isAsPlaced ? placement : placementIn(holders) };
 }
 
