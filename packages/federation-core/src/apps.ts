@@ -5,7 +5,7 @@ export {
   type AppFindings,
   type RolloutReport,
 } from "./apps/app-status.js";
-export { choiceFor, termsOf, withChoice, withoutOldChoice } from "./apps/choices.js";
+export { choiceFor, termsOf, withChoice, withoutOldChoice } from "./apps/record/choices.js";
 export type { Choice, PlacementRules, Presence } from "./apps/choosing/choice.js";
 export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice.js";
 export { planChoice } from "./apps/choosing/plan-choice.js";
@@ -16,10 +16,10 @@ export {
   withRemains,
   withReturnTo,
   withRevision,
-} from "./apps/history.js";
+} from "./apps/record/history.js";
 export { checkInput } from "./apps/input.js";
-export type { Layer } from "./apps/layers.js";
-export { migrated, withPlacements } from "./apps/migration.js";
+export type { Layer } from "./apps/record/layers.js";
+export { migrated, withPlacements } from "./apps/record/migration.js";
 export { baselineFor, nextRevision } from "./apps/next-revision.js";
 export { isNeverReverted } from "./apps/pinned-copies.js";
 export { appPinsOf, missingApp, placementTermsOf, type AppPins, type AppProblem } from "./apps/pins.js";
@@ -30,9 +30,15 @@ export {
   type SurveyedCluster,
   type SurveyedObject,
 } from "./apps/progress/survey.js";
-export { revisionsInUse, targetOf, withLayers, type HistoryItem, type RolloutRecord } from "./apps/record.js";
+export {
+  revisionsInUse,
+  targetOf,
+  withLayers,
+  type HistoryItem,
+  type RolloutRecord,
+} from "./apps/record/record.js";
 export { untestedStages } from "./apps/progress/untested.js";
-export { requestedUndo, waiverOf, withApprovals, withRequestedRetry } from "./apps/requests.js";
+export { requestedUndo, waiverOf, withApprovals, withRequestedRetry } from "./apps/record/requests.js";
 export {
   differFromCopies,
   isPrunedOnArrival,
@@ -59,4 +65,4 @@ export {
   type Revisions,
 } from "./apps/revisions/revision.js";
 export { remainsOf, standInFor } from "./apps/revisions/stand-ins.js";
-export { placementRules, readStrategy, usableStrategy, type AppStrategy } from "./apps/strategy.js";
+export { placementRules, readStrategy, usableStrategy, type AppStrategy } from "./apps/progress/strategy.js";

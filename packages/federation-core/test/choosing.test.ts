@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { placementRules } from "../src/apps/strategy.js";
+import { placementRules } from "../src/apps/progress/strategy.js";
 import { explainChoice } from "../src/apps/choosing/explain-choice.js";
 import { planChoice } from "../src/apps/choosing/plan-choice.js";
 

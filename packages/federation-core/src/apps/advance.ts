@@ -3,17 +3,17 @@ import { isSuspended } from "../api/metadata.js";
 import type { Problem } from "../api/problem.js";
 import type { FleetApp } from "../api/resources/app.js";
 import type { RolloutReport } from "./app-status.js";
-import { choiceFor, choicesIn } from "./choices.js";
+import { choiceFor, choicesIn } from "./record/choices.js";
 import { isMember } from "./choosing/choice.js";
-import { withAddedClusters, withHistory } from "./history.js";
+import { withAddedClusters, withHistory } from "./record/history.js";
 import { inCondition, progressReader, type ClusterProgress } from "./progress/cluster-progress.js";
 import { isEligibleUnder, isPlacedBy, type AppSurvey, type SurveyedCluster } from "./progress/survey.js";
 import { lostStages, untestedStages } from "./progress/untested.js";
-import { targetOf, withLayers, type ClusterRecord, type RolloutRecord } from "./record.js";
-import { approvedStages, waiverOf } from "./requests.js";
+import { targetOf, withLayers, type ClusterRecord, type RolloutRecord } from "./record/record.js";
+import { approvedStages, waiverOf } from "./record/requests.js";
 import { changesBetween } from "./revisions/changes.js";
 import { hasOwnValuesFor, type Revisions } from "./revisions/revision.js";
-import type { AppStrategy } from "./strategy.js";
+import type { AppStrategy } from "./progress/strategy.js";
 
 interface AdvanceInput {
   app: FleetApp;

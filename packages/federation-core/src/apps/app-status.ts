@@ -6,8 +6,8 @@ import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { ChoiceReport } from "./choosing/explain-choice.js";
 import type { AppSurvey } from "./progress/survey.js";
-import { rolloutIdOf, type RolloutRecord } from "./record.js";
-import { approvedStages } from "./requests.js";
+import { rolloutIdOf, type RolloutRecord } from "./record/record.js";
+import { approvedStages } from "./record/requests.js";
 import type { EntryChange } from "./revisions/changes.js";
 import { stageStatuses, type StageFindings } from "./stage-status.js";
 

@@ -1,8 +1,8 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
 import type { FleetApp } from "../api/resources/app.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
-import type { RolloutRecord } from "./record.js";
-import { historyItemOf } from "./history.js";
+import type { RolloutRecord } from "./record/record.js";
+import { historyItemOf } from "./record/history.js";
 import { baselineOf, isInstall, type Arrival } from "./revisions/baseline.js";
 import { configUsedBy, hasDataChanged, rollsPods } from "./revisions/config-use.js";
 import type { Entry } from "./revisions/content.js";

@@ -7,7 +7,7 @@ import type { JoinedCluster } from "../api/resources/joined-cluster.js";
 import type { Goal } from "../copies/goal.js";
 import { rulesFor } from "../render/kinds.js";
 import type { Content } from "../render/renderings.js";
-import { layerFor, type Layer } from "./layers.js";
+import { layerFor, type Layer } from "./record/layers.js";
 import type { AppPins } from "./pins.js";
 import type { ObjectPlaces } from "./progress/survey.js";
 import { isPrunedOnArrival } from "./revisions/baseline.js";

@@ -2,9 +2,9 @@ import { keyOf, type ObjectRef } from "@fedkit/kube-client/offline";
 import { annotations } from "../api/names.js";
 import type { Problem } from "../api/problem.js";
 import type { ChosenClusters } from "../api/resources/app-placement.js";
-import { choicesIn, chosenByPins, type Choices } from "./choices.js";
-import type { Layers } from "./layers.js";
-import type { RolloutRecord } from "./record.js";
+import { choicesIn, chosenByPins, type Choices } from "./record/choices.js";
+import type { Layers } from "./record/layers.js";
+import type { RolloutRecord } from "./record/record.js";
 import type { Revisions } from "./revisions/revision.js";
 
 /** Which revision each cluster of an app is pinned to. */

@@ -9,7 +9,7 @@ import { selectsEveryCluster } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import type { Policy } from "../api/resources/policy.js";
 import { isFleetApp, withInputDigests } from "../apps/input.js";
-import { readStrategy } from "../apps/strategy.js";
+import { readStrategy } from "../apps/progress/strategy.js";
 import { allowsName } from "../render/copy-name.js";
 import { rulesFor } from "../render/kinds.js";
 import { checkManifests } from "./check-manifests.js";

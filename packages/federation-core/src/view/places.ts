@@ -6,7 +6,7 @@ import { collecting } from "../api/input-problems.js";
 import { entryIn } from "../api/memoize.js";
 import type { FederatedObject, Placement } from "../api/resources/federated.js";
 import { defaultTypes } from "../api/resources/federated-type.js";
-import { layerFor } from "../apps/layers.js";
+import { layerFor } from "../apps/record/layers.js";
 import type { AppPins } from "../apps/pins.js";
 import type { ObjectPlaces, Places } from "../apps/progress/survey.js";
 import { entryIdOf, type Entry } from "../apps/revisions/content.js";

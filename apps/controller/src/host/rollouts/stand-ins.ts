@@ -3,7 +3,7 @@ import { partsOfId, type Entry } from "@fedkit/federation-core/apps";
 import type { Stored } from "@fedkit/kube-client";
 import { Topic } from "../../runtime/topic.js";
 
-export interface StandIn {
+interface StandIn {
   /** The key of its app. */
   app: string;
   entry: Entry;

@@ -6,10 +6,10 @@ import { asCount, valueAtPointer } from "../../api/fields.js";
 import { listSome } from "../../api/lists.js";
 import { patchInPlace } from "../../render/patch.js";
 import { patchesIn } from "../../render/renderings.js";
-import type { RolloutRecord } from "../record.js";
+import type { RolloutRecord } from "../record/record.js";
 import { describeEntry, type Entry } from "../revisions/content.js";
 import type { Revisions } from "../revisions/revision.js";
-import type { AppStrategy } from "../strategy.js";
+import type { AppStrategy } from "./strategy.js";
 import {
   differsIn,
   isEligibleUnder,

@@ -33,7 +33,7 @@ export interface Merge {
   leftovers: Leftover[];
 }
 
-export interface MergeOptions {
+interface MergeOptions {
   /** Whether the copy has had this very content before, so that whatever it lacks was changed in the member. */
   isRepair?: boolean | undefined;
   /** Leftovers that are to go. */

@@ -31,7 +31,7 @@ export const isOwnedWhole = (place: Place) =>
 export const isOursAlone = ({ ours, theirs }: Place) => ours !== undefined && theirs === undefined;
 
 /** A list whose items are owned one by one. */
-export interface MergedList {
+interface MergedList {
   /** The fields that identify an item. There are none in a set, where the item is its own identity. */
   keys: string[];
   placeOf(item: unknown): Place;

@@ -60,7 +60,7 @@ export interface Coverage {
   isPending: boolean;
 }
 
-export interface CoveredWorkload extends Workload {
+interface CoveredWorkload extends Workload {
   hasPreference: boolean;
 }
 

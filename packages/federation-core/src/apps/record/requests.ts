@@ -1,7 +1,7 @@
 // What people ask of a rollout, by annotations on its app. Each names the rollout, so one that comes late does nothing.
 import { retryRollout } from "@fedkit/rollout-planner";
-import { annotationOf } from "../api/annotations.js";
-import type { FleetApp } from "../api/resources/app.js";
+import { annotationOf } from "../../api/annotations.js";
+import type { FleetApp } from "../../api/resources/app.js";
 import { rolloutIdOf, type RolloutRecord } from "./record.js";
 
 /** What is approved in order to go on without a stage that can't try the revision. An approval of the stage is not that. */

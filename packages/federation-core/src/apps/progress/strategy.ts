@@ -1,13 +1,13 @@
 import { InputError, excessOf, formatSelector, type Labels } from "@fedkit/kube-client/offline";
 import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
-import { parseDuration } from "../api/duration.js";
-import { orError } from "../api/expected-errors.js";
-import type { Problem } from "../api/problem.js";
-import { appSpecSchema, type AppSpec, type FleetApp } from "../api/resources/app.js";
-import type { PlacementGroups } from "../api/resources/app-placement.js";
-import { validate } from "../api/schema.js";
-import { matcherFor } from "../placement/placement.js";
-import type { PlacementRules } from "./choosing/choice.js";
+import { parseDuration } from "../../api/duration.js";
+import { orError } from "../../api/expected-errors.js";
+import type { Problem } from "../../api/problem.js";
+import { appSpecSchema, type AppSpec, type FleetApp } from "../../api/resources/app.js";
+import type { PlacementGroups } from "../../api/resources/app-placement.js";
+import { validate } from "../../api/schema.js";
+import { matcherFor } from "../../placement/placement.js";
+import type { PlacementRules } from "../choosing/choice.js";
 
 export interface AppStrategy extends Strategy {
   stageOf(labels: Labels | undefined): string;

@@ -1,12 +1,12 @@
 import type { Rollout } from "@fedkit/rollout-planner";
 import { hashJson } from "@fedkit/version-manager/offline";
-import type { AppRevision } from "../api/resources/app.js";
-import type { PlacementGroups } from "../api/resources/app-placement.js";
-import type { Choice } from "./choosing/choice.js";
+import type { AppRevision } from "../../api/resources/app.js";
+import type { PlacementGroups } from "../../api/resources/app-placement.js";
+import type { Choice } from "../choosing/choice.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
-import type { PinnedPlacement } from "./revisions/placement.js";
-import type { Revisions } from "./revisions/revision.js";
-import type { Remains } from "./revisions/stand-ins.js";
+import type { PinnedPlacement } from "../revisions/placement.js";
+import type { Revisions } from "../revisions/revision.js";
+import type { Remains } from "../revisions/stand-ins.js";
 
 export interface HistoryItem extends AppRevision {
   /** Of its objects' content. */
@@ -95,10 +95,12 @@ export function withLayers(
   const before = new Map(record.clusters.map((cluster) => [cluster.name, cluster]));
   const clusters = pins.map((pin): ClusterRecord => {
     const name = pin.cluster;
-    const { layers: stored = [], written = stored.at(-1)?.revision, ...rest } = before.get(name) ?? {};
+    const known = before.get(name);
+    const stored = known?.layers ?? [];
+    const written = known?.written ?? stored.at(-1)?.revision;
     const layers = withPin(stored, pin, { latest, revisions, isUnchanged: unchanged?.has(name) });
     const goesOn = layers === stored && finishedStep?.has(name);
-    return { ...rest, name, written, layers: goesOn ? withNextStep(layers, revisions) : layers };
+    return { ...known, name, written, layers: goesOn ? withNextStep(layers, revisions) : layers };
   });
   return { ...record, clusters };
 }

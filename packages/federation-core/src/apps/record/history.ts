@@ -3,9 +3,9 @@ import { jsonEqual, timestamp } from "@fedkit/kube-client/offline";
 import { startRollout, undoRollout, type Pin } from "@fedkit/rollout-planner";
 import type { Layer } from "./layers.js";
 import { revisionsInUse, type HistoryItem, type RolloutRecord } from "./record.js";
-import type { Arrival } from "./revisions/baseline.js";
-import { digestOf, placementDigestOf, type Release, type Revision } from "./revisions/revision.js";
-import type { Remains } from "./revisions/stand-ins.js";
+import type { Arrival } from "../revisions/baseline.js";
+import { digestOf, placementDigestOf, type Release, type Revision } from "../revisions/revision.js";
+import type { Remains } from "../revisions/stand-ins.js";
 
 export function historyItemOf(record: RolloutRecord | undefined, release: Release): HistoryItem | undefined {
   const entries = [...release.entries.values()];

@@ -1,10 +1,10 @@
 // Revisions that place an app in the same way share one choice of clusters, so that going back undoes no failover.
 import { hashJson } from "@fedkit/version-manager/offline";
-import { entryIn } from "../api/memoize.js";
-import { chosenIn, type ChosenClusters } from "../api/resources/app-placement.js";
-import type { Choice } from "./choosing/choice.js";
+import { entryIn } from "../../api/memoize.js";
+import { chosenIn, type ChosenClusters } from "../../api/resources/app-placement.js";
+import type { Choice } from "../choosing/choice.js";
 import type { RolloutRecord } from "./record.js";
-import type { Revision, Revisions } from "./revisions/revision.js";
+import type { Revision, Revisions } from "../revisions/revision.js";
 
 const mostChoices = 10;
 const knownTerms = new WeakMap<Revision, string>();
@@ -19,7 +19,7 @@ export function termsOf(revision: Revision): string {
 export function choiceFor({ choices }: RolloutRecord, revision: Revision): Choice | undefined {
   const wanted = termsOf(revision);
   const { terms, ...choice } = choices?.find(({ terms = wanted }) => terms === wanted) ?? {};
-  return "clusters" in choice ? (choice as Choice) : undefined;
+  return "clusters" in choice ? choice : undefined;
 }
 
 /** With no choice, it forgets the one that the revision had. */

@@ -1,7 +1,7 @@
 // A cluster takes its pin step by step. Until the last step has begun, the later objects stay on what lies beneath.
 import type { Pin } from "@fedkit/rollout-planner";
-import { occasionsOf, steps } from "./revisions/order.js";
-import { isPlacedApart, isSameEntry, type Revision, type Revisions } from "./revisions/revision.js";
+import { occasionsOf, steps } from "../revisions/order.js";
+import { isPlacedApart, isSameEntry, type Revision, type Revisions } from "../revisions/revision.js";
 
 /** One revision in one cluster. */
 export interface Layer {

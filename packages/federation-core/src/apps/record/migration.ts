@@ -1,12 +1,12 @@
 // In format 2, placement was in no revision and applied at once. So the placements that are found on the host at the
 // upgrade are those of every stored revision.
 import { jsonEqual } from "@fedkit/kube-client/offline";
-import { rulesFor } from "../render/kinds.js";
+import { rulesFor } from "../../render/kinds.js";
 import type { RolloutRecord } from "./record.js";
-import { configUsedBy } from "./revisions/config-use.js";
-import type { Entry } from "./revisions/content.js";
-import { placementIn, type PinnedPlacement } from "./revisions/placement.js";
-import { byId, type Release, type Revision } from "./revisions/revision.js";
+import { configUsedBy } from "../revisions/config-use.js";
+import type { Entry } from "../revisions/content.js";
+import { placementIn, type PinnedPlacement } from "../revisions/placement.js";
+import { byId, type Release, type Revision } from "../revisions/revision.js";
 
 /** `present` has the app's objects on the host, even those that are being deleted. */
 export function migrated(record: RolloutRecord, present: Release): RolloutRecord {
@@ -37,7 +37,7 @@ export function withPlacements(revision: Revision, { history, formerPlacements }
   if (placementDigest ?? !formerPlacements) return { ...revision, groups };
   const entries = [...revision.entries.values()].map((entry) => ({
     ...entry,
-    placement: entry.placement ?? formerPlacements?.[entry.id],
+    placement: entry.placement ?? formerPlacements[entry.id],
   }));
   const placed = entries.map((entry) => ({
     ...entry,
