@@ -1,5 +1,5 @@
 // What a release's model needs real servers for. Its rules are tested row by row in apps/controller/src/host/rollouts.
-import { apply, approveRollout, undoRollout } from "@fedkit/federation-client/admin";
+import { apply, approveRollout, drain, undoRollout } from "@fedkit/federation-client/admin";
 import { builtInTypes } from "@fedkit/kube-client";
 import { defaultControllers } from "@fedkit/local-clusters";
 import { describe, expect, it } from "vitest";
@@ -87,6 +87,24 @@ describe.concurrent("going back", () => {
     await comesToMatch(() => uids("cfg-1"), [undefined, undefined]);
   });
 
+  it("refuses to undo an app that its objects have left, and announces no deletion that an undo has made", async () => {
+    const app = await openApp(bed, hasty);
+    const settings = (name) => [manifest("ConfigMap", name, { data: { name } })];
+    for (const name of ["cfg-1", "cfg-2"])
+      await (await app.store(settings(name), { prune: true })).waitUntilReady();
+    await undoRollout(bed.host, app.query);
+    await app.reaches("RolledBack", 2);
+    const again = await bed.fedkit("apply", ...(await app.input(settings("cfg-2"))), "--prune", "--wait");
+    expect(again).toMatchObject({ code: 255, stderr: expect.stringContaining("was undone") });
+    expect(again.stderr).not.toMatch(/This deletes|replaced/);
+
+    await (await app.store(settings("cfg-3"), { prune: true })).waitUntilReady();
+    const renamed = await app.store(settings("cfg-3"), { policy: { app: { name: "shpo" }, rules: [] } });
+    expect(renamed.warnings).toEqual([expect.stringContaining("check app.name")]);
+    await renamed.waitUntilReady();
+    await expect(undoRollout(bed.host, app.query)).rejects.toThrow("its objects have left it");
+  });
+
   it("lets no approval release what an apply has just replaced", async () => {
     const app = await openApp(bed, gated);
     await (await app.store([web("web:1"), password("first")])).waitUntilReady();
@@ -100,4 +118,22 @@ describe.concurrent("going back", () => {
     await undoRollout(bed.host, app.query);
     await comesToMatch(app.images, ["web:1", "web:1"]);
   });
+});
+
+it("keeps divided replicas through a failed release that lowers them, and drains the rolled-back app", async () => {
+  const app = await openApp(bed, hasty);
+  const policy = {
+    app: { name: "shop", rollout: hasty },
+    rules: [{ match: { kind: "Deployment" }, replicas: {} }],
+  };
+  const store = (image, replicas) =>
+    app.store([manifest("Deployment", "web", workload("web", { replicas, image }), "apps/v1")], { policy });
+  const replicas = async () =>
+    (await app.copies(builtInTypes.deployments, "web")).map(({ spec }) => spec.replicas);
+  await (await store("web:1", 4)).waitUntilReady();
+  await store(badImage, 2);
+  await app.reaches("RolledBack", 2);
+  expect(await replicas()).toEqual([2, 2]);
+  await drain(bed.host, { clusterName: "a", timeoutMs: 60_000 });
+  await comesToMatch(replicas, [0, 4]);
 });

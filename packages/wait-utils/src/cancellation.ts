@@ -56,3 +56,13 @@ export function childController(parent: AbortSignal | undefined): AbortControlle
   }
   return child;
 }
+
+/**
+ * A signal that aborts with `parent`, or after that long. On Node 20, `AbortSignal.any` lets a timeout's signal be
+ * collected as garbage, and then it never fires.
+ */
+export function withTimeLimit(parent: AbortSignal | undefined, durationMs: number): AbortSignal {
+  const [child, deadline] = [childController(parent), AbortSignal.timeout(durationMs)];
+  deadline.addEventListener("abort", () => child.abort(deadline.reason));
+  return child.signal;
+}

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { StalledError } from "@fedkit/federation-client";
 import { apply, approveRollout, watchRollout, type AppReport } from "@fedkit/federation-client/admin";
 import { builtInTypes, keyOf } from "@fedkit/kube-client";
+import { withTimeLimit } from "@fedkit/wait-utils";
 import { formatTable } from "../terminal/table.js";
 import { canary, members, production, type DemoFleet } from "./demo-fleet.js";
 import { listOf, say, show } from "./narration.js";
@@ -16,7 +17,7 @@ async function* release(
   input: ReturnType<typeof shopInput>,
 ): AsyncGenerator<AppReport> {
   const { rollouts } = await apply(host, { ...input, signal: limits.signal });
-  const signal = AbortSignal.any([limits.signal, AbortSignal.timeout(2 * limits.timeoutMs)]);
+  const signal = withTimeLimit(limits.signal, 2 * limits.timeoutMs);
   for await (const report of watchRollout(host, { ...web, signal })) {
     if (report.revision !== rollouts[0]?.revision) continue;
     yield report;

@@ -95,15 +95,17 @@ export function formatRollout(report: AppReport, nowMs: number): string {
 
 export function formatHistory({ history = [], revision: latest, clusters = [] }: AppReport): string {
   return formatTable(
-    history.map(
-      ({ revision, createdAt, objects, result = revision === latest ? "Progressing" : "Superseded" }) => ({
-        REVISION: revision,
-        CREATED: createdAt,
-        OBJECTS: objects,
-        RESULT: stateCell(result),
-        CLUSTERS: clusters.filter((cluster) => cluster.revision === revision).length,
-      }),
-    ),
+    history
+      .toSorted((a, b) => a.revision - b.revision)
+      .map(
+        ({ revision, createdAt, objects, result = revision === latest ? "Progressing" : "Superseded" }) => ({
+          REVISION: revision,
+          CREATED: createdAt,
+          OBJECTS: objects,
+          RESULT: stateCell(result),
+          CLUSTERS: clusters.filter((cluster) => cluster.revision === revision).length,
+        }),
+      ),
   );
 }
 

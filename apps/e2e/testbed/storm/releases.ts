@@ -83,7 +83,7 @@ export class Releases {
     await this.app.sicken("user", true);
     await this.app.reaches((status) => status.clusters[0].health === "Unhealthy");
     await this.app.ask("undo", `${rollout}/${lastGoodRevision}`);
-    const { phase } = await this.app.reaches((status) => says(status, "does not run yet in a: Deployment"));
+    const { phase } = await this.app.reaches((status) => says(status, "is not healthy yet in a: Deployment"));
     expect(phase).toBe("Progressing");
     await this.app.sicken("user", false);
     await this.#goesBack();

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
 import { InputError, valueAt } from "@fedkit/kube-client";
-import { waitFor } from "@fedkit/wait-utils";
+import { withTimeLimit, waitFor } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { allowManyListeners } from "./requests/listener-limit.js";
 import type { WaitLimits } from "./requests/wait-limits.js";
@@ -36,7 +36,7 @@ export function routesOf(ingress: object): Route[] {
 }
 
 async function request({ host, path }: Route, { address, port }: ProbeOptions, cancel: AbortSignal) {
-  const signal = AbortSignal.any([cancel, AbortSignal.timeout(requestTimeoutMs)]);
+  const signal = withTimeLimit(cancel, requestTimeoutMs);
   const escaped = path.replace(/[^\x21-\x7e]+/g, encodeURIComponent);
   const sent = get({
     hostname: address,

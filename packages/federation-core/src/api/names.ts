@@ -171,9 +171,9 @@ export const annotations = {
    */
   bounds: "fedkit.io/bounds",
   /**
-   * fedkit sets this annotation on a ReplicaSchedulingPreference. It records the `totalReplicas` that `fedkit apply`
-   * was last given. The command leaves a total that you have scaled alone until the total in your manifests or
-   * policy changes.
+   * fedkit sets this annotation on a ReplicaSchedulingPreference. It records the `totalReplicas` that your manifests
+   * or policy last gave. `fedkit apply` leaves a total that you have scaled alone until that number changes, and an
+   * app's revisions hold it.
    */
   appliedTotal: "fedkit.io/applied-total",
   /**

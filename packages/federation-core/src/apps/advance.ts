@@ -31,6 +31,7 @@ interface AdvanceInput {
 type Participant = SurveyedCluster & ClusterProgress & { stage: string };
 
 const nowhere: Problem = { reason: "NoClusters", message: "No cluster is selected for any of its objects" };
+const empty = { ...nowhere, message: "No object is left in it, so the FleetApp can be deleted" };
 
 /** A member that was built anew under its old name has none of the app, and so installs it afresh. */
 function withoutRebuilt(record: RolloutRecord, { sites }: AppSurvey): RolloutRecord {
@@ -137,7 +138,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     return { ...site, stage: strategy.stageOf(site.labels), ...progress };
   });
   const isPlaced = survey.isStale || survey.sites.some(({ role }) => role === "placed");
-  const obstacle = survey.obstacle ?? (isPlaced ? undefined : nowhere);
+  const obstacle = survey.obstacle ?? (isPlaced ? undefined : survey.objects.length > 0 ? nowhere : empty);
   const approved = approvedStages(record);
   const isUnchosen = choicesIn(record, revisions).get(record.rollout.revision) === "unknown";
   const untested = untestedStages(input);

@@ -83,7 +83,7 @@ function haltVerdict(report: RolloutReport): AppVerdict | undefined {
   const saying = (now: string) => `Revision ${revision} ${what}, and ${now}${why}`;
   if (halt.action === "Pause") return stalled(phase, { reason, message: saying("the rollout is paused") });
   if (!wait) return stalled(phase, { reason, message: saying(`the fleet is back on revision ${lastGood}`) });
-  const awaited = `Revision ${lastGood} does not run yet in ${awaitedIn(report)}`;
+  const awaited = `Revision ${lastGood} is not healthy yet in ${awaitedIn(report)}`;
   return phase === "Failed"
     ? stalled(phase, { reason: "RollbackStuck", message: `${awaited}. ${saying("its rollback is stuck")}` })
     : progressing("RollingBack", `${saying(`the fleet is going back to revision ${lastGood}`)}. ${awaited}`);

@@ -181,13 +181,18 @@ function scheduled(
     ([name, fields]) => [name, { weight: 1, ...fields }] as const,
   );
   const { name, namespace } = object.metadata;
+  const total = totalReplicas ?? own ?? 1;
   const preference = {
     apiVersion: "scheduling.kubefed.io/v1alpha1",
     kind: "ReplicaSchedulingPreference",
-    metadata: { name, ...(namespace && { namespace }) },
+    metadata: {
+      name,
+      ...(namespace && { namespace }),
+      annotations: formatAnnotations({ appliedTotal: String(total) }),
+    },
     spec: {
       targetKind: object.kind ?? "",
-      totalReplicas: totalReplicas ?? own ?? 1,
+      totalReplicas: total,
       ...(rebalance && { rebalance }),
       ...(isNarrowed && { intersectWithClusterSelector: true }),
       ...(clusters && { clusters: Object.fromEntries(weighted) }),

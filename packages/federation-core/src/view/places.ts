@@ -10,7 +10,7 @@ import { layerFor } from "../apps/record/layers.js";
 import type { AppPins } from "../apps/pins.js";
 import type { ObjectPlaces, Places } from "../apps/progress/survey.js";
 import { entryIdOf, type Entry } from "../apps/revisions/content.js";
-import { pinnedPlacementOf, type PinnedPlacement } from "../apps/revisions/placement.js";
+import { appliedTotalOf, pinnedPlacementOf, type PinnedPlacement } from "../apps/revisions/placement.js";
 import type { Revision } from "../apps/revisions/revision.js";
 import { selectClusters } from "../placement/placement.js";
 import { clustersAllowedFor } from "../placement/teams.js";
@@ -30,7 +30,11 @@ import { safeIntentOf } from "./safe-intent.js";
 export function withPlacement(view: FleetView, key: ObjectKey, entry: Entry): Entry | undefined {
   const preference = preferenceFor(view, key);
   if (preference === "pending") return undefined;
-  return { ...entry, placement: pinnedPlacementOf(objectAt(view, key), preference?.spec) };
+  const [placement, total] = [
+    pinnedPlacementOf(objectAt(view, key), preference?.spec),
+    appliedTotalOf(preference),
+  ];
+  return { ...entry, placement: total === undefined ? placement : { ...placement, total } };
 }
 
 const placedBy = (object: FederatedObject, placement: Placement | undefined): FederatedObject => ({
@@ -42,7 +46,7 @@ const placedBy = (object: FederatedObject, placement: Placement | undefined): Fe
 export function selectedBy(
   view: FleetView,
   key: ObjectKey,
-  { preferred, ...placement }: PinnedPlacement,
+  { preferred, total, ...placement }: PinnedPlacement,
   outer?: Placement,
 ): string[] {
   const [object, namespace] = [objectAt(view, key), namespaceFor(view, key)];

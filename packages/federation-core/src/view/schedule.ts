@@ -6,6 +6,9 @@ import { appOf } from "../api/resources/app.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import type { ReplicaSchedulingPreference } from "../api/resources/preference.js";
+import type { AppPins } from "../apps/pins.js";
+import { entryIdOf } from "../apps/revisions/content.js";
+import { appliedTotalOf } from "../apps/revisions/placement.js";
 import type { Content } from "../render/renderings.js";
 import { divisionOf, isAutoscalerType, scaleTargetOf, withDividedBounds } from "../scheduling/autoscaler.js";
 import { withDividedBudget } from "../scheduling/budgets/budget.js";
@@ -30,13 +33,31 @@ export function autoscalerFor(view: FleetView, { type, key }: ObjectKey): Object
   return view.autoscalers(key).find((each) => scaleTargetOf(objectAt(view, each))?.kind === type.target.kind);
 }
 
-/** The preference, with the clusters that the workload's app lets it use just now. */
+/**
+ * A release that lowers the total does so once it is complete, and going back restores the earlier one. Raising the
+ * total never waits, and neither does scaling the preference itself.
+ */
+function stagedTotal({ type, key }: ObjectKey, { rollout, revisions, layers }: AppPins, own: number): number {
+  const [lastGood = own, latest] = [rollout?.lastGood, rollout?.revision].map(
+    (number) => revisions.get(number ?? 0)?.entries.get(entryIdOf(type.name, key))?.placement?.total,
+  );
+  const isUndone = latest === own && [...layers.values()].some(([top]) => top?.undone);
+  return isUndone ? lastGood : Math.max(lastGood, own);
+}
+
+/** The preference, with the total and the clusters that the workload's app lets it have just now. */
 function stagedPreference(view: FleetView, key: ObjectKey, preference: ReplicaSchedulingPreference) {
-  const [app, { spec }] = [appOf(objectAt(view, key)), preference];
+  const app = appOf(objectAt(view, key));
   const pins = app && view.pins(app);
-  const staged = spec && typeof pins === "object" && "layers" in pins && stagedCandidates(view, key, pins);
+  if (!preference.spec || typeof pins !== "object" || !("layers" in pins)) return preference;
+  const own = preference.spec.totalReplicas;
+  const spec = {
+    ...preference.spec,
+    totalReplicas: own === appliedTotalOf(preference) ? stagedTotal(key, pins, own) : own,
+  };
+  const staged = stagedCandidates(view, key, pins);
   const wish = staged && collecting([], () => wishOf(spec, view.clusters));
-  if (!staged || !wish) return preference;
+  if (!staged || !wish) return { ...preference, spec };
   const weight = Math.max(1, ...Object.values(wish.preferences).map((each) => each.weight ?? 0));
   const clusters = Object.fromEntries(
     staged.names.map((name) => [name, preferenceOf(wish, name) ?? { weight }]),

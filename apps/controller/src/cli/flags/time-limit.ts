@@ -1,4 +1,4 @@
-import { CancelledError } from "@fedkit/wait-utils";
+import { withTimeLimit, CancelledError } from "@fedkit/wait-utils";
 import { Option } from "commander";
 import { durationMs } from "./flag-values.js";
 
@@ -12,7 +12,7 @@ export async function* watchWithin<T>(
   watch: (limit: AbortSignal) => AsyncIterable<T>,
 ): AsyncGenerator<T> {
   try {
-    yield* watch(timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal);
+    yield* watch(timeoutMs ? withTimeLimit(signal, timeoutMs) : signal);
   } catch (error) {
     if (!(error instanceof CancelledError) || signal.aborted) throw error;
   }

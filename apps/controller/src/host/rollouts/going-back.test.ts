@@ -119,6 +119,64 @@ describe("an undo of a release that pruned objects", () => {
   });
 });
 
+describe("the total that a manifest gives divided replicas", () => {
+  async function divided(rollout, { isNoted = true } = {}) {
+    const app = await memoryApp(rollout, { isEmpty: true });
+    const { preferences } = app.context.federation;
+    const applied = (total) => ({
+      metadata: { namespace: "shop", name: "web", annotations: { "fedkit.io/applied-total": String(total) } },
+      spec: { targetKind: "FederatedDeployment", totalReplicas: total, rebalance: true },
+    });
+    preferences.put(isNoted ? applied(12) : { ...applied(12), metadata: { namespace: "shop", name: "web" } });
+    app.create();
+    app.put("deployments", "web", { template: deploymentOf("v1", 0), placement: on() });
+    await app.clock.advance(minute);
+    return {
+      ...app,
+      scale: (totalReplicas) => preferences.edit("shop/web", { spec: { totalReplicas } }),
+      apply(image, total) {
+        preferences.edit("shop/web", applied(total));
+        app.put("deployments", "web", { template: deploymentOf(image, 0) });
+      },
+      seen: async () =>
+        `${await app.after(minute)}, ${app.inEach("deployments", "web", ({ spec }) => spec.replicas)}`,
+    };
+  }
+
+  it("falls only once its release is complete, and returns with an undo", async () => {
+    const app = await divided({ stages: [canary, { ...production, approval: true }] });
+    app.apply("v2", 0);
+    expect(await app.seen()).toBe("AwaitingApproval: v2 v1 v1, 4 4 4");
+    app.request("approved", "production");
+    expect(await app.seen()).toBe("Complete: v2 v2 v2, 0 0 0");
+    app.request("undo", "1");
+    expect(await app.seen()).toBe("RolledBack: v1 v1 v1, 4 4 4");
+  });
+
+  it.each([3, 30])("returns from %i with a rollback, where scaling still applies at once", async (total) => {
+    const app = await divided({ deadline: "10s" });
+    app.apply("broken", total);
+    expect(await app.seen()).toBe("RolledBack: v1 v1 v1, 4 4 4");
+    app.scale(6);
+    expect(await app.seen()).toBe("RolledBack: v1 v1 v1, 2 2 2");
+  });
+
+  it("does not start a failed release again when a tool first notes it", async () => {
+    const app = await divided({ deadline: "10s" }, { isNoted: false });
+    app.put("deployments", "web", { template: deploymentOf("broken", 0) });
+    await app.seen();
+    app.takeMemberWrites();
+    app.apply("broken", 12);
+    expect([await app.seen(), app.takeMemberWrites().a]).toEqual(["RolledBack: v1 v1 v1, 4 4 4", []]);
+  });
+
+  it("waits for no stage if nothing else changes", async () => {
+    const app = await divided({ stages: [canary, { ...production, approval: true }] });
+    app.apply("v1", 3);
+    expect([await app.seen(), app.condition("Ready").status]).toEqual(["Complete: v1 v1 v1, 1 1 1", "True"]);
+  });
+});
+
 describe("a release is judged", () => {
   async function withSickWorker(member) {
     const app = await memoryApp({ deadline: "1m" });
@@ -168,7 +226,7 @@ describe("a release is judged", () => {
       "Failed: v1 v1 v1",
       {
         reason: "RollbackStuck",
-        message: expect.stringMatching(/^Revision 2 does not run yet in a: Deployment shop\/worker/),
+        message: expect.stringMatching(/^Revision 2 is not healthy yet in a: Deployment shop\/worker/),
       },
     ]);
     setWorker(1);

@@ -3,11 +3,12 @@ import {
   annotationPatch,
   appLabel,
   appOf,
+  explaining,
   finalizers,
   withFinalizer,
 } from "@fedkit/federation-core/api";
 import { redacting } from "@fedkit/federation-core/render";
-import { jsonEqual, unlessNotFound, type Stored } from "@fedkit/kube-client";
+import { isAlreadyExists, jsonEqual, keyOf, unlessNotFound, type Stored } from "@fedkit/kube-client";
 import { retryOnConflict } from "@fedkit/wait-utils";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import type { AdminClient } from "../host/admin-client.js";
@@ -47,7 +48,9 @@ async function write({ host, signal }: AdminClient, edit: Edit): Promise<Stored 
     await unlessNotFound(resource.delete(ref, { preconditions: { uid: stored?.metadata.uid }, signal }));
     return undefined;
   }
-  if (!stored || !rebase) return resource.create(next, { signal });
+  const raced = `Someone else has just created ${type.kind} ${keyOf(ref)}, so this input is only partly stored. Apply again the one that should stand.`;
+  if (!stored || !rebase)
+    return resource.create(next, { signal }).catch(explaining(isAlreadyExists, () => raced));
   const attempt = async (count: number) => {
     const latest = count === 1 ? stored : await resource.get(ref, { signal });
     const wanted = rebase(latest);

@@ -54,7 +54,8 @@ function stateOfApp({ stored, starts }: AppForecast, app: Stored<FleetApp>): Sta
   const isOutdated = starts && rollout === stored?.status?.rollout && !isBetweenRevisions(report);
   if (isOutdated) return { waitingFor: unreported.message };
   const isUndone = history?.some((item) => item.revision === revision && item.result === "Undone");
-  if (isUndone && !ready && !isBetweenRevisions(report) && (failed || reason === "RollingBack"))
+  const isNews = rollout !== stored?.status?.rollout;
+  if (isUndone && isNews && !ready && !isBetweenRevisions(report) && (failed || reason === "RollingBack"))
     return { waitingFor: `It was replaced by "fedkit rollout undo". ${message ?? ""}`, failed: true };
   const isEmpty = reason === "NoObjects" || (phase === "Complete" && reason === "NoClusters");
   return { waitingFor: ready || isEmpty ? undefined : message, failed };

@@ -47,7 +47,9 @@ export function appsIn(cluster: string, apps: readonly Stored<FleetApp>[]): Plac
 
 function hasFollowed({ metadata, status }: FederatedObject, cluster: string): boolean {
   const entry = status?.clusters?.find(({ name }) => name === cluster);
-  return status?.observedGeneration === metadata.generation && !entry?.status;
+  // A copy that its app keeps on another revision has its replicas all the same.
+  const isWritten = !entry?.status || entry.status === "AwaitingRollout";
+  return status?.observedGeneration === metadata.generation && isWritten;
 }
 
 export function workloadsIn(cluster: KubeFedCluster, inventory: readonly InventoryItem[]): Workload[] {

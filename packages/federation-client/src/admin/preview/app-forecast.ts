@@ -46,7 +46,7 @@ export interface RolloutPreview extends ObjectRef {
   start: "Stages" | "AtOnce" | "None";
   /** Those that it would pass through, each with the clusters that it changes. */
   stages: StagePlan[];
-  /** What the app says now, if nothing would start and its rollout is not complete. */
+  /** What the app says now, if nothing would start since its revision has failed or was undone. */
   message?: string | undefined;
   /** Present if the app has a placement. */
   moves?: Move[] | undefined;
@@ -62,7 +62,7 @@ export interface AppForecast {
 
   /** Whether the edits start a rollout. Absent if that is unknown. */
   starts?: boolean;
-  preview?: RolloutPreview;
+  preview?: RolloutPreview | undefined;
   /** Present if it has a placement. */
   moves?: Move[] | undefined;
 
@@ -163,22 +163,29 @@ async function forecastRollout(
   });
   const dropping =
     dropped.length > 0 ? [`It also deletes ${listSome(dropped)}, which an undo had brought back`] : [];
+  const isEmptied = isNew && next.entries.size === 0 && own.length === 0;
+  const emptied = isEmptied
+    ? ["Its objects all leave it, so it will be empty. If you did not mean to rename it, check app.name"]
+    : [];
   const waits =
     record && start === "Stages" ? waitsForPerson(view, own, { strategy, record, revisions }, revision) : [];
   return {
     pins: { ...ending, layers: new Map(view.clusters.map((cluster) => [cluster.name, layersIn(cluster)])) },
     starts: start !== "None",
     moves,
-    warnings: [...warnings, ...waits, ...dropping].map((warning) => `App ${keyOf(ref)}: ${warning}.`),
-    preview: {
-      ...ref,
-      revision,
-      start,
-      ...(moves && { moves }),
-      stages: record && start === "Stages" ? stagesOf(strategy, record, changed) : [],
-      message:
-        isNew || !stored || stored.status?.phase === "Complete" ? undefined : reportOnApp(stored).message,
-    },
+    warnings: [...warnings, ...waits, ...dropping, ...emptied].map(
+      (warning) => `App ${keyOf(ref)}: ${warning}.`,
+    ),
+    preview: isEmptied
+      ? undefined
+      : {
+          ...ref,
+          revision,
+          start,
+          ...(moves && { moves }),
+          stages: record && start === "Stages" ? stagesOf(strategy, record, changed) : [],
+          message: isHalted && stored ? reportOnApp(stored).message : undefined,
+        },
   };
 }
 

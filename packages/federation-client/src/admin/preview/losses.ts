@@ -75,7 +75,8 @@ async function lossIn(
   const { hold } = goal;
 
   const change = await member.preview(affected, goal);
-  if (change?.action === "release") return undefined;
+  const wasRolledBack = goal.spares !== undefined && !change;
+  if (change?.action === "release" || wasRolledBack) return undefined;
 
   const holdsData = rulesFor(type.target).holdsData ?? (intent.goal === "delete" && isKept(object));
   const isUnasked = change?.action === "unknown";

@@ -120,7 +120,7 @@ export async function approveRollout(
     );
   if (isBeingEdited(report))
     throw new InputError(
-      `${subject} has been edited since revision ${revision}. Nothing was approved. ${message ?? ""}.`,
+      `${subject} has been edited since revision ${revision}. Nothing was approved. ${message ?? ""}. Approve the new revision once "fedkit rollout status" shows it.`,
     );
   const { name: stage, state } = stageToApprove(subject, report, options.stage);
   const isWaiver = state === "Untested";
@@ -176,10 +176,20 @@ export async function undoRollout(
     );
   const isThere =
     ["RolledBack", "Complete"].includes(report.phase ?? "") && report.lastGoodRevision === revision;
-  if (isThere) return { changes: [], warnings: [], revision, reverts: [] };
+  const older = options.toRevision
+    ? []
+    : good.filter((each) => each !== revision && each !== report.revision);
+  const warnings =
+    older.length > 0 ? [`To go back further, pass --to-revision with one of: ${older.join(", ")}.`] : [];
+  if (isThere) return { changes: [], warnings, revision, reverts: [] };
   const running = report.clusters?.flatMap((each) => [each.revision, each.pinnedRevision ?? []].flat()) ?? [];
   const from = [...new Set(running)].filter((each) => each !== revision);
   const read = await unlessForbidden(readChanges(opened, { from, to: revision, isUndo: true }));
+  const isEmptied = report.history?.some((item) => item.revision === report.revision && item.objects === 0);
+  if (isEmptied && read?.every(({ action }) => action === "keep"))
+    throw new InputError(
+      `${subject} has nothing to take back, since its objects have left it. "fedkit rollout undo" works on the app that their label fedkit.io/app names now.`,
+    );
   const result = await sendRequest(
     opened,
     {

@@ -1,14 +1,17 @@
-import { explaining } from "@fedkit/federation-core/api";
+import { appKeyOf, explaining } from "@fedkit/federation-core/api";
 import {
   changesBetween,
   changesOnReturn,
   isNeverReverted,
+  partsOfId,
   type Entry,
   type EntryChange,
 } from "@fedkit/federation-core/apps";
 import {
   InputError,
   isJsonObject,
+  keyOf,
+  refOf,
   type Connectable,
   type KubeObject,
   type ObjectRef,
@@ -53,11 +56,20 @@ function diffOf({ before, after, ...kind }: EntryChange): string[] {
 
 type OpenApp = Awaited<ReturnType<typeof openApp>>;
 
+/** Whether the object is on the host, but in another app or in none, where this app has no say. */
+async function hasLeft({ federation, app }: OpenApp, { id }: Entry): Promise<boolean> {
+  const [typeName, key] = partsOfId(id);
+  const objects = federation.resource(await federation.type(typeName, federation));
+  const object = await objects.find(refOf(key), federation);
+  return object !== undefined && appKeyOf(object) !== keyOf(app.metadata);
+}
+
 /** From each of some revisions to another. It rejects for a user who may not read the Secrets that store them. */
 export async function readChanges(
-  { federation, app, subject }: OpenApp,
+  opened: OpenApp,
   { from, to, isUndo }: { from: readonly number[]; to: number; isUndo?: boolean },
 ): Promise<RevisionChange[]> {
+  const { federation, app, subject } = opened;
   const store = new RolloutStore(federation, app.metadata, federation);
   const record = (await store.readRecord())?.record;
   async function read(number: number) {
@@ -71,9 +83,11 @@ export async function readChanges(
   for (const number of from) {
     const origin = await read(number);
     for (const change of (isUndo ? changesOnReturn : changesBetween)(origin, target)) {
-      const { action, kind, group, namespace, name, before } = change;
+      const { action, kind, group, namespace, name, before, after } = change;
       const cameRunning = action === "delete" && before?.cameWithCopies;
-      const stays = isUndo && action !== "create" && (cameRunning ?? isNeverReverted(change));
+      const stays =
+        isUndo &&
+        (after && !before ? await hasLeft(opened, after) : (cameRunning ?? isNeverReverted(change)));
       const effect = stays ? { action: "keep" as const, diff: [] } : { action, diff: diffOf(change) };
       changes.set([group, kind, namespace, name].join(), { kind, namespace, name, ...effect });
     }

@@ -11,7 +11,9 @@ const knownTerms = new WeakMap<Revision, string>();
 
 export function termsOf(revision: Revision): string {
   return entryIn(knownTerms, revision, ({ entries, groups = [] }) => {
-    const placements = new Set([...entries.values()].map(({ placement = {} }) => hashJson(placement)));
+    const placements = new Set(
+      [...entries.values()].map(({ placement: { total, ...placement } = {} }) => hashJson(placement)),
+    );
     return hashJson([groups, [...placements].sort()]).slice(0, 8);
   });
 }

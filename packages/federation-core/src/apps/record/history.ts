@@ -4,10 +4,11 @@ import { startRollout, undoRollout, type Pin } from "@fedkit/rollout-planner";
 import type { Layer } from "./layers.js";
 import { revisionsInUse, type HistoryItem, type RolloutRecord } from "./record.js";
 import type { Arrival } from "../revisions/baseline.js";
-import { digestOf, placementDigestOf, type Release, type Revision } from "../revisions/revision.js";
+import type { Entry } from "../revisions/content.js";
+import { byId, digestOf, placementDigestOf, type Release, type Revision } from "../revisions/revision.js";
 import type { Remains } from "../revisions/stand-ins.js";
 
-export function historyItemOf(record: RolloutRecord | undefined, release: Release): HistoryItem | undefined {
+function sameItemIn(record: RolloutRecord | undefined, release: Release): HistoryItem | undefined {
   const entries = [...release.entries.values()];
   const [digest, placementDigest] = [digestOf(entries), placementDigestOf(release)];
   const former = record?.formerPlacements;
@@ -19,6 +20,20 @@ export function historyItemOf(record: RolloutRecord | undefined, release: Releas
     (item) =>
       item.digest === digest &&
       (item.placementDigest ? item.placementDigest === placementDigest : isAsFormer(item)),
+  );
+}
+
+/** The stored revision that is this release. One that holds no totals stands for any, so that noting them starts nothing. */
+export function historyItemOf(record: RolloutRecord | undefined, release: Release): HistoryItem | undefined {
+  const entries = [...release.entries.values()];
+  const withoutTotal = ({ placement: { total, ...placement } = {}, ...entry }: Entry) => ({
+    ...entry,
+    placement,
+  });
+  const hasTotals = entries.some(({ placement }) => placement?.total !== undefined);
+  return (
+    sameItemIn(record, release) ??
+    (hasTotals ? sameItemIn(record, { ...release, entries: byId(entries.map(withoutTotal)) }) : undefined)
   );
 }
 

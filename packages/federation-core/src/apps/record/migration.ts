@@ -27,7 +27,7 @@ function likelyPlacement(entry: Entry, entries: readonly Entry[]): PinnedPlaceme
   const user = known.find((each) => configUsedBy(each).includes(entry.id));
   const isUniform = known.every(({ placement }) => jsonEqual(placement, known[0]?.placement));
   const model = user ?? (isUniform && !rulesFor(entry).secretMaps ? known[0] : undefined);
-  const { preferred, ...placement }: PinnedPlacement = model?.placement ?? placementIn([]);
+  const { preferred, total, ...placement }: PinnedPlacement = model?.placement ?? placementIn([]);
   return preferred?.find(({ clusters }) => clusters?.length) ?? placement;
 }
 

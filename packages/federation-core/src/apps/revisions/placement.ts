@@ -1,10 +1,13 @@
+import { annotationOf } from "../../api/annotations.js";
 import type { FederatedObject, Placement } from "../../api/resources/federated.js";
-import type { PreferenceSpec } from "../../api/resources/preference.js";
+import type { PreferenceSpec, ReplicaSchedulingPreference } from "../../api/resources/preference.js";
 
 /** Where a revision lets an object go. */
 export interface PinnedPlacement extends Placement {
   /** For a scheduled workload: the clusters that its preference gives a part. How many replicas each gets is scaling. */
   preferred?: Placement[] | undefined;
+  /** The replicas that its manifest asks for in all. A total that was scaled by other means is in no revision. */
+  total?: number | undefined;
 }
 
 const everywhere = { clusterSelector: {} };
@@ -29,4 +32,9 @@ export function pinnedPlacementOf({ spec }: FederatedObject, preference?: Prefer
     ...(intersectWithClusterSelector ? { clusterSelector } : everywhere),
     preferred: isOpen ? [everywhere] : [placementIn(names), ...labelled],
   };
+}
+
+export function appliedTotalOf(preference: ReplicaSchedulingPreference | undefined): number | undefined {
+  const total = Number(annotationOf(preference, "appliedTotal"));
+  return Number.isSafeInteger(total) ? total : undefined;
 }
