@@ -79,7 +79,7 @@ describe.concurrent("with the controller running", () => {
       code: 1,
       stdout: expect.stringMatching(/no rollout starts.*was undone/),
     });
-    expect((await app.rollout("history")).stdout).toMatch(/\n2 .* Undone +0\n1 .* Complete +2\n/);
+    expect((await app.rollout("history")).stdout).toMatch(/\n1 .* Complete +2\n2 .* Undone +0\n/);
   });
 
   it("rolls back a bad image while a tool keeps applying it, and production gets no write", async () => {

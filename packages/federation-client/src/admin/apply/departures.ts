@@ -71,9 +71,11 @@ export function departuresIn(future: Forecast): string[] {
   const lost = new Map<string, Affected[]>();
   for (const affected of objects) {
     if (affected.isDeletedNow && !isReplaced) continue;
-    const absent = affected.holders.filter(
-      (name) => goalIn(future.desiredStateOf(affected), name) === "absent",
-    );
+    const absent = affected.holders.filter((name) => {
+      const copy = future.desiredStateOf(affected).copies.get(name);
+      // What a rollback removes is not the input's doing.
+      return copy?.goal === "absent" && !copy.spares;
+    });
     const before = absent.length > 0 ? future.storedStateOf(affected) : undefined;
     const leaving = absent.filter(
       (name) => goalIn(before, name) === "present" && !movesAnyway(future, affected, name),
