@@ -131,6 +131,42 @@ it.each(
       fleet: { "app.exists": true, "a.labels": { region: "us" }, "b.labels": { region: "eu" } },
       edit: { "a.labels": { region: "eu" }, "web.placement": on() },
     },
+    "a held copy does not make the others count as changed when they enter an app": {
+      history: [{ team: { placement: on("b") } }],
+      edit: { "app.exists": true },
+    },
+    "a workload that enters an app does not take the app along to its own clusters": {
+      fleet: { "app.exists": true, "app.group": { count: 1 }, "web.isInApp": false },
+      edit: { "web.isInApp": true },
+    },
+    "nor does a scheduled one": {
+      fleet: {
+        "app.exists": true,
+        "app.group": { count: 1 },
+        "web.isInApp": false,
+        "preference.exists": true,
+      },
+      edit: { "web.isInApp": true },
+    },
+    "a held workload stays when its cluster is allowed again": {
+      fleet: {
+        "app.exists": true,
+        "preference.exists": true,
+        "autoscaler.exists": true,
+        "b.labels": { region: "us" },
+      },
+      history: [{ team: { placement: { clusterSelector: { matchLabels: { region: "eu" } } } } }],
+      edit: { "b.labels": { region: "eu" } },
+    },
+    "and the apply that allows it approves no removal, even while no controller runs": {
+      fleet: { "preference.exists": true, "autoscaler.exists": true, "b.labels": { region: "us" } },
+      history: [{ team: { placement: { clusterSelector: { matchLabels: { region: "eu" } } } } }],
+      edit: { "b.labels": { region: "eu" }, "data.isSuspended": false },
+    },
+    "a ConfigMap restarts no pod in a cluster that it is not placed in": {
+      fleet: { "settings.placement": on() },
+      edit: { "app.exists": true },
+    },
     "replicas that wait for their replacements go in the end": {
       fleet: { "preference.exists": true, "app.exists": true, "app.group": { count: 1 } },
       edit: { "app.group": everywhere },

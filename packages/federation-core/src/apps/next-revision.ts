@@ -1,7 +1,10 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
+import { collecting } from "../api/input-problems.js";
 import type { FleetApp } from "../api/resources/app.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
+import { selectClusters } from "../placement/placement.js";
 import type { RolloutRecord } from "./record/record.js";
+import { choiceFor } from "./record/choices.js";
 import { historyItemOf } from "./record/history.js";
 import { baselineOf, isInstall, type Arrival } from "./revisions/baseline.js";
 import { configUsedBy, hasDataChanged, rollsPods } from "./revisions/config-use.js";
@@ -23,6 +26,9 @@ interface RevisionTerms {
   arrivals: readonly Arrival[];
 }
 
+const isPlacedIn = (cluster: ClusterLabels, entry: Entry | undefined) =>
+  collecting([], () => selectClusters(entry?.placement, [cluster]))?.length !== 0;
+
 /** For a release that is not stored. If the history lists it, since its Secrets were lost, it keeps its number. */
 export function nextRevision(release: Release, terms: RevisionTerms): Revision {
   const { app, record, revisions, clusters, arrivals } = terms;
@@ -38,8 +44,9 @@ export function nextRevision(release: Release, terms: RevisionTerms): Revision {
     if (!rollsPods(entry) || known.length === 0) return {};
     const used = restartOnConfigChange ? configUsedBy(entry) : [];
     const marks = clusters.map((cluster) => {
+      const present = used.filter((id) => isPlacedIn(cluster, release.entries.get(id)));
       const alike = known.find(({ entries }) =>
-        used.every((id) => !hasDataChanged(cluster, entries.get(id), release.entries.get(id))),
+        present.every((id) => !hasDataChanged(cluster, entries.get(id), release.entries.get(id))),
       );
       const old = alike?.entries.get(entry.id);
       if (old) return { cluster: cluster.name, revision: restartIn(cluster.name, old) ?? 0 };
@@ -79,9 +86,10 @@ export function baselineFor(
 ): Revision | undefined {
   if (!record && isInstall(arrivals)) return undefined;
   const lastGood = revisions.get(record?.rollout.lastGood ?? 0);
+  const chosen = record && lastGood?.groups && choiceFor(record, lastGood)?.clusters.map(({ name }) => name);
   const running = arrivals
     .filter(({ copies, isPruned }) => !lastGood || isPruned || copies.length > 0)
-    .flatMap((each) => baselineOf(each) ?? []);
+    .flatMap((each) => baselineOf(each, chosen) ?? []);
   const entries = new Map([...(lastGood?.entries ?? []), ...byId(running)]);
   const number = (record?.lastNumber ?? 0) + 1;
   const baseline = { number, digest: digestOf([...entries.values()]), entries, groups: lastGood?.groups };

@@ -120,7 +120,9 @@ export function planHolds(input: GuardInput): GuardState | undefined {
     const chosenBy = recordedSelectors(record, cluster.name) ?? selectors;
     const { cause, evidence } = diagnoseRemoval(input, cluster, chosenBy);
     const id = idFor(cluster.name, object, evidence);
-    const [isApproved, isListed] = [approved.includes(id), held.includes(id)];
+    // When the cause of a hold is put right, the scheduler needs a moment to take the cluster back.
+    const wasHeld = cause === "Rescheduled" && held.some((each) => each.startsWith(`${cluster.name}:`));
+    const [isApproved, isListed] = [approved.includes(id), wasHeld || held.includes(id)];
     const hold = isApproved ? undefined : holdFor({ id, cause }, input, isListed);
     return { id, chosenBy, isApproved, isListed, hold };
   }

@@ -46,7 +46,7 @@ const placedBy = (object: FederatedObject, placement: Placement | undefined): Fe
 export function selectedBy(
   view: FleetView,
   key: ObjectKey,
-  { preferred, total, ...placement }: PinnedPlacement,
+  { preferred, total, ignoresChoice, ...placement }: PinnedPlacement,
   outer?: Placement,
 ): string[] {
   const [object, namespace] = [objectAt(view, key), namespaceFor(view, key)];
@@ -89,7 +89,7 @@ export function placesOf(
     const select = (own: PinnedPlacement) =>
       entryIn(selections, JSON.stringify([own, outer]), () => selectedBy(view, key, own, outer));
     const allowed = new Set(select(placement).filter((name) => !without.get(number)?.includes(name)));
-    const chosen = choices.get(number);
+    const chosen = placement.ignoresChoice ? undefined : choices.get(number);
     const isChosen = (name: string) => (chosen === "unknown" ? holders : chosen)?.has(name) ?? true;
     // The scheduler takes a workload out of a cluster itself, once the others have its replicas.
     const placed =

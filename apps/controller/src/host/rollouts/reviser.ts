@@ -159,7 +159,12 @@ export class Reviser {
     const nowMs = context.clock.date();
     const baseline = baselineFor(arrivals, stored);
     const record = baseline
-      ? withBaseline(stored.record, baseline, { arrivals, parts: await stored.addRevision(baseline), nowMs })
+      ? withBaseline(stored.record, baseline, {
+          arrivals,
+          revisions: stored.revisions,
+          parts: await stored.addRevision(baseline),
+          nowMs,
+        })
       : stored.record;
     const item = historyItemOf(record, release);
     const known = item && (await stored.revision(item.revision, record));

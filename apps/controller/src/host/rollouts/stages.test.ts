@@ -345,6 +345,19 @@ describe("what runs is the baseline", () => {
     ]);
   });
 
+  it("even in clusters that the app has not chosen, which keep the workload until their stage and get nothing else", async () => {
+    const app = await memoryApp(gated, { isEmpty: true });
+    const groups = [{ name: "first", clusterSelector: canary.clusterSelector }];
+    app.create({ rollout: gated, placement: { groups } });
+    app.configure("1");
+    app.put("deployments", "web", { template: deploymentOf("v1") }, {});
+    await app.clock.advance(minute);
+    app.release("v2");
+    expect([await app.after(minute), app.marks()]).toEqual(["AwaitingApproval: v2 v1 v1", "1 - -"]);
+    app.request("approved", "production");
+    expect([await app.after(minute), app.marks()]).toEqual(["Complete: v2 - -", "1 - -"]);
+  });
+
   it("for objects that were in no app, each cluster with its own values, and repairs them from it", async () => {
     const app = await memoryApp(gated, { isEmpty: true });
     app.put(

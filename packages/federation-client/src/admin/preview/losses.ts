@@ -42,6 +42,8 @@ export function holdsCausedFor(affected: Affected, future: Forecast): Map<string
   return new Map(
     holds
       .filter(({ cluster, id }) => id !== earlier?.get(cluster)?.id)
+      // An earlier hold takes this cause for a moment when its own is put right.
+      .filter(({ cluster, cause }) => cause !== "Rescheduled" || !earlier?.get(cluster)?.hold)
       .map(({ cluster, id }) => [cluster, id]),
   );
 }

@@ -103,7 +103,7 @@ export async function forecastRevision(
   const baseline = baselineFor(arrivals, { record: stored, revisions });
   if (baseline) revisions.set(baseline.number, baseline);
   const record = baseline
-    ? withBaseline(stored, baseline, { arrivals, parts: 1, nowMs: Date.now() })
+    ? withBaseline(stored, baseline, { arrivals, revisions, parts: 1, nowMs: Date.now() })
     : stored;
   const release = { entries, groups: app.spec?.placement?.groups };
   const item = historyItemOf(record, release);

@@ -1,11 +1,19 @@
 // How revisions enter an app's record and leave it.
 import { jsonEqual, timestamp } from "@fedkit/kube-client/offline";
 import { startRollout, undoRollout, type Pin } from "@fedkit/rollout-planner";
+import { choiceFor, withChoice } from "./choices.js";
 import type { Layer } from "./layers.js";
 import { revisionsInUse, type HistoryItem, type RolloutRecord } from "./record.js";
 import type { Arrival } from "../revisions/baseline.js";
 import type { Entry } from "../revisions/content.js";
-import { byId, digestOf, placementDigestOf, type Release, type Revision } from "../revisions/revision.js";
+import {
+  byId,
+  digestOf,
+  placementDigestOf,
+  type Release,
+  type Revision,
+  type Revisions,
+} from "../revisions/revision.js";
 import type { Remains } from "../revisions/stand-ins.js";
 
 function sameItemIn(record: RolloutRecord | undefined, release: Release): HistoryItem | undefined {
@@ -82,10 +90,17 @@ export function withRevision(
 export function withBaseline(
   record: RolloutRecord | undefined,
   baseline: Revision,
-  { arrivals, ...storage }: Storage & { arrivals: readonly Arrival[] },
+  { arrivals, revisions, ...storage }: Storage & { arrivals: readonly Arrival[]; revisions: Revisions },
 ): RolloutRecord {
   const { number } = baseline;
-  const { history, clusters, ...rest } = withItem(record, baseline, storage);
+  // A new choice would start from the clusters that have copies, and send the whole app to those of the arrivals.
+  const former = revisions.get(record?.rollout.lastGood ?? 0);
+  const choice = record && former?.groups && choiceFor(record, former);
+  const { history, clusters, ...rest } = withItem(
+    choice ? withChoice(record, baseline, choice) : record,
+    baseline,
+    storage,
+  );
   const rollout = record?.rollout ?? startRollout(undefined, number);
   const { lastGood, attempt } = rollout;
   const renumbered = <T extends { revision: number }>(each: T): T =>

@@ -92,7 +92,7 @@ function runningEntry({ entry, inherited, copies }: Arrival): Entry | undefined 
 }
 
 /** The object as the members run it, and in just those members. `undefined` if there is nothing to go back to. */
-export function baselineOf(arrival: Arrival): Entry | undefined {
+export function baselineOf(arrival: Arrival, chosen?: readonly string[]): Entry | undefined {
   const { entry, inherited, copies, usable } = arrival;
   // A hook is not among the things that run, and runs again only in a rollout.
   if (isHook(entry)) return inherited ?? entry;
@@ -100,6 +100,8 @@ export function baselineOf(arrival: Arrival): Entry | undefined {
   if (!running) return arrival.isPruned ? { ...entry, placement: placementIn([]) } : undefined;
   const holders = copies.map(({ cluster }) => cluster);
   const { placement } = running;
+  if (chosen && !placement?.preferred && holders.some((name) => !chosen.includes(name)))
+    return { ...running, cameWithCopies: true, placement: { ...placementIn(holders), ignoresChoice: true } };
   // A cluster that joins later must not get values that were read from another one's copy.
   const isTied = running.content !== (inherited ?? entry).content && running.content.overrideRules?.length;
   const isAsPlaced =

@@ -8,6 +8,8 @@ export interface PinnedPlacement extends Placement {
   preferred?: Placement[] | undefined;
   /** The replicas that its manifest asks for in all. A total that was scaled by other means is in no revision. */
   total?: number | undefined;
+  /** In a baseline, for an object that came with copies in clusters that its app has not chosen. They stay until their stage. */
+  ignoresChoice?: true | undefined;
 }
 
 const everywhere = { clusterSelector: {} };

@@ -36,7 +36,7 @@ export function standInFor(
   remains: Remains | undefined,
 ): Stored<FederatedObject> {
   const never = new Date(0).toISOString();
-  const { preferred, total, ...own } = placement ?? {};
+  const { preferred, total, ignoresChoice, ...own } = placement ?? {};
   return {
     apiVersion: apiVersionOf(federated),
     kind: federated.kind,
