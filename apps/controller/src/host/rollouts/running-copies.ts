@@ -42,8 +42,8 @@ export async function runningCopiesOf(
         : cached;
     const { copies, writer } = planWith(restartOf(copy));
     const { suspension, ...desired } = copies.get(cluster) ?? { goal: "untouched" };
-    // Such a copy is no part of a release, and stays whatever the app does.
-    if ("hold" in desired) return [];
+    // A copy whose removal waits for a person is no part of a release.
+    if ("hold" in desired && !desired.hold.onlyIf) return [];
     const goal = desired.goal === "present" ? desired : undefined;
     const recalled = { cluster, copy, ...kind.recall?.(object, cluster) };
     const hasRun = goal && !copy && planStep(goal, recalled).action === "finished";

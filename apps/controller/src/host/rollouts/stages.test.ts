@@ -313,6 +313,14 @@ describe("what runs is the baseline", () => {
     ]);
   });
 
+  it("in a cluster that the same edit takes out of the placement", async () => {
+    const app = await memoryApp(gated);
+    moveTo(app, "shpo", "v2", gated);
+    app.put("deployments", "web", { placement: { clusters: [{ name: "a" }] } }, inApp("shpo"));
+    await app.clock.advance(minute);
+    expect([statusOf(app, "shpo").phase, app.images()]).toEqual(["AwaitingApproval", "v2 v1 v1"]);
+  });
+
   it("as the pruned app had it, whose records go once they have been taken over", async () => {
     const app = await memoryApp(gated);
     app.release("unproven");
