@@ -87,7 +87,7 @@ export function untestedStages(trial: Trial): Map<string, string> {
     const later = sites.filter((site) => site.at > at && site.changed.length > 0);
     const own = sites.filter((site) => site.at === at);
     if (later.length === 0) return undefined;
-    if (own.length === 0) return "It matches no cluster";
+    if (own.length === 0) return lost.includes(stage) ? "It matches no cluster" : undefined;
     const concerned = own.filter(({ changed }) => changed.length > 0);
     const drained = (concerned.length > 0 ? concerned : own).filter(({ isDrained }) => isDrained);
     if (concerned.length === 0 && !lost.includes(stage)) return undefined;
