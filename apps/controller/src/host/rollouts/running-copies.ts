@@ -43,7 +43,7 @@ export async function runningCopiesOf(
     const { copies, writer } = planWith(restartOf(copy));
     const { suspension, ...desired } = copies.get(cluster) ?? { goal: "untouched" };
     // A copy whose removal waits for a person is no part of a release.
-    if ("hold" in desired && !desired.hold.onlyIf) return [];
+    if ("hold" in desired && desired.hold && !desired.hold.onlyIf) return [];
     const goal = desired.goal === "present" ? desired : undefined;
     const recalled = { cluster, copy, ...kind.recall?.(object, cluster) };
     const hasRun = goal && !copy && planStep(goal, recalled).action === "finished";
