@@ -214,6 +214,32 @@ describe("a release is judged", () => {
     ]);
   });
 
+  /** The release reaches the canary before the controller has seen that member's Deployments. */
+  async function startsBlind(app) {
+    const listed = new Promise((resolve) => app.clock.startTimer(resolve, 10_000));
+    app.servers.a.intercept = (request) => request === "list deployments" && listed;
+    await app.restart();
+  }
+
+  it("not on what was sick before it, even if that is seen only after its first step", async () => {
+    const { app, setWorker } = await withSickWorker("a");
+    setWorker(0);
+    app.configure("2");
+    await startsBlind(app);
+    expect([await app.after(40_000), app.marks()]).toEqual(["Complete: v1 v1 v1", "2 2 2"]);
+  });
+
+  it("on a copy that it had changed when that was first seen, so its rollback waits for that copy", async () => {
+    const { app } = await withSickWorker("a");
+    app.release("broken");
+    await startsBlind(app);
+    await app.clock.advance(14_000);
+    expect([await app.after(0), await app.after(minute)]).toEqual([
+      "Progressing: v1 v1 v1",
+      "RolledBack: v1 v1 v1",
+    ]);
+  });
+
   it("on what it breaks, and a release that follows does not inherit the excuse", async () => {
     const { app, setWorker } = await withSickWorker("a");
     app.release("v2");

@@ -31,7 +31,7 @@ export interface ClusterProgress extends Condition {
   hasFinishedStep?: boolean;
   /** Whether it has every copy that its pin asks for. */
   isWritten?: boolean;
-  /** What is not healthy in it now. */
+  /** What is not healthy in it now, among the copies that the release has not changed so far. */
   ailments?: Ailments;
 }
 
@@ -44,7 +44,12 @@ export const inCondition = (condition: Condition): ClusterProgress => ({ ...cond
 
 const isHook = ({ entry }: SurveyedObject) => occasionsOf(entry, entry.content).length > 0;
 const isPending = ({ progress }: Copy) => progress.state === "Pending";
+const isUnready = ({ progress }: Copy) => progress.state !== "Healthy";
 const idsOf = (copies: readonly Copy[]) => copies.map(({ object }) => object.entry.id);
+const ailmentsAmong = (copies: readonly Copy[]): Ailments => ({
+  sick: idsOf(copies.filter((copy) => isUnready(copy) && !isPending(copy))),
+  unseen: idsOf(copies.filter(isPending)),
+});
 
 /** Returns a function that judges one cluster by its copies. */
 export function progressReader({ objects, isStale }: AppSurvey, record: RolloutRecord, revisions: Revisions) {
@@ -107,13 +112,16 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
       return { revision, ...inCondition({ health: "Unhealthy", message }) };
     }
 
-    const copies = objects.flatMap((object): Copy | [] => {
-      const isPlaced = isPlacedBy(revision, object, name);
-      const step =
-        through === Infinity ? steps.removals : stepUnder(revisions.get(revision), object.entry.id, isPlaced);
-      const progress = step <= through ? object.progressIn(name) : undefined;
+    const allCopies = objects.flatMap((object): Copy | [] => {
+      const progress = object.progressIn(name);
       return progress ? { object, progress } : [];
     });
+    const hasHadItsTurn = ({ object }: Copy) =>
+      through === Infinity ||
+      stepUnder(revisions.get(revision), object.entry.id, isPlacedBy(revision, object, name)) <= through;
+    const copies = allCopies.filter(hasHadItsTurn);
+    const isAsBefore = (copy: Copy) =>
+      revision !== target || !changed.has(copy.object) || !hasHadItsTurn(copy);
     const isGoingBack = occasion === "return" || occasion === "skip";
     /** A release is judged on what it changes or breaks. */
     function isExcused(copy: Copy): boolean {
@@ -122,7 +130,7 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
       if (!ailments.sick.includes(copy.object.entry.id)) return false;
       return !isChanged || ((isGoingBack || isDrained) && !isPending(copy));
     }
-    const unready = copies.filter(({ progress }) => progress.state !== "Healthy");
+    const unready = copies.filter(isUnready);
     const counted = unready.filter((copy) => !isExcused(copy));
     // A return waits for no copy's health, and for none that the member refuses.
     const awaited = counted.filter(({ object, progress: { state } }) =>
@@ -162,10 +170,7 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
       hasLapsed: copies.some((copy) => copy.object.hasLapsedIn(name) && !isExcused(copy)),
       hasFinishedStep: isStepDone && !taker && !isStale,
       isWritten: isWhole && !unready.some(isPending),
-      ailments: {
-        sick: idsOf(unready.filter((copy) => !isPending(copy))),
-        unseen: idsOf(unready.filter(isPending)),
-      },
+      ailments: ailmentsAmong(allCopies.filter(isAsBefore)),
     };
   }
 
