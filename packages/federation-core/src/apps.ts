@@ -41,6 +41,7 @@ export { untestedStages } from "./apps/progress/untested.js";
 export { requestedUndo, waiverOf, withApprovals, withRequestedRetry } from "./apps/record/requests.js";
 export {
   differFromCopies,
+  formerAppOf,
   isPrunedOnArrival,
   noFormerApp,
   restartOf,

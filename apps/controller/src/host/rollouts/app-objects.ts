@@ -1,15 +1,9 @@
-import {
-  annotationOf,
-  appKeyOf,
-  appLabel,
-  type FederatedObject,
-  type Problem,
-} from "@fedkit/federation-core/api";
+import { appKeyOf, appLabel, type FederatedObject, type Problem } from "@fedkit/federation-core/api";
 import {
   describeEntry,
   entryIdOf,
   entryOf,
-  noFormerApp,
+  formerAppOf,
   partsOfId,
   type Entry,
   type Revisions,
@@ -46,10 +40,7 @@ export interface AppObject {
 export const entriesOf = (revisions: Revisions) =>
   [...revisions.values()].flatMap(({ entries }) => [...entries.values()]);
 
-function formerAppsOf({ app, object }: AppObject): string[] {
-  const former = annotationOf(object, "lastApp") ?? app;
-  return former === app || former === noFormerApp ? [] : [former];
-}
+const formerAppsOf = ({ object }: AppObject) => [formerAppOf(object) ?? []].flat();
 
 /** The federated objects of each app, across all types. */
 export class AppObjects {

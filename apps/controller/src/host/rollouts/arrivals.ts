@@ -1,6 +1,6 @@
 import { RolloutStore, inParallel } from "@fedkit/federation-client/internal";
-import { annotationOf, listSome, memoize, type Problem } from "@fedkit/federation-core/api";
-import { describeEntry, noFormerApp, type Arrival } from "@fedkit/federation-core/apps";
+import { listSome, memoize, type Problem } from "@fedkit/federation-core/api";
+import { describeEntry, formerAppOf, type Arrival } from "@fedkit/federation-core/apps";
 import { usableClusters } from "@fedkit/federation-core/view";
 import { refOf } from "@fedkit/kube-client";
 import type { AppObject } from "./app-objects.js";
@@ -20,7 +20,7 @@ export async function arrivalsOf(
   const finderFor = memoize((app: string) =>
     new RolloutStore(context.federation, refOf(app), tasks).goodEntryFinder(room.mostBytes),
   );
-  async function arrivalOf({ app, key, object, entry, source }: AppObject): Promise<Arrival | Problem> {
+  async function arrivalOf({ key, object, entry, source }: AppObject): Promise<Arrival | Problem> {
     const { deletionTimestamp, ...metadata } = object.metadata;
     const running = await source.probe?.runningCopies(
       key,
@@ -28,9 +28,8 @@ export async function arrivalsOf(
     );
     if (!running) return stillListing;
     const { copies, silent } = running;
-    const former = copies.length > 0 ? annotationOf(object, "lastApp") : undefined;
-    const inherited =
-      former && former !== app && former !== noFormerApp ? await finderFor(former)(entry.id) : undefined;
+    const former = copies.length > 0 ? formerAppOf(object) : undefined;
+    const inherited = former ? await finderFor(former)(entry.id) : undefined;
     if (silent.length > 0 && !inherited) {
       const message = `${describeEntry(entry)}: What runs in ${listSome(silent)} is unknown, so there would be nothing to go back to. Bring that cluster back or unjoin it`;
       return { reason: "BaselineUnknown", message };

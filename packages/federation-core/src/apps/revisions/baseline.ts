@@ -131,12 +131,16 @@ export function differFromCopies(arrivals: readonly Arrival[], choosesClusters: 
 /** What `fedkit.io/last-app` says of an object that comes from no app. */
 export const noFormerApp = "none";
 
+/** The key of the app that the object is leaving, until its new one has recorded what runs of it. */
+export function formerAppOf(object: KubeObject): string | undefined {
+  const former = annotationOf(object, "lastApp");
+  return former === appKeyOf(object) || former === noFormerApp ? undefined : former;
+}
+
 /** Whether the object was deleted as it entered its app, which has yet to record what runs of it. */
 export function isPrunedOnArrival(object: KubeObject, id: string, revisions: Revisions): boolean {
-  const former = annotationOf(object, "lastApp");
-  const isNew = former !== undefined && former !== appKeyOf(object);
   return (
-    isNew &&
+    (formerAppOf(object) !== undefined || annotationOf(object, "lastApp") === noFormerApp) &&
     object.metadata.deletionTimestamp !== undefined &&
     ![...revisions.values()].some(({ entries }) => entries.has(id))
   );
