@@ -1,4 +1,4 @@
-import { appKeyOf, explaining } from "@fedkit/federation-core/api";
+import { appKeyOf, explaining, memoize } from "@fedkit/federation-core/api";
 import {
   changesBetween,
   changesOnReturn,
@@ -56,12 +56,14 @@ function diffOf({ before, after, ...kind }: EntryChange): string[] {
 
 type OpenApp = Awaited<ReturnType<typeof openApp>>;
 
-/** Whether the object is on the host, but in another app or in none, where this app has no say. */
-async function hasLeft({ federation, app }: OpenApp, { id }: Entry): Promise<boolean> {
-  const [typeName, key] = partsOfId(id);
-  const objects = federation.resource(await federation.type(typeName, federation));
-  const object = await objects.find(refOf(key), federation);
-  return object !== undefined && appKeyOf(object) !== keyOf(app.metadata);
+/** Returns a test of whether an object is on the host, but in another app or in none, where this app has no say. */
+function departureTest({ federation, app }: OpenApp) {
+  const typeNamed = memoize((name: string) => federation.type(name, federation));
+  return async ({ id }: Entry) => {
+    const [typeName, key] = partsOfId(id);
+    const object = await federation.resource(await typeNamed(typeName)).find(refOf(key), federation);
+    return object !== undefined && appKeyOf(object) !== keyOf(app.metadata);
+  };
 }
 
 /** From each of some revisions to another. It rejects for a user who may not read the Secrets that store them. */
@@ -79,6 +81,7 @@ export async function readChanges(
     throw new InputError(`${subject} has no revision ${number}. It keeps: ${others.join(", ") || "none"}.`);
   }
   const target = await read(to);
+  const hasLeft = departureTest(opened);
   const changes = new Map<string, RevisionChange>();
   for (const number of from) {
     const origin = await read(number);
@@ -86,8 +89,7 @@ export async function readChanges(
       const { action, kind, group, namespace, name, before, after } = change;
       const cameRunning = action === "delete" && before?.cameWithCopies;
       const stays =
-        isUndo &&
-        (after && !before ? await hasLeft(opened, after) : (cameRunning ?? isNeverReverted(change)));
+        isUndo && (after && !before ? await hasLeft(after) : (cameRunning ?? isNeverReverted(change)));
       const effect = stays ? { action: "keep" as const, diff: [] } : { action, diff: diffOf(change) };
       changes.set([group, kind, namespace, name].join(), { kind, namespace, name, ...effect });
     }

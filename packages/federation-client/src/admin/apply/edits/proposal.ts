@@ -112,18 +112,24 @@ async function checkMayEnable({ federation, catalog }: Host) {
   );
 }
 
-/** The set's members that have left the input, less those that must stay. */
-function prunable(
+/** The set's members that have left the input: those to delete, less any that must stay, and those that are going already. */
+function leftBehind(
   members: Awaited<ReturnType<typeof membersOf>>,
   wanted: ReadonlyMap<string, unknown>,
   warnings: string[],
 ) {
-  const left = members.filter(
-    ({ type, stored: { metadata } }) => !wanted.has(idOf(type, metadata)) && !metadata.deletionTimestamp,
-  );
-  const whyNamespace = (stored: Stored) =>
-    isFederatedNamespace(stored) ? "a namespace is never pruned" : undefined;
-  return sparing(left.map(editOf), (stored) => whyNamespace(stored) ?? whyKept(stored), warnings);
+  const left = members.filter(({ type, stored }) => !wanted.has(idOf(type, stored.metadata))).map(editOf);
+  const isGoing = ({ stored }: Edit) => stored?.metadata.deletionTimestamp !== undefined;
+  const whyItStays = (stored: Stored) =>
+    isFederatedNamespace(stored) ? "a namespace is never pruned" : whyKept(stored);
+  return {
+    pruned: sparing(
+      left.filter((edit) => !isGoing(edit)),
+      whyItStays,
+      warnings,
+    ),
+    deletedEarlier: left.filter(isGoing),
+  };
 }
 
 /** What an apply would do to the host. It only reads. */
@@ -144,13 +150,7 @@ export async function prepareProposal(federation: AdminClient, options: RolloutO
   await checkMayEnable(host);
   const members =
     set && (options.prune || !policy) ? await membersOf(host, set, options.prune ? warnings : []) : [];
-  const pruned = options.prune ? prunable(members, wanted, warnings) : [];
-  const deletedEarlier = members
-    .filter(
-      ({ type, stored: { metadata } }) =>
-        options.prune && metadata.deletionTimestamp && !wanted.has(idOf(type, metadata)),
-    )
-    .map(editOf);
+  const { pruned, deletedEarlier } = leftBehind(options.prune ? members : [], wanted, warnings);
   const prunedIds = new Set(pruned.map(({ type, ref }) => idOf(type, ref)));
 
   async function preferenceAt(ref: ObjectRef): Promise<ReplicaSchedulingPreference | undefined> {
