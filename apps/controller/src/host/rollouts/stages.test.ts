@@ -106,6 +106,16 @@ describe("a stage that can't try the change", () => {
     ]);
   });
 
+  it("is skipped if it has never had a cluster, and hands on its soak", async () => {
+    const unused = { name: "lab", clusterSelector: { matchLabels: { ring: "lab" } }, soak: "1m" };
+    const app = await memoryApp({ stages: [unused, canary, production] });
+    app.release("v2");
+    expect([await app.after(minute), await app.after(minute)]).toEqual([
+      "Progressing: v2 v1 v1",
+      "Complete: v2 v2 v2",
+    ]);
+  });
+
   it("holds up neither a first install, nor a workload that runs nowhere", async () => {
     const app = await memoryApp({}, { isEmpty: true });
     app.change("a", drained);
