@@ -70,6 +70,13 @@ export class Releases {
     await this.#goesBack();
   }
 
+  /** Only the members' copies can say what there is to go back to. */
+  async failsWithoutRecords(step) {
+    await this.app.loseRecords();
+    await this.failsUnderAnotherName(step);
+    await this.isApproved(step);
+  }
+
   async isApproved(step) {
     const release = await this.#start(step);
     await this.#approve(release, await this.#passesCanary(step));

@@ -89,7 +89,13 @@ function releasesFrom(random) {
   const fates = random.shuffled([
     { fate: "fails", follows: others[0] },
     { fate: "isUndone", follows: others[1] },
-    ...["failsUnderAnotherName", "isUndoneWhenComplete", "findsNoCanary", "findsCanarySick"].map((fate) => ({
+    ...[
+      "failsUnderAnotherName",
+      "failsWithoutRecords",
+      "isUndoneWhenComplete",
+      "findsNoCanary",
+      "findsCanarySick",
+    ].map((fate) => ({
       fate,
     })),
   ]);

@@ -1,6 +1,6 @@
 // The app whose releases pass through the storm: how a tool stores them, and what the members hold of them.
 import { defaultTypes } from "@fedkit/federation-client";
-import { isAlreadyExists, isConflict, unlessNotFound } from "@fedkit/kube-client";
+import { builtInTypes, isAlreadyExists, isConflict, keyOf, unlessNotFound } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { everywhere, on, override, workload } from "../samples.js";
 import { members, staged } from "./script.js";
@@ -87,6 +87,14 @@ export class StagedApp extends Track {
   ask(annotation, value) {
     const patch = { metadata: { annotations: { [`fedkit.io/${annotation}`]: value } } };
     return this.insist(() => this.bed.federation.apps.patch(this.ref, patch));
+  }
+
+  async loseRecords() {
+    const secrets = this.bed.host.resource(builtInTypes.secrets);
+    const stored = await this.insist(() => secrets.list({ namespace: this.bed.federation.systemNamespace }));
+    for (const { metadata } of stored)
+      if (metadata.annotations?.["fedkit.io/rollout-of"] === keyOf(this.ref))
+        await this.insist(() => unlessNotFound(secrets.delete(metadata)));
   }
 
   labelCanary(value) {
