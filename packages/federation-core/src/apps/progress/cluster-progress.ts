@@ -2,7 +2,7 @@ import type { Health } from "@fedkit/rollout-planner";
 import { stepUnder, withNextStep, type Layer } from "../record/layers.js";
 import { targetOf, type Ailments, type RolloutRecord } from "../record/record.js";
 import { describeEntry } from "../revisions/content.js";
-import { isConfiguration, occasionsOf, steps } from "../revisions/order.js";
+import { isConfiguration, occasionsOf } from "../revisions/order.js";
 import { isSameEntry, type Revisions } from "../revisions/revision.js";
 import {
   differsIn,
