@@ -16,7 +16,7 @@ const symptoms = {
     broken,
     // A server that is starting answers before it has read its tokens, roles, CRDs and objects.
     unauthorized,
-    /is forbidden: (User "system:serviceaccount:default:controller" cannot|not yet ready to handle request)/,
+    /forbidden: (User "system:serviceaccount:default:controller" cannot|not yet ready to handle request)/,
     /before all known HTTP paths have been installed|apiserver hasn't been fully initialized/,
     /storage is \(re\)initializing/,
   ],
