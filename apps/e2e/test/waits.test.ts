@@ -17,7 +17,9 @@ import {
   watchRollout,
   watchStatus,
 } from "@fedkit/federation-client/admin";
-import { KubeClient, builtInTypes, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
+import { leaderLocks } from "@fedkit/federation-client/internal";
+import { KubeClient, annotationLock, builtInTypes, formatYaml, loadKubeConfig } from "@fedkit/kube-client";
+import { sleep } from "@fedkit/wait-utils";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
@@ -131,6 +133,34 @@ describe("a controller that is away", async () => {
     const failure = { code: 255, stdout: expect.stringContaining("No fedkit controller is leading") };
     expect(ends).toMatchObject([failure, failure]);
   });
+});
+
+it("takes a renewal of KubeFed's lock for a heartbeat only if KubeFed made it", async () => {
+  await bed.controller.stop();
+  bed.controller = undefined;
+  onTestFinished(() => bed.startController());
+  const [shared, lease] = leaderLocks(federation);
+  async function hold(lock, holderIdentity) {
+    const state = await lock.read();
+    await state.replace({ ...state.record, holderIdentity, renewTime: new Date().toISOString() });
+  }
+  async function waitWhileRenewing(lock, holder, timeoutMs) {
+    const outcome = federation.waitForCluster("a", { timeoutMs }).then(
+      () => "passed",
+      ({ message }) => message,
+    );
+    for (;;) {
+      await hold(lock, holder);
+      const result = await Promise.race([outcome, sleep(200)]);
+      if (result) return result;
+    }
+  }
+  await hold(lease, "");
+  // A replica that can't write the Lease goes on renewing the other lock, and never leads.
+  expect(await waitWhileRenewing(shared, "fedkit", 3000)).toContain("No fedkit controller is leading");
+  const unmarked = annotationLock(host, federation.systemRef("kubefed-controller-manager"));
+  expect(await waitWhileRenewing(unmarked, "kubefed", 30_000)).toBe("passed");
+  await hold(shared, "");
 });
 
 it("is answered at once, and costs a fleet at rest no more than the renewals", async () => {

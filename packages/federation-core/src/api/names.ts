@@ -321,7 +321,8 @@ export const annotations = {
   formerMarks: "fedkit.io/former-marks",
   /**
    * fedkit sets this annotation on the leader's Lease. It says as JSON which kinds the controller reports on, and
-   * which objects' status it has yet to bring up to date, so that no wait passes on an old report.
+   * which objects' status it has yet to bring up to date, so that no wait passes on an old report. On
+   * the lock that fedkit shares with KubeFed, it only says that the holder is a fedkit replica.
    */
   heartbeat: "fedkit.io/heartbeat",
 } as const;

@@ -37,10 +37,20 @@ interface Format {
   transitions: string;
   time(iso: string): string;
   decode(object: KubeObject): unknown;
-  encode(object: KubeObject, fields: Pick<LockRecord, "holderIdentity">): KubeObject;
+  encode(object: KubeObject, fields: object): KubeObject;
 }
 
-function lockIn(cluster: Connectable, type: ResourceType, ref: LockRef, format: Format): Lock {
+function annotated({ metadata, ...rest }: KubeObject, annotations?: Record<string, string>): KubeObject {
+  return { ...rest, metadata: { ...metadata, annotations: { ...metadata.annotations, ...annotations } } };
+}
+
+function lockIn(
+  cluster: Connectable,
+  type: ResourceType,
+  ref: LockRef,
+  annotationsFor: ((holder: string) => Record<string, string>) | undefined,
+  format: Format,
+): Lock {
   checkArguments({ ref }, { ref: { namespace: "string", name: "string" } });
   const resource = clientFor(cluster).resource(type);
   const text = (value: unknown) => (typeof value === "string" ? value : "");
@@ -59,11 +69,14 @@ function lockIn(cluster: Connectable, type: ResourceType, ref: LockRef, format: 
         : undefined;
       const replace: LockState["replace"] = ({ transitions, acquireTime, renewTime, ...rest }, writing) => {
         const times = { acquireTime: format.time(acquireTime), renewTime: format.time(renewTime) };
-        const object = format.encode(stored ?? { metadata: ref }, {
-          ...rest,
-          ...times,
-          [format.transitions]: transitions,
-        });
+        const object = format.encode(
+          annotated(stored ?? { metadata: ref }, annotationsFor?.(rest.holderIdentity)),
+          {
+            ...rest,
+            ...times,
+            [format.transitions]: transitions,
+          },
+        );
         return stored ? resource.replace(object, writing) : resource.create(object, writing);
       };
       return { record, metadata: stored?.metadata, replace };
@@ -77,41 +90,29 @@ export function leaseLock(
   ref: LockRef,
   annotationsFor?: (holder: string) => Record<string, string>,
 ): Lock {
-  return lockIn(cluster, builtInTypes.leases, ref, {
+  return lockIn(cluster, builtInTypes.leases, ref, annotationsFor, {
     transitions: "leaseTransitions",
     // A Lease takes exactly six fractional digits.
     time: (iso) => new Date(iso).toISOString().replace("Z", "000Z"),
     decode: ({ spec }) => spec,
-    encode: ({ metadata, ...rest }, spec) => ({
-      ...rest,
-      metadata: {
-        ...metadata,
-        annotations: { ...metadata.annotations, ...annotationsFor?.(spec.holderIdentity) },
-      },
-      spec,
-    }),
+    encode: (object, spec) => ({ ...object, spec }),
   });
 }
 
 const leaderAnnotation = "control-plane.alpha.kubernetes.io/leader";
 
-/** The lock that Go controllers kept in an annotation before there were Leases. */
+/** The lock that Go controllers kept in an annotation before there were Leases. `annotationsFor` is as for `leaseLock`. */
 export function annotationLock(
   cluster: Connectable,
   ref: LockRef,
   plural: "configmaps" | "endpoints" = "configmaps",
+  annotationsFor?: (holder: string) => Record<string, string>,
 ): Lock {
   const type = plural === "configmaps" ? builtInTypes.configMaps : builtInTypes.endpoints;
-  return lockIn(cluster, type, ref, {
+  return lockIn(cluster, type, ref, annotationsFor, {
     transitions: "leaderTransitions",
     time: (iso) => timestamp(Date.parse(iso)),
     decode: ({ metadata }) => jsonOrText(metadata.annotations?.[leaderAnnotation] ?? ""),
-    encode: ({ metadata, ...rest }, fields) => ({
-      ...rest,
-      metadata: {
-        ...metadata,
-        annotations: { ...metadata.annotations, [leaderAnnotation]: JSON.stringify(fields) },
-      },
-    }),
+    encode: (object, fields) => annotated(object, { [leaderAnnotation]: JSON.stringify(fields) }),
   });
 }

@@ -29,12 +29,15 @@ describe("the doubt after some readings of the lock", () => {
     ],
     ["another leader behind", [undefined, beat(1, current), beat(2, { [kind]: "all" }, "two")], "Pending"],
     ["KubeFed's renewal", [lock(1), lock(2)], undefined],
-    ["KubeFed's lock before fedkit has the Lease", [undefined, lock(1)], "Unconfirmed"],
-    ["KubeFed's lock after fedkit has freed the Lease", [beat(1, current), lock(2)], "Unconfirmed"],
   ])("of %s", ([, readings, reason]) => {
     const hearing = readings.reduce((earlier, leader) => heard(earlier, leader), undefined);
     expect(doubtAbout(hearing, subject)?.reason).toBe(reason);
   });
+});
+
+it("believes nothing of a leader whose loops have not started, even about a cluster", () => {
+  const reasons = [undefined, current].map((behind) => doubtAbout(trusting(beat(1, behind)))?.reason);
+  expect(reasons).toEqual(["Pending", undefined]);
 });
 
 it("takes a standing heartbeat on trust, but not a missing one", () => {

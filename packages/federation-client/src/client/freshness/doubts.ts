@@ -66,8 +66,6 @@ export function heard(earlier: Hearing | undefined, leader: Hearing["leader"]): 
   const last = typeof earlier.leader === "object" ? earlier.leader : undefined;
   const isSameLeader = last?.holderIdentity === leader.holderIdentity;
   if (isSameLeader && last.renewTime === leader.renewTime) return earlier;
-  // While fedkit takes or frees its two locks, KubeFed's can be seen without the Lease.
-  if (!leader.heartbeat && (!isSameLeader || last.heartbeat)) return heard(undefined, leader);
   return {
     leader,
     isAlive: true,
@@ -85,8 +83,11 @@ export function doubtAbout({ leader, isAlive, behind }: Hearing, subject?: Subje
   if (!leader) return doubts.noLeader;
   if (leader === "hidden") return doubts.hidden;
   if (!isAlive) return doubts.silent;
-  if (!subject || !leader.heartbeat) return undefined;
-  const ids = behind ? behind[qualifiedName(subject.type)] : "all";
+  if (!leader.heartbeat) return undefined;
+  // Its loops have not started, so not even the members have been probed.
+  if (!behind) return doubts.behind;
+  if (!subject) return undefined;
+  const ids = behind[qualifiedName(subject.type)];
   if (!ids) return doubts.notPropagated;
   return ids === "all" || ids.includes(heartbeatIdOf(subject.uid)) ? doubts.behind : undefined;
 }

@@ -1,4 +1,4 @@
-import { annotationOf, type Heartbeat, type Settings } from "@fedkit/federation-core/api";
+import { annotationOf, formatAnnotations, type Heartbeat, type Settings } from "@fedkit/federation-core/api";
 import {
   annotationLock,
   leaseLock,
@@ -36,14 +36,15 @@ export function leaderLocks(
   annotationsFor?: (holder: string) => Record<string, string>,
 ): [kubefed: Lock, lease: Lock] {
   const ref = federation.systemRef(lockName);
+  const markFor = (by: string) => formatAnnotations({ heartbeat: { by, answers: false } });
   return [
-    annotationLock(federation.host, ref, resourceLock),
+    annotationLock(federation.host, ref, resourceLock, markFor),
     leaseLock(federation.host, ref, annotationsFor),
   ];
 }
 
 /** Who holds a lock that has not run out. The host's clock gives both times, so no other needs to be right. */
-export async function holderOf(
+async function holderOf(
   { host }: LockHost,
   lock: Lock,
   { signal }: Cancellable,
@@ -61,6 +62,15 @@ export async function holderOf(
 /** The fedkit replica that leads, if one does. */
 export function currentLeader(federation: LockHost, options: Cancellable): Promise<Leader | undefined> {
   return holderOf(federation, leaderLocks(federation)[1], options);
+}
+
+/** KubeFed's leader, if there is one. A fedkit replica leaves a heartbeat in that lock, and can hold it without leading. */
+export async function kubefedLeader(federation: LockHost, options: Cancellable): Promise<Leader | undefined> {
+  for (const type of ["configmaps", "endpoints"] as const) {
+    const holder = await unlessForbidden(holderOf(federation, leaderLocks(federation, type)[0], options));
+    if (holder && !holder.heartbeat) return holder;
+  }
+  return undefined;
 }
 
 /** A user who may not read the Lease has to assume that someone leads. */

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { unlessError } from "@fedkit/federation-core/api";
 import { ApiError, builtInTypes, unlessNotFound } from "@fedkit/kube-client";
 import { sleep, waitFor, type Cancellable, type WaitOptions } from "@fedkit/wait-utils";
-import { askRef, currentLeader, holderOf, leaderLocks, type LockHost } from "./leadership.js";
-import { isForbidden, unlessForbidden } from "../requests/forbidden.js";
+import { askRef, currentLeader, kubefedLeader, type LockHost } from "./leadership.js";
+import { isForbidden } from "../requests/forbidden.js";
 import { doubtAbout, heard, trusting, type Doubt, type Hearing, type Subject } from "./doubts.js";
 
 /** Says why a report may be out of date, if it may. It holds for what is read after it was obtained. */
@@ -77,14 +77,11 @@ export class Witness {
 
   /** A host that runs KubeFed has only KubeFed's lock. */
   async #leader(options: Cancellable): Promise<Hearing["leader"]> {
-    const federation = this.#federation;
-    let leader = await currentLeader(federation, options).catch((error: unknown) => {
+    const leader = await currentLeader(this.#federation, options).catch((error: unknown) => {
       if (isForbidden(error)) return "hidden" as const;
       throw error;
     });
-    for (const type of ["configmaps", "endpoints"] as const)
-      leader ??= await unlessForbidden(holderOf(federation, leaderLocks(federation, type)[0], options));
-    return leader;
+    return leader ?? kubefedLeader(this.#federation, options);
   }
 
   /** False if the host refuses. The next regular renewal then has to do. */
