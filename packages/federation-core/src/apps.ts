@@ -24,7 +24,7 @@ export { baselineFor, nextRevision } from "./apps/next-revision.js";
 export { isNeverReverted } from "./apps/pinned-copies.js";
 export { appPinsOf, missingApp, placementTermsOf, type AppPins, type AppProblem } from "./apps/pins.js";
 export {
-  differsIn,
+  changeFinder,
   type AppSurvey,
   type CopyProgress,
   type SurveyedCluster,

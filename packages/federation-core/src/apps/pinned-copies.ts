@@ -13,7 +13,7 @@ import type { ObjectPlaces } from "./progress/survey.js";
 import { isPrunedOnArrival } from "./revisions/baseline.js";
 import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
 import { isAmong, isTemporary, occasionsOf, runsOnce } from "./revisions/order.js";
-import { isSameEntry, isSameIn, restartIn } from "./revisions/revision.js";
+import { isSameEntry, restartIn, samenessOf } from "./revisions/revision.js";
 
 /** What a cluster's pin asks of one copy. `lag` says why that is not what the object asks. */
 export type PinnedCopy = { lag?: string | undefined } & (
@@ -127,7 +127,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
     if (isCleared(entry, layer)) return { goal: "absent", isCleared: true, lag: hookLag };
     if (occasions.length > 0 && !occasions.includes(layer.occasion))
       return { goal: "untouched", lag: hookLag };
-    if (isNeverReverted(entry) && undone.some((other) => !isSameIn(cluster, other, entry)))
+    if (isNeverReverted(entry) && undone.some((other) => !samenessOf(other, entry)(cluster)))
       return { goal: "untouched", stays: true, lag: `${lag}, and a ${entry.kind} is never reverted` };
 
     const isBehind =

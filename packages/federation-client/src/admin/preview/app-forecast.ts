@@ -9,9 +9,9 @@ import {
 } from "@fedkit/federation-core/api";
 import {
   appPinsOf,
+  changeFinder,
   choiceFor,
   describeEntry,
-  differsIn,
   missingApp,
   placementRules,
   readStrategy,
@@ -140,9 +140,10 @@ async function forecastRollout(
       progressIn: () => undefined,
       hasLapsedIn: () => false,
     }));
+  const changesIn = changeFinder(own, revisions, revision);
   const changed = view.clusters.filter((cluster) =>
     [rollout?.lastGood ?? 0, ...(now.layers.get(cluster.name) ?? []).map((layer) => layer.revision)].some(
-      (from) => own.some((object) => differsIn(cluster, object, { from, to: revision, revisions })),
+      (from) => changesIn(cluster, from).length > 0,
     ),
   );
   const attempt = (rollout?.attempt ?? 0) + Number(isNew);

@@ -5,7 +5,7 @@ import { describeEntry } from "../revisions/content.js";
 import { isConfiguration, occasionsOf } from "../revisions/order.js";
 import { isSameEntry, type Revisions } from "../revisions/revision.js";
 import {
-  differsIn,
+  changeFinder,
   isPlacedBy,
   type AppSurvey,
   type CopyProgress,
@@ -46,9 +46,9 @@ const isHook = ({ entry }: SurveyedObject) => occasionsOf(entry, entry.content).
 const isPending = ({ progress }: Copy) => progress.state === "Pending";
 const isUnready = ({ progress }: Copy) => progress.state !== "Healthy";
 const idsOf = (copies: readonly Copy[]) => copies.map(({ object }) => object.entry.id);
-const ailmentsAmong = (copies: readonly Copy[]): Ailments => ({
-  sick: idsOf(copies.filter((copy) => isUnready(copy) && !isPending(copy))),
-  unseen: idsOf(copies.filter(isPending)),
+const ailmentsAmong = (unready: readonly Copy[]): Ailments => ({
+  sick: idsOf(unready.filter((copy) => !isPending(copy))),
+  unseen: idsOf(unready.filter(isPending)),
 });
 
 /** Returns a function that judges one cluster by its copies. */
@@ -61,6 +61,7 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
   const workloads = objects.filter(({ isWorkload }) => isWorkload);
   const revised = workloads.filter((each) => !isSameEntry(entryOf(latest, each), entryOf(lastGood, each)));
   const tried = new Set(revised.length > 0 ? revised : workloads);
+  const changesIn = changeFinder(objects, revisions, target);
 
   function changedIn(site: SurveyedCluster): Set<SurveyedObject> {
     const { layers = [] } = clusters.get(site.name) ?? {};
@@ -68,12 +69,8 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
       lastGood,
       ...layers.flatMap(({ revision, undone = [] }) => [revision, ...undone]),
     ]);
-    const others = [...bases].filter((revision) => revision !== target);
-    return new Set(
-      objects.filter((object) =>
-        others.some((from) => differsIn(site, object, { from, to: target, revisions })),
-      ),
-    );
+    bases.delete(target);
+    return new Set([...bases].flatMap((from) => changesIn(site, from)));
   }
 
   /** A cluster gives up an object only once the clusters that the revision gives it to have it. */
@@ -112,10 +109,9 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
       return { revision, ...inCondition({ health: "Unhealthy", message }) };
     }
 
-    const allCopies = objects.flatMap((object): Copy | [] => {
-      const progress = object.progressIn(name);
-      return progress ? { object, progress } : [];
-    });
+    const allCopies = objects
+      .map((object) => ({ object, progress: object.progressIn(name) }))
+      .filter((copy): copy is Copy => copy.progress !== undefined);
     const hasHadItsTurn = ({ object }: Copy) =>
       through === Infinity ||
       stepUnder(revisions.get(revision), object.entry.id, isPlacedBy(revision, object, name)) <= through;
@@ -170,7 +166,7 @@ export function progressReader({ objects, isStale }: AppSurvey, record: RolloutR
       hasLapsed: copies.some((copy) => copy.object.hasLapsedIn(name) && !isExcused(copy)),
       hasFinishedStep: isStepDone && !taker && !isStale,
       isWritten: isWhole && !unready.some(isPending),
-      ailments: ailmentsAmong(allCopies.filter(isAsBefore)),
+      ailments: ailmentsAmong(allCopies.filter((copy) => isUnready(copy) && isAsBefore(copy))),
     };
   }
 

@@ -1,8 +1,9 @@
 // What a rollout sees of its objects and clusters.
+import { memoize } from "../../api/memoize.js";
 import type { Problem } from "../../api/problem.js";
 import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
 import type { Entry } from "../revisions/content.js";
-import { isSameIn, type Revisions } from "../revisions/revision.js";
+import { samenessOf, type Revisions } from "../revisions/revision.js";
 
 /** Where one revision has one object. Each set is within the one before it, unless the scheduler is still moving. */
 export interface Places {
@@ -73,18 +74,27 @@ export const isEligibleUnder = (
   cluster: string,
 ): boolean => places.get(revision)?.eligible.has(cluster) ?? false;
 
-/** Whether going from one revision to another changes the object in the cluster, or would if it ran there. */
-export function differsIn(
-  cluster: ClusterLabels,
-  object: Pick<SurveyedObject, "entry" | "places">,
-  { from, to, revisions }: { from: number; to: number; revisions: Revisions },
-): boolean {
-  const { name } = cluster;
-  const [had, has] = [from, to].map((revision) => isEligibleUnder(revision, object, name));
-  if (had !== has) return true;
-  const [before, after] = [from, to].map((revision) => revisions.get(revision)?.entries.get(object.entry.id));
-  const [held, holds] = [from, to].map((revision) => had || isPlacedBy(revision, object, name));
-  return held && holds && before && after
-    ? !isSameIn(cluster, before, after)
-    : held !== holds && !(before && after);
+/**
+ * Returns a function that lists the objects which going from some revision to `to` changes in a cluster, or would if they
+ * ran there.
+ */
+export function changeFinder(objects: readonly SurveyedObject[], revisions: Revisions, to: number) {
+  function differenceOf({ entry, places }: SurveyedObject, from: number) {
+    const [before, after] = [from, to].map((revision) => revisions.get(revision)?.entries.get(entry.id));
+    const [was, is] = [places.get(from), places.get(to)];
+    const isSameIn = before && after && samenessOf(before, after);
+    return (cluster: ClusterLabels) => {
+      const { name } = cluster;
+      const had = was?.eligible.has(name) === true;
+      if (had !== (is?.eligible.has(name) === true)) return true;
+      const held = had || was?.placed.has(name) === true;
+      const holds = had || is?.placed.has(name) === true;
+      return isSameIn ? held && holds && !isSameIn(cluster) : held !== holds;
+    };
+  }
+  const testsFrom = memoize((from: number) => objects.map((object) => differenceOf(object, from)));
+  return (cluster: ClusterLabels, from: number): SurveyedObject[] => {
+    const tests = testsFrom(from);
+    return objects.filter((_, index) => tests[index]?.(cluster));
+  };
 }

@@ -11,7 +11,7 @@ import { describeEntry, type Entry } from "../revisions/content.js";
 import type { Revisions } from "../revisions/revision.js";
 import type { AppStrategy } from "./strategy.js";
 import {
-  differsIn,
+  changeFinder,
   isEligibleUnder,
   isPlacedBy,
   type AppSurvey,
@@ -51,10 +51,10 @@ export function untestedStages(trial: Trial): Map<string, string> {
   const { revision: to, lastGood: from, halt, isFinished } = record.rollout;
   if (to === from || halt || isFinished || survey.isStale) return new Map();
   const order = strategy.stages.map(({ name }) => name);
+  const changesIn = changeFinder(survey.objects, revisions, to);
   const sites = survey.sites.map((site) => {
-    const changed = survey.objects.filter((object) => differsIn(site, object, { from, to, revisions }));
     const at = order.indexOf(strategy.stageOf(site.labels));
-    return { ...site, changed, at: at < 0 ? order.length : at };
+    return { ...site, changed: changesIn(site, from), at: at < 0 ? order.length : at };
   });
   type Site = (typeof sites)[number];
 

@@ -42,16 +42,16 @@ export const isSameEntry = (one: Entry | undefined, other: Entry | undefined) =>
   one?.restartedFor === other?.restartedFor &&
   jsonEqual(one?.restartedIn, other?.restartedIn);
 
-/** As `isSameEntry`, for one cluster's copy. */
-export function isSameIn(cluster: ClusterLabels, one: Entry, other: Entry): boolean {
-  const inputsOf = ({ content }: Entry) => {
-    const { overrides, overrideRules, ...shared } = content;
-    return [shared, patchesIn(cluster, content, overrides)];
-  };
-  return (
+/** As `isSameEntry`, for each cluster's copy. What the clusters share is compared only once. */
+export function samenessOf(one: Entry, other: Entry): (cluster: ClusterLabels) => boolean {
+  const sharedOf = ({ content: { overrides, overrideRules, ...shared } }: Entry) => shared;
+  const isIdentical = one.digest === other.digest;
+  if (!isIdentical && !jsonEqual(sharedOf(one), sharedOf(other))) return () => false;
+  const patchesOf = (cluster: ClusterLabels, { content }: Entry) =>
+    patchesIn(cluster, content, content.overrides);
+  return (cluster) =>
     restartIn(cluster.name, one) === restartIn(cluster.name, other) &&
-    (one.digest === other.digest || jsonEqual(inputsOf(one), inputsOf(other)))
-  );
+    (isIdentical || jsonEqual(patchesOf(cluster, one), patchesOf(cluster, other)));
 }
 
 /** Whether an object that both have is placed in another way. */
