@@ -320,6 +320,30 @@ describe("with the guard on", () => {
     ]);
   });
 
+  it("an approval outlasts an object that was on its way off the host", async () => {
+    const shop = await openShop(bed);
+    const claim = await shop.add(claims, "orders", { template: { spec: claimSpec } });
+    const objects = bed.host.resource(claims.federated);
+    const finalizersOf = async () => (await claim.get()).metadata.finalizers;
+    const setFinalizers = (finalizers) => objects.patch(claim.ref, { metadata: { finalizers } });
+    async function stopController() {
+      await bed.controller.stop();
+      bed.controller = undefined;
+    }
+    await setFinalizers([...(await finalizersOf()), "example.com/slow"]);
+    await stopController();
+    await claim.delete();
+    const { removals } = await heldRemovals(bed.host, { namespace: shop.namespace });
+    await bed.startController();
+    await eventually(finalizersOf).toEqual(["example.com/slow"]);
+    await stopController();
+
+    await approveRemovals(bed.host, removals);
+    await setFinalizers([]);
+    await bed.startController();
+    await claim.goneFrom("a", "b");
+  });
+
   it("the deletion of a federated type's CRD is held", async () => {
     const shop = await openShop(bed);
     const type = await enabled("limitranges");

@@ -29,8 +29,8 @@ export async function forbiddenAmong<Removal extends RemovalRef>(
 }
 
 /**
- * Annotates each removal's federated object or, if that has left the host, its RemovalHold. The controller stores the
- * hold before it lets the object go, so one of the two is always there.
+ * Annotates each removal's federated object, and then its RemovalHold if it has one. The host can accept a write to an
+ * object that it is already removing, but the controller stores the hold before it lets the object go.
  */
 export async function annotateRemovals(
   federation: AdminClient,
@@ -42,10 +42,10 @@ export async function annotateRemovals(
     const annotate = <T extends KubeObject>(stored: T) =>
       withAnnotations(stored, annotationsFor(stored, removals));
     const isSame = ({ metadata }: KubeObject) => metadata.uid === (federated.uid ?? metadata.uid);
-    const change = await changes.edit(federation.host.resource(federated.type), federated, (stored) =>
+    await changes.edit(federation.host.resource(federated.type), federated, (stored) =>
       isSame(stored) ? annotate(stored) : stored,
     );
-    const hold = change ? undefined : await findHold(federation, federated, { signal });
+    const hold = await findHold(federation, federated, { signal });
     if (hold) await changes.edit(federation.removalHolds, hold.metadata, annotate);
   });
   return changes.result;
