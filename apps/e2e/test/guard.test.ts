@@ -326,17 +326,13 @@ describe("with the guard on", () => {
     const objects = bed.host.resource(claims.federated);
     const finalizersOf = async () => (await claim.get()).metadata.finalizers;
     const setFinalizers = (finalizers) => objects.patch(claim.ref, { metadata: { finalizers } });
-    async function stopController() {
-      await bed.controller.stop();
-      bed.controller = undefined;
-    }
     await setFinalizers([...(await finalizersOf()), "example.com/slow"]);
-    await stopController();
+    await bed.stopController();
     await claim.delete();
     const { removals } = await heldRemovals(bed.host, { namespace: shop.namespace });
     await bed.startController();
     await eventually(finalizersOf).toEqual(["example.com/slow"]);
-    await stopController();
+    await bed.stopController();
 
     await approveRemovals(bed.host, removals);
     await setFinalizers([]);

@@ -136,8 +136,7 @@ describe("a controller that is away", async () => {
 });
 
 it("takes a renewal of KubeFed's lock for a heartbeat only if KubeFed made it", async () => {
-  await bed.controller.stop();
-  bed.controller = undefined;
+  await bed.stopController();
   onTestFinished(() => bed.startController());
   const [shared, lease] = leaderLocks(federation);
   async function hold(lock, holderIdentity) {
