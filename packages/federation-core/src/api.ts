@@ -61,6 +61,7 @@ export {
   type AppStatus,
   type FleetApp,
 } from "./api/resources/app.js";
+export type { AppCheck, CheckStatus } from "./api/gates/check.js";
 export {
   chosenIn,
   matchesNoGroup,

@@ -1,4 +1,4 @@
-export { advanceRollout } from "./apps/advance.js";
+export { advanceRollout, standingOf } from "./apps/advance.js";
 export {
   isMereHealthChange,
   planAppStatus,
@@ -20,6 +20,8 @@ export {
 export { clustersWithRelease } from "./apps/record/helm-release.js";
 export { hookEventsIn, isHook } from "./apps/revisions/order.js";
 export { advanceUninstall, uninstallReasons, withoutUninstall } from "./apps/uninstall.js";
+export type { Measured } from "./apps/gates/check-status.js";
+export type { Neighbours, Standing } from "./apps/gates/dependencies.js";
 export { checkInput } from "./apps/input.js";
 export type { Layer, Uninstall } from "./apps/record/layers.js";
 export { withNewValues, withPresentValues, withClusterValues } from "./apps/record/values.js";

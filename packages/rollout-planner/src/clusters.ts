@@ -1,4 +1,6 @@
-import type { Pin, Revision, Rollout } from "./rollout.js";
+import type { Trial } from "./checks.js";
+import type { Gate, Gated } from "./gates.js";
+import type { Halt, Pin, Revision, Rollout } from "./rollout.js";
 
 /** "Pending" has not taken the revision yet, and "Failed" is past being helped by waiting. */
 export type Health = "Pending" | "Unhealthy" | "Healthy" | "Failed" | "Unreachable";
@@ -6,8 +8,7 @@ export type Health = "Pending" | "Unhealthy" | "Healthy" | "Failed" | "Unreachab
 export const healths: readonly Health[] = ["Pending", "Unhealthy", "Healthy", "Failed", "Unreachable"];
 
 /** What is seen of one cluster now. */
-export interface Observation<R extends Revision = Revision> {
-  name: string;
+export interface Observation<R extends Revision = Revision> extends Gated {
   /** Default: the last stage, of the clusters that belong to no other. */
   stage?: string | undefined;
   health: Health;
@@ -27,6 +28,7 @@ export interface Timer {
   /** The attempt and the pin that it times. */
   subject: string;
   seenAtMs: number;
+  firstHealthyAtMs?: number | undefined;
   healthySinceMs?: number | undefined;
   /** The time that counts against the deadline. */
   unhealthyMs: number;
@@ -44,6 +46,11 @@ export interface Cluster<R extends Revision> {
   timer: Timer;
   /** When its deadline passes, if it stays as it is. */
   dueAtMs: number;
+  /** Whether it is new and blocked. Its pin is then only the one that it is going to get. */
+  awaitsPin: boolean;
+  /** Present if it is due for an update that can't start now. */
+  gate: Gate | undefined;
+  trials: readonly Trial[];
 }
 
 interface Moment<R extends Revision> {
@@ -51,6 +58,7 @@ interface Moment<R extends Revision> {
   timers: ReadonlyMap<string, Timer>;
   deadlineMs: number;
   isPaused: boolean;
+  gateAt: (cluster: Gated & { stage: string }) => Gate | undefined;
   nowMs: number;
 }
 
@@ -74,6 +82,7 @@ function timerFor<R extends Revision>(
     cluster: name,
     subject,
     seenAtMs: nowMs,
+    firstHealthyAtMs: last?.firstHealthyAtMs ?? (isHealthy ? nowMs : undefined),
     healthySinceMs: isHealthy ? ((hasLapsed ? undefined : last?.healthySinceMs) ?? nowMs) : undefined,
     unhealthyMs: isForgiven ? 0 : (last?.unhealthyMs ?? 0) + elapsedMs,
     isUnhealthy: !isPaused && health !== "Healthy" && health !== "Unreachable",
@@ -94,9 +103,16 @@ export function clusterFrom<R extends Revision>(
     cause: "Joined",
     attempt: rollout.attempt,
   };
-  const counts = observation.health === "Unreachable" || observation.revision === pin.revision;
+  const awaitsPin = !stored && observation.isBlocked === true;
+  const counts =
+    observation.health === "Unreachable" || (observation.revision === pin.revision && !awaitsPin);
   const health = counts ? observation.health : "Pending";
-  const timer = timerFor({ name, stage, pin, health }, hasLapsed, moment);
+  const timer = timerFor(
+    { name, stage, pin, health },
+    hasLapsed,
+    awaitsPin ? { ...moment, isPaused: true } : moment,
+  );
+  const isOutdated = pin.revision !== rollout.revision && !rollout.halt && !isUnchanged;
   return {
     name,
     stage,
@@ -106,15 +122,20 @@ export function clusterFrom<R extends Revision>(
     isUnchanged,
     timer,
     dueAtMs: timer.isUnhealthy ? nowMs + deadlineMs - timer.unhealthyMs : Infinity,
+    awaitsPin,
+    gate: awaitsPin || isOutdated || pin.isBehind ? moment.gateAt(observation) : undefined,
+    trials: [],
   };
 }
 
 export function failureOf(
-  { health, dueAtMs }: Cluster<Revision>,
+  { health, dueAtMs, trials }: Cluster<Revision>,
   nowMs: number,
-): "Failed" | "DeadlineExceeded" | undefined {
-  if (health === "Failed") return "Failed";
-  return dueAtMs <= nowMs ? "DeadlineExceeded" : undefined;
+): Pick<Halt, "reason" | "check"> | undefined {
+  if (health === "Failed") return { reason: "Failed" };
+  const failed = trials.find(({ hasFailed }) => hasFailed);
+  if (failed) return { reason: "CheckFailed", check: failed.probe.check.name };
+  return dueAtMs <= nowMs ? { reason: "DeadlineExceeded" } : undefined;
 }
 
 export const isReachable = ({ health }: Cluster<Revision>) => health !== "Unreachable";

@@ -8,10 +8,14 @@ import {
   type Observation,
   type Timer,
 } from "./clusters.js";
+import type { Probe, Reading } from "./checks.js";
+import { gateFinder, type Gate, type Gated, type Override } from "./gates.js";
+import { withTrials } from "./probes.js";
+import { checkFreezes, type Freeze } from "./windows.js";
 import { RolloutInputError, check, checkDistinct, checkNamed, isObject } from "./input.js";
 import { checkRollout, returned, type Pin, type Revision, type Rollout } from "./rollout.js";
-import { admit, missedIn, runStages, withInheritance, type Group, type Wait } from "./stages.js";
-import { checkStrategy, lastStageName, type Strategy } from "./strategy.js";
+import { admit, gateWait, missedIn, runStages, withInheritance, type Group, type Wait } from "./stages.js";
+import { checkStrategy, lastStageName, type Stage, type Strategy } from "./strategy.js";
 
 export interface RolloutInput<R extends Revision = Revision> {
   strategy: Strategy;
@@ -23,7 +27,14 @@ export interface RolloutInput<R extends Revision = Revision> {
   approved?: readonly string[] | undefined;
   /** The stages that can't try the revision. Each waits for as long as it is listed. */
   untested?: readonly string[] | undefined;
-  /** While it is set no stage goes on, as when the revision is about to be replaced. A failure still counts. */
+  /** The stages that a person has let go on without a test: one listed in `untested`, or a check that has no result. */
+  waived?: readonly string[] | undefined;
+  /** The latest reading of each of the last plan's probes. */
+  readings?: readonly Reading[] | undefined;
+  freezes?: readonly Freeze[] | undefined;
+  /** The windows and freezes that are lifted for this attempt. */
+  overrides?: readonly Override[] | undefined;
+  /** While it is set no update starts, as when the revision is about to be replaced. A failure still counts. */
   isHeld?: boolean | undefined;
   /** While it is set no stage goes on and no deadline runs. A soak starts again afterwards. */
   isPaused?: boolean | undefined;
@@ -41,6 +52,8 @@ export interface StagePlan {
   soakMs: number;
   /** Whether it needs an approval, its own or an inherited one. */
   approval: boolean;
+  /** The stages whose checks it runs, which can include earlier ones. */
+  checksFrom: string[];
 }
 
 export interface RolloutPlan<R extends Revision = Revision> {
@@ -50,6 +63,10 @@ export interface RolloutPlan<R extends Revision = Revision> {
   wait?: Wait | undefined;
   stages: StagePlan[];
   timers: Timer[];
+  /** What has to be measured now. */
+  probes: Probe[];
+  /** The clusters that are due for an update, and could not start it now even if it were their turn. */
+  gates: Gate[];
   /** When to plan again, if nothing is observed to change before. */
   recheckAtMs?: number | undefined;
 }
@@ -86,8 +103,8 @@ function followHalt<R extends Revision>(rollout: Rollout<R>, groups: Group<R>[],
   if (rollout.isFinished) return { rollout, phase: "RolledBack" };
   const returning = groups.map((group) => ({
     ...group,
-    clusters: group.clusters.filter(({ pin, isUnchanged }) =>
-      pin.cause === "Return" ? !isUnchanged : pin.cause === "Joined" && !pin.isSettled,
+    clusters: group.clusters.filter(({ pin, isUnchanged, awaitsPin }) =>
+      pin.cause === "Return" ? !isUnchanged : pin.cause === "Joined" && !pin.isSettled && !awaitsPin,
     ),
   }));
   const decision = followLastGood(rollout, returning, nowMs);
@@ -103,9 +120,12 @@ function followLastGood<R extends Revision>(
   const clusters = groups.flatMap((group) => group.clusters);
   const unready = clusters.filter((cluster) => isReachable(cluster) && cluster.health !== "Healthy");
   const missed = groups.flatMap(missedIn);
+  if (unready.length > 0 && unready.every(({ awaitsPin }) => awaitsPin))
+    return { rollout, phase: "Progressing", wait: gateWait(unready) };
   if (unready.length > 0) {
     const failed = unready.filter((cluster) => failureOf(cluster, nowMs));
-    const wait = { for: "Health" as const, clusters: namesOf(failed.length > 0 ? failed : unready) };
+    const awaited = failed.length > 0 ? failed : unready.filter(({ awaitsPin }) => !awaitsPin);
+    const wait = { for: "Health" as const, clusters: namesOf(awaited) };
     return { rollout, phase: failed.length > 0 ? "Failed" : "Progressing", wait };
   }
   if (missed.length > 0)
@@ -119,8 +139,8 @@ function haltAt<R extends Revision>(
   input: RolloutInput<R>,
 ): Decision<R> {
   const { onFailure: action = "Rollback" } = input.strategy;
-  const reason = failureOf(failed, input.nowMs) ?? "Failed";
-  const halted = { ...rollout, halt: { reason, action, cluster: failed.name, stage: failed.stage } };
+  const failure = failureOf(failed, input.nowMs) ?? { reason: "Failed" };
+  const halted = { ...rollout, halt: { ...failure, action, cluster: failed.name, stage: failed.stage } };
   if (action === "Pause") return { rollout: halted, phase: "Failed" };
   const next = returned(halted);
   const moved = next.pins.filter((pin, index) => pin !== halted.pins[index]).map(({ cluster }) => cluster);
@@ -132,7 +152,8 @@ function decide<R extends Revision>(
   groups: Group<R>[],
   input: RolloutInput<R>,
 ): Decision<R> {
-  const { approved = [], untested = [], isPaused, isHeld, nowMs } = input;
+  const { approved = [], waived = [], isPaused, isHeld, nowMs } = input;
+  const untested = input.untested?.filter((stage) => !waived.includes(stage)) ?? [];
   const { revision } = rollout;
   const clusters = groups.flatMap((group) => group.clusters);
   const waiting = (what: Wait["for"]): Decision<R> => ({
@@ -154,22 +175,25 @@ function decide<R extends Revision>(
   if (isHeld) return waiting("Resume");
   const { admitted, passed, wait } = runStages(groups, { rollout, approved, untested, nowMs });
   const next = pinning({ ...rollout, passed }, admitted, revision);
-  const needsPerson = wait?.for === "Approval" || wait?.for === "Test";
+  const needsPerson = wait?.for === "Approval" || wait?.for === "Test" || wait?.for === "Data";
   if (wait) return { rollout: next, phase: needsPerson ? "AwaitingApproval" : "Progressing", wait };
   const pins = next.pins.map((pin) => (pin.revision === revision ? pin : { ...pin, isBehind: true }));
   return { rollout: { ...next, pins, lastGood: revision, isFinished: true }, phase: "Complete" };
 }
 
+const stagesOf = ({ stages }: Strategy): Stage[] => [...stages, { name: lastStageName }];
+
 function clustersOf<R extends Revision>(input: RolloutInput<R>): Cluster<R>[] {
   const { strategy, rollout, isPaused = false, nowMs } = input;
   checkNamed(input.clusters, "clusters");
   checkDistinct(namesOf(input.clusters), "clusters");
-  const stages = new Set([...namesOf(strategy.stages), lastStageName]);
+  const gateFinders = new Map(stagesOf(strategy).map((stage) => [stage.name, gateFinder(stage, input)]));
+  const gateAt = (cluster: Gated & { stage: string }) => gateFinders.get(cluster.stage)?.(cluster);
   const pins = new Map(rollout.pins.map((pin) => [pin.cluster, pin]));
   const timers = new Map(input.timers?.map((timer) => [timer.cluster, timer]));
-  const moment = { rollout, timers, deadlineMs: strategy.deadlineMs ?? Infinity, isPaused, nowMs };
+  const moment = { rollout, timers, deadlineMs: strategy.deadlineMs ?? Infinity, isPaused, gateAt, nowMs };
   return input.clusters.map(({ stage = lastStageName, ...observation }) => {
-    if (!stages.has(stage))
+    if (!gateFinders.has(stage))
       throw new RolloutInputError(`Cluster "${observation.name}" is in the unknown stage "${stage}"`);
     if (!healths.includes(observation.health))
       throw new RolloutInputError(
@@ -182,34 +206,48 @@ function clustersOf<R extends Revision>(input: RolloutInput<R>): Cluster<R>[] {
 /** Which revision each cluster should run now. Call it whenever an observation changes, and at `recheckAtMs`. */
 export function planRollout<R extends Revision>(input: RolloutInput<R>): RolloutPlan<R> {
   check(isObject(input), "input", "an object");
-  const { strategy, isPaused, nowMs } = input;
+  const { strategy, waived = [], isPaused, isHeld, nowMs } = input;
   checkStrategy(strategy);
   checkRollout(input.rollout, "rollout");
   check(Number.isFinite(nowMs), "nowMs", "a number");
+  checkFreezes(input.freezes ?? []);
   const clusters = clustersOf(input);
+  const readings = new Map(input.readings?.map((reading) => [reading.probe, reading]));
+  const evidence = { readings, waived, deadlineMs: strategy.deadlineMs ?? Infinity, nowMs };
   const groups = withInheritance(
-    [...strategy.stages, { name: lastStageName }]
+    stagesOf(strategy)
       .map((stage) => ({ ...stage, clusters: clusters.filter((each) => each.stage === stage.name) }))
       .filter((group) => group.name !== lastStageName || group.clusters.length > 0),
     input.rollout,
+  ).map((group) => withTrials(group, input.rollout, evidence));
+  const pins = clusters.flatMap(({ pin, awaitsPin }) => (awaitsPin ? [] : pin));
+  const { rollout, ...decision } = decide({ ...input.rollout, pins }, groups, input);
+  const trials = groups
+    .filter(({ name }) => !rollout.halt && !rollout.passed.some(({ stage }) => stage === name))
+    .flatMap((group) => group.clusters.flatMap((cluster) => cluster.trials));
+  const gates = clusters.flatMap(({ gate }) => gate ?? []);
+  const recheckAtMs = [
+    decision.wait?.untilMs,
+    ...clusters.map(({ dueAtMs }) => dueAtMs),
+    ...trials.map(({ overdueAtMs }) => overdueAtMs),
+    ...gates.map(({ untilMs }) => untilMs),
+  ].reduce(
+    (soonest: number, time = Infinity) => (time > nowMs ? Math.min(soonest, time) : soonest),
+    Infinity,
   );
-  const { rollout, ...decision } = decide(
-    { ...input.rollout, pins: clusters.map(({ pin }) => pin) },
-    groups,
-    input,
-  );
-  const times = [decision.wait?.untilMs ?? Infinity, ...clusters.map(({ dueAtMs }) => dueAtMs)];
-  const recheckAtMs = Math.min(...times.filter((time) => time > nowMs));
   return {
     ...decision,
-    rollout: isPaused ? rollout : catchUp(rollout, groups),
-    stages: groups.map(({ name, clusters, soakMs = 0, approval = false }) => ({
+    rollout: isPaused === true || isHeld === true ? rollout : catchUp(rollout, groups),
+    stages: groups.map(({ name, clusters, soakMs = 0, approval = false, checksFrom }) => ({
       name,
       clusters: namesOf(clusters),
       soakMs,
       approval,
+      checksFrom: namesOf(checksFrom),
     })),
     timers: clusters.map(({ timer }) => timer),
+    probes: trials.map(({ probe }) => probe),
+    gates,
     recheckAtMs: recheckAtMs < Infinity ? recheckAtMs : undefined,
   };
 }

@@ -19,10 +19,12 @@ export interface Pin<R extends Revision = Revision> {
 
 /** Why a rollout has stopped. Only a new revision or a retry starts it again. */
 export interface Halt {
-  reason: "Failed" | "DeadlineExceeded" | "Undone";
+  reason: "Failed" | "DeadlineExceeded" | "CheckFailed" | "Undone";
   action: "Rollback" | "Pause";
   cluster?: string | undefined;
   stage?: string | undefined;
+  /** The name of the check that has failed. */
+  check?: string | undefined;
 }
 
 /** All that has to be stored. It is plain JSON, and no function changes one in place. */
@@ -72,7 +74,8 @@ export function returned<R extends Revision>(rollout: Rollout<R>): Rollout<R> {
 
 /**
  * The rollout of `revision`, from its first stage. The same revision again changes nothing. The first revision and
- * the last good one have nothing to prove, so they go to every cluster at once.
+ * the last good one have nothing to prove, so they go to every cluster at once. A revision that replaces the first
+ * before any cluster has it is the first.
  */
 export function startRollout<R extends Revision>(previous: Rollout<R> | undefined, revision: R): Rollout<R> {
   checkRevision(revision);
@@ -80,6 +83,9 @@ export function startRollout<R extends Revision>(previous: Rollout<R> | undefine
   checkRollout(previous, "previous");
   if (previous.revision === revision) return previous;
   const next = { ...nextAttempt(previous), revision };
+  const isUninstalled =
+    previous.pins.length === 0 && previous.revision === previous.lastGood && !previous.isFinished;
+  if (isUninstalled) return { ...next, lastGood: revision };
   return revision === next.lastGood ? returned(next) : next;
 }
 

@@ -1,4 +1,5 @@
 import { failureOf, isReachable, namesOf, type Cluster } from "./clusters.js";
+import type { Gate } from "./gates.js";
 import type { Revision, Rollout } from "./rollout.js";
 import type { Stage } from "./strategy.js";
 
@@ -6,18 +7,41 @@ import type { Stage } from "./strategy.js";
 export interface Wait {
   /**
    * "Resume" is for a plan that is paused or held, "Clusters" for one that has none to try the revision in, and "Test"
-   * for a stage that is listed as untested.
+   * for a stage that is listed as untested. "Checks" is for a good measurement, and turns into "Data", which asks for a
+   * person, once a check has had no result until the deadline.
    */
-  for: "Health" | "Soak" | "Approval" | "Reachability" | "Resume" | "Clusters" | "Test";
+  for:
+    | "Health"
+    | "Soak"
+    | "Approval"
+    | "Reachability"
+    | "Resume"
+    | "Clusters"
+    | "Test"
+    | "Checks"
+    | "Data"
+    | Gate["for"];
   stage?: string | undefined;
   clusters: string[];
-  /** When the soak ends. */
+  /** When the soak ends, or the first of the clusters' gates opens. */
   untilMs?: number | undefined;
 }
 
 export interface Group<R extends Revision> extends Stage {
   clusters: Cluster<R>[];
+  /** The stages whose checks it runs: itself, and those that it has inherited from. */
+  checksFrom: readonly Stage[];
 }
+
+/** What the clusters wait for at the gate that opens first. */
+export function gateWait(clusters: readonly Cluster<Revision>[]): Wait | undefined {
+  const gates = clusters.flatMap(({ gate }) => gate ?? []);
+  const [first] = gates.toSorted((a, b) => (a.untilMs ?? Number.MAX_VALUE) - (b.untilMs ?? Number.MAX_VALUE));
+  const alike = gates.filter((gate) => gate.for === first?.for && gate.untilMs === first.untilMs);
+  return first && { for: first.for, clusters: alike.map(({ cluster }) => cluster), untilMs: first.untilMs };
+}
+
+const isUnproven = ({ trials }: Cluster<Revision>) => trials.some(({ isGood }) => !isGood);
 
 /** The unreachable clusters, if they are more than the stage may do without. */
 export function missedIn<R extends Revision>({ clusters, maxUnreachable = 0 }: Group<R>): Cluster<R>[] {
@@ -25,13 +49,17 @@ export function missedIn<R extends Revision>({ clusters, maxUnreachable = 0 }: G
   return unreachable.length > maxUnreachable ? unreachable : [];
 }
 
-/** Those of the candidates that are updated now. One that is unsettled goes first, since it is disrupted already. */
+/**
+ * Those of the candidates that are updated now. One that is unsettled goes first, since it is disrupted already. A
+ * cluster takes up a slot until it is healthy and its checks are good.
+ */
 export function admit<R extends Revision>(group: Group<R>, candidates: Cluster<R>[]): Cluster<R>[] {
   const isSkipped = (cluster: Cluster<R>) => !isReachable(cluster) && missedIn(group).length === 0;
-  const reachable = candidates.filter(isReachable);
+  const reachable = candidates.filter((each) => isReachable(each) && !each.gate);
   const updating = group.clusters.filter(
     (each) =>
-      each.pin.cause === "Stage" && !each.pin.isSettled && !isSkipped(each) && !reachable.includes(each),
+      isUnproven(each) ||
+      (each.pin.cause === "Stage" && !each.pin.isSettled && !isSkipped(each) && !reachable.includes(each)),
   );
   return reachable
     .toSorted((a, b) => Number(a.pin.isSettled ?? false) - Number(b.pin.isSettled ?? false))
@@ -39,26 +67,31 @@ export function admit<R extends Revision>(group: Group<R>, candidates: Cluster<R
 }
 
 /**
- * The stages with what they inherit. One that has proved nothing hands on its soak, and one in which nothing
+ * The stages with what they inherit. One that has proved nothing hands on its soak and checks, and one in which nothing
  * changes its approval too, so that no safeguard is lost on the way to the first cluster that does change.
  */
 export function withInheritance<R extends Revision>(
-  groups: readonly Group<R>[],
+  groups: readonly Omit<Group<R>, "checksFrom">[],
   { passed }: Rollout<R>,
 ): Group<R>[] {
-  let owed = { soakMs: 0, approval: false };
+  let owed = { soakMs: 0, approval: false, checksFrom: [] as readonly Stage[] };
   return groups.map((group) => {
     const soakMs = Math.max(group.soakMs ?? 0, owed.soakMs);
     const approval = group.approval === true || owed.approval;
+    const checksFrom = group.checks?.length ? [...owed.checksFrom, group] : owed.checksFrom;
     const isSkipped = group.clusters.every(({ isUnchanged }) => isUnchanged);
     const pass = passed.find(({ stage }) => stage === group.name);
     const handsOn = pass ? pass.provedNothing : provesNothing(group);
-    owed = { soakMs: handsOn ? soakMs : 0, approval: isSkipped && handsOn === true && approval };
-    return { ...group, soakMs, approval };
+    owed = {
+      soakMs: handsOn ? soakMs : 0,
+      approval: isSkipped && handsOn === true && approval,
+      checksFrom: handsOn ? checksFrom : [],
+    };
+    return { ...group, soakMs, approval, checksFrom };
   });
 }
 
-const provesNothing = ({ clusters }: Group<Revision>) =>
+const provesNothing = ({ clusters }: Pick<Group<Revision>, "clusters">) =>
   clusters.every((cluster) => cluster.isIdle || cluster.isUnchanged || !isReachable(cluster));
 
 interface Turn<R extends Revision> {
@@ -97,17 +130,27 @@ function runStage<R extends Revision>(
   const reachable = clusters.filter(isReachable);
   const unready = reachable.filter(({ pin, health }) => pin.revision !== revision || health !== "Healthy");
   const active = unready.filter(
-    (each) => each.pin.revision === revision || isJoining(each) || admitted.includes(each),
+    (each) =>
+      !each.awaitsPin && (each.pin.revision === revision || isJoining(each) || admitted.includes(each)),
   );
   const missed = missedIn(group);
   if (active.length > 0) return { admitted, wait: waiting("Health", active) };
+  const silent = reachable.filter(({ trials }) => trials.some(({ overdueAtMs }) => overdueAtMs <= nowMs));
+  if (silent.length > 0) return { admitted, wait: waiting("Data", silent) };
+  const gated = gateWait(unready);
+  const unproven = reachable.filter(isUnproven);
+  if (unproven.length > 0 && unready.some(({ gate }) => !gate))
+    return { admitted, wait: waiting("Checks", unproven) };
+  if (gated) return { admitted, wait: { ...gated, stage } };
   if (unready.length > 0 || (!hasPassed && missed.length > 0))
     return { admitted, wait: waiting("Reachability", missed) };
   if (!hasPassed && untested.includes(stage)) return { admitted, wait: waiting("Test", clusters) };
 
   const untilMs = Math.max(...reachable.map(({ timer }) => timer.healthySinceMs ?? nowMs)) + soakMs;
   const isSoaking = !hasPassed && !provesNothing(group) && untilMs > nowMs;
-  return { admitted, wait: isSoaking ? { ...waiting("Soak", reachable), untilMs } : undefined };
+  if (isSoaking) return { admitted, wait: { ...waiting("Soak", reachable), untilMs } };
+  const unmeasured = reachable.filter(({ trials }) => trials.some(({ hasPassed }) => !hasPassed));
+  return { admitted, wait: unmeasured.length > 0 ? waiting("Checks", unmeasured) : undefined };
 }
 
 /** Goes through the stages until one has to wait. A stage that has passed holds up the rest while it is unhealthy. */

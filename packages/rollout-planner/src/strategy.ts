@@ -1,3 +1,5 @@
+import { checkChecks, type Check } from "./checks.js";
+import { checkWindows, type Window } from "./windows.js";
 import { check, checkAtLeast, checkDistinct, checkNamed, isObject } from "./input.js";
 
 export interface Stage {
@@ -10,11 +12,15 @@ export interface Stage {
   maxUnreachable?: number | undefined;
   /** Whether it waits for an approval before it starts. */
   approval?: boolean | undefined;
+  /** What must measure good in each cluster that it updates. */
+  checks?: readonly Check[] | undefined;
+  /** When it may start to update a cluster. Default: at any time. */
+  windows?: readonly Window[] | undefined;
 }
 
 export interface Strategy {
   stages: readonly Stage[];
-  /** How long a cluster may take to turn healthy. Default: for ever. */
+  /** How long a cluster may take to turn healthy, and a check to give a result. Default: for ever. */
   deadlineMs?: number | undefined;
   /** Default "Rollback". */
   onFailure?: "Rollback" | "Pause" | undefined;
@@ -30,7 +36,10 @@ export function checkStrategy(strategy: Strategy): void {
   check(["Rollback", "Pause"].includes(onFailure), "onFailure", '"Rollback" or "Pause"');
   checkDistinct([...stages.map(({ name }) => name), lastStageName], "stages");
   checkAtLeast(1, deadlineMs, "deadlineMs");
-  for (const [index, { soakMs, maxConcurrency, maxUnreachable }] of stages.entries()) {
+  for (const [index, stage] of stages.entries()) {
+    const { soakMs, maxConcurrency, maxUnreachable, checks = [], windows = [] } = stage;
+    checkChecks(checks, `stages[${index}].checks`);
+    checkWindows(windows, `stages[${index}].windows`);
     checkAtLeast(0, soakMs, `stages[${index}].soakMs`);
     checkAtLeast(1, maxConcurrency, `stages[${index}].maxConcurrency`);
     checkAtLeast(0, maxUnreachable, `stages[${index}].maxUnreachable`);

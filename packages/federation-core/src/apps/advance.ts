@@ -1,9 +1,13 @@
-import { planRollout, type Timer } from "@fedkit/rollout-planner";
+import { lastStageName, planRollout, type Gate, type Timer } from "@fedkit/rollout-planner";
+import type { FleetFreeze } from "../api/gates/window.js";
 import { isSuspended } from "../api/metadata.js";
 import type { Problem } from "../api/problem.js";
 import type { FleetApp } from "../api/resources/app.js";
 import type { RolloutReport } from "./app-status.js";
 import { choiceFor, choicesIn } from "./record/choices.js";
+import { checkStatuses, describeCheck, type Measured } from "./gates/check-status.js";
+import { describeClosure, freezesOf, zoneProblemOf } from "./gates/closures.js";
+import { blockerFinder, dependencyFault, type Neighbours, type Standing } from "./gates/dependencies.js";
 import { isMember } from "./choosing/choice.js";
 import { withAddedClusters, withHistory } from "./record/history.js";
 import { inCondition, progressReader, type ClusterProgress } from "./progress/cluster-progress.js";
@@ -14,7 +18,7 @@ import { hookStateOf } from "./record/hook-state.js";
 import { describeEntry } from "./revisions/content.js";
 import { withStopped } from "./record/layers.js";
 import { clustersWithRelease, withTakeovers } from "./record/helm-release.js";
-import { approvedStages, waiverOf } from "./record/requests.js";
+import { approvedStages, exemptionsOf } from "./record/requests.js";
 import { changesBetween, changesOnReturn } from "./revisions/changes.js";
 import { hasOwnValuesFor, type Revisions } from "./revisions/revision.js";
 import type { AppStrategy } from "./progress/strategy.js";
@@ -29,10 +33,14 @@ interface AdvanceInput {
   /** Whether the objects say something else than the latest revision, which then goes no further. */
   isReplaced: boolean;
   timers: readonly Timer[];
+  /** Of the last plan's probes. */
+  measured: readonly Measured[];
+  freezes: readonly FleetFreeze[] | undefined;
+  neighbours: Neighbours;
   nowMs: number;
 }
 
-type Participant = SurveyedCluster & ClusterProgress & { stage: string };
+type Participant = SurveyedCluster & ClusterProgress & { stage: string; blocker: Problem | undefined };
 
 const graceMs = 60_000;
 const nowhere: Problem = { reason: "NoClusters", message: "No cluster is selected for any of its objects" };
@@ -149,7 +157,7 @@ function unfinishedHooks({ clusters }: RolloutRecord, revisions: Revisions): str
 /** The record after one look at the fleet, with new pins and steps, and all that status has to say of it. */
 export function advanceRollout(given: AdvanceInput): RolloutReport {
   const input = { ...given, record: withoutRebuilt(given.record, given.survey) };
-  const { app, strategy, record, revisions, survey, isReplaced, timers, nowMs } = input;
+  const { app, strategy, record, revisions, survey, isReplaced, timers, measured, neighbours, nowMs } = input;
   const { sites, added } = admitNewcomers(input);
   const progressIn = progressReader(survey, record, revisions);
   const leaving = (name: string): ClusterProgress => ({
@@ -158,30 +166,66 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     isIdle: true,
     isUnchanged: true,
   });
+  const blockerIn = blockerFinder(app, neighbours);
+  const pinned = new Set(record.rollout.pins.map(({ cluster }) => cluster));
+  const isFirstInstall = !record.history.some(({ result }) => result === "Complete");
   const clusters = sites.map((site): Participant => {
+    const blocker =
+      site.role === "placed" ? blockerIn(site.name, isFirstInstall || pinned.has(site.name)) : undefined;
     const progress = site.role === "placed" ? progressIn(site) : leaving(site.name);
-    return { ...site, stage: strategy.stageOf(site.labels), ...progress };
+    return { ...site, stage: strategy.stageOf(site.labels), blocker, ...progress };
   });
   const isPlaced = survey.isStale || survey.sites.some(({ role }) => role === "placed");
   const obstacle = survey.obstacle ?? (isPlaced ? undefined : survey.objects.length > 0 ? nowhere : empty);
-  const approved = approvedStages(record);
+  const freezes = freezesOf(input.freezes);
   const isUnchosen = choicesIn(record, revisions).get(record.rollout.revision) === "unknown";
   const untested = untestedStages(input);
 
   const plan = planRollout({
     strategy,
-    clusters: clusters.map((each) => ({ ...each, isIdle: each.isIdle || each.isDrained })),
+    clusters: clusters.map((each) => ({
+      ...each,
+      isIdle: each.isIdle || each.isDrained,
+      isBlocked: each.blocker !== undefined,
+    })),
     timers,
     nowMs,
     rollout: record.rollout,
-    approved,
-    untested: [...untested.keys()].filter((stage) => !approved.includes(waiverOf(stage))),
+    approved: approvedStages(record),
+    untested: [...untested.keys()],
+    ...exemptionsOf(record, [...strategy.stages.map(({ name }) => name), lastStageName]),
+    readings: measured.map(({ reading }) => reading),
+    freezes,
     isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0,
     isPaused: isSuspended(app) || obstacle !== undefined,
   });
   const { halt } = plan.rollout;
   const blamed = record.rollout.halt ? undefined : clusters.find(({ name }) => name === halt?.cluster);
-  const failure = halt && (blamed ? blamed.message : record.failure);
+  const checks = checkStatuses(plan.probes, measured, plan.rollout.attempt);
+  const failedCheck = checks.find(
+    ({ name, cluster, result }) => name === halt?.check && cluster === halt.cluster && result === "Bad",
+  );
+  const failure =
+    halt && (blamed ? (failedCheck ? describeCheck(failedCheck) : blamed.message) : record.failure);
+  const byName = new Map(clusters.map((each) => [each.name, each]));
+  function problemAt(gate: Gate): Problem {
+    const cluster = byName.get(gate.cluster);
+    const stage = strategy.stages.find(({ name }) => name === cluster?.stage);
+    const lack =
+      cluster?.blocker ?? (cluster && gate.untilMs === undefined ? zoneProblemOf(cluster, stage) : undefined);
+    return lack ?? describeClosure(gate, freezes, nowMs);
+  }
+  const gates = new Map(plan.gates.map((gate) => [gate.cluster, problemAt(gate)]));
+  const pins = new Map(plan.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));
+  const misgivings = [
+    dependencyFault(app, neighbours),
+    ...clusters.map((each) =>
+      zoneProblemOf(
+        each,
+        strategy.stages.find(({ name }) => name === each.stage),
+      ),
+    ),
+  ];
   const namesWhere = (holds: (each: Participant) => unknown) =>
     new Set(clusters.filter(holds).map(({ name }) => name));
   const { deadlineMs = Infinity } = strategy;
@@ -206,14 +250,18 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
       ? (["revision", "lastGood"] as const)
       : (["lastGood", "revision"] as const);
   const [from, to] = [revisions.get(next.rollout[origin]), revisions.get(next.rollout[target])];
+  const writtenIn = new Map(next.clusters.map(({ name, written }) => [name, written]));
   const changesOf = target === "revision" ? changesBetween : changesOnReturn;
   return {
     record: withHistory(next, app.spec?.revisionHistoryLimit),
     plan,
-    clusters: clusters.flatMap(({ name, role, stage, overall, outage, revision: seen }, index) => {
+    clusters: clusters.flatMap(({ name, role, stage, overall, outage, revision: seen }) => {
       // It counts as healthy only so that nothing waits for it.
       if (role === "leaving" && outage) return [];
-      const [pin = 0, { written = pin } = {}] = [plan.rollout.pins[index]?.revision, next.clusters[index]];
+      const pin = pins.get(name);
+      if (pin === undefined)
+        return { name, stage, revision: 0, health: "Pending", message: gates.get(name)?.message, ...outage };
+      const written = writtenIn.get(name) ?? pin;
       const isOwed = (isStopped || outage) && written !== pin;
       const at = {
         name,
@@ -228,9 +276,29 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     unchanged: namesWhere(({ isUnchanged }) => isUnchanged),
     matched: new Set(survey.sites.map(({ labels }) => strategy.stageOf(labels))),
     untested,
+    gates,
+    checks,
     changes: from && to && from !== to ? changesOf(from, to) : [],
     obstacle,
     flaw: survey.flaw,
-    leftovers: [...(survey.leftovers ?? []), ...unfinishedHooks(next, revisions)],
+    leftovers: [
+      ...misgivings.flatMap((each) => each?.message ?? []),
+      ...(survey.leftovers ?? []),
+      ...unfinishedHooks(next, revisions),
+    ],
+  };
+}
+
+/** What the apps that depend on this one go by. */
+export function standingOf({ plan, clusters, unchanged }: RolloutReport, isReplaced: boolean): Standing {
+  const { revision, halt } = plan.rollout;
+  return {
+    revision: isReplaced ? undefined : revision,
+    clusters: new Map(
+      clusters.map(({ name, health, revision }) => [
+        name,
+        { health, revision, isUnchanged: !halt && unchanged.has(name) },
+      ]),
+    ),
   };
 }

@@ -5,6 +5,7 @@ import { longestMessage, type Problem } from "../api/problem.js";
 import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
 import type { ChoiceReport } from "./choosing/explain-choice.js";
+import { describeCheck, listedChecks } from "./gates/check-status.js";
 import type { AppSurvey } from "./progress/survey.js";
 import { rolloutIdOf, type RolloutRecord } from "./record/record.js";
 import { approvedStages } from "./record/requests.js";
@@ -17,6 +18,8 @@ export interface RolloutReport extends StageFindings, Pick<AppSurvey, "obstacle"
   clusters: readonly AppCluster[];
   /** By cluster, what the rollout waits for there. It leaves out what was sick before. */
   causes: ReadonlyMap<string, string | undefined>;
+  /** By cluster, what keeps its update or install from starting. */
+  gates: ReadonlyMap<string, Problem>;
   /** The clusters that run nothing that could show a revision to work. */
   idle: ReadonlySet<string>;
   /** What the rollout changes, or else what its rollback does. */
@@ -105,14 +108,36 @@ function waitVerdict(report: RolloutReport): AppVerdict | undefined {
   }
   if (wait.for === "Resume" || wait.for === "Clusters")
     return progressing("Updating", `${subject} is being planned`);
-  if (wait.for === "Soak") return progressing("Soaking", `${subject} is soaking`);
+  const gate = report.gates.get(wait.clusters[0] ?? "");
+  if (gate && ["Window", "Freeze", "Dependencies"].includes(wait.for))
+    return progressing(
+      gate.reason,
+      `${subject} waits to start in ${listSome(wait.clusters)}. ${gate.message}`,
+    );
+  const doubts = listedChecks([], report.checks).filter(
+    ({ cluster, result }) => result !== "Good" && wait.clusters.includes(cluster),
+  );
+  const doubt = doubts[0] ? `. ${describeCheck(doubts[0])}` : "";
+  if (wait.for === "Data") {
+    const silent = doubts.find(({ result }) => result !== "Bad");
+    const message = `${subject} waits for a person, since a check has had no result until the deadline${silent ? `. ${describeCheck(silent)}` : ""}`;
+    return progressing("CheckUnknown", message, phase);
+  }
+  if (wait.for === "Checks") return progressing("Checking", `${subject} waits for its checks${doubt}`);
+  if (wait.for === "Soak") return progressing("Soaking", `${subject} is soaking${doubt}`);
   if (wait.for === "Reachability")
     return progressing("ClusterNotReady", `${subject} waits for ${listSome(wait.clusters)}. ${causes}`);
   return progressing("Updating", `${subject} is not healthy yet. ${causes}`);
 }
 
 /** A complete rollout stays complete, but the app is ready only while every cluster is well at its revision. */
-function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: RolloutReport): AppVerdict {
+function restingVerdict({
+  plan: { rollout, phase },
+  clusters,
+  gates,
+  obstacle,
+  flaw,
+}: RolloutReport): AppVerdict {
   const failed = clusters.filter(({ health }) => health === "Failed");
   if (failed.length > 0) return stalled(phase, { reason: "CopyFailed", message: causesIn(failed) });
   if (obstacle) return { phase, problem: obstacle };
@@ -121,8 +146,13 @@ function restingVerdict({ plan: { rollout, phase }, clusters, obstacle, flaw }: 
   const behind = rollout.pins
     .filter(({ revision }) => revision !== rollout.revision)
     .map(({ cluster }) => cluster);
+  const gate = gates.get(behind[0] ?? "");
   return behind.length > 0
-    ? progressing("Updating", `Still to catch up: ${listSome(behind)}`, phase)
+    ? progressing(
+        gate?.reason ?? "Updating",
+        `Still to catch up: ${listSome(behind)}${gate ? `. ${gate.message}` : ""}`,
+        phase,
+      )
     : { phase, problem: flaw };
 }
 
@@ -153,7 +183,7 @@ function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStat
   return withPlacement(verdict, placement ? placement.problem : isChoosing ? unchosen : undefined);
 }
 
-function rolloutStatus(report: RolloutReport, placement: ChoiceReport | undefined): AppStatus {
+function rolloutStatus(report: RolloutReport, { app, placement }: AppStatusInput): AppStatus {
   const { record, clusters, changes, leftovers = [] } = report;
   const stages = stageStatuses(report, approvedStages(record));
   const warnings = [
@@ -161,14 +191,17 @@ function rolloutStatus(report: RolloutReport, placement: ChoiceReport | undefine
     ...(placement?.warnings ?? []),
     ...leftovers.slice(0, mostChanges),
   ];
+  const rollout = rolloutIdOf(record);
+  const checks = listedChecks((app.status?.rollout === rollout && app.status.checks) || [], report.checks);
   const listed = changes
     .slice(0, mostChanges)
     .map(({ action, kind, namespace, name }) => ({ action, kind, namespace, name }));
   return {
     revision: record.rollout.revision,
     lastGoodRevision: record.rollout.lastGood,
-    rollout: rolloutIdOf(record),
+    rollout,
     stages,
+    checks: checks.length > 0 ? checks : undefined,
     clusters: clusters.map(({ message, ...cluster }) => ({
       ...cluster,
       message: message?.slice(0, longestMessage / 2),
@@ -205,7 +238,7 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
     ),
   );
   return {
-    ...(report ? rolloutStatus(report, input.placement) : (fault ?? outage) && app.status),
+    ...(report ? rolloutStatus(report, input) : (fault ?? outage) && app.status),
     // The stored choice stands while the spec can't be read.
     ...(fault && { placement: app.status?.placement }),
     ...(input.retryId && { rollout: input.retryId }),
@@ -215,9 +248,9 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
   };
 }
 
-/** Whether two statuses differ only in the clusters' health and in wording, so that the newer one can wait. */
+/** Whether two statuses differ only in the clusters' health, in measurements and in wording, so that the newer one can wait. */
 export function isMereHealthChange(previous: AppStatus | undefined, next: AppStatus): boolean {
-  const gist = ({ conditions, clusters, ...rest }: AppStatus = {}) => [
+  const gist = ({ conditions, clusters, checks, ...rest }: AppStatus = {}) => [
     rest,
     conditions?.map(({ type, status, reason }) => [type, status, reason]),
     clusters?.map(({ name, revision }) => [name, revision]),

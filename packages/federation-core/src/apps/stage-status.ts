@@ -1,5 +1,6 @@
 import { timestamp } from "@fedkit/kube-client/offline";
 import type { RolloutPlan, StagePlan } from "@fedkit/rollout-planner";
+import type { CheckStatus } from "../api/gates/check.js";
 import type { AppStage } from "../api/resources/app.js";
 
 export interface StageFindings {
@@ -10,12 +11,18 @@ export interface StageFindings {
   unchanged: ReadonlySet<string>;
   /** By stage, why it can't try the revision. */
   untested: ReadonlyMap<string, string>;
+  checks: readonly CheckStatus[];
 }
 
 const waitingStates: Partial<Record<string, string>> = {
   Approval: "AwaitingApproval",
   Soak: "Soaking",
   Test: "Untested",
+  Checks: "Checking",
+  Data: "Untested",
+  Window: "AwaitingWindow",
+  Freeze: "AwaitingWindow",
+  Dependencies: "AwaitingDependencies",
 };
 
 function stateOf({ name }: StagePlan, { rollout, wait, stages }: StageFindings["plan"]): string {
@@ -33,7 +40,7 @@ function remarkOn({ name, clusters }: StagePlan, { plan, matched, unchanged, unt
   const isSkipped = clusters.every((cluster) => unchanged.has(cluster));
   const isLast = plan.stages.at(-1)?.name === name;
   return pass?.provedNothing && !isSkipped && !isLast
-    ? "It has not tried the change, so the next stage inherits its soak"
+    ? "It has not tried the change, so the next stage inherits its soak and checks"
     : undefined;
 }
 
@@ -41,12 +48,16 @@ export function stageStatuses(findings: StageFindings, approved: readonly string
   const { plan } = findings;
   return plan.stages.map((stage) => {
     const { name, soakMs, approval } = stage;
-    const untilMs = plan.wait?.stage === name ? plan.wait.untilMs : undefined;
+    const untilMs = plan.wait?.stage === name && plan.wait.for === "Soak" ? plan.wait.untilMs : undefined;
+    const openings = plan.gates.flatMap((gate) =>
+      stage.clusters.includes(gate.cluster) ? (gate.untilMs ?? []) : [],
+    );
     return {
       name,
       state: stateOf(stage, plan),
       soakSeconds: soakMs > 0 ? Math.ceil(soakMs / 1000) : undefined,
       soakEndsAt: untilMs === undefined ? undefined : timestamp(untilMs + 999),
+      opensAt: openings.length > 0 ? timestamp(Math.min(...openings)) : undefined,
       approval: approval ? (approved.includes(name) ? "Given" : "Required") : undefined,
       message: remarkOn(stage, findings),
     };

@@ -7,6 +7,7 @@ import {
   placementTermsOf,
   remainsOf,
   requestedUndo,
+  standingOf,
   targetOf,
   uninstallReasons,
   usableStrategy,
@@ -22,6 +23,7 @@ import {
   type AppStrategy,
   type RolloutRecord,
   type RolloutReport,
+  type Standing,
   type Uninstall,
 } from "@fedkit/federation-core/apps";
 import { withSourceOf } from "@fedkit/federation-core/view";
@@ -65,6 +67,7 @@ export class AppLoop {
   readonly #epochMs: number;
   #timers: RolloutReport["plan"]["timers"] = [];
   #published: unknown;
+  #standing: Standing | undefined;
 
   constructor(parts: AppParts, key: string) {
     const { clock } = parts.context;
@@ -79,6 +82,7 @@ export class AppLoop {
 
   /** Resolves with how soon to look again if nothing changes. */
   async reconcile(app: Stored<FleetApp>): Promise<number> {
+    this.#standing = undefined;
     try {
       await this.stored.read();
       const [uninstall, { record }] = [annotationOf(app, "uninstall"), this.stored];
@@ -94,6 +98,8 @@ export class AppLoop {
       if (!this.#published) this.#parts.appStore.set(this.#key, { problem: outage });
       await this.#reporter.report(app, { outage });
       throw error;
+    } finally {
+      this.#parts.neighbourhood.note(app, this.#standing);
     }
   }
 
@@ -127,6 +133,7 @@ export class AppLoop {
 
     if (looked)
       await this.#store(app, withNewValues(looked.record, this.stored.revisions, this.#parts.view.clusters));
+    this.#standing = report && !fault ? standingOf(report, unrevised !== undefined) : undefined;
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
@@ -209,8 +216,19 @@ export class AppLoop {
       lapsed: this.lapsed,
     });
     const nowMs = this.#epochMs + context.clock.now();
-    const timers = this.#timers;
-    const report = advanceRollout({ app, strategy, revisions, record, survey, isReplaced, timers, nowMs });
+    const report = advanceRollout({
+      app,
+      strategy,
+      revisions,
+      record,
+      survey,
+      isReplaced,
+      nowMs,
+      timers: this.#timers,
+      measured: [],
+      freezes: view.settings.freezes,
+      neighbours: this.#parts.neighbourhood.around(this.#key),
+    });
     const chosen = this.#chooser.choose({
       app,
       revisions,

@@ -5,6 +5,7 @@ import type { LoopParts } from "../../runtime/context.js";
 import type { StatusWriter } from "../../runtime/status-writer.js";
 import type { AppObjects } from "./app-objects.js";
 import type { AppStore } from "./app-store.js";
+import type { Neighbourhood } from "./neighbourhood.js";
 import type { RevisionRoom } from "./revision-room.js";
 
 /** What the loops of all apps share. */
@@ -14,5 +15,6 @@ export interface AppParts extends LoopParts {
   appStore: AppStore;
   objects: AppObjects;
   room: RevisionRoom;
+  neighbourhood: Neighbourhood;
   status: StatusWriter<FleetApp>;
 }

@@ -5,6 +5,7 @@ import { StatusWriter } from "../../runtime/status-writer.js";
 import { AppLoop } from "./app-loop.js";
 import type { AppObject } from "./app-objects.js";
 import type { AppParts } from "./app-parts.js";
+import { Neighbourhood } from "./neighbourhood.js";
 import { RevisionRoom } from "./revision-room.js";
 import { lapseOf } from "./survey.js";
 
@@ -21,11 +22,11 @@ export class Apps {
   readonly #loops = new Map<string, AppLoop>();
   #queue: WorkQueue | undefined;
 
-  constructor(parts: Omit<AppParts, "room" | "status">) {
+  constructor(parts: Omit<AppParts, "room" | "status" | "neighbourhood">) {
     const { tasks, context, objects, appStore } = parts;
     const status = new StatusWriter(appStore.watch, tasks.signal);
     const room = new RevisionRoom((context.federation.host.limits?.maxCacheBytes ?? Infinity) / 2);
-    this.#parts = { ...parts, room, status };
+    this.#parts = { ...parts, room, status, neighbourhood: new Neighbourhood(appStore) };
     // The objects of an app that went while no controller ran are the only sign that it has revisions to delete.
     objects.changes.subscribe(tasks, (change) => change && this.#loopOf(change.app));
     tasks.keepIn(context.metrics.apps, appStore.watch.objects);
@@ -33,7 +34,7 @@ export class Apps {
 
   /** Call it once `objects` has every type. On a host without the CRD it waits for that. */
   async start(): Promise<void> {
-    const { tasks, context, members, objects } = this.#parts;
+    const { tasks, context, members, objects, neighbourhood } = this.#parts;
     const { watch } = this.#parts.appStore;
     await watch.listed();
     const queue: WorkQueue = startQueue(tasks, context, {
@@ -54,6 +55,8 @@ export class Apps {
       if (!watch.isEchoing) queue.add(key, "urgent");
     });
     members.changes.subscribe(tasks, addAll);
+    neighbourhood.changes.subscribe(tasks, add);
+    context.settings.onChange(tasks, ({ freezes }) => freezes ?? [], addAll);
     objects.changes.subscribe(tasks, (change) => {
       if (change?.copy) this.#noteLapse(change.copy.of, change.copy.cluster);
       if (change) add(change.app);
@@ -87,6 +90,7 @@ export class Apps {
 
     // The pins outlast an app that is deleted by mistake, so that making it again releases nothing.
     loop.forgetTimers();
+    this.#parts.neighbourhood.forget(key);
     if (objects.onHost(key).length > 0 || objects.isBeingLeft(key)) return Infinity;
     objects.standIns.set(key, []);
     this.#loops.delete(key);

@@ -6,6 +6,7 @@ import {
   celRules,
   dateTime,
   dnsLabel,
+  dnsSubdomain,
   durationText,
   int32,
   int64,
@@ -14,6 +15,8 @@ import {
   withDistinctNames,
   type ObjectOf,
 } from "../schema.js";
+import { check, checkStatus } from "../gates/check.js";
+import { window } from "../gates/window.js";
 import { appPlacement, placementStatus } from "./app-placement.js";
 import { condition } from "./federated.js";
 
@@ -47,6 +50,21 @@ const stage = strict({
     .describe(
       "If true, the stage does not start until someone runs `fedkit rollout approve`. The default is `false`.",
     ),
+  checks: z
+    .array(check)
+    .max(16)
+    .optional()
+    .describe(
+      "The controller measures these checks in each cluster that the stage has updated, and the stage passes only if they are all good at the end of its soak.",
+    ),
+  windows: z
+    .array(window)
+    .min(1)
+    .max(16)
+    .optional()
+    .describe(
+      "The stage starts to update a cluster only while one of these windows is open. Without this field, it may start at any time.",
+    ),
 });
 
 const rollout = strict({
@@ -60,7 +78,7 @@ const rollout = strict({
     .optional()
     .meta({
       description:
-        "The rollout fails if a cluster takes longer than this to become healthy. The value must be above zero. The default is `10m`.",
+        "The rollout fails if a cluster takes longer than this to become healthy, and asks for a person if a check has no result for this long. The value must be above zero. The default is `10m`.",
       ...celRules({ [positive]: "self.matches('[1-9]')" }),
     }),
   onFailure: z
@@ -89,6 +107,23 @@ export const appSettings = strict({
     .describe(
       "With this field, the app chooses its clusters, and each object goes only to the chosen clusters that its own placement also selects. Without it, each object's own placement decides.",
     ),
+  dependsOn: z
+    .array(
+      strict({
+        name: dnsSubdomain.describe("This is the name of the other app."),
+        namespace: dnsLabel
+          .optional()
+          .describe("This is its namespace. The default is this app's namespace."),
+      }),
+    )
+    .max(32)
+    .optional()
+    .describe("In each cluster, the app is installed or updated only once these apps are ready there."),
+  notify: z
+    .array(strict({ endpoint: dnsLabel.describe("This is the name of an endpoint in the KubeFedConfig.") }))
+    .max(8)
+    .optional()
+    .describe("The controller tells these endpoints what happens to the app."),
   revisionHistoryLimit: int32
     .min(2)
     .max(100)
@@ -116,7 +151,9 @@ export const appSpecSchema = strict({
 
 const cluster = z.object({
   name: z.string().describe("This is the member's name."),
-  revision: int64.describe("The member has this revision, or is being given it."),
+  revision: int64.describe(
+    "The member has this revision, or is being given it. It is `0` while the install waits for `dependsOn`.",
+  ),
   pinnedRevision: int64
     .optional()
     .describe("The member gets this revision once it can be reached, and nothing is suspended."),
@@ -134,7 +171,7 @@ const stageStatus = z.object({
   state: z
     .string()
     .describe(
-      "The stage is `Waiting`, `AwaitingApproval`, `Updating`, `Soaking`, `Untested`, `Passed`, `Failed` or `Skipped`.",
+      "The stage is `Waiting`, `AwaitingApproval`, `AwaitingWindow`, `AwaitingDependencies`, `Updating`, `Soaking`, `Checking`, `Untested`, `Passed`, `Failed` or `Skipped`.",
     ),
   soakSeconds: int64
     .optional()
@@ -142,6 +179,11 @@ const stageStatus = z.object({
       "The stage soaks for this many seconds. That can be longer than its own `soak`, because a stage inherits the soak of an earlier stage that tested nothing.",
     ),
   soakEndsAt: dateTime.optional().describe("The soak ends at this time if the clusters stay healthy."),
+  opensAt: dateTime
+    .optional()
+    .describe(
+      "If the stage's windows or a freeze keep it from updating its clusters, the first update may start at this time.",
+    ),
   approval: z.string().optional().describe("If the stage needs an approval, this is `Required` or `Given`."),
   message: z.string().optional().describe("This explains the stage's state."),
 });
@@ -197,6 +239,12 @@ const status = z.object({
     ),
   stages: z.array(stageStatus).optional().describe("Each entry shows the progress of one stage."),
   clusters: z.array(cluster).optional().describe("Each entry shows the app in one member."),
+  checks: z
+    .array(checkStatus)
+    .optional()
+    .describe(
+      "Each entry shows the latest measurements of one check in one member. The list has at most a hundred entries, with those that are not good first.",
+    ),
   placement: placementStatus.optional().describe("This shows which clusters the app has chosen, and why."),
   history: z
     .array(revision)

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { clusterSourceSchema } from "./cluster-source.js";
 import { durationPattern, parseDuration } from "../duration.js";
 import { celRules, ours, scope, toggle, type ObjectOf } from "../schema.js";
+import { endpoint } from "../gates/endpoint.js";
+import { freeze } from "../gates/window.js";
 import { teamSchema } from "./team.js";
 
 /** KubeFed's defaults, spelled as its webhook stored them. */
@@ -203,6 +205,14 @@ const spec = z.object({
   clusterSources: ours(
     z.array(clusterSourceSchema),
     "Each entry selects objects on the host that describe clusters, and the controller imports those clusters as members. Without this field, it imports none.",
+  ),
+  endpoints: ours(
+    z.array(endpoint).meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"] }),
+    "These are the only addresses that apps can use for their checks and notifications.",
+  ),
+  freezes: ours(
+    z.array(freeze).max(64),
+    "During each of these periods, no app's rollout starts to update a cluster.",
   ),
   teams: ours(
     z

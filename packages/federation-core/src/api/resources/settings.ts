@@ -27,7 +27,7 @@ export function guardOver(kinds = defaultGuardedKinds): DeletionGuard {
 
 /**
  * What a KubeFedConfig means, with defaults applied. KubeFed's own CRD checks nothing, so a wrong value is passed
- * over with a warning. Only a wrong scope or team throws: a guess there could delete copies, or lift a limit.
+ * over with a warning. Only a wrong scope, team or freeze throws: a guess there could delete copies, or lift a limit.
  */
 export function readSettings(config: Pick<KubeFedConfig, "spec">): {
   settings: Settings;
@@ -43,7 +43,8 @@ export function withoutWrongValues(stored: Spec): { spec: Spec; warnings: string
   for (let issue; (issue = configSchema.safeParse({ spec }).error?.issues[0]);) {
     const path = issue.path.slice(0, typeof issue.path[2] === "number" ? 2 : 3).map(String);
     const problem = `KubeFedConfig ${issue.path.join(".")}: ${issue.message}`;
-    if (path.length < 2 || path[1] === "scope" || path[1] === "teams") throw new InputError(problem);
+    if (path.length < 2 || ["scope", "teams", "freezes"].includes(path[1] ?? ""))
+      throw new InputError(problem);
     Reflect.deleteProperty(valueAt({ spec }, ...path.slice(0, -1)) as object, path.at(-1) ?? "");
     warnings.push(`${problem}. The default is used.`);
   }
@@ -81,11 +82,13 @@ function settingsFrom(stored: Spec) {
   } = spec;
   const enabled = (gate: keyof typeof featureGateDefaults) =>
     spec.featureGates.some(({ name, configuration }) => name === gate && configuration === "Enabled");
-  const { deletionGuard: guard, teams, clusterSources } = spec;
+  const { deletionGuard: guard, teams, clusterSources, endpoints, freezes } = spec;
   return {
     ...(guard?.enabled !== false && { deletionGuard: guardOver(guard?.kinds) }),
     ...(teams && { teams }),
     ...(clusterSources && { clusterSources }),
+    ...(endpoints && { endpoints }),
+    ...(freezes && { freezes }),
     scope: spec.scope,
     propagation: enabled("PushReconciler"),
     remoteStatus: enabled("RawResourceStatusCollection"),

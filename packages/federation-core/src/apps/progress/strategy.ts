@@ -1,7 +1,9 @@
 import { InputError, excessOf, formatSelector, type Labels } from "@fedkit/kube-client/offline";
-import { lastStageName, type Strategy } from "@fedkit/rollout-planner";
+import { hashJson } from "@fedkit/version-manager/offline";
+import { lastStageName, weekdays, type Check, type Strategy } from "@fedkit/rollout-planner";
 import { parseDuration } from "../../api/duration.js";
 import { orError } from "../../api/expected-errors.js";
+import type { AppCheck } from "../../api/gates/check.js";
 import type { Problem } from "../../api/problem.js";
 import { appSpecSchema, type AppSpec, type FleetApp } from "../../api/resources/app.js";
 import type { PlacementGroups } from "../../api/resources/app-placement.js";
@@ -23,6 +25,10 @@ export function readStrategy({ spec = {} }: Pick<FleetApp, "spec">, what = "Its 
 
 const deadlineOf = ({ rollout }: AppSpec) => Math.ceil(parseDuration(rollout?.deadline ?? "10m") ?? Infinity);
 
+function plannedCheck({ name, min, max, interval = "", failureLimit, ...subject }: AppCheck): Check {
+  return { name, min, max, failureLimit, intervalMs: parseDuration(interval), version: hashJson(subject) };
+}
+
 function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
   const { stages = [], onFailure } = rollout;
   const matchers = stages.map(({ name, clusterSelector }) => ({
@@ -31,8 +37,13 @@ function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
   }));
   if (placement) placementRules({ spec: { placement } }, placement.groups);
   return {
-    stages: stages.map(({ clusterSelector, soak = "0s", ...stage }) => ({
+    stages: stages.map(({ clusterSelector, soak = "0s", checks, windows, ...stage }) => ({
       ...stage,
+      checks: checks?.map(plannedCheck),
+      windows: windows?.map(({ days, ...window }) => ({
+        days: days && weekdays.filter((day) => days.includes(day)),
+        ...window,
+      })),
       soakMs: parseDuration(soak),
     })),
     deadlineMs: deadlineOf({ rollout }),

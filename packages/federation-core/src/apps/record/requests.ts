@@ -1,11 +1,14 @@
 // What people ask of a rollout, by annotations on its app. Each names the rollout, so one that comes late does nothing.
-import { retryRollout } from "@fedkit/rollout-planner";
+import { retryRollout, type Override } from "@fedkit/rollout-planner";
 import { annotationOf } from "../../api/annotations.js";
 import type { FleetApp } from "../../api/resources/app.js";
 import { rolloutIdOf, type RolloutRecord } from "./record.js";
 
 /** What is approved in order to go on without a stage that can't try the revision. An approval of the stage is not that. */
 export const waiverOf = (stage: string) => `${stage}:untested`;
+
+/** What is approved in order to update a stage outside its windows, or during a freeze. */
+export const overrideOf = ({ stage, of }: Override) => `${stage}:${of.toLowerCase()}`;
 
 /** The values of those requests that are meant for the present rollout. */
 function valuesIn(requests: readonly string[], record: RolloutRecord): string[] {
@@ -17,6 +20,20 @@ function valuesIn(requests: readonly string[], record: RolloutRecord): string[] 
 }
 
 export const approvedStages = (record: RolloutRecord) => valuesIn(record.approved ?? [], record);
+
+/** Of these stages, what people have let each go on without. */
+export function exemptionsOf(record: RolloutRecord, stages: readonly string[]) {
+  const approved = approvedStages(record);
+  return {
+    waived: stages.filter((stage) => approved.includes(waiverOf(stage))),
+    overrides: stages
+      .flatMap((stage): Override[] => [
+        { stage, of: "Window" },
+        { stage, of: "Freeze" },
+      ])
+      .filter((override) => approved.includes(overrideOf(override))),
+  };
+}
 
 /** The same record if the app has no approval that is new. */
 export function withApprovals(app: FleetApp, record: RolloutRecord): RolloutRecord {

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { parseDuration } from "../duration.js";
+import { anyObject, dateTime, dnsLabel, durationText, int32, strict } from "../schema.js";
+
+const endpoint = dnsLabel.describe("This is the name of an endpoint in the KubeFedConfig.");
+
+const prometheus = strict({
+  endpoint,
+  query: z
+    .string()
+    .min(1)
+    .max(4096)
+    .describe("This is the PromQL query. It can use the cluster's variables."),
+});
+
+const http = strict({
+  endpoint,
+  path: z.string().max(2048).optional().describe("The request goes to this path below the endpoint's URL."),
+});
+
+const job = strict({ spec: anyObject.describe("This is the spec of the Job.") });
+
+export const check = strict({
+  name: dnsLabel.describe("This is the check's name, which must be unique within the stage."),
+  prometheus: prometheus
+    .optional()
+    .describe("The check compares the result of a query with `min` and `max`."),
+  http: http.optional().describe("The check sends a GET request, and expects a certain answer."),
+  job: job.optional().describe("The check runs a Job in the member, which must succeed."),
+  min: z.number().optional().describe("A query's result is bad if it is below this number."),
+  max: z.number().optional().describe("A query's result is bad if it is above this number."),
+  interval: durationText
+    .refine((text) => (parseDuration(text) ?? Infinity) >= 1000, "must be at least 1s")
+    .optional()
+    .describe("The controller waits this long between two measurements. The default is `30s`."),
+  failureLimit: int32
+    .min(1)
+    .optional()
+    .describe("The rollout fails after this many bad measurements in a row. The default is `3`."),
+})
+  .refine(
+    (each) => [each.prometheus, each.http, each.job].filter(Boolean).length === 1,
+    "needs exactly one of prometheus, http and job",
+  )
+  .refine((each) => !each.prometheus || (each.min ?? each.max) !== undefined, "a query needs min or max")
+  .refine((each) => each.prometheus ?? (each.min ?? each.max) === undefined, "only a query has min and max")
+  .refine(({ min = -Infinity, max = Infinity }) => min <= max, "min is above max, so no value could be good");
+
+export const checkStatus = z.object({
+  name: z.string().describe("This is the check's name."),
+  stage: z.string().describe("This stage has the check."),
+  cluster: z.string().describe("The check is measured in this member."),
+  result: z
+    .string()
+    .describe(
+      "The latest measurement is `Good`, `Bad` or `Unknown`. Before the first one, this is `Pending`.",
+    ),
+  values: z
+    .array(z.string())
+    .optional()
+    .describe("These are the latest few measured values, with the newest last."),
+  measuredAt: dateTime.optional().describe("The latest measurement was taken at this time."),
+  message: z.string().optional().describe("This says why the latest measurement is not good."),
+});
+
+export type AppCheck = z.infer<typeof check>;
+export type CheckStatus = z.infer<typeof checkStatus>;
