@@ -21,7 +21,7 @@ import { orphaningCommand } from "./workloads/orphaning-deletion.js";
 import { planCommand } from "./workloads/plan.js";
 import { removalsCommands } from "./workloads/removals.js";
 import { rollbackCommand } from "./fleet/rollback.js";
-import { rolloutCommands } from "./workloads/rollout.js";
+import { rolloutCommands } from "./rollouts/rollout.js";
 import { statusCommand } from "./workloads/status.js";
 import { suspendCommands } from "./workloads/suspend.js";
 import { teamCommands } from "./fleet/team.js";

@@ -14,7 +14,7 @@ import { typeAndName } from "../flags/flag-values.js";
 import { openHost, readingCommand, type HostFlags } from "../flags/host.js";
 import { outputOption } from "../flags/output-flag.js";
 import { timeoutOption, watchWithin } from "../flags/time-limit.js";
-import { showApp } from "./rollout.js";
+import { showApp } from "../rollouts/rollout.js";
 
 interface Flags extends HostFlags {
   allNamespaces?: boolean;

@@ -15,35 +15,12 @@ import { plain, print, printWarnings } from "../../terminal/output.js";
 import { formatChanges } from "../../terminal/plan-view.js";
 import { formatHistory, formatMoves, formatRollout } from "../../terminal/rollout-view.js";
 import { revisionNumber } from "../flags/flag-values.js";
-import {
-  namespaceOption,
-  namespacedCommand,
-  openHost,
-  readingCommand,
-  type HostFlags,
-} from "../flags/host.js";
-import { outputOption } from "../flags/output-flag.js";
+import type { HostFlags } from "../flags/host.js";
 import { timeoutOption, watchWithin } from "../flags/time-limit.js";
-
-async function open(name: string, flags: HostFlags, signal: AbortSignal) {
-  const { host, options, namespace, reporter } = await openHost(flags, signal);
-  return { host, reporter, query: { ...options, name, namespace, timeoutMs: flags.timeout } };
-}
-
-function reportCommand(rollout: Command, name: string): Command {
-  return readingCommand(rollout, `${name} <app>`)
-    .option(...namespaceOption)
-    .addOption(outputOption());
-}
-
-function requestCommand(rollout: Command, name: string): Command {
-  return namespacedCommand(rollout, `${name} <app>`).addOption(
-    timeoutOption("Wait this long for the controller to confirm the request. The default is 30s."),
-  );
-}
+import { openApp, reportCommand, requestCommand } from "./app-commands.js";
 
 export async function showApp(name: string, flags: HostFlags, signal: AbortSignal) {
-  const { host, query, reporter } = await open(name, flags, signal);
+  const { host, query, reporter } = await openApp(name, flags, signal);
   const show = (report: AppReport) => {
     reporter.show(report, () => formatRollout(report, Date.now()));
     printWarnings({ warnings: report.warnings.map((warning) => `${warning}.`) });
@@ -73,7 +50,7 @@ async function showHistory(
   flags: HostFlags & { diff?: { from: number; to: number } },
   signal: AbortSignal,
 ) {
-  const { host, query, reporter } = await open(name, flags, signal);
+  const { host, query, reporter } = await openApp(name, flags, signal);
   if (!flags.diff) {
     const report = await rolloutStatus(host, query);
     reporter.show(report.history ?? [], () =>
@@ -122,7 +99,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       revisionNumber,
     )
     .action(async (name: string, flags: HostFlags & { stage?: string; revision?: number }) => {
-      const { host, query, reporter } = await open(name, flags, signal);
+      const { host, query, reporter } = await openApp(name, flags, signal);
       const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
       const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
       reporter.conclude(`${subject} ${reporter.is} approved for stage ${result.stage}.`, result);
@@ -138,7 +115,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       revisionNumber,
     )
     .action(async (name: string, flags: HostFlags & { toRevision?: number }) => {
-      const { host, query, reporter } = await open(name, flags, signal);
+      const { host, query, reporter } = await openApp(name, flags, signal);
       const { revision, reverts, ...result } = await undoRollout(host, {
         ...query,
         toRevision: flags.toRevision,
@@ -154,7 +131,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
   requestCommand(rollout, "retry")
     .description("Start a failed or undone rollout again from its first stage.")
     .action(async (name: string, flags: HostFlags) => {
-      const { host, query, reporter } = await open(name, flags, signal);
+      const { host, query, reporter } = await openApp(name, flags, signal);
       const result = await retryRollout(host, query);
       const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
       reporter.conclude(`${subject} ${reporter.is} rolling out again.`, result);
@@ -165,7 +142,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Make an app choose its clusters again, as if it were new. The app leaves a cluster only once it is healthy in the new clusters.",
     )
     .action(async (name: string, flags: HostFlags) => {
-      const { host, query, reporter } = await open(name, flags, signal);
+      const { host, query, reporter } = await openApp(name, flags, signal);
       const { moves, warnings } = await rebalance(host, query);
       const state = moves.length > 0 ? `${reporter.is} changing its clusters:` : "stays where it is.";
       print([plain(`App ${keyOf(query)} ${state}`), ...formatMoves(moves)].join("\n"));
