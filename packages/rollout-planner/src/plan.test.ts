@@ -1,5 +1,14 @@
 import { expect, it } from "vitest";
-import { RolloutInputError, planRollout, retryRollout, startRollout, undoRollout } from "./index.js";
+import {
+  RolloutInputError,
+  nextMeasurementAt,
+  planRollout,
+  recordMeasurement,
+  resultOf,
+  retryRollout,
+  startRollout,
+  undoRollout,
+} from "./index.js";
 
 const stageOf = (name) => (name === "other" ? undefined : name === "canary" ? name : "production");
 
@@ -13,7 +22,7 @@ function fleet({ canary = {}, production = {}, names = ["canary", "eu", "us"], .
     deadlineMs: 600,
     ...rest,
   };
-  const state = { rollout: startRollout(undefined, "old"), timers: [], names };
+  const state = { rollout: startRollout(undefined, "old"), timers: [], readings: [], names };
   state.pins = () => state.rollout.pins.map(({ revision }) => revision).join(" ");
   state.look = (nowMs, seen = {}, more = {}) => {
     const clusters = state.names.map((name) => ({
@@ -27,12 +36,22 @@ function fleet({ canary = {}, production = {}, names = ["canary", "eu", "us"], .
       strategy,
       rollout: state.rollout,
       timers: state.timers,
+      readings: state.readings,
       clusters,
       nowMs,
       ...more,
     });
-    Object.assign(state, { rollout: plan.rollout, timers: plan.timers });
+    Object.assign(state, { rollout: plan.rollout, timers: plan.timers, probes: plan.probes });
     return plan;
+  };
+  /** Measures every probe that is due, and looks again. */
+  state.measure = (nowMs, outcome, more) => {
+    state.readings = state.probes.flatMap((probe) => {
+      const last = state.readings.find((each) => each.probe === probe.id);
+      if (nextMeasurementAt(probe, last) > nowMs) return last ?? [];
+      return recordMeasurement(probe, last, { startedAtMs: nowMs, endedAtMs: nowMs, outcome });
+    });
+    return state.look(nowMs, {}, more);
   };
   expect([state.look(0).phase, state.pins(), state.look(0).phase]).toEqual([
     "Progressing",
@@ -150,6 +169,11 @@ it.each([
   [{ stages: [{ name: "a" }, { name: "a" }] }, [], 'Two stages have the name "a"'],
   [{ stages: [{ name: "a", maxConcurrency: 0 }] }, [], "stages[0].maxConcurrency must be at least 1"],
   [{ stages: [{ name: "a", soakMs: NaN }] }, [], "stages[0].soakMs"],
+  [
+    { stages: [{ name: "a", checks: [{ name: "x", min: 2, max: 1 }] }] },
+    [],
+    "checks[0].max must be at least 2",
+  ],
   [{ stages: [] }, [{ name: "eu", stage: "typo" }], 'unknown stage "typo"'],
 ])("refuses %j", (strategy, clusters, message) => {
   const plan = () => planRollout({ strategy, clusters, rollout: startRollout(undefined, 1), nowMs: 0 });
@@ -186,4 +210,101 @@ it("finishes a rollback only once the returned cluster is healthy, and calls it 
   look(1, { canary: "Failed" });
   const phases = [2, 700].map((nowMs) => look(nowMs, { canary: "Unhealthy", eu: "Unhealthy" }).phase);
   expect([...phases, look(701, { eu: "Unhealthy" }).phase]).toEqual(["Progressing", "Failed", "RolledBack"]);
+});
+
+const checks = [{ name: "errors", max: 0.01, intervalMs: 10 }];
+
+it.each([
+  [[0, 0.01], "Good"],
+  [[0, 0.02], "Bad"],
+  [[NaN, 0.02], "Bad"],
+  [[Infinity], "Bad"],
+  [[-Infinity], "Unknown"],
+  [[0, NaN], "Unknown"],
+  [[], "Unknown"],
+])("takes the values %o for %s", (values, result) => {
+  expect(resultOf(checks[0], values)).toBe(result);
+});
+
+it("needs a good measurement from after the update, and from the end of a soak", () => {
+  const plain = fleet({ canary: { checks } });
+  expect(plain.look(1)).toMatchObject({
+    wait: { for: "Checks" },
+    probes: [{ cluster: "canary", firstAtMs: 11 }],
+  });
+  expect([plain.measure(11, [0]).probes, plain.pins()]).toEqual([[], "new new new"]);
+
+  const { look, measure, pins } = fleet({
+    canary: { checks: [{ name: "smoke", intervalMs: 90_000 }], soakMs: 50_000 },
+  });
+  look(0);
+  measure(30_000, true);
+  expect([look(50_000).wait.for, pins()]).toEqual(["Checks", "new old old"]);
+  measure(50_000, true);
+  expect(pins()).toBe("new new new");
+});
+
+it("outlasts blips, and fails on three bad measurements with no good one between them", () => {
+  const { look, measure, pins } = fleet({ canary: { checks, soakMs: 500 } });
+  look(0);
+  const halts = [[1], [1], [0], [1], [], [1], [1]].map(
+    (outcome, index) => measure(10 + index * 10, outcome).rollout.halt,
+  );
+  expect([halts.filter(Boolean), halts.at(-1), pins()]).toMatchObject([
+    [{}],
+    { reason: "CheckFailed", check: "errors" },
+    "old old old",
+  ]);
+});
+
+it.each([
+  ["good data comes", [0], {}],
+  ["a person waives the check", [], { waived: ["canary"] }],
+])("asks for a person when a check stays unknown, and goes on once %s", (_, outcome, more) => {
+  const { look, measure, pins } = fleet({ canary: { checks } });
+  look(0);
+  expect(measure(10, [])).toMatchObject({ phase: "Progressing", recheckAtMs: 610 });
+  expect([measure(610, [NaN]), pins()]).toMatchObject([
+    { phase: "AwaitingApproval", wait: { for: "Data" } },
+    "new old old",
+  ]);
+  measure(620, outcome, more);
+  expect(pins()).toBe("new new new");
+});
+
+it("counts no measurement of an earlier attempt, and hands on the checks of a stage that tried nothing", () => {
+  const state = fleet({ canary: { checks, soakMs: 20 } });
+  state.look(0);
+  state.measure(10, [0]);
+  state.rollout = retryRollout(state.rollout);
+  expect([state.look(100), state.look(200).wait.for][1]).toBe("Checks");
+  state.look(201, { canary: { isIdle: true } });
+  expect(state.look(202).probes).toMatchObject(["eu", "us"].map((cluster) => ({ cluster, stage: "canary" })));
+});
+
+it("starts a stage's next cluster only when the checks of the one before are good", () => {
+  const { look, measure, pins } = fleet({ production: { checks, maxConcurrency: 1 } });
+  look(0);
+  look(0);
+  expect([measure(10, [1]).wait.for, pins()]).toEqual(["Checks", "new new old"]);
+  measure(20, [0]);
+  expect(pins()).toBe("new new new");
+});
+
+it("gives a blocked cluster no first pin and no deadline, and then the latest revision", () => {
+  const strategy = { stages: [], deadlineMs: 1 };
+  const look = (rollout, isBlocked, nowMs, timers) =>
+    planRollout({
+      strategy,
+      rollout,
+      timers,
+      nowMs,
+      clusters: [{ name: "a", health: "Pending", isBlocked }],
+    });
+  const first = look(startRollout(undefined, 1), true, 0);
+  const { rollout, phase, wait } = look(first.rollout, true, 100, first.timers);
+  expect([rollout.pins, phase, wait.for]).toEqual([[], "Progressing", "Dependencies"]);
+  expect(look(startRollout(rollout, 2), false, 200).rollout.pins).toMatchObject([
+    { revision: 2, cause: "Joined" },
+  ]);
 });

@@ -54,6 +54,7 @@ export interface StagePlan {
   approval: boolean;
   /** The stages whose checks it runs, which can include earlier ones. */
   checksFrom: string[];
+  hasWindows: boolean;
 }
 
 export interface RolloutPlan<R extends Revision = Revision> {
@@ -238,12 +239,13 @@ export function planRollout<R extends Revision>(input: RolloutInput<R>): Rollout
   return {
     ...decision,
     rollout: isPaused === true || isHeld === true ? rollout : catchUp(rollout, groups),
-    stages: groups.map(({ name, clusters, soakMs = 0, approval = false, checksFrom }) => ({
+    stages: groups.map(({ name, clusters, soakMs = 0, approval = false, checksFrom, windows = [] }) => ({
       name,
       clusters: namesOf(clusters),
       soakMs,
       approval,
       checksFrom: namesOf(checksFrom),
+      hasWindows: windows.length > 0,
     })),
     timers: clusters.map(({ timer }) => timer),
     probes: trials.map(({ probe }) => probe),

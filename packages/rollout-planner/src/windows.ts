@@ -68,7 +68,7 @@ function localTime(clock: Intl.DateTimeFormat, atMs: number) {
   };
 }
 
-/** It follows the clock step by step, so that it needs no rule for the hours that are left out or come twice. */
+/** Near a change of the clocks it goes in small steps, and so needs no rule for an hour that is left out or repeated. */
 function nextOpening(window: Window, clock: Intl.DateTimeFormat, startMs: number): number {
   const [from, to] = [minutesOf(window.from), minutesOf(window.to)];
   const opensOn = (day: number) => window.days?.some((name) => name === weekdays.at(day)) ?? true;
@@ -77,11 +77,10 @@ function nextOpening(window: Window, clock: Intl.DateTimeFormat, startMs: number
     const hasOpenedToday = opensOn(day) && minute >= from && (minute < to || to < from);
     const isOpenOvernight = to < from && opensOn(day - 1) && minute < to;
     if (hasOpenedToday || isOpenOvernight) return atMs;
-    const step = Math.min(
-      quarterMinutes - (minute % quarterMinutes),
-      minute < from ? from - minute : Infinity,
-    );
-    atMs = (Math.floor(atMs / minuteMs) + step) * minuteMs;
+    const after = (minutes: number) => (Math.floor(atMs / minuteMs) + minutes) * minuteMs;
+    const untilFrom = minute < from ? from - minute : from - minute + dayMinutes;
+    const isClockSteady = localTime(clock, after(untilFrom)).minute === from;
+    atMs = after(isClockSteady ? untilFrom : Math.min(untilFrom, quarterMinutes - (minute % quarterMinutes)));
   }
   return Infinity;
 }

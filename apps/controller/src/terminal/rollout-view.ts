@@ -9,6 +9,8 @@ const colours: Partial<Record<string, Colour>> = {
   Healthy: "green",
   Passed: "green",
   Chosen: "green",
+  Good: "green",
+  Bad: "red",
   Failed: "red",
   RolledBack: "red",
   Unreachable: "red",
@@ -40,10 +42,13 @@ function rowsOf(stage: AppStage, clusters: readonly AppCluster[], nowMs: number)
     STATE: index === 0 ? stateCell(stage.state) : null,
     SOAK: index === 0 ? soakOf(stage, nowMs) : null,
     APPROVAL: index === 0 ? stage.approval : null,
+    OPENS: index === 0 ? stage.opensAt : null,
     CLUSTER: cluster?.name,
     REVISION: cluster?.pinnedRevision
       ? `${cluster.revision} (${cluster.pinnedRevision} is due)`
-      : cluster?.revision,
+      : cluster?.revision === 0
+        ? undefined
+        : cluster?.revision,
     HEALTH: cluster && stateCell(cluster.health),
     MESSAGE: cluster?.message,
   }));
@@ -63,8 +68,9 @@ function adviceFor({
   if (untested)
     return `Put that right, or go on without that test with ${approval(` --stage ${untested.name}`)}.`;
   if (phase === "AwaitingApproval") return `Approve it with ${approval()}.`;
+  if (reason === "AwaitingWindow") return `To go on without waiting, run ${command("rollout override")}.`;
   if (phase === "Suspended") return `End that with ${command("resume app")}.`;
-  const hasFailed = ["CopyFailed", "DeadlineExceeded", "Undone"].includes(reason ?? "");
+  const hasFailed = ["CopyFailed", "DeadlineExceeded", "CheckFailed", "Undone"].includes(reason ?? "");
   if (!hasFailed || phase === "Complete") return undefined;
   return `Correct or revert its objects, or try the same again with ${command("rollout retry")}.`;
 }
@@ -78,9 +84,18 @@ export function formatRollout(report: AppReport, nowMs: number): string {
     PLACEMENT: state === "Refused" ? state : stateCell(state),
     WHY: why,
   }));
+  const checks = report.checks?.map(({ name, cluster, result, values, measuredAt, message }) => ({
+    CHECK: name,
+    CLUSTER: cluster,
+    RESULT: stateCell(result),
+    "LATEST VALUES": values?.join(" "),
+    MEASURED: measuredAt,
+    MESSAGE: message,
+  }));
   return [
     `${plain(`App ${keyOf(report)}${revision ? `, revision ${revision}` : ""}:`)} ${paint(stateCell(phase))}`,
     rows.length > 0 && formatTable(rows),
+    checks?.length && formatTable(checks),
     verdicts?.length && formatTable(verdicts),
     plain(
       [
@@ -131,10 +146,12 @@ function formatRevisionPreview(preview: RolloutPreview): string {
     return plain(
       `${subject}: this is revision ${revision} already, so no rollout starts. ${message ? `${message}.` : ""}`,
     );
-  const lines = stages.map(({ name, clusters, soakMs, approval }, index) => {
+  const lines = stages.map(({ name, clusters, soakMs, approval, checksFrom, hasWindows }, index) => {
     const terms = [
       clusters.join(", "),
       approval && "after an approval",
+      hasWindows && "within its windows",
+      checksFrom.length > 0 && `with the checks of ${checksFrom.join(" and ")}`,
       soakMs > 0 && `with a soak of ${formatSeconds(Math.ceil(soakMs / 1000))}`,
     ];
     const what = clusters.length > 0 ? terms.filter(Boolean).join("; ") : "it changes no cluster";
