@@ -1,5 +1,6 @@
 import { Backlog } from "../fleet/backlog.js";
 import { cachedView, type ViewSources } from "../host/cached-view.js";
+import { Measurer } from "../host/checks/measurer.js";
 import { HoldLoop } from "../host/holds/hold-loop.js";
 import { AppObjects } from "../host/rollouts/app-objects.js";
 import { AppStore } from "../host/rollouts/app-store.js";
@@ -9,6 +10,7 @@ import { CopyFates } from "../member/copies/copy-fates.js";
 import { removerOf } from "../member/member-side.js";
 import type { Context } from "../runtime/context.js";
 import type { TaskGroup } from "../runtime/task-group.js";
+import { checkKinds } from "./check-kinds.js";
 
 /** What the pipelines of all types have in common. `namespaces` and `scheduler` give those that run now. */
 export function startSharedParts(
@@ -21,7 +23,8 @@ export function startSharedParts(
   const appObjects = new AppObjects(context.settings);
   const fates = new CopyFates();
   const view = cachedView({ context, members, appStore, appObjects, namespaces, scheduler });
-  const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects });
+  const measurer = new Measurer({ tasks, context, members, kinds: checkKinds({ tasks, context, members }) });
+  const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects, measurer });
   const remove = removerOf(tasks, context, members, fates);
   const holds = new HoldLoop({ tasks, context, members, namespaces, remove, standIns: appObjects.standIns });
   const backlog = new Backlog({

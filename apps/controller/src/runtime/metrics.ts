@@ -68,6 +68,11 @@ export class Metrics {
     "fedkit_cluster_source_problems",
     "Selected clusters that can't be imported or followed, and sources that can't be listed.",
   );
+  readonly measurements = this.#counter(
+    "fedkit_check_measurements_total",
+    "Measurements of rollouts' checks.",
+    ["kind", "result"],
+  );
   readonly #credentialExpiry = this.#gauge(
     "fedkit_credential_expiry_timestamp_seconds",
     "When a member's token or client certificate expires.",

@@ -29,6 +29,7 @@ import {
 import { withSourceOf } from "@fedkit/federation-core/view";
 import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import { valuesProblemOf } from "../../fleet/secret-sources.js";
+import { AppProbes } from "../checks/app-probes.js";
 import type { AppObject } from "./app-objects.js";
 import type { AppParts } from "./app-parts.js";
 import { AppReporter } from "./app-reporter.js";
@@ -63,6 +64,7 @@ export class AppLoop {
   readonly #reviser: Reviser;
   readonly #chooser: Chooser;
   readonly #reporter: AppReporter;
+  readonly #probes: AppProbes;
   /** Turns the steady clock into dates, so that a jump of the wall clock shortens no soak. */
   readonly #epochMs: number;
   #timers: RolloutReport["plan"]["timers"] = [];
@@ -78,6 +80,7 @@ export class AppLoop {
     this.#chooser = new Chooser(parts);
     this.#reporter = new AppReporter(parts);
     this.#epochMs = clock.date() - clock.now();
+    this.#probes = new AppProbes(parts.measurer, key, () => this.#epochMs + clock.now());
   }
 
   /** Resolves with how soon to look again if nothing changes. */
@@ -106,6 +109,8 @@ export class AppLoop {
   /** Time that is not watched counts for no soak. */
   forgetTimers(): void {
     this.#timers = [];
+    this.#probes.follow();
+    this.#probes.prune();
   }
 
   async #advance(app: Stored<FleetApp>): Promise<number> {
@@ -133,12 +138,15 @@ export class AppLoop {
 
     if (looked)
       await this.#store(app, withNewValues(looked.record, this.stored.revisions, this.#parts.view.clusters));
+    const { deadlineMs = Infinity } = strategy;
+    this.#probes.follow({ app, probes: report?.plan.probes ?? [], deadlineMs, lookMs: this.lookMs });
     this.#standing = report && !fault ? standingOf(report, unrevised !== undefined) : undefined;
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
       .report(app, { report, placement, unrevised, fault })
       .finally(() => this.#publish(app, isStalled));
+    if (reportInMs === Infinity) this.#probes.prune();
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");
     const dueInMs = (report?.plan.recheckAtMs ?? Infinity) - this.#epochMs - context.clock.now();
     return Math.min(
@@ -179,6 +187,7 @@ export class AppLoop {
   /** For an app that has lost its record, which may yet be restored. */
   async #standStill(app: Stored<FleetApp>, fault: Problem, { retryId, recheckInMs = Infinity }: Revised) {
     this.stored.doubt();
+    this.forgetTimers();
     if (this.#published !== fault) this.#parts.appStore.set(this.#key, { problem: fault });
     this.#published = fault;
     return Math.min(recheckInMs, await this.#reporter.report(app, { fault, retryId }));
@@ -225,7 +234,7 @@ export class AppLoop {
       isReplaced,
       nowMs,
       timers: this.#timers,
-      measured: [],
+      measured: this.#probes.take(),
       freezes: view.settings.freezes,
       neighbours: this.#parts.neighbourhood.around(this.#key),
     });

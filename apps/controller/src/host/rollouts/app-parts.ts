@@ -3,6 +3,7 @@ import type { FleetView } from "@fedkit/federation-core/view";
 import type { MemberList } from "../../fleet/member-list.js";
 import type { LoopParts } from "../../runtime/context.js";
 import type { StatusWriter } from "../../runtime/status-writer.js";
+import type { Measurer } from "../checks/measurer.js";
 import type { AppObjects } from "./app-objects.js";
 import type { AppStore } from "./app-store.js";
 import type { Neighbourhood } from "./neighbourhood.js";
@@ -16,5 +17,6 @@ export interface AppParts extends LoopParts {
   objects: AppObjects;
   room: RevisionRoom;
   neighbourhood: Neighbourhood;
+  measurer: Measurer;
   status: StatusWriter<FleetApp>;
 }

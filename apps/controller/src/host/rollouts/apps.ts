@@ -34,7 +34,7 @@ export class Apps {
 
   /** Call it once `objects` has every type. On a host without the CRD it waits for that. */
   async start(): Promise<void> {
-    const { tasks, context, members, objects, neighbourhood } = this.#parts;
+    const { tasks, context, members, objects, neighbourhood, measurer } = this.#parts;
     const { watch } = this.#parts.appStore;
     await watch.listed();
     const queue: WorkQueue = startQueue(tasks, context, {
@@ -56,6 +56,7 @@ export class Apps {
     });
     members.changes.subscribe(tasks, addAll);
     neighbourhood.changes.subscribe(tasks, add);
+    measurer.changes.subscribe(tasks, add);
     context.settings.onChange(tasks, ({ freezes }) => freezes ?? [], addAll);
     objects.changes.subscribe(tasks, (change) => {
       if (change?.copy) this.#noteLapse(change.copy.of, change.copy.cluster);

@@ -1,0 +1,11 @@
+export { nextMeasurementAt, type Probe } from "@fedkit/rollout-planner";
+export {
+  checkOf,
+  isDecisive,
+  kindOf,
+  unknown,
+  withFinding,
+  type CheckKind,
+  type CheckOf,
+  type Finding,
+} from "./checks/findings.js";
