@@ -62,6 +62,7 @@ export {
   type FleetApp,
 } from "./api/resources/app.js";
 export type { AppCheck, CheckStatus } from "./api/gates/check.js";
+export { endpointRefusal, leavesEndpoint, type Endpoint } from "./api/gates/endpoint.js";
 export {
   chosenIn,
   matchesNoGroup,

@@ -22,6 +22,7 @@ export { defaultLimits, type Limits } from "./limits/limits.js";
 export { loadKubeConfig, type LoadOptions } from "./auth/load-kubeconfig.js";
 export { annotationLock, leaseLock, type Lock, type LockRecord, type LockState } from "./election/locks.js";
 export type { NamespaceSharing } from "./cache/namespace-shares.js";
+export { openPool, type Pool } from "./transport/open-pool.js";
 export type { Request, Requester } from "./transport/request.js";
 export {
   ResourceClient,

@@ -45,6 +45,13 @@ export function withoutWrongValues(stored: Spec): { spec: Spec; warnings: string
     const problem = `KubeFedConfig ${issue.path.join(".")}: ${issue.message}`;
     if (path.length < 2 || ["scope", "teams", "freezes"].includes(path[1] ?? ""))
       throw new InputError(problem);
+    if (path[1] === "endpoints" && typeof issue.path[2] === "number") {
+      // Later entries move up, so only the name says which one is meant.
+      const name = valueAt(spec.endpoints?.splice(issue.path[2], 1)[0], "name");
+      const detail = [...issue.path.slice(3).map(String), issue.message].join(": ");
+      warnings.push(`KubeFedConfig endpoint ${JSON.stringify(name ?? "")}: ${detail}. It is left out.`);
+      continue;
+    }
     Reflect.deleteProperty(valueAt({ spec }, ...path.slice(0, -1)) as object, path.at(-1) ?? "");
     warnings.push(`${problem}. The default is used.`);
   }
