@@ -5,7 +5,7 @@ import { freezeAt, opensAt, timeZoneOf, type Freeze } from "./windows.js";
 export interface Gate {
   cluster: string;
   for: "Dependencies" | "Freeze" | "Window";
-  /** When its window opens with no freeze on. Absent if that can't be known. */
+  /** The date at which its window opens with no freeze on. Absent if that can't be known. */
   untilMs?: number | undefined;
 }
 
@@ -28,10 +28,12 @@ interface Calendar {
   freezes?: readonly Freeze[] | undefined;
   overrides?: readonly Override[] | undefined;
   nowMs: number;
+  dateMs?: number | undefined;
 }
 
 /** Returns a function that gives the gate that one of the stage's clusters is at, if any. */
-export function gateFinder(stage: Stage, { overrides = [], nowMs, ...calendar }: Calendar) {
+export function gateFinder(stage: Stage, calendar: Calendar) {
+  const { overrides = [], dateMs = calendar.nowMs } = calendar;
   const heeds = (what: Override["of"]) =>
     !overrides.some((each) => each.stage === stage.name && each.of === what);
   const windows = heeds("Window") ? (stage.windows ?? []) : [];
@@ -40,10 +42,10 @@ export function gateFinder(stage: Stage, { overrides = [], nowMs, ...calendar }:
   return ({ name: cluster, labels, isBlocked }: Gated): Gate | undefined => {
     if (isBlocked) return { cluster, for: "Dependencies" };
     const zones = windows.map((window) => timeZoneOf(window, labels)).join();
-    const untilMs = byZones.get(zones) ?? opensAt({ windows, freezes, labels }, nowMs);
+    const untilMs = byZones.get(zones) ?? opensAt({ windows, freezes, labels }, dateMs);
     byZones.set(zones, untilMs);
-    if (untilMs <= nowMs) return undefined;
-    const what = freezeAt(freezes, nowMs) ? "Freeze" : "Window";
+    if (untilMs <= dateMs) return undefined;
+    const what = freezeAt(freezes, dateMs) ? "Freeze" : "Window";
     return { cluster, for: what, untilMs: untilMs < Infinity ? untilMs : undefined };
   };
 }

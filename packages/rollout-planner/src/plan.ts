@@ -41,6 +41,8 @@ export interface RolloutInput<R extends Revision = Revision> {
   /** From the last plan. Without them, soaks and deadlines start now. */
   timers?: readonly Timer[] | undefined;
   nowMs: number;
+  /** The time by the calendar, for windows and freezes, if `nowMs` comes from a steady clock. Default `nowMs`. */
+  dateMs?: number | undefined;
 }
 
 export type Phase = "Progressing" | "AwaitingApproval" | "Complete" | "Failed" | "RolledBack";
@@ -71,6 +73,9 @@ export interface RolloutPlan<R extends Revision = Revision> {
   /** When to plan again, if nothing is observed to change before. */
   recheckAtMs?: number | undefined;
 }
+
+/** The calendar can jump, as when a clock is put right. */
+const calendarRecheckMs = 600_000;
 
 type Decision<R extends Revision> = Pick<RolloutPlan<R>, "rollout" | "phase" | "wait">;
 
@@ -207,10 +212,11 @@ function clustersOf<R extends Revision>(input: RolloutInput<R>): Cluster<R>[] {
 /** Which revision each cluster should run now. Call it whenever an observation changes, and at `recheckAtMs`. */
 export function planRollout<R extends Revision>(input: RolloutInput<R>): RolloutPlan<R> {
   check(isObject(input), "input", "an object");
-  const { strategy, waived = [], isPaused, isHeld, nowMs } = input;
+  const { strategy, waived = [], isPaused, isHeld, nowMs, dateMs = nowMs } = input;
   checkStrategy(strategy);
   checkRollout(input.rollout, "rollout");
   check(Number.isFinite(nowMs), "nowMs", "a number");
+  check(Number.isFinite(dateMs), "dateMs", "a number");
   checkFreezes(input.freezes ?? []);
   const clusters = clustersOf(input);
   const readings = new Map(input.readings?.map((reading) => [reading.probe, reading]));
@@ -228,10 +234,10 @@ export function planRollout<R extends Revision>(input: RolloutInput<R>): Rollout
     .flatMap((group) => group.clusters.flatMap((cluster) => cluster.trials));
   const gates = clusters.flatMap(({ gate }) => gate ?? []);
   const recheckAtMs = [
-    decision.wait?.untilMs,
+    decision.wait?.for === "Soak" ? decision.wait.untilMs : undefined,
     ...clusters.map(({ dueAtMs }) => dueAtMs),
     ...trials.map(({ overdueAtMs }) => overdueAtMs),
-    ...gates.map(({ untilMs }) => untilMs),
+    ...gates.map(({ untilMs }) => untilMs && nowMs + Math.min(untilMs - dateMs, calendarRecheckMs)),
   ].reduce(
     (soonest: number, time = Infinity) => (time > nowMs ? Math.min(soonest, time) : soonest),
     Infinity,

@@ -37,7 +37,9 @@ interface AdvanceInput {
   measured: readonly Measured[];
   freezes: readonly FleetFreeze[] | undefined;
   neighbours: Neighbours;
+  /** By a steady clock. */
   nowMs: number;
+  dateMs: number;
 }
 
 type Participant = SurveyedCluster & ClusterProgress & { stage: string; blocker: Problem | undefined };
@@ -157,7 +159,19 @@ function unfinishedHooks({ clusters }: RolloutRecord, revisions: Revisions): str
 /** The record after one look at the fleet, with new pins and steps, and all that status has to say of it. */
 export function advanceRollout(given: AdvanceInput): RolloutReport {
   const input = { ...given, record: withoutRebuilt(given.record, given.survey) };
-  const { app, strategy, record, revisions, survey, isReplaced, timers, measured, neighbours, nowMs } = input;
+  const {
+    app,
+    strategy,
+    record,
+    revisions,
+    survey,
+    isReplaced,
+    timers,
+    measured,
+    neighbours,
+    nowMs,
+    dateMs,
+  } = input;
   const { sites, added } = admitNewcomers(input);
   const progressIn = progressReader(survey, record, revisions);
   const leaving = (name: string): ClusterProgress => ({
@@ -196,6 +210,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     ...exemptionsOf(record, [...strategy.stages.map(({ name }) => name), lastStageName]),
     readings: measured.map(({ reading }) => reading),
     freezes,
+    dateMs,
     isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0,
     isPaused: isSuspended(app) || obstacle !== undefined,
   });
@@ -213,7 +228,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     const stage = strategy.stages.find(({ name }) => name === cluster?.stage);
     const lack =
       cluster?.blocker ?? (cluster && gate.untilMs === undefined ? zoneProblemOf(cluster, stage) : undefined);
-    return lack ?? describeClosure(gate, freezes, nowMs);
+    return lack ?? describeClosure(gate, freezes, dateMs);
   }
   const gates = new Map(plan.gates.map((gate) => [gate.cluster, problemAt(gate)]));
   const pins = new Map(plan.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));

@@ -235,6 +235,7 @@ export class AppLoop {
       nowMs,
       timers: this.#timers,
       measured: this.#probes.take(),
+      dateMs: context.clock.date(),
       freezes: view.settings.freezes,
       neighbours: this.#parts.neighbourhood.around(this.#key),
     });
