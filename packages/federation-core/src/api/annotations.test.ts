@@ -5,11 +5,11 @@ import { annotations } from "./names.js";
 
 const carrying = (name, text) => ({ metadata: { annotations: { [annotations[name]]: text } } });
 const plainTexts =
-  "appliedTotal appNamespace autoscaled clusterName deleteOptions holdersJoined host hostId input lastApp memberId notCarried rebalance replacedBy restartedFor runFor source sourceProblem templateAnnotations tlsServerName updateStrategy";
+  "appliedTotal appNamespace autoscaled clusterName deleteOptions holdersJoined host hostId input lastApp memberId notCarried rebalance replacedBy restart restartedFor runFor source sourceProblem templateAnnotations tlsServerName updateStrategy";
 const lists =
   "adopt approved approvedRemovals dns heldRemovals holders notOwnedBy ownedAnnotations ownedLabels ownedPullSecrets retry undo";
 const flags =
-  "applying appSuspended createdByJoin createOnly drained hadPolicy hostCopy needsPolicy orphan recreate suspended team";
+  "applying appSuspended createdByJoin createOnly drained hadPolicy hostCopy needsPolicy orphan paused recreate suspended team";
 const documents = {
   uninstall: { id: "1", phase: "pre-delete" },
   alsoHook: { events: ["pre-install"], weight: -1 },

@@ -148,13 +148,25 @@ export const annotations = {
    */
   retry: "fedkit.io/retry",
   /**
+   * You can set this annotation on a FleetApp. Give it the value of the app's `status.rollout` to restart the app's pods
+   * stage by stage. It has no effect until the app's latest change has passed every stage. `fedkit rollout restart` sets
+   * the annotation for you.
+   */
+  restart: "fedkit.io/restart",
+  /**
+   * You can set this annotation on a FleetApp. With any value other than `false`, no further cluster starts to update.
+   * Repairs, scaling, failover and rollbacks go on. `fedkit rollout pause` sets the annotation for you.
+   */
+  paused: "fedkit.io/paused",
+  /**
    * You can set this annotation on a FleetApp. Each time you give it a new value, the app chooses its clusters
    * again. `fedkit rebalance` sets the annotation for you.
    */
   rebalance: "fedkit.io/rebalance",
   /**
    * fedkit sets this annotation on the pod template of a copy. In an app, it names the revision
-   * that last changed a ConfigMap or Secret that the pods use. A new value makes Kubernetes replace the pods.
+   * that last restarted the pods, or changed a ConfigMap or Secret that they use. A new value makes Kubernetes replace
+   * the pods.
    */
   restartedFor: "fedkit.io/restarted-for",
   /**

@@ -1,4 +1,5 @@
 import { lastStageName, planRollout, type Gate, type Timer } from "@fedkit/rollout-planner";
+import { annotationOf } from "../api/annotations.js";
 import type { FleetFreeze } from "../api/gates/window.js";
 import { isSuspended } from "../api/metadata.js";
 import type { Problem } from "../api/problem.js";
@@ -211,7 +212,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     readings: measured.map(({ reading }) => reading),
     freezes,
     dateMs,
-    isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0,
+    isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0 || annotationOf(app, "paused"),
     isPaused: isSuspended(app) || obstacle !== undefined,
   });
   const { halt } = plan.rollout;
@@ -257,6 +258,10 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
   const next = {
     ...(added.length > 0 ? withAddedClusters(layered, added) : layered),
     usedStages: usedStagesOf(input, layered, clusters),
+    equipped:
+      app.spec?.dependsOn?.length && !isFirstInstall
+        ? survey.sites.flatMap(({ name }) => (pins.has(name) || !blockerIn(name, false) ? name : []))
+        : undefined,
   };
 
   const isStopped = isSuspended(app) || obstacle?.reason === "Suspended";

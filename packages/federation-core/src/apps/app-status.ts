@@ -1,4 +1,5 @@
 import { jsonEqual } from "@fedkit/kube-client/offline";
+import { annotationOf } from "../api/annotations.js";
 import { listSome } from "../api/lists.js";
 import { isSuspended } from "../api/metadata.js";
 import { longestMessage, type Problem } from "../api/problem.js";
@@ -164,6 +165,18 @@ function withPlacement(verdict: AppVerdict, problem: Problem | undefined): AppVe
   return { ...verdict, problem: { ...own, message: `${own.message}. ${problem.message}` } };
 }
 
+/** A pause keeps an app from being ready only while some cluster waits for it to end. */
+function pauseVerdict(app: FleetApp, { plan, clusters, obstacle }: RolloutReport): AppVerdict | undefined {
+  const { revision, pins } = plan.rollout;
+  const isBehind =
+    pins.some((pin) => pin.revision !== revision) && !clusters.some(({ health }) => health === "Failed");
+  if (!annotationOf(app, "paused") || obstacle || !(plan.wait ? plan.wait.for === "Resume" : isBehind))
+    return undefined;
+  const { name = "", namespace = "" } = app.metadata;
+  const message = `Revision ${revision} goes no further while the app is paused. Let it go on with "fedkit rollout resume ${name} -n ${namespace}"`;
+  return progressing("Paused", message, plan.wait ? "Paused" : plan.phase);
+}
+
 const unchosen = { reason: "Choosing", message: "Its clusters have not been chosen yet" };
 
 function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStatusInput): AppVerdict {
@@ -178,7 +191,8 @@ function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStat
   if (unrevised?.reason === "OverrideMoved") return stalled("Failed", unrevised);
   if (unrevised) return progressing(unrevised.reason, unrevised.message);
   if (!report) return progressing("NoObjects", "No federated object names it in the label fedkit.io/app");
-  const verdict = haltVerdict(report) ?? waitVerdict(report) ?? restingVerdict(report);
+  const verdict =
+    haltVerdict(report) ?? pauseVerdict(app, report) ?? waitVerdict(report) ?? restingVerdict(report);
   const isChoosing = app.spec?.placement && !report.plan.rollout.halt;
   return withPlacement(verdict, placement ? placement.problem : isChoosing ? unchosen : undefined);
 }
@@ -207,10 +221,11 @@ function rolloutStatus(report: RolloutReport, { app, placement }: AppStatusInput
       message: message?.slice(0, longestMessage / 2),
     })),
     placement: placement?.status,
-    history: record.history.map(({ revision, createdAt, objects, result, wasGood }) => ({
+    history: record.history.map(({ revision, createdAt, objects, restartOf, result, wasGood }) => ({
       revision,
       createdAt,
       objects,
+      restartOf,
       result,
       wasGood,
     })),
@@ -244,6 +259,7 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
     ...(input.retryId && { rollout: input.retryId }),
     observedGeneration,
     phase,
+    paused: annotationOf(app, "paused") || undefined,
     conditions: conditions.map((each) => ({ ...each, observedGeneration })),
   };
 }

@@ -192,6 +192,9 @@ const revision = z.object({
   revision: int64.describe("This is the revision's number."),
   createdAt: dateTime.describe("The revision was made at this time."),
   objects: int64.describe("The revision has this many objects."),
+  restartOf: int64
+    .optional()
+    .describe("If the revision only restarts the app's pods, it has the content of this revision."),
   result: z
     .string()
     .optional()
@@ -215,8 +218,12 @@ const status = z.object({
     .string()
     .optional()
     .describe(
-      "The rollout is `Progressing`, `AwaitingApproval`, `Complete`, `Failed`, `RolledBack` or `Suspended`.",
+      "The rollout is `Progressing`, `AwaitingApproval`, `Paused`, `Complete`, `Failed`, `RolledBack` or `Suspended`.",
     ),
+  paused: z
+    .boolean()
+    .optional()
+    .describe("This is true while the app's rollouts are paused, even if no update is waiting."),
   revision: int64.optional().describe("This revision matches the app's objects as they are on the host now."),
   lastGoodRevision: int64.optional().describe("A failed rollout returns the clusters to this revision."),
   rollout: z

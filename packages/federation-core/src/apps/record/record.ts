@@ -18,6 +18,8 @@ export interface HistoryItem extends AppRevision {
   placementDigest?: string | undefined;
   groups?: PlacementGroups | undefined;
   values?: ClusterValues | undefined;
+  /** The mark of the last restart that it includes. */
+  restart?: number | undefined;
   /** How many Secrets hold it. */
   parts: number;
   /** The clusters that came with a later revision, and that this one lacks the values for. */
@@ -61,6 +63,11 @@ export interface RolloutRecord {
   failure?: string | undefined;
   /** The stages in which the app has run. One of them that has no cluster has lost it. */
   usedStages?: readonly string[] | undefined;
+  /**
+   * The clusters that have the app, or all that it depends on. Replicas and choices move to no other. Absent without
+   * `dependsOn`, and during the first install, which would otherwise crowd into whichever cluster is ready first.
+   */
+  equipped?: readonly string[] | undefined;
   /** Those of the app's `installedIn` that have had the app. */
   takenOver?: readonly string[] | undefined;
   /** The ids of the objects that an undo has brought back, and that need a stand-in. */
