@@ -24,6 +24,7 @@ export interface AppPins {
   /** By revision, the clusters that it is kept from. */
   without: ReadonlyMap<number, readonly string[]>;
   grants?: RolloutRecord["grants"];
+  equipped?: RolloutRecord["equipped"];
 }
 
 /** All that an object's places are worked out from. The layers are not among it. */
@@ -60,6 +61,7 @@ export function appPinsOf(record: RolloutRecord | undefined, revisions: Revision
     memberIds: new Map(record?.clusters.map(({ name, memberId }) => [name, memberId])),
     choices,
     grants: record?.grants,
+    equipped: record?.equipped,
     chosen: record && chosenByPins(record, choices),
     without: new Map(kept?.map(({ revision, without = [] }) => [revision, without])),
   };

@@ -14,6 +14,8 @@ export interface ScheduleInput extends CandidateInput {
   app?: FleetApp | undefined;
   /** The clusters that its app's placement has chosen. "unknown" is for an app that has yet to say. */
   chosen?: ChosenClusters | "unknown" | undefined;
+  /** Whether its app has to wait before it can be installed in the cluster. */
+  lacksDependencies?: ((cluster: string) => boolean) | undefined;
   /** The federated HorizontalPodAutoscaler that scales the object, if there is one. */
   autoscaler?: FederatedObject | undefined;
   clusters: readonly JoinedCluster[];

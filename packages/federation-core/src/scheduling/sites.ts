@@ -38,6 +38,7 @@ export function sitesOf(input: ScheduleInput, { candidates, wish, record, change
     const health = availabilityOf(cluster, settings, nowMs);
     const assigned = assignedTo(object, name, paths.replicasPath);
     if (isDown(health) && assigned === undefined && !entry) return [];
+    if (!assigned && input.lacksDependencies?.(name)) return [];
     const count = input.counts.get(name);
     const { capacity, fullSinceMs = nowMs } = (!changed && entry) || {};
     // Its app is about to name a replacement, and the other clusters need not start replicas meanwhile.

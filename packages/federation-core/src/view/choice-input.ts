@@ -11,7 +11,14 @@ import { isRenderedFor } from "../render/variants.js";
 import { assignedTo } from "../scheduling/assignments.js";
 import { availabilityOf } from "../scheduling/availability.js";
 import { podsThatFit } from "../scheduling/room.js";
-import { objectAt, pathsOf, preferenceFor, type FleetView, type ObjectKey } from "./fleet-view.js";
+import {
+  lacksDependencies,
+  objectAt,
+  pathsOf,
+  preferenceFor,
+  type FleetView,
+  type ObjectKey,
+} from "./fleet-view.js";
 import { selectedBy } from "./places.js";
 
 /** Where the object could go if its app chose every cluster. A scheduler's list of clusters only follows the choice. */
@@ -67,6 +74,7 @@ export function choiceInputOf(
       isInReach:
         reach.has(name) &&
         (holders.has(name) || contents.every((each) => isRenderedFor(each, { name, labels }))),
+      lacksDependencies: lacksDependencies(view, ref, name),
       holdsCopies: holders.has(name),
       hasScheduledReplicas: holders.has(name) && workloads.some(hasShareIn(name)),
       ...conditionIn(name),

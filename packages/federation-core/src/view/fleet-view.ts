@@ -113,6 +113,12 @@ export function chosenFor(view: FleetView, object: FederatedObject): ChosenClust
   return isUnrevised ? "unknown" : pins.chosen;
 }
 
+/** Whether the cluster has neither the app nor all that the app depends on. */
+export function lacksDependencies(view: FleetView, app: ObjectRef | undefined, cluster: string): boolean {
+  const pins = app && view.pins(app);
+  return typeof pins === "object" && "layers" in pins && pins.equipped?.includes(cluster) === false;
+}
+
 export const pathsOf = (view: FleetView, { name }: FederatedType): SchedulingPaths | undefined =>
   view.types.find(({ type }) => type.name === name)?.paths;
 

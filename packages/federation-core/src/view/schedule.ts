@@ -19,6 +19,7 @@ import { planSplit } from "../scheduling/split.js";
 import { budgetFor } from "./budgets.js";
 import {
   chosenFor,
+  lacksDependencies,
   objectAt,
   pathsOf,
   preferenceFor,
@@ -101,6 +102,7 @@ export function planSchedule(view: FleetView, key: ObjectKey, nowMs: number): Sc
     namespace: view.namespace(object.metadata.namespace ?? ""),
     app: app && view.app(app),
     chosen: chosenFor(view, object),
+    lacksDependencies: (cluster) => lacksDependencies(view, app, cluster),
     autoscaler: autoscaler && view.object(autoscaler),
     counts: view.replicaCounts(key),
     clusters,

@@ -308,6 +308,7 @@ export class AppLoop {
       pins.rollout,
       [...pins.layers],
       pins.grants ?? null,
+      pins.equipped ?? null,
       record?.sourced ?? null,
       [...pins.memberIds],
       placementTermsOf(pins),

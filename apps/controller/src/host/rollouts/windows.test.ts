@@ -29,10 +29,10 @@ describe("a window", () => {
   });
 
   it("keeps no rollback or undo waiting after it has closed", async () => {
-    const app = await memoryApp({ ...within(mornings), deadline: "2h" });
+    const app = await memoryApp({ ...within({ ...mornings, to: "02:10" }), deadline: "20m" });
     app.release("stuck");
-    expect(await app.after(3.5 * hour)).toBe("Progressing: stuck v1 v1");
-    expect(await app.after(hour)).toBe("RolledBack: v1 v1 v1");
+    expect(await app.after(2.25 * hour)).toBe("Progressing: stuck v1 v1");
+    expect(await app.after(10 * minute)).toBe("RolledBack: v1 v1 v1");
     app.release("v2");
     expect(await app.after(24 * hour)).toBe("Complete: v2 v2 v2");
     app.request("undo", "1");

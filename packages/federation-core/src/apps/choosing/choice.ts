@@ -46,6 +46,7 @@ export interface Choice {
 export interface Presence {
   /** Whether the objects' own placements and namespaces let the app go there. */
   isInReach: boolean;
+  lacksDependencies: boolean;
   /** Whether it may have a copy. Only a first choice asks. */
   holdsCopies: boolean;
   /** "Idle" is healthy with no replicas, which proves nothing about the app. */

@@ -65,10 +65,11 @@ export function assess(input: ChoiceInput) {
   return { contenders, braked, avoided, sickSinceMs, recheckAtMs: firstAfter(nowMs, times) };
 }
 
-function barToEntry({ health, isSuspended, isAvoided }: Contender): string | undefined {
+function barToEntry({ health, isSuspended, isAvoided, lacksDependencies }: Contender): string | undefined {
   if (isSuspended) return "It is suspended";
   if (isDown(health)) return "It is not ready";
   if (health.state === "returning") return "It has been ready for less than availableDelay";
+  if (lacksDependencies) return "An app that this one depends on is not ready in it";
   return isAvoided ? "The app was unhealthy in it within the last hour" : undefined;
 }
 
