@@ -9,3 +9,4 @@ export {
   type CheckOf,
   type Finding,
 } from "./checks/findings.js";
+export { httpQuestion, prometheusQuestion, type Question } from "./checks/questions.js";

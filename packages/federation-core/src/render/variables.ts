@@ -65,13 +65,21 @@ function valueFor(name: string, values: Values): string {
   );
 }
 
+/** As `fillVariables`, with each value escaped for its `offset` in the text. */
+export function fillText(
+  text: string,
+  values: Values,
+  escape: (value: string, name: string, offset: number) => string = String,
+): string {
+  return text.replace(reference, (whole, isLiteral: string, name: string, offset: number) =>
+    isLiteral ? whole.slice(1) : escape(valueFor(name, values), name, offset),
+  );
+}
+
 /** The JSON value with each variable replaced, as text and only once. Keys stay as they are. Throws a `RenderError`. */
 export function fillVariables<T>(value: T, values: Values): T {
   if (!needsFilling(value)) return value;
-  if (typeof value === "string")
-    return value.replace(reference, (whole, escape: string, name: string) =>
-      escape ? whole.slice(1) : valueFor(name, values),
-    ) as T;
+  if (typeof value === "string") return fillText(value, values) as T;
   if (!isJsonObject(value)) return (value as unknown[]).map((item) => fillVariables(item, values)) as T;
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, fillVariables(item, values)]),

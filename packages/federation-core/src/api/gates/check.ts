@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { parseDuration } from "../duration.js";
 import { anyObject, dateTime, dnsLabel, durationText, int32, strict } from "../schema.js";
+import { leavesEndpoint } from "./endpoint.js";
 
 const endpoint = dnsLabel.describe("This is the name of an endpoint in the KubeFedConfig.");
 
@@ -15,7 +16,28 @@ const prometheus = strict({
 
 const http = strict({
   endpoint,
-  path: z.string().max(2048).optional().describe("The request goes to this path below the endpoint's URL."),
+  path: z
+    .string()
+    .max(2048)
+    .refine(
+      (path) => !leavesEndpoint(path),
+      `must be a path below the endpoint's URL, with no host, ".." or "#"`,
+    )
+    .optional()
+    .describe(
+      "The request goes to this path below the endpoint's URL. It can end in a query string, and can use the cluster's variables.",
+    ),
+  status: int32
+    .min(200)
+    .max(599)
+    .optional()
+    .describe("The answer must have this status code. By default, any code from 200 to 299 is good."),
+  contains: z
+    .string()
+    .min(1)
+    .max(1024)
+    .optional()
+    .describe("The answer's body must contain this text, which can use the cluster's variables."),
 });
 
 const job = strict({ spec: anyObject.describe("This is the spec of the Job.") });
