@@ -21,6 +21,7 @@ export { clustersWithRelease } from "./apps/record/helm-release.js";
 export { hookEventsIn, isHook } from "./apps/revisions/order.js";
 export { advanceUninstall, uninstallReasons, withoutUninstall } from "./apps/uninstall.js";
 export type { Measured } from "./apps/gates/check-status.js";
+export { freezeNotice, zoneProblemOf } from "./apps/gates/closures.js";
 export type { Neighbours, Standing } from "./apps/gates/dependencies.js";
 export { checkInput } from "./apps/input.js";
 export type { Layer, Uninstall } from "./apps/record/layers.js";

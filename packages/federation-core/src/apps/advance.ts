@@ -192,7 +192,6 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
   });
   const isPlaced = survey.isStale || survey.sites.some(({ role }) => role === "placed");
   const obstacle = survey.obstacle ?? (isPlaced ? undefined : survey.objects.length > 0 ? nowhere : empty);
-  const freezes = freezesOf(input.freezes);
   const isUnchosen = choicesIn(record, revisions).get(record.rollout.revision) === "unknown";
   const untested = untestedStages(input);
 
@@ -210,7 +209,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     untested: [...untested.keys()],
     ...exemptionsOf(record, [...strategy.stages.map(({ name }) => name), lastStageName]),
     readings: measured.map(({ reading }) => reading),
-    freezes,
+    freezes: freezesOf(input.freezes),
     dateMs,
     isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0 || annotationOf(app, "paused"),
     isPaused: isSuspended(app) || obstacle !== undefined,
@@ -229,7 +228,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     const stage = strategy.stages.find(({ name }) => name === cluster?.stage);
     const lack =
       cluster?.blocker ?? (cluster && gate.untilMs === undefined ? zoneProblemOf(cluster, stage) : undefined);
-    return lack ?? describeClosure(gate, freezes, dateMs);
+    return lack ?? describeClosure(gate, input.freezes, dateMs);
   }
   const gates = new Map(plan.gates.map((gate) => [gate.cluster, problemAt(gate)]));
   const pins = new Map(plan.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));

@@ -11,7 +11,7 @@ import {
 import type { FleetFreeze } from "../../api/gates/window.js";
 import type { Problem } from "../../api/problem.js";
 
-export type KnownFreeze = Freeze & Pick<FleetFreeze, "reason">;
+type KnownFreeze = Freeze & Pick<FleetFreeze, "reason">;
 
 export const freezesOf = (freezes: readonly FleetFreeze[] = []): KnownFreeze[] =>
   freezes.map(({ from, to, reason }) => ({ fromMs: Date.parse(from), toMs: Date.parse(to), reason }));
@@ -30,12 +30,25 @@ export function zoneProblemOf(
   return { reason: "TimeZoneUnknown", message: `${lack}, so a window never opens there` };
 }
 
-export function describeClosure(gate: Gate, freezes: readonly KnownFreeze[], nowMs: number): Problem {
-  const { untilMs } = gate;
-  const freeze = gate.for === "Freeze" ? freezeAt(freezes, nowMs) : undefined;
-  const opening = untilMs === undefined ? "" : timestamp(untilMs);
-  if (!freeze) return { reason: "AwaitingWindow", message: `The next window opens at ${opening}` };
-  const why = freeze.reason ? ` (${freeze.reason})` : "";
-  const later = untilMs === freeze.toMs ? "" : `. The next window opens at ${opening}`;
-  return { reason: "Frozen", message: `The fleet is frozen until ${timestamp(freeze.toMs)}${why}${later}` };
+/** A sentence about the freeze that is on at that time, if one is. */
+export function freezeNotice(
+  freezes: readonly FleetFreeze[] | undefined,
+  dateMs: number,
+): string | undefined {
+  const { toMs, reason } = freezeAt(freezesOf(freezes), dateMs) ?? {};
+  return toMs === undefined
+    ? undefined
+    : `The fleet is frozen until ${timestamp(toMs)}${reason ? ` (${reason})` : ""}`;
+}
+
+export function describeClosure(
+  gate: Gate,
+  freezes: readonly FleetFreeze[] | undefined,
+  dateMs: number,
+): Problem {
+  const frozen = gate.for === "Freeze" ? freezeNotice(freezes, dateMs) : undefined;
+  const opening = `The next window opens at ${timestamp(gate.untilMs ?? dateMs)}`;
+  if (!frozen) return { reason: "AwaitingWindow", message: opening };
+  const opensWithThaw = gate.untilMs === freezeAt(freezesOf(freezes), dateMs)?.toMs;
+  return { reason: "Frozen", message: opensWithThaw ? frozen : `${frozen}. ${opening}` };
 }
