@@ -1,14 +1,12 @@
-import { lastStageName, planRollout, type Gate, type Timer } from "@fedkit/rollout-planner";
+import { lastStageName, planRollout, type Timer } from "@fedkit/rollout-planner";
 import { annotationOf } from "../api/annotations.js";
-import type { FleetFreeze } from "../api/gates/window.js";
 import { isSuspended } from "../api/metadata.js";
 import type { Problem } from "../api/problem.js";
-import type { FleetApp } from "../api/resources/app.js";
 import type { RolloutReport } from "./app-status.js";
 import { choiceFor, choicesIn } from "./record/choices.js";
-import { checkStatuses, describeCheck, type Measured } from "./gates/check-status.js";
-import { describeClosure, freezesOf, zoneProblemOf } from "./gates/closures.js";
-import { blockerFinder, dependencyFault, type Neighbours, type Standing } from "./gates/dependencies.js";
+import { freezesOf } from "./gates/closures.js";
+import { blockerFinder, type Standing } from "./gates/dependencies.js";
+import { gateFindings, type GateInput } from "./gates/findings.js";
 import { isMember } from "./choosing/choice.js";
 import { withAddedClusters, withHistory } from "./record/history.js";
 import { inCondition, progressReader, type ClusterProgress } from "./progress/cluster-progress.js";
@@ -22,11 +20,8 @@ import { clustersWithRelease, withTakeovers } from "./record/helm-release.js";
 import { approvedStages, exemptionsOf } from "./record/requests.js";
 import { changesBetween, changesOnReturn } from "./revisions/changes.js";
 import { hasOwnValuesFor, type Revisions } from "./revisions/revision.js";
-import type { AppStrategy } from "./progress/strategy.js";
 
-interface AdvanceInput {
-  app: FleetApp;
-  strategy: AppStrategy;
+interface AdvanceInput extends GateInput {
   record: RolloutRecord;
   revisions: Revisions;
   /** Taken under the record's layers. */
@@ -34,13 +29,8 @@ interface AdvanceInput {
   /** Whether the objects say something else than the latest revision, which then goes no further. */
   isReplaced: boolean;
   timers: readonly Timer[];
-  /** Of the last plan's probes. */
-  measured: readonly Measured[];
-  freezes: readonly FleetFreeze[] | undefined;
-  neighbours: Neighbours;
   /** By a steady clock. */
   nowMs: number;
-  dateMs: number;
 }
 
 type Participant = SurveyedCluster & ClusterProgress & { stage: string; blocker: Problem | undefined };
@@ -160,19 +150,7 @@ function unfinishedHooks({ clusters }: RolloutRecord, revisions: Revisions): str
 /** The record after one look at the fleet, with new pins and steps, and all that status has to say of it. */
 export function advanceRollout(given: AdvanceInput): RolloutReport {
   const input = { ...given, record: withoutRebuilt(given.record, given.survey) };
-  const {
-    app,
-    strategy,
-    record,
-    revisions,
-    survey,
-    isReplaced,
-    timers,
-    measured,
-    neighbours,
-    nowMs,
-    dateMs,
-  } = input;
+  const { app, strategy, record, revisions, survey, isReplaced, timers, nowMs, dateMs } = input;
   const { sites, added } = admitNewcomers(input);
   const progressIn = progressReader(survey, record, revisions);
   const leaving = (name: string): ClusterProgress => ({
@@ -181,7 +159,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     isIdle: true,
     isUnchanged: true,
   });
-  const blockerIn = blockerFinder(app, neighbours);
+  const blockerIn = blockerFinder(app, input.neighbours);
   const pinned = new Set(record.rollout.pins.map(({ cluster }) => cluster));
   const isFirstInstall = !record.history.some(({ result }) => result === "Complete");
   const clusters = sites.map((site): Participant => {
@@ -208,7 +186,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     approved: approvedStages(record),
     untested: [...untested.keys()],
     ...exemptionsOf(record, [...strategy.stages.map(({ name }) => name), lastStageName]),
-    readings: measured.map(({ reading }) => reading),
+    readings: input.measured.map(({ reading }) => reading),
     freezes: freezesOf(input.freezes),
     dateMs,
     isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0 || annotationOf(app, "paused"),
@@ -216,31 +194,9 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
   });
   const { halt } = plan.rollout;
   const blamed = record.rollout.halt ? undefined : clusters.find(({ name }) => name === halt?.cluster);
-  const checks = checkStatuses(plan.probes, measured, plan.rollout.attempt);
-  const failedCheck = checks.find(
-    ({ name, cluster, result }) => name === halt?.check && cluster === halt.cluster && result === "Bad",
-  );
-  const failure =
-    halt && (blamed ? (failedCheck ? describeCheck(failedCheck) : blamed.message) : record.failure);
-  const byName = new Map(clusters.map((each) => [each.name, each]));
-  function problemAt(gate: Gate): Problem {
-    const cluster = byName.get(gate.cluster);
-    const stage = strategy.stages.find(({ name }) => name === cluster?.stage);
-    const lack =
-      cluster?.blocker ?? (cluster && gate.untilMs === undefined ? zoneProblemOf(cluster, stage) : undefined);
-    return lack ?? describeClosure(gate, input.freezes, dateMs);
-  }
-  const gates = new Map(plan.gates.map((gate) => [gate.cluster, problemAt(gate)]));
+  const { gates, checks, warnings, failure: failedCheck } = gateFindings(plan, clusters, input);
+  const failure = halt && (blamed ? (failedCheck ?? blamed.message) : record.failure);
   const pins = new Map(plan.rollout.pins.map(({ cluster, revision }) => [cluster, revision]));
-  const misgivings = [
-    dependencyFault(app, neighbours),
-    ...clusters.map((each) =>
-      zoneProblemOf(
-        each,
-        strategy.stages.find(({ name }) => name === each.stage),
-      ),
-    ),
-  ];
   const namesWhere = (holds: (each: Participant) => unknown) =>
     new Set(clusters.filter(holds).map(({ name }) => name));
   const { deadlineMs = Infinity } = strategy;
@@ -300,11 +256,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     changes: from && to && from !== to ? changesOf(from, to) : [],
     obstacle,
     flaw: survey.flaw,
-    leftovers: [
-      ...misgivings.flatMap((each) => each?.message ?? []),
-      ...(survey.leftovers ?? []),
-      ...unfinishedHooks(next, revisions),
-    ],
+    leftovers: [...warnings, ...(survey.leftovers ?? []), ...unfinishedHooks(next, revisions)],
   };
 }
 

@@ -6,6 +6,7 @@ import { isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
 import { inputShape } from "../inputs/input.js";
 import { sweepValues } from "../host/stored-values.js";
+import { closureWarnings } from "../preview/closure-warnings.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
 import type { CopyRef } from "../preview/copy-change.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
@@ -83,6 +84,7 @@ function reviewOf(
       ...remarks,
       ...removals.warnings,
       ...suspensionWarnings(future),
+      ...closureWarnings(future),
     ],
   };
 }

@@ -1,26 +1,21 @@
 // Windows and freezes, as the planner takes them and as status tells of them.
 import { timestamp, type Labels } from "@fedkit/kube-client/offline";
-import {
-  freezeAt,
-  isTimeZone,
-  timeZoneOf,
-  type Freeze,
-  type Gate,
-  type Stage,
-} from "@fedkit/rollout-planner";
+import { freezeAt, isTimeZone, timeZoneOf, type Freeze, type Gate } from "@fedkit/rollout-planner";
 import type { FleetFreeze } from "../../api/gates/window.js";
 import type { Problem } from "../../api/problem.js";
+import type { AppStrategy } from "../progress/strategy.js";
 
 type KnownFreeze = Freeze & Pick<FleetFreeze, "reason">;
 
 export const freezesOf = (freezes: readonly FleetFreeze[] = []): KnownFreeze[] =>
   freezes.map(({ from, to, reason }) => ({ fromMs: Date.parse(from), toMs: Date.parse(to), reason }));
 
-/** Why one of the stage's windows never opens in the cluster. */
+/** Why one of the windows of the cluster's stage never opens in it. */
 export function zoneProblemOf(
   { name, labels }: { name: string; labels?: Labels | undefined },
-  stage: Stage | undefined,
+  strategy: AppStrategy,
 ): Problem | undefined {
+  const stage = strategy.stages.find((each) => each.windows && each.name === strategy.stageOf(labels));
   const window = stage?.windows?.find((each) => !isTimeZone(timeZoneOf(each, labels)));
   if (!window) return undefined;
   const label = window.timeZoneLabel ?? "";
