@@ -10,6 +10,7 @@ import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
 import { Accidents } from "../testbed/storm/accidents.js";
 import { Audit } from "../testbed/storm/audit.js";
+import { Gates, gated } from "../testbed/storm/gates.js";
 import { guardModelOf } from "../testbed/storm/guard-model.js";
 import { guardScriptFor, shared } from "../testbed/storm/guard-script.js";
 import { HandEdits } from "../testbed/storm/hand-edits.js";
@@ -64,7 +65,7 @@ async function onHost() {
   for (const type of ["configMaps", "deployments"]) {
     for (const object of await bed.host.resource(defaultTypes[type].federated).list()) {
       const { namespace, name, generation, deletionTimestamp } = object.metadata;
-      if (namespace === shared || namespace === staged || namespace === regional) continue;
+      if ([shared, staged, regional, gated].includes(namespace)) continue;
       const problems = (object.status?.clusters ?? []).flatMap(({ status }) => status ?? []);
       found[`${type} ${name}`] = {
         terminating: deletionTimestamp !== undefined,
@@ -102,6 +103,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const releases = new Releases(stage, fates);
   const regions = new Regions(stage, seed);
   const renewals = new Renewals(stage, seed);
+  const gates = new Gates(stage, seed);
   const operators = new Operators(stage, seed);
   const waits = new Waits(stage, tracks.controller);
   const handEdits = new HandEdits(stage, seed);
@@ -123,6 +125,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     releases.prepare(weather.proxies),
     regions.prepare(weather.proxies),
     renewals.prepare(weather.proxies),
+    gates.prepare(weather.proxies),
     moves.prepare(),
     team.prepare(),
     operators.prepare(weather.proxies),
@@ -137,6 +140,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     releases.run(),
     regions.run(),
     renewals.run(),
+    gates.run(),
     lives.run(),
     moves.run(),
     team.run(),
@@ -191,6 +195,8 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   expect(regions.checkedWrites).toBeGreaterThanOrEqual(16);
   expect([renewals.wrongWrites, await renewals.exposed()]).toEqual([[], []]);
   expect(renewals.checkedWrites).toBeGreaterThanOrEqual(10);
+  expect(gates.wrongWrites).toEqual([]);
+  expect(gates.checkedWrites).toBeGreaterThanOrEqual(10);
   expect(releases.early).toEqual([]);
   expect(releases.checkedWrites).toBeGreaterThan(fates.length);
   expect(accidents.unapprovedDeletes).toEqual([]);

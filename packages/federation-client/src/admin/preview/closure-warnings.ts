@@ -1,6 +1,7 @@
-import { appOf, describeFederated, listSome } from "@fedkit/federation-core/api";
+import { appOf, listSome } from "@fedkit/federation-core/api";
 import { freezeNotice, usableStrategy, zoneProblemOf } from "@fedkit/federation-core/apps";
 import { jsonEqual, keyOf } from "@fedkit/kube-client";
+import { describeFederated } from "../host/removals.js";
 import type { Forecast } from "./forecast.js";
 
 /** Names what a freeze holds and what it does not, and the clusters in which a window can never open. */
