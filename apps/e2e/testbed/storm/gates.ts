@@ -103,6 +103,7 @@ export class Gates extends StagedApp {
     const { rollout } = await this.reaches((status) => status.revision > revision);
     if (!isSilent) {
       await this.#configure({ freezes: [{ from: inHours(-1), to: inHours(1) }] });
+      await this.#base.reaches(({ stages }) => stages[1].opensAt);
       await this.ask("paused", "true");
     }
     await this.#repair();
