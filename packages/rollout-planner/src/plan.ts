@@ -25,6 +25,8 @@ export interface RolloutInput<R extends Revision = Revision> {
   clusters: readonly Observation<R>[];
   /** The stages that are approved for this attempt. */
   approved?: readonly string[] | undefined;
+  /** The stages that someone has approved who is no author of the revision. */
+  approvedIndependently?: readonly string[] | undefined;
   /** The stages that can't try the revision. Each waits for as long as it is listed. */
   untested?: readonly string[] | undefined;
   /** The stages that a person has let go on without a test: one listed in `untested`, or a check that has no result. */
@@ -54,6 +56,8 @@ export interface StagePlan {
   soakMs: number;
   /** Whether it needs an approval, its own or an inherited one. */
   approval: boolean;
+  /** Present if that approval, its own or an inherited one, has to be an independent one. */
+  independentApproval?: true;
   /** The stages whose checks it runs, which can include earlier ones. */
   checksFrom: string[];
   hasWindows: boolean;
@@ -158,8 +162,13 @@ function decide<R extends Revision>(
   groups: Group<R>[],
   input: RolloutInput<R>,
 ): Decision<R> {
-  const { approved = [], waived = [], isPaused, isHeld, nowMs } = input;
+  const { waived = [], isPaused, isHeld, nowMs } = input;
   const untested = input.untested?.filter((stage) => !waived.includes(stage)) ?? [];
+  const approved = namesOf(
+    groups.filter(({ name, independentApproval }) =>
+      (independentApproval ? input.approvedIndependently : input.approved)?.includes(name),
+    ),
+  );
   const { revision } = rollout;
   const clusters = groups.flatMap((group) => group.clusters);
   const waiting = (what: Wait["for"]): Decision<R> => ({
@@ -245,14 +254,17 @@ export function planRollout<R extends Revision>(input: RolloutInput<R>): Rollout
   return {
     ...decision,
     rollout: isPaused === true || isHeld === true ? rollout : catchUp(rollout, groups),
-    stages: groups.map(({ name, clusters, soakMs = 0, approval = false, checksFrom, windows = [] }) => ({
-      name,
-      clusters: namesOf(clusters),
-      soakMs,
-      approval,
-      checksFrom: namesOf(checksFrom),
-      hasWindows: windows.length > 0,
-    })),
+    stages: groups.map(
+      ({ name, clusters, soakMs = 0, approval = false, independentApproval, checksFrom, windows = [] }) => ({
+        name,
+        clusters: namesOf(clusters),
+        soakMs,
+        approval,
+        ...(independentApproval && { independentApproval }),
+        checksFrom: namesOf(checksFrom),
+        hasWindows: windows.length > 0,
+      }),
+    ),
     timers: clusters.map(({ timer }) => timer),
     probes: trials.map(({ probe }) => probe),
     gates,

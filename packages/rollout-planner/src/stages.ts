@@ -74,10 +74,11 @@ export function withInheritance<R extends Revision>(
   groups: readonly Omit<Group<R>, "checksFrom">[],
   { passed }: Rollout<R>,
 ): Group<R>[] {
-  let owed = { soakMs: 0, approval: false, checksFrom: [] as readonly Stage[] };
+  let owed = { soakMs: 0, approval: false, independentApproval: false, checksFrom: [] as readonly Stage[] };
   return groups.map((group) => {
     const soakMs = Math.max(group.soakMs ?? 0, owed.soakMs);
-    const approval = group.approval === true || owed.approval;
+    const independentApproval = group.independentApproval === true || owed.independentApproval;
+    const approval = group.approval === true || owed.approval || independentApproval;
     const checksFrom = group.checks?.length ? [...owed.checksFrom, group] : owed.checksFrom;
     const isSkipped = group.clusters.every(({ isUnchanged }) => isUnchanged);
     const pass = passed.find(({ stage }) => stage === group.name);
@@ -85,9 +86,10 @@ export function withInheritance<R extends Revision>(
     owed = {
       soakMs: handsOn ? soakMs : 0,
       approval: isSkipped && handsOn === true && approval,
+      independentApproval: isSkipped && handsOn === true && independentApproval,
       checksFrom: handsOn ? checksFrom : [],
     };
-    return { ...group, soakMs, approval, checksFrom };
+    return { ...group, soakMs, approval, independentApproval, checksFrom };
   });
 }
 

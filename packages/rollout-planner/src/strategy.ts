@@ -12,6 +12,8 @@ export interface Stage {
   maxUnreachable?: number | undefined;
   /** Whether it waits for an approval before it starts. */
   approval?: boolean | undefined;
+  /** Whether it waits for an approval that is listed in `approvedIndependently`. */
+  independentApproval?: boolean | undefined;
   /** What must measure good in each cluster that it updates. */
   checks?: readonly Check[] | undefined;
   /** When it may start to update a cluster. Default: at any time. */

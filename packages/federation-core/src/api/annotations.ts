@@ -127,6 +127,10 @@ const codecs = {
   runFor: text,
   runs: json(z.record(z.string(), jobRunSchema)),
   selectedBy: json(selectionSchema),
+  signatures: codec(
+    (text = ""): readonly string[] => text.split("\n").filter(Boolean),
+    (lines) => lines.join("\n") || undefined,
+  ),
   source: text,
   sourceProblem: text,
   split: json(splitSchema),

@@ -134,9 +134,15 @@ export const annotations = {
   /**
    * You can set this annotation on a FleetApp. It lists the approved stages as `ID/STAGE`, separated by commas,
    * where `ID` is the app's `status.rollout`, which changes with each attempt. `ID/STAGE:untested` passes a stage that
-   * can't try the revision. `fedkit rollout approve` sets the annotation for you.
+   * can't try the revision, `ID/STAGE:window` lifts its windows, and `ID/STAGE:freeze` lifts a freeze for it.
+   * `fedkit rollout approve` and `fedkit rollout override` set the annotation for you, and record your name.
    */
   approved: "fedkit.io/approved",
+  /**
+   * fedkit sets this annotation on a FleetApp. Each line says who has made an edit or a request, and counts only for one
+   * generation of that very FleetApp. An admission policy checks each new line's name against the user who writes it.
+   */
+  signatures: "fedkit.io/signatures",
   /**
    * You can set this annotation on a FleetApp. The value `ID/REVISION` returns every cluster to that revision, where
    * `ID` is the app's `status.rollout`. `fedkit rollout undo` sets the annotation for you.
