@@ -9,6 +9,7 @@ import { appSpecSchema, type AppSpec, type FleetApp } from "../../api/resources/
 import type { PlacementGroups } from "../../api/resources/app-placement.js";
 import { validate } from "../../api/schema.js";
 import { matcherFor } from "../../placement/placement.js";
+import { mistakeInVariable, variablesIn } from "../../render/variables.js";
 import type { PlacementRules } from "../choosing/choice.js";
 
 export interface AppStrategy extends Strategy {
@@ -35,6 +36,11 @@ function strategyOf({ rollout = {}, placement }: AppSpec): AppStrategy {
     name,
     matches: matcherFor(clusterSelector, `stage "${name}"`),
   }));
+  for (const { name: stage, checks = [] } of stages)
+    for (const check of checks) {
+      const [mistake] = variablesIn(check).flatMap((name) => mistakeInVariable(name) ?? []);
+      if (mistake) throw new InputError(`In the check "${check.name}" of stage "${stage}", ${mistake}`);
+    }
   if (placement) placementRules({ spec: { placement } }, placement.groups);
   return {
     stages: stages.map(({ clusterSelector, soak = "0s", checks, windows, ...stage }) => ({
