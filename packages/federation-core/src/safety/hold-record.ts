@@ -1,9 +1,11 @@
 // The holds of a deleted federated object, in a form that outlives it.
 import { jsonEqual, type ObjectRef } from "@fedkit/kube-client/offline";
 import { hashJson } from "@fedkit/version-manager/offline";
-import { annotationOf } from "../api/annotations.js";
+import { annotationOf, formatAnnotations } from "../api/annotations.js";
 import { isCause, type Hold } from "../api/hold.js";
+import { appLabel } from "../api/names.js";
 import { bareType, qualifiedName } from "../api/resource-types.js";
+import { appOf } from "../api/resources/app.js";
 import type { FederatedObject } from "../api/resources/federated.js";
 import type { FederatedType } from "../api/resources/federated-type.js";
 import { hostMarkOf, type JoinedCluster } from "../api/resources/joined-cluster.js";
@@ -31,8 +33,14 @@ export function holdRecordFor(
   const { namespace, name = "", uid = "" } = object.metadata;
   const deleteOptions = annotationOf(object, "deleteOptions");
 
+  const app = appOf(object);
+  // So that the app hears of the hold.
+  const marks = app && {
+    labels: { [appLabel]: app.name },
+    annotations: formatAnnotations({ appNamespace: app.namespace }),
+  };
   return {
-    metadata: { namespace: systemNamespace, name: holdNameOf(federated.kind, { name, uid }) },
+    metadata: { namespace: systemNamespace, name: holdNameOf(federated.kind, { name, uid }), ...marks },
     spec: {
       object: {
         federated: bareType(federated),

@@ -1,6 +1,8 @@
 import { isRefusal } from "@fedkit/federation-client/internal";
 import {
+  annotationOf,
   catching,
+  formatAnnotations,
   qualifiedName,
   unlessError,
   type FederatedObject,
@@ -92,7 +94,9 @@ export class HoldRecords {
   }
 
   /** Writes the spec, and leaves alone what people have annotated. */
-  async store({ metadata: { namespace, name = "" }, spec }: RemovalHold): Promise<void> {
+  async store({ metadata, spec }: RemovalHold): Promise<void> {
+    const { namespace, name = "", labels } = metadata;
+    const annotations = formatAnnotations({ appNamespace: annotationOf({ metadata }, "appNamespace") });
     const { resource } = this.watch;
     const { signal } = this.#parts.tasks;
     const stored = this.watch.get({ namespace, name });
@@ -100,7 +104,7 @@ export class HoldRecords {
     const patch = () => resource.patch({ namespace, name }, { spec }, { signal });
     const create = () =>
       resource
-        .create({ metadata: { namespace, name }, spec }, { signal })
+        .create({ metadata: { namespace, name, ...(labels && { labels, annotations }) }, spec }, { signal })
         .catch(catching(isAlreadyExists, patch));
     this.watch.remember(await (stored ? patch() : create()));
   }

@@ -69,6 +69,7 @@ const appChecks: Checks<FleetApp> = {
   "KubeFed would ignore its placement, and send its objects to the clusters that it has not chosen too": (
     app,
   ) => app.spec?.placement,
+  "KubeFed would send none of its notifications": (app) => app.spec?.notify?.length,
 };
 
 const clusterChecks: Checks<KubeFedCluster> = {
@@ -188,6 +189,11 @@ export function differencesOf(host: HostState): Difference[] {
     key: configName,
     effect: `KubeFed would ignore the team ${namespace}, and write its objects with admin rights in any cluster`,
   }));
+  const notify = (host.settings.notify ?? []).map(({ endpoint }) => ({
+    kind: "KubeFedConfig",
+    key: configName,
+    effect: `KubeFed would send no notifications to the endpoint ${endpoint}`,
+  }));
   const { apps = [] } = host;
   const blockers = [
     ...host.clusters.flatMap((cluster) => check(clusterBlockers, cluster, cluster)),
@@ -198,6 +204,7 @@ export function differencesOf(host: HostState): Difference[] {
     ...blockers.map((difference) => ({ ...difference, isBlocking: true })),
     ...apps.flatMap((app) => check(appChecks, app, app)),
     ...teams,
+    ...notify,
     ...host.clusters.flatMap((cluster) => check(clusterChecks, cluster, cluster)),
     ...host.typeConfigs.flatMap((config) => check(typeChecks, config, config)),
     ...host.inventory.flatMap((item) => check(objectChecks, item, item.object)),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { clusterSourceSchema } from "./cluster-source.js";
 import { durationPattern, parseDuration } from "../duration.js";
-import { celRules, ours, scope, toggle, type ObjectOf } from "../schema.js";
+import { celRules, dnsLabel, ours, scope, toggle, type ObjectOf } from "../schema.js";
 import { endpoint } from "../gates/endpoint.js";
 import { freeze } from "../gates/window.js";
 import { teamSchema } from "./team.js";
@@ -209,6 +209,10 @@ const spec = z.object({
   endpoints: ours(
     z.array(endpoint).meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"] }),
     "These are the only addresses that apps can use for their checks and notifications.",
+  ),
+  notify: ours(
+    z.array(z.object({ endpoint: dnsLabel.describe("This is the name of one of the `endpoints`.") })).max(8),
+    "The controller tells these endpoints of every held removal and every lost member in the fleet.",
   ),
   freezes: ours(
     z.array(freeze).max(64),

@@ -59,6 +59,10 @@ export function withoutWrongValues(stored: Spec): { spec: Spec; warnings: string
     if (!Object.hasOwn(featureGateDefaults, name))
       warnings.push(`Feature gate "${name}" is unknown and has no effect.`);
   }
+  for (const { endpoint } of spec.notify ?? []) {
+    if (!spec.endpoints?.some(({ name }) => name === endpoint))
+      warnings.push(`KubeFedConfig spec.notify names the unknown endpoint "${endpoint}".`);
+  }
   return { spec, warnings };
 }
 
@@ -89,12 +93,13 @@ function settingsFrom(stored: Spec) {
   } = spec;
   const enabled = (gate: keyof typeof featureGateDefaults) =>
     spec.featureGates.some(({ name, configuration }) => name === gate && configuration === "Enabled");
-  const { deletionGuard: guard, teams, clusterSources, endpoints, freezes } = spec;
+  const { deletionGuard: guard, teams, clusterSources, endpoints, notify, freezes } = spec;
   return {
     ...(guard?.enabled !== false && { deletionGuard: guardOver(guard?.kinds) }),
     ...(teams && { teams }),
     ...(clusterSources && { clusterSources }),
     ...(endpoints && { endpoints }),
+    ...(notify && { notify }),
     ...(freezes && { freezes }),
     scope: spec.scope,
     propagation: enabled("PushReconciler"),
