@@ -23,6 +23,28 @@ export { advanceUninstall, uninstallReasons, withoutUninstall } from "./apps/uni
 export type { Measured } from "./apps/gates/check-status.js";
 export { freezeNotice, zoneProblemOf } from "./apps/gates/closures.js";
 export type { Neighbours, Standing } from "./apps/gates/dependencies.js";
+export { endpointFault, refusedEndpoints } from "./apps/gates/endpoint-use.js";
+export {
+  holdsOfObject,
+  holdsOfRecord,
+  withHolds,
+  withMembers,
+  type Holds,
+} from "./apps/notices/fleet-events.js";
+export { bodyOf } from "./apps/notices/notice.js";
+export {
+  deletedAppListensMs,
+  emptyOutbox,
+  endpointsIn,
+  hasListeners,
+  overflowOf,
+  withRelease,
+  withoutApp,
+  withoutDeliveries,
+  withoutUnwanted,
+  type Delivery,
+  type Outbox,
+} from "./apps/notices/outbox.js";
 export { checkInput } from "./apps/input.js";
 export type { Layer, Uninstall } from "./apps/record/layers.js";
 export { withNewValues, withPresentValues, withClusterValues } from "./apps/record/values.js";

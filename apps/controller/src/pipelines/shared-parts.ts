@@ -2,6 +2,7 @@ import { Backlog } from "../fleet/backlog.js";
 import { cachedView, type ViewSources } from "../host/cached-view.js";
 import { Measurer } from "../host/checks/measurer.js";
 import { HoldLoop } from "../host/holds/hold-loop.js";
+import { Notifier } from "../host/notices/notifier.js";
 import { AppObjects } from "../host/rollouts/app-objects.js";
 import { AppStore } from "../host/rollouts/app-store.js";
 import { Apps } from "../host/rollouts/apps.js";
@@ -24,7 +25,8 @@ export function startSharedParts(
   const fates = new CopyFates();
   const view = cachedView({ context, members, appStore, appObjects, namespaces, scheduler });
   const measurer = new Measurer({ tasks, context, members, kinds: checkKinds({ tasks, context, members }) });
-  const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects, measurer });
+  const notifier = new Notifier({ tasks, context, members, apps: appStore.watch });
+  const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects, measurer, notifier });
   const remove = removerOf(tasks, context, members, fates);
   const holds = new HoldLoop({ tasks, context, members, namespaces, remove, standIns: appObjects.standIns });
   const backlog = new Backlog({
@@ -32,7 +34,18 @@ export function startSharedParts(
     due: () => apps.due(),
     objectsOf: (app) => appObjects.of(app),
   });
-  return { members, view, appStore, appObjects, apps, backlog, holds, holdRecords: holds.records, fates };
+  return {
+    members,
+    view,
+    appStore,
+    appObjects,
+    apps,
+    backlog,
+    holds,
+    holdRecords: holds.records,
+    fates,
+    notifier,
+  };
 }
 
 export type SharedParts = ReturnType<typeof startSharedParts>;

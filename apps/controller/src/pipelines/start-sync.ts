@@ -20,6 +20,7 @@ export async function startSync(given: SyncParts, recordsLoaded: Promise<void>):
   const inputs = new ClaimInputs(parts);
   view.add(tasks, { type, paths: parts.rules.paths, inputs });
   given.fates.follow(tasks, { ...parts, caches: parts.copyCaches });
+  given.notifier.follow(tasks, caches);
   const addProbe = appObjects.add(tasks, parts);
   let due = (): string[] | undefined => undefined;
   backlog.add(tasks, { objects: caches.objects, due: () => due() });

@@ -71,6 +71,7 @@ export class TypeRegistry {
     );
     followAll();
     this.#shared.holds.start();
+    this.#shared.notifier.start(this.#shared.holdRecords);
     // Only now is every type known, whose objects a revision must not miss.
     this.#tasks.spawn(() => this.#shared.apps.start());
     return this.#shared.backlog;

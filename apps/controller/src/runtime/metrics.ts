@@ -42,6 +42,7 @@ export class Metrics {
   /** Read at each scrape, as `apps` is. Each map has, by object, the status entries of its held and suspended copies. */
   readonly stoppedCopies = new Set<ReadonlyMap<string, readonly ClusterEntry[]>>();
   readonly apps = new Set<ReadonlyMap<string, FleetApp>>();
+  readonly outboxes = new Set<() => readonly { endpoint: string }[]>();
 
   readonly joinedClusters = this.#gauge("joined_cluster_total", "Registered clusters.");
   readonly probeSeconds = this.#histogram(
@@ -72,6 +73,11 @@ export class Metrics {
     "fedkit_check_measurements_total",
     "Measurements of rollouts' checks.",
     ["kind", "result"],
+  );
+  readonly notifications = this.#counter(
+    "fedkit_notifications_total",
+    "Tries to send a notification, and notifications that were dropped.",
+    ["endpoint", "result"],
   );
   readonly #credentialExpiry = this.#gauge(
     "fedkit_credential_expiry_timestamp_seconds",
@@ -119,6 +125,14 @@ export class Metrics {
       for (const [app, { status }] of [...this.apps].flatMap((apps) => [...apps]))
         if (status?.phase) gauge.set({ app, phase: status.phase }, 1);
     });
+    this.#collected(
+      "fedkit_notifications_waiting",
+      "Notifications still to be accepted.",
+      ["endpoint"],
+      (gauge) => {
+        for (const waiting of this.outboxes) for (const { endpoint } of waiting()) gauge.inc({ endpoint });
+      },
+    );
     this.#copyGauge("fedkit_held_removals", "Copies whose removal waits for an approval.", "RemovalHeld");
     this.#copyGauge(
       "fedkit_suspended_copies",

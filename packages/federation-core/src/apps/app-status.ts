@@ -46,6 +46,8 @@ export interface AppFindings {
 
 interface AppStatusInput extends AppFindings {
   app: FleetApp;
+  /** About its endpoints. */
+  warnings?: readonly string[] | undefined;
   nowMs: number;
 }
 
@@ -252,8 +254,11 @@ export function planAppStatus(input: AppStatusInput): AppStatus {
       input,
     ),
   );
+  const progress = report ? rolloutStatus(report, input) : (fault ?? outage) && app.status;
+  const warnings = [...new Set([...(progress?.warnings ?? []), ...(input.warnings ?? [])])];
   return {
-    ...(report ? rolloutStatus(report, input) : (fault ?? outage) && app.status),
+    ...progress,
+    ...(warnings.length > 0 && { warnings }),
     // The stored choice stands while the spec can't be read.
     ...(fault && { placement: app.status?.placement }),
     ...(input.retryId && { rollout: input.retryId }),

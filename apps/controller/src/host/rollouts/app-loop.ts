@@ -4,6 +4,7 @@ import {
   advanceUninstall,
   appPinsOf,
   choiceFor,
+  endpointFault,
   placementTermsOf,
   remainsOf,
   requestedUndo,
@@ -128,9 +129,11 @@ export class AppLoop {
     if (revised.fault) return this.#standStill(app, revised.fault, revised);
     const { record, unrevised, recheckInMs = Infinity } = await this.#withApprovals(app, revised);
     followRestored(objects, app, this.stored);
+    const refusal = endpointFault(app, record, context.settings.current);
     const startedAtMs = context.clock.now();
     const looked =
-      record && this.#look(app, record, { strategy, obstacle, isReplaced: unrevised !== undefined });
+      record &&
+      this.#look(app, record, { strategy, obstacle, isReplaced: (unrevised ?? refusal) !== undefined });
     const { report, placement, recheckInMs: chooseInMs = Infinity } = looked ?? {};
     this.lookMs = context.clock.now() - startedAtMs;
     this.lapsed.clear();
@@ -144,7 +147,7 @@ export class AppLoop {
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
-      .report(app, { report, placement, unrevised, fault })
+      .report(app, { report, placement, unrevised, fault: fault ?? refusal })
       .finally(() => this.#publish(app, isStalled));
     if (reportInMs === Infinity) this.#probes.prune();
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");

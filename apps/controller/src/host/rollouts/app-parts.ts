@@ -4,6 +4,7 @@ import type { MemberList } from "../../fleet/member-list.js";
 import type { LoopParts } from "../../runtime/context.js";
 import type { StatusWriter } from "../../runtime/status-writer.js";
 import type { Measurer } from "../checks/measurer.js";
+import type { Notifier } from "../notices/notifier.js";
 import type { AppObjects } from "./app-objects.js";
 import type { AppStore } from "./app-store.js";
 import type { Neighbourhood } from "./neighbourhood.js";
@@ -18,5 +19,6 @@ export interface AppParts extends LoopParts {
   room: RevisionRoom;
   neighbourhood: Neighbourhood;
   measurer: Measurer;
+  notifier: Notifier;
   status: StatusWriter<FleetApp>;
 }

@@ -46,7 +46,8 @@ export class AppReporter {
     const { context, appStore, status: writer } = this.#parts;
     const app = appStore.app(keyOf(planned));
     if (app?.metadata.uid !== planned.uid || app.metadata.generation !== planned.generation) return 0;
-    const status = planAppStatus({ app, ...findings, nowMs: context.clock.date() });
+    const warnings = this.#parts.notifier.warningsFor(app);
+    const status = planAppStatus({ app, warnings, ...findings, nowMs: context.clock.date() });
     const nowMs = context.clock.now();
     if (!status.clusters?.some(({ health }) => health === "Pending")) this.#startingUntilMs = -Infinity;
     const isAsBefore = status.phase === "Complete" && jsonEqual(rolloutIn(app.status), rolloutIn(status));

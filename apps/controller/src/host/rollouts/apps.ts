@@ -56,6 +56,7 @@ export class Apps {
     });
     members.changes.subscribe(tasks, addAll);
     neighbourhood.changes.subscribe(tasks, add);
+    this.#parts.notifier.changes.subscribe(tasks, add);
     measurer.changes.subscribe(tasks, add);
     context.settings.onChange(tasks, ({ freezes }) => freezes ?? [], addAll);
     objects.changes.subscribe(tasks, (change) => {

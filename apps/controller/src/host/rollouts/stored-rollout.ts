@@ -46,6 +46,7 @@ export class StoredRollout {
     // One that has been deleted meanwhile is stored again from memory.
     this.#stored = stored ?? this.#stored;
     this.#isRead = true;
+    this.#parts.notifier.note(this.#app, this.record);
   }
 
   /** The next `read` asks the host again. */
@@ -85,6 +86,8 @@ export class StoredRollout {
   async write(record: RolloutRecord): Promise<void> {
     const before = this.record;
     if (record === before || jsonEqual(record, before)) return;
+    const { notifier } = this.#parts;
+    if (record.rollout.attempt !== before?.rollout.attempt) await notifier.secure(this.#app);
     // Once the record has forgotten a revision, nothing could find its Secrets.
     for (const { revision } of before?.history ?? [])
       if (!record.history.some((item) => item.revision === revision))
@@ -93,6 +96,7 @@ export class StoredRollout {
     this.doubt();
     this.#stored = await this.#store.writeRecord(record, this.#stored);
     this.#isRead = true;
+    notifier.note(this.#app, record);
     if (record.formerPlacements && !before?.formerPlacements)
       this.#retain(
         new Map([...this.#revisions].map(([number, each]) => [number, withPlacements(each, record)])),
@@ -113,6 +117,7 @@ export class StoredRollout {
 
   delete(): Promise<void> {
     this.#retain(new Map());
+    this.#parts.notifier.forget(this.#app);
     return this.#store.deleteAll();
   }
 

@@ -1,11 +1,18 @@
 import {
   InputProblems,
+  configName,
   federatedSchema,
+  fleetApps,
   kubefedTypes,
+  orError,
   problemsOf,
+  readSettings,
   validate,
   type FederatedType,
+  type FleetApp,
+  type KubeFedConfig,
 } from "@fedkit/federation-core/api";
+import { refusedEndpoints } from "@fedkit/federation-core/apps";
 import { redacting } from "@fedkit/federation-core/render";
 import {
   ApiError,
@@ -20,7 +27,7 @@ import { isForbidden } from "../../client/requests/forbidden.js";
 import { inParallel } from "../../client/requests/in-parallel.js";
 import type { AdminClient } from "../host/admin-client.js";
 import type { Change } from "../host/changes.js";
-import { changeOf, type Edit } from "../host/edit.js";
+import { changeOf, isOfType, type Edit } from "../host/edit.js";
 import { droppedField } from "../setup/files.js";
 import type { Proposal } from "./edits/proposal.js";
 import { storeCrd } from "./host-crds.js";
@@ -70,6 +77,21 @@ async function dryRun({ host, signal }: AdminClient, { type, ref, stored }: Edit
   }
 }
 
+/** A KubeFedConfig in the input counts. A user who can't read the host's learns of these from the app's status. */
+function endpointProblems({ edits, settings, isHidden }: Proposal): string[] {
+  if (isHidden) return [];
+  const config = edits.find((edit) => isOfType(kubefedTypes.configs)(edit) && edit.ref.name === configName);
+  const given = config?.next && orError(InputError, () => readSettings(config.next as KubeFedConfig));
+  const inForce = given instanceof InputError ? settings : (given?.settings ?? settings);
+  return edits.filter(isOfType(fleetApps)).flatMap(({ ref, next }) => {
+    const { checks, notify } = refusedEndpoints(
+      { metadata: ref, spec: (next as FleetApp | undefined)?.spec },
+      inForce,
+    );
+    return [...checks, ...notify].map((refusal) => `FleetApp ${keyOf(ref)}: ${refusal}.`);
+  });
+}
+
 /**
  * Throws an `InputProblems` with the proposal's own problems, and all that the host would refuse or drop. Otherwise it
  * resolves with the CRDs and type configs that have to be stored first.
@@ -88,7 +110,8 @@ export async function checkWithHost(proposal: Proposal): Promise<Change[]> {
     await dryRun(federation, edit, next);
   }
   await inParallel(edits, (edit) => check(edit).catch(collect));
-  if (problems.length === 0) problems.push(...(await overrideProblems(proposal)));
+  if (problems.length === 0)
+    problems.push(...(await overrideProblems(proposal)), ...endpointProblems(proposal));
   const definitions = await inParallel(crds, (crd) =>
     storeCrd(federation, crd, { dryRun: true }).catch(collect),
   );
