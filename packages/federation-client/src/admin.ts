@@ -45,6 +45,7 @@ export type { ClusterPlan } from "./admin/preview/preview.js";
 export type { RemovalRef } from "./admin/preview/removal-ref.js";
 export type { AppReport } from "./admin/reports/app-report.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./admin/reports/object-report.js";
+export { tryChecks, type CheckReport, type TryChecksOptions } from "./admin/rollouts/check-run.js";
 export { rebalance, type RebalanceResult } from "./admin/rollouts/rebalance.js";
 export {
   approveRollout,

@@ -10,3 +10,5 @@ export {
   type Finding,
 } from "./checks/findings.js";
 export { httpQuestion, prometheusQuestion, type Question } from "./checks/questions.js";
+export type { CheckRequest, CheckRun } from "./api/gates/check.js";
+export { finishedRun, targetsOf } from "./checks/check-run.js";

@@ -2,6 +2,7 @@
 import { InputError, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import * as z from "zod";
+import { checkRequest } from "./gates/check.js";
 import { annotations } from "./names.js";
 import {
   divisionSchema,
@@ -80,6 +81,7 @@ const codecs = {
   appSuspended: ifPresent,
   autoscaled: text,
   bounds: json(divisionSchema),
+  check: json(checkRequest),
   clusterName: text,
   createdByJoin: ifTrue,
   createOnly: ifTrue,

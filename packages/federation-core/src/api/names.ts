@@ -170,6 +170,12 @@ export const annotations = {
    */
   rebalance: "fedkit.io/rebalance",
   /**
+   * You can set this annotation on a FleetApp. Give it JSON with a new `id`, and optionally the name of a `check` or a
+   * `cluster`, to have the app's checks measured once. `status.checkRun` has the results for as long as the annotation
+   * stays. `fedkit rollout check` sets and removes the annotation for you.
+   */
+  check: "fedkit.io/check",
+  /**
    * fedkit sets this annotation on the pod template of a copy. In an app, it names the revision
    * that last restarted the pods, or changed a ConfigMap or Secret that they use. A new value makes Kubernetes replace
    * the pods.

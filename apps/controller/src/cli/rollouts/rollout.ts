@@ -18,6 +18,7 @@ import { revisionNumber } from "../flags/flag-values.js";
 import type { HostFlags } from "../flags/host.js";
 import { timeoutOption, watchWithin } from "../flags/time-limit.js";
 import { openApp, reportCommand, requestCommand } from "./app-commands.js";
+import { checkCommand } from "./check.js";
 
 export async function showApp(name: string, flags: HostFlags, signal: AbortSignal) {
   const { host, query, reporter } = await openApp(name, flags, signal);
@@ -75,6 +76,8 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
     )
     .addOption(timeoutOption("Fail if --watch takes longer than this. By default there is no limit."))
     .action((name: string, flags: HostFlags) => showApp(name, flags, signal));
+
+  checkCommand(rollout, signal);
 
   reportCommand(rollout, "history")
     .description("List an app's revisions, or compare two of them.")

@@ -31,6 +31,7 @@ import { withSourceOf } from "@fedkit/federation-core/view";
 import { ApiError, KubeError, LimitError, jsonEqual, type Stored } from "@fedkit/kube-client";
 import { valuesProblemOf } from "../../fleet/secret-sources.js";
 import { AppProbes } from "../checks/app-probes.js";
+import { CheckRunner } from "../checks/check-runner.js";
 import type { AppObject } from "./app-objects.js";
 import type { AppParts } from "./app-parts.js";
 import { AppReporter } from "./app-reporter.js";
@@ -66,6 +67,7 @@ export class AppLoop {
   readonly #chooser: Chooser;
   readonly #reporter: AppReporter;
   readonly #probes: AppProbes;
+  readonly #checkRunner: CheckRunner;
   /** Turns the steady clock into dates, so that a jump of the wall clock shortens no soak. */
   readonly #epochMs: number;
   #timers: RolloutReport["plan"]["timers"] = [];
@@ -81,6 +83,7 @@ export class AppLoop {
     this.#chooser = new Chooser(parts);
     this.#reporter = new AppReporter(parts);
     this.#epochMs = clock.date() - clock.now();
+    this.#checkRunner = new CheckRunner(parts.measurer);
     this.#probes = new AppProbes(parts.measurer, key, () => this.#epochMs + clock.now());
   }
 
@@ -112,6 +115,7 @@ export class AppLoop {
     this.#timers = [];
     this.#probes.follow();
     this.#probes.prune();
+    this.#checkRunner.stop();
   }
 
   async #advance(app: Stored<FleetApp>): Promise<number> {
@@ -145,9 +149,10 @@ export class AppLoop {
     this.#probes.follow({ app, probes: report?.plan.probes ?? [], deadlineMs, lookMs: this.lookMs });
     this.#standing = report && !fault ? standingOf(report, unrevised !== undefined) : undefined;
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
+    const checkRun = this.#checkRunner.answer(app, fault ? undefined : report?.clusters);
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
-      .report(app, { report, placement, unrevised, fault: fault ?? refusal })
+      .report(app, { report, placement, unrevised, fault: fault ?? refusal, checkRun })
       .finally(() => this.#publish(app, isStalled));
     if (reportInMs === Infinity) this.#probes.prune();
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");

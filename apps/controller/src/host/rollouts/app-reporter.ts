@@ -42,12 +42,18 @@ export class AppReporter {
   }
 
   /** Resolves with how soon a status that has been put off is due. */
-  async report({ metadata: planned }: Stored<FleetApp>, findings: AppFindings): Promise<number> {
+  async report(
+    { metadata: planned }: Stored<FleetApp>,
+    { checkRun, ...findings }: AppFindings & Pick<AppStatus, "checkRun">,
+  ): Promise<number> {
     const { context, appStore, status: writer } = this.#parts;
     const app = appStore.app(keyOf(planned));
     if (app?.metadata.uid !== planned.uid || app.metadata.generation !== planned.generation) return 0;
     const warnings = this.#parts.notifier.warningsFor(app);
-    const status = planAppStatus({ app, warnings, ...findings, nowMs: context.clock.date() });
+    const status = {
+      ...planAppStatus({ app, warnings, ...findings, nowMs: context.clock.date() }),
+      checkRun,
+    };
     const nowMs = context.clock.now();
     if (!status.clusters?.some(({ health }) => health === "Pending")) this.#startingUntilMs = -Infinity;
     const isAsBefore = status.phase === "Complete" && jsonEqual(rolloutIn(app.status), rolloutIn(status));

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseDuration } from "../duration.js";
-import { anyObject, dateTime, dnsLabel, durationText, int32, strict } from "../schema.js";
+import { anyObject, dateTime, dnsLabel, durationText, int32, strict, withDistinctNames } from "../schema.js";
 import { leavesEndpoint } from "./endpoint.js";
 
 const endpoint = dnsLabel.describe("This is the name of an endpoint in the KubeFedConfig.");
@@ -42,7 +42,7 @@ const http = strict({
 
 const job = strict({ spec: anyObject.describe("This is the spec of the Job.") });
 
-export const check = strict({
+const check = strict({
   name: dnsLabel.describe("This is the check's name, which must be unique within the stage."),
   prometheus: prometheus
     .optional()
@@ -68,6 +68,12 @@ export const check = strict({
   .refine((each) => each.prometheus ?? (each.min ?? each.max) === undefined, "only a query has min and max")
   .refine(({ min = -Infinity, max = Infinity }) => min <= max, "min is above max, so no value could be good");
 
+export const checks = withDistinctNames(
+  z.array(check).max(16).optional(),
+  "checks",
+  "The controller measures these checks in each cluster that the stage has updated, and the stage passes only if they are all good at the end of its soak.",
+);
+
 export const checkStatus = z.object({
   name: z.string().describe("This is the check's name."),
   stage: z.string().describe("This stage has the check."),
@@ -85,5 +91,36 @@ export const checkStatus = z.object({
   message: z.string().optional().describe("This says why the latest measurement is not good."),
 });
 
+/** What the annotation `fedkit.io/check` has. */
+export const checkRequest = z.object({
+  id: z.string().max(64),
+  check: z.string().optional(),
+  cluster: z.string().optional(),
+});
+
+const runResult = checkStatus.pick({ name: true, stage: true, cluster: true }).extend({
+  result: z.string().describe("The measurement is `Good`, `Bad` or `Unknown`."),
+  query: z.string().optional().describe("This is what was asked, with the cluster's variables filled in."),
+  value: z.string().optional().describe("This is the measured value."),
+  message: z.string().optional().describe("This says why the measurement is not good."),
+});
+
+export const checkRun = z
+  .object({
+    id: z.string().describe("This is the ID of the request."),
+    measured: int32.optional().describe("Once all the measurements have ended, this is their number."),
+    good: int32.optional().describe("This many of the measurements are good."),
+    results: z
+      .array(runResult)
+      .optional()
+      .describe("These are as many measurements as fit in 128 KiB, with those that are not good first."),
+  })
+  .optional()
+  .describe(
+    "This answers the annotation `fedkit.io/check`, which `fedkit rollout check` sets. No rollout goes by these measurements.",
+  );
+
+export type CheckRequest = z.infer<typeof checkRequest>;
+export type CheckRun = NonNullable<z.infer<typeof checkRun>>;
 export type AppCheck = z.infer<typeof check>;
 export type CheckStatus = z.infer<typeof checkStatus>;

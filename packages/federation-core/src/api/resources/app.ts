@@ -15,7 +15,7 @@ import {
   withDistinctNames,
   type ObjectOf,
 } from "../schema.js";
-import { check, checkStatus } from "../gates/check.js";
+import { checkRun, checkStatus, checks } from "../gates/check.js";
 import { window } from "../gates/window.js";
 import { appPlacement, placementStatus } from "./app-placement.js";
 import { condition } from "./federated.js";
@@ -50,13 +50,7 @@ const stage = strict({
     .describe(
       "If true, the stage does not start until someone runs `fedkit rollout approve`. The default is `false`.",
     ),
-  checks: z
-    .array(check)
-    .max(16)
-    .optional()
-    .describe(
-      "The controller measures these checks in each cluster that the stage has updated, and the stage passes only if they are all good at the end of its soak.",
-    ),
+  checks,
   windows: z
     .array(window)
     .min(1)
@@ -252,6 +246,7 @@ const status = z.object({
     .describe(
       "Each entry shows the latest measurements of one check in one member. The list has at most a hundred entries, with those that are not good first.",
     ),
+  checkRun,
   placement: placementStatus.optional().describe("This shows which clusters the app has chosen, and why."),
   history: z
     .array(revision)
