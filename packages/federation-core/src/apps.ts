@@ -11,6 +11,7 @@ export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice
 export { planChoice } from "./apps/choosing/plan-choice.js";
 export {
   historyItemOf,
+  reusableItemFor,
   remainsIn,
   withBaseline,
   withRemains,
@@ -46,7 +47,7 @@ export {
   type Outbox,
 } from "./apps/notices/outbox.js";
 export { checkInput } from "./apps/input.js";
-export type { Layer, Uninstall } from "./apps/record/layers.js";
+export { isRestartFrom, type Layer, type Uninstall } from "./apps/record/layers.js";
 export { withNewValues, withPresentValues, withClusterValues } from "./apps/record/values.js";
 export { migrated, withPlacements } from "./apps/record/migration.js";
 export { baselineFor, nextRevision } from "./apps/next-revision.js";
@@ -78,14 +79,7 @@ export {
   type RunningCopy,
 } from "./apps/revisions/baseline.js";
 export { changesBetween, changesOnReturn, type EntryChange } from "./apps/revisions/changes.js";
-export {
-  describeEntry,
-  entryIdOf,
-  entryOf,
-  partsOfId,
-  withPodAnnotations,
-  type Entry,
-} from "./apps/revisions/content.js";
+export { describeEntry, entryIdOf, entryOf, partsOfId, type Entry } from "./apps/revisions/content.js";
 export {
   byId,
   digestOf,
@@ -94,6 +88,9 @@ export {
   type Revision,
   type Revisions,
 } from "./apps/revisions/revision.js";
+export { isRestartable } from "./apps/revisions/config-use.js";
+export { withRestartMark } from "./apps/revisions/restart-mark.js";
+export { haveSameOrigin, isRestartDue } from "./apps/record/restarts.js";
 export { remainsOf, standInFor } from "./apps/revisions/stand-ins.js";
 export { placementRules, readStrategy, usableStrategy, type AppStrategy } from "./apps/progress/strategy.js";
 export { withGrants } from "./apps/progress/source-grants.js";

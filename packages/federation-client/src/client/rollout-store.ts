@@ -114,7 +114,8 @@ export class RolloutStore {
     number: number,
     maxBytes?: number,
   ): Promise<Revision | undefined> {
-    const { digest, parts, values } = record.history.find(({ revision }) => revision === number) ?? {};
+    const { digest, parts, values, restartOf, restart } =
+      record.history.find(({ revision }) => revision === number) ?? {};
     if (digest === undefined || parts === undefined) return undefined;
     const secrets = await Promise.all(
       Array.from({ length: parts }, (_, index) =>
@@ -125,7 +126,10 @@ export class RolloutStore {
     const entries = (await unpack(secrets, maxBytes)) as Entry[];
     if (digestOf(entries) !== digest) return undefined;
     return withClusterValues(
-      withSources(withPlacements({ number, digest, entries: byId(entries) }, record), record),
+      withSources(
+        withPlacements({ number, digest, restartOf, restart, entries: byId(entries) }, record),
+        record,
+      ),
       values,
     );
   }

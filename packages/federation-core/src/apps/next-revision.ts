@@ -5,11 +5,12 @@ import type { FleetApp } from "../api/resources/app.js";
 import type { ClusterLabels } from "../api/resources/joined-cluster.js";
 import type { RolloutRecord } from "./record/record.js";
 import { choiceFor } from "./record/choices.js";
-import { historyItemOf } from "./record/history.js";
+import { historyItemOf, reusableItemFor } from "./record/history.js";
 import { givenUnder } from "./record/layers.js";
+import { carriedRestart, itemAt, restartTerms } from "./record/restarts.js";
 import { withClusterValues } from "./record/values.js";
 import { baselineOf, isInstall, type Arrival } from "./revisions/baseline.js";
-import { configUsedBy, hasDataChanged, rollsPods } from "./revisions/config-use.js";
+import { configUsedBy, hasDataChanged, isRestartable, rollsPods } from "./revisions/config-use.js";
 import type { Entry } from "./revisions/content.js";
 import { actsAt, isHook, runsOnce } from "./revisions/order.js";
 import {
@@ -40,7 +41,18 @@ export function nextRevision(release: Release, terms: RevisionTerms): Revision {
   const { app, record, revisions, clusters, arrivals } = terms;
   const arriving = new Set(arrivals.flatMap(({ entry, copies }) => (copies.length > 0 ? entry.id : [])));
   const { lastNumber = 0, rollout } = record ?? {};
-  const number = historyItemOf(record, release)?.revision ?? lastNumber + 1;
+  const item = reusableItemFor(app, record, release);
+  const number = item?.revision ?? lastNumber + 1;
+  const restarted = item ? undefined : revisions.get(historyItemOf(record, release)?.revision ?? 0);
+  const { restartOf, restart } = restarted
+    ? restartTerms(restarted, revisions, number)
+    : (item ?? { restartOf: undefined, restart: carriedRestart(record) });
+  const lastGood = revisions.get(rollout?.lastGood ?? 0);
+  /** The mark of a restart that has yet to pass every stage, if that concerns the workload. */
+  const owedBy = (entry: Entry) =>
+    restart !== lastGood?.restart && lastGood?.entries.has(entry.id) && isRestartable(entry)
+      ? (restart ?? 0)
+      : 0;
   // The revisions that clusters run: the last good one, and then the latest.
   const earlier = [rollout?.lastGood, rollout?.revision].flatMap((each) => revisions.get(each ?? 0) ?? []);
   const { restartOnConfigChange = true } = app.spec?.rollout ?? {};
@@ -57,7 +69,11 @@ export function nextRevision(release: Release, terms: RevisionTerms): Revision {
         present.every((id) => !hasDataChanged(cluster, entries.get(id), release.entries.get(id))),
       );
       const old = alike?.entries.get(entry.id);
-      if (old) return { cluster: cluster.name, revision: restartIn(cluster.name, old) ?? 0 };
+      if (old)
+        return {
+          cluster: cluster.name,
+          revision: Math.max(restartIn(cluster.name, old) ?? 0, owedBy(entry)),
+        };
       // The workload may have brought a mark along from another app.
       const taken = known.flatMap(
         ({ entries }) => restartIn(cluster.name, entries.get(entry.id) ?? entry) ?? [],
@@ -97,11 +113,21 @@ export function nextRevision(release: Release, terms: RevisionTerms): Revision {
 
   const entries = [...release.entries.values()].map((entry): Entry => {
     const known = earlier.filter(({ entries }) => entries.has(entry.id));
-    const { addedAt, cameWithCopies = arriving.has(entry.id) || undefined } =
-      known[0]?.entries.get(entry.id) ?? {};
-    return { ...entry, addedAt, cameWithCopies, earlier: earlierOf(entry), ...restartsOf(entry, known) };
+    const {
+      addedAt,
+      cameWithCopies = arriving.has(entry.id) || undefined,
+      hasFirmMark = owedBy(entry) > 0 || undefined,
+    } = known[0]?.entries.get(entry.id) ?? {};
+    return {
+      ...entry,
+      addedAt,
+      cameWithCopies,
+      hasFirmMark,
+      earlier: earlierOf(entry),
+      ...restartsOf(entry, known),
+    };
   });
-  return { ...release, number, digest: digestOf(entries), entries: byId(entries) };
+  return { ...release, number, restartOf, restart, digest: digestOf(entries), entries: byId(entries) };
 }
 
 /** The last good revision, with what runs of the objects that enter the app. `undefined` if that is nothing new. */
@@ -124,7 +150,11 @@ export function baselineFor(
     for (const { entry, isPruned } of arrivals)
       if (isHook(entry) && entries.get(entry.id) === entry && !isPruned)
         entries.set(entry.id, { ...entry, isUntried: true });
-  const baseline = withClusterValues({ number, digest, entries, groups: lastGood?.groups }, lastGood?.values);
+  const { restart } = itemAt(record, record?.rollout.lastGood) ?? {};
+  const baseline = withClusterValues(
+    { number, digest, entries, restart, groups: lastGood?.groups },
+    lastGood?.values,
+  );
   const isKnown =
     lastGood && (running.length === 0 || historyItemOf(record, baseline)?.revision === lastGood.number);
   return isKnown ? undefined : baseline;

@@ -19,6 +19,7 @@ import type { ObjectPlaces } from "./progress/survey.js";
 import { isPrunedOnArrival } from "./revisions/baseline.js";
 import { contentFor, entryIdOf, entryOf, withPodAnnotations, type Entry } from "./revisions/content.js";
 import { actsAt, isAmong, isHook, isTemporary, runsOnce } from "./revisions/order.js";
+import { withRestartMark } from "./revisions/restart-mark.js";
 import { isSameEntry, restartIn, samenessOf } from "./revisions/revision.js";
 import { agreeOn, valuesIn, variablesOf } from "./revisions/values.js";
 
@@ -88,10 +89,7 @@ export function pinnedCopies(pins: AppPins, { type, object, places, wanted, isGu
     const content = contentFor(entry, object);
     const recreate = formatAnnotations({ recreate: true });
     return {
-      ...content,
-      ...(restartedFor && {
-        template: withPodAnnotations(content.template, { restartedFor: String(restartedFor) }),
-      }),
+      ...(restartedFor ? withRestartMark(content, restartedFor, entry.hasFirmMark) : content),
       ...(mayBeFrozen && { annotations: { ...recreate, ...content.annotations } }),
     };
   }

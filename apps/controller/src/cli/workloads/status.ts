@@ -33,7 +33,7 @@ function failureIn(object: ObjectReport): StalledError["failures"] {
 async function run(target: Pick<StatusQuery, "type" | "name">, flags: Flags, signal: AbortSignal) {
   const timeout = flags.timeout ?? (flags.wait ? defaultWaitMs : undefined);
   if (/^(fleet)?apps?$/i.test(target.type ?? "")) {
-    if (!target.name) throw new InputError('Name the app. "kubectl get fleetapps -A" lists them.');
+    if (!target.name) throw new InputError('Name the app. "fedkit rollout list -A" lists them.');
     return showApp(target.name, { ...flags, timeout, watch: flags.watch ?? flags.wait }, signal);
   }
   const { host, options, namespace: fallback, reporter } = await openHost(flags, signal);

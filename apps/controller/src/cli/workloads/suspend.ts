@@ -11,9 +11,15 @@ import { timeoutOption } from "../flags/time-limit.js";
 
 const subjects = '"cluster NAME", "namespace NAME", "app NAME" or an object, as in "deployment web -n shop"';
 
-async function open(first: string, second: string | undefined, flags: HostFlags, signal: AbortSignal) {
+async function open(
+  first: string,
+  second: string | undefined,
+  flags: HostFlags,
+  signal: AbortSignal,
+  hint = "",
+) {
   const { type, name } = typeAndName(first, second);
-  if (!type || !name) throw new InputError(`Name ${subjects}.`);
+  if (!type || !name) throw new InputError(`Name ${subjects}.${hint}`);
   const { host, options, namespace, reporter } = await openHost(flags, signal);
   return { host, reporter, options: { ...options, type, name, namespace } };
 }
@@ -46,7 +52,8 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
       "Don't ask for confirmation, even if the controller will undo a change that was made by hand.",
     )
     .action(async (first: string, second: string | undefined, flags: HostFlags) => {
-      const { host, options, reporter } = await open(first, second, flags, signal);
+      const hint = ` To end the pause of an app's rollouts, run "fedkit rollout resume ${first}".`;
+      const { host, options, reporter } = await open(first, second, flags, signal, hint);
       const review = (clusters: ClusterPlan[]) => {
         print(clusters.length > 0 ? `${formatClusterPlans(clusters)}\n` : "No copy will change.");
         const changes = clusters.flatMap((cluster) => cluster.changes);

@@ -11,6 +11,7 @@ import {
   migrated,
   nextRevision,
   placementDigestOf,
+  reusableItemFor,
   withBaseline,
   withPresentValues,
   withReturnTo,
@@ -117,7 +118,7 @@ export class Reviser {
     if (this.#lastChange?.state !== state) this.#lastChange = { state, atMs: context.clock.now() };
     if (gap) return { record, unrevised: gap };
     const { revision: latest = 0, lastGood = 0 } = record?.rollout ?? {};
-    const isStored = historyItemOf(record, release)?.revision === latest && revisions.has(latest);
+    const isStored = reusableItemFor(app, record, release)?.revision === latest && revisions.has(latest);
     const pruned = named.filter(
       ({ key, object, entry, source }) =>
         isPrunedOnArrival(object, entry.id, revisions) &&
@@ -188,7 +189,7 @@ export class Reviser {
           nowMs,
         })
       : stored.record;
-    const item = historyItemOf(record, release);
+    const item = reusableItemFor(app, record, release);
     const known = item && (await stored.revision(item.revision, record));
     const terms = { app, record, revisions: stored.revisions, clusters: view.clusters, arrivals };
     const revision = known ?? nextRevision(release, terms);

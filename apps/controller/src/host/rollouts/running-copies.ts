@@ -1,6 +1,6 @@
 // What the members run of an object that enters an app.
 import { hostMarkOf, type FederatedObject } from "@fedkit/federation-core/api";
-import { restartOf, withPodAnnotations, type RunningCopy } from "@fedkit/federation-core/apps";
+import { restartOf, withRestartMark, type RunningCopy } from "@fedkit/federation-core/apps";
 import { isOfAnotherHost } from "@fedkit/federation-core/placement";
 import { planStep } from "@fedkit/federation-core/safety";
 import { planDesiredState, withObject, withoutStages } from "@fedkit/federation-core/view";
@@ -26,8 +26,9 @@ export async function runningCopiesOf(
 
   const plans = new Map<number, ReturnType<typeof planDesiredState>>();
   function planWith(restartedFor: number) {
-    const template = withPodAnnotations(object.spec.template, { restartedFor: String(restartedFor) });
-    const marked = restartedFor ? { ...object, spec: { ...object.spec, template } } : object;
+    const marked = restartedFor
+      ? { ...object, spec: withRestartMark(object.spec, restartedFor, true) }
+      : object;
     const plan = plans.get(restartedFor) ?? planDesiredState(withoutStages(withObject(view, at, marked)), at);
     plans.set(restartedFor, plan);
     return plan;

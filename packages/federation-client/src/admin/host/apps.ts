@@ -46,4 +46,4 @@ export async function openApp(host: Connectable, query: AppQuery) {
 }
 
 export const appNotFound = (key: string) =>
-  new InputError(`There is no app ${key}. Check -n, or list them with "kubectl get fleetapps -A".`);
+  new InputError(`There is no app ${key}. Check -n, or list them with "fedkit rollout list -A".`);

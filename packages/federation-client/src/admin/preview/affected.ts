@@ -52,7 +52,7 @@ interface Impact {
   isFleetWide: boolean;
   /** Those whose FederatedNamespace changes. */
   namespaces: ReadonlySet<string>;
-  /** The keys of the apps that may move or go on. Their objects can be in any namespace. */
+  /** The keys of the apps that may move, restart or go on. Their objects can be in any namespace. */
   apps: ReadonlySet<string>;
   /** Present if nothing outside this namespace is concerned. */
   only: string | undefined;
@@ -63,10 +63,11 @@ const changesIn = (edits: readonly Edit[]) => edits.filter((edit) => changeOf(ed
 const endsSuspension = ({ stored, next }: Edit) =>
   stored && isSuspended(stored) && !(next && isSuspended(next));
 
-function mayMoveApp({ stored, next }: Edit): boolean {
+function movesOrRestartsApp({ stored, next }: Edit): boolean {
   const [before, after] = [stored, next].map((app) => [
     (app as FleetApp | undefined)?.spec?.placement ?? null,
     annotationOf(app, "rebalance") ?? null,
+    annotationOf(app, "restart") ?? null,
   ]);
   return stored !== undefined && !jsonEqual(before, after);
 }
@@ -78,7 +79,7 @@ export function impactOf({ federation, settings, catalog, edits }: EditedHost): 
   const namespaces = changed(catalog.enabled.find(isNamespaceType)?.federated).map(({ ref }) => ref.name);
   const apps = [
     ...changed(fleetApps).flatMap((edit) =>
-      endsSuspension(edit) || mayMoveApp(edit) ? keyOf(edit.ref) : [],
+      endsSuspension(edit) || movesOrRestartsApp(edit) ? keyOf(edit.ref) : [],
     ),
     // One suspended object stops the whole of its app, so any change to it may let the others go on.
     ...changes.flatMap(({ stored }) => (stored && isSuspended(stored) && appKeyOf(stored)) || []),

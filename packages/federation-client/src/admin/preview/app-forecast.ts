@@ -1,4 +1,5 @@
 import {
+  annotationOf,
   appKeyOf,
   appOf,
   fleetApps,
@@ -13,6 +14,7 @@ import {
   choiceFor,
   clustersWithRelease,
   describeEntry,
+  isRestartFrom,
   missingApp,
   placementRules,
   readStrategy,
@@ -159,7 +161,10 @@ async function forecastRollout(
     const isBack = revision === rollout?.lastGood;
     const isChanged = changed.some(({ name }) => name === cluster.name);
     const later = isBack ? "return" : "upgrade";
-    return [{ revision, attempt, occasion: !isInstalled ? "install" : isChanged ? later : "skip" }];
+    const isRestart = (isInstalled === true && isRestartFrom(layers ?? [], revision, revisions)) || undefined;
+    return [
+      { revision, attempt, isRestart, occasion: !isInstalled ? "install" : isChanged ? later : "skip" },
+    ];
   }
 
   const isAtOnce = !record || revision === rollout?.lastGood || changed.length === 0;
@@ -174,13 +179,17 @@ async function forecastRollout(
   const emptied = isEmptied
     ? ["Its objects all leave it, so it will be empty. If you did not mean to rename it, check app.name"]
     : [];
+  const isHeld = annotationOf(app, "paused") && revision !== rollout?.lastGood && record && !isHalted;
+  const pause = isHeld
+    ? [`It is paused, so revision ${revision} reaches no further cluster until "fedkit rollout resume"`]
+    : [];
   const waits =
     record && start === "Stages" ? waitsForPerson(view, own, { strategy, record, revisions }, revision) : [];
   return {
     pins: { ...ending, layers: new Map(view.clusters.map((cluster) => [cluster.name, layersIn(cluster)])) },
     starts: start !== "None",
     moves,
-    warnings: [...warnings, ...waits, ...dropping, ...emptied].map(
+    warnings: [...warnings, ...pause, ...waits, ...dropping, ...emptied].map(
       (warning) => `App ${keyOf(ref)}: ${warning}.`,
     ),
     preview: isEmptied

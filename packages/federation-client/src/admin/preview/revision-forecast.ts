@@ -3,9 +3,9 @@ import { annotationOf, appKeyOf, memoize, type FleetApp } from "@fedkit/federati
 import {
   baselineFor,
   entryOf,
-  historyItemOf,
   isPrunedOnArrival,
   nextRevision,
+  reusableItemFor,
   revisionsInUse,
   withBaseline,
   withSourced,
@@ -121,7 +121,7 @@ export async function forecastRevision(
     : stored;
   const { groups } = app.spec?.placement ?? {};
   const release = withPresentValues({ entries, groups }, record, views.after.clusters);
-  const item = historyItemOf(record, release);
+  const item = reusableItemFor(app, record, release);
   const next =
     (item && record && (revisions.get(item.revision) ?? (await store.readRevision(record, item.revision)))) ??
     nextRevision(release, { app, record, revisions, clusters: views.after.clusters, arrivals });

@@ -1,4 +1,5 @@
 import {
+  annotationOf,
   appKeyOf,
   fleetApps,
   isNamespaceType,
@@ -131,10 +132,16 @@ const unsuspended = (stored: Stored) => withAnnotations(stored, { suspended: und
 /** Ends a suspension. The controller then undoes the changes made by hand, and carries out what has been waiting. */
 export async function resume(connection: Connectable, options: ResumeOptions): Promise<SuspendResult> {
   const federation = new AdminClient(connection, options, { type: "string", name: "string" });
-  const { type, stored, description, cluster } = await findScope(federation, options);
+  const { type, stored, description, cluster, app } = await findScope(federation, options);
+  const { name, namespace = "" } = stored.metadata;
+  const pause =
+    app && annotationOf(stored, "paused")
+      ? `Its rollouts are paused. End that with "fedkit rollout resume ${name} -n ${namespace}".`
+      : undefined;
+  if (pause && !isSuspended(stored)) throw new InputError(`${description} is not suspended. ${pause}`);
   const future = await forecastEdit(federation, { type, stored, next: unsuspended(stored) });
   const { changes } = federation;
-  changes.warnings.push(...suspensionWarnings(future, cluster));
+  changes.warnings.push(...suspensionWarnings(future, cluster), ...(pause ? [pause] : []));
 
   if (isSuspended(stored) && options.review) {
     // The scheduler may move replicas between a resumed cluster and the others.

@@ -1,9 +1,11 @@
 // How revisions enter an app's record and leave it.
 import { jsonEqual, timestamp } from "@fedkit/kube-client/offline";
 import { startRollout, undoRollout, type Pin } from "@fedkit/rollout-planner";
+import type { FleetApp } from "../../api/resources/app.js";
 import { choiceFor, withChoice } from "./choices.js";
 import type { Layer } from "./layers.js";
 import { revisionsInUse, type HistoryItem, type RolloutRecord } from "./record.js";
+import { carriedRestart, haveSameOrigin, isRestartDue } from "./restarts.js";
 import { hasValuesOf } from "./values.js";
 import { asStoredIn } from "./sourced.js";
 import type { Arrival } from "../revisions/baseline.js";
@@ -26,12 +28,18 @@ function sameItemIn(record: RolloutRecord | undefined, release: Release): Histor
     !former ||
     (jsonEqual(groups, release.groups) &&
       entries.every(({ id, placement }) => jsonEqual(former[id] ?? placement, placement)));
-  return record?.history.findLast(
+  const same = record?.history.filter(
     (item) =>
       item.digest === (record.sourced ? digestOf(asStoredIn(record, item.revision, entries)) : digest) &&
       hasValuesOf(item, release) &&
       (item.placementDigest ? item.placementDigest === placementDigest : isAsFormer(item)),
   );
+  // One from before a restart would take that back, which only a return to the last good revision may do.
+  const [running] = [record?.rollout.revision, record?.rollout.lastGood].flatMap(
+    (number) => same?.find(({ revision }) => revision === number) ?? [],
+  );
+  const restart = running ? running.restart : carriedRestart(record);
+  return same?.findLast((item) => item.restart === restart);
 }
 
 /** The stored revision that is this release. One that holds no totals stands for any, so that noting them starts nothing. */
@@ -48,6 +56,12 @@ export function historyItemOf(record: RolloutRecord | undefined, release: Releas
   );
 }
 
+/** As `historyItemOf`, unless that is the latest revision and the app asks for a restart of it. */
+export function reusableItemFor(app: FleetApp, record: RolloutRecord | undefined, release: Release) {
+  const item = historyItemOf(record, release);
+  return item?.revision === record?.rollout.revision && isRestartDue(app, record, release) ? undefined : item;
+}
+
 interface Storage {
   /** How many Secrets hold the revision. */
   parts: number;
@@ -56,13 +70,15 @@ interface Storage {
 
 function withItem(record: RolloutRecord | undefined, revision: Revision, { parts, nowMs }: Storage) {
   const { history = [], lastNumber = 0 } = record ?? {};
-  const { number, digest, groups, values, entries } = revision;
+  const { number, digest, groups, values, entries, restartOf, restart } = revision;
   const known = history.find((item) => item.revision === number);
   const item: HistoryItem = {
     ...(known ?? {
       revision: number,
       createdAt: timestamp(nowMs),
       placementDigest: placementDigestOf(revision),
+      restartOf,
+      restart,
     }),
     digest,
     groups,
@@ -137,13 +153,19 @@ export function withBaseline(
   };
 }
 
-/** Pins every cluster to the revision at once. */
+/** Pins every cluster to the revision at once. If that only takes back a restart, the objects agree with it already. */
 export function withReturnTo(record: RolloutRecord, revision: number): RolloutRecord {
   const isIt = (item: HistoryItem) => Number(item.revision === revision);
+  const { rollout, history } = record;
+  const dropsRestart = revision !== rollout.revision && haveSameOrigin(history, revision, rollout.revision);
+  const isDropped = (item: HistoryItem) =>
+    dropsRestart && item.revision === rollout.revision && item.result !== "Failed";
   return {
     ...record,
-    rollout: undoRollout(record.rollout, revision),
-    history: record.history.toSorted((a, b) => isIt(a) - isIt(b)),
+    rollout: undoRollout(dropsRestart ? { ...rollout, revision } : rollout, revision),
+    history: history
+      .map((item) => (isDropped(item) ? { ...item, result: "Undone" } : item))
+      .sort((a, b) => isIt(a) - isIt(b)),
   };
 }
 

@@ -2,7 +2,13 @@
 import type { Pin } from "@fedkit/rollout-planner";
 import { pickKeys } from "../../api/lists.js";
 import { hookRoleOf, isHook, isTemporary, runsOnce, steps } from "../revisions/order.js";
-import { isPlacedApart, isSameEntry, type Revision, type Revisions } from "../revisions/revision.js";
+import {
+  isPlacedApart,
+  isSameEntry,
+  originOf,
+  type Revision,
+  type Revisions,
+} from "../revisions/revision.js";
 import { turnsAt } from "../revisions/turns.js";
 
 /** What `fedkit.io/uninstall` asks for. In the phase "delete" the ordinary objects go. */
@@ -18,6 +24,8 @@ export interface Layer {
   attempt: number;
   /** "skip" is for a revision that the cluster has in all but name, so that no hook runs. */
   occasion: "install" | "upgrade" | "return" | "skip";
+  /** Whether it only begins a restart or takes one back. No hook runs for that. */
+  isRestart?: true | undefined;
   /** Whether the revision places nothing in the cluster. */
   isEmpty?: true | undefined;
   /** The last step that has begun. Absent once all have. */
@@ -45,9 +53,9 @@ export interface Layer {
 export type Layers = readonly Layer[];
 
 /** Helm's events for the layer, in order. */
-export function eventsOf({ occasion }: Layer): string[] {
+export function eventsOf({ occasion, isRestart }: Layer): string[] {
   const action = occasion === "return" ? "rollback" : occasion;
-  return action === "skip" ? [] : [`pre-${action}`, `post-${action}`];
+  return action === "skip" || isRestart ? [] : [`pre-${action}`, `post-${action}`];
 }
 
 /** When an object's turn comes in a layer. One that its revision does not place in the cluster is among the removals. */
@@ -172,6 +180,18 @@ function hooksAfter(top: Layer | undefined, revision: number, revisions: Revisio
   };
 }
 
+/** Whether the cluster has all of the revision already, with its hooks, but for restarts. */
+export function isRestartFrom(layers: Layers, revision: number, revisions: Revisions): boolean {
+  const [to, ...from] = [revision, ...layers.map((layer) => layer.revision)].map((each) =>
+    revisions.get(each),
+  );
+  return (
+    from.every((each) => each && to && originOf(each) === originOf(to)) &&
+    layers.every(({ through, isRestart }) => isRestart ?? through === undefined) &&
+    layers.some((layer) => layer.isRestart ?? layer.revision !== revision)
+  );
+}
+
 /** The layers for the cluster's pin. They are the same list if nothing changes. */
 export function withPin(
   layers: Layers,
@@ -196,5 +216,6 @@ export function withPin(
   const occasion = hasRelease === true || layers.some(isThere) ? later : "install";
   const left = layers.flatMap((layer) => [layer.revision, ...(layer.undone ?? [])]);
   const undone = cause === "Return" && revision !== latest ? [...new Set(left)] : undefined;
-  return begin({ revision, attempt, occasion, undone, ...hooks }, layers, revisions, -Infinity);
+  const isRestart = (occasion !== "install" && isRestartFrom(layers, revision, revisions)) || undefined;
+  return begin({ revision, attempt, occasion, isRestart, undone, ...hooks }, layers, revisions, -Infinity);
 }

@@ -81,7 +81,8 @@ function contentOf({ content: { retainReplicas } }: Entry, copies: readonly Runn
 function runningEntry({ entry, inherited, copies }: Arrival): Entry | undefined {
   if (inherited) return inherited;
   const restarts = copies.map(({ cluster, copy }) => ({ cluster, revision: restartOf(copy) }));
-  const marked = restarts.some(({ revision }) => revision) ? { ...entry, restartedIn: restarts } : entry;
+  const isMarked = restarts.some(({ revision }) => revision);
+  const marked: Entry = isMarked ? { ...entry, restartedIn: restarts, hasFirmMark: true } : entry;
   if (copies.every(({ isCurrent }) => isCurrent)) return marked;
   // Writing one of these again would run it again.
   if (runsOnce(entry)) return undefined;

@@ -1,4 +1,5 @@
 import { isJsonObject, jsonEqual, keyOf, valueAt, type JsonObject } from "@fedkit/kube-client/offline";
+import { annotationOf } from "../../api/annotations.js";
 import { orError } from "../../api/expected-errors.js";
 import { RenderError } from "../../api/failure.js";
 import type { ClusterLabels } from "../../api/resources/joined-cluster.js";
@@ -8,12 +9,16 @@ import { templateIn } from "../../render/renderings.js";
 import { encodeStringData } from "../../render/retention.js";
 import { fillVariables } from "../../render/variables.js";
 import { entryIdOf, type Entry } from "./content.js";
-import { isAmong } from "./order.js";
+import { isAmong, isHook } from "./order.js";
 import { haveSameValues, valuesIn } from "./values.js";
 
 /** The kinds that replace their pods when the pod template changes. */
 export const rollsPods = (entry: Entry) =>
   isAmong(["Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "Rollout.argoproj.io"], entry);
+
+/** Whether a restart of its app replaces its pods. */
+export const isRestartable = (entry: Entry) =>
+  rollsPods(entry) && !isHook(entry) && !annotationOf({ metadata: entry.content }, "createOnly");
 
 /** The fields of a pod that name a ConfigMap or a Secret, with its type. */
 const references = new Map([

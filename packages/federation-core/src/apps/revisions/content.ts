@@ -44,10 +44,12 @@ export interface Entry {
   isUntried?: true | undefined;
   /** Only in format 2, which knew such copies by their being older than this. */
   addedAt?: string | undefined;
-  /** The revision that last rolled its pods for a change to their configuration. */
+  /** The revision that last rolled its pods, for a restart or a change to their configuration. */
   restartedFor?: number | undefined;
   /** The clusters for which that is another revision, or 0 for none. */
   restartedIn?: { cluster: string; revision: number }[] | undefined;
+  /** Whether those marks withstand overrides. That begins with a restart, since it may roll the pods by itself. */
+  hasFirmMark?: true | undefined;
   /** Its revision's values, if it has variables. They are stored in the app's record. */
   values?: ClusterValues | undefined;
 }

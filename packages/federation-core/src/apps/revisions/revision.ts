@@ -22,7 +22,13 @@ export interface Release {
 export interface Revision extends Release {
   number: number;
   digest: string;
+  /** As in its item of the history. */
+  restartOf?: number | undefined;
+  restart?: number | undefined;
 }
+
+/** Revisions that differ only by restarts have the same origin. */
+export const originOf = ({ number, restartOf = number }: Revision) => restartOf;
 
 export type Revisions = ReadonlyMap<number, Revision>;
 
