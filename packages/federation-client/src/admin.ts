@@ -46,6 +46,8 @@ export type { RemovalRef } from "./admin/preview/removal-ref.js";
 export type { AppReport } from "./admin/reports/app-report.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./admin/reports/object-report.js";
 export { tryChecks, type CheckReport, type TryChecksOptions } from "./admin/rollouts/check-run.js";
+export { listRollouts, type RolloutList, type RolloutListQuery } from "./admin/rollouts/list.js";
+export { pauseRollout, resumeRollout } from "./admin/rollouts/pause.js";
 export { rebalance, type RebalanceResult } from "./admin/rollouts/rebalance.js";
 export {
   approveRollout,
@@ -54,6 +56,7 @@ export {
   type RequestOptions,
   type RequestResult,
 } from "./admin/rollouts/requests.js";
+export { restartRollout, type RestartResult } from "./admin/rollouts/restart.js";
 export { diffRevisions, type RevisionChange } from "./admin/rollouts/revision-diff.js";
 export { rolloutStatus, watchRollout } from "./admin/rollouts/rollout-status.js";
 export { heldRemovals, type HeldRemoval, type RemovalQuery } from "./admin/safety/held-removals.js";

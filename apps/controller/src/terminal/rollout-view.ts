@@ -15,7 +15,7 @@ const colours: Partial<Record<string, Colour>> = {
   RolledBack: "red",
   Unreachable: "red",
 };
-const stateCell = (text: string): Cell => ({ text, colour: colours[text] ?? "yellow" });
+export const stateCell = (text: string): Cell => ({ text, colour: colours[text] ?? "yellow" });
 
 /** As `1h5m` or `30s`. */
 function formatSeconds(total: number): string {
@@ -61,6 +61,7 @@ function adviceFor({
   namespace = "",
   revision = 0,
   stages,
+  history,
 }: AppReport): string | undefined {
   const command = (verb: string, flags = "") => `"fedkit ${verb} ${name} -n ${namespace}${flags}"`;
   const approval = (flags = "") => command("rollout approve", ` --revision ${revision}${flags}`);
@@ -72,6 +73,8 @@ function adviceFor({
   if (phase === "Suspended") return `End that with ${command("resume app")}.`;
   const hasFailed = ["CopyFailed", "DeadlineExceeded", "CheckFailed", "Undone"].includes(reason ?? "");
   if (!hasFailed || phase === "Complete") return undefined;
+  if (history?.some((item) => item.revision === revision && item.restartOf))
+    return `Try the restart again with ${command("rollout retry")}, or give it up with ${command("rollout undo")}.`;
   return `Correct or revert its objects, or try the same again with ${command("rollout retry")}.`;
 }
 
@@ -101,7 +104,12 @@ export function formatRollout(report: AppReport, nowMs: number): string {
       [
         message ? `${message.replace(/\.$/, "")}.` : "Every cluster is healthy at this revision.",
         adviceFor(report),
-      ].join(" "),
+        report.paused && report.reason !== "Paused"
+          ? `Its rollouts are paused until "fedkit rollout resume ${report.name} -n ${report.namespace ?? ""}".`
+          : undefined,
+      ]
+        .filter(Boolean)
+        .join(" "),
     ),
   ]
     .filter(Boolean)

@@ -10,7 +10,7 @@ import { formatTable, paint, type Cell } from "./table.js";
 
 const mostRows = 200;
 
-const yesOrNo = (ready: boolean | undefined): Cell =>
+export const yesOrNo = (ready: boolean | undefined): Cell =>
   ready === undefined ? undefined : { text: ready ? "yes" : "no", colour: ready ? "green" : "red" };
 const cause = ({ reason, message }: ObjectReport) => message ?? reason;
 const causeOrWarnings = (object: ObjectReport) => cause(object) ?? object.warnings.join("; ");

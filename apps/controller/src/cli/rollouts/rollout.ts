@@ -19,6 +19,7 @@ import type { HostFlags } from "../flags/host.js";
 import { timeoutOption, watchWithin } from "../flags/time-limit.js";
 import { openApp, reportCommand, requestCommand } from "./app-commands.js";
 import { checkCommand } from "./check.js";
+import { everydayCommands } from "./everyday.js";
 
 export async function showApp(name: string, flags: HostFlags, signal: AbortSignal) {
   const { host, query, reporter } = await openApp(name, flags, signal);
@@ -66,7 +67,7 @@ async function showHistory(
 export function rolloutCommands(program: Command, signal: AbortSignal): void {
   const rollout = program
     .command("rollout")
-    .description("Follow an app's rollout, or approve, undo or retry it.");
+    .description("List and follow rollouts, approve, pause, undo or retry one, or restart an app's pods.");
 
   reportCommand(rollout, "status")
     .description("Show an app's stages and clusters, and what its rollout is waiting for.")
@@ -139,6 +140,8 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
       reporter.conclude(`${subject} ${reporter.is} rolling out again.`, result);
     });
+
+  everydayCommands(rollout, signal);
 
   requestCommand(program, "rebalance")
     .description(

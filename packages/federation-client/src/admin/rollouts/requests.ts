@@ -8,7 +8,7 @@ import {
   type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
-import { waiverOf } from "@fedkit/federation-core/apps";
+import { haveSameOrigin, waiverOf } from "@fedkit/federation-core/apps";
 import { InputError, type Connectable } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
@@ -174,8 +174,12 @@ export async function undoRollout(
     throw new InputError(
       `${subject} keeps no revision ${revision} that has been through every stage. Choose one of: ${good.join(", ")}.`,
     );
+  // Once a restart is given up, the objects are the earlier revision again.
+  const latest = haveSameOrigin(report.history ?? [], revision, report.revision) ? revision : report.revision;
   const isThere =
-    ["RolledBack", "Complete"].includes(report.phase ?? "") && report.lastGoodRevision === revision;
+    ["RolledBack", "Complete"].includes(report.phase ?? "") &&
+    report.lastGoodRevision === revision &&
+    report.revision === latest;
   const older = options.toRevision
     ? []
     : good.filter((each) => each !== revision && each !== report.revision);
@@ -195,9 +199,7 @@ export async function undoRollout(
     {
       annotationsFor: () => ({ undo: [`${report.rollout}/${revision}`] }),
       isHeeded: (now) =>
-        now.rollout !== report.rollout &&
-        now.revision === report.revision &&
-        now.lastGoodRevision === revision,
+        now.rollout !== report.rollout && now.revision === latest && now.lastGoodRevision === revision,
     },
     options,
   );
