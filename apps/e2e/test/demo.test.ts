@@ -25,8 +25,8 @@ it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () 
   const { code, stdout, stderr } = await run.ended;
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
 
-  const [, ship, repair, canary, rollback, ingress, failover, guard, removal] =
-    stdout.split(/^== \d of 8: /m);
+  const [, ship, repair, canary, rollback, check, ingress, failover, guard, removal] =
+    stdout.split(/^== \d of 9: /m);
   const copiesIn = (scene) =>
     [...scene.matchAll(/(\S+) +Deployment +shop\/web +(\d) +\d +nginx:(\S+)/g)]
       .map((row) => row.slice(1).join(" "))
@@ -38,6 +38,8 @@ it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () 
   expect(copiesIn(canary)).toBe(`eu-west 2 1.28, us-east 2 1.27, ap-south 2 1.27, ${everywhere("1.28")}`);
   expect(copiesIn(rollback)).toBe(everywhere("1.28"));
   expect(rollback).toContain("us-east and ap-south never received");
+  expect(check).toMatch(/checkout +eu-west +Bad +500 500 500\n/);
+  expect(copiesIn(check)).toBe(everywhere("1.28"));
   expect(ingress.match(/127\.0\.0\.\d: Hello from \S+/g)).toEqual([
     "127.0.0.4: Hello from ap-south",
     "127.0.0.2: Hello from eu-west",

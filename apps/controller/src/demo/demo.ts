@@ -4,6 +4,7 @@ import { pino } from "pino";
 import { print } from "../terminal/output.js";
 import { Controller } from "../leader/controller.js";
 import { TaskGroup } from "../runtime/task-group.js";
+import { showFailedCheck } from "./checks.js";
 import { federate, members, type DemoFleet } from "./demo-fleet.js";
 import { showFailover } from "./failover.js";
 import { showMistypedLabel } from "./guard.js";
@@ -24,6 +25,7 @@ const story: Scene[] = [
   { title: "Repair a change that was made by hand", play: showRepair },
   { title: "Release a new version through a canary", play: showStagedRollout },
   { title: "Roll a bad release back before production gets it", play: showRollback },
+  { title: "Stop a release that is ready but answers with errors", play: showFailedCheck },
   { title: "Reach the app in every cluster", play: showIngress },
   { title: "Move the replicas of a lost cluster", play: showFailover },
   { title: "Keep a typing mistake from deleting data", play: showMistypedLabel },

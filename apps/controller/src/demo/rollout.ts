@@ -12,7 +12,7 @@ import { imageOf, images, readCopies, shopInput, showCopies, soakSeconds, web } 
 const shortDeadlineSeconds = 8;
 
 /** Applies the input, and yields the reports on its rollout until that is complete or has failed. */
-async function* release(
+export async function* release(
   { federation: { host }, limits }: DemoFleet,
   input: ReturnType<typeof shopInput>,
 ): AsyncGenerator<AppReport> {
@@ -53,7 +53,7 @@ export async function showStagedRollout(demo: DemoFleet): Promise<void> {
 }
 
 /** A Deployment keeps a ReplicaSet for each image that it has had. */
-async function membersThatHad({ federation, limits }: DemoFleet, image: string): Promise<string[]> {
+export async function membersThatHad({ federation, limits }: DemoFleet, image: string): Promise<string[]> {
   const found = [];
   for (const name of members) {
     const replicaSets = (await federation.member(name)).resource(builtInTypes.replicaSets);
@@ -69,13 +69,18 @@ export async function showRollback(demo: DemoFleet): Promise<void> {
       `The policy gives the canary ${shortDeadlineSeconds} seconds to become healthy.`,
   );
   let last: AppReport | undefined;
-  for await (const report of release(demo, shopInput(images.bad, shortDeadlineSeconds))) last = report;
+  for await (const report of release(demo, shopInput(images.bad, { deadlineSeconds: shortDeadlineSeconds })))
+    last = report;
   assert.equal(last?.phase, "RolledBack");
   say(`The canary's new pod could not start, so fedkit put ${images.good} back:`);
   await showCopies(demo, images.good);
 
   assert.deepEqual(await membersThatHad(demo, images.bad), [canary]);
   say(`The members' ReplicaSets show that ${listOf(production)} never received the bad image.`);
+  await revert(demo);
+}
+
+export async function revert(demo: DemoFleet): Promise<void> {
   const reverted = await apply(demo.federation.host, {
     ...shopInput(images.good),
     signal: demo.limits.signal,

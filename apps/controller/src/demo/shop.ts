@@ -1,4 +1,4 @@
-import type { Policy } from "@fedkit/federation-core/api";
+import type { AppCheck, Policy } from "@fedkit/federation-core/api";
 import { builtInTypes, keyOf, parseYaml, valueAt, type KubeObject } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import manifests from "../../../../examples/tutorial/app.yaml";
@@ -10,16 +10,24 @@ import { show } from "./narration.js";
 export const web = { namespace: "shop", name: "web" };
 export const totalReplicas = 6;
 export const soakSeconds = 3;
-export const images = { first: "nginx:1.27", good: "nginx:1.28", bad: "registry.invalid/nginx:1.29" };
+export const images = {
+  first: "nginx:1.27",
+  good: "nginx:1.28",
+  bad: "registry.invalid/nginx:1.29",
+  faulty: "nginx:1.29",
+};
 
 /** The policy changes this one field in one member. */
 export const override = { member: "ap-south", field: "revisionHistoryLimit", value: 3 };
 
 /** The options with which `apply` ships the tutorial's manifests with this image. */
-export function shopInput(image: string, deadlineSeconds = 60) {
+export function shopInput(
+  image: string,
+  { deadlineSeconds = 60, checks }: { deadlineSeconds?: number; checks?: AppCheck[] } = {},
+) {
   const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: web.namespace } };
   const stages = [
-    { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } }, soak: `${soakSeconds}s` },
+    { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } }, soak: `${soakSeconds}s`, checks },
     { name: "production", clusterSelector: {}, maxConcurrency: 1, approval: true },
   ];
   const clusterOverrides = [{ path: `/spec/${override.field}`, value: override.value }];
