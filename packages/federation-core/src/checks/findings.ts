@@ -57,8 +57,9 @@ export function withFinding(
 
 /** Whether a plan could change by the newer measurement. If not, only status has use for it. */
 export function isDecisive(before: Measured | undefined, { probe, reading }: Measured, deadlineMs: number) {
-  if (before?.reading.result !== reading.result || reading.result === "Bad") return true;
+  if (before?.reading.result !== reading.result) return true;
   if (reading.result === "Unknown") return false;
+  if (reading.result === "Bad" && reading.badInARow >= (probe.check.failureLimit ?? 0)) return true;
   const wasOverdue = nextMeasurementAt(probe, before.reading) + deadlineMs <= reading.endedAtMs;
   return (
     wasOverdue || (before.reading.startedAtMs < probe.finalAtMs && probe.finalAtMs <= reading.startedAtMs)
