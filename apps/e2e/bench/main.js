@@ -5,6 +5,7 @@ import { imports } from "./imports.js";
 import { manifests } from "./manifests.js";
 import { plumbing } from "./plumbing.js";
 import { chartGroups } from "./scale/charts.js";
+import { thousandChecks } from "./scale/checks.js";
 import { stagedRollout } from "./scale/rollout.js";
 import { hundredMembers, tenfold } from "./scale/scale.js";
 
@@ -17,6 +18,7 @@ const scenarios = {
   scale: () => hundredMembers(rounds),
   rollout: () => stagedRollout(rounds),
   charts: () => chartGroups(rounds),
+  checks: () => thousandChecks(rounds),
   tenfold,
   members: () => againstFloor({ members: 10, rounds }),
   objects: manyObjects,
