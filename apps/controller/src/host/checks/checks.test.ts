@@ -58,12 +58,14 @@ describe("a rollout's checks", () => {
     expect(await app.after(40_000)).toBe("Complete: v2 v2 v2");
   });
 
-  it("name an endpoint that does not exist", async () => {
-    const app = await checkedApp(() => 0, {}, { prometheus: { endpoint: "other", query: "up" } });
+  it("are unknown once their endpoint is taken away", async () => {
+    const app = await checkedApp(() => 0);
     app.release("v2");
-    expect(await app.after(100_000)).toBe("Progressing: v2 v1 v1");
+    await app.after(10_000);
+    app.context.settings.set({ ...app.context.settings.current, endpoints: [] });
+    expect(await app.after(100_000)).toMatch(/: v2 v1 v1$/);
     expect(app.status().checks).toMatchObject([
-      { result: "Unknown", message: 'The KubeFedConfig has no endpoint "other"' },
+      { result: "Unknown", message: 'The KubeFedConfig has no endpoint "metrics"' },
     ]);
   });
 
