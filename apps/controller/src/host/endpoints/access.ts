@@ -37,6 +37,9 @@ export function accessTo(endpoint: Endpoint, data: Partial<Record<string, string
   if (token && !/^[ -~]+$/.test(token)) throw wrong("has a token with characters that no header can hold");
   const basic = login === ":" ? undefined : `Basic ${Buffer.from(login).toString("base64")}`;
 
+  if (signingKey?.startsWith("whsec_") && !/^whsec_[A-Za-z0-9+/]{2,}=*$/.test(signingKey))
+    throw wrong("has a signingKey that is not base64 after whsec_");
+
   const authorities = [endpoint.caBundle && decode(endpoint.caBundle), secretCa].filter(Boolean);
   if (authorities.some((pem) => !pem?.includes("-----BEGIN CERTIFICATE-----")))
     throw wrong("has a CA that is not a certificate in PEM");

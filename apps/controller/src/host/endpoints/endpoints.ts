@@ -49,7 +49,7 @@ export class Endpoints {
     if (!endpoint || (refusal && namespace !== administrator)) throw new EndpointError(refusal);
 
     const deadline = childController(signal);
-    const timer = setTimeout(() => deadline.abort("late"), timeoutMs);
+    const cancelTimer = this.#context.clock.startTimer(() => deadline.abort("late"), timeoutMs);
     const call = async () => {
       const line = await this.#lineTo(endpoint);
       const key = line.access.signingKey;
@@ -67,7 +67,7 @@ export class Endpoints {
         call().then(resolve, reject);
       });
     } finally {
-      clearTimeout(timer);
+      cancelTimer();
       deadline.signal.removeEventListener("abort", giveUp);
       deadline.abort("done");
     }

@@ -20,6 +20,7 @@ export interface Reply {
 }
 
 const longestReplyBytes = 2 ** 20;
+const longestDropMs = 500;
 /** For each namespace, so that one team's slow queries leave the endpoint to the others. */
 const callsAtOnce = 32;
 
@@ -79,8 +80,12 @@ export class Line {
     });
     const chunks: Buffer[] = [];
     let bytes = 0;
-    if (ignoresBody) await reply.body.dump({ limit: longestReplyBytes });
-    else
+    if (ignoresBody) {
+      // It is read only to keep the connection. The status stands even if the body never ends.
+      const timer = setTimeout(() => reply.body.destroy(), longestDropMs);
+      await reply.body.dump({ limit: longestReplyBytes });
+      clearTimeout(timer);
+    } else
       for await (const chunk of reply.body as AsyncIterable<Buffer>) {
         if ((bytes += chunk.length) > longestReplyBytes) throw this.#failure("sent a reply of over 1 MiB");
         chunks.push(chunk);
