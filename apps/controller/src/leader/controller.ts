@@ -145,7 +145,9 @@ export class Controller {
       );
     }
     this.metrics.deletionGuard.set(Number(next.deletionGuard !== undefined));
-    log.info({ settings: next }, "settings applied");
+    // An address may be a secret that was put in the wrong place.
+    const endpoints = next.endpoints?.map(({ name }) => name);
+    log.info({ settings: { ...next, endpoints } }, "settings applied");
     return true;
   }
 

@@ -83,7 +83,9 @@ export interface Holds {
 
 export function holdsOfObject({ target }: FederatedType, object: FederatedObject): Holds {
   const { metadata } = object;
-  const held = reportedHolds(object).map(({ cluster, hold: { id, cause } }) => ({
+  // This runs at each change of every object, and nearly none has a hold.
+  const isHeld = object.status?.clusters?.some(({ status }) => status === "RemovalHeld");
+  const held = (isHeld ? reportedHolds(object) : []).map(({ cluster, hold: { id, cause } }) => ({
     digest: digestOf(metadata.uid, id),
     cluster,
     cause,

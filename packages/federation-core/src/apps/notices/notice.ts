@@ -41,7 +41,7 @@ const harmless = (text: string) => text.replace(/[^\w .,:;'"()/-]/g, "?");
 /** One body for every receiver: the fields for programs, `text` and `blocks` for Slack, and a card for Teams. */
 export function bodyOf(notice: Notice, systemNamespace: string): string {
   const flag = systemNamespace === defaultSystemNamespace ? "" : ` --kubefed-namespace ${systemNamespace}`;
-  const [message, command] = [harmless(notice.message), harmless(notice.command + flag)];
+  const [message, command] = [harmless(notice.message), (notice.command + flag).replace(/[^\w ./-]/g, "_")];
   // `text` is read as markup, in which a name such as "example.com" would become a link.
   const text = `${message.replace(/[\w/:-]+(\.[\w/:-]+)+/g, "`$&`")}\n\`${command}\``;
   const run = (inline: object) => ({ type: "RichTextBlock", inlines: [{ type: "TextRun", ...inline }] });
