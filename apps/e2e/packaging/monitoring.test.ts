@@ -76,6 +76,7 @@ const cases = {
   FedkitReplicasUnplaced: ["fedkit_unplaced_replicas", {}, "0x800", "2x800"],
   FedkitRolloutStopped: ["fedkit_app_phase", { phase: "RolledBack" }, "1 stale", "1x800"],
   FedkitRemovalHeld: ["fedkit_held_removals", {}, "0x800", "1x800"],
+  FedkitNotificationsWaiting: ["fedkit_notifications_waiting", {}, "_x770 1x29", "1x800"],
   FedkitLeftSuspended: ["fedkit_suspended_copies", {}, "0x400 1x399", "1x800"],
   FedkitDeletionGuardTurnedOff: ["fedkit_deletion_guard_enabled", {}, "0x800", "1 0x799"],
 };

@@ -68,6 +68,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A removal from {{ $labels.cluster }} waits for a decision.
+      - alert: FedkitNotificationsWaiting
+        expr: max by (endpoint) (fedkit_notifications_waiting{job="fedkit"}) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: The endpoint {{ $labels.endpoint }} has not accepted its notifications for half an hour.
       - alert: FedkitLeftSuspended
         expr: max by (cluster) (fedkit_suspended_copies{job="fedkit"}) > 0
         for: 12h

@@ -47,6 +47,12 @@
   expr: sum(fedkit_held_removals{job="fedkit"})
 - title: Suspended copies
   expr: sum(fedkit_suspended_copies{job="fedkit"})
+- title: Notifications
+  expr: sum by (endpoint, result) (rate(fedkit_notifications_total{job="fedkit"}[5m]))
+  legend: "{{endpoint}} {{result}}"
+- title: Notifications that wait
+  expr: max by (endpoint) (fedkit_notifications_waiting{job="fedkit"})
+  legend: "{{endpoint}}"
 - title: Members
   expr: max(joined_cluster_total{job="fedkit"})
 - title: Deletion guard is on

@@ -74,7 +74,8 @@ rules:
     resources: [kubefedclusters]
     verbs: [create, update]
   {{- end }}
-  # It reads and renews the members' credentials, and keeps their proxies' passwords and the apps' revisions.
+  # It reads and renews the members' credentials, reads the endpoints', and keeps the proxies' passwords, the apps'
+  # revisions and the notifications.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, create, update, delete]
