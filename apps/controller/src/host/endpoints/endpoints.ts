@@ -103,7 +103,7 @@ export class Endpoints {
           timeoutMs: secretLifeMs / 2,
         });
       if (!secret) throw new EndpointError(`The Secret of the endpoint "${name}" does not exist`);
-      return accessTo(endpoint, (secret.data ?? {}) as Record<string, string>);
+      return accessTo(endpoint, secret.data ?? {});
     } catch (error) {
       if (error instanceof EndpointError) throw error;
       if (last && error instanceof KubeError) return last;

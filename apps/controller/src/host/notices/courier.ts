@@ -53,7 +53,10 @@ export class Courier {
   async #sendNext(owner: string) {
     const { tasks, context, store, endpoint } = this.#parts;
     const delivery = this.#oldestOf(owner);
-    if (!delivery) return this.#note(owner, undefined);
+    if (!delivery) {
+      this.#note(owner, undefined);
+      return;
+    }
     await store.flush();
     if (tasks.signal.aborted) return;
     const { problem, pauseMs = 0 } = await this.#send(delivery);
