@@ -20,6 +20,7 @@ export { fitStatus } from "./health/status-size.js";
 export { stuckPodsOf } from "./health/stuck-pods.js";
 export {
   causeInWorkload,
+  isLive,
   needsEvents,
   podOwnerOf,
   recallPodCause,

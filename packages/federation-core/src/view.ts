@@ -18,3 +18,4 @@ export { placesOf, usableClusters, withPlacement } from "./view/places.js";
 export { pendingIntent } from "./view/safe-intent.js";
 export { autoscalerFor, planFinalSchedule, planSchedule } from "./view/schedule.js";
 export { sourceNamesOf, withSourceOf } from "./view/secret-sources.js";
+export { checkPermitFor } from "./view/check-permit.js";

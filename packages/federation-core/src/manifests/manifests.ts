@@ -13,6 +13,7 @@ import { isFleetApp, withInputDigests } from "../apps/input.js";
 import { readStrategy } from "../apps/progress/strategy.js";
 import { allowsName } from "../render/copy-name.js";
 import { rulesFor } from "../render/kinds.js";
+import { checkJobsOf } from "./check-jobs.js";
 import { checkManifests } from "./check-manifests.js";
 import { checkVariables, hasNearVariable, withVariablesInText } from "./check-variables.js";
 import { federateObject } from "./federate.js";
@@ -244,7 +245,13 @@ export function convertManifests(
   const converted = inputs
     ? mergeInputs(inputs, { convert, isFederated, namespace, problems })
     : convert({ manifests });
-  const objects = collecting(problems, () => withApps(converted, wanted, options)) ?? converted;
+  const withItsApps = collecting(problems, () => withApps(converted, wanted, options));
+  for (const app of withItsApps?.filter(isFleetApp) ?? []) {
+    const findings = checkJobsOf(app as FleetApp);
+    problems.push(...findings.problems);
+    doubts.push(...findings.warnings);
+  }
+  const objects = withItsApps ?? converted;
   problems.push(...matcher.unusedRules());
   const needsHooks = options.policy?.rules.some(({ hooks, optional }) => hooks === "Members" && !optional);
   if (options.forHelm && needsHooks && !manifests.some(showsHooksArePassed)) {

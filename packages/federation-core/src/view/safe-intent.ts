@@ -10,7 +10,14 @@ import { lacksItsPolicy } from "../safety/helm-slip.js";
 import { guardFor } from "../safety/holds.js";
 import { divisionOf, isAutoscalerType, scaleTargetOf } from "../scheduling/autoscaler.js";
 import { budgetFor, budgetWarnings } from "./budgets.js";
-import { namespaceFor, objectAt, type EnabledType, type FleetView, type ObjectKey } from "./fleet-view.js";
+import {
+  namespaceFor,
+  objectAt,
+  type EnabledType,
+  type FleetView,
+  type NamespaceAbsence,
+  type ObjectKey,
+} from "./fleet-view.js";
 
 /** The view will soon know more, so nothing should be stored or reported on this. */
 export const pendingIntent = {
@@ -24,7 +31,7 @@ const blocked = (reason: string, message: string): Intent => ({
 });
 
 /** What the object's own placement asks for. */
-function intentIn(
+export function intentIn(
   { clusters, systemNamespace, settings: { scope, templateAnnotations, teams } }: FleetView,
   type: FederatedType,
   object: FederatedObject,
@@ -58,20 +65,32 @@ function awaitsDivision(
   return preference !== undefined && view.types.some(isGoverned);
 }
 
-export function safeIntentOf(view: FleetView, key: ObjectKey): Intent {
-  const [{ settings }, { type }] = [view, key];
-  const { scope, teams } = settings;
-  const [object, namespace, facts] = [objectAt(view, key), namespaceFor(view, key), view.facts(key)];
+/** Present if nothing may be written for the object in any member, whatever it asks. */
+export function writeBarrier(
+  settings: FleetView["settings"],
+  type: FederatedType,
+  object: FederatedObject,
+  namespace: FederatedObject | NamespaceAbsence | undefined,
+): Intent | undefined {
   if (!settings.propagation)
     return blocked("PropagationDisabled", "The feature gate PushReconciler is off, so no member is changed");
 
   // The KubeFedConfig may have been lost or restored, and the team's objects would then be written with admin rights.
   const isMarked = typeof namespace === "object" && annotationOf(namespace, "team");
-  if (isMarked && type.target.namespaced && !teamOf(object, teams))
+  if (isMarked && type.target.namespaced && !teamOf(object, settings.teams))
     return blocked(
       "TeamNotFound",
       "The namespace is marked as a team's, and the KubeFedConfig has no team for it",
     );
+  return undefined;
+}
+
+export function safeIntentOf(view: FleetView, key: ObjectKey): Intent {
+  const [{ settings }, { type }] = [view, key];
+  const { scope } = settings;
+  const [object, namespace, facts] = [objectAt(view, key), namespaceFor(view, key), view.facts(key)];
+  const barrier = writeBarrier(settings, type, object, namespace);
+  if (barrier) return barrier;
 
   const isGuarded = guardFor(object, settings) !== undefined;
   // A held FederatedNamespace stays terminating, and what is in it should be listed and approved along with it.
