@@ -30,6 +30,7 @@ export {
 export {
   annotations,
   appLabel,
+  checkLabel,
   configName,
   defaultSystemNamespace,
   finalizers,

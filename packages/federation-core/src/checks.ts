@@ -9,6 +9,15 @@ export {
   type CheckOf,
   type Finding,
 } from "./checks/findings.js";
+export {
+  checkJobFor,
+  findingOfJob,
+  isCheckJob,
+  preventsStart,
+  spentJobs,
+  stateOfJob,
+  type JobOrder,
+} from "./checks/job-runs.js";
 export { httpQuestion, prometheusQuestion, type Question } from "./checks/questions.js";
 export type { CheckRequest, CheckRun } from "./api/gates/check.js";
 export { finishedRun, targetsOf } from "./checks/check-run.js";

@@ -24,7 +24,12 @@ export function startSharedParts(
   const appObjects = new AppObjects(context.settings);
   const fates = new CopyFates();
   const view = cachedView({ context, members, appStore, appObjects, namespaces, scheduler });
-  const measurer = new Measurer({ tasks, context, members, kinds: checkKinds({ tasks, context, members }) });
+  const measurer = new Measurer({
+    tasks,
+    context,
+    members,
+    kinds: checkKinds({ tasks, context, members, view }),
+  });
   const notifier = new Notifier({ tasks, context, members, apps: appStore.watch });
   const apps = new Apps({ tasks, context, members, view, appStore, objects: appObjects, measurer, notifier });
   const remove = removerOf(tasks, context, members, fates);

@@ -23,6 +23,12 @@ export const setLabel = "fedkit.io/set";
 export const appLabel = "fedkit.io/app";
 
 /**
+ * fedkit sets this label on a Job that it runs in a member for a check. The value is a digest that stands for the app,
+ * the check and the cluster.
+ */
+export const checkLabel = "fedkit.io/check-of";
+
+/**
  * fedkit sets this label on a KubeFedCluster. It gives the member's minor version of Kubernetes, such as `v1.34`,
  * for use in cluster selectors.
  */

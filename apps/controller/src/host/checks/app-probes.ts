@@ -104,7 +104,7 @@ export class AppProbes {
     } = followed;
     const [{ signal }, startedAtMs] = [tasks, this.#now()];
     const { app } = followed.orders;
-    const finding = await this.#measurer.measure({ check, app, stage, cluster, series: id, signal });
+    const finding = await this.#measurer.measure({ check, app, stage, cluster, signal });
     if (signal.aborted) return;
     const { probe, orders } = followed;
     const before = this.#measured.get(id);

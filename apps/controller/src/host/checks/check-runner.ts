@@ -30,8 +30,10 @@ export class CheckRunner {
       // A few at a time, which leaves an endpoint's other connections to the rollouts.
       const found = await inParallel(targetsOf(app, clusters, request), async (target) => {
         signal.throwIfAborted();
-        const series = JSON.stringify([target.cluster, target.stage, target.check.name, "run", id]);
-        return { finding: await this.#measurer.measure({ app, series, signal, ...target }), ...target };
+        return {
+          finding: await this.#measurer.measure({ app, isTrial: true, signal, ...target }),
+          ...target,
+        };
       });
       latest.run = finishedRun(id, found);
       latest.tasks.stop();

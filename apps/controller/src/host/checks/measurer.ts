@@ -13,8 +13,8 @@ export interface Assignment<Check = AppCheck> {
   /** The stage that has the check. */
   stage: string;
   cluster: Cluster;
-  /** The same for each measurement of one probe. It differs for each request of `fedkit rollout check`. */
-  series: string;
+  /** Whether it is for `fedkit rollout check`. */
+  isTrial?: boolean;
   /** Aborts once nobody has use for the answer. */
   signal: AbortSignal;
 }

@@ -1,4 +1,5 @@
 import { controllerOf, explaining, firstOfEach, qualifiedName } from "@fedkit/federation-core/api";
+import { isCheckJob } from "@fedkit/federation-core/checks";
 import {
   ApiError,
   builtInTypes,
@@ -17,10 +18,10 @@ export function contentTypesOf({ resources }: Discovery): ApiResource[] {
   return firstOfEach(resources.filter(isContent), qualifiedName);
 }
 
-/** What Kubernetes itself puts in a namespace, or makes from another object. */
+/** What Kubernetes itself puts in a namespace, or makes from another object, and the Jobs of checks. */
 function isGenerated(object: Stored): boolean {
   const { kind, metadata } = object;
-  if (controllerOf(object)) return true;
+  if (controllerOf(object) ?? (kind === "Job" && isCheckJob(object))) return true;
   if (kind === "Secret") return valueAt(object, "type") === "kubernetes.io/service-account-token";
   if (kind === "ServiceAccount") return metadata.name === "default" && !object.imagePullSecrets;
   return kind === "ConfigMap" && metadata.name === "kube-root-ca.crt";

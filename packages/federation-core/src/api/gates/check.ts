@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { parseDuration } from "../duration.js";
-import { anyObject, dateTime, dnsLabel, durationText, int32, strict, withDistinctNames } from "../schema.js";
+import { dateTime, dnsLabel, durationText, int32, strict, withDistinctNames } from "../schema.js";
 import { leavesEndpoint } from "./endpoint.js";
+import { job } from "./job.js";
 
 const endpoint = dnsLabel.describe("This is the name of an endpoint in the KubeFedConfig.");
 
@@ -39,8 +40,6 @@ const http = strict({
     .optional()
     .describe("The answer's body must contain this text, which can use the cluster's variables."),
 });
-
-const job = strict({ spec: anyObject.describe("This is the spec of the Job.") });
 
 const check = strict({
   name: dnsLabel.describe("This is the check's name, which must be unique within the stage."),
