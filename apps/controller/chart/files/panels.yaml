@@ -47,6 +47,9 @@
   expr: sum(fedkit_held_removals{job="fedkit"})
 - title: Suspended copies
   expr: sum(fedkit_suspended_copies{job="fedkit"})
+- title: Measurements of checks
+  expr: sum by (kind, result) (rate(fedkit_check_measurements_total{job="fedkit"}[5m]))
+  legend: "{{kind}} {{result}}"
 - title: Notifications
   expr: sum by (endpoint, result) (rate(fedkit_notifications_total{job="fedkit"}[5m]))
   legend: "{{endpoint}} {{result}}"
