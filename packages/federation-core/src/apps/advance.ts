@@ -28,6 +28,8 @@ interface AdvanceInput extends GateInput {
   survey: AppSurvey;
   /** Whether the objects say something else than the latest revision, which then goes no further. */
   isReplaced: boolean;
+  /** Whether something else keeps the revision from going further. */
+  isHeld?: boolean | undefined;
   timers: readonly Timer[];
   /** By a steady clock. */
   nowMs: number;
@@ -189,7 +191,13 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     readings: input.measured.map(({ reading }) => reading),
     freezes: freezesOf(input.freezes),
     dateMs,
-    isHeld: isReplaced || survey.isStale || isUnchosen || added.length > 0 || annotationOf(app, "paused"),
+    isHeld:
+      input.isHeld === true ||
+      isReplaced ||
+      survey.isStale ||
+      isUnchosen ||
+      added.length > 0 ||
+      annotationOf(app, "paused"),
     isPaused: isSuspended(app) || obstacle !== undefined,
   });
   const { halt } = plan.rollout;

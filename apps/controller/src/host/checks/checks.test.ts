@@ -78,7 +78,7 @@ describe("a rollout's checks", () => {
     await app.after(40_000);
     expect(pending.map(({ signal }) => signal.aborted)).toEqual([true, false]);
     pending[0].resolve(0);
-    expect(await app.after(10_000)).toBe("Progressing: v3 v1 v1");
+    expect(await app.after(1000)).toBe("Progressing: v3 v1 v1");
     pending[1].resolve(0);
     expect(await app.after(10_000)).toBe("Complete: v3 v3 v3");
   });

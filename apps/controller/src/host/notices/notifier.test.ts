@@ -209,8 +209,10 @@ describe("an endpoint that the app may not use", () => {
       "Failed: v1 v1 v1",
       { reason: "EndpointRefused", message },
     ]);
+    app.join("d", {});
+    expect(await app.after(minute)).toBe("Failed: v1 v1 v1 v1");
     app.set({ endpoints: endpointsOf("chat", "metrics") });
-    expect(await app.after(minute)).toBe("Progressing: v2 v1 v1");
+    expect(await app.after(minute)).toBe("Progressing: v2 v1 v1 v1");
   });
 });
 

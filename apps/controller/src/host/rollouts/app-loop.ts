@@ -133,11 +133,9 @@ export class AppLoop {
     if (revised.fault) return this.#standStill(app, revised.fault, revised);
     const { record, unrevised, recheckInMs = Infinity } = await this.#withApprovals(app, revised);
     followRestored(objects, app, this.stored);
-    const refusal = endpointFault(app, record, context.settings.current);
     const startedAtMs = context.clock.now();
     const looked =
-      record &&
-      this.#look(app, record, { strategy, obstacle, isReplaced: (unrevised ?? refusal) !== undefined });
+      record && this.#look(app, record, { strategy, obstacle, isReplaced: unrevised !== undefined });
     const { report, placement, recheckInMs: chooseInMs = Infinity } = looked ?? {};
     this.lookMs = context.clock.now() - startedAtMs;
     this.lapsed.clear();
@@ -150,6 +148,7 @@ export class AppLoop {
     this.#standing = report && !fault ? standingOf(report, unrevised !== undefined) : undefined;
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
     const checkRun = this.#checkRunner.answer(app, fault ? undefined : report?.clusters);
+    const refusal = endpointFault(app, report?.record, context.settings.current);
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
       .report(app, { report, placement, unrevised, fault: fault ?? refusal, checkRun })
@@ -240,6 +239,7 @@ export class AppLoop {
       record,
       survey,
       isReplaced,
+      isHeld: endpointFault(app, record, context.settings.current) !== undefined,
       nowMs,
       timers: this.#timers,
       measured: this.#probes.take(),
