@@ -15,6 +15,7 @@ import {
   withDistinctNames,
   type ObjectOf,
 } from "../schema.js";
+import { action, heldSettings, review } from "../gates/audit.js";
 import { checkRun, checkStatus, checks } from "../gates/check.js";
 import { window } from "../gates/window.js";
 import { appPlacement, placementStatus } from "./app-placement.js";
@@ -49,6 +50,12 @@ const stage = strict({
     .optional()
     .describe(
       "If true, the stage does not start until someone runs `fedkit rollout approve`. The default is `false`.",
+    ),
+  independentApproval: z
+    .boolean()
+    .optional()
+    .describe(
+      "If true, the stage needs the approval of someone who is no author of the change, whatever `approval` says. An edit that weakens the app's stages then needs such an approval too. The default is `false`.",
     ),
   checks,
   windows: z
@@ -179,6 +186,10 @@ const stageStatus = z.object({
       "If the stage's windows or a freeze keep it from updating its clusters, the first update may start at this time.",
     ),
   approval: z.string().optional().describe("If the stage needs an approval, this is `Required` or `Given`."),
+  independentApproval: z
+    .boolean()
+    .optional()
+    .describe("This is true if that approval must come from someone who is no author of the change."),
   message: z.string().optional().describe("This explains the stage's state."),
 });
 
@@ -197,6 +208,12 @@ const revision = z.object({
     .boolean()
     .optional()
     .describe("This is true if the revision has passed every stage, so that an undo may return to it."),
+  actions: z
+    .array(action)
+    .optional()
+    .describe(
+      "These say who made the revision, and who did what while it was the latest. The oldest comes first.",
+    ),
 });
 
 const change = z.object({
@@ -248,6 +265,16 @@ const status = z.object({
     ),
   checkRun,
   placement: placementStatus.optional().describe("This shows which clusters the app has chosen, and why."),
+  review: review
+    .optional()
+    .describe(
+      "If a stage has `independentApproval`, this says who has made the changes that the revision has over the last good one.",
+    ),
+  heldSettings: heldSettings
+    .optional()
+    .describe(
+      "This is present while `spec.rollout` is not in force, because it weakens stages that ask for an independent approval.",
+    ),
   history: z
     .array(revision)
     .optional()

@@ -4,6 +4,7 @@ import type { AppRevision } from "../../api/resources/app.js";
 import type { PlacementGroups } from "../../api/resources/app-placement.js";
 import type { Grants } from "../../secrets/source-stages.js";
 import type { Choice } from "../choosing/choice.js";
+import type { Audit } from "./audit.js";
 import { withNextStep, withPin, type Layers } from "./layers.js";
 import type { ClusterValues } from "../revisions/content.js";
 import type { Entry } from "../revisions/content.js";
@@ -11,7 +12,7 @@ import type { PinnedPlacement } from "../revisions/placement.js";
 import type { Revisions } from "../revisions/revision.js";
 import type { Remains } from "../revisions/stand-ins.js";
 
-export interface HistoryItem extends AppRevision {
+export interface HistoryItem extends Omit<AppRevision, "actions"> {
   /** Of its objects' content. */
   digest: string;
   /** Of their placements and the groups. Absent in format 2. */
@@ -59,6 +60,8 @@ export interface RolloutRecord {
   input: readonly string[];
   /** The approvals that have been seen, as in the annotation, which a tool that replaces the app would drop. */
   approved?: readonly string[] | undefined;
+  /** Absent in what earlier releases have stored. */
+  audit?: Audit | undefined;
   /** What was wrong with the cluster where the rollout failed. */
   failure?: string | undefined;
   /** The stages in which the app has run. One of them that has no cluster has lost it. */

@@ -11,7 +11,7 @@ export const waiverOf = (stage: string) => `${stage}:untested`;
 export const overrideOf = ({ stage, of }: Override) => `${stage}:${of.toLowerCase()}`;
 
 /** The values of those requests that are meant for the present rollout. */
-function valuesIn(requests: readonly string[], record: RolloutRecord): string[] {
+export function valuesIn(requests: readonly string[], record: RolloutRecord): string[] {
   const id = rolloutIdOf(record);
   return requests.flatMap((request) => {
     const [rollout, value = ""] = request.split("/");
@@ -20,6 +20,8 @@ function valuesIn(requests: readonly string[], record: RolloutRecord): string[] 
 }
 
 export const approvedStages = (record: RolloutRecord) => valuesIn(record.approved ?? [], record);
+export const independentlyApproved = (record: RolloutRecord) =>
+  valuesIn(record.audit?.independent ?? [], record);
 
 /** Of these stages, what people have let each go on without. */
 export function exemptionsOf(record: RolloutRecord, stages: readonly string[]) {
