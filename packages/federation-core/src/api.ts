@@ -62,6 +62,7 @@ export {
   type AppStatus,
   type FleetApp,
 } from "./api/resources/app.js";
+export type { AppAction } from "./api/gates/audit.js";
 export type { AppCheck, CheckStatus } from "./api/gates/check.js";
 export { endpointRefusal, leavesEndpoint, type Endpoint } from "./api/gates/endpoint.js";
 export {

@@ -46,6 +46,25 @@ export {
   type Delivery,
   type Outbox,
 } from "./apps/notices/outbox.js";
+export {
+  needsReview,
+  reviewsOf,
+  signaturePolicy,
+  withSettingsApprovals,
+  type Reviews,
+} from "./apps/audit/approvals.js";
+export { withAuthors } from "./apps/audit/authors.js";
+export { partChanges, sealsOf } from "./apps/audit/changes.js";
+export {
+  signatureLifeMs,
+  withReceived,
+  withStatesNoted,
+  withTurnNoted,
+  withoutSignatures,
+} from "./apps/audit/log.js";
+export { linesWith, remarksSchema, signaturesOn } from "./apps/audit/signatures.js";
+export { isProtected, settingsSealOf, underTerms, weakeningsOf, withSettings } from "./apps/audit/terms.js";
+export type { Signature } from "./apps/record/audit.js";
 export { checkInput } from "./apps/input.js";
 export { isRestartFrom, type Layer, type Uninstall } from "./apps/record/layers.js";
 export { withNewValues, withPresentValues, withClusterValues } from "./apps/record/values.js";
@@ -68,7 +87,13 @@ export {
   type RolloutRecord,
 } from "./apps/record/record.js";
 export { untestedStages } from "./apps/progress/untested.js";
-export { requestedUndo, waiverOf, withApprovals, withRequestedRetry } from "./apps/record/requests.js";
+export {
+  requestedUndo,
+  overrideOf,
+  waiverOf,
+  withApprovals,
+  withRequestedRetry,
+} from "./apps/record/requests.js";
 export {
   differFromCopies,
   formerAppOf,

@@ -17,7 +17,7 @@ import { hookStateOf } from "./record/hook-state.js";
 import { describeEntry } from "./revisions/content.js";
 import { withStopped } from "./record/layers.js";
 import { clustersWithRelease, withTakeovers } from "./record/helm-release.js";
-import { approvedStages, exemptionsOf } from "./record/requests.js";
+import { approvedStages, exemptionsOf, independentlyApproved } from "./record/requests.js";
 import { changesBetween, changesOnReturn } from "./revisions/changes.js";
 import { hasOwnValuesFor, type Revisions } from "./revisions/revision.js";
 
@@ -186,6 +186,7 @@ export function advanceRollout(given: AdvanceInput): RolloutReport {
     nowMs,
     rollout: record.rollout,
     approved: approvedStages(record),
+    approvedIndependently: independentlyApproved(record),
     untested: [...untested.keys()],
     ...exemptionsOf(record, [...strategy.stages.map(({ name }) => name), lastStageName]),
     readings: input.measured.map(({ reading }) => reading),

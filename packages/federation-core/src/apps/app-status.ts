@@ -5,11 +5,12 @@ import { isSuspended } from "../api/metadata.js";
 import { longestMessage, type Problem } from "../api/problem.js";
 import type { AppCluster, AppStatus, FleetApp } from "../api/resources/app.js";
 import { withCondition } from "../api/resources/conditions.js";
+import { describeReview, heldSettingsWarnings, type Reviews } from "./audit/approvals.js";
+import { actionsAt } from "./audit/log.js";
 import type { ChoiceReport } from "./choosing/explain-choice.js";
 import { describeCheck, listedChecks } from "./gates/check-status.js";
 import type { AppSurvey } from "./progress/survey.js";
 import { rolloutIdOf, type RolloutRecord } from "./record/record.js";
-import { approvedStages } from "./record/requests.js";
 import type { EntryChange } from "./revisions/changes.js";
 import { stageStatuses, type StageFindings } from "./stage-status.js";
 
@@ -34,6 +35,7 @@ export interface AppFindings {
   report?: RolloutReport | undefined;
   /** Present if the app has a placement, and has chosen. */
   placement?: ChoiceReport | undefined;
+  reviews?: Reviews | undefined;
   /** Why the objects as they are have no revision yet. */
   unrevised?: Problem | undefined;
   /** What only a person can put right. */
@@ -95,7 +97,7 @@ function haltVerdict(report: RolloutReport): AppVerdict | undefined {
     : progressing("RollingBack", `${saying(`the fleet is going back to revision ${lastGood}`)}. ${awaited}`);
 }
 
-function waitVerdict(report: RolloutReport): AppVerdict | undefined {
+function waitVerdict(report: RolloutReport, { review }: Reviews = {}): AppVerdict | undefined {
   const { plan, obstacle, untested } = report;
   const { wait, phase, rollout } = plan;
   if (!wait) return undefined;
@@ -104,6 +106,12 @@ function waitVerdict(report: RolloutReport): AppVerdict | undefined {
   if (phase === "Failed")
     return stalled(phase, { reason: "CopyFailed", message: `${subject} has failed. ${causes}` });
   if (obstacle) return progressing(obstacle.reason, `${subject} waits. ${obstacle.message}`);
+  if (
+    wait.for === "Approval" &&
+    review &&
+    plan.stages.find(({ name }) => name === wait.stage)?.independentApproval
+  )
+    return progressing(review.reason ?? phase, `${subject} waits for ${describeReview(review)}`, phase);
   if (wait.for === "Approval") return progressing(phase, `${subject} waits for an approval`, phase);
   if (wait.for === "Test") {
     const message = `${subject} waits for a person, since the stage can't try it. ${untested.get(wait.stage ?? "") ?? ""}`;
@@ -181,7 +189,15 @@ function pauseVerdict(app: FleetApp, { plan, clusters, obstacle }: RolloutReport
 
 const unchosen = { reason: "Choosing", message: "Its clusters have not been chosen yet" };
 
-function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStatusInput): AppVerdict {
+function verdictOf({
+  app,
+  report,
+  placement,
+  reviews,
+  unrevised,
+  fault,
+  outage,
+}: AppStatusInput): AppVerdict {
   if (fault) return stalled("Failed", fault);
   if (outage) return progressing(outage.reason, outage.message);
   if (isSuspended(app))
@@ -194,15 +210,19 @@ function verdictOf({ app, report, placement, unrevised, fault, outage }: AppStat
   if (unrevised) return progressing(unrevised.reason, unrevised.message);
   if (!report) return progressing("NoObjects", "No federated object names it in the label fedkit.io/app");
   const verdict =
-    haltVerdict(report) ?? pauseVerdict(app, report) ?? waitVerdict(report) ?? restingVerdict(report);
+    haltVerdict(report) ??
+    pauseVerdict(app, report) ??
+    waitVerdict(report, reviews) ??
+    restingVerdict(report);
   const isChoosing = app.spec?.placement && !report.plan.rollout.halt;
   return withPlacement(verdict, placement ? placement.problem : isChoosing ? unchosen : undefined);
 }
 
-function rolloutStatus(report: RolloutReport, { app, placement }: AppStatusInput): AppStatus {
+function rolloutStatus(report: RolloutReport, { app, placement, reviews }: AppStatusInput): AppStatus {
   const { record, clusters, changes, leftovers = [] } = report;
-  const stages = stageStatuses(report, approvedStages(record));
+  const stages = stageStatuses(report, record);
   const warnings = [
+    ...heldSettingsWarnings(app, reviews),
     ...stages.flatMap(({ name, message }) => (message ? `Stage ${name}: ${message}` : [])),
     ...(placement?.warnings ?? []),
     ...leftovers.slice(0, mostChanges),
@@ -230,7 +250,9 @@ function rolloutStatus(report: RolloutReport, { app, placement }: AppStatusInput
       restartOf,
       result,
       wasGood,
+      actions: actionsAt(record, revision),
     })),
+    ...reviews,
     changes: listed.length > 0 ? listed : undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
   };

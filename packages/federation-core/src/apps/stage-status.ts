@@ -2,6 +2,8 @@ import { timestamp } from "@fedkit/kube-client/offline";
 import type { RolloutPlan, StagePlan } from "@fedkit/rollout-planner";
 import type { CheckStatus } from "../api/gates/check.js";
 import type { AppStage } from "../api/resources/app.js";
+import type { RolloutRecord } from "./record/record.js";
+import { approvedStages, independentlyApproved } from "./record/requests.js";
 
 export interface StageFindings {
   plan: RolloutPlan<number>;
@@ -44,10 +46,11 @@ function remarkOn({ name, clusters }: StagePlan, { plan, matched, unchanged, unt
     : undefined;
 }
 
-export function stageStatuses(findings: StageFindings, approved: readonly string[]): AppStage[] {
+export function stageStatuses(findings: StageFindings, record: RolloutRecord): AppStage[] {
   const { plan } = findings;
   return plan.stages.map((stage) => {
-    const { name, soakMs, approval } = stage;
+    const { name, soakMs, approval, independentApproval } = stage;
+    const approved = independentApproval ? independentlyApproved(record) : approvedStages(record);
     const untilMs = plan.wait?.stage === name && plan.wait.for === "Soak" ? plan.wait.untilMs : undefined;
     const openings = plan.gates.flatMap((gate) =>
       stage.clusters.includes(gate.cluster) ? (gate.untilMs ?? []) : [],
@@ -59,6 +62,7 @@ export function stageStatuses(findings: StageFindings, approved: readonly string
       soakEndsAt: untilMs === undefined ? undefined : timestamp(untilMs + 999),
       opensAt: openings.length > 0 ? timestamp(Math.min(...openings)) : undefined,
       approval: approval ? (approved.includes(name) ? "Given" : "Required") : undefined,
+      independentApproval,
       message: remarkOn(stage, findings),
     };
   });
