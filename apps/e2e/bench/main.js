@@ -32,7 +32,7 @@ const scenarios = {
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ["imports", "manifests", "floor", "apply", "scale", "rollout", "charts"];
+    : ["imports", "manifests", "floor", "apply", "scale", "rollout", "charts", "checks"];
 const unknown = names.find((name) => !Object.hasOwn(scenarios, name));
 if (unknown)
   throw new Error(`There is no scenario "${unknown}". Choose from: ${Object.keys(scenarios).join(", ")}`);

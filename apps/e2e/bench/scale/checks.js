@@ -5,6 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { defaultTypes } from "@fedkit/federation-client";
 import { configName } from "@fedkit/federation-core/api";
 import { poll } from "@fedkit/wait-utils";
+import { countWrites } from "../../testbed/counting.js";
 import { printTable, withSpread } from "../report.js";
 import { Rig, namespace } from "../rig.js";
 import { forEachIndex } from "../work.js";
@@ -15,7 +16,7 @@ const shapes = [
   { apps: 250, members: 2, checks: 2 },
   { apps: 1, members: 100, checks: 10 },
 ];
-/** Two intervals, so that it has two measurements of each check wherever it starts. */
+/** Two intervals, so that it has two measurements of each check. */
 const windowMs = 60_000;
 
 const queryOf = (index) =>
@@ -48,16 +49,17 @@ async function measure(rig, access, prometheus, shape, rounds) {
       intervalMs: 1000,
       timeoutMs: 600_000,
     });
+  const statusWrites = () => countWrites(rig.clients.host, ({ resource }) => resource === "fleetapps");
   async function watchWindows() {
     const windows = [];
     while (windows.length < rounds) {
-      const writes = await rig.hostWrites();
+      const writes = await statusWrites();
       const [cpu, queries, startedAt] = [rig.cpuSeconds, prometheus.queries, performance.now()];
       await setTimeout(windowMs);
       windows.push({
         percent: (100_000 * (rig.cpuSeconds - cpu)) / (performance.now() - startedAt),
         queries: prometheus.queries - queries,
-        writes: (await rig.hostWrites()) - writes,
+        writes: (await statusWrites()) - writes,
       });
     }
     return windows;
@@ -85,6 +87,8 @@ async function measure(rig, access, prometheus, shape, rounds) {
   );
   const isMeasured = ({ result }) => result === "Good";
   await allApps("good measurements", (status) => status.checks?.every(isMeasured));
+  // The checks come in waves, and a window should not start in one.
+  await setTimeout(windowMs / 4);
   return { resting, soaking: await watchWindows() };
 }
 
@@ -117,7 +121,7 @@ export async function thousandChecks(rounds) {
       row("Share of a core, while the checks run", each("soaking", "percent"), "%"),
       row("What the checks add", added, "%", "5%"),
       row("Queries in a minute", each("soaking", "queries"), ""),
-      row("Writes to the host in a minute", each("soaking", "writes"), ""),
+      row("Writes of status in a minute", each("soaking", "writes"), ""),
     ],
   );
 }
