@@ -7,6 +7,7 @@ import { Run } from "../testbed/binary.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
 import { comesToMatch } from "../testbed/observe.js";
 import { gated, openApp, password, web } from "../testbed/release.js";
+import { job, manifest } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({ config: calmHealth });
@@ -68,8 +69,10 @@ describe.concurrent("with the controller running", () => {
     expect(await app.rollout("resume")).toMatchObject(refusal(`fedkit resume app shop -n ${namespace}`));
   });
 
-  it("a restart passes the stages, and neither it nor the same input changes an object", async () => {
-    const app = await installed();
+  it("a restart passes the stages with no hook, and neither it nor the same input changes an object", async () => {
+    const metadata = { annotations: { "helm.sh/hook": "pre-upgrade" } };
+    const input = [...objects("web:1"), manifest("Job", "migrate", { ...job(), metadata }, "batch/v1")];
+    const app = await installed(input);
     const { namespace } = app;
     const stored = () => bed.federation.resource(defaultTypes.deployments).get({ namespace, name: "web" });
     const replicaSets = () =>
@@ -88,10 +91,12 @@ describe.concurrent("with the controller running", () => {
     expect(result).toMatchObject({ revision: 2, workloads: [{ kind: "Deployment", name: "web" }] });
     await app.reaches("AwaitingApproval", 2);
     expect(await replicaSets()).toEqual([2, 1]);
+    const { stdout } = await bed.fedkit("plan", ...(await app.input(input)));
+    expect([stdout.includes("restarted-for"), stdout.includes("migrate")]).toEqual([true, false]);
 
     await approveRollout(bed.host, app.query);
-    await (await app.store(objects("web:1"))).waitUntilReady();
-    expect(await bed.fedkit("plan", ...(await app.input(objects("web:1"))))).toMatchObject({
+    await (await app.store(input)).waitUntilReady();
+    expect(await bed.fedkit("plan", ...(await app.input(input)))).toMatchObject({
       code: 0,
       stdout: expect.stringContaining("this is revision 2 already"),
     });

@@ -247,7 +247,7 @@ export function convertManifests(
     : convert({ manifests });
   const withItsApps = collecting(problems, () => withApps(converted, wanted, options));
   for (const app of withItsApps?.filter(isFleetApp) ?? []) {
-    const findings = checkJobsOf(app as FleetApp);
+    const findings = checkJobsOf(app);
     problems.push(...findings.problems);
     doubts.push(...findings.warnings);
   }

@@ -52,7 +52,7 @@ export function suspendCommands(program: Command, signal: AbortSignal): void {
       "Don't ask for confirmation, even if the controller will undo a change that was made by hand.",
     )
     .action(async (first: string, second: string | undefined, flags: HostFlags) => {
-      const hint = ` To end the pause of an app's rollouts, run "fedkit rollout resume ${first}".`;
+      const hint = ` To end the pause of an app's rollouts, run "fedkit rollout resume APP".`;
       const { host, options, reporter } = await open(first, second, flags, signal, hint);
       const review = (clusters: ClusterPlan[]) => {
         print(clusters.length > 0 ? `${formatClusterPlans(clusters)}\n` : "No copy will change.");
