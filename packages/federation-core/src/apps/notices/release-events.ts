@@ -41,12 +41,13 @@ function eventInStatus(app: string, status: AppStatus, record: RolloutRecord | u
   const stage = stages.find(({ state }) => state === "AwaitingApproval" || state === "Untested")?.name ?? "";
   const wait = { name: `${phase} ${reason} ${stage}`, phase, revision, stage, reason } as const;
   // To go on without a test is not the first thing to try, so it is not the command.
-  const untested = (why: string, verb: string) => ({
+  const blocked = (why: string, verb: string) => ({
     message: `${subject} waits for a person in stage ${stage}, since ${why}.`,
     command: rolloutCommand(verb, app),
   });
-  if (reason === "StageUntested") return [{ ...wait, ...untested("the stage can't try it", "status") }];
-  if (reason === "CheckUnknown") return [{ ...wait, ...untested("a check has no result", "check") }];
+  if (reason === "StageUntested") return [{ ...wait, ...blocked("the stage can't try it", "status") }];
+  if (reason === "CheckUnknown") return [{ ...wait, ...blocked("a check has no result", "check") }];
+  if (reason !== phase) return [{ ...wait, ...blocked(`no approval can count yet (${reason})`, "status") }];
   const command = `${rolloutCommand("approve", app)} --revision ${revision ?? 0}`;
   return [{ ...wait, message: `${subject} waits for an approval of stage ${stage}.`, command }];
 }
