@@ -20,4 +20,5 @@ export { isForbidden, isRefusal, unlessForbidden } from "./client/requests/forbi
 export { FreshReads } from "./client/requests/fresh-reads.js";
 export { RolloutStore, type StoredRecord } from "./client/rollout-store.js";
 export { inParallel } from "./client/requests/in-parallel.js";
+export { checksSignatures } from "./client/signature-probe.js";
 export { readSource, specWithValues, type Reading } from "./client/secret-sources.js";

@@ -1,11 +1,14 @@
-import { builtInTypes, isServed, type KubeObject } from "@fedkit/kube-client";
+import { builtInTypes, isServed, type KubeObject, type ObjectMeta } from "@fedkit/kube-client";
 import type { AdminClient } from "./admin-client.js";
 
-/** A policy that forbids the requests which `rule` matches, unless the CEL `expression` holds. */
+type Validation = Record<"expression" | "message", string>;
+
+/** A policy that forbids the requests which `rule` matches, unless each CEL `expression` holds. */
 export function forbiddingPolicy(
   name: string,
   rule: Record<"apiGroups" | "resources" | "operations", string[]>,
-  validation: Record<"expression" | "message", string>,
+  validations: Validation | Validation[],
+  more: Partial<Record<"matchConditions" | "variables", Record<"name" | "expression", string>[]>> = {},
 ): KubeObject {
   return {
     metadata: { name },
@@ -17,7 +20,8 @@ export function forbiddingPolicy(
         objectSelector: {},
         resourceRules: [{ ...rule, apiVersions: ["*"], scope: "*" }],
       },
-      validations: [{ ...validation, reason: "Forbidden" }],
+      validations: [validations].flat().map((each) => ({ ...each, reason: "Forbidden" })),
+      ...more,
     },
   };
 }
@@ -27,6 +31,8 @@ export async function ensureAdmissionPolicy(
   { host, changes, signal }: AdminClient,
   /** Given the stored policy, if there is one. */
   policyFor: (stored?: KubeObject) => KubeObject,
+  /** The binding's owners. With them, a binding that has been edited is put right too. */
+  findOwners?: () => Promise<ObjectMeta["ownerReferences"]>,
 ): Promise<boolean> {
   const { admissionPolicies, admissionPolicyBindings } = builtInTypes;
   if (!(await isServed(host, admissionPolicies, { signal }))) return false;
@@ -35,9 +41,13 @@ export async function ensureAdmissionPolicy(
     ...stored,
     spec: policyFor(stored).spec,
   }));
-  await changes.ensure(host.resource(admissionPolicyBindings), {
-    metadata: policy.metadata,
-    spec: { policyName: policy.metadata.name, validationActions: ["Deny"] },
-  });
+  const ownerReferences = await findOwners?.();
+  const spec = { policyName: policy.metadata.name, validationActions: ["Deny"] };
+  await changes.ensure<KubeObject>(
+    host.resource(admissionPolicyBindings),
+    { metadata: { ...policy.metadata, ownerReferences }, spec },
+    (stored) =>
+      ownerReferences ? { ...stored, metadata: { ...stored.metadata, ownerReferences }, spec } : stored,
+  );
   return true;
 }

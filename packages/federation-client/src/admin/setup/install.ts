@@ -33,6 +33,7 @@ import { scopeOf, surveyHost, type HostSurvey } from "../host/host-survey.js";
 import { ensureApprovalPolicy } from "../safety/approval-policy.js";
 import { ensureHeartbeatRole } from "./heartbeat-role.js";
 import { replacementConfig } from "./lost-config.js";
+import { ensureSignaturePolicy } from "./signature-policy.js";
 import { findTakeoverBlockers } from "./takeover-blockers.js";
 import { ensureTeamRoles } from "./team-roles.js";
 import { upgradeCrd } from "./upgrade-crd.js";
@@ -89,6 +90,7 @@ export async function install(host: Connectable, options: InstallOptions = {}): 
   await ensureHeartbeatRole(federation);
   const groups = federated.map(({ group }) => group);
   await ensureApprovalPolicy(federation, groups);
+  await ensureSignaturePolicy(federation, scope);
   const wasGuarded = known?.spec.deletionGuard?.enabled ?? true;
   const { deletionGuard = wasGuarded } = options;
 

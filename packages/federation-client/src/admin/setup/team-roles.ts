@@ -15,10 +15,10 @@ const roles = ["view", "edit", "admin"] as const;
 type Role = (typeof roles)[number];
 
 /**
- * fedkit sets this label on the ClusterRoles `fedkit-view`, `fedkit-edit` and `fedkit-admin`. fedkit updates a
- * ClusterRole with one of those names only if the role has this label.
+ * fedkit sets this label on the ClusterRoles `fedkit-view`, `fedkit-edit`, `fedkit-admin` and `fedkit-approve`. fedkit
+ * updates a ClusterRole with one of those names only if the role has this label.
  */
-const label = "fedkit.io/team-role";
+export const roleLabel = "fedkit.io/team-role";
 const reading = ["get", "list", "watch"];
 const editing = ["update", "patch"];
 const writing = ["create", ...editing, "delete"];
@@ -72,13 +72,13 @@ export async function ensureTeamRoles(
   const resource = host.resource(builtInTypes.clusterRoles);
   try {
     for (const role of roles) {
-      const metadata = { name: `fedkit-${role}`, labels: { [label]: role } };
+      const metadata = { name: `fedkit-${role}`, labels: { [roleLabel]: role } };
       const wanted = [
         ...rulesFor(role, [...fixedTypes, ...federated]),
         ...(storesValues && role !== "view" ? valuesRules : []),
       ];
       const merge = (stored: KubeObject) => {
-        if (stored.metadata.labels?.[label]) return withRules(stored, wanted);
+        if (stored.metadata.labels?.[roleLabel]) return withRules(stored, wanted);
         if (!onlyExisting)
           changes.warnings.push(`The ClusterRole ${metadata.name} is not fedkit's, so it stays as it is.`);
         return stored;
