@@ -10,9 +10,13 @@ import {
 import { outputOption } from "../flags/output-flag.js";
 import { timeoutOption } from "../flags/time-limit.js";
 
-export async function openApp(name: string, flags: HostFlags, signal: AbortSignal) {
+export async function openApp(name: string, flags: HostFlags & { message?: string }, signal: AbortSignal) {
   const { host, options, namespace, reporter } = await openHost(flags, signal);
-  return { host, reporter, query: { ...options, name, namespace, timeoutMs: flags.timeout } };
+  return {
+    host,
+    reporter,
+    query: { ...options, name, namespace, timeoutMs: flags.timeout, message: flags.message },
+  };
 }
 
 export function reportCommand(rollout: Command, name: string): Command {
@@ -22,7 +26,9 @@ export function reportCommand(rollout: Command, name: string): Command {
 }
 
 export function requestCommand(rollout: Command, name: string): Command {
-  return namespacedCommand(rollout, `${name} <app>`).addOption(
-    timeoutOption("Wait this long for the controller to confirm the request. The default is 30s."),
-  );
+  return namespacedCommand(rollout, `${name} <app>`)
+    .option("--message <text>", "Show this text beside your name in the app's history.")
+    .addOption(
+      timeoutOption("Wait this long for the controller to confirm the request. The default is 30s."),
+    );
 }

@@ -11,6 +11,8 @@ import { timeoutOption } from "../flags/time-limit.js";
 
 interface Flags extends ProposalFlags, ReviewFlags {
   wait?: boolean;
+  message?: string;
+  commit?: string;
 }
 
 export function applyCommand(program: Command, signal: AbortSignal): void {
@@ -31,10 +33,14 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
       "--force",
       "Store the objects on the host even if a member would refuse some of them, or a copy would wait for --adopt. The exit code is still 2.",
     )
+    .option("--message <text>", "Show this text beside your name in the history of each app that changes.")
+    .option("--commit <id>", "Show this source commit in the history of each app that changes.")
     .action(async (flags: Flags) => {
       const { host, options, reporter } = await openProposal(flags, signal);
       const result = await apply(host, {
         ...options,
+        message: flags.message,
+        commit: flags.commit,
         review: (review) => decide(review, flags, signal),
         onChange: (change) => reporter.change(change),
       });

@@ -4,6 +4,7 @@ import { AdminClient } from "../host/admin-client.js";
 import type { AdminResult, Change } from "../host/changes.js";
 import { isOfType, type Edit } from "../host/edit.js";
 import type { WaitingOptions } from "../host/follow-report.js";
+import { checkRemarks, type Remarks } from "../host/signing.js";
 import { inputShape } from "../inputs/input.js";
 import { sweepValues } from "../host/stored-values.js";
 import { closureWarnings } from "../preview/closure-warnings.js";
@@ -14,7 +15,7 @@ import { previewMembers, previewRollouts, suspensionWarnings, type ClusterPlan }
 import { storeApprovals } from "../safety/approvals.js";
 import { waitForRecordedRemovals } from "../safety/hold-records.js";
 import { enable } from "../setup/enable.js";
-import { deferringRevisions } from "./app-writes.js";
+import { deferringRevisions, heldSettingsWarnings } from "./app-writes.js";
 import { concernsAbout } from "./concerns.js";
 import { reviewDeletions } from "./deletions.js";
 import { prepareProposal, type Proposal, type RolloutOptions } from "./edits/proposal.js";
@@ -28,7 +29,7 @@ import { passReview, type Refusal, type Review, type ReviewOptions } from "./rev
 import { agreementsFor, changesIn, takeoversIn, withAgreements } from "./takeovers.js";
 import { waitForEdits } from "./wait.js";
 
-export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOptions {}
+export interface ApplyOptions extends RolloutOptions, ReviewOptions, WritingOptions, Remarks {}
 
 export interface ApplyResult extends AdminResult {
   /** What was stored although a member refuses it, which only `review` can allow. */
@@ -126,10 +127,11 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     "prune?": "boolean",
     "adopt?": "boolean",
   });
+  const remarks = checkRemarks(options);
   const proposal = await prepareProposal(federation, options);
   const preparations = await checkWithHost(proposal);
   const future = await forecast(proposal);
-  future.warnings.push(...checkCoverage(future), ...idleSelectors(future));
+  future.warnings.push(...checkCoverage(future), ...idleSelectors(future), ...heldSettingsWarnings(future));
   const removals = await reviewDeletions(future);
   const members = await previewMembers(future, { changedOnly: true });
   const review = reviewOf(future, removals, members);
@@ -142,7 +144,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
     ? withAgreements(proposal.edits, agreementsFor(future, members.clusters))
     : proposal.edits;
   const written: Written = new Map();
-  await deferringRevisions(future, async () => {
+  const unsigned = await deferringRevisions(future, remarks, async () => {
     for (const phase of [-2, -1, 0, 1, 2, 3, 4, 5]) {
       const batch = edits.filter((edit) => phaseOf(edit) === phase);
       changes.push(...(await writeEdits(federation, batch, options, written)));
@@ -152,7 +154,7 @@ export async function apply(host: Connectable, options: ApplyOptions): Promise<A
   if (!options.dryRun) await sweepValues(federation, edits);
   return {
     changes,
-    warnings: [...review.warnings, ...review.concerns.map(({ message }) => message)],
+    warnings: [...review.warnings, ...review.concerns.map(({ message }) => message), ...unsigned],
     refusals: review.refusals,
     takeovers: review.takeovers,
     newCopies: changesIn(members.clusters).flatMap(({ action, cluster, kind, namespace, name }) =>

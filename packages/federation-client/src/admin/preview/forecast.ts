@@ -14,6 +14,8 @@ import { guessedView } from "./hidden-placement.js";
 export interface Forecast extends EditedHost {
   /** The fleet after the edits. */
   view: FleetView;
+  /** The same without them. */
+  storedView: FleetView;
   /** Whether the user may not read the clusters. They are then those that the objects name, and selectors are guessed. */
   isHidden: boolean;
   /** The types of which the edits may move objects that the user can't list. */
@@ -62,6 +64,7 @@ export async function forecast<Edited extends EditedHost>(edited: Edited): Promi
   return {
     ...edited,
     view,
+    storedView: before,
     isHidden,
     unseen: unlisted.flatMap(({ type, hidden }) =>
       impact.isFleetWide || (impact.namespaces.size > 0 && hidden === "all") ? type : [],

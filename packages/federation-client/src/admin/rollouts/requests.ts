@@ -1,23 +1,25 @@
 // Each command only sets an annotation that names the present rollout, so one that comes late does nothing.
 import {
   annotationOf,
+  annotationPatch,
   explaining,
+  fleetApps,
   isSuspended,
-  withAnnotations,
   type AnnotationValues,
   type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
-import { haveSameOrigin, waiverOf } from "@fedkit/federation-core/apps";
-import { InputError, type Connectable } from "@fedkit/kube-client";
+import { haveSameOrigin, waiverOf, type Signature } from "@fedkit/federation-core/apps";
+import { InputError, isJsonObject, jsonEqual, type Connectable } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { openApp, readApp, type AppQuery } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
+import { annotateApp, signerOf, unsigned, type Remarks } from "../host/signing.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
 import { readChanges, type RevisionChange } from "./revision-diff.js";
 
-export interface RequestOptions extends AppQuery {
+export interface RequestOptions extends AppQuery, Pick<Remarks, "message"> {
   /** How long the controller may take to confirm. Default 30 seconds. */
   timeoutMs?: number | undefined;
 }
@@ -27,7 +29,7 @@ export interface RequestResult extends AdminResult {
   revision: number;
 }
 
-async function openRollout(host: Connectable, options: AppQuery) {
+export async function openRollout(host: Connectable, options: AppQuery) {
   const { federation, app, subject } = await openApp(host, options);
   const report = reportOnApp(app);
   // An app that has lost its record has no revision, and can be retried all the same.
@@ -40,24 +42,99 @@ async function openRollout(host: Connectable, options: AppQuery) {
 const isBeingEdited = ({ reason = "" }: AppReport) =>
   ["AwaitingRevision", "Applying", "InputIncomplete", "BaselineUnknown"].includes(reason);
 
+/** A request is for the content that its sender has seen. `done` says what the command would have done. */
+export function checkUnedited(
+  { subject, report }: Awaited<ReturnType<typeof openRollout>>,
+  reviewed: number | undefined,
+  done: string,
+): void {
+  const { revision, message } = report;
+  if (reviewed !== undefined && reviewed !== revision)
+    throw new InputError(`${subject} is at revision ${revision}, not ${reviewed}. Nothing was ${done}.`);
+  if (isBeingEdited(report))
+    throw new InputError(
+      `${subject} has been edited since revision ${revision}. Nothing was ${done}. ${message ?? ""}. Try again once "fedkit rollout status" shows the new revision.`,
+    );
+}
+
 interface Request {
   annotationsFor: (app: FleetApp) => AnnotationValues;
-  isHeeded: (now: AppReport) => boolean;
+  /** What the user's name is put to. Default: the first annotation's value, if that changes. */
+  signs?: Pick<Signature, "request" | "values">;
+  /** Present if the request counts only from someone who is none of these authors. */
+  review?: AppReport["review"];
+  /** Throws if the controller has refused the request. */
+  isHeeded: (now: AppReport, user: string | undefined) => boolean;
   /** Whether it still counts once another rollout has begun. */
   outlastsRollout?: boolean;
 }
 
-/** Sets the annotation, and waits until the controller has taken it up. */
+const actionsIn = ({ history = [] }: AppReport) => history.flatMap(({ actions = [] }) => actions);
+
+/** A request whose every value the controller answers with an action in the history. */
+export function signing(before: AppReport, request: string, values: readonly string[]): Request {
+  function isHeeded(now: AppReport, user: string | undefined): boolean {
+    const answers = values.map((value) => {
+      const own = (report: AppReport) =>
+        actionsIn(report).filter((each) => each.request === value && each.user === user);
+      const [earlier, all] = [own(before), own(now)];
+      return all.length > earlier.length || !jsonEqual(all.at(-1), earlier.at(-1)) ? all.at(-1) : undefined;
+    });
+    const { refusal } = answers.find((each) => each?.refusal) ?? {};
+    const rest = answers.some((each) => each && !each.refusal)
+      ? "Only the rest of the request counts"
+      : "The request does not count";
+    if (refusal) throw new InputError(`${refusal}. ${rest}.`);
+    return answers.every(Boolean);
+  }
+  return { annotationsFor: () => ({}), signs: { request, values }, isHeeded };
+}
+
+/** The request that adds these approvals, waivers or overrides to the present rollout's. */
+export function approving(report: AppReport & { rollout: string }, values: readonly string[]): Request {
+  const own = values.map((value) => `${report.rollout}/${value}`);
+  return {
+    ...signing(report, "approved", own),
+    annotationsFor(app) {
+      const earlier = annotationOf(app, "approved").filter((each) => each.startsWith(`${report.rollout}/`));
+      return { approved: [...new Set([...earlier, ...own])] };
+    },
+  };
+}
+
+/** A request that is an object asks a question, and is no part of the history. */
+function subjectOf(annotations: AnnotationValues): Request["signs"] {
+  const [request = "", value] = Object.entries<unknown>(annotations)[0] ?? [];
+  return isJsonObject(value) ? undefined : { request, values: [value].flat().map(String) };
+}
+
+/** Whether the policy is in force is left to the controller, which asks the host afresh. */
+function checkIndependence({ authors, reason, message }: NonNullable<Request["review"]>, user = "") {
+  if (authors.includes(user))
+    throw new InputError(`You (${user}) are an author of the change, so someone else has to approve it.`);
+  if (reason === "AuthorUnknown") throw new InputError(`${message ?? ""}. Nothing was approved.`);
+}
+
+/** Sets the annotation with the user's name, and waits until the controller has taken it up. */
 export async function sendRequest(
   { federation, app, subject }: Awaited<ReturnType<typeof openApp>>,
-  { annotationsFor, isHeeded, outlastsRollout }: Request,
+  { annotationsFor, signs, review, outlastsRollout, ...request }: Request,
   options: RequestOptions,
 ): Promise<AdminResult> {
   const { dryRun, timeoutMs = 30_000, signal } = options;
   const { changes } = federation;
-  await changes.edit(federation.apps, app.metadata, (latest) =>
-    withAnnotations(latest, annotationsFor(latest)),
-  );
+  const signer = await signerOf(federation, { message: options.message });
+  if (review) checkIndependence(review, signer?.user);
+  const { isChanged, isSigned } = await annotateApp(federation, app.metadata, (latest) => {
+    const values = annotationsFor(latest);
+    const isNew = Object.keys(annotationPatch(values, latest)).length > 0;
+    const signed = signs ?? (isNew ? subjectOf(values) : undefined);
+    return { values, signature: signer && signed && { ...signed, ...signer } };
+  });
+  const { name, namespace } = app.metadata;
+  changes.changes.push({ action: isChanged ? "updated" : "unchanged", type: fleetApps, name, namespace });
+  if (isChanged && !signer) changes.warnings.push(unsigned(app.metadata));
+  const isHeeded = (now: AppReport) => request.isHeeded(now, isSigned ? signer?.user : undefined);
   if (isSuspended(app))
     changes.warnings.push(`${subject} is suspended, so no copy changes until "fedkit resume".`);
   if (dryRun) return changes.result;
@@ -83,7 +160,11 @@ export async function sendRequest(
  * The stage that `name` means, or else the one whose turn it is. That need not be "AwaitingApproval": a restart of the
  * controller or a lapse in a stage that has passed holds it up as well.
  */
-function stageToApprove(subject: string, { stages = [], phase = "" }: AppReport, name?: string): AppStage {
+function stageToApprove(
+  subject: string,
+  { stages = [], phase = "", heldSettings }: AppReport,
+  name?: string,
+): AppStage {
   const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
   const ahead = isOver ? [] : stages.filter(({ state }) => state !== "Passed" && state !== "Skipped");
   const untested = ahead.find(({ state }) => state === "Untested");
@@ -99,7 +180,7 @@ function stageToApprove(subject: string, { stages = [], phase = "" }: AppReport,
   if (stage) return stage;
   const names = open.map((each) => each.name).join(" or ");
   throw new InputError(
-    `${subject} is ${phase}, and ${name ? `stage "${name}" needs no` : "no stage waits for an"} approval.${names && ` To approve ahead of time, pass --stage ${names}.`}`,
+    `${subject} is ${phase}, and ${name ? `stage "${name}" needs no` : "no stage waits for an"} approval.${names && ` To approve ahead of time, pass --stage ${names}.`}${heldSettings ? ` To approve its held settings, pass --settings ${heldSettings.id}.` : ""}`,
   );
 }
 
@@ -113,33 +194,20 @@ export async function approveRollout(
 ): Promise<RequestResult & { stage: string }> {
   const opened = await openRollout(host, options);
   const { subject, report } = opened;
-  const { rollout, revision, message } = report;
-  if (options.revision !== undefined && options.revision !== revision)
-    throw new InputError(
-      `${subject} is at revision ${revision}, not ${options.revision}. Nothing was approved.`,
-    );
-  if (isBeingEdited(report))
-    throw new InputError(
-      `${subject} has been edited since revision ${revision}. Nothing was approved. ${message ?? ""}. Approve the new revision once "fedkit rollout status" shows it.`,
-    );
-  const { name: stage, state } = stageToApprove(subject, report, options.stage);
+  const { revision, message } = report;
+  checkUnedited(opened, options.revision, "approved");
+  const { name: stage, state, independentApproval } = stageToApprove(subject, report, options.stage);
   const isWaiver = state === "Untested";
-  const isOpen = (now: AppStage | undefined) =>
-    isWaiver ? now?.state === state : now?.approval === "Required";
-  const result = await sendRequest(
-    opened,
-    {
-      annotationsFor(app) {
-        const earlier = annotationOf(app, "approved").filter((each) => each.startsWith(`${rollout}/`));
-        return { approved: [...new Set([...earlier, `${rollout}/${isWaiver ? waiverOf(stage) : stage}`])] };
-      },
-      isHeeded: (now) =>
-        now.rollout === rollout &&
-        !isBeingEdited(now) &&
-        !isOpen(now.stages?.find(({ name }) => name === stage)),
-    },
-    options,
-  );
+  const request = approving(report, [isWaiver ? waiverOf(stage) : stage]);
+  const review = isWaiver || independentApproval ? report.review : undefined;
+  // Status has no actions until "fedkit install" has upgraded the CRD.
+  const hasOpened = ({ rollout, stages }: AppReport) =>
+    rollout === report.rollout &&
+    stages?.some((now) => now.name === stage && (isWaiver ? now.state !== state : now.approval === "Given"));
+  const isHeeded: Request["isHeeded"] = (now, user) =>
+    request.isHeeded(now, user) ||
+    (!isBeingEdited(now) && actionsIn(now).length === 0 && hasOpened(now) === true);
+  const result = await sendRequest(opened, { ...request, isHeeded, review }, options);
   if (!options.stage && state !== "AwaitingApproval")
     result.warnings.push(`Stage ${stage} can't start yet. ${message ?? ""}`);
   return { ...result, revision, stage };

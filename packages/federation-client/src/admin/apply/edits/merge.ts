@@ -28,6 +28,7 @@ const notTheAuthors: string[] = [
   annotations.runs,
   annotations.madeBy,
   annotations.applying,
+  annotations.signatures,
   "kubectl.kubernetes.io/last-applied-configuration",
 ];
 
