@@ -47,6 +47,7 @@ export type { AppReport } from "./admin/reports/app-report.js";
 export type { ClusterReport, ObjectReport, PlacementReport } from "./admin/reports/object-report.js";
 export { tryChecks, type CheckReport, type TryChecksOptions } from "./admin/rollouts/check-run.js";
 export { listRollouts, type RolloutList, type RolloutListQuery } from "./admin/rollouts/list.js";
+export { overrideRollout, type OverrideOptions } from "./admin/rollouts/override.js";
 export { pauseRollout, resumeRollout } from "./admin/rollouts/pause.js";
 export { rebalance, type RebalanceResult } from "./admin/rollouts/rebalance.js";
 export {
@@ -59,6 +60,7 @@ export {
 export { restartRollout, type RestartResult } from "./admin/rollouts/restart.js";
 export { diffRevisions, type RevisionChange } from "./admin/rollouts/revision-diff.js";
 export { rolloutStatus, watchRollout } from "./admin/rollouts/rollout-status.js";
+export { approveSettings, signRollout, type SignResult } from "./admin/rollouts/signatures.js";
 export { heldRemovals, type HeldRemoval, type RemovalQuery } from "./admin/safety/held-removals.js";
 export { orphaning, type OrphaningOptions } from "./admin/safety/orphaning.js";
 export { approveRemovals, keepCopies } from "./admin/safety/settle-removals.js";

@@ -50,6 +50,7 @@ export {
   needsReview,
   reviewsOf,
   signaturePolicy,
+  withApprovals,
   withSettingsApprovals,
   type Reviews,
 } from "./apps/audit/approvals.js";
@@ -87,13 +88,7 @@ export {
   type RolloutRecord,
 } from "./apps/record/record.js";
 export { untestedStages } from "./apps/progress/untested.js";
-export {
-  requestedUndo,
-  overrideOf,
-  waiverOf,
-  withApprovals,
-  withRequestedRetry,
-} from "./apps/record/requests.js";
+export { requestedUndo, overrideOf, waiverOf, withRequestedRetry } from "./apps/record/requests.js";
 export {
   differFromCopies,
   formerAppOf,

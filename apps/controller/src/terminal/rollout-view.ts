@@ -68,6 +68,7 @@ function adviceFor({
   const untested = stages?.find(({ state }) => state === "Untested");
   if (untested)
     return `Put that right, or go on without that test with ${approval(` --stage ${untested.name}`)}.`;
+  if (reason === "AuthorUnknown" || reason === "PolicyMissing") return undefined;
   if (phase === "AwaitingApproval") return `Approve it with ${approval()}.`;
   if (reason === "AwaitingWindow") return `To go on without waiting, run ${command("rollout override")}.`;
   if (phase === "Suspended") return `End that with ${command("resume app")}.`;
@@ -116,22 +117,6 @@ export function formatRollout(report: AppReport, nowMs: number): string {
     .join("\n\n");
 }
 
-export function formatHistory({ history = [], revision: latest, clusters = [] }: AppReport): string {
-  return formatTable(
-    history
-      .toSorted((a, b) => a.revision - b.revision)
-      .map(
-        ({ revision, createdAt, objects, result = revision === latest ? "Progressing" : "Superseded" }) => ({
-          REVISION: revision,
-          CREATED: createdAt,
-          OBJECTS: objects,
-          RESULT: stateCell(result),
-          CLUSTERS: clusters.filter((cluster) => cluster.revision === revision).length,
-        }),
-      ),
-  );
-}
-
 export const formatMoves = (moves: readonly Move[]) =>
   moves.map(({ cluster, action, why }) => `  ${plain(`${action} ${cluster}: ${why}`)}`);
 
@@ -154,16 +139,18 @@ function formatRevisionPreview(preview: RolloutPreview): string {
     return plain(
       `${subject}: this is revision ${revision} already, so no rollout starts. ${message ? `${message}.` : ""}`,
     );
-  const lines = stages.map(({ name, clusters, soakMs, approval, checksFrom, hasWindows }, index) => {
-    const terms = [
-      clusters.join(", "),
-      approval && "after an approval",
-      hasWindows && "within its windows",
-      checksFrom.length > 0 && `with the checks of ${checksFrom.join(" and ")}`,
-      soakMs > 0 && `with a soak of ${formatSeconds(Math.ceil(soakMs / 1000))}`,
-    ];
-    const what = clusters.length > 0 ? terms.filter(Boolean).join("; ") : "it changes no cluster";
-    return `  ${plain(`${index + 1}. ${name}: ${what}`)}`;
-  });
+  const lines = stages.map(
+    ({ name, clusters, soakMs, approval, independentApproval, checksFrom, hasWindows }, index) => {
+      const terms = [
+        clusters.join(", "),
+        approval && `after an ${independentApproval ? "independent " : ""}approval`,
+        hasWindows && "within its windows",
+        checksFrom.length > 0 && `with the checks of ${checksFrom.join(" and ")}`,
+        soakMs > 0 && `with a soak of ${formatSeconds(Math.ceil(soakMs / 1000))}`,
+      ];
+      const what = clusters.length > 0 ? terms.filter(Boolean).join("; ") : "it changes no cluster";
+      return `  ${plain(`${index + 1}. ${name}: ${what}`)}`;
+    },
+  );
   return [plain(`${subject}: revision ${revision} passes through these stages:`), ...lines].join("\n");
 }

@@ -1,6 +1,7 @@
 import { StalledError } from "@fedkit/federation-client";
 import {
   approveRollout,
+  approveSettings,
   diffRevisions,
   rebalance,
   retryRollout,
@@ -10,16 +11,18 @@ import {
   type AppReport,
 } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { formatHistory } from "../../terminal/history-view.js";
 import { plain, print, printWarnings } from "../../terminal/output.js";
 import { formatChanges } from "../../terminal/plan-view.js";
-import { formatHistory, formatMoves, formatRollout } from "../../terminal/rollout-view.js";
+import { formatMoves, formatRollout } from "../../terminal/rollout-view.js";
 import { revisionNumber } from "../flags/flag-values.js";
 import type { HostFlags } from "../flags/host.js";
 import { timeoutOption, watchWithin } from "../flags/time-limit.js";
 import { openApp, reportCommand, requestCommand } from "./app-commands.js";
 import { checkCommand } from "./check.js";
 import { everydayCommands } from "./everyday.js";
+import { overrideCommands } from "./override.js";
 
 export async function showApp(name: string, flags: HostFlags, signal: AbortSignal) {
   const { host, query, reporter } = await openApp(name, flags, signal);
@@ -81,7 +84,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
   checkCommand(rollout, signal);
 
   reportCommand(rollout, "history")
-    .description("List an app's revisions, or compare two of them.")
+    .description("List an app's revisions and who did what, or compare two revisions.")
     .option(
       "--diff <from..to>",
       "Show the differences between two revisions, such as 3..4. The values of Secrets are masked. You need the right to read the Secrets in the system namespace that store the revisions.",
@@ -102,12 +105,28 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Approve only if this is the revision that is being rolled out.",
       revisionNumber,
     )
-    .action(async (name: string, flags: HostFlags & { stage?: string; revision?: number }) => {
-      const { host, query, reporter } = await openApp(name, flags, signal);
-      const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
-      const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
-      reporter.conclude(`${subject} ${reporter.is} approved for stage ${result.stage}.`, result);
-    });
+    .addOption(
+      new Option(
+        "--settings <id>",
+        "Approve the held rollout settings that have this ID, in place of a stage. The app's status shows the ID and what they weaken.",
+      ).conflicts(["stage", "revision"]),
+    )
+    .action(
+      async (name: string, flags: HostFlags & { stage?: string; revision?: number; settings?: string }) => {
+        const { host, query, reporter } = await openApp(name, flags, signal);
+        if (flags.settings !== undefined) {
+          const { weakenings, ...result } = await approveSettings(host, { ...query, id: flags.settings });
+          reporter.conclude(
+            `The change to the settings of app ${keyOf(query)} ${reporter.is} approved. ${weakenings.join(". ")}.`,
+            result,
+          );
+          return;
+        }
+        const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
+        const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
+        reporter.conclude(`${subject} ${reporter.is} approved for stage ${result.stage}.`, result);
+      },
+    );
 
   requestCommand(rollout, "undo")
     .description(
@@ -141,6 +160,7 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       reporter.conclude(`${subject} ${reporter.is} rolling out again.`, result);
     });
 
+  overrideCommands(rollout, signal);
   everydayCommands(rollout, signal);
 
   requestCommand(program, "rebalance")

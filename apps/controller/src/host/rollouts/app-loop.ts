@@ -10,6 +10,7 @@ import {
   requestedUndo,
   standingOf,
   targetOf,
+  underTerms,
   uninstallReasons,
   usableStrategy,
   withApprovals,
@@ -21,6 +22,7 @@ import {
   withReturnTo,
   withoutUninstall,
   withSourced,
+  withTurnNoted,
   type AppStrategy,
   type RolloutRecord,
   type RolloutReport,
@@ -36,6 +38,7 @@ import type { AppObject } from "./app-objects.js";
 import type { AppParts } from "./app-parts.js";
 import { AppReporter } from "./app-reporter.js";
 import { Chooser, type Chosen } from "./chooser.js";
+import { Notary } from "./notary.js";
 import { followRestored, withRestored } from "./restored.js";
 import { Reviser, lagRecheckMs, type Revised } from "./reviser.js";
 import { StoredRollout } from "./stored-rollout.js";
@@ -64,6 +67,7 @@ export class AppLoop {
   readonly #parts: AppParts;
   readonly #key: string;
   readonly #reviser: Reviser;
+  readonly #notary: Notary;
   readonly #chooser: Chooser;
   readonly #reporter: AppReporter;
   readonly #probes: AppProbes;
@@ -80,6 +84,7 @@ export class AppLoop {
     this.#key = key;
     this.stored = new StoredRollout(parts, key);
     this.#reviser = new Reviser({ ...parts, stored: this.stored });
+    this.#notary = new Notary(parts, this.stored);
     this.#chooser = new Chooser(parts);
     this.#reporter = new AppReporter(parts);
     this.#epochMs = clock.date() - clock.now();
@@ -94,7 +99,7 @@ export class AppLoop {
       await this.stored.read();
       const [uninstall, { record }] = [annotationOf(app, "uninstall"), this.stored];
       if (uninstall) return await this.#uninstall(app, uninstall);
-      if (record) await this.stored.write(withoutUninstall(record));
+      if (record) await this.stored.write(await this.#notary.receive(app, withoutUninstall(record)));
       return await this.#advance(app);
     } catch (error) {
       if (!isWorthTelling(error)) throw error;
@@ -125,17 +130,21 @@ export class AppLoop {
 
     await this.#noteSources();
 
-    const { strategy, fault } = usableStrategy(app);
-    const obstacle = fault ?? objects.firstHidden(this.stored.revisions);
+    const own = usableStrategy(app);
+    const hindrance = own.fault ?? objects.firstHidden(this.stored.revisions);
     const lack = firstProblemAmong(objects.onHost(this.#key), lackOfValues);
     const revised: Revised =
-      (obstacle ?? lack) ? { record: this.stored.record, unrevised: lack } : await this.#reviser.revise(app);
+      (hindrance ?? lack) ? { record: this.stored.record, unrevised: lack } : await this.#reviser.revise(app);
     if (revised.fault) return this.#standStill(app, revised.fault, revised);
     const { record, unrevised, recheckInMs = Infinity } = await this.#withApprovals(app, revised);
+    // Whatever reads the stages reads them from `ruled`, since the app's own may await an approval.
+    const ruled = own.fault ? app : underTerms(app, record);
+    const { strategy, fault } = ruled === app ? own : usableStrategy(ruled);
+    const obstacle = fault ?? hindrance;
     followRestored(objects, app, this.stored);
     const startedAtMs = context.clock.now();
     const looked =
-      record && this.#look(app, record, { strategy, obstacle, isReplaced: unrevised !== undefined });
+      record && this.#look(ruled, record, { strategy, obstacle, isReplaced: unrevised !== undefined });
     const { report, placement, recheckInMs: chooseInMs = Infinity } = looked ?? {};
     this.lookMs = context.clock.now() - startedAtMs;
     this.lapsed.clear();
@@ -144,14 +153,15 @@ export class AppLoop {
     if (looked)
       await this.#store(app, withNewValues(looked.record, this.stored.revisions, this.#parts.view.clusters));
     const { deadlineMs = Infinity } = strategy;
-    this.#probes.follow({ app, probes: report?.plan.probes ?? [], deadlineMs, lookMs: this.lookMs });
+    this.#probes.follow({ app: ruled, probes: report?.plan.probes ?? [], deadlineMs, lookMs: this.lookMs });
     this.#standing = report && !fault ? standingOf(report, unrevised !== undefined) : undefined;
     const isStalled = !unrevised && ["Failed", "RolledBack"].includes(report?.plan.phase ?? "");
+    const { reviews, recheckInMs: reviewInMs } = await this.#notary.review(app);
     const checkRun = this.#checkRunner.answer(app, fault ? undefined : report?.clusters);
-    const refusal = endpointFault(app, report?.record, context.settings.current);
+    const refusal = endpointFault(ruled, report?.record, context.settings.current);
     // Status goes first, so that no member is seen ahead of it.
     const reportInMs = await this.#reporter
-      .report(app, { report, placement, unrevised, fault: fault ?? refusal, checkRun })
+      .report(app, { report, placement, reviews, unrevised, fault: fault ?? refusal, checkRun })
       .finally(() => this.#publish(app, isStalled));
     if (reportInMs === Infinity) this.#probes.prune();
     const isUnhealthy = report?.clusters.some(({ health }) => health === "Unhealthy" || health === "Pending");
@@ -159,6 +169,7 @@ export class AppLoop {
     return Math.min(
       recheckInMs,
       chooseInMs,
+      reviewInMs,
       reportInMs,
       dueInMs,
       isUnhealthy ? unhealthyRecheckMs : Infinity,
@@ -202,11 +213,13 @@ export class AppLoop {
 
   /** An approval counts only if the host still has what was approved. It comes by another watch than the objects do. */
   async #withApprovals(app: Stored<FleetApp>, revised: Revised): Promise<Revised> {
-    const { record, unrevised } = revised;
-    const approved = record && !unrevised ? withApprovals(app, record) : record;
-    if (approved === record) return revised;
+    if (!revised.record || revised.unrevised) return revised;
+    const record = await this.#notary.attribute(app, revised.record);
+    const look = { app, revisions: this.stored.revisions, nowMs: this.#parts.context.clock.date() };
+    const approved = withApprovals(record, look);
+    if (approved === record) return { ...revised, record };
     const isCurrent = await this.#reviser.confirm(app, this.#parts.objects.onHost(this.#key));
-    return isCurrent ? { ...revised, record: approved } : { ...revised, recheckInMs: lagRecheckMs };
+    return isCurrent ? { ...revised, record: approved } : { ...revised, record, recheckInMs: lagRecheckMs };
   }
 
   /** The next pins and clusters, going by every copy. */
@@ -279,7 +292,8 @@ export class AppLoop {
           revision,
         )
       : withRequestedRetry(app, record);
-    return next === record ? undefined : next;
+    if (next === record) return undefined;
+    return withTurnNoted(record, next, revision?.number, this.#parts.context.clock.date());
   }
 
   async #store(app: Stored<FleetApp>, record: RolloutRecord) {

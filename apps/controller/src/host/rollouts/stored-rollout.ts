@@ -97,6 +97,11 @@ export class StoredRollout {
     this.#stored = await this.#store.writeRecord(record, this.#stored);
     this.#isRead = true;
     notifier.note(this.#app, record);
+    // The log outlasts the history, which has a limit and goes with the app.
+    for (const { time, message: remark, ...action } of record.audit?.actions?.filter(
+      (each) => !before?.audit?.actions?.includes(each),
+    ) ?? [])
+      this.#parts.context.log.info({ app: this.#app, remark, ...action }, "app action recorded");
     if (record.formerPlacements && !before?.formerPlacements)
       this.#retain(
         new Map([...this.#revisions].map(([number, each]) => [number, withPlacements(each, record)])),

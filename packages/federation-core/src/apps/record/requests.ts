@@ -37,14 +37,6 @@ export function exemptionsOf(record: RolloutRecord, stages: readonly string[]) {
   };
 }
 
-/** The same record if the app has no approval that is new. */
-export function withApprovals(app: FleetApp, record: RolloutRecord): RolloutRecord {
-  const known = approvedStages(record);
-  const stages = new Set([...known, ...valuesIn(annotationOf(app, "approved"), record)]);
-  if (stages.size === known.length) return record;
-  return { ...record, approved: [...stages].map((stage) => `${rolloutIdOf(record)}/${stage}`) };
-}
-
 /** The revision that an undo asks for. One that has not been through every stage is not taken. */
 export function requestedUndo(app: FleetApp, record: RolloutRecord): number | undefined {
   const [wanted] = valuesIn(annotationOf(app, "undo"), record);
