@@ -19,5 +19,5 @@ export {
   type JobOrder,
 } from "./checks/job-runs.js";
 export { httpQuestion, prometheusQuestion, type Question } from "./checks/questions.js";
-export type { CheckRequest, CheckRun } from "./api/gates/check.js";
-export { finishedRun, targetsOf } from "./checks/check-run.js";
+export type { CheckRun } from "./api/gates/check.js";
+export { finishedRun, targetsOf, type CheckRequest } from "./checks/check-run.js";

@@ -2,7 +2,6 @@
 import { InputError, type ObjectMeta } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import * as z from "zod";
-import { checkRequest } from "./gates/check.js";
 import { annotations } from "./names.js";
 import {
   divisionSchema,
@@ -81,7 +80,9 @@ const codecs = {
   appSuspended: ifPresent,
   autoscaled: text,
   bounds: json(divisionSchema),
-  check: json(checkRequest),
+  check: json(
+    z.object({ id: z.string().max(64), check: z.string().optional(), cluster: z.string().optional() }),
+  ),
   clusterName: text,
   createdByJoin: ifTrue,
   createOnly: ifTrue,

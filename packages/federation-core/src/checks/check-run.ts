@@ -1,8 +1,11 @@
 // A check run measures an app's checks once, for `fedkit rollout check`. No rollout goes by it.
 import { resultOf } from "@fedkit/rollout-planner";
-import type { AppCheck, CheckRequest, CheckRun } from "../api/gates/check.js";
+import type { AnnotationValues } from "../api/annotations.js";
+import type { AppCheck, CheckRun } from "../api/gates/check.js";
 import type { AppCluster, FleetApp } from "../api/resources/app.js";
 import { shown, type Finding } from "./findings.js";
+
+export type CheckRequest = NonNullable<AnnotationValues["check"]>;
 
 interface Target {
   check: AppCheck;

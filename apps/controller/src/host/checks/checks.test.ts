@@ -49,12 +49,12 @@ describe("a rollout's checks", () => {
   });
 
   it("ask for a person without data, and go on when it comes", async () => {
-    let value;
-    const app = await checkedApp(() => value);
+    let hasData = false;
+    const app = await checkedApp(() => (hasData ? 0 : undefined));
     app.release("v2");
     expect(await app.after(700_000)).toBe("AwaitingApproval: v2 v1 v1");
     expect(app.condition("Ready").message).toContain("Check errors is unknown in a: The query gave no data");
-    value = 0;
+    hasData = true;
     expect(await app.after(40_000)).toBe("Complete: v2 v2 v2");
   });
 

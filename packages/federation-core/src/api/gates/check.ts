@@ -90,13 +90,6 @@ export const checkStatus = z.object({
   message: z.string().optional().describe("This says why the latest measurement is not good."),
 });
 
-/** What the annotation `fedkit.io/check` has. */
-export const checkRequest = z.object({
-  id: z.string().max(64),
-  check: z.string().optional(),
-  cluster: z.string().optional(),
-});
-
 const runResult = checkStatus.pick({ name: true, stage: true, cluster: true }).extend({
   result: z.string().describe("The measurement is `Good`, `Bad` or `Unknown`."),
   query: z.string().optional().describe("This is what was asked, with the cluster's variables filled in."),
@@ -119,7 +112,6 @@ export const checkRun = z
     "This answers the annotation `fedkit.io/check`, which `fedkit rollout check` sets. No rollout goes by these measurements.",
   );
 
-export type CheckRequest = z.infer<typeof checkRequest>;
 export type CheckRun = NonNullable<z.infer<typeof checkRun>>;
 export type AppCheck = z.infer<typeof check>;
 export type CheckStatus = z.infer<typeof checkStatus>;
