@@ -1,6 +1,7 @@
 // An app with a check in its canary, a window that stays closed in production, and a dependency that needs an approval.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { defaultTypes } from "@fedkit/federation-client";
 import { configName } from "@fedkit/federation-core/api";
 import { sleep } from "@fedkit/wait-utils";
@@ -21,6 +22,7 @@ const specs = {
   base: { rollout: { stages: [canary, { ...production, approval: true }] } },
   front: {
     dependsOn: [{ name: "base" }],
+    notify: [{ endpoint: "gated" }],
     rollout: {
       stages: [
         { ...canary, checks: [check] },
@@ -40,12 +42,17 @@ export class Gates extends StagedApp {
   #shut = [new Set()];
   /** What the check's endpoint does for each release. */
   #answers = ["good"];
+  /** By ID, the notifications that were accepted. */
+  #heard = new Map();
+  #posts = 0;
   #inCanary = 0;
   #lastGood = 0;
 
   async prepare(proxies) {
     const { federation } = this.bed;
-    const server = createServer((request, response) => this.#answer(request, response));
+    const server = createServer((request, response) =>
+      request.method === "POST" ? this.#hear(request, response) : this.#answer(request, response),
+    );
     await once(server.listen(0, "127.0.0.1"), "listening");
     this.signal.addEventListener("abort", () => server.close().closeAllConnections());
     await this.#configure({
@@ -74,6 +81,23 @@ export class Gates extends StagedApp {
       this.#shut.push(new Set(["check"]));
       await (answer === "bad" ? this.#fail(release) : this.#pass(release, random));
     }
+    const told = this.#answers.flatMap((answer, release) =>
+      ["Progressing", ...(answer === "bad" ? ["Failed", "RolledBack"] : ["Complete"])].map(
+        (phase) => `${release + 1} ${phase}`,
+      ),
+    );
+    const heard = () =>
+      [...this.#heard.values()].filter((event) => /Progressing|Failed|RolledBack|Complete/.test(event));
+    await this.until("every notification", () => heard().includes(told.at(-1)));
+    expect(heard()).toEqual(told);
+  }
+
+  /** It refuses every third. A controller that dies may repeat one, but only under the same ID. */
+  async #hear(request, response) {
+    const { id, revision, phase } = await json(request).catch(() => ({}));
+    const isAccepted = id && ++this.#posts % 3 > 0;
+    if (isAccepted) this.#heard.set(id, `${revision} ${phase}`);
+    response.writeHead(isAccepted ? 200 : 503).end();
   }
 
   async #fail(release) {

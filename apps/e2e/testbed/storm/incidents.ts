@@ -35,6 +35,7 @@ const aftermathMs = 30_000;
 /** The warnings that the script's own steps call for. */
 function isScripted({ msg, app, cluster, type, key = "", status, error = "" }) {
   if (msg === "rollout failed" && app === "gated/front") return error.startsWith("Check up is bad in a");
+  if (msg === "notification was not accepted") return error.endsWith("the status 503");
   const isBadRelease =
     msg === "rollout failed" || (key.startsWith(`${staged}/`) && status === "ApplyOverridesFailed");
   if (isBadRelease) return cluster === "a" && error.includes("/no/such/field");
