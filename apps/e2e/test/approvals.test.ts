@@ -98,7 +98,9 @@ function appNamed(name, stages) {
   };
 }
 
-describe.concurrent("with the policy", () => {
+const hasPolicies = await bed.hasAdmissionPolicies();
+
+describe.runIf(hasPolicies).concurrent("with the policy", () => {
   it("records who made, approved, undid, retried, paused and restarted", async () => {
     const app = appNamed("story", [canary, production]);
     const web = manifest("Deployment", "story", workload("story", { replicas: 2 }), "apps/v1");
@@ -261,7 +263,7 @@ describe.concurrent("with the policy", () => {
   });
 });
 
-it("lets only an administrator lift a freeze", async () => {
+it.runIf(hasPolicies)("lets only an administrator lift a freeze", async () => {
   const app = appNamed("late", [{ name: "all", clusterSelector: {} }]);
   const freezing = (freezes) =>
     federation.configs.patch(federation.systemRef("kubefed"), { spec: { freezes } });
@@ -282,23 +284,40 @@ it("lets only an administrator lift a freeze", async () => {
   await app.apply(alice, "4");
 });
 
-it("fails closed and takes the approvers' role away when the policy is deleted, until an install", async () => {
-  const app = appNamed("plain", [canary, production]);
-  await app.apply(alice, "3");
-  await app.reaches(3, "AwaitingApproval");
-  const ref = { name: "fedkit-signatures" };
-  await host.resource(admissionPolicies).delete(ref);
-  await eventually(() => host.resource(clusterRoles).find({ name: "fedkit-approve" })).toBeUndefined();
-  expect(await host.resource(admissionPolicyBindings).find(ref)).toBeUndefined();
-  const probe = [app.ref, { status: { phase: "PolicyProbe" } }, { subresource: "status", dryRun: true }];
-  await eventually(() => federation.apps.patch(...probe).catch(() => undefined)).toBeDefined();
-  await expect(approveRollout(bob.client, app.ref)).rejects.toThrow("does not enforce the admission policy");
-  await app.reaches(3, "PolicyMissing");
-  expect(await app.inProduction()).toBe("2");
+it.runIf(hasPolicies)(
+  "fails closed and takes the approvers' role away when the policy is deleted, until an install",
+  async () => {
+    const app = appNamed("plain", [canary, production]);
+    await app.apply(alice, "3");
+    await app.reaches(3, "AwaitingApproval");
+    const ref = { name: "fedkit-signatures" };
+    await host.resource(admissionPolicies).delete(ref);
+    await eventually(() => host.resource(clusterRoles).find({ name: "fedkit-approve" })).toBeUndefined();
+    expect(await host.resource(admissionPolicyBindings).find(ref)).toBeUndefined();
+    const probe = [app.ref, { status: { phase: "PolicyProbe" } }, { subresource: "status", dryRun: true }];
+    await eventually(() => federation.apps.patch(...probe).catch(() => undefined)).toBeDefined();
+    await expect(approveRollout(bob.client, app.ref)).rejects.toThrow(
+      "does not enforce the admission policy",
+    );
+    await app.reaches(3, "PolicyMissing");
+    expect(await app.inProduction()).toBe("2");
 
-  await install(host);
-  expect((await install(host)).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
-  await approveRollout(carol.client, app.ref);
-  await app.reaches(3, "Complete");
-  expect(await app.log(3)).toEqual(["Made alice", "Approved bob refused", "Approved carol"]);
+    await install(host);
+    expect((await install(host)).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
+    await approveRollout(carol.client, app.ref);
+    await app.reaches(3, "Complete");
+    expect(await app.log(3)).toEqual(["Made alice", "Approved bob refused", "Approved carol"]);
+  },
+);
+
+it.skipIf(hasPolicies)("fails closed on a host that has no admission policies", async () => {
+  const app = appNamed("old", [canary, production]);
+  await app.apply(alice, "1");
+  await app.reaches(1, "Complete");
+  await app.apply(alice, "2");
+  await app.reaches(2, "PolicyMissing");
+  await expect(approveRollout(bob.client, app.ref)).rejects.toThrow("does not enforce the admission policy");
+  await expect(carol.apps.patch(app.ref, { spec: null })).rejects.toThrow("cannot patch");
+  expect(succeeds(await carol.fedkit("rollout", "history", "old"))).toContain("alice (unverified)");
+  expect(await app.inProduction()).toBe("1");
 });

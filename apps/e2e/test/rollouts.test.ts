@@ -79,7 +79,9 @@ describe.concurrent("with the controller running", () => {
       code: 1,
       stdout: expect.stringMatching(/no rollout starts.*was undone/),
     });
-    expect((await app.rollout("history")).stdout).toMatch(/\n1 .* Complete +2\n2 .* Undone +0\n/);
+    expect((await app.rollout("history")).stdout).toMatch(
+      /\n1 .* Complete +2 +admin\n2 .* Undone +0 +admin\n/,
+    );
   });
 
   it("rolls back a bad image while a tool keeps applying it, and production gets no write", async () => {

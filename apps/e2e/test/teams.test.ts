@@ -233,7 +233,7 @@ describe("the roles", () => {
       .resource(builtInTypes.clusterRoles)
       .list({ labelSelector: "fedkit.io/team-role" });
     expect(shipped.map(({ metadata }) => Object.keys(metadata.labels))).toEqual(
-      Array(3).fill(["fedkit.io/team-role"]),
+      Array(4).fill(["fedkit.io/team-role"]),
     );
   });
 });

@@ -1,6 +1,6 @@
 import { RefusalError, apply } from "@fedkit/federation-client/admin";
 import type { Command } from "commander";
-import { plain, print } from "../../terminal/output.js";
+import { plain, print, printWarnings } from "../../terminal/output.js";
 import { describeNewCopies } from "../../terminal/plan-view.js";
 import { progressPrinter } from "../../terminal/progress.js";
 import { formatRolloutPreview } from "../../terminal/rollout-view.js";
@@ -37,13 +37,19 @@ export function applyCommand(program: Command, signal: AbortSignal): void {
     .option("--commit <id>", "Show this source commit in the history of each app that changes.")
     .action(async (flags: Flags) => {
       const { host, options, reporter } = await openProposal(flags, signal);
+      const told = new Set<string>();
       const result = await apply(host, {
         ...options,
         message: flags.message,
         commit: flags.commit,
-        review: (review) => decide(review, flags, signal),
+        review(review) {
+          for (const warning of [...review.warnings, ...review.concerns.map(({ message }) => message)])
+            told.add(warning);
+          return decide(review, flags, signal);
+        },
         onChange: (change) => reporter.change(change),
       });
+      printWarnings({ warnings: result.warnings.filter((warning) => !told.has(warning)) });
       for (const line of describeNewCopies(result.newCopies)) reporter.did(line);
       for (const rollout of result.rollouts) print(formatRolloutPreview(rollout));
       if (!flags.wait || flags.dryRun) {

@@ -257,6 +257,16 @@ describe("the protected settings", () => {
     expect(await app.after(minute)).toBe("AwaitingApproval: v2 v1 v1");
   });
 
+  it("end when an administrator deletes the record", async () => {
+    const app = await signedApp();
+    app.edit({ spec: { rollout: { stages: [canary, production] } } });
+    app.loseRecords();
+    await app.restart();
+    await app.after(minute);
+    app.release("v2");
+    expect(await app.after(minute)).toBe("Complete: v2 v2 v2");
+  });
+
   it("go with the objects to an app of another name", async () => {
     const app = await signedApp();
     const { apps } = app.context.federation;

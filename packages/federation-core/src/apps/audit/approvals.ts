@@ -1,4 +1,5 @@
 // Which approvals, waivers and overrides count, and what status says of those that are still needed.
+import { lastStageName } from "@fedkit/rollout-planner";
 import { annotationOf } from "../../api/annotations.js";
 import type { AppReview } from "../../api/gates/audit.js";
 import type { Problem } from "../../api/problem.js";
@@ -60,11 +61,13 @@ function withApproval(stored: RolloutRecord, value: string, { app, revisions, no
   if (typeof action !== "string" || surplus.length > 0 || (isKnown && signers.length === 0)) return stored;
 
   const { terms } = stored.audit ?? {};
+  const { stages = [] } = terms ?? app.spec?.rollout ?? {};
+  if (stage !== lastStageName && !stages.some(({ name }) => name === stage)) return stored;
   const authors = terms && authorsOf(stored, revisions);
   // Only status knows what a stage has inherited. The planner decides for itself which approval a stage needs.
   const isJudged = kind
     ? kind !== "freeze"
-    : [...(terms?.stages ?? []), ...(app.status?.stages ?? [])].some(
+    : [...stages, ...(app.status?.stages ?? [])].some(
         ({ name, independentApproval }) => name === stage && independentApproval,
       );
   const adding = (list: readonly string[] = []) => [

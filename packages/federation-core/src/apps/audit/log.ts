@@ -42,7 +42,18 @@ export function withReceived(record: RolloutRecord, seen: string[], fresh: reado
 
 export type Deed = Pick<AppAction, "action" | "stage" | "toRevision" | "request" | "refusal">;
 
-/** Notes an action under the latest revision. A full log first drops what has changed no revision and opened no gate. */
+/** The index of what a full log drops, so that nobody can push an author or an approver out of it by repeating a request. */
+function leastTellingAmong(actions: NonNullable<Audit["actions"]>): number {
+  const gists = actions.map(({ revision, user, action, stage, refusal }) =>
+    [revision, user, action, stage, !refusal].join(),
+  );
+  return Math.max(
+    0,
+    gists.findIndex((gist, index) => gists.indexOf(gist) < index),
+  );
+}
+
+/** Notes an action under the latest revision. */
 export function withAction(
   record: RolloutRecord,
   deed: Deed,
@@ -55,12 +66,7 @@ export function withAction(
   const actions = [...(record.audit?.actions ?? [])].filter((each) =>
     record.history.some((item) => item.revision === each.revision),
   );
-  if (actions.length >= mostActions) {
-    const minor = actions.findIndex(
-      ({ action, refusal }) => refusal ?? ["Paused", "Resumed", "Rebalanced"].includes(action),
-    );
-    actions.splice(Math.max(0, minor), 1);
-  }
+  if (actions.length >= mostActions) actions.splice(leastTellingAmong(actions), 1);
   actions.push({ revision, time, user, unverified: !isVerified || undefined, message, commit, ...deed });
   return withAudit(record, { actions });
 }

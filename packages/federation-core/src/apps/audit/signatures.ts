@@ -40,7 +40,7 @@ export function signaturesOn(app: FleetApp): Map<string, Signature> {
       ? [[digestText(line), { user, request, ...data }] as const]
       : [];
   });
-  return new Map(all.slice(-mostLines));
+  return new Map(all);
 }
 
 /** The annotation's lines with one more. `nonce` tells it from an equal one before it. `undefined` if it can't be held. */
