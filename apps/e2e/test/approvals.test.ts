@@ -321,3 +321,11 @@ it.skipIf(hasPolicies)("fails closed on a host that has no admission policies", 
   expect(succeeds(await carol.fedkit("rollout", "history", "old"))).toContain("alice (unverified)");
   expect(await app.inProduction()).toBe("1");
 });
+
+it.runIf(hasPolicies)("takes the approvers' role away when only the binding is deleted", async () => {
+  await host.resource(admissionPolicyBindings).delete({ name: "fedkit-signatures" });
+  await eventually(() => host.resource(clusterRoles).find({ name: "fedkit-approve" })).toBeUndefined();
+  const app = appNamed("plain", [canary, production]);
+  await app.apply(alice, "4");
+  await app.reaches(4, "PolicyMissing");
+});

@@ -14,7 +14,7 @@ export interface Remarks {
   commit?: string | undefined;
 }
 
-export type Signer = Omit<Signature, "request" | "values">;
+type Signer = Omit<Signature, "request" | "values">;
 
 export const checkRemarks = ({ message, commit }: Remarks): Remarks =>
   validate(remarksSchema, { message, commit }, "What you gave for the history");

@@ -10,7 +10,7 @@ import type { Release } from "../revisions/revision.js";
 import { haveSameValues } from "../revisions/values.js";
 import { digestText } from "./signatures.js";
 
-export interface PartChange {
+interface PartChange {
   part: string;
   /** What it has become, or `null` if it is gone. */
   value: unknown;

@@ -40,7 +40,7 @@ export function withReceived(record: RolloutRecord, seen: string[], fresh: reado
   return withAudit(record, { seen, inbox: [...(record.audit?.inbox ?? []), ...fresh].slice(-mostWaiting) });
 }
 
-export type Deed = Pick<AppAction, "action" | "stage" | "toRevision" | "request" | "refusal">;
+type Deed = Pick<AppAction, "action" | "stage" | "toRevision" | "request" | "refusal">;
 
 /** The index of what a full log drops, so that nobody can push an author or an approver out of it by repeating a request. */
 function leastTellingAmong(actions: NonNullable<Audit["actions"]>): number {
