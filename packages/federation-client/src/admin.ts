@@ -54,6 +54,7 @@ export {
   approveRollout,
   retryRollout,
   undoRollout,
+  type ApproveOptions,
   type RequestOptions,
   type RequestResult,
 } from "./admin/rollouts/requests.js";

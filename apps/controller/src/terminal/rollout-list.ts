@@ -15,6 +15,7 @@ export function formatRolloutList({ apps }: RolloutList, namespace: string | und
       READY: yesOrNo(app.ready),
       PHASE: stateCell(app.phase ?? "Pending"),
       PAUSED: app.paused ? "yes" : undefined,
+      SETTINGS: app.heldSettings ? "held" : null,
       REVISION: app.revision,
       STAGE: app.stage,
       WHY: app.message,

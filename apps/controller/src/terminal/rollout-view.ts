@@ -62,6 +62,7 @@ function adviceFor({
   revision = 0,
   stages,
   history,
+  review,
 }: AppReport): string | undefined {
   const command = (verb: string, flags = "") => `"fedkit ${verb} ${name} -n ${namespace}${flags}"`;
   const approval = (flags = "") => command("rollout approve", ` --revision ${revision}${flags}`);
@@ -70,7 +71,8 @@ function adviceFor({
     return `Put that right, or go on without that test with ${approval(` --stage ${untested.name}`)}.`;
   if (reason === "AuthorUnknown" || reason === "PolicyMissing") return undefined;
   if (phase === "AwaitingApproval") return `Approve it with ${approval()}.`;
-  if (reason === "AwaitingWindow") return `To go on without waiting, run ${command("rollout override")}.`;
+  if (reason === "AwaitingWindow" || reason === "TimeZoneUnknown")
+    return `To go on without waiting, ${review ? "have someone who is no author " : ""}run ${command("rollout override")}.`;
   if (phase === "Suspended") return `End that with ${command("resume app")}.`;
   const hasFailed = ["CopyFailed", "DeadlineExceeded", "CheckFailed", "Undone"].includes(reason ?? "");
   if (!hasFailed || phase === "Complete") return undefined;
@@ -133,7 +135,7 @@ function formatRevisionPreview(preview: RolloutPreview): string {
   const subject = `App ${keyOf(preview)}`;
   if (start === "AtOnce")
     return plain(
-      `${subject}: revision ${revision} goes to ${moves ? "all its clusters" : "every cluster"} at once.`,
+      `${subject}: revision ${revision} goes to ${moves ? "all its clusters" : "every cluster"} at once.${message ? ` ${message}.` : ""}`,
     );
   if (start === "None")
     return plain(

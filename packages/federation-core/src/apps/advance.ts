@@ -274,6 +274,7 @@ export function standingOf({ plan, clusters, unchanged }: RolloutReport, isRepla
   const { revision, halt } = plan.rollout;
   return {
     revision: isReplaced ? undefined : revision,
+    isHalted: halt !== undefined && !isReplaced,
     clusters: new Map(
       clusters.map(({ name, health, revision }) => [
         name,

@@ -183,7 +183,8 @@ function pauseVerdict(app: FleetApp, { plan, clusters, obstacle }: RolloutReport
   if (!annotationOf(app, "paused") || obstacle || !(plan.wait ? plan.wait.for === "Resume" : isBehind))
     return undefined;
   const { name = "", namespace = "" } = app.metadata;
-  const message = `Revision ${revision} goes no further while the app is paused. Let it go on with "fedkit rollout resume ${name} -n ${namespace}"`;
+  const sick = causesIn(clusters.filter((each) => each.revision === revision && each.health === "Unhealthy"));
+  const message = `Revision ${revision} goes no further while the app is paused. ${sick && `It is not healthy in ${sick}. `}Let it go on with "fedkit rollout resume ${name} -n ${namespace}"`;
   return progressing("Paused", message, plan.wait ? "Paused" : plan.phase);
 }
 

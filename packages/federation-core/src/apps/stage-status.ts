@@ -27,11 +27,14 @@ const waitingStates: Partial<Record<string, string>> = {
   Dependencies: "AwaitingDependencies",
 };
 
-function stateOf({ name }: StagePlan, { rollout, wait, stages }: StageFindings["plan"]): string {
+function stateOf({ name, clusters }: StagePlan, { rollout, wait, stages }: StageFindings["plan"]): string {
   if (rollout.halt?.stage === name) return "Failed";
   const pass = rollout.passed.find(({ stage }) => stage === name);
   if (pass) return pass.provedNothing && stages.at(-1)?.name !== name ? "Skipped" : "Passed";
   if (rollout.halt?.reason === "Undone" || rollout.revision === rollout.lastGood) return "Skipped";
+  const hasBegun = () =>
+    rollout.pins.some((pin) => pin.revision === rollout.revision && clusters.includes(pin.cluster));
+  if (wait?.for === "Resume" && hasBegun()) return "Held";
   return wait?.stage === name ? (waitingStates[wait.for] ?? "Updating") : "Waiting";
 }
 

@@ -69,6 +69,8 @@ function readResult({ status, text }: Reply, bounds: Bounds): Finding {
   // These two codes are about the query. The text of any other error is the administrator's business.
   const refusal = [400, 422].includes(status) ? failure.safeParse(json).data : undefined;
   if (refusal) return unknown(`Prometheus refused the query: ${refusal.error}`);
+  if (status === 404)
+    return unknown("The endpoint answered with the status 404. Its URL must end before /api/v1/query");
   if (status !== 200) return unknown(`The endpoint answered with the status ${status}`);
   const answer = success.safeParse(json).data;
   if (!answer) return unknown("The endpoint did not answer as Prometheus does");

@@ -1,6 +1,8 @@
-import { overrideRollout, signRollout } from "@fedkit/federation-client/admin";
+import { overrideRollout, signRollout, type RevisionChange } from "@fedkit/federation-client/admin";
 import { keyOf } from "@fedkit/kube-client";
 import type { Command } from "commander";
+import { print } from "../../terminal/output.js";
+import { formatChanges } from "../../terminal/plan-view.js";
 import { revisionNumber } from "../flags/flag-values.js";
 import type { HostFlags } from "../flags/host.js";
 import { openApp, requestCommand } from "./app-commands.js";
@@ -38,6 +40,8 @@ export function overrideCommands(rollout: Command, signal: AbortSignal): void {
     .action(async (name: string, flags: Flags) => {
       const { host, query, reporter } = await openApp(name, flags, signal);
       const result = await signRollout(host, { ...query, revision: flags.revision });
+      if (result.objects.length > 0)
+        print(formatChanges(result.objects.map((each) => ({ ...each, diff: [] }) as RevisionChange)));
       const what = [result.revision && `revision ${result.revision}`, result.settings && "the held settings"];
       const subject = `${what.filter(Boolean).join(" and ")} of app ${keyOf(query)}`;
       reporter.conclude(`Your name ${reporter.is} on ${subject}, so someone else has to approve.`, result);

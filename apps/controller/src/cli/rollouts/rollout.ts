@@ -101,6 +101,10 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       "Approve this stage, even if its turn has not come yet. If the stage can't try the revision, go on without it.",
     )
     .option(
+      "--keep-tests",
+      "Fail if the stage that --stage names can't try the revision, in place of going on without it.",
+    )
+    .option(
       "--revision <number>",
       "Approve only if this is the revision that is being rolled out.",
       revisionNumber,
@@ -112,7 +116,10 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
       ).conflicts(["stage", "revision"]),
     )
     .action(
-      async (name: string, flags: HostFlags & { stage?: string; revision?: number; settings?: string }) => {
+      async (
+        name: string,
+        flags: HostFlags & { stage?: string; revision?: number; keepTests?: boolean; settings?: string },
+      ) => {
         const { host, query, reporter } = await openApp(name, flags, signal);
         if (flags.settings !== undefined) {
           const { weakenings, ...result } = await approveSettings(host, { ...query, id: flags.settings });
@@ -122,7 +129,8 @@ export function rolloutCommands(program: Command, signal: AbortSignal): void {
           );
           return;
         }
-        const result = await approveRollout(host, { ...query, stage: flags.stage, revision: flags.revision });
+        const { stage, revision, keepTests } = flags;
+        const result = await approveRollout(host, { ...query, stage, revision, keepTests });
         const subject = `Revision ${result.revision} of app ${keyOf(query)}`;
         reporter.conclude(`${subject} ${reporter.is} approved for stage ${result.stage}.`, result);
       },

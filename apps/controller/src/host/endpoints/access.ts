@@ -26,6 +26,12 @@ export function accessTo(endpoint: Endpoint, data: Partial<Record<string, string
   if (data && !(secretUrl ?? token ?? username ?? password ?? signingKey ?? secretCa))
     throw wrong(`has a Secret with none of the keys ${keys.join(", ")}`);
 
+  const plainly = (key: string) => key.toLowerCase().replace(/\W|_/g, "");
+  const misspelt = keys.find((key) =>
+    Object.keys(data ?? {}).some((each) => each !== key && plainly(each) === plainly(key) && !data?.[key]),
+  );
+  if (misspelt) throw wrong(`has a Secret whose key ${misspelt} is spelt differently`);
+
   const text = secretUrl ?? endpoint.url;
   if (!text) throw wrong("has no url, in the KubeFedConfig or in its Secret");
   if (!/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text))

@@ -102,7 +102,10 @@ export class Endpoints {
           signal: this.#tasks.signal,
           timeoutMs: secretLifeMs / 2,
         });
-      if (!secret) throw new EndpointError(`The Secret of the endpoint "${name}" does not exist`);
+      if (!secret)
+        throw new EndpointError(
+          `The Secret of the endpoint "${name}" does not exist. It must be in the namespace ${federation.systemNamespace}`,
+        );
       return accessTo(endpoint, secret.data ?? {});
     } catch (error) {
       if (error instanceof EndpointError) throw error;

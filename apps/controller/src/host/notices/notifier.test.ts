@@ -49,7 +49,7 @@ describe("a release", () => {
       {
         phase: "AwaitingApproval",
         stage: "production",
-        command: "fedkit rollout approve shop -n shop --revision 2",
+        command: "fedkit rollout approve shop -n shop --revision 2 --stage production --keep-tests",
       },
     ]);
     await app.restart();

@@ -85,6 +85,20 @@ it("removes nothing when a dependency turns sick or goes, and still repairs and 
   ]);
 });
 
+it("says that a dependency which was rolled back needs a person", async () => {
+  const app = await dependentApp();
+  app.createDb();
+  app.releaseDb("1");
+  app.release("v1");
+  await app.clock.advance(minute);
+  app.releaseDb("broken");
+  app.release("v2");
+  expect([await app.after(minute), why(app)]).toEqual([
+    "Progressing: v1 v1 v1",
+    expect.stringContaining("shop/db, which has failed or was undone"),
+  ]);
+});
+
 it("names a cycle, and goes on once it is broken", async () => {
   const app = await dependentApp();
   app.createDb({ dependsOn: [{ name: "shop", namespace: "shop" }] });

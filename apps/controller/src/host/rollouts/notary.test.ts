@@ -232,6 +232,17 @@ describe("the protected settings", () => {
     );
   });
 
+  it("are not approved by an author of the revision that they would release", async () => {
+    const app = await signedApp();
+    await app.settle("alice", { stages: [canary, production] });
+    await app.as("bob", () => app.release("v2"));
+    const { id, authors } = app.status().heldSettings;
+    await app.sign("bob", "approved", [id]);
+    expect([await app.after(minute), authors]).toEqual(["AwaitingApproval: v2 v1 v1", ["alice", "bob"]]);
+    await app.sign("carol", "approved", [id]);
+    expect(await app.after(minute)).toBe("Complete: v2 v2 v2");
+  });
+
   it("take stricter ones at once, and then hold those", async () => {
     const app = await signedApp();
     app.edit({ spec: { rollout: { stages: [{ ...canary, soak: "5m" }, guarded] } } });

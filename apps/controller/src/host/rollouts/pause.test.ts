@@ -11,6 +11,7 @@ it("starts no further update, across a new revision and a restart of the control
   expect(await app.after(minute)).toBe("Progressing: v2 v1 v1");
   pause(app);
   expect(await app.after(60 * minute)).toBe("Paused: v2 v1 v1");
+  expect(app.status().stages.map(({ state }) => state)).toEqual(["Held", "Waiting"]);
   expect(app.condition("Ready")).toMatchObject({
     status: "False",
     reason: "Paused",

@@ -7,7 +7,7 @@ import type { WaitingOptions } from "../host/follow-report.js";
 import { checkRemarks, type Remarks } from "../host/signing.js";
 import { inputShape } from "../inputs/input.js";
 import { sweepValues } from "../host/stored-values.js";
-import { closureWarnings } from "../preview/closure-warnings.js";
+import { gateWarnings } from "../preview/gate-warnings.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
 import type { CopyRef } from "../preview/copy-change.js";
 import { forecast, type Forecast } from "../preview/forecast.js";
@@ -85,7 +85,7 @@ function reviewOf(
       ...remarks,
       ...removals.warnings,
       ...suspensionWarnings(future),
-      ...closureWarnings(future),
+      ...gateWarnings(future),
     ],
   };
 }

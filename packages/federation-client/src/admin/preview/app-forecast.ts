@@ -49,7 +49,7 @@ export interface RolloutPreview extends ObjectRef {
   start: "Stages" | "AtOnce" | "None";
   /** Those that it would pass through, each with the clusters that it changes. */
   stages: StagePlan[];
-  /** What the app says now, if nothing would start since its revision has failed or was undone. */
+  /** What the app says now, if nothing would start since its revision has failed or was undone, or what an install waits for. */
   message?: string | undefined;
   /** Present if the app has a placement. */
   moves?: Move[] | undefined;
@@ -175,6 +175,10 @@ async function forecastRollout(
   });
   const dropping =
     dropped.length > 0 ? [`It also deletes ${listSome(dropped)}, which an undo had brought back`] : [];
+  const awaited =
+    !record && app.spec?.dependsOn?.length
+      ? "Each cluster first waits for the apps that it depends on"
+      : undefined;
   const isEmptied = isNew && next.entries.size === 0 && own.length === 0;
   const emptied = isEmptied
     ? ["Its objects all leave it, so it will be empty. If you did not mean to rename it, check app.name"]
@@ -200,7 +204,7 @@ async function forecastRollout(
           start,
           ...(moves && { moves }),
           stages: record && start === "Stages" ? stagesOf(strategy, record, changed) : [],
-          message: isHalted && stored ? reportOnApp(stored).message : undefined,
+          message: isHalted && stored ? reportOnApp(stored).message : awaited,
         },
   };
 }

@@ -81,9 +81,11 @@ export function signing(before: AppReport, request: string, values: readonly str
       return all.length > earlier.length || !jsonEqual(all.at(-1), earlier.at(-1)) ? all.at(-1) : undefined;
     });
     const { refusal } = answers.find((each) => each?.refusal) ?? {};
-    const rest = answers.some((each) => each && !each.refusal)
-      ? "Only the rest of the request counts"
-      : "The request does not count";
+    const rest = answers.some((each) => each?.action === "OverrodeFreeze" && !each.refusal)
+      ? "The freeze is lifted for the stage, but its windows still hold"
+      : answers.some((each) => each && !each.refusal)
+        ? "Only the rest of the request counts"
+        : "The request does not count";
     if (refusal) throw new InputError(`${refusal}. ${rest}.`);
     return answers.every(Boolean);
   }
@@ -156,22 +158,30 @@ export async function sendRequest(
   return changes.result;
 }
 
+export interface ApproveOptions extends RequestOptions {
+  stage?: string | undefined;
+  revision?: number | undefined;
+  /** Fails if `stage` can't try the revision, in place of going on without that test. */
+  keepTests?: boolean | undefined;
+}
+
 /**
  * The stage that `name` means, or else the one whose turn it is. That need not be "AwaitingApproval": a restart of the
  * controller or a lapse in a stage that has passed holds it up as well.
  */
 function stageToApprove(
   subject: string,
-  { stages = [], phase = "", heldSettings }: AppReport,
-  name?: string,
+  { stages = [], phase = "", message = "", heldSettings }: AppReport,
+  { stage: name, keepTests }: ApproveOptions,
 ): AppStage {
   const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
   const ahead = isOver ? [] : stages.filter(({ state }) => state !== "Passed" && state !== "Skipped");
   const untested = ahead.find(({ state }) => state === "Untested");
-  if (untested && name === untested.name) return untested;
-  if (untested && !name)
+  const isAboutUntested = untested && (name ?? untested.name) === untested.name;
+  if (isAboutUntested && name && !keepTests) return untested;
+  if (isAboutUntested)
     throw new InputError(
-      `Stage ${untested.name} can't try this revision. ${untested.message ?? ""}. Nothing was approved. Put that right, or pass --stage ${untested.name} to go on without that test.`,
+      `Stage ${untested.name} can't try this revision. ${untested.message ?? message}. Nothing was approved. Put that right, or pass ${keepTests ? "only " : ""}--stage ${untested.name} to go on without that test.`,
     );
   const open = ahead.filter(({ approval }) => approval);
   const stage = open.find((each) =>
@@ -190,13 +200,13 @@ function stageToApprove(
  */
 export async function approveRollout(
   host: Connectable,
-  options: RequestOptions & { stage?: string | undefined; revision?: number | undefined },
+  options: ApproveOptions,
 ): Promise<RequestResult & { stage: string }> {
   const opened = await openRollout(host, options);
   const { subject, report } = opened;
   const { revision, message } = report;
   checkUnedited(opened, options.revision, "approved");
-  const { name: stage, state, independentApproval } = stageToApprove(subject, report, options.stage);
+  const { name: stage, state, independentApproval } = stageToApprove(subject, report, options);
   const isWaiver = state === "Untested";
   const request = approving(report, [isWaiver ? waiverOf(stage) : stage]);
   const review = isWaiver || independentApproval ? report.review : undefined;
@@ -276,6 +286,8 @@ export async function undoRollout(
   const { status } = options.dryRun ? { status: undefined } : await readApp(federation, options);
   if (!status)
     result.warnings.push("You may not read the app's revisions, so a dry run can't list what would change.");
+  else if (!status.changes && from.length > 0)
+    result.warnings.push("You may not read the app's revisions, so what changes can't be listed.");
   const reverts = status?.changes?.map((change) => ({ ...change, diff: [] }) as RevisionChange) ?? [];
   return { ...result, revision, reverts };
 }

@@ -4,6 +4,7 @@ import { InputError, keyOf, type Connectable, type ObjectRef } from "@fedkit/kub
 import { openApp, readApp } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
 import type { RolloutPreview } from "../preview/app-forecast.js";
+import { gateWarnings } from "../preview/gate-warnings.js";
 import { forecastEdit } from "../preview/forecast.js";
 import { entryFor } from "../preview/revision-forecast.js";
 import { isBetweenRevisions, reportOnApp, type AppReport } from "../reports/app-report.js";
@@ -70,7 +71,7 @@ export async function restartRollout(host: Connectable, options: RequestOptions)
     { annotationsFor: () => request, isHeeded: (now) => restartIn(now) !== undefined },
     options,
   );
-  if (preview) result.warnings.push(...warnings);
+  if (preview) result.warnings.push(...warnings, ...gateWarnings(future));
   else if (annotationOf(app, "paused"))
     result.warnings.push(`${subject} is paused, so no pod restarts until "fedkit rollout resume".`);
   const revision = options.dryRun

@@ -2,12 +2,14 @@
 import { InputError, type Connectable } from "@fedkit/kube-client";
 import { openApp } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
-import { reportOnApp } from "../reports/app-report.js";
+import { reportOnApp, type AppReport } from "../reports/app-report.js";
 import { checkUnedited, openRollout, sendRequest, signing, type RequestOptions } from "./requests.js";
 
 export interface SignResult extends AdminResult {
   /** Present if the user is now an author of this revision. */
   revision?: number | undefined;
+  /** The objects that this revision changes. */
+  objects: NonNullable<AppReport["changes"]>;
   /** Whether the user is now an author of the held settings. */
   settings: boolean;
 }
@@ -22,7 +24,7 @@ export async function signRollout(
 ): Promise<SignResult> {
   const opened = await openRollout(host, options);
   checkUnedited(opened, options.revision, "signed");
-  const { rollout, revision, review, heldSettings } = opened.report;
+  const { rollout, revision, review, heldSettings, changes = [] } = opened.report;
   const lack = [review, heldSettings].find((each) => each?.reason === "PolicyMissing");
   if (lack) throw new InputError(`${lack.message ?? ""}. Nothing was signed.`);
   const [ofRevision, settings] = [
@@ -35,7 +37,12 @@ export async function signRollout(
       `${opened.subject} has no change that waits for an author's name. Nothing was signed.`,
     );
   const result = await sendRequest(opened, signing(opened.report, "sign", ids), options);
-  return { ...result, revision: ofRevision ? revision : undefined, settings };
+  return {
+    ...result,
+    revision: ofRevision ? revision : undefined,
+    objects: ofRevision ? changes : [],
+    settings,
+  };
 }
 
 /** Puts the app's own rollout settings in force, although they are weaker. `id` is `heldSettings.id` in its status. */

@@ -6,20 +6,34 @@ import { job } from "./job.js";
 
 const endpoint = dnsLabel.describe("This is the name of an endpoint in the KubeFedConfig.");
 
+/**
+ * A mistyped variable would be sent as text, and a query that then matches nothing can pass for one that finds no error.
+ * `label_replace` has references of its own.
+ */
+function strayVariableIn(text: string, isQuery: boolean): string | undefined {
+  const references = isQuery
+    ? /(?<!\$)\$(\{[^{}]*\}|[A-Za-z_][\w.]*)|\{\{[^{}]*\}\}/g
+    : /(?<!\$)\$\{[^{}]*\}/g;
+  const isGroup = (each: string) => isQuery && text.includes("label_replace") && /^\$\{?\w+\}?$/.test(each);
+  return text.match(references)?.find((each) => !each.startsWith("${fedkit.") && !isGroup(each));
+}
+
+const withKnownVariables = (text: z.ZodString, isQuery = false) =>
+  text.refine((each) => !strayVariableIn(each, isQuery), {
+    error: ({ input }) =>
+      `has ${strayVariableIn(String(input), isQuery) ?? ""}, which is not a variable such as \${fedkit.cluster.name}`,
+  });
+
 const prometheus = strict({
   endpoint,
-  query: z
-    .string()
-    .min(1)
-    .max(4096)
-    .describe("This is the PromQL query. It can use the cluster's variables."),
+  query: withKnownVariables(z.string().min(1).max(4096), true).describe(
+    "This is the PromQL query. It can use the cluster's variables.",
+  ),
 });
 
 const http = strict({
   endpoint,
-  path: z
-    .string()
-    .max(2048)
+  path: withKnownVariables(z.string().max(2048))
     .refine(
       (path) => !leavesEndpoint(path),
       `must be a path below the endpoint's URL, with no host, ".." or "#"`,

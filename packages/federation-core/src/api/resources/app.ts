@@ -172,7 +172,7 @@ const stageStatus = z.object({
   state: z
     .string()
     .describe(
-      "The stage is `Waiting`, `AwaitingApproval`, `AwaitingWindow`, `AwaitingDependencies`, `Updating`, `Soaking`, `Checking`, `Untested`, `Passed`, `Failed` or `Skipped`.",
+      "The stage is `Waiting`, `AwaitingApproval`, `AwaitingWindow`, `AwaitingDependencies`, `Updating`, `Soaking`, `Checking`, `Held`, `Untested`, `Passed`, `Failed` or `Skipped`.",
     ),
   soakSeconds: int64
     .optional()

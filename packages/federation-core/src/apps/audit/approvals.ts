@@ -107,10 +107,23 @@ function withSigned(
   return note(withAudit(record, { proposal: { id: request, users, isUnknown: false } }));
 }
 
-function withSettingsApproval(record: RolloutRecord, signer: ReceivedSignature, { app, nowMs }: Look) {
+/** Weaker settings can release the revision that waits, so its authors may not approve them either. */
+function settingsAuthorsOf(record: RolloutRecord, proposal: Authorship, revisions: Revisions): Authorship {
+  const pending = authorsOf(record, revisions);
+  return {
+    users: [...new Set([...proposal.users, ...pending.users])].sort(),
+    isUnknown: proposal.isUnknown || pending.isUnknown,
+  };
+}
+
+function withSettingsApproval(
+  record: RolloutRecord,
+  signer: ReceivedSignature,
+  { app, revisions, nowMs }: Look,
+) {
   const { proposal } = record.audit ?? {};
   if (!proposal || !signer.values.includes(proposal.id)) return record;
-  const refusal = refusalOf(app, signer, proposal);
+  const refusal = refusalOf(app, signer, settingsAuthorsOf(record, proposal, revisions));
   const noted = withAction(
     record,
     { action: "ApprovedSettings", request: proposal.id, refusal },
@@ -165,7 +178,11 @@ export function reviewsOf(
   return {
     review: revision === lastGood ? undefined : reviewOf(authorsOf(record, revisions)),
     heldSettings: isValid
-      ? { id: proposal.id, changes: weakeningsOf(terms, app.spec?.rollout), ...reviewOf(proposal) }
+      ? {
+          id: proposal.id,
+          changes: weakeningsOf(terms, app.spec?.rollout),
+          ...reviewOf(settingsAuthorsOf(record, proposal, revisions)),
+        }
       : undefined,
   };
 }
@@ -180,6 +197,6 @@ export function heldSettingsWarnings(app: FleetApp, { heldSettings: held }: Revi
   if (!held) return [];
   const command = commandFor(app, "approve", ` --settings ${held.id}`);
   return [
-    `The earlier rollout settings stay in force. ${held.changes.join(". ")}. That waits for ${describeReview(held)}${held.message ? "" : ","} with ${command}`,
+    `A change to the rollout settings is held, so the earlier ones stay in force. The change says: "${held.changes.join(". ")}". It waits for ${describeReview(held)}${held.message ? "" : ","} with ${command}`,
   ];
 }

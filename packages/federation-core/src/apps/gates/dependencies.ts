@@ -6,6 +6,7 @@ import { appSettings, type AppCluster, type FleetApp } from "../../api/resources
 export interface Standing {
   /** Absent while its objects say something that has no revision yet. */
   revision: number | undefined;
+  isHalted: boolean;
   clusters: ReadonlyMap<string, Pick<AppCluster, "health" | "revision"> & { isUnchanged: boolean }>;
 }
 
@@ -56,7 +57,10 @@ function lackIn(cluster: string, standing: Standing | undefined, needsLatest: bo
   if (there.health !== "Healthy") return `is ${there.health.toLowerCase()}`;
   const isLatest =
     standing.revision !== undefined && (there.revision === standing.revision || there.isUnchanged);
-  return needsLatest && !isLatest ? "does not have its latest revision" : undefined;
+  if (isLatest || !needsLatest) return undefined;
+  return standing.isHalted
+    ? "has failed or was undone, and must be fixed, reverted or retried before this app goes on"
+    : "does not have its latest revision";
 }
 
 /**

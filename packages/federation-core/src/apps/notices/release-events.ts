@@ -1,4 +1,4 @@
-import type { Halt } from "@fedkit/rollout-planner";
+import { lastStageName, type Halt } from "@fedkit/rollout-planner";
 import type { AppStatus } from "../../api/resources/app.js";
 import { rolloutIdOf, type RolloutRecord } from "../record/record.js";
 import { rolloutCommand, type Notice } from "./notice.js";
@@ -19,7 +19,8 @@ function eventInStatus(app: string, status: AppStatus, record: RolloutRecord | u
   const { phase, revision, conditions = [], stages = [] } = status;
   const { reason = "" } = conditions.find(({ type }) => type === "Ready") ?? {};
   const { halt, isFinished } = record?.rollout ?? {};
-  const subject = revision ? `Revision ${revision} of the app ${app}` : `The app ${app}`;
+  const isSpecInvalid = reason === "InvalidSpec";
+  const subject = revision && !isSpecInvalid ? `Revision ${revision} of the app ${app}` : `The app ${app}`;
   if (phase === "Failed" && !(halt && reason === reasonOf(halt))) {
     const message =
       reason === "RollbackStuck"
@@ -27,7 +28,7 @@ function eventInStatus(app: string, status: AppStatus, record: RolloutRecord | u
         : `${subject} has failed, with the reason ${reason}.`;
     return [
       {
-        name: `${phase} ${reason}`,
+        name: `${phase} ${reason}${isSpecInvalid ? ` ${status.observedGeneration ?? 0}` : ""}`,
         phase,
         revision,
         reason,
@@ -48,7 +49,9 @@ function eventInStatus(app: string, status: AppStatus, record: RolloutRecord | u
   if (reason === "StageUntested") return [{ ...wait, ...blocked("the stage can't try it", "status") }];
   if (reason === "CheckUnknown") return [{ ...wait, ...blocked("a check has no result", "check") }];
   if (reason !== phase) return [{ ...wait, ...blocked(`no approval can count yet (${reason})`, "status") }];
-  const command = `${rolloutCommand("approve", app)} --revision ${revision ?? 0}`;
+  // It may be run late or twice, and must then neither approve the next stage nor waive a test.
+  const only = stage === lastStageName ? "" : ` --stage ${stage} --keep-tests`;
+  const command = `${rolloutCommand("approve", app)} --revision ${revision ?? 0}${only}`;
   return [{ ...wait, message: `${subject} waits for an approval of stage ${stage}.`, command }];
 }
 
