@@ -12,6 +12,7 @@ const flags =
   "applying appSuspended createdByJoin createOnly drained hadPolicy hostCopy needsPolicy orphan paused recreate suspended team";
 const documents = {
   uninstall: { id: "1", phase: "pre-delete" },
+  check: { id: "1", cluster: "a" },
   alsoHook: { events: ["pre-install"], weight: -1 },
   ownedKeys: { "spec.selector": ["app"] },
   bounds: {
@@ -35,6 +36,7 @@ const samples = [
   ...flags.split(" ").map((name) => [name, "true", true]),
   ...Object.entries(documents).map(([name, value]) => [name, JSON.stringify(value), value]),
   ["dnsTtl", "30", 30],
+  ["signatures", "a,b\nc", ["a,b", "c"]],
   ["madeBy", "shop/set shop/web", { set: "shop/set", object: "shop/web" }],
   ["origin", "Adopted", "Adopted"],
 ];

@@ -87,7 +87,7 @@ it("lets slow calls delay no other endpoint or namespace, and gives up on them",
 it("takes a Secret as people make it, and follows its changes", async () => {
   const server = await serve();
   const { ask, store } = await clientOf(withSecret);
-  expect(await ask()).toBe('The Secret of the endpoint "e" does not exist');
+  expect(await ask()).toMatch(/"e" does not exist. It must be in the namespace kube-federation-system/);
   const url = `${server.url}/hook\n`;
   const basic = `Basic ${btoa("ann:p@ss ")}`;
   for (const [values, authorization] of [
@@ -118,6 +118,7 @@ it("names what is wrong without showing any of the Secret", async () => {
     [{ url, token: "hunter2", password: "hunter2" }, "has both a token"],
     [{ url, "ca.crt": "hunter2" }, "has a CA that is not a certificate"],
     [{ url, signingKey: "whsec_hunter2!" }, "has a signingKey that is not base64"],
+    [{ url, signingkey: "hunter2" }, "has a Secret whose key signingKey is spelt differently"],
     [{ url }, "can't be reached"],
     [{ url: `${closed.url}/hunter2` }, "can't be reached (ECONNREFUSED)"],
   ]) {

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { check } from "./check.js";
+import { checks } from "./check.js";
 
 const problemIn = (query) =>
-  check.safeParse({ name: "a", max: 1, prometheus: { endpoint: "b", query } }).error?.issues[0].message;
+  checks.safeParse([{ name: "a", max: 1, prometheus: { endpoint: "b", query } }]).error?.issues[0].message;
 
 it.each(["${fedkti.cluster.name}", "${cluster}", "$cluster", "{{ cluster }}"])(
   "refuses %s in a query",
