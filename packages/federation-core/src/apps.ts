@@ -1,10 +1,6 @@
 export { advanceRollout, standingOf } from "./apps/advance.js";
-export {
-  isMereHealthChange,
-  planAppStatus,
-  type AppFindings,
-  type RolloutReport,
-} from "./apps/app-status.js";
+export type { AppFindings, RolloutReport } from "./apps/app-findings.js";
+export { isMereHealthChange, planAppStatus } from "./apps/app-status.js";
 export { choiceFor, termsOf, withChoice, withoutOldChoice } from "./apps/record/choices.js";
 export type { Choice, PlacementRules, Presence } from "./apps/choosing/choice.js";
 export { explainChoice, type ChoiceReport } from "./apps/choosing/explain-choice.js";

@@ -2,7 +2,7 @@ import { lastStageName, planRollout, type Timer } from "@fedkit/rollout-planner"
 import { annotationOf } from "../api/annotations.js";
 import { isSuspended } from "../api/metadata.js";
 import type { Problem } from "../api/problem.js";
-import type { RolloutReport } from "./app-status.js";
+import type { RolloutReport } from "./app-findings.js";
 import { choiceFor, choicesIn } from "./record/choices.js";
 import { freezesOf } from "./gates/closures.js";
 import { blockerFinder, type Standing } from "./gates/dependencies.js";

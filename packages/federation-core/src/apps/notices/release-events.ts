@@ -1,13 +1,10 @@
 import { lastStageName, type Halt } from "@fedkit/rollout-planner";
 import type { AppStatus } from "../../api/resources/app.js";
-import { rolloutIdOf, type RolloutRecord } from "../record/record.js";
+import { haltReasonOf, rolloutIdOf, type RolloutRecord } from "../record/record.js";
 import { rolloutCommand, type Notice } from "./notice.js";
 
 /** `name` tells it from the other events of its rollout. */
 type ReleaseEvent = { name: string } & Omit<Notice, "id" | "time" | "app">;
-
-const haltReasons = { Failed: "CopyFailed" } as Partial<Record<string, string>>;
-const reasonOf = ({ reason }: Halt) => haltReasons[reason] ?? reason;
 
 function whyHalted({ reason, check = "" }: Halt): string {
   if (reason === "CheckFailed") return `the check ${check} found it bad`;
@@ -21,7 +18,7 @@ function eventInStatus(app: string, status: AppStatus, record: RolloutRecord | u
   const { halt, isFinished } = record?.rollout ?? {};
   const isSpecInvalid = reason === "InvalidSpec";
   const subject = revision && !isSpecInvalid ? `Revision ${revision} of the app ${app}` : `The app ${app}`;
-  if (phase === "Failed" && !(halt && reason === reasonOf(halt))) {
+  if (phase === "Failed" && !(halt && reason === haltReasonOf(halt))) {
     const message =
       reason === "RollbackStuck"
         ? `The rollback of the app ${app} is stuck.`
@@ -85,7 +82,7 @@ export function releaseEvents(
   }
 
   const { stage, cluster, action } = halt;
-  const cause = { stage, cluster, reason: reasonOf(halt) };
+  const cause = { stage, cluster, reason: haltReasonOf(halt) };
   const next =
     action === "Pause" ? "The rollout is paused" : `The fleet is going back to revision ${lastGood}`;
   const failure = `has failed in ${cluster ?? ""} (stage ${stage ?? ""}), since ${whyHalted(halt)}. ${next}`;

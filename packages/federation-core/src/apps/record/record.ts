@@ -1,4 +1,4 @@
-import type { Rollout } from "@fedkit/rollout-planner";
+import type { Halt, Rollout } from "@fedkit/rollout-planner";
 import { hashJson } from "@fedkit/version-manager/offline";
 import type { AppRevision } from "../../api/resources/app.js";
 import type { PlacementGroups } from "../../api/resources/app-placement.js";
@@ -92,6 +92,9 @@ export interface RolloutRecord {
 export function rolloutIdOf({ createdAtMs, rollout: { revision, attempt } }: RolloutRecord): string {
   return `${revision}-${hashJson([createdAtMs, attempt]).slice(0, 6)}`;
 }
+
+/** As status and notifications give it. */
+export const haltReasonOf = ({ reason }: Halt) => (reason === "Failed" ? "CopyFailed" : reason);
 
 /** The revisions that some copy is rendered from or compared with. */
 export function revisionsInUse({ rollout, clusters }: RolloutRecord): number[] {
