@@ -50,14 +50,9 @@ export { listRollouts, type RolloutList, type RolloutListQuery } from "./admin/r
 export { overrideRollout, type OverrideOptions } from "./admin/rollouts/override.js";
 export { pauseRollout, resumeRollout } from "./admin/rollouts/pause.js";
 export { rebalance, type RebalanceResult } from "./admin/rollouts/rebalance.js";
-export {
-  approveRollout,
-  retryRollout,
-  undoRollout,
-  type ApproveOptions,
-  type RequestOptions,
-  type RequestResult,
-} from "./admin/rollouts/requests.js";
+export { approveRollout, type ApproveOptions } from "./admin/rollouts/approve.js";
+export type { RequestOptions, RequestResult } from "./admin/rollouts/requests.js";
+export { retryRollout, undoRollout } from "./admin/rollouts/undo-retry.js";
 export { restartRollout, type RestartResult } from "./admin/rollouts/restart.js";
 export { diffRevisions, type RevisionChange } from "./admin/rollouts/revision-diff.js";
 export { rolloutStatus, watchRollout } from "./admin/rollouts/rollout-status.js";

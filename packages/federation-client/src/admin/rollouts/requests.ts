@@ -6,18 +6,15 @@ import {
   fleetApps,
   isSuspended,
   type AnnotationValues,
-  type AppStage,
   type FleetApp,
 } from "@fedkit/federation-core/api";
-import { haveSameOrigin, waiverOf, type Signature } from "@fedkit/federation-core/apps";
+import type { Signature } from "@fedkit/federation-core/apps";
 import { InputError, isJsonObject, jsonEqual, type Connectable } from "@fedkit/kube-client";
 import { WaitTimeoutError, waitFor } from "@fedkit/wait-utils";
-import { unlessForbidden } from "../../client/requests/forbidden.js";
 import { openApp, readApp, type AppQuery } from "../host/apps.js";
 import type { AdminResult } from "../host/changes.js";
 import { annotateApp, signerOf, unsigned, type Remarks } from "../host/signing.js";
 import { reportOnApp, type AppReport } from "../reports/app-report.js";
-import { readChanges, type RevisionChange } from "./revision-diff.js";
 
 export interface RequestOptions extends AppQuery, Pick<Remarks, "message"> {
   /** How long the controller may take to confirm. Default 30 seconds. */
@@ -39,7 +36,7 @@ export async function openRollout(host: Connectable, options: AppQuery) {
 }
 
 /** Whether the app's objects say something else than its latest revision. */
-const isBeingEdited = ({ reason = "" }: AppReport) =>
+export const isBeingEdited = ({ reason = "" }: AppReport) =>
   ["AwaitingRevision", "Applying", "InputIncomplete", "BaselineUnknown"].includes(reason);
 
 /** A request is for the content that its sender has seen. `done` says what the command would have done. */
@@ -57,7 +54,7 @@ export function checkUnedited(
     );
 }
 
-interface Request {
+export interface Request {
   annotationsFor: (app: FleetApp) => AnnotationValues;
   /** What the user's name is put to. Default: the first annotation's value, if that changes. */
   signs?: Pick<Signature, "request" | "values">;
@@ -69,7 +66,7 @@ interface Request {
   outlastsRollout?: boolean;
 }
 
-const actionsIn = ({ history = [] }: AppReport) => history.flatMap(({ actions = [] }) => actions);
+export const actionsIn = ({ history = [] }: AppReport) => history.flatMap(({ actions = [] }) => actions);
 
 /** A request whose every value the controller answers with an action in the history. */
 export function signing(before: AppReport, request: string, values: readonly string[]): Request {
@@ -156,153 +153,4 @@ export async function sendRequest(
       `${subject} has moved on meanwhile, so the request does not count. See "fedkit rollout status".`,
     );
   return changes.result;
-}
-
-export interface ApproveOptions extends RequestOptions {
-  stage?: string | undefined;
-  revision?: number | undefined;
-  /** Fails if `stage` can't try the revision, in place of going on without that test. */
-  keepTests?: boolean | undefined;
-}
-
-/**
- * The stage that `name` means, or else the one whose turn it is. That need not be "AwaitingApproval": a restart of the
- * controller or a lapse in a stage that has passed holds it up as well.
- */
-function stageToApprove(
-  subject: string,
-  { stages = [], phase = "", message = "", heldSettings }: AppReport,
-  { stage: name, keepTests }: ApproveOptions,
-): AppStage {
-  const isOver = ["Complete", "Failed", "RolledBack"].includes(phase);
-  const ahead = isOver ? [] : stages.filter(({ state }) => state !== "Passed" && state !== "Skipped");
-  const untested = ahead.find(({ state }) => state === "Untested");
-  const isAboutUntested = untested && (name ?? untested.name) === untested.name;
-  if (isAboutUntested && name && !keepTests) return untested;
-  if (isAboutUntested)
-    throw new InputError(
-      `Stage ${untested.name} can't try this revision. ${untested.message ?? message}. Nothing was approved. Put that right, or pass ${keepTests ? "only " : ""}--stage ${untested.name} to go on without that test.`,
-    );
-  const open = ahead.filter(({ approval }) => approval);
-  const stage = open.find((each) =>
-    name ? each.name === name : each === ahead[0] && each.approval === "Required",
-  );
-  if (stage) return stage;
-  const names = open.map((each) => each.name).join(" or ");
-  throw new InputError(
-    `${subject} is ${phase}, and ${name ? `stage "${name}" needs no` : "no stage waits for an"} approval.${names && ` To approve ahead of time, pass --stage ${names}.`}${heldSettings ? ` To approve its held settings, pass --settings ${heldSettings.id}.` : ""}`,
-  );
-}
-
-/**
- * Lets the stage that waits for an approval start, or `stage` when its turn comes. If `stage` can't try the revision,
- * the rollout goes on without it. It holds for this rollout alone, and only while no edit has replaced its content.
- */
-export async function approveRollout(
-  host: Connectable,
-  options: ApproveOptions,
-): Promise<RequestResult & { stage: string }> {
-  const opened = await openRollout(host, options);
-  const { subject, report } = opened;
-  const { revision, message } = report;
-  checkUnedited(opened, options.revision, "approved");
-  const { name: stage, state, independentApproval } = stageToApprove(subject, report, options);
-  const isWaiver = state === "Untested";
-  const request = approving(report, [isWaiver ? waiverOf(stage) : stage]);
-  const review = isWaiver || independentApproval ? report.review : undefined;
-  // Status has no actions until "fedkit install" has upgraded the CRD.
-  const hasOpened = ({ rollout, stages }: AppReport) =>
-    rollout === report.rollout &&
-    stages?.some((now) => now.name === stage && (isWaiver ? now.state !== state : now.approval === "Given"));
-  const isHeeded: Request["isHeeded"] = (now, user) =>
-    request.isHeeded(now, user) ||
-    (!isBeingEdited(now) && actionsIn(now).length === 0 && hasOpened(now) === true);
-  const result = await sendRequest(opened, { ...request, isHeeded, review }, options);
-  if (!options.stage && state !== "AwaitingApproval")
-    result.warnings.push(`Stage ${stage} can't start yet. ${message ?? ""}`);
-  return { ...result, revision, stage };
-}
-
-/** An unfinished rollout goes back to the last good revision, and a complete one to the one before it. */
-function revisionBefore({ revision, lastGoodRevision, history = [] }: AppReport): number | undefined {
-  if (lastGoodRevision !== revision) return lastGoodRevision;
-  const earlier = history.filter(
-    (item) => item.wasGood && item.revision !== revision && item.result !== "Undone",
-  );
-  return earlier.at(-1)?.revision;
-}
-
-/** Pins every cluster to an earlier revision at once. The objects' specs stay, so the app is not ready until they agree. */
-export async function undoRollout(
-  host: Connectable,
-  options: RequestOptions & { toRevision?: number | undefined },
-): Promise<RequestResult & { reverts: RevisionChange[] }> {
-  const { timeoutMs = 30_000, signal } = options;
-  // What has just been applied is what is to be undone, and not the release before it.
-  const opened = await waitFor(
-    () => openRollout(host, options),
-    ({ report }) => report.reason !== "AwaitingRevision",
-    { description: "the app's edits to become a revision", intervalMs: 200, timeoutMs, signal },
-  );
-  const { federation, subject, report } = opened;
-  const revision = options.toRevision ?? revisionBefore(report);
-  const good = report.history?.filter(({ wasGood }) => wasGood).map((item) => item.revision) ?? [];
-  if (revision === undefined) throw new InputError(`${subject} has no earlier revision to go back to.`);
-  if (!good.includes(revision))
-    throw new InputError(
-      `${subject} keeps no revision ${revision} that has been through every stage. Choose one of: ${good.join(", ")}.`,
-    );
-  // Once a restart is given up, the objects are the earlier revision again.
-  const latest = haveSameOrigin(report.history ?? [], revision, report.revision) ? revision : report.revision;
-  const isThere =
-    ["RolledBack", "Complete"].includes(report.phase ?? "") &&
-    report.lastGoodRevision === revision &&
-    report.revision === latest;
-  const older = options.toRevision
-    ? []
-    : good.filter((each) => each !== revision && each !== report.revision);
-  const warnings =
-    older.length > 0 ? [`To go back further, pass --to-revision with one of: ${older.join(", ")}.`] : [];
-  if (isThere) return { changes: [], warnings, revision, reverts: [] };
-  const running = report.clusters?.flatMap((each) => [each.revision, each.pinnedRevision ?? []].flat()) ?? [];
-  const from = [...new Set(running)].filter((each) => each !== revision);
-  const read = await unlessForbidden(readChanges(opened, { from, to: revision, isUndo: true }));
-  const isEmptied = report.history?.some((item) => item.revision === report.revision && item.objects === 0);
-  if (isEmptied && read?.every(({ action }) => action === "keep"))
-    throw new InputError(
-      `${subject} has nothing to take back, since its objects have left it. "fedkit rollout undo" works on the app that their label fedkit.io/app names now.`,
-    );
-  const result = await sendRequest(
-    opened,
-    {
-      annotationsFor: () => ({ undo: [`${report.rollout}/${revision}`] }),
-      isHeeded: (now) =>
-        now.rollout !== report.rollout && now.revision === latest && now.lastGoodRevision === revision,
-    },
-    options,
-  );
-  if (read) return { ...result, revision, reverts: read };
-  // Status names the objects, for a user who may not read the revisions.
-  const { status } = options.dryRun ? { status: undefined } : await readApp(federation, options);
-  if (!status)
-    result.warnings.push("You may not read the app's revisions, so a dry run can't list what would change.");
-  else if (!status.changes && from.length > 0)
-    result.warnings.push("You may not read the app's revisions, so what changes can't be listed.");
-  const reverts = status?.changes?.map((change) => ({ ...change, diff: [] }) as RevisionChange) ?? [];
-  return { ...result, revision, reverts };
-}
-
-/** Starts a rollout that has failed or was undone again, from its first stage. */
-export async function retryRollout(host: Connectable, options: RequestOptions): Promise<RequestResult> {
-  const opened = await openRollout(host, options);
-  const { rollout, revision, phase = "", reason } = opened.report;
-  if (phase !== "Failed" && phase !== "RolledBack" && reason !== "RollingBack")
-    throw new InputError(`${opened.subject} is ${phase}, so there is nothing to try again.`);
-  const request = {
-    annotationsFor: () => ({ retry: [rollout] }),
-    isHeeded: (now: AppReport) => now.rollout !== rollout,
-  };
-  const result = await sendRequest(opened, request, options);
-  const { status } = reason === "RecordLost" ? await readApp(opened.federation, options) : opened.app;
-  return { ...result, revision: status?.revision ?? revision };
 }
