@@ -8,6 +8,7 @@ const gated = {
     { ...production, approval: true },
   ],
 };
+const noon = { from: "12:00", to: "13:00", timeZone: "UTC" };
 const labels = { "fedkit.io/federate": "true" };
 
 async function appWithSource(rollout = gated, spec = { secretRef: { name: "tls" } }) {
@@ -49,6 +50,12 @@ describe("a change to another tool's Secret", () => {
 
   it.each([
     ["awaits an approval", "v2", {}, "AwaitingApproval: v2 v1 v1"],
+    [
+      "waits for a window",
+      "v2",
+      { stages: gated.stages.map((stage) => ({ ...stage, windows: [noon] })) },
+      "Progressing: v1 v1 v1",
+    ],
     ["has failed", "broken", { onFailure: "Pause" }, "Failed: broken v1 v1"],
     ["was rolled back", "broken", {}, "RolledBack: v1 v1 v1"],
   ])("goes on while a release %s, and no undo reverts it", async (_, image, rollout, state) => {

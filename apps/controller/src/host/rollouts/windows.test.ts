@@ -39,6 +39,22 @@ describe("a window", () => {
     expect(await app.after(minute)).toBe("RolledBack: v1 v1 v1");
   });
 
+  it("lets a failover through while a release waits", async () => {
+    const app = await memoryApp({}, { isEmpty: true });
+    const prefer = ["a", "b"].map((name) => ({ matchLabels: { name } }));
+    for (const name of "abc") app.change(name, { labels: { name } });
+    app.create({
+      rollout: within(mornings),
+      placement: { groups: [{ name: "one", count: 1, prefer }], replaceAfter: "1m" },
+    });
+    app.release("v1");
+    await app.clock.advance(minute);
+    app.release("v2");
+    expect(await app.after(minute)).toBe("Progressing: v1 - -");
+    app.change("a", { isReady: false });
+    expect(await app.after(5 * minute)).toBe("Progressing: v1 v1 -");
+  });
+
   it("holds back a cluster that catches up", async () => {
     const app = await memoryApp({
       stages: [canary, { ...production, maxUnreachable: 1, windows: [mornings] }],
