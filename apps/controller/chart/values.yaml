@@ -4,6 +4,16 @@ federatedGroups: [types.kubefed.io]
 resourceLock: configmaps
 clusterSources: []
 
+gateway:
+  enabled: false
+  port: 8443
+  certificateSecret: ""
+  service:
+    type: ClusterIP
+    port: 443
+    annotations: {}
+    loadBalancerSourceRanges: []
+
 credentialProviders: []
 plugins:
   volume: {}
@@ -18,7 +28,7 @@ monitoring:
   selector: ""
 
 image:
-  repository: fedkit
+  repository: fedkit.invalid/fedkit
   tag: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []

@@ -23,3 +23,14 @@ labels:
 {{- define "fedkit.metricsService" -}}
 {{ include "fedkit.name" . | trunc 55 | trimSuffix "-" }}-metrics
 {{- end }}
+
+{{- define "fedkit.gatewayService" -}}
+{{ include "fedkit.name" . | trunc 55 | trimSuffix "-" }}-gateway
+{{- end }}
+
+{{- /* The gateway's values as JSON, or none if it is off. "helm upgrade --reuse-values" can leave out any default. */}}
+{{- define "fedkit.gateway" -}}
+{{- $given := deepCopy (.Values.gateway | default dict) }}
+{{- $defaults := dict "port" 8443 "service" (dict "type" "ClusterIP" "port" 443) }}
+{{- $given.enabled | default false | ternary (merge $given $defaults) dict | toJson }}
+{{- end }}

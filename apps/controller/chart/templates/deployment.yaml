@@ -1,5 +1,6 @@
 {{- $providers := .Values.credentialProviders }}
 {{- $plugins := .Values.plugins | default dict }}
+{{- $gateway := include "fedkit.gateway" . | fromJson }}
 {{- $restricted := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
 {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
 {{- $env := deepCopy (.Values.env | default dict) }}
@@ -29,8 +30,13 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: { type: RuntimeDefault }
-      {{- if $providers }}
+      {{- if or $providers $gateway.certificateSecret }}
       volumes:
+      {{- end }}
+      {{- with $gateway.certificateSecret }}
+        - { name: gateway-certificate, secret: { secretName: {{ quote . }} } }
+      {{- end }}
+      {{- if $providers }}
         - { name: providers, configMap: { name: {{ include "fedkit.name" . }}-providers } }
         - {{ merge (dict "name" "plugins") ($plugins.volume | default (dict "emptyDir" dict)) | toJson }}
         - { name: tmp, emptyDir: {} }
@@ -54,17 +60,31 @@ spec:
             {{- if $providers }}
             - --clusterprofile-provider-file=/etc/fedkit/providers.json
             {{- end }}
+            {{- if $gateway }}
+            - --gateway-addr=:{{ $gateway.port }}
+            {{- end }}
+            {{- if $gateway.certificateSecret }}
+            - --gateway-cert-dir=/etc/fedkit-gateway
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
-          {{- with $env }}
+          {{- if or $env $gateway }}
           env:
-            {{- range $name, $value := . }}
+            {{- if $gateway }}
+            - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
+            {{- end }}
+            {{- range $name, $value := $env }}
             - {{ dict "name" $name "value" $value | toJson }}
             {{- end }}
           {{- end }}
-          {{- if $providers }}
+          {{- if or $providers $gateway.certificateSecret }}
           volumeMounts:
+          {{- end }}
+          {{- if $gateway.certificateSecret }}
+            - { name: gateway-certificate, mountPath: /etc/fedkit-gateway, readOnly: true }
+          {{- end }}
+          {{- if $providers }}
             - { name: providers, mountPath: /etc/fedkit, readOnly: true }
             - { name: plugins, mountPath: /plugins, readOnly: true }
             - { name: tmp, mountPath: /tmp }
@@ -72,6 +92,9 @@ spec:
           ports:
             - { name: health, containerPort: 8080 }
             - { name: metrics, containerPort: 9090 }
+            {{- if $gateway }}
+            - { name: gateway, containerPort: {{ $gateway.port }} }
+            {{- end }}
           livenessProbe:
             httpGet: { path: /healthz, port: health }
             timeoutSeconds: 10
