@@ -27,8 +27,11 @@ if (released.size > 0 && command().version === before.version) {
   applyChangesets();
 }
 
-const chart = "apps/controller/chart/Chart.yaml";
-writeFileSync(
-  chart,
-  readFileSync(chart, "utf8").replace(/^(version|appVersion): .*/gm, `$1: ${command().version}`),
-);
+// The chart, and the package that an install from git gives, take the command's version.
+const edit = (file, pattern) =>
+  writeFileSync(
+    file,
+    readFileSync(file, "utf8").replace(pattern, (_, key) => key + command().version),
+  );
+edit("apps/controller/chart/Chart.yaml", /^(version: |appVersion: ).*/gm);
+edit("package.json", /("version": ")[^"]*/);
