@@ -1,5 +1,6 @@
 # After `npm run build`: docker build -t fedkit apps/controller
-FROM node:24-alpine
+FROM docker.io/library/node:24-alpine
+# No step runs a program, so one machine builds the image for every architecture.
 COPY --chmod=444 dist/fedkit.js /fedkit.mjs
 # A number, so that the kubelet can verify runAsNonRoot.
 USER 65532:65532
