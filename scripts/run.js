@@ -58,7 +58,8 @@ const tasks = {
     ["node", "scripts/reference.js", ...args],
   ],
   "release:version": [["node", "scripts/bump-versions.js"]],
-  "release:publish": [bundleWithTypes, ["changeset", "publish"]],
+  "release:pack": [["node", "scripts/pack-release.js", ...args]],
+  "release:tag": [["changeset", "tag"]],
 };
 
 const tools = join(root, ".tools");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { formatYaml, parseYaml } from "@fedkit/kube-client";
 import { findProgram } from "@fedkit/local-clusters";
 import { expect, it } from "vitest";
-import { findPromtool } from "./promtool.js";
+import { findPromtool } from "./debian.js";
 import { newFolder, root, run } from "./workspace.js";
 
 const [promtool, helm, folder] = await Promise.all([

@@ -39,6 +39,7 @@ it("a changeset bumps its package and that package's dependents, and no other", 
   // A library's range admits a patch, but the command's bundle does not.
   expect(await bumpedBy("replica-planner", "patch")).toEqual(["controller", "replica-planner"]);
   const [{ version }] = await manifests();
+  expect(await manifestIn(copy)).toMatchObject({ version });
   expect(await readFile(join(copy, "apps/controller/chart/Chart.yaml"), "utf8")).toContain(
     `appVersion: ${version}\n`,
   );

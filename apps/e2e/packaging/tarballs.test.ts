@@ -19,6 +19,7 @@ it.concurrent.for(Object.keys(packed))("%s is fit to publish", async (name, { ex
   const { tarball, manifest, read } = packed[name];
   expect(manifest.private).toBeUndefined();
   expect(JSON.stringify(manifest)).not.toMatch(/workspace:|catalog:/);
+  expect(await read("CHANGELOG.md")).toContain(`\n## ${manifest.version}\n`);
   const files = await run(root, ["tar", "-tzf", tarball]);
   for (const path of ["LICENSE", ...linkedPathsIn(await read("README.md"))])
     expect(files).toMatch(RegExp(`^package/${path}(/|$)`, "m"));
