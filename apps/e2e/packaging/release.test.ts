@@ -72,6 +72,7 @@ describe.runIf(canRunImages())("a release", () => {
       ),
       ...store.env,
       HOME: home,
+      XDG_CONFIG_HOME: home,
       PATH: [...programs.map(dirname), process.env.PATH].join(delimiter),
       SSL_CERT_FILE: oci.certificate,
       GITHUB_ACTIONS: undefined,
@@ -101,7 +102,6 @@ describe.runIf(canRunImages())("a release", () => {
       "base",
       `docker://${oci.host}/${base}`,
     );
-    await store.buildah("rmi", "--all", "--force");
   }, 300_000);
   afterAll(() => Promise.all([oci, npm, store].map((each) => each?.stop())));
 
