@@ -22,7 +22,7 @@ import { hashJson } from "@fedkit/version-manager";
 import type { KindHooks, KindParts } from "../fleet/kind-hooks.js";
 import { watchedNamespace } from "../runtime/context.js";
 import { Watch } from "../runtime/watch.js";
-import { withLabelsOf } from "./dns-labels.js";
+import { withMetadataOf } from "./dns-metadata.js";
 
 type DnsEndpoint = KubeObject & { spec?: { endpoints?: DnsRecord[] } };
 type DnsCondition = Pick<Condition, "type" | "status" | "reason" | "message">;
@@ -127,7 +127,7 @@ export class DnsPublisher implements KindHooks {
       clusters: clusters.map((health) => ({ ...members.get(health.name), ...health })),
       previous: stored?.spec?.endpoints ?? [],
     });
-    const metadata = withLabelsOf(object, {
+    const metadata = withMetadataOf(object, {
       ...stored?.metadata,
       ...ref,
       ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],

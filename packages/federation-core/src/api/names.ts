@@ -333,8 +333,8 @@ export const annotations = {
    */
   team: "fedkit.io/team",
   /**
-   * fedkit sets this annotation on a copy, or an object that `fedkit apply` stored on the host. It lists the
-   * annotation keys that fedkit wrote, so that fedkit can remove those later and leave other annotations alone.
+   * fedkit sets this annotation on a copy, a DNSEndpoint, or an object that `fedkit apply` stored on the host. It
+   * lists the annotation keys that fedkit wrote, so that fedkit can remove those later and leave other annotations alone.
    */
   ownedAnnotations: "fedkit.io/owned-annotations",
   /**
