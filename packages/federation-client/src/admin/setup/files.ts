@@ -3,6 +3,7 @@ import { InputError, readYamlFile, valueAt } from "@fedkit/kube-client";
 import * as z from "@fedkit/federation-core/zod";
 import { providerFileSchema, type CredentialProvider } from "../../client/members/credential-providers.js";
 import type { TypeChoice } from "./enable.js";
+import { withKeysOf } from "./go-json.js";
 
 async function readOne<Schema extends z.ZodType>(path: string, kind: string, schema: Schema) {
   const documents = await readYamlFile(path);
@@ -52,7 +53,8 @@ export async function readCredentialProviders(path: string): Promise<CredentialP
   const documents = await readYamlFile(path, { what: "provider file" });
   if (documents.length !== 1)
     throw new InputError(`The provider file ${path} holds ${documents.length} documents. It must hold one.`);
-  return validate(providerFileSchema, documents[0], `The provider file ${path}`).providers;
+  const document = withKeysOf(providerFileSchema, documents[0]);
+  return validate(providerFileSchema, document, `The provider file ${path}`).providers;
 }
 
 export async function readConfigFile(path: string): Promise<KubeFedConfig> {

@@ -2,6 +2,7 @@ import { dnsSubdomain, orAbsent } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes } from "@fedkit/kube-client";
 import * as z from "@fedkit/federation-core/zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
+import { withKeysOf } from "../../setup/go-json.js";
 import { credentialAmong, text, type SourceReader } from "./found-cluster.js";
 
 const execSchema = z.object({
@@ -27,6 +28,11 @@ const configSchema = z.object({
   execProviderConfig: orAbsent(execSchema),
 });
 
+const inAnyCase = z
+  .unknown()
+  .transform((config) => withKeysOf(configSchema, config))
+  .pipe(configSchema);
+
 /** Argo CD takes its AWS settings as a call of its own plugin. */
 function execIn({ awsAuthConfig: aws, execProviderConfig: exec }: z.infer<typeof configSchema>) {
   if (!aws) return exec;
@@ -49,7 +55,7 @@ export const argoCdClusters: SourceReader = {
     if (/^https:\/\/kubernetes\.default\.svc\/*$/.test(server))
       throw new InputError('It is Argo CD\'s own cluster, which only "fedkit join" can add');
     if (namespaces) throw new InputError("It is limited to some namespaces, and a member can't be");
-    const config = parseQuietly(textIn(secret, "config") ?? "", configSchema);
+    const config = parseQuietly(textIn(secret, "config") ?? "", inAnyCase);
     if (!config) throw new InputError('Its key "config" is not the JSON of an Argo CD cluster');
     const { insecure, serverName, caData, certData, keyData } = config.tlsClientConfig ?? {};
     const exec = execIn(config);
@@ -57,7 +63,8 @@ export const argoCdClusters: SourceReader = {
       // An EKS cluster's name is often its ARN.
       name: dnsSubdomain.safeParse(name).data,
       server: server.replace(/\/+$/, ""),
-      caBundle: caData,
+      // Go's base64 passes over line breaks.
+      caBundle: caData?.replace(/[\r\n]/g, ""),
       serverName,
       isInsecure: insecure,
       proxyUrl: config.proxyUrl,

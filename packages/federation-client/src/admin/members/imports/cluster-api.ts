@@ -1,5 +1,5 @@
 import { orAbsent } from "@fedkit/federation-core/api";
-import { InputError, builtInTypes, unlessNotFound, type ResourceType } from "@fedkit/kube-client";
+import { InputError, builtInTypes } from "@fedkit/kube-client";
 import * as z from "@fedkit/federation-core/zod";
 import { parseQuietly, textIn } from "../../../client/members/member-credential.js";
 import {
@@ -8,18 +8,13 @@ import {
   execExtension,
   extensionOf,
   kubeconfigCluster,
+  listerOf,
   text,
   type FoundCluster,
   type SourceReader,
 } from "./found-cluster.js";
 
-const typeAt = (version: string): ResourceType => ({
-  group: "cluster.x-k8s.io",
-  version,
-  kind: "Cluster",
-  plural: "clusters",
-  namespaced: true,
-});
+const type = { group: "cluster.x-k8s.io", kind: "Cluster", plural: "clusters", namespaced: true };
 
 const variables = z
   .array(z.object({ name: z.string(), value: z.string() }))
@@ -64,9 +59,7 @@ function clusterIn(kubeconfig: string, named: string): FoundCluster {
 
 /** Cluster API keeps each cluster's kubeconfig in a Secret beside it. */
 export const clusterApiClusters: SourceReader = {
-  list: async (host, selection) =>
-    (await unlessNotFound(host.resource(typeAt("v1beta2")).list(selection))) ??
-    host.resource(typeAt("v1beta1")).list(selection),
+  list: listerOf(type, ["v1beta2", "v1beta1"]),
   async read({ metadata: { namespace, name } }, { host, signal }) {
     const ref = { namespace, name: `${name}-kubeconfig` };
     const secret = await host.resource(builtInTypes.secrets).find(ref, { signal });

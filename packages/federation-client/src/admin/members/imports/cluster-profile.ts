@@ -1,17 +1,17 @@
 import { validate } from "@fedkit/federation-core/api";
-import { InputError, type ResourceType } from "@fedkit/kube-client";
+import { InputError } from "@fedkit/kube-client";
 import * as z from "@fedkit/federation-core/zod";
 import {
   kubeconfigCluster,
   endpointIn,
   execExtension,
   extensionOf,
+  listerOf,
   type SourceReader,
 } from "./found-cluster.js";
 
-const type: ResourceType = {
+const type = {
   group: "multicluster.x-k8s.io",
-  version: "v1alpha1",
   kind: "ClusterProfile",
   plural: "clusterprofiles",
   namespaced: true,
@@ -26,7 +26,8 @@ const additions = z.object({
 
 /** SIG Multicluster's inventory. A profile offers addresses by the names of providers, and holds no credential. */
 export const clusterProfiles: SourceReader = {
-  list: (host, selection) => host.resource(type).list(selection),
+  // Both versions show the same objects, and only the older shows a manager's `credentialProviders`.
+  list: listerOf(type, ["v1alpha1", "v1alpha2"]),
   read({ status = {} }, { providers }) {
     const { accessProviders, credentialProviders } = validate(statusSchema, status, "Its status");
     // The second field is the deprecated one, and the order of the provider file decides among the names.

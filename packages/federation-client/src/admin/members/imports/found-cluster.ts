@@ -1,7 +1,14 @@
 // What all kinds of source have in common. No message here or in their readers quotes a value, as it may be a credential.
 import { posix } from "node:path";
 import { orAbsent } from "@fedkit/federation-core/api";
-import { InputError, type KubeClient, type Stored } from "@fedkit/kube-client";
+import {
+  InputError,
+  isNotFound,
+  unlessNotFound,
+  type KubeClient,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import * as z from "@fedkit/federation-core/zod";
 import type { CredentialProvider } from "../../../client/members/credential-providers.js";
@@ -36,6 +43,31 @@ export interface SourceReader {
   ): Promise<Stored[]>;
   /** Throws an `InputError` if the object describes no cluster that can be used. */
   read(object: Stored, reading: Reading): FoundCluster | Promise<FoundCluster>;
+}
+
+/** Lists a type at the first of the `known` versions that the host serves, or else at any that it serves. */
+export function listerOf(
+  type: Omit<ResourceType, "version">,
+  known: readonly string[],
+): SourceReader["list"] {
+  async function* versionsIn(host: KubeClient, { signal }: Cancellable) {
+    yield* known;
+    const path = `/apis/${type.group}`;
+    const group = await unlessNotFound(host.request<{ versions?: { version: string }[] }>({ path, signal }));
+    yield* (group?.versions ?? []).map(({ version }) => version).filter((each) => !known.includes(each));
+  }
+  return async (host, selection) => {
+    let notFound: unknown;
+    for await (const version of versionsIn(host, selection)) {
+      try {
+        return await host.resource({ version, ...type }).list(selection);
+      } catch (error) {
+        if (!isNotFound(error)) throw error;
+        notFound = error;
+      }
+    }
+    throw notFound;
+  };
 }
 
 export const text = orAbsent(z.string());

@@ -30,6 +30,47 @@ describe("an Argo CD Secret", () => {
     });
   });
 
+  it("has its keys read in any case, at every depth", () => {
+    const config = {
+      proxyURL: "http://proxy:3128",
+      TLSClientConfig: { Insecure: true, servername: "api", CAData: "Y2Vy\ndA==" },
+      AWSAuthConfig: { ClusterName: "a", roleArn: "role", PROFILE: "prod" },
+    };
+    expect(read(config)).toMatchObject({
+      proxyUrl: "http://proxy:3128",
+      isInsecure: true,
+      serverName: "api",
+      caBundle: "Y2VydA==",
+      credential: { args: ["aws", "--cluster-name", "a", "--role-arn", "role", "--profile", "prod"] },
+    });
+  });
+
+  it("keeps the case of a plugin's variables and settings", () => {
+    const exec = { Command: "login", ARGS: ["A"], Env: { a: "1", Args: "2" }, Config: { Command: "x" } };
+    expect(read({ ExecProviderConfig: exec }).credential).toEqual({
+      kind: "Plugin",
+      provider: "login",
+      args: ["A"],
+      env: { a: "1", Args: "2" },
+      config: { Command: "x" },
+    });
+  });
+
+  it("takes the last of a key's spellings, passes over null and merges structs, as Go does", () => {
+    const config = {
+      bearerToken: "old",
+      BearerToken: "new",
+      BEARERTOKEN: null,
+      tlsClientConfig: { serverName: "api", insecure: true },
+      TLSClientConfig: { Insecure: false },
+    };
+    expect(read(config)).toMatchObject({
+      serverName: "api",
+      isInsecure: false,
+      credential: { token: "new" },
+    });
+  });
+
   it("keeps only the file name of a command", () => {
     const { credential } = read({ execProviderConfig: { command: "/tmp/kubelogin", env: { A: "1" } } });
     expect(credential).toEqual({ kind: "Plugin", provider: "kubelogin", env: { A: "1" } });
