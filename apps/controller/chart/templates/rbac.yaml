@@ -9,6 +9,11 @@
   - apiGroups: [core.kubefed.io]
     resources: [federatedservicestatuses]
     verbs: [list, watch, create, update]
+  # An object that is made again takes over its old records. Under the admission plugin
+  # OwnerReferencesPermissionEnforcement, as on OpenShift, only whoever may delete a record can change its owner.
+  - apiGroups: [core.kubefed.io]
+    resources: [propagatedversions, federatedservicestatuses]
+    verbs: [delete]
   - apiGroups: [scheduling.kubefed.io]
     resources: [replicaschedulingpreferences]
     verbs: [list, watch]
@@ -117,6 +122,10 @@ rules:
   - apiGroups: [core.kubefed.io]
     resources: [clusterpropagatedversions, clusterpropagatedversions/status]
     verbs: [get, list, create, update, patch]
+  # To change a record's owner, as above.
+  - apiGroups: [core.kubefed.io]
+    resources: [clusterpropagatedversions]
+    verbs: [delete]
   # To tell a deleted object from one that goes with its CRD.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
