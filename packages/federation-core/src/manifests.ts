@@ -11,6 +11,13 @@ export {
   federateManifests,
   type ManifestConversion,
 } from "./manifests/manifests.js";
+export { byPreference } from "./manifests/custom-kinds.js";
+export {
+  isKubernetesGroup,
+  kubernetesKinds,
+  kubernetesTypeOf,
+  versionToEnable,
+} from "./manifests/newer-kinds.js";
 export { newClusterMentions, unknownClusters } from "./manifests/overrides/cluster-names.js";
 export { overridesByKey, slideWarnings, slidesBetween } from "./manifests/overrides/slides.js";
 export { PolicyMatcher } from "./manifests/policy.js";

@@ -64,6 +64,8 @@ describe("built-in kinds", () => {
     pod("{resources: {limits: {cpu: 0.5, memory: 1Gi, pods: 9223372036854775807}}}"),
     object("batch/v1", "Job", "spec: {activeDeadlineSeconds: 9223372036854775807}, status: {odd: 1}"),
     object("apps/v1", "ControllerRevision", "data: {any: [thing]}"),
+    object("admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy", "spec: {}"),
+    object("scheduling.k8s.io/v1beta1", "Workload", "spec: {}"),
     object("events.k8s.io/v1", "Event", "note: hello"),
     object("serving.example.com/v1", "Service", "spec: {ports: 1}"),
     object("types.kubefed.io/v1beta1", "FederatedDeployment", "spec: {template: {}}"),

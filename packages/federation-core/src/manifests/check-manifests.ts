@@ -6,6 +6,7 @@ import { builtInKinds, builtInRelease } from "./built-in-kinds.js";
 import { checkFields } from "./check-fields.js";
 import { customKindsIn } from "./custom-kinds.js";
 import type { FieldType, KnownKind } from "./known-kind.js";
+import { isKubernetesGroup, isNewerKind } from "./newer-kinds.js";
 import { sopsProblem } from "./sops.js";
 
 export interface ManifestFindings {
@@ -22,8 +23,7 @@ const problem = (text: string): ManifestFindings => ({ problems: [text], warning
 const warning = (text: string): ManifestFindings => ({ problems: [], warnings: [text] });
 
 /** A CRD's group has a dot. Such a group may define any kind, even one named like a built-in one. */
-export const isCustomGroup = (group: string) =>
-  group.includes(".") && !builtInKinds.some((known) => known.group === group);
+export const isCustomGroup = (group: string) => group.includes(".") && !isKubernetesGroup(group);
 
 const isBuiltIn = (known: KnownKind) => builtInKinds.includes(known);
 const preferredApiVersion = ({ group, versions: [version = ""] }: KnownKind) =>
@@ -71,6 +71,7 @@ function checkManifest(manifest: KubeObject, namesakes: readonly KnownKind[]): M
   const named = describeObject(manifest);
   const encrypted = sopsProblem(manifest, named);
   if (encrypted) return problem(encrypted);
+  if (isNewerKind(apiVersion, kind)) return { problems: [], warnings: [] };
   const inGroup = namesakes.filter((known) => known.group === group);
   const exact = inGroup.findLast((known) => known.kind === kind);
   if (exact) return checkKnownKind(manifest, exact, version);

@@ -20,7 +20,7 @@ const crdSchema = z.object({
 });
 
 /** Kubernetes prefers stable to beta to alpha, then higher numbers. Other names come last, in alphabetical order. */
-function byPreference(a: string, b: string): number {
+export function byPreference(a: string, b: string): number {
   const rank = (version: string) => {
     const [, major, stage = "stable", minor = 0] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(version) ?? [];
     return major === undefined

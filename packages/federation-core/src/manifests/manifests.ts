@@ -1,4 +1,4 @@
-import { InputError, isJsonObject, parseApiVersion, type KubeObject } from "@fedkit/kube-client/offline";
+import { InputError, isJsonObject, type KubeObject } from "@fedkit/kube-client/offline";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import { annotationOf, formatAnnotations, withAnnotations, withRawAnnotations } from "../api/annotations.js";
 import { InputProblems, collecting } from "../api/input-problems.js";
@@ -29,7 +29,7 @@ import {
   withTwinsMerged,
 } from "./helm.js";
 import { mergeInputs, type RenderedInput } from "./inputs/merge.js";
-import { neededTypes } from "./needed-types.js";
+import { goesWithoutSaying, neededTypes } from "./needed-types.js";
 import { PolicyMatcher } from "./policy.js";
 import { withPolicyApp } from "./policy-app.js";
 
@@ -48,17 +48,6 @@ export interface ManifestConversion {
   /** Where objects that name no namespace will go. Only a policy's app needs it. */
   namespace?: string | undefined;
 }
-
-/** Every served version of these groups' kinds is v1, so a template need not name it. */
-const settledGroups = [
-  "",
-  "apps",
-  "batch",
-  "policy",
-  "networking.k8s.io",
-  "rbac.authorization.k8s.io",
-  "apiextensions.k8s.io",
-];
 
 /** Whether the object is meant for the host as it is, such as a federated object or a preference. */
 export function belongsToHost(object: Partial<KubeObject>): boolean {
@@ -148,11 +137,9 @@ class Converter {
     }
     const type = typeOf?.(source);
     const { object, warnings } = federateObject(withVariablesInText(source), type?.federated);
-    const { group = "", version } = parseApiVersion(source.apiVersion ?? "") ?? {};
     // A copy written in another version than its author's would lose that version's fields.
-    const goesWithoutSaying =
-      settledGroups.includes(group) && version === "v1" && (type?.target.version ?? "v1") === "v1";
-    if (!goesWithoutSaying) object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
+    if (!goesWithoutSaying(source) || (type?.target.version ?? "v1") !== "v1")
+      object.spec.template = { apiVersion: source.apiVersion, ...object.spec.template };
     object.metadata.annotations = {
       ...formatAnnotations({
         updateStrategy: "ServerSideApply",

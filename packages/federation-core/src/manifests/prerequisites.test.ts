@@ -93,8 +93,8 @@ it.for([
 
 it("reports every type that it can't provide, once", () => {
   const manifests = [
-    object("apps/v1", "Gadget"),
-    object("example.com/v1", "Gadget", "name: z"),
+    object("apps/v1", "Deploymnet"),
+    object("apps/v1", "Deploymnet", "name: z"),
     object("authentication.k8s.io/v1", "TokenReview"),
     crd("Service"),
     object("example.com/v1", "Service"),
@@ -103,7 +103,7 @@ it("reports every type that it can't provide, once", () => {
   expect(() => complete(manifests, { namespace: "Shop" })).toThrow(
     expect.objectContaining({
       problems: [
-        /kind Gadget can't be known/,
+        /kind Deploymnet in apps\/v1 can't be known/,
         /TokenReview can't be federated/,
         /services and services.example.com can't both/,
         /Namespace "Shop" must/,
@@ -124,4 +124,66 @@ it("takes a custom kind without its CRD for one that the platform provides", () 
   expect(() => complete([object("serving.knative.dev/v1", "Service")])).toThrow(
     /has the name of another type/,
   );
+});
+
+const targetsIn = (objects: KubeObject[]) =>
+  objects.flatMap((each) => valueAt(each, "spec", "targetType") ?? []);
+
+it.for([
+  ["admissionregistration.k8s.io", "MutatingAdmissionPolicy", ["v1"], "v1"],
+  ["admissionregistration.k8s.io", "MutatingAdmissionPolicy", ["v1beta1"], "v1beta1"],
+  ["admissionregistration.k8s.io", "MutatingAdmissionPolicy", ["v1alpha1", "v1"], "v1"],
+  ["resource.k8s.io", "DeviceClass", ["v1beta1"], "v1beta1"],
+  ["networking.k8s.io", "ServiceCIDR", ["v1beta1", "v1"], "v1"],
+  ["storage.k8s.io", "StorageClass", ["v2"], "v2"],
+  ["autoscaling", "HorizontalPodAutoscaler", ["v1"], "v2"],
+  ["autoscaling", "HorizontalPodAutoscaler", ["v3"], "v3"],
+  ["batch", "CronJob", ["v1beta1"], "v1"],
+] as const)("enables %s %s, written in %j, at %s", ([group, kind, written, version]) => {
+  const manifests = written.map((each) => object(`${group}/${each}`, kind, `name: ${each}`));
+  expect(targetsIn(complete(manifests))).toMatchObject([{ group, kind, version }]);
+});
+
+it.for([
+  ["scheduling.k8s.io/v1beta1", "Workload", "name: x", "workloads", "Namespaced", 0],
+  ["scheduling.k8s.io/v1", "PodGroup", "name: x", "podgroups", "Namespaced", 0],
+  ["lifecycle.k8s.io/v1alpha1", "EvictionRequest", "name: x", "evictionrequests", "Namespaced", 0],
+  [
+    "resource.k8s.io/v1alpha3",
+    "ResourcePoolStatusRequest",
+    "name: x, namespace: a",
+    "resourcepoolstatusrequests",
+    "Cluster",
+    0,
+  ],
+  ["apps/v1", "SleepPolicy", "name: x, namespace: a", "sleeppolicies", "Namespaced", 1],
+  ["node.k8s.io/v1alpha1", "PowerClass", "name: x", "powerclasses", "Cluster", 1],
+] as const)("provides the newer kind %s %s", ([apiVersion, kind, metadata, pluralName, scope, assumed]) => {
+  const manifests = [object(apiVersion, kind, metadata)];
+  const warnings: string[] = [];
+  const onWarning = (text: string) => warnings.push(text);
+  const objects = withPrerequisites(federateManifests(manifests).objects, { manifests, onWarning });
+  const [group, version] = apiVersion.split("/");
+  expect(targetsIn(objects)).toEqual([{ group, version, kind, pluralName, scope }]);
+  expect(warnings).toHaveLength(assumed);
+});
+
+it("takes an unknown kind's plural and scope from a type config in the input", () => {
+  const spec =
+    "spec: {targetType: {group: apps, version: v1, kind: Chassis, pluralName: chassis, scope: Namespaced}}";
+  const config = object("core.kubefed.io/v1beta1", "FederatedTypeConfig", "name: chassis.apps", spec);
+  expect(named(complete([object("apps/v1", "Chassis"), config]))).toEqual([
+    "CustomResourceDefinition federatedchassis.types.kubefed.io",
+    "FederatedTypeConfig kube-federation-system/chassis.apps",
+    "FederatedNamespace default/default",
+    "FederatedChassis default/x",
+  ]);
+});
+
+it("does not take a platform's kind for the newer built-in one of its name", () => {
+  const manifests = [
+    object("kueue.x-k8s.io/v1beta1", "Workload"),
+    object("types.kubefed.io/v1beta1", "FederatedPodGroup", "name: x", "spec: {template: {}}"),
+  ];
+  expect(targetsIn(complete(manifests))).toEqual([]);
 });

@@ -17,6 +17,8 @@ export interface PrerequisiteOptions {
   namespace?: string | undefined;
   /** Where type configs go. Default `kube-federation-system`. */
   systemNamespace?: string | undefined;
+  /** Told what is assumed about a built-in kind that is too new to be known. */
+  onWarning?: ((text: string) => void) | undefined;
 }
 
 const { federated: federatedNamespaces } = defaultTypes.namespaces;
@@ -62,10 +64,10 @@ const placedEverywhere = (name: string): KubeObject => ({
  */
 export function withPrerequisites(
   converted: readonly KubeObject[],
-  { manifests, namespace: given, systemNamespace = defaultSystemNamespace }: PrerequisiteOptions,
+  { manifests, namespace: given, systemNamespace = defaultSystemNamespace, onWarning }: PrerequisiteOptions,
 ): KubeObject[] {
   const namespace = [given].find(Boolean) ?? "default";
-  const { typeOf, provided, problems } = neededTypes(converted, manifests);
+  const { typeOf, provided, problems, assumptions } = neededTypes(converted, manifests);
   const objects = converted
     .filter((object) => !isNamespace(object))
     .map((object) =>
@@ -87,6 +89,7 @@ export function withPrerequisites(
       problems.push(`Namespace "${name}" must be at most 63 lower-case letters, digits and "-".`);
   }
   if (problems.length > 0) throw new InputProblems(problems);
+  for (const text of assumptions) onWarning?.(text);
 
   // A GitOps tool would try to delete a reserved Namespace once it left the repository.
   const givenHomes = converted.filter(isNamespace);

@@ -46,13 +46,15 @@ async function printConverted(flags: Flags, signal: AbortSignal) {
     ...input,
     namespace: namespace ?? (complete ? "default" : undefined),
   });
+  const warnings = [...converted.warnings, ...slideWarnings(converted.objects)];
+  const onWarning = (text: string) => warnings.push(text);
   printObjects(
     complete
-      ? withPrerequisites(converted.objects, { manifests, namespace, systemNamespace })
+      ? withPrerequisites(converted.objects, { manifests, namespace, systemNamespace, onWarning })
       : converted.objects,
     flags,
   );
-  printWarnings({ warnings: [...converted.warnings, ...slideWarnings(converted.objects)] });
+  printWarnings({ warnings });
 }
 
 async function run(type: string | undefined, name: string | undefined, flags: Flags, signal: AbortSignal) {

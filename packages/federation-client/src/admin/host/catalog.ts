@@ -10,6 +10,12 @@ import {
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
 import {
+  byPreference,
+  isKubernetesGroup,
+  kubernetesTypeOf,
+  versionToEnable,
+} from "@fedkit/federation-core/manifests";
+import {
   InputError,
   discover,
   parseApiVersion,
@@ -29,9 +35,10 @@ export class Catalog {
   readonly enabled: FederatedType[];
   /** The types that `federatedFor` has been asked for, and that are not enabled. */
   readonly missing = new Map<string, FederatedType>();
-  /** The enabled types whose version the input's CRDs no longer serve, each with the one that takes its place. */
+  /** The enabled types whose version the input's CRDs or the host's Kubernetes no longer serve, each with the one that takes its place. */
   readonly retargeted: FederatedType[] = [];
   readonly #configs: FederatedTypeConfig[];
+  readonly #manifests: readonly KubeObject[];
   readonly #types: Map<string, ResourceType[]>;
 
   static async read(federation: AdminClient, manifests: readonly KubeObject[]): Promise<Catalog> {
@@ -41,15 +48,17 @@ export class Catalog {
       discovering,
       typeConfigReader(federation, { signal, discovery: discovering })(),
     ]);
-    return new Catalog(discovery, configs, manifests.filter(isCrd));
+    return new Catalog(discovery, configs, manifests);
   }
 
   private constructor(
     { resources }: Discovery,
     configs: FederatedTypeConfig[],
-    crds: (KubeObject & CustomResourceDefinition)[],
+    manifests: readonly KubeObject[],
   ) {
+    const crds = manifests.filter(isCrd);
     this.#configs = configs;
+    this.#manifests = manifests;
     const defined = crds.flatMap(typesIn);
     // A create-only CRD does not replace the one that the host has.
     const isOnHost = ({ metadata }: KubeObject) =>
@@ -57,8 +66,12 @@ export class Catalog {
     const stored = crds.filter((crd) => !annotationOf(crd, "createOnly") || !isOnHost(crd)).flatMap(typesIn);
     const versionsOf = (name: string) => stored.filter((type) => qualifiedName(type) === name);
     this.enabled = configs.map(resolveTypeConfig).map((type) => {
-      const [target, ...others] = versionsOf(type.name);
-      if (!target || [target, ...others].some(({ version }) => version === type.target.version)) return type;
+      const inInput = versionsOf(type.name);
+      const served =
+        inInput.length > 0 ? inInput : resources.filter((each) => qualifiedName(each) === type.name);
+      if (served.some(({ version }) => version === type.target.version)) return type;
+      const target = inInput[0] ?? served.find((each) => this.#succeeds(each, type.target));
+      if (!target) return type;
       this.retargeted.push({ ...type, target });
       return { ...type, target };
     });
@@ -67,15 +80,29 @@ export class Catalog {
     this.#types = groupBy(all, ({ kind, group }) => `${kind}.${group}`);
   }
 
+  #versionsWritten({ group, kind }: ResourceType): string[] {
+    return this.#manifests
+      .flatMap((each) => (each.kind === kind && parseApiVersion(each.apiVersion ?? "")) || [])
+      .flatMap((written) => (written.group === group ? written.version : []));
+  }
+
+  /** Whether the input has moved on to this later version of a built-in type. */
+  #succeeds({ version }: ResourceType, enabled: ResourceType): boolean {
+    const [best] = this.#versionsWritten(enabled).sort(byPreference);
+    return isKubernetesGroup(enabled.group) && version === best && byPreference(version, enabled.version) < 0;
+  }
+
   /** The type config of an enabled type. */
   configOf({ name }: FederatedType): FederatedTypeConfig | undefined {
     return this.#configs.find(({ metadata }) => metadata.name === name);
   }
 
-  /** The type of an object that goes to the host as it is. */
+  /** The type of an object as it is. The members may serve a built-in one that the host does not. */
   typeOf({ apiVersion = "", kind = "" }: KubeObject): ResourceType {
     const { group = "", version } = parseApiVersion(apiVersion) ?? {};
-    const type = this.#types.get(`${kind}.${group}`)?.find((each) => each.version === version);
+    const type =
+      this.#types.get(`${kind}.${group}`)?.find((each) => each.version === version) ??
+      kubernetesTypeOf(apiVersion, kind);
     if (type) return type;
     if (group === fleetApps.group && !this.#types.has(`${fleetApps.kind}.${group}`))
       throw new InputError('The host has no FleetApps yet. Run "fedkit install" to add them.');
@@ -91,7 +118,9 @@ export class Catalog {
     const known = this.enabled.find((type) => type.name === name) ?? this.missing.get(name);
     if (known) return known;
     const preferred = this.#types.get(`${target.kind}.${target.group}`)?.[0] ?? target;
-    const usual = federatedTypeFor(preferred);
+    const written = [target.version, ...this.#versionsWritten(target)];
+    const chosen = { ...target, version: versionToEnable(target.group, preferred.version, written) };
+    const usual = federatedTypeFor(chosen);
     // Two groups can have a kind of the same name, as Knative's Service shows.
     const isTaken = [...this.enabled, ...this.missing.values()].some(
       ({ federated: { group, kind, plural } }) =>
@@ -99,7 +128,7 @@ export class Catalog {
         (kind === usual.federated.kind || plural === usual.federated.plural),
     );
     const federatedGroup = `${target.group || "core"}.${usual.federated.group}`;
-    const type = isTaken ? federatedTypeFor(preferred, { federatedGroup }) : usual;
+    const type = isTaken ? federatedTypeFor(chosen, { federatedGroup }) : usual;
     this.missing.set(name, type);
     return type;
   }

@@ -29,3 +29,9 @@ it("guesses no target where two could be meant, or for another project's kind", 
   expect(typesIn(...widgets, served("b.example.com", "Widget"), federated)).toEqual([]);
   expect(typesIn(...widgets, served("other.example.com", "FederatedWidget"))).toEqual([]);
 });
+
+it("knows a built-in target that only the members serve", () => {
+  expect(typesIn(served("types.kubefed.io", "FederatedWorkload"))).toEqual([
+    "workloads.scheduling.k8s.io in types.kubefed.io",
+  ]);
+});

@@ -10,7 +10,15 @@ import {
   type KubeFedCluster,
   type Settings,
 } from "@fedkit/federation-core/api";
-import { InputError, discover, type ApiResource, type Discovery, type Stored } from "@fedkit/kube-client";
+import { kubernetesKinds } from "@fedkit/federation-core/manifests";
+import {
+  InputError,
+  discover,
+  type ApiResource,
+  type Discovery,
+  type ResourceType,
+  type Stored,
+} from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../client/federation-client.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
@@ -29,18 +37,24 @@ export async function visibleSettings(
   return { settings: settings ?? readSettings({ spec: assumed }).settings, isHidden: !settings };
 }
 
+const kubernetesTypes: readonly ResourceType[] = kubernetesKinds.map((known) => ({
+  ...known,
+  version: known.versions[0] ?? "",
+}));
+
 const usualGroup = defaultTypes.namespaces.federated.group;
 
 /** `apply` gives a type whose kind is taken a group that begins with its own. `undefined` if several could be meant. */
 function targetOf(
   { group, kind, plural }: ApiResource,
   served: readonly ApiResource[],
-): ApiResource | undefined {
-  const groupFor = (target: ApiResource) => `${target.group || "core"}.${usualGroup}`;
-  const namesakes = served.filter(
-    (each) => `Federated${each.kind}` === kind && `federated${each.plural}` === plural,
-  );
-  const isElsewhere = (target: ApiResource) =>
+): ResourceType | undefined {
+  const groupFor = (target: ResourceType) => `${target.group || "core"}.${usualGroup}`;
+  const isNamesake = (each: ResourceType) =>
+    `Federated${each.kind}` === kind && `federated${each.plural}` === plural;
+  // The members may serve a built-in kind that the host does not.
+  const namesakes = (served.some(isNamesake) ? served : kubernetesTypes).filter(isNamesake);
+  const isElsewhere = (target: ResourceType) =>
     served.some((each) => each.kind === kind && each.group === groupFor(target));
   const targets = namesakes.filter((each) =>
     group === usualGroup ? !isElsewhere(each) : groupFor(each) === group,

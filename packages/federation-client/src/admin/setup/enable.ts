@@ -9,6 +9,7 @@ import {
   validate,
   type FederatedTypeConfig,
 } from "@fedkit/federation-core/api";
+import { kubernetesKinds } from "@fedkit/federation-core/manifests";
 import {
   InputError,
   apiVersionOf,
@@ -21,6 +22,7 @@ import {
   valueAt,
   type Connectable,
   type CustomResourceDefinition,
+  type Discovery,
   type JsonSchema,
   type KubeClient,
   type ResourceType,
@@ -35,7 +37,7 @@ import { ensureCrd } from "./install.js";
 import { ensureTeamRoles } from "./team-roles.js";
 
 export interface TypeChoice {
-  /** A plural, singular, kind, short name or `<plural>.<group>` that the host serves. */
+  /** A plural, singular, kind, short name or `<plural>.<group>` that the host serves, or the `<plural>.<group>` of a built-in kind. */
   name: string;
   /** Default: the host's preferred version. */
   targetVersion?: string | undefined;
@@ -50,6 +52,20 @@ export interface TypeManifests {
   crd: CustomResourceDefinition;
 }
 
+const neededVerbs = ["list", "watch", "create", "update", "delete"];
+
+/** The members may serve a built-in kind, or a version of one, that the host does not. */
+function targetIn(discovery: Discovery, { name, targetVersion }: TypeChoice) {
+  const isServed = discovery.resources.some(
+    (type) => qualifiedName(type) === name && type.version === (targetVersion ?? type.version),
+  );
+  const known = kubernetesKinds.find((each) => each.isFederable && qualifiedName(each) === name);
+  const version = known?.versions.find((each) => each === (targetVersion ?? each));
+  return !isServed && known && version
+    ? { ...known, version, verbs: neededVerbs }
+    : findResource(discovery, name, { version: targetVersion });
+}
+
 /** What `enable` would create. It only reads from the host. */
 export async function typeManifests(
   host: Connectable,
@@ -59,12 +75,8 @@ export async function typeManifests(
   checkArguments({ choice }, { choice: { name: "string" } });
   allowManyListeners(options.signal);
   const client = clientFor(host);
-  const target = findResource(await discover(client, options), choice.name, {
-    version: choice.targetVersion,
-  });
-  const missing = ["list", "watch", "create", "update", "delete"].filter(
-    (verb) => !target.verbs.includes(verb),
-  );
+  const target = targetIn(await discover(client, options), choice);
+  const missing = neededVerbs.filter((verb) => !target.verbs.includes(verb));
   if (missing.length > 0) {
     throw new InputError(
       `Type ${qualifiedName(target)} can't be federated, as it has no ${missing.join(", ")}. Name another type.`,

@@ -8,7 +8,7 @@ import { daemonSet, deployment, job, replicaSet, statefulSet } from "./workload-
 
 /** Other groups under `k8s.io`, such as Gateway API's and the volume snapshots', belong to operators. */
 const builtInGroups =
-  /^([^.]*|(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|internal\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io)$/;
+  /^([^.]*|(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\.apiserver|internal\.apiserver|lifecycle|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io)$/;
 
 const namespace: Rule = (copy) => {
   const phase = textAt(copy, "status", "phase");

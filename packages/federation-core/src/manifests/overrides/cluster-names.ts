@@ -4,6 +4,7 @@ import { itemsAt } from "../../api/fields.js";
 import { compareText, firstOfEach } from "../../api/lists.js";
 import { describeObject } from "../../api/metadata.js";
 import type { Policy } from "../../api/resources/policy.js";
+import { editDistance } from "./edit-distance.js";
 
 interface ClusterMention {
   name: string;
@@ -71,20 +72,6 @@ export function newClusterMentions(
       .filter(({ name }) => !inPolicy.some((each) => each.name === name))
       .map((mention) => ({ ...mention, remedy: "join it first, or store the object with kubectl" })),
   ].filter(({ name }) => !earlier.has(name));
-}
-
-/** How many letters must be added, dropped or changed. */
-function editDistance(one: string, other: string): number {
-  let row = Array.from({ length: other.length + 1 }, (_, index) => index);
-  for (const letter of one) {
-    const above = row;
-    row = [];
-    for (const [at, cost] of above.entries()) {
-      const changing = (above[at - 1] ?? Infinity) + Number(letter !== other[at - 1]);
-      row.push(Math.min(cost + 1, (row[at - 1] ?? Infinity) + 1, changing));
-    }
-  }
-  return row.at(-1) ?? 0;
 }
 
 /** A problem for each mention that is none of `known`. `lack` says so, as in "no joined cluster has that name". */

@@ -156,7 +156,8 @@ export async function prepareProposal(federation: AdminClient, given: RolloutOpt
     input.manifests.filter(isCrd).filter((crd) => !matcher.skips(crd)),
     ({ metadata }) => metadata.name,
   );
-  const host = await readHost(federation, crds);
+  const others = input.manifests.filter((source) => !isCrd(source) && !matcher.skips(source));
+  const host = await readHost(federation, [...crds, ...others]);
 
   const own = takeOver ? input : await withoutSharedCrds(host, input, { crds, set });
   const { wanted, warnings, problems } = wantedObjects(host, own, options);
