@@ -1,5 +1,13 @@
 export * from "./offline.js";
-export type { ClusterAccess, CredentialRequest, Credentials, TlsCheck } from "./auth/access.js";
+export type {
+  Carrier,
+  ClusterAccess,
+  CredentialRequest,
+  Credentials,
+  RawRequest,
+  ReplyHandler,
+  TlsCheck,
+} from "./auth/access.js";
 export { KubeClient, clientFor, type ClientOptions, type Connectable } from "./client/client.js";
 export { customResourceDefinitions, isServed, waitUntilServed } from "./client/crds.js";
 export {
@@ -23,6 +31,7 @@ export { loadKubeConfig, type LoadOptions } from "./auth/load-kubeconfig.js";
 export { annotationLock, leaseLock, type Lock, type LockRecord, type LockState } from "./election/locks.js";
 export type { NamespaceSharing } from "./cache/namespace-shares.js";
 export { openPool, type Pool } from "./transport/open-pool.js";
+export { wasDropped } from "./transport/retry-policy.js";
 export type { Request, Requester } from "./transport/request.js";
 export {
   ResourceClient,

@@ -19,6 +19,7 @@ export {
   cloneJson,
   isJsonObject,
   jsonEqual,
+  jsonOrText,
   parseJson,
   stringifyJson,
   valueAt,

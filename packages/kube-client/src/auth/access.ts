@@ -1,4 +1,17 @@
 import type { Cluster, User } from "@kubernetes/client-node";
+import type { Dispatcher } from "undici";
+
+export type RawRequest = Dispatcher.DispatchOptions;
+export type ReplyHandler = Dispatcher.DispatchHandler;
+
+/** The part of an undici pool that a client uses. */
+export interface Carrier {
+  dispatch(request: RawRequest, handler: ReplyHandler): unknown;
+  /** The client has a new carrier, as it does after a timeout. `done` is called when no request is left on this one. */
+  close(done: () => void): void;
+  /** Fails the running requests. */
+  destroy(): Promise<void>;
+}
 
 export interface Credentials {
   headers?: Record<string, string | string[]>;
@@ -36,6 +49,8 @@ export interface ClusterAccess {
   proxyUrl?: string | undefined;
   /** Don't ask for gzip. */
   disableCompression?: boolean | undefined;
+  /** Makes what carries the requests, such as a tunnel, in place of connections to `server`. */
+  createCarrier?: (() => Carrier) | undefined;
 }
 
 /** Kubeconfig fields that @kubernetes/client-node drops, and `loadKubeConfig` keeps. */

@@ -2,8 +2,7 @@ import { PassThrough, type Writable } from "node:stream";
 import { CancelledError, jitter, tokenBucket, type RateLimiter } from "@fedkit/wait-utils";
 import { checkArguments } from "@fedkit/wait-utils/arguments";
 import type { KubeConfig } from "@kubernetes/client-node";
-import type { Dispatcher } from "undici";
-import type { ClusterAccess, Credentials } from "../auth/access.js";
+import type { ClusterAccess, Credentials, RawRequest, ReplyHandler } from "../auth/access.js";
 import { parseAnswer, parseRefusal } from "../limits/bounded-json.js";
 import { Call } from "../transport/call.js";
 import { Connection, loadPools, type Channel } from "../transport/connection.js";
@@ -134,6 +133,14 @@ export class KubeClient {
     }
   }
 
+  /** For a proxy. It adds the client's address and credentials to a request, and neither limits nor repeats it. */
+  async forward({ method, path, body, ...request }: RawRequest, handler: ReplyHandler): Promise<void> {
+    const { pool, credentials } = this.#connection.current ?? (await this.#connection.open());
+    const headers = { ...(request.headers as Credentials["headers"]), ...credentials.headers };
+    const { origin } = this.#connection.server;
+    pool.dispatch({ origin, method, path: this.#pathPrefix + path, headers, body }, handler);
+  }
+
   /** Makes the next request ask for credentials again, for a caller who knows that they have changed. */
   forgetCredentials(): void {
     this.#connection.forgetCredentials();
@@ -235,7 +242,7 @@ export class KubeClient {
     return new IncompleteAnswerError(`The answer of ${this.#destination} ${problem}`, { cause, timedOut });
   }
 
-  #message(request: Request, credentials: Credentials, isStream: boolean): Dispatcher.DispatchOptions {
+  #message(request: Request, credentials: Credentials, isStream: boolean): RawRequest {
     const { method = "GET", body, contentType = "application/json" } = request;
     let path = this.#pathPrefix + request.path;
     let separator = "?";

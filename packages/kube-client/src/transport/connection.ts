@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { Dispatcher } from "undici";
-import type { ClusterAccess, Credentials } from "../auth/access.js";
+import type { Carrier, ClusterAccess, Credentials } from "../auth/access.js";
 import { parseAddress } from "./address.js";
 import type { Route } from "./connection-pool.js";
 import { CredentialsError, messageOf } from "../errors/errors.js";
@@ -8,8 +7,8 @@ import { jsonEqual } from "../json/json.js";
 import { chooseProxy } from "./proxy-choice.js";
 
 export interface Channel {
-  pool: Dispatcher;
-  createPool: () => Dispatcher;
+  pool: Carrier;
+  createPool: () => Carrier;
   credentials: Credentials;
   /** By `performance.now()`. */
   renewAt: number;
@@ -30,12 +29,12 @@ export class Connection {
   readonly #route: Route;
   #channel: Channel | undefined;
   #opening: Promise<Channel> | undefined;
-  readonly #retiring = new Set<Dispatcher>();
+  readonly #retiring = new Set<Carrier>();
   readonly #closing = new AbortController();
 
   constructor(access: ClusterAccess) {
     this.server = parseAddress(access.server, "Server address", ["https", "http"]);
-    this.proxy = chooseProxy(this.server, access.proxyUrl);
+    this.proxy = access.createCarrier ? undefined : chooseProxy(this.server, access.proxyUrl);
     this.#access = access;
     const { serverName, skipTlsChecks } = access;
     this.#route = { server: this.server, proxy: this.proxy, serverName, skipTlsChecks };
@@ -78,7 +77,7 @@ export class Connection {
   }
 
   /** Running requests may finish. */
-  #retire(pool: Dispatcher) {
+  #retire(pool: Carrier) {
     this.#retiring.add(pool);
     pool.close(() => this.#retiring.delete(pool));
   }
@@ -92,7 +91,8 @@ export class Connection {
       const old = this.#channel;
       const keepsPool = old && poolFields.every((field) => old.credentials[field] === credentials[field]);
       const proxy = credentials.proxyUrl ? chooseProxy(this.server, credentials.proxyUrl) : this.proxy;
-      const createPool = () => pools.createPool({ ...this.#route, proxy }, credentials, signal);
+      const createPool = () =>
+        this.#access.createCarrier?.() ?? pools.createPool({ ...this.#route, proxy }, credentials, signal);
       const pool = keepsPool ? old.pool : createPool();
       if (old && !keepsPool) this.#retire(old.pool);
       const lifetimeMs = Math.min(credentialLifetimeMs, (credentials.expiresAtMs ?? Infinity) - Date.now());

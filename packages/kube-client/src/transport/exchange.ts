@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import { createGunzip, type Gunzip } from "node:zlib";
 import type { Dispatcher } from "undici";
+import type { Carrier } from "../auth/access.js";
 import { formatBytes } from "../limits/limits.js";
 import { ReplyBuffer, type BufferBudget } from "./reply-buffer.js";
 
@@ -45,7 +46,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return this.#reply.statusCode >= 200;
   }
 
-  send(pool: Dispatcher, options: Dispatcher.DispatchOptions): Promise<Reply> {
+  send(pool: Carrier, options: Dispatcher.DispatchOptions): Promise<Reply> {
     return new Promise((resolve, reject) => {
       this.#promised = { resolve, reject };
       pool.dispatch(options, this);

@@ -13,10 +13,14 @@ export function pauseAfterRefusal({ statusCode, headers }: Reply, attempt: numbe
   return statusCode >= 500 ? askedMs : undefined;
 }
 
+/** Whether a request failed because its connection was closed under it. */
+export function wasDropped(error: unknown): boolean {
+  return droppedConnectionCodes.has((error as NodeJS.ErrnoException).code ?? "");
+}
+
 /** Likewise when no reply came. Only a read is repeated, and only if its connection was dropped, as idle ones are. */
 export function pauseAfterFailure(error: unknown, method: string, attempt: number): number | undefined {
-  const wasDropped = droppedConnectionCodes.has((error as NodeJS.ErrnoException).code ?? "");
-  return wasDropped && method === "GET" && attempt < maxDroppedTries ? (attempt - 1) * 100 : undefined;
+  return wasDropped(error) && method === "GET" && attempt < maxDroppedTries ? (attempt - 1) * 100 : undefined;
 }
 
 /** The header holds seconds or a date. */

@@ -69,7 +69,7 @@ export class Line {
 
   async #exchange(path: string, { body, headers, ignoresBody }: Call, signal: AbortSignal): Promise<Reply> {
     const { authorization, ca } = this.access;
-    const pool = await (this.#pool ??= openPool(new URL(this.#url.origin), ca, this.#closing));
+    const pool = await (this.#pool ??= openPool(new URL(this.#url.origin), { ca }, this.#closing));
     const reply = await pool.request({
       origin: this.#url.origin,
       path,
