@@ -74,6 +74,7 @@ export {
 export {
   clusterSchema,
   isClusterReady,
+  hasAgent,
   isDrained,
   labelsOf,
   minorVersionOf,

@@ -71,6 +71,7 @@ function secondsIn(text: string | undefined): number | undefined {
 
 const codecs = {
   adopt: words,
+  agentName: text,
   alsoHook: json(z.object({ events: z.array(z.string()), weight: z.number() })),
   appliedTotal: text,
   applying: ifPresent,
@@ -102,6 +103,7 @@ const codecs = {
   hostCopy: ifTrue,
   hostId: text,
   input: text,
+  invitation: text,
   lastApp: text,
   madeBy: codec(
     (text = "") => {

@@ -29,6 +29,12 @@ export const appLabel = "fedkit.io/app";
 export const checkLabel = "fedkit.io/check-of";
 
 /**
+ * fedkit sets this label on an agent's objects in a member. The value is the name of the agent's Deployment, and the
+ * agent finds its ConfigMap by the label.
+ */
+export const agentLabel = "fedkit.io/agent";
+
+/**
  * fedkit sets this label on a KubeFedCluster. It gives the member's minor version of Kubernetes, such as `v1.34`,
  * for use in cluster selectors.
  */
@@ -55,6 +61,13 @@ export const valuesPrefix = "fedkit-values-";
 export const resourcePolicy = "helm.sh/resource-policy";
 
 export const annotations = {
+  /**
+   * fedkit sets this annotation on a KubeFedCluster whose member is reached through an agent. It names the agent's
+   * objects in the member.
+   */
+  agentName: "fedkit.io/agent-name",
+  /** fedkit sets this annotation on an agent's pod. It is a digest of the invitation, so that a new one restarts the pod. */
+  invitation: "fedkit.io/invitation",
   /**
    * You can set this annotation on a federated object or a RemovalHold. With the value `true`, the copies stay in the
    * members when the object is deleted. `fedkit orphaning-deletion enable` sets the annotation for you.

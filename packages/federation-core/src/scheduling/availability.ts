@@ -1,4 +1,10 @@
-import { isClusterReady, readyCondition, type KubeFedCluster } from "../api/resources/cluster.js";
+import {
+  hasAgent,
+  isClusterReady,
+  isDrained,
+  readyCondition,
+  type KubeFedCluster,
+} from "../api/resources/cluster.js";
 import type { Settings } from "../api/resources/settings.js";
 
 type Delays = Pick<Settings["scheduler"], "availableDelayMs" | "unavailableDelayMs">;
@@ -9,9 +15,17 @@ export interface Availability {
   sinceMs: number;
   /** When the state will pass by itself. */
   untilMs?: number;
+  /** It is in service and has been reached through the gateway, so it fails when that does. */
+  needsGateway?: true;
 }
 
 export function availabilityOf(cluster: KubeFedCluster, delays: Delays, nowMs: number): Availability {
+  const availability = stateOf(cluster, delays, nowMs);
+  const needsGateway = hasAgent(cluster) && !isDrained(cluster) && cluster.status?.kubernetesVersion;
+  return needsGateway ? { needsGateway: true, ...availability } : availability;
+}
+
+function stateOf(cluster: KubeFedCluster, delays: Delays, nowMs: number): Availability {
   const joinedMs = Date.parse(cluster.metadata.creationTimestamp ?? "") || 0;
   const sinceMs = Date.parse(readyCondition(cluster)?.lastTransitionTime ?? "") || joinedMs;
   if (!isClusterReady(cluster)) {
@@ -29,14 +43,24 @@ export const firstAfter = (nowMs: number, times: readonly (number | undefined)[]
 
 export const isDown = ({ state }: Availability) => state === "failing" || state === "failed";
 
-/** Whether so many clusters with a share failed together that the host's own network is the likelier fault. */
+/**
+ * Whether so many clusters failed together that the host's side is the likelier fault: most of those with a share, or
+ * one of them along with most of the fleet's agents.
+ */
 export function isBraked(
   sharers: readonly Availability[],
+  fleet: () => readonly Availability[],
   wasBraked: boolean,
   { unavailableDelayMs }: Pick<Delays, "unavailableDelayMs">,
 ): boolean {
-  const isMost = (count: number) => count >= 2 && count > sharers.length / 2;
-  const failures = sharers.filter(isDown).map(({ sinceMs }) => sinceMs);
+  const haveFailed = (group: readonly Availability[]) => failedTogether(group, wasBraked, unavailableDelayMs);
+  const hasLostAgent = sharers.some((each) => each.needsGateway && isDown(each));
+  return haveFailed(sharers) || (hasLostAgent && haveFailed(fleet().filter((each) => each.needsGateway)));
+}
+
+function failedTogether(group: readonly Availability[], wasBraked: boolean, unavailableDelayMs: number) {
+  const isMost = (count: number) => count >= 2 && count > group.length / 2;
+  const failures = group.filter(isDown).map(({ sinceMs }) => sinceMs);
   if (wasBraked) return isMost(failures.length);
   return failures.some((first) =>
     isMost(failures.filter((time) => time >= first && time - first <= unavailableDelayMs).length),

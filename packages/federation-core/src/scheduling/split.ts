@@ -8,7 +8,7 @@ import { describeSuspension, suspensionOf } from "../placement/suspension.js";
 import { patchesFor } from "../render/overrides.js";
 import { withAssignments } from "./assignments.js";
 import { boundsOf, fromZero } from "./autoscaler.js";
-import { firstAfter, isBraked } from "./availability.js";
+import { availabilityOf, firstAfter, isBraked } from "./availability.js";
 import { basisOf, keptTotalOf, restoreUnderWay } from "./basis.js";
 import { candidatesOf } from "./candidates.js";
 import { divideBounds, divideTotal } from "./division.js";
@@ -62,6 +62,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
   const candidates = candidatesOf(input, mode, spec.intersectWithClusterSelector);
   const sites = sitesOf(input, { candidates, wish, record, changed });
   const sharers = sites.filter((site) => !isDismissed(site) && site.share > 0).map(({ health }) => health);
+  const fleet = () => input.clusters.map(({ object }) => availabilityOf(object, settings, nowMs));
   const room = spec.weighBy === "Room" ? roomFor(input, sites, wish.rebalance && !changed) : undefined;
   const situation: Situation = {
     ...(room ? weighedByRoom(wish, sites, room) : wish),
@@ -69,7 +70,7 @@ function schedule(input: ScheduleInput, spec: PreferenceSpec, record: SplitRecor
     mode,
     changed,
     scaled,
-    braked: input.failoverBrake && isBraked(sharers, record?.braked ?? false, settings),
+    braked: input.failoverBrake && isBraked(sharers, fleet, record?.braked ?? false, settings),
     byApp: typeof input.chosen === "object",
     offersIfFullSinceMs: nowMs - capacityRetryPeriodMs,
   };

@@ -13,7 +13,7 @@ const spec = z.object({
     .string()
     .regex(endpoint, "must be an http or https URL, a host, or host:port")
     .describe(
-      "This is the address of the member's API server, as a URL, a host name or `host:port`. An address without a scheme uses https.",
+      "This is the address of the member's API server, as a URL, a host name or `host:port`. An address without a scheme uses https. For a member with an agent, it is an address on the gateway.",
     ),
   secretRef: z
     .object({ name: dnsSubdomain.describe("This is the Secret's name.") })
@@ -65,7 +65,7 @@ const credential = z.object({
   kind: z
     .string()
     .describe(
-      "The credential is a `RenewedToken`, a `PermanentToken`, a `Token` that expires and is not renewed, a `Certificate` or a `Plugin`.",
+      "The credential is a `RenewedToken`, a `PermanentToken`, a `Token` that expires and is not renewed, a `Certificate` or a `Plugin`. `Agent` means that the host has none, and the member's agent has a certificate for the gateway.",
     ),
   expiresAt: dateTime.optional().describe("The token or certificate expires at this time."),
   lifeSeconds: z.int().optional().meta({
@@ -132,6 +132,11 @@ export function labelsOf({
 }: Pick<KubeFedCluster, "metadata" | "status">): Labels | undefined {
   const version = minorVersionOf(status?.kubernetesVersion);
   return version ? { [versionLabel]: version, ...metadata.labels } : metadata.labels;
+}
+
+/** Whether the member is reached through its agent. Its `apiEndpoint` and `caBundle` are then the gateway's. */
+export function hasAgent({ metadata }: Pick<KubeFedCluster, "metadata">): boolean {
+  return annotationOf({ metadata }, "agentName") !== undefined;
 }
 
 export function isDrained({ metadata }: Pick<KubeFedCluster, "metadata">): boolean {

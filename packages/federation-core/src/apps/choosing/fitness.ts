@@ -26,9 +26,10 @@ export function assess(input: ChoiceInput) {
   const entries = new Map(entriesOf(input).map((entry) => [entry.name, entry]));
   const holders = clusters.filter(({ name }) => entries.has(name));
   const healths = holders.filter(({ isDrained }) => !isDrained).map(({ health }) => health);
+  const fleet = () => clusters.map(({ health }) => health);
   const braked =
     brakeWindowMs !== undefined &&
-    isBraked(healths, stored?.braked ?? false, { unavailableDelayMs: brakeWindowMs });
+    isBraked(healths, fleet, stored?.braked ?? false, { unavailableDelayMs: brakeWindowMs });
 
   // An app that is healthy nowhere is the cause of its own sickness.
   const isWellSomewhere = holders.some(({ state }) => state === "Healthy");
