@@ -33,7 +33,9 @@ export {
   type ImportProblem,
   type ImportResult,
 } from "./admin/members/imports/import-clusters.js";
-export { join, type JoinOptions, type JoinResult } from "./admin/members/join.js";
+export { inviteAgent, type InviteOptions, type InviteResult } from "./admin/members/invite-agent.js";
+export { join } from "./admin/members/join.js";
+export type { JoinOptions, JoinResult } from "./admin/members/join-options.js";
 export type { LeftCopy } from "./admin/members/left-copies.js";
 export type { Pinned, PlacedApp, Workload } from "./admin/members/occupancy.js";
 export { unjoin, type UnjoinOptions, type UnjoinResult } from "./admin/members/unjoin.js";

@@ -2,9 +2,22 @@
 export { needsConfirming } from "./admin/apply/concerns.js";
 export { describeRefusal } from "./admin/apply/review.js";
 export { moveProxyPassword } from "./admin/members/accounts/proxy-passwords.js";
+export { settleAgent } from "./admin/members/agents/settle.js";
 export { readConfigFile, readEnableDirective } from "./admin/setup/files.js";
 export { ConfigCopy } from "./client/config-copy.js";
 export { askRef, leaderLocks } from "./client/freshness/leadership.js";
+export {
+  agentRecordIn,
+  digestOf,
+  gatewayIn,
+  gatewaySecretName,
+  newSecretText,
+  passIn,
+  withAgentRecord,
+  withGateway,
+  withPass,
+  type GatewayRecord,
+} from "./client/members/agent-secrets.js";
 export { providerFor } from "./client/members/credential-providers.js";
 export { Inquiry } from "./client/members/inquiry.js";
 export { runFilterFor } from "./client/members/job-run.js";

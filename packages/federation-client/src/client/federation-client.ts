@@ -22,6 +22,7 @@ import {
   clientFor,
   type CallOptions,
   type Connectable,
+  type CredentialRequest,
   type JsonObject,
   type ResourceClient,
   type Stored,
@@ -127,8 +128,10 @@ export class FederationClient {
   async reach(cluster: KubeFedCluster, options?: CallOptions): Promise<KubeClient> {
     const known = this.#members.get(cluster.metadata.name ?? "");
     if (known) return known;
-    const credential = await readMemberCredential(this.host, cluster, options);
-    return new KubeClient(memberAccess(cluster, () => credential, this.credentialProviders));
+    let credential = await readMemberCredential(this.host, cluster, options);
+    const read = async ({ rejected }: CredentialRequest = {}) =>
+      rejected ? (credential = await readMemberCredential(this.host, cluster, options)) : credential;
+    return new KubeClient(memberAccess(cluster, read, this.credentialProviders));
   }
 
   /** Waits until the controller reports a cluster as ready, or with `ready: false` as not ready. */

@@ -5,6 +5,7 @@ import {
   configName,
   hasAnnotation,
   isClusterReady,
+  hasAgent,
   isDrained,
   isSuspended,
   typeConfigSchema,
@@ -78,8 +79,9 @@ const clusterChecks: Checks<KubeFedCluster> = {
     spec.proxyURL && spec.caBundle && spec.disabledTLSValidations?.length,
   "KubeFed would reach it by plain http, since it has no scheme and no caBundle": ({ spec }) =>
     !spec.apiEndpoint.includes("://") && !spec.caBundle && !spec.disabledTLSValidations?.length,
+  "KubeFed could not reach it, since it has no gateway for agents": hasAgent,
   "KubeFed could not log in, since it has no token": ({ metadata }, { credentials }) =>
-    (credentials?.get(metadata.name ?? "")?.kind ?? "Token") !== "Token",
+    ["Certificate", "Plugin"].includes(credentials?.get(metadata.name ?? "")?.kind ?? ""),
   "KubeFed would not renew its token": ({ metadata: { name = "" } }, { credentials, permanentTokens }) => {
     const current = credentials?.get(name);
     return (

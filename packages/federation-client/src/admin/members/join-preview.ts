@@ -1,6 +1,7 @@
 import { kubefedTypes, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { planClusterStatus } from "@fedkit/federation-core/health";
-import { timestamp, valueAt, type KubeClient } from "@fedkit/kube-client";
+import { KubeError, timestamp, valueAt, type KubeClient } from "@fedkit/kube-client";
+import { writeEdits } from "../apply/host-writes.js";
 import { agreementsFor, takeoversIn, withAgreements, type Takeover } from "../apply/takeovers.js";
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions } from "../host/changes.js";
@@ -17,10 +18,34 @@ interface JoinPreview {
   agreements: Edit[];
 }
 
-/** What the controller does in a member once it is registered as `cluster`. It asks with the user's own access. */
-export async function previewJoin(
+interface Newcomer {
+  cluster: KubeFedCluster;
+  member: KubeClient;
+}
+
+/** The last step of a join. It finds the member's own objects that would change, and with `adopt` agrees to that. */
+export async function compareWithFleet(
+  federation: AdminClient,
+  newcomer: Newcomer,
+  options: AdminOptions & { preview?: boolean | undefined; adopt?: boolean | undefined },
+): Promise<Omit<JoinPreview, "agreements">> {
+  const { changes } = federation;
+  const previewed = await previewJoin(federation.host, newcomer, options).catch((error: unknown) => {
+    if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
+    changes.warnings.push(
+      `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
+    );
+    return undefined;
+  });
+  const { plan, takeovers = [], agreements = [] } = previewed ?? {};
+  if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
+  return { plan, takeovers };
+}
+
+/** What the controller does in a member once it is registered as `cluster`. */
+async function previewJoin(
   host: KubeClient,
-  { cluster, member }: { cluster: KubeFedCluster; member: KubeClient },
+  { cluster, member }: Newcomer,
   options: AdminOptions & { preview?: boolean | undefined },
 ): Promise<JoinPreview> {
   const { name = "" } = cluster.metadata;

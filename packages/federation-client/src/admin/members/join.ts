@@ -1,6 +1,7 @@
 import {
   clusterSchema,
   dnsSubdomain,
+  hasAgent,
   validate,
   withAnnotations,
   type KubeFedCluster,
@@ -8,30 +9,22 @@ import {
 import {
   InputError,
   KubeClient,
-  KubeError,
   accessOf,
   builtInTypes,
-  type ClusterAccess,
   type Connectable,
   type KubeObject,
-  type Labels,
 } from "@fedkit/kube-client";
-import type { KubeConfig } from "@kubernetes/client-node";
 import { findMemberCredential } from "../../client/members/member-access.js";
 import { credentialStatusOf, withCredential } from "../../client/members/member-credential.js";
 import { withoutProxyPassword } from "../../client/members/proxy-login.js";
 import { unlessForbidden } from "../../client/requests/forbidden.js";
-import { writeEdits } from "../apply/host-writes.js";
-import type { Takeover } from "../apply/takeovers.js";
 import { AdminClient, checkOptions } from "../host/admin-client.js";
-import type { AdminOptions, AdminResult } from "../host/changes.js";
-import type { ClusterPlan } from "../preview/preview.js";
 import { adviceOnCredential } from "../reports/credential-advice.js";
 import { disownNamesake, readAccountMarks, stamped } from "./accounts/account-marks.js";
 import { checkNoClash } from "./accounts/cluster-clashes.js";
 import { storeFormerMark } from "./accounts/former-marks.js";
 import { readIdentity } from "./accounts/host-identity.js";
-import { chooseLogin, type LoginOptions } from "./accounts/login-choice.js";
+import { chooseLogin } from "./accounts/login-choice.js";
 import {
   accountFor,
   ensureAccount,
@@ -44,42 +37,11 @@ import { ensureToken, revocableSecretsOf } from "./accounts/member-token.js";
 import { firstWorking, withEachCa } from "./accounts/member-trial.js";
 import { removeProxyPassword, storeProxyPassword } from "./accounts/proxy-passwords.js";
 import { joinedAccountOf, leftoverWarnings, reusableToken } from "./accounts/stored-token.js";
+import { checkSameMember, dismissAgent } from "./agents/dismiss.js";
 import { checkLabels, withLabels } from "./cluster-labels.js";
-import { previewJoin } from "./join-preview.js";
-
-export interface JoinOptions extends AdminOptions, LoginOptions {
-  clusterName: string;
-  /** Admin access to the member. The controller will use the same address. */
-  member: KubeConfig | ClusterAccess;
-  /** Part of the names made in the member, so that several hosts can share it. */
-  hostClusterName: string;
-  /** The host's Secret for the credential. Default: the one in use, else `<clusterName>-credentials`. */
-  secretName?: string | undefined;
-  /**
-   * `true` refuses a cluster that is joined, wholly or in part. `false` overwrites, even with another address.
-   * Unset, a join can be repeated and resumed, but neither moves a cluster nor registers one twice.
-   */
-  errorOnExisting?: boolean | undefined;
-  /** A ClusterRole that the member already has, to bind in place of admin rights. */
-  clusterRole?: string | undefined;
-  /** For the KubeFedCluster, which has them from its creation. A repeat adds them to those that it has. */
-  labels?: Labels | undefined;
-  /** Makes this host the one whose copies have no mark, in place of a host that is gone for good. */
-  takeOver?: boolean | undefined;
-  /** Makes it a dry run that also asks the member what would become of its objects. */
-  preview?: boolean | undefined;
-  /** Agrees to take over the member's own objects, even where that changes them. */
-  adopt?: boolean | undefined;
-}
-
-export interface JoinResult extends AdminResult {
-  /** The member's own objects that the fleet's would change. Without `adopt`, their copies wait. */
-  takeovers: Takeover[];
-  /** For a preview: the copies that the controller would create, adopt, update or delete in the member. */
-  plan?: ClusterPlan | undefined;
-}
-
-const notImported = { source: undefined, sourceProblem: undefined, ownedLabels: undefined };
+import { notImported } from "./imports/registration.js";
+import type { JoinOptions, JoinResult } from "./join-options.js";
+import { compareWithFleet } from "./join-preview.js";
 
 /** Registers a member with the host, after reaching it as the controller will. If a step fails, what was created is removed again. */
 export async function join(host: Connectable, given: JoinOptions): Promise<JoinResult> {
@@ -125,10 +87,11 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   });
   const { account, stored: ownAccount, namesake } = marks.choice;
   const memberId = await memberIdFor(member, existing, { signal });
+  if (options.errorOnExisting !== false) checkSameMember(joined, clusterName, memberId);
   const described = (cluster: KubeFedCluster) =>
     withAnnotations(
       { ...cluster, metadata: withLabels(cluster.metadata, labels) },
-      { memberId, ...serverName, ...marks.annotations, ...notImported },
+      { memberId, agentName: undefined, ...serverName, ...marks.annotations, ...notImported },
     );
   if (options.errorOnExisting && (ownAccount ?? namesake ?? existing)) {
     throw new InputError(
@@ -192,6 +155,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   for (const secret of revoked) await inMember.remove(member.resource(builtInTypes.secrets), secret);
   if (!ttlMs) await unlessForbidden(removeRenewalGrant(member, account, inMember));
   await removeProxyPassword(federation, { cluster: existing, next: cluster });
+  if (existing && hasAgent(existing)) await dismissAgent(federation, existing, member);
   if (marks.takeover)
     await takeOverMember(federation, {
       ...marks.takeover,
@@ -201,15 +165,6 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
       hostName: identity.name,
     });
   if (marks.formerMark) await storeFormerMark(federation, access.server, undefined);
-  const previewing = previewJoin(federation.host, { cluster, member }, options);
-  const previewed = await previewing.catch((error: unknown) => {
-    if (options.preview || options.adopt || !(error instanceof KubeError)) throw error;
-    changes.warnings.push(
-      `The member is joined, but its own objects could not be compared with the fleet's: ${error.message}`,
-    );
-    return undefined;
-  });
-  const { plan, takeovers = [], agreements = [] } = previewed ?? {};
-  if (options.adopt) changes.changes.push(...(await writeEdits(federation, agreements, options)));
+  const { plan, takeovers } = await compareWithFleet(federation, { cluster, member }, options);
   return { ...changes.result, takeovers, ...(options.preview && { plan }) };
 }

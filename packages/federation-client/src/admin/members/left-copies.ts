@@ -1,12 +1,14 @@
 // The copies that stay in a member when it leaves the fleet, and their removal.
 import {
   annotationOf,
+  annotationPatch,
   appKeyOf,
   asJoined,
   controllerOf,
   isCustomType,
   isKept,
   isNamespaceType,
+  isSuspended,
   managedLabel,
   resolveTypeConfig,
   type FederatedType,
@@ -117,6 +119,33 @@ export async function claimedCopies(
   return inventory
     .filter(({ object }) => claimedHolders(object, [asJoined(cluster)]).length > 0)
     .map(({ type, object }) => ({ kind: type.target.kind, ...locateCopies(type, object), state: "stays" }));
+}
+
+/**
+ * As `deleteCopies`, for a member that can be reached only while it is joined. The cluster is suspended meanwhile, or
+ * the controller would make the copies again.
+ */
+export async function deleteCopiesFirst(
+  leaving: Omit<Departure, "member"> & { cluster: Stored<KubeFedCluster> },
+  confirm: Parameters<typeof deleteCopies>[2],
+): Promise<LeftCopy[]> {
+  const { federation, cluster, clusterName } = leaving;
+  const { signal, dryRun, clusters } = federation;
+  const departure = { member: await federation.reach(cluster, { signal }), ...leaving };
+  const found = await findCopies(departure);
+  if (dryRun || isSuspended(cluster)) return deleteCopies(departure, found, confirm);
+
+  const suspend = (suspended: boolean) =>
+    clusters.patch(cluster.metadata, { metadata: { annotations: annotationPatch({ suspended }) } });
+  await suspend(true);
+  try {
+    // The controller's answer shows that it has caught up with the host.
+    await federation.waitForCluster(clusterName, { signal });
+    return await deleteCopies(departure, found, confirm);
+  } catch (error) {
+    await suspend(false);
+    throw error;
+  }
 }
 
 /** Custom objects go while their operator still runs, and what contains others goes last. */

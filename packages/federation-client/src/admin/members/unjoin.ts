@@ -1,4 +1,12 @@
-import { annotationOf, asJoined, hostMarkOf, unlessError, versionLabel } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  asJoined,
+  hasAgent,
+  hostMarkOf,
+  unlessError,
+  versionLabel,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import {
   InputError,
   KubeError,
@@ -13,20 +21,29 @@ import { contentTypesOf, listContents } from "../../client/members/namespace-con
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { findAccount } from "./accounts/account-choice.js";
-import { readFormerMark, storeFormerMark } from "./accounts/former-marks.js";
+import { agentEndpoint, readFormerMark, storeFormerMark } from "./accounts/former-marks.js";
 import { readIdentity, type HostIdentity } from "./accounts/host-identity.js";
-import { markOf } from "./accounts/host-mark.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./accounts/member-account.js";
+import { readMemberId } from "./accounts/member-id.js";
 import { removeProxyPassword } from "./accounts/proxy-passwords.js";
-import { claimedCopies, deleteCopies, findCopies, leftCopyOf, type LeftCopy } from "./left-copies.js";
+import { commandToRemoveAgent, removeAgent } from "./agents/dismiss.js";
+import { agentNameFor } from "./agents/manifests.js";
+import {
+  claimedCopies,
+  deleteCopies,
+  deleteCopiesFirst,
+  findCopies,
+  leftCopyOf,
+  type LeftCopy,
+} from "./left-copies.js";
 
 export interface UnjoinOptions extends AdminOptions {
   clusterName: string;
-  /** Admin access to the member. Without it, the member keeps its account. */
+  /** Admin access to the member. Without it, the member keeps its account or its agent. */
   member?: Connectable | undefined;
   /** As it was given to `join`. */
   hostClusterName: string;
-  /** Deletes the copies from the member too, as far as the deletion guard lets them go. It needs `member`. */
+  /** Deletes the copies from the member too, as far as the deletion guard lets them go. It needs `member` or an agent. */
   deleteCopies?: boolean | undefined;
   /** Shown the copies that the guard holds, and approves their deletion. Without it, they stay. */
   confirm?: ((held: LeftCopy[]) => boolean | Promise<boolean>) | undefined;
@@ -48,8 +65,6 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const federation = new AdminClient(host, options, { clusterName: "string", "member?": {} });
   const { clusterName, force } = options;
   const { systemNamespace: namespace, changes } = federation;
-  const member = options.member && clientFor(options.member);
-  const usual = member && accountFor(clusterName, options.hostClusterName, namespace);
 
   const attempt = <T>(step: Promise<T>) =>
     step.catch((error: unknown): undefined => {
@@ -62,7 +77,15 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const cluster = joined.find(({ metadata }) => metadata.name === clusterName);
   const { [versionLabel]: version, ...labels } = cluster?.metadata.labels ?? {};
   const source = annotationOf(cluster, "source");
-  if (options.deleteCopies && (!member || source))
+  const withAgent = cluster && hasAgent(cluster) ? cluster : undefined;
+  const agentName =
+    annotationOf(cluster, "agentName") ??
+    agentNameFor(clusterName, annotationOf(cluster, "hostId") ?? identity.id);
+  const agentAccount = { namespace, name: agentName };
+  const given = options.member && clientFor(options.member);
+  const member = given && (!withAgent || (await isMemberOf(withAgent, given, options))) ? given : undefined;
+  const usual = member && !withAgent && accountFor(clusterName, options.hostClusterName, namespace);
+  if (options.deleteCopies && (!(member ?? withAgent) || source))
     throw new InputError(
       source
         ? `Nothing was changed. The cluster is imported from ${source}, and would get its copies back. Remove that first.`
@@ -72,16 +95,24 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     options.member && "getCurrentCluster" in options.member
       ? options.member.getCurrentCluster()?.server
       : undefined;
-  const hostMark = cluster ? hostMarkOf(asJoined(cluster)) : await readFormerMark(federation, address ?? "");
-  const departure = member && { federation, member, clusterName, cluster, hostMark };
+  const hostMark = cluster
+    ? hostMarkOf(asJoined(cluster))
+    : ((await readFormerMark(federation, address ?? "")) ??
+      (await readFormerMark(federation, agentEndpoint(clusterName))));
+  const leaving = { federation, clusterName, cluster, hostMark };
+  const departure = member && { member, ...leaving };
   // The cluster's own suspension, and its place in the objects' lists, go with it.
   // A lost member can still be unregistered.
   const found = departure && (await unlessError(KubeError, findCopies(departure)));
   let copies = found ? found.map((each) => leftCopyOf(each)) : await claimedCopies(federation, cluster);
+  if (options.deleteCopies && withAgent && !member)
+    copies =
+      (await attempt(deleteCopiesFirst({ ...leaving, cluster: withAgent }, options.confirm))) ?? copies;
 
   if (cluster) {
-    const mark = markOf(cluster);
-    if (mark) await attempt(storeFormerMark(federation, cluster.spec.apiEndpoint, mark));
+    const endpoint = withAgent ? agentEndpoint(clusterName) : cluster.spec.apiEndpoint;
+    if (hostMark !== (await readFormerMark(federation, endpoint)))
+      await attempt(storeFormerMark(federation, endpoint, hostMark));
     // The Secret goes first, as only the KubeFedCluster tells a repeat its name.
     const { name } = cluster.spec.secretRef;
     const isShared = joined.some((other) => other !== cluster && other.spec.secretRef.name === name);
@@ -93,13 +124,19 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
 
   if (source) {
     changes.warnings.push(`It is imported again for as long as ${source} is there and selected.`);
-  } else if (!member || !usual) {
+  } else if (!member) {
     changes.warnings.push(
-      "The member keeps its service account and admin role. Repeat this once it can be reached.",
+      withAgent
+        ? `The gateway now refuses the agent. To remove it, run this in the member: ${commandToRemoveAgent(agentAccount)}`
+        : "The member keeps its service account and admin role. Repeat this once it can be reached.",
     );
   } else {
     const inMember = changes.inMember(clusterName);
-    await attempt(leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, inMember));
+    await attempt(removeAgent(member, agentAccount, inMember));
+    if (usual)
+      await attempt(
+        leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, inMember),
+      );
   }
   // Only now can the controller no longer make them again.
   if (options.deleteCopies && departure) {
@@ -109,6 +146,12 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     copies = (await attempt(deleting)) ?? copies;
   }
   return { ...changes.result, labels, copies };
+}
+
+/** An agent's member has no address that could vouch for a context. */
+async function isMemberOf(cluster: KubeFedCluster, member: KubeClient, { signal }: AdminOptions) {
+  const id = await unlessError(KubeError, readMemberId(member, { signal, timeoutMs: 5000 }));
+  return id !== undefined && id === annotationOf(cluster, "memberId");
 }
 
 async function leaveMember(

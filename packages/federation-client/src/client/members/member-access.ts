@@ -1,6 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import {
   annotationOf,
+  hasAgent,
   isNamespaceType,
   unlessError,
   type FederatedType,
@@ -13,12 +14,14 @@ import {
   parseApiVersion,
   type CallOptions,
   type ClusterAccess,
+  type CredentialRequest,
   type KubeClient,
   type KubeObject,
   type ResourceClient,
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
+import { agentCredentialIn } from "./agent-secrets.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
 import { completesProxyOf, readProxyLogin } from "./proxy-login.js";
@@ -34,6 +37,7 @@ export async function readMemberCredential(
   const named = `Secret ${ref.namespace ?? ""}/${ref.name}`;
   const secret = await host.resource(builtInTypes.secrets).find(ref, options);
   if (!secret) throw new InputError(`${named} does not exist. Restore it, or join the cluster again.`);
+  if (hasAgent(cluster)) return agentCredentialIn(secret, named);
   const credential = credentialIn(secret, named);
   const proxyUrl = await readProxyLogin(host, cluster, options);
   return proxyUrl ? { ...credential, proxyUrl } : credential;
@@ -46,7 +50,7 @@ export const findMemberCredential = (...given: Parameters<typeof readMemberCrede
 /** How to reach a member. Throws an `InputError` for a `caBundle` that holds no certificate. */
 export function memberAccess(
   cluster: KubeFedCluster,
-  readCredential: () => MemberCredential | Promise<MemberCredential>,
+  readCredential: (request?: CredentialRequest) => MemberCredential | Promise<MemberCredential>,
   providers: readonly CredentialProvider[] = [],
 ): ClusterAccess {
   const { metadata, spec } = cluster;
@@ -63,13 +67,14 @@ export function memberAccess(
     proxyUrl: spec.proxyURL,
     skipTlsChecks: spec.disabledTLSValidations,
     async credentials(request) {
-      const credential = await readCredential();
+      const credential = await readCredential(request);
       const route = {
         ca,
         ...(completesProxyOf(cluster, credential.proxyUrl) && { proxyUrl: credential.proxyUrl }),
       };
       if (credential.kind === "Token")
         return { ...route, headers: { authorization: `Bearer ${credential.token}` } };
+      if (credential.kind === "Agent") return { ca, headers: { authorization: `Bearer ${credential.pass}` } };
       if (credential.kind === "Certificate") return { ...route, cert: credential.cert, key: credential.key };
       return { ...(await pluginFor(credential).credentials(request)), ...route };
     },

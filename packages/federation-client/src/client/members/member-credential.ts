@@ -24,11 +24,20 @@ export interface PluginCredential {
   config?: unknown;
 }
 
+/** The host has none for the member. A command shows the gateway this pass, to prove that its user may read the Secret. */
+export interface AgentCredential {
+  kind: "Agent";
+  pass: string;
+  /** Of the agent's certificate. */
+  expiresAt?: string | undefined;
+}
+
 /** How the host logs in to a member. The controller renews a token that has `ttlMs`. */
 export type MemberCredential = (
   | { kind: "Token"; token: string; ttlMs?: number | undefined }
   | { kind: "Certificate"; cert: string; key: string }
   | PluginCredential
+  | AgentCredential
 ) & {
   /** The URL of the member's proxy with its password, which has a Secret of its own. */
   proxyUrl?: string | undefined;
@@ -51,6 +60,18 @@ const keys = {
 export function textIn(secret: KubeObject, key: string): string | undefined {
   const encoded = valueAt(secret, "data", key);
   return typeof encoded === "string" && encoded ? Buffer.from(encoded, "base64").toString() : undefined;
+}
+
+/** The Secret with these keys set. `undefined` removes one. */
+export function withTexts<Secret extends KubeObject>(
+  secret: Secret,
+  texts: Record<string, string | undefined>,
+): Secret {
+  const others = Object.entries(secret.data ?? {}).filter(([key]) => !Object.hasOwn(texts, key));
+  const ours = Object.entries(texts).flatMap(([key, text]) =>
+    text === undefined ? [] : [[key, Buffer.from(text).toString("base64")] as const],
+  );
+  return { ...secret, data: Object.fromEntries([...others, ...ours]) };
 }
 
 /** `undefined` unless the text is one YAML or JSON document that fits. A parser's own message would quote the text. */
@@ -111,6 +132,7 @@ export function credentialIn(secret: KubeObject, named: string): MemberCredentia
 }
 
 function textsOf(credential: MemberCredential): Record<string, string | undefined> {
+  if (credential.kind === "Agent") return {};
   if (credential.kind === "Certificate") return { [keys.cert]: credential.cert, [keys.key]: credential.key };
   if (credential.kind === "Token") {
     const { token, ttlMs } = credential;
@@ -130,17 +152,15 @@ export function withCredential<Secret extends KubeObject>(
   secret: Secret,
   credential: MemberCredential,
 ): Secret {
-  const others = Object.entries(secret.data ?? {}).filter(([key]) => !Object.values(keys).includes(key));
-  const ours = Object.entries(textsOf(credential)).flatMap(([key, text]) =>
-    text === undefined ? [] : [[key, Buffer.from(text).toString("base64")] as const],
-  );
-  return { ...secret, data: Object.fromEntries([...others, ...ours]) };
+  const cleared = Object.fromEntries(Object.values(keys).map((key) => [key, undefined]));
+  return withTexts(secret, { ...cleared, ...textsOf(credential) });
 }
 
 /** What may be shown of a credential. `undefined` for a token that does not show whether it expires. */
 export function credentialStatusOf(credential: MemberCredential): CredentialStatus | undefined {
   const { kind } = credential;
   if (kind === "Plugin") return { kind, provider: credential.provider };
+  if (kind === "Agent") return { kind, ...(credential.expiresAt && { expiresAt: credential.expiresAt }) };
   if (kind === "Certificate")
     return { kind, expiresAt: timestamp(Date.parse(new X509Certificate(credential.cert).validTo)) };
   const { expiresAtMs, account } = claimsOf(credential.token);

@@ -10,7 +10,7 @@ import {
   type ObjectMeta,
   type ObjectRef,
 } from "@fedkit/kube-client";
-import { textIn } from "./member-credential.js";
+import { textIn, withTexts } from "./member-credential.js";
 
 const key = "proxyURL";
 /** The field in a tool's record of what it applied, such as kubectl's annotation. */
@@ -45,8 +45,7 @@ export function proxySecretRefOf({ namespace, name = "" }: ObjectMeta): ObjectRe
 }
 
 export function withProxyLogin<Secret extends KubeObject>(secret: Secret, url: string): Secret {
-  const others = isJsonObject(secret.data) ? secret.data : {};
-  return { ...secret, data: { ...others, [key]: Buffer.from(url).toString("base64") } };
+  return withTexts(secret, { [key]: url });
 }
 
 /** Whether `url` is the cluster's own proxy and user with a password. No other proxy is ever sent that password. */

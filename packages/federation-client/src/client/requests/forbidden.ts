@@ -1,6 +1,5 @@
 import { hasCode, unlessError } from "@fedkit/federation-core/api";
-import type { KubeClient, ObjectRef, ResourceType } from "@fedkit/kube-client";
-import type { Cancellable } from "@fedkit/wait-utils";
+import type { CallOptions, KubeClient, ObjectRef, ResourceType } from "@fedkit/kube-client";
 
 export const isForbidden = hasCode(403);
 
@@ -14,14 +13,15 @@ export const unlessForbidden = <T>(call: Promise<T>) => unlessError(isForbidden,
 export async function mayI(
   client: KubeClient,
   verb: string,
-  { group, plural: resource }: ResourceType,
-  { namespace, name, signal }: Partial<ObjectRef> & Cancellable,
+  { group, plural: resource }: Pick<ResourceType, "group" | "plural">,
+  { namespace, name, signal, timeoutMs }: Partial<ObjectRef> & CallOptions,
 ): Promise<boolean> {
   const { status } = await client.request<{ status: { allowed: boolean } }>({
     method: "POST",
     path: "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
     body: { spec: { resourceAttributes: { verb, group, resource, namespace, name } } },
     signal,
+    timeoutMs,
   });
   return status.allowed;
 }

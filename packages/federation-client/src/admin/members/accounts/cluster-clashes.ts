@@ -1,4 +1,4 @@
-import { annotationOf, type KubeFedCluster } from "@fedkit/federation-core/api";
+import { annotationOf, hasAgent, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { InputError } from "@fedkit/kube-client";
 import { withoutPassword } from "../../../client/members/proxy-login.js";
 
@@ -32,7 +32,8 @@ export function checkNoClash(
       );
     }
     if (errorOnExisting === false) continue;
-    if (isRepeat && !hasSameAddress(cluster, wanted)) {
+    // The address of a member with an agent is unknown, so its id is compared instead.
+    if (isRepeat && !hasAgent(cluster) && !hasAgent(wanted) && !hasSameAddress(cluster, wanted)) {
       throw new InputError(
         `Cluster "${name}" is already joined at another address. Check --cluster-context, ${override} to move it.`,
       );

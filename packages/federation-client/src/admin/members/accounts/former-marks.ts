@@ -4,6 +4,9 @@ import { valueAt } from "@fedkit/kube-client";
 import type { AdminClient } from "../../host/admin-client.js";
 import { bareAddress } from "./cluster-clashes.js";
 
+/** Stands in for the address of a member with an agent. */
+export const agentEndpoint = (cluster: string): string => `agent/${cluster}`;
+
 export async function readFormerMark(federation: AdminClient, endpoint: string): Promise<string | undefined> {
   const config = await federation.findConfig();
   return valueAt(annotationOf(config, "formerMarks"), bareAddress(endpoint)) as string | undefined;

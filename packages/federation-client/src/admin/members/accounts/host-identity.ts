@@ -18,9 +18,12 @@ export async function readIdentity(federation: AdminClient, name: string): Promi
   const { systemNamespace: namespace } = federation;
   const joined = await federation.listClusters();
   const config = await federation.findConfig();
-  const id = config?.metadata.uid ?? "";
-  const ids = new Set([id, ...joined.map((cluster) => annotationOf(cluster, "hostId") ?? "")]);
-  return { name, namespace, id, ids: [...ids].filter(Boolean), joined };
+  return identityOf({ name, namespace, id: config?.metadata.uid ?? "", joined });
+}
+
+export function identityOf(host: Omit<HostIdentity, "ids">): HostIdentity {
+  const ids = new Set([host.id, ...host.joined.map((cluster) => annotationOf(cluster, "hostId") ?? "")]);
+  return { ...host, ids: [...ids].filter(Boolean) };
 }
 
 /** Tells two hosts of one name apart, and leaves room for a token's suffix in a name of 253 characters. */

@@ -63,7 +63,7 @@ function kept(existing: KubeFedCluster | undefined, current: MemberCredential | 
     throw new InputError(
       `This cluster is imported from ${source}, so change it there. To join it by hand instead, pass ${flags}.`,
     );
-  if (current)
+  if (current && current.kind !== "Agent")
     return current.kind === "Token" ? { ttlMs: current.ttlMs, users: [] } : { given: current, users: "keep" };
   if (["Certificate", "Plugin"].includes(existing?.status?.credential?.kind ?? ""))
     throw new InputError(`This cluster's Secret is lost, and it held no token. Pass ${flags}.`);

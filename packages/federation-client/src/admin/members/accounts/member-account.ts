@@ -43,7 +43,7 @@ export function bindsAnother(binding: Stored | undefined, { name, namespace }: A
 }
 
 /** A role and its binding, which share a name. */
-interface Grant {
+export interface Grant {
   role: ResourceType;
   binding: ResourceType;
   metadata: { name: string; namespace?: string };
@@ -51,7 +51,7 @@ interface Grant {
 }
 
 /** The first gives the rights over objects. */
-function grantsFor({ namespace, name }: Account, scope: Scope): Grant[] {
+export function grantsFor({ namespace, name }: Account, scope: Scope): Grant[] {
   const everything = { verbs: ["*"], apiGroups: ["*"], resources: ["*"] };
   const clusterWide = { role: builtInTypes.clusterRoles, binding: builtInTypes.clusterRoleBindings };
   const main = grantNameOf({ namespace, name });
@@ -168,7 +168,11 @@ export async function ensureAccount(
   }
 }
 
-async function removeGrant(member: KubeClient, { role, binding, metadata }: Grant, changes: ChangeSet) {
+export async function removeGrant(
+  member: KubeClient,
+  { role, binding, metadata }: Grant,
+  changes: ChangeSet,
+) {
   for (const type of [binding, role]) await changes.remove(member.resource(type), metadata);
 }
 

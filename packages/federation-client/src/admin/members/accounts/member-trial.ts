@@ -11,6 +11,7 @@ const nouns = {
   Token: "its service account's token",
   Certificate: "the client certificate",
   Plugin: "the provider's credentials",
+  Agent: "the gateway's pass",
 };
 
 function adviceOn(cause: unknown, { kind }: MemberCredential): string {

@@ -28,6 +28,9 @@ interface RegistrationInput {
   systemNamespace: string;
 }
 
+/** Removes the annotations of an import, from a cluster or a Secret that has been joined by hand. */
+export const notImported = { source: undefined, sourceProblem: undefined, ownedLabels: undefined };
+
 /** Throws an `InputError` for a name or an address that can't be stored. */
 export function registrationOf({
   source,
