@@ -15,6 +15,14 @@ const onlyUsedClientNode = {
   },
 };
 
+/** Node keeps the source in memory, at two bytes a character if a single one is not ASCII. esbuild leaves some. */
+const onlyAscii = {
+  name: "only-ascii",
+  renderChunk: (code) => ({
+    code: code.replace(/[\x80-\uffff]/g, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  }),
+};
+
 /** One file with no dependencies, so that it runs wherever Node does. */
 export default {
   ...library,
@@ -22,6 +30,7 @@ export default {
   splitting: false,
   noExternal: [/./],
   esbuildPlugins: [onlyUsedClientNode],
+  plugins: [onlyAscii],
   loader: { ".yaml": "text" },
   // Bundled CommonJS code requires Node's own modules.
   banner: {

@@ -87,8 +87,8 @@ function sectionsOf(command, common, report) {
 }
 
 /** Returns the page's blocks, and reports each command or flag that has no description. */
-export function commandsPage({ program: { buildProgram } }, report) {
-  const program = buildProgram(new AbortController().signal);
+export function commandsPage({ program: { buildProgram }, cli }, report) {
+  const program = buildProgram(cli.commands, new AbortController().signal);
   const commands = subcommandsOf(program);
   const install = commands.find((command) => command.name() === "install");
   const common = optionsOf(install).filter(({ long }) => commonFlags.includes(long));

@@ -6,6 +6,7 @@ import { build } from "tsup";
 
 const modules = {
   program: "apps/controller/src/cli/program.ts",
+  cli: "apps/controller/src/cli/commands.ts",
   crds: "packages/federation-core/src/api/resources/crds.ts",
   policy: "packages/federation-core/src/api/resources/policy.ts",
   schema: "packages/federation-core/src/api/schema.ts",

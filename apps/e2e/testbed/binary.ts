@@ -8,7 +8,7 @@ export const binary = createRequire(import.meta.url).resolve("@fedkit/controller
 
 /** The commands that run for long load the bundle as a user's Node does. */
 function launcherFor([command]) {
-  const isShort = process.env.FEDKIT_PRECOMPILED && !["controller", "demo"].includes(command);
+  const isShort = process.env.FEDKIT_PRECOMPILED && !["controller", "agent", "demo"].includes(command);
   return isShort ? [fileURLToPath(new URL("run-precompiled.js", import.meta.url))] : [];
 }
 
@@ -52,13 +52,10 @@ export class Run {
   }
 }
 
-export class ControllerRun extends Run {
+/** A command that logs JSON lines. */
+export class LoggingRun extends Run {
   #lines = [];
   #parsedTo = 0;
-
-  constructor(args = [], options = {}) {
-    super(["controller", "--healthz-addr=127.0.0.1:0", "--metrics-addr=127.0.0.1:0", ...args], options);
-  }
 
   get logs() {
     const end = this.stdout.lastIndexOf("\n") + 1;
@@ -66,6 +63,12 @@ export class ControllerRun extends Run {
     this.#lines = this.#lines.concat(added.map((line) => JSON.parse(line)));
     this.#parsedTo = end;
     return [...this.#lines];
+  }
+}
+
+export class ControllerRun extends LoggingRun {
+  constructor(args = [], options = {}) {
+    super(["controller", "--healthz-addr=127.0.0.1:0", "--metrics-addr=127.0.0.1:0", ...args], options);
   }
 
   /** GETs one of its own endpoints. */

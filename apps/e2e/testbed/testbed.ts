@@ -10,6 +10,7 @@ import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { KubeClient, builtInTypes, isServed, loadKubeConfig } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
 import { afterAll, afterEach, expect, onTestFinished } from "vitest";
+import { Agents } from "./agents.js";
 import { ControllerRun, Run } from "./binary.js";
 import { fleetFor } from "./fleets.js";
 import { comesToMatch, countWrites, entryOf } from "./observe.js";
@@ -35,7 +36,7 @@ export class Testbed {
     bed.members = members;
     bed.fleet = await fleetFor({ clusters: ["host", ...members, ...outsiders], ...fleetOptions });
     afterAll(async () => {
-      await bed.controller?.stop("SIGKILL");
+      await Promise.all([bed.controller?.stop("SIGKILL"), bed.agents?.close()]);
       await bed.fleet.stop();
     });
     afterEach(({ task }) => {
@@ -52,13 +53,21 @@ export class Testbed {
     return bed;
   }
 
-  /** Installed and joined, with the controller running. */
-  static async federated({ members = ["a", "b"], config = {}, controllerArgs = [], ...fleetOptions } = {}) {
+  /** Installed and joined, with the controller running. With `agents`, it has a gateway that those members dial. */
+  static async federated({
+    members = ["a", "b"],
+    agents,
+    config = {},
+    controllerArgs = [],
+    ...fleetOptions
+  } = {}) {
     const bed = await Testbed.bare(members, fleetOptions);
     await install(bed.host);
     await bed.configure({ ...quickHealth, ...config });
-    await Promise.all(members.map((name) => bed.join(name)));
+    if (agents) bed.agents = await Agents.of(bed);
+    await Promise.all(members.filter((name) => !agents?.includes(name)).map((name) => bed.join(name)));
     await bed.startController(...controllerArgs);
+    await Promise.all(agents?.map((name) => bed.agents.join(name)) ?? []);
     await Promise.all(members.map((name) => bed.federation.waitForCluster(name)));
     return bed;
   }
@@ -149,7 +158,9 @@ export class Testbed {
 
   async startController(...args) {
     await this.stopController();
-    this.controller = new ControllerRun(args, { env: this.env });
+    const gateway = this.agents ? ["--gateway-addr=127.0.0.1:0"] : [];
+    this.controller = new ControllerRun([...gateway, ...args], { env: this.env });
+    await this.agents?.balancer.leadTo(this.controller);
     await this.controller.ready();
   }
 

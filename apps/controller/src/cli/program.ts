@@ -1,58 +1,12 @@
 import { setMaxListeners } from "node:events";
-import { RefusalError } from "@fedkit/federation-client/admin";
-import { InputProblems } from "@fedkit/federation-core/api";
 import { ConnectionError, KubeError, messageOf } from "@fedkit/kube-client";
-import { MissingBinariesError } from "@fedkit/local-clusters";
 import { CancelledError, WaitTimeoutError } from "@fedkit/wait-utils";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { applyCommand } from "./workloads/apply.js";
-import { controllerCommand } from "./fleet/controller.js";
-import { deleteCommand } from "./workloads/delete.js";
-import { demoCommand } from "./fleet/demo.js";
-import { disableCommand } from "./fleet/disable.js";
-import { drainCommands } from "./fleet/drain.js";
-import { enableCommand } from "./fleet/enable.js";
-import { federateCommand } from "./workloads/federate.js";
-import { helmCommands } from "./workloads/helm.js";
-import { installCommand } from "./fleet/install.js";
-import { joinCommand } from "./fleet/join.js";
-import { orphaningCommand } from "./workloads/orphaning-deletion.js";
-import { planCommand } from "./workloads/plan.js";
-import { removalsCommands } from "./workloads/removals.js";
-import { rollbackCommand } from "./fleet/rollback.js";
-import { rolloutCommands } from "./rollouts/rollout.js";
-import { statusCommand } from "./workloads/status.js";
-import { suspendCommands } from "./workloads/suspend.js";
-import { teamCommands } from "./fleet/team.js";
-import { unjoinCommand } from "./fleet/unjoin.js";
-import { versionCommand } from "./fleet/version.js";
 import { acceptGoFlags, normalizeArguments } from "./flags/go-flags.js";
 import { printError } from "../terminal/output.js";
 
-const commands = [
-  installCommand,
-  joinCommand,
-  unjoinCommand,
-  planCommand,
-  applyCommand,
-  deleteCommand,
-  statusCommand,
-  rolloutCommands,
-  suspendCommands,
-  removalsCommands,
-  teamCommands,
-  enableCommand,
-  disableCommand,
-  federateCommand,
-  helmCommands,
-  orphaningCommand,
-  drainCommands,
-  rollbackCommand,
-  controllerCommand,
-  demoCommand,
-  versionCommand,
-];
+type AddCommand = (program: Command, signal: AbortSignal) => void;
 
 /** kubefedctl's, which scripts test for. */
 const failureCode = 255;
@@ -71,7 +25,7 @@ function interruption(): AbortSignal {
 const firstSentenceOf = (command: Command) => command.description().replace(/(?<=\.) .*/s, "");
 
 /** The reference in docs/reference/commands.md is generated from this. */
-export function buildProgram(signal: AbortSignal): Command {
+export function buildProgram(commands: readonly AddCommand[], signal: AbortSignal): Command {
   const program = new Command("fedkit")
     .description("Run workloads across many Kubernetes clusters.")
     .version(manifest.version, "--version", "Print the version number.")
@@ -87,8 +41,8 @@ export function buildProgram(signal: AbortSignal): Command {
 }
 
 /** Resolves with the exit code. */
-export async function runCli(args: readonly string[]): Promise<number> {
-  const program = buildProgram(interruption());
+export async function runCli(commands: readonly AddCommand[], args: readonly string[]): Promise<number> {
+  const program = buildProgram(commands, interruption());
   // A reader such as `head` may leave early.
   process.stdout.on("error", () => undefined);
   try {
@@ -97,6 +51,10 @@ export async function runCli(args: readonly string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : failureCode;
     if (error instanceof CancelledError) return interruptedCode;
+    // Loaded only now, since the agent does without these packages.
+    const { RefusalError } = await import("@fedkit/federation-client/admin");
+    const { InputProblems } = await import("@fedkit/federation-core/api");
+    const { MissingBinariesError } = await import("@fedkit/local-clusters");
     if (![KubeError, WaitTimeoutError, MissingBinariesError].some((expected) => error instanceof expected))
       throw error;
     const advice =

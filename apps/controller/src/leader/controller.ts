@@ -10,6 +10,9 @@ import {
 import { InputError, KubeError, jsonEqual, runElection, type ElectionState } from "@fedkit/kube-client";
 import { sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
+import type { FrontDoor } from "../gateway/front-door.js";
+import { Gateway } from "../gateway/gateway.js";
+import { Tunnels } from "../gateway/tunnels.js";
 import { followSources } from "../host/imports/sources.js";
 import { Members } from "../member/connections/members.js";
 import { TypeRegistry } from "../pipelines/type-registry.js";
@@ -30,6 +33,8 @@ interface ControllerOptions {
   federation: FederationClient;
   /** For the leader's locks, so that a renewal never waits behind work or a rate limit. Default `federation`. */
   lockClient?: FederationClient | undefined;
+  /** The gateway's port, if there is a gateway. */
+  door?: FrontDoor | undefined;
   log: Logger;
   /** Used in place of the host's KubeFedConfig. */
   config?: KubeFedConfig | undefined;
@@ -168,7 +173,7 @@ export class Controller {
 
   /** Everything that writes runs in here, and has ended when this resolves. */
   async #lead(term: AbortSignal, settings: LiveSettings) {
-    const { federation, log, config, watchTimeoutMs, failoverBrake = true } = this.#options;
+    const { federation, door, log, config, watchTimeoutMs, failoverBrake = true } = this.#options;
     const { metrics } = this;
     log.info("leading");
     metrics.isLeader.set(1);
@@ -192,7 +197,7 @@ export class Controller {
       settings.restartOn(
         tasks,
         ({ scope }) => scope,
-        (loopTasks) => startLoops(loopTasks, context, this.#heart),
+        (loopTasks) => startLoops(loopTasks, context, this.#heart, door),
       );
       this.#isLeading = true;
     });
@@ -202,10 +207,12 @@ export class Controller {
   }
 }
 
-function startLoops(tasks: TaskGroup, context: Context, heart: Heart): void {
+function startLoops(tasks: TaskGroup, context: Context, heart: Heart, door: FrontDoor | undefined): void {
   context.log.info("control loops starting");
-  const members = new Members(tasks, context);
+  const tunnels = new Tunnels(tasks, context.clock, door !== undefined);
+  const members = new Members(tasks, context, tunnels);
   const started = members.start();
+  if (door) tasks.spawn(() => started.then(() => new Gateway({ tasks, context }, door, members, tunnels)));
   tasks.spawn(() => started.then(() => followSources({ tasks, context }, members)));
   context.settings.restartOn(
     tasks,

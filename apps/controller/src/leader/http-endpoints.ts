@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
-import { InputError, messageOf } from "@fedkit/kube-client";
+import { messageOf } from "@fedkit/kube-client";
+import { listen } from "../runtime/listen.js";
 
 export interface Reply {
   status: number;
@@ -17,10 +16,6 @@ export async function serve(
   address: string,
   routes: Routes,
 ): Promise<{ server: Server; port: number }> {
-  const [, host = "", port] = /^\[?(.*?)\]?:(\d+)$/.exec(address) ?? [];
-  if (!port)
-    throw new InputError(`${flag} "${address}" is not an address. Give host:port, or 0 to turn it off.`);
-
   const handlers = new Map(Object.entries(routes));
   const server = createServer((request, response) => {
     const handler =
@@ -29,12 +24,5 @@ export async function serve(
       response.writeHead(status, { "content-type": contentType }).end(body);
     Promise.resolve(handler()).then(send, (error: unknown) => send({ status: 500, body: messageOf(error) }));
   });
-  try {
-    await once(server.listen({ port: Number(port), ...(host && { host }) }), "listening");
-  } catch (cause) {
-    throw new InputError(`Can't listen on ${address} (${messageOf(cause)}). Choose another ${flag}.`, {
-      cause,
-    });
-  }
-  return { server, port: (server.address() as AddressInfo).port };
+  return { server, port: (await listen(server, flag, address)).port };
 }

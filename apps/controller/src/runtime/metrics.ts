@@ -24,7 +24,7 @@ const oldControllerNames: Partial<Record<string, string>> = {
   federatedservicestatus: "statuscontroller",
 };
 
-const expiringKinds = ["Token", "RenewedToken", "Certificate"];
+const expiringKinds = ["Token", "RenewedToken", "Certificate", "Agent"];
 const clusterStates = ["ready", "notready", "offline"] as const;
 export type ClusterState = (typeof clusterStates)[number];
 

@@ -1,6 +1,5 @@
 import { styleText } from "node:util";
-import type { AdminResult, Change } from "@fedkit/federation-client/admin";
-import { qualifiedName } from "@fedkit/federation-core/api";
+import type { AdminResult } from "@fedkit/federation-client/admin";
 import { formatYaml, stringifyJson } from "@fedkit/kube-client";
 
 export type Colour = "green" | "red" | "yellow";
@@ -30,12 +29,6 @@ export function printError(message: string): void {
 
 export function printWarnings({ warnings }: Pick<AdminResult, "warnings">): void {
   for (const warning of warnings) printError(`warning: ${warning}`);
-}
-
-export function describeChange({ type, name, namespace, action, cluster }: Change): string {
-  const kind = qualifiedName({ plural: type.kind.toLowerCase(), group: type.group });
-  const where = (namespace ? ` in namespace ${namespace}` : "") + (cluster ? ` in member ${cluster}` : "");
-  return plain(`${kind}/${name} ${action}${where}`);
 }
 
 export function printDocuments(documents: readonly object[]): void {

@@ -1,6 +1,7 @@
 import type { AdminResult, Change } from "@fedkit/federation-client/admin";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { describeChange, plain, print, printData, printWarnings } from "../../terminal/output.js";
+import { describeChange } from "../../terminal/change-view.js";
+import { plain, print, printData, printWarnings } from "../../terminal/output.js";
 
 export interface ReportFlags {
   dryRun?: boolean;

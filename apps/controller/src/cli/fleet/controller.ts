@@ -4,12 +4,14 @@ import { readConfigFile } from "@fedkit/federation-client/internal";
 import { defaultSystemNamespace, type Scope } from "@fedkit/federation-core/api";
 import { InputError, KubeClient, accessOf, loadKubeConfig } from "@fedkit/kube-client";
 import type { Command } from "commander";
-import { pino, stdTimeFunctions } from "pino";
 import { collectDefaultMetrics } from "prom-client";
 import manifest from "../../../package.json" with { type: "json" };
+import { FrontDoor } from "../../gateway/front-door.js";
+import { readGivenCertificate } from "../../gateway/given-certificate.js";
 import { Controller } from "../../leader/controller.js";
 import { serve, type Routes } from "../../leader/http-endpoints.js";
-import { tuneV8 } from "../../leader/v8-flags.js";
+import { createLogger } from "../../runtime/logger.js";
+import { tuneV8 } from "../../runtime/v8-flags.js";
 import { hostLimits } from "../../runtime/memory.js";
 import { durationMs, positiveNumber } from "../flags/flag-values.js";
 import { hostContextOption, type HostFlags } from "../flags/host.js";
@@ -21,6 +23,8 @@ interface Flags extends ProviderFlags, Pick<HostFlags, "kubeconfig" | "hostClust
   kubefedConfig?: string;
   healthzAddr: string;
   metricsAddr: string;
+  gatewayAddr?: string;
+  gatewayCertDir?: string;
   restConfigQps?: number;
   restConfigBurst?: number;
   watchTimeout?: number;
@@ -86,15 +90,15 @@ function endpointsOf(controller: Controller, flags: Flags): [flag: string, addre
 
 async function run(flags: Flags, signal: AbortSignal) {
   tuneV8();
-  const log = pino({
-    level: Number(flags.v) >= 4 ? "debug" : "info",
-    base: null,
-    timestamp: stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  });
+  const log = createLogger(flags.v);
   const { federation, lockClient } = await clientsFor(flags);
   const config = flags.kubefedConfig ? await readConfigFile(flags.kubefedConfig) : undefined;
+  const { gatewayAddr = "0", gatewayCertDir } = flags;
+  const door = gatewayAddr === "0" ? undefined : new FrontDoor(federation, gatewayCertDir);
+  if (gatewayCertDir && !door) throw new InputError("--gateway-cert-dir needs --gateway-addr.");
+  if (gatewayCertDir) await readGivenCertificate(gatewayCertDir);
   const controller = new Controller({
+    door,
     federation,
     lockClient,
     log,
@@ -113,6 +117,7 @@ async function run(flags: Flags, signal: AbortSignal) {
       servers.push(server);
       log.info({ port, paths: Object.keys(routes) }, "listening");
     }
+    if (door) log.info({ port: await door.open(gatewayAddr) }, "gateway listening");
     log.info(
       { version: manifest.version, host: federation.host.server, namespace: federation.systemNamespace },
       "controller starting",
@@ -120,6 +125,7 @@ async function run(flags: Flags, signal: AbortSignal) {
     await controller.run(signal);
     log.info("controller stopped");
   } finally {
+    door?.close();
     for (const server of servers) server.close().closeAllConnections();
     await Promise.all([federation.host.close(), lockClient.host.close()]);
   }
@@ -157,6 +163,14 @@ export function controllerCommand(program: Command, signal: AbortSignal): void {
       "--metrics-addr <host:port>",
       "Serve Prometheus metrics on /metrics at this address, or not at all if it is 0. In a pod, the default address covers every interface.",
       `${defaultHost}:9090`,
+    )
+    .option(
+      "--gateway-addr <host:port>",
+      "Accept members' agents at this address, or on every interface if you leave out the host. Without this flag, there is no gateway.",
+    )
+    .option(
+      "--gateway-cert-dir <folder>",
+      "Serve the gateway with tls.crt and tls.key from this folder, and have agents trust its ca.crt. The files may be replaced while the controller runs. By default, the controller makes and renews its own certificate.",
     )
     .option(
       "--rest-config-qps <number>",

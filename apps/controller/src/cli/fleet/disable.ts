@@ -1,7 +1,8 @@
 import { disable } from "@fedkit/federation-client/admin";
 import { InputError, keyOf } from "@fedkit/kube-client";
 import type { Command } from "commander";
-import { describeChange, print, printWarnings } from "../../terminal/output.js";
+import { describeChange } from "../../terminal/change-view.js";
+import { print, printWarnings } from "../../terminal/output.js";
 import { kubefedctlCommand, openHost, type HostFlags } from "../flags/host.js";
 
 interface Flags extends HostFlags {

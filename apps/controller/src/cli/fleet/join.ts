@@ -1,9 +1,11 @@
-import { join, type JoinOptions } from "@fedkit/federation-client/admin";
+import { inviteAgent, join, type JoinOptions } from "@fedkit/federation-client/admin";
 import { InputError, readTextFiles } from "@fedkit/kube-client";
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import { releaseImage } from "../../runtime/release.js";
+import { printInvitation } from "../../terminal/invitation-view.js";
 import { print, printWarnings } from "../../terminal/output.js";
 import { formatClusterPlans } from "../../terminal/plan-view.js";
-import { durationOrZeroMs, labelList, repeated } from "../flags/flag-values.js";
+import { durationMs, durationOrZeroMs, labelList, repeated } from "../flags/flag-values.js";
 import { connect, kubefedctlCommand, openHost, type HostFlags } from "../flags/host.js";
 import { providerOption } from "../flags/provider-flag.js";
 import { printTakeovers } from "../flags/review.js";
@@ -25,6 +27,10 @@ type JoinFlags = MemberFlags &
     credentialProvider?: string;
     providerArg?: string[];
     providerUser?: string;
+    agent?: boolean;
+    gatewayUrl?: string;
+    agentImage?: string;
+    invitationTtl?: number;
   };
 
 async function loginFrom(flags: JoinFlags): Promise<Partial<JoinOptions>> {
@@ -47,6 +53,35 @@ async function loginFrom(flags: JoinFlags): Promise<Partial<JoinOptions>> {
   };
 }
 
+/** They choose a credential for the host, or a way to the member. With an agent, the host has neither. */
+const directFlags =
+  "clusterContext tokenTtl clientCertificate clientKey credentialProvider providerArg providerUser rotateToken".split(
+    " ",
+  );
+
+function optionsFrom(clusterName: string, flags: JoinFlags, hostContext: string) {
+  const { secretName, errorOnExisting, clusterRole, takeOver, adopt } = flags;
+  const [hostClusterName, labels] = [
+    flags.hostClusterName ?? hostContext,
+    { ...flags.labels, ...flags.label },
+  ];
+  return { clusterName, hostClusterName, labels, secretName, errorOnExisting, clusterRole, takeOver, adopt };
+}
+
+async function joinByAgent(clusterName: string, flags: JoinFlags, signal: AbortSignal) {
+  const { host, options, reporter } = await openHost(flags, signal);
+  const image = flags.agentImage ?? releaseImage;
+  const result = await inviteAgent(host, {
+    ...options,
+    ...optionsFrom(clusterName, flags, host.currentContext),
+    gatewayUrl: flags.gatewayUrl,
+    invitationTtlMs: flags.invitationTtl,
+    image,
+  });
+  printInvitation(result, { clusterName, image, dryRun: flags.dryRun });
+  reporter.done({ toStderr: true });
+}
+
 export function memberCommand(program: Command, name: string): Command {
   return kubefedctlCommand(program, `${name} <cluster>`)
     .option(
@@ -63,6 +98,25 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
   memberCommand(program, "join")
     .description(
       "Add a cluster to the fleet as a member. The command creates a service account in the member, and stores a credential and a KubeFedCluster on the host. Repeat it to change the member's credential or add labels. With --dry-run, it also shows the copies that the controller would create in the member, and the existing objects that it would take over.",
+    )
+    .addOption(
+      new Option(
+        "--agent",
+        "Let the member dial out to the controller's gateway, so that the host needs no address or credential for it. The command then uses only the host, and prints manifests for someone to apply in the member.",
+      ).conflicts(directFlags),
+    )
+    .option(
+      "--gateway-url <url>",
+      "With --agent, have the member reach the gateway at this address. A repeat uses the last address.",
+    )
+    .option(
+      "--agent-image <image>",
+      "With --agent, run this image. The default is the image of this release.",
+    )
+    .option(
+      "--invitation-ttl <duration>",
+      "With --agent, let the invitation in the manifests expire after this long. The default is 24h.",
+      durationMs,
     )
     .option(
       "--secret-name <name>",
@@ -120,23 +174,19 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
       "Take over the member's own objects that have the name of a copy, even if that changes their values. Without this flag, the command shows the differences, and those copies wait.",
     )
     .action(async (clusterName: string, flags: JoinFlags) => {
+      if (flags.agent) return joinByAgent(clusterName, flags, signal);
+      if ((flags.gatewayUrl ?? flags.agentImage ?? flags.invitationTtl) !== undefined)
+        throw new InputError("--gateway-url, --agent-image and --invitation-ttl need --agent.");
       const { host, options, reporter } = await openHost(flags, signal);
       const login = await loginFrom(flags);
       const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal);
       const result = await join(host, {
         ...options,
         ...login,
-        clusterName,
+        ...optionsFrom(clusterName, flags, host.currentContext),
         preview: flags.dryRun,
         member,
-        hostClusterName: flags.hostClusterName ?? host.currentContext,
-        secretName: flags.secretName,
-        errorOnExisting: flags.errorOnExisting,
-        clusterRole: flags.clusterRole,
         rotateToken: flags.rotateToken,
-        labels: { ...flags.labels, ...flags.label },
-        takeOver: flags.takeOver,
-        adopt: flags.adopt,
       });
       reporter.changes(result);
       if (result.plan?.changes.length) print(`\n${formatClusterPlans([result.plan])}\n`);

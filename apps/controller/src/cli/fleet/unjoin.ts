@@ -1,7 +1,7 @@
 import { FederationClient } from "@fedkit/federation-client";
 import { unjoin, type LeftCopy } from "@fedkit/federation-client/admin";
-import { annotationOf, catching } from "@fedkit/federation-core/api";
-import { InputError, type Labels } from "@fedkit/kube-client";
+import { annotationOf, catching, hasAgent } from "@fedkit/federation-core/api";
+import { InputError, loadKubeConfig, type Labels } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import { ask } from "../../terminal/confirm.js";
 import { print, printWarnings } from "../../terminal/output.js";
@@ -57,10 +57,17 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
     .action(async (clusterName: string, flags: Flags) => {
       const { force, deleteCopies } = flags;
       const { host, options, reporter } = await openHost(flags, signal);
-      const member = await connect(flags.kubeconfig, flags.clusterContext ?? clusterName, signal).catch(
-        catching(InputError, async (cause) => {
-          const federation = new FederationClient(host, options);
-          const cluster = await federation.clusters.find(federation.systemRef(clusterName), { signal });
+      const federation = new FederationClient(host, options);
+      const cluster = await federation.clusters.find(federation.systemRef(clusterName), { signal });
+      const context = flags.clusterContext ?? clusterName;
+      // An agent's access must end at once, so nothing waits here for its member to answer.
+      const connecting =
+        cluster && hasAgent(cluster)
+          ? loadKubeConfig({ path: flags.kubeconfig, context })
+          : connect(flags.kubeconfig, context, signal);
+      const member = await connecting.catch(
+        catching(InputError, (cause) => {
+          if (cluster && hasAgent(cluster) && !flags.clusterContext) return undefined;
           // An import has made nothing in the member.
           if (annotationOf(cluster, "source")) return undefined;
           if (!force)
@@ -82,6 +89,9 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
       });
       reporter.changes(result);
       printFates(clusterName, result.copies, flags);
-      reporter.done({ member });
+      reporter.done({
+        member:
+          cluster && hasAgent(cluster) && !result.changes.some((each) => each.cluster) ? undefined : member,
+      });
     });
 }

@@ -6,7 +6,7 @@ import { monitorHealth } from "./health.js";
 
 it.each([
   [{ state: "unreachable", cause: "refused" }, false],
-  [{ state: "unreachable", cause: "slow", timedOut: true }, true],
+  [{ state: "unreachable", cause: "slow", mayPass: true }, true],
 ])("believes a first probe at once, unless it timed out: %j", async (probe, isReady) => {
   const { tasks, context, clock } = await memoryFleet();
   const ref = context.federation.systemRef("c");

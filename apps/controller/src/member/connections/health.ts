@@ -1,4 +1,4 @@
-import type { CredentialStatus } from "@fedkit/federation-core/api";
+import { isClusterReady, type CredentialStatus } from "@fedkit/federation-core/api";
 import { planClusterStatus, type Probe } from "@fedkit/federation-core/health";
 import { jsonEqual, type KubeError } from "@fedkit/kube-client";
 import type { ClusterState } from "../../runtime/metrics.js";
@@ -16,7 +16,8 @@ const outcomes: Record<Probe["state"], { metric: ClusterState; event?: string }>
 /** Probes one member every period, and keeps its KubeFedCluster's status true. */
 export function monitorHealth(
   { tasks, context, clusters, name }: ClusterParts,
-  connection: Pick<MemberConnection, "probe" | "credentialStatus">,
+  connection: Pick<MemberConnection, "probe" | "credentialStatus"> &
+    Partial<Pick<MemberConnection, "arrivals">>,
 ): void {
   const { federation, settings, metrics, events, log, clock } = context;
   const { signal } = tasks;
@@ -25,20 +26,22 @@ export function monitorHealth(
   let sentId: string | undefined;
   let written: Record<"sent" | "kept", CredentialStatus | undefined> | undefined;
 
+  const isReady = () => isClusterReady(clusters.get(federation.systemRef(name)) ?? {});
+
   async function check(period: AbortSignal) {
     const stopTimer = metrics.probeSeconds.startTimer();
-    const probe = await connection.probe();
+    const probe = await connection.probe(isReady());
     stopTimer();
     const cluster = clusters.get(federation.systemRef(name));
     if (!probe || !cluster || period.aborted) return;
     const { metric, event } = outcomes[probe.state];
     metrics.setClusterState(name, metric);
 
-    // The first probe counts at once, as the stored status may be of any age. Its timeout may be our own busy start.
+    // The first probe counts at once, as the stored status may be of any age.
     const ready = probe.state === "ready";
     last = {
       ready,
-      streak: !last ? ("timedOut" in probe ? 1 : Infinity) : last.ready === ready ? last.streak + 1 : 1,
+      streak: !last ? ("mayPass" in probe ? 1 : Infinity) : last.ready === ready ? last.streak + 1 : 1,
     };
     const health = planClusterStatus({
       previous: cluster.status && { memberId: sentId, ...cluster.status },
@@ -76,6 +79,18 @@ export function monitorHealth(
   settings.restartOn(
     tasks,
     ({ health }) => health.periodMs,
-    (probing) => startPeriodic(probing, context, { run: check, onFailure, from: "start" }),
+    (probing) => {
+      const start = () => {
+        const periodic = probing.child();
+        startPeriodic(periodic, context, { run: check, onFailure, from: "start" });
+        return periodic;
+      };
+      let periodic = start();
+      connection.arrivals?.subscribe(probing, () => {
+        if (isReady()) return;
+        periodic.stop();
+        periodic = start();
+      });
+    },
   );
 }

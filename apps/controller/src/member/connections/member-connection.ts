@@ -9,6 +9,7 @@ import {
   type MemberCredential,
 } from "@fedkit/federation-client/internal";
 import {
+  hasAgent,
   hasCode,
   orError,
   unlessError,
@@ -26,8 +27,10 @@ import {
   jsonEqual,
   valueAt,
 } from "@fedkit/kube-client";
+import { agentServerOf, type AgentTunnels } from "../../fleet/agent-tunnels.js";
 import type { Context } from "../../runtime/context.js";
 import type { TaskGroup } from "../../runtime/task-group.js";
+import { Topic } from "../../runtime/topic.js";
 
 /** A failed check, or too much load. A 502 or 504 is a gateway's word that it can't reach the member. */
 const isUnhealthy = hasCode(429, 500, 503);
@@ -41,6 +44,10 @@ export class MemberConnection {
   readonly client: KubeClient | InputError;
   /** Why the last try to renew its token failed. */
   renewalProblem: string | undefined;
+  /** Its agent has connected, so a probe is worth making now. */
+  readonly arrivals = new Topic();
+  /** Absent unless it has an agent. */
+  readonly #tunnels: AgentTunnels | undefined;
   readonly #context: Context;
   readonly #cluster: KubeFedCluster;
   readonly #signal: AbortSignal;
@@ -48,16 +55,17 @@ export class MemberConnection {
   /** Forgotten at each failed probe and new credential, since another cluster may answer afterwards. */
   #identity: { memberId: string | undefined } | undefined;
 
-  constructor(tasks: TaskGroup, context: Context, cluster: KubeFedCluster) {
+  constructor(tasks: TaskGroup, context: Context, cluster: KubeFedCluster, tunnels: AgentTunnels) {
+    const { name = "" } = cluster.metadata;
+    this.#tunnels = hasAgent(cluster) ? tunnels : undefined;
+    this.#tunnels?.onArrival(tasks, name, () => this.arrivals.publish());
     this.#context = context;
     this.#cluster = cluster;
     this.#signal = tasks.signal;
     const client = orError(InputError, () => {
-      const access = memberAccess(
-        cluster,
-        () => this.#readCredential(),
-        context.federation.credentialProviders,
-      );
+      const access = this.#tunnels
+        ? { server: agentServerOf(name), createCarrier: () => tunnels.carrierTo(name) }
+        : memberAccess(cluster, () => this.#readCredential(), context.federation.credentialProviders);
       return new KubeClient(access, { limits: defaultLimits });
     });
     if (client instanceof KubeClient) tasks.onStop(() => void client.close());
@@ -84,8 +92,11 @@ export class MemberConnection {
     return token;
   }
 
-  /** `undefined` if the host can't supply the credential, which says nothing about the member. */
-  async probe(): Promise<(Probe & { timedOut?: true }) | undefined> {
+  /**
+   * `undefined` if the host can't supply the credential, or a new leader still expects the agent, since neither says
+   * anything about the member. A failure that `mayPass` can come from our own start.
+   */
+  async probe(isReady: boolean): Promise<(Probe & { mayPass?: true }) | undefined> {
     if (this.client instanceof InputError) return { state: "malformed", cause: this.client.message };
     try {
       const credential = await this.#readCredential();
@@ -96,14 +107,21 @@ export class MemberConnection {
       if (error instanceof KubeError) return undefined;
       throw error;
     }
+    const absence = this.#tunnels?.absenceOf(this.#cluster.metadata.name ?? "");
+    if (absence) {
+      this.#identity = undefined;
+      return absence.isExpected && isReady
+        ? undefined
+        : { state: "unreachable", cause: absence.cause, mayPass: true };
+    }
     try {
       return await this.#ask(this.client);
     } catch (error) {
       this.#identity = undefined;
       if (!(error instanceof KubeError)) throw error;
       if (isUnhealthy(error)) return { state: "unhealthy" };
-      const timedOut = error instanceof ConnectionError && error.timedOut;
-      return { state: "unreachable", cause: this.#explain(error), ...(timedOut && { timedOut }) };
+      const mayPass = this.#tunnels !== undefined || (error instanceof ConnectionError && error.timedOut);
+      return { state: "unreachable", cause: this.#explain(error), ...(mayPass && { mayPass }) };
     }
   }
 

@@ -7,6 +7,7 @@ import {
   type KubeFedCluster,
 } from "@fedkit/federation-core/api";
 import { KubeClient, refOf, type Stored } from "@fedkit/kube-client";
+import type { AgentTunnels } from "../../fleet/agent-tunnels.js";
 import type { Cluster, ClusterChange, MemberList } from "../../fleet/member-list.js";
 import type { Context } from "../../runtime/context.js";
 import { Supervisor } from "../../runtime/supervisor.js";
@@ -41,14 +42,16 @@ export class Members implements MemberList {
   readonly #watch: Watch<KubeFedCluster>;
   readonly #tasks: TaskGroup;
   readonly #context: Context;
+  readonly #tunnels: AgentTunnels;
   readonly #clusters = new Map<string, Cluster>();
   readonly #connections = new Map<string, Supervisor<Connected>>();
   #sorted: Cluster[] | undefined;
   #joins = 0;
 
-  constructor(tasks: TaskGroup, context: Context) {
+  constructor(tasks: TaskGroup, context: Context, tunnels: AgentTunnels) {
     const { clusters, systemNamespace } = context.federation;
     this.#tasks = tasks;
+    this.#tunnels = tunnels;
     this.#context = context;
     this.#watch = new Watch(tasks, context, clusters, { namespace: systemNamespace });
     context.hostReads.require(tasks, this.#watch);
@@ -104,7 +107,7 @@ export class Members implements MemberList {
     else this.#connections.delete(name);
 
     supervisor.ensure(cluster && accessPartOf(cluster), (tasks, access) => {
-      const connection = new MemberConnection(tasks, context, access);
+      const connection = new MemberConnection(tasks, context, access, this.#tunnels);
       monitorHealth(partsIn(tasks), connection);
       renewTokens(partsIn(tasks), connection);
       hideProxyPassword(partsIn(tasks));
@@ -127,6 +130,9 @@ export class Members implements MemberList {
 
 /** All that `memberAccess` reads. A change to anything else must not reconnect. */
 function accessPartOf({ metadata, spec }: KubeFedCluster): KubeFedCluster {
-  const annotations = formatAnnotations({ tlsServerName: annotationOf({ metadata }, "tlsServerName") });
+  const annotations = formatAnnotations({
+    tlsServerName: annotationOf({ metadata }, "tlsServerName"),
+    agentName: annotationOf({ metadata }, "agentName"),
+  });
   return { metadata: { namespace: metadata.namespace, name: metadata.name, annotations }, spec };
 }

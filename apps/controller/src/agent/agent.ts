@@ -1,0 +1,94 @@
+import { once } from "node:events";
+import { InputError, KubeClient, KubeError, messageOf, type ClusterAccess } from "@fedkit/kube-client";
+import { Backoff, CancelledError, childController, sleep } from "@fedkit/wait-utils";
+import type { Logger } from "pino";
+import { checkAlive } from "../tunnel/session.js";
+import { serveTunnel } from "./forwarder.js";
+import { dialTunnel } from "./gateway-calls.js";
+import { ensureCertificate } from "./keyring.js";
+import { asOwnAccount } from "./own-account.js";
+import { findSettings, type Search } from "./settings.js";
+
+/** It also keeps load balancers and NAT from dropping an idle connection. */
+const pingEveryMs = 10_000;
+const upkeepEveryMs = 60_000;
+/** A connection that has lasted this long was no failure, so the next try comes at once. */
+const steadyAfterMs = 5000;
+
+/** Keeps one tunnel from a member to the gateway. */
+export class Agent {
+  readonly #access: ClusterAccess;
+  readonly #given: KubeClient;
+  readonly #log: Logger;
+  readonly #backoff = new Backoff({ initialMs: 200, maxMs: 5000, jitter: 1 });
+  #search: Search;
+  #hasSettings = false;
+
+  constructor(access: ClusterAccess, search: Search, log: Logger) {
+    this.#access = access;
+    this.#given = new KubeClient(access, { timeoutMs: 10_000 });
+    this.#search = search;
+    this.#log = log;
+  }
+
+  /** Runs until the signal aborts. It rejects only if it finds no settings to start with. */
+  async run(signal: AbortSignal): Promise<void> {
+    let lastProblem: string | undefined;
+    try {
+      for (;;) {
+        const attempt = childController(signal);
+        try {
+          await this.#connect(attempt.signal);
+          lastProblem = undefined;
+        } catch (error) {
+          if (signal.aborted) return;
+          if (!(error instanceof KubeError) || (error instanceof InputError && !this.#hasSettings))
+            throw error;
+          if (error.message !== lastProblem) this.#log.warn({ error: error.message }, "not connected");
+          lastProblem = error.message;
+        } finally {
+          attempt.abort();
+        }
+        await sleep(this.#backoff.next(), { signal });
+      }
+    } catch (error) {
+      if (!(error instanceof CancelledError)) throw error;
+    } finally {
+      await this.#given.close();
+    }
+  }
+
+  /** The settings are read anew each time, so that new manifests need no restart. */
+  async #prepare(signal: AbortSignal) {
+    const settings = await findSettings(this.#given, this.#search, signal);
+    this.#hasSettings = true;
+    this.#search = { ...this.#search, ...settings.ref };
+    return { settings, identity: await ensureCertificate(this.#given, settings, { log: this.#log, signal }) };
+  }
+
+  /** Resolves when a tunnel has opened and ended. */
+  async #connect(signal: AbortSignal) {
+    const { settings, identity } = await this.#prepare(signal);
+    const member = await asOwnAccount(this.#given, this.#access, settings.ref, signal);
+    if (member !== this.#given) signal.addEventListener("abort", () => void member.close());
+    const session = serveTunnel(await dialTunnel(settings, identity, signal), member, settings.ref);
+    this.#log.info({ cluster: settings.cluster, gateway: settings.gatewayUrl }, "connected");
+
+    // The gateway takes up a new invitation's settings with a new tunnel.
+    const upkeep = () =>
+      this.#prepare(signal).then(
+        (now) => now.identity.cert === identity.cert || session.destroy(),
+        (error: unknown) =>
+          signal.aborted || this.#log.warn({ error: messageOf(error) }, "settings can't be read"),
+      );
+    const timers = [
+      setInterval(() => checkAlive(session), pingEveryMs),
+      setInterval(() => void upkeep(), upkeepEveryMs),
+      setTimeout(() => this.#backoff.reset(), steadyAfterMs),
+    ];
+    const cause = await once(session, "close", { signal }).then(() => undefined, messageOf);
+    timers.forEach(clearTimeout);
+    session.on("error", () => undefined).destroy();
+    if (!signal.aborted) this.#log.info({ cause }, "disconnected");
+  }
+}

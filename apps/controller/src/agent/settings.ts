@@ -1,0 +1,65 @@
+import { agentLabel, type AgentSettings } from "@fedkit/federation-core/agents";
+import {
+  ApiError,
+  InputError,
+  builtInTypes,
+  valueAt,
+  type KubeClient,
+  type Stored,
+} from "@fedkit/kube-client";
+
+export interface Search {
+  namespace?: string | undefined;
+  name?: string | undefined;
+  /** Where to look if no namespace is named, and the user may not look in all of them. */
+  likelyNamespaces: readonly string[];
+}
+
+export interface FoundSettings extends AgentSettings {
+  /** Of the agent's ConfigMap, Secret and service account. */
+  ref: { namespace: string; name: string };
+}
+
+async function listSettings(member: KubeClient, search: Search, signal: AbortSignal): Promise<Stored[]> {
+  const labelSelector = search.name ? `${agentLabel}=${search.name}` : agentLabel;
+  let refusal: unknown;
+  for (const namespace of search.namespace ? [search.namespace] : [undefined, ...search.likelyNamespaces]) {
+    try {
+      return await member.resource(builtInTypes.configMaps).list({ namespace, labelSelector, signal });
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === 403)) throw error;
+      refusal = error;
+    }
+  }
+  throw refusal;
+}
+
+/** Finds the ConfigMap that the manifests of `fedkit join --agent` have made. */
+export async function findSettings(
+  member: KubeClient,
+  search: Search,
+  signal: AbortSignal,
+): Promise<FoundSettings> {
+  const all = await listSettings(member, search, signal);
+  const [found] = all;
+  if (!found)
+    throw new InputError(
+      `The cluster has no settings for this agent. Check the kubeconfig's context, and apply the manifests that "fedkit join NAME --agent" prints.`,
+    );
+  if (all.length > 1)
+    throw new InputError(
+      `The cluster has settings for several agents. Choose one with --name: ${all.map(({ metadata }) => metadata.name).join(", ")}.`,
+    );
+  const { namespace = "", name } = found.metadata;
+  const text = (key: keyof AgentSettings) => {
+    const value = valueAt(found, "data", key);
+    if (typeof value === "string" && value.trim()) return value.trim();
+    throw new InputError(
+      `The ConfigMap ${namespace}/${name} lacks "${key}". Apply the agent's manifests again.`,
+    );
+  };
+  const gatewayUrl = text("gatewayUrl");
+  if (!gatewayUrl.startsWith("https://") || !URL.canParse(gatewayUrl))
+    throw new InputError(`"gatewayUrl" in the ConfigMap ${namespace}/${name} must be an https URL.`);
+  return { ref: { namespace, name }, cluster: text("cluster"), gatewayUrl, gatewayCa: text("gatewayCa") };
+}

@@ -1,0 +1,92 @@
+import { connect, type ClientHttp2Session } from "node:http2";
+import type { TLSSocket } from "node:tls";
+import type { Carrier, RawRequest, ReplyHandler } from "@fedkit/kube-client";
+import { checkAlive, sessionOptions, widenWindow } from "../tunnel/session.js";
+import { TunnelExchange } from "./tunnel-exchange.js";
+
+/** The gateway's end of one agent's connection. */
+export class Tunnel {
+  readonly session: ClientHttp2Session;
+  readonly keyDigest: string;
+  /** When the agent's certificate expires. */
+  readonly expiresAtMs: number;
+
+  constructor(socket: TLSSocket, agent: Pick<Tunnel, "keyDigest" | "expiresAtMs">) {
+    this.keyDigest = agent.keyDigest;
+    this.expiresAtMs = agent.expiresAtMs;
+    this.session = connect("https://agent", { ...sessionOptions, createConnection: () => socket });
+    this.session.on("error", () => undefined).once("connect", widenWindow);
+  }
+
+  get isOpen(): boolean {
+    return !this.session.closed && !this.session.destroyed;
+  }
+}
+
+/** Where a carrier sends its requests. */
+export interface Route {
+  current(): Tunnel | undefined;
+  /** Calls back when there is a tunnel, unless the returned function is called first. */
+  whenOpen(use: (tunnel: Tunnel) => void): () => void;
+}
+
+export const notConnected = "its agent is not connected";
+
+/** A write that waited long could arrive after a suspension that was meant to stop it. */
+const shortWaitMs = 2500;
+
+/** One client's requests to one member. A request waits briefly for an agent that is reconnecting. */
+export class TunnelCarrier implements Carrier {
+  readonly #route: Route;
+  readonly #readsWait: boolean;
+  readonly #running = new Set<TunnelExchange>();
+  #onDrained: (() => void) | undefined;
+
+  /** With `readsWait`, only its own deadline ends a read's wait. Watches then resume as soon as the agent is back. */
+  constructor(route: Route, { readsWait = false } = {}) {
+    this.#route = route;
+    this.#readsWait = readsWait;
+  }
+
+  dispatch(request: RawRequest, handler: ReplyHandler): void {
+    let stopWaiting: (() => void) | undefined;
+    const exchange: TunnelExchange = new TunnelExchange(request, handler, () => {
+      stopWaiting?.();
+      this.#running.delete(exchange);
+      if (this.#running.size === 0) this.#onDrained?.();
+    });
+    this.#running.add(exchange);
+    exchange.begin();
+    const tunnel = this.#route.current();
+    if (tunnel) exchange.send(tunnel.session);
+    else if (!exchange.aborted)
+      stopWaiting = this.#await(exchange, this.#readsWait && request.method === "GET");
+  }
+
+  #await(exchange: TunnelExchange, isPatient: boolean): () => void {
+    const timer = isPatient
+      ? undefined
+      : setTimeout(() => exchange.abort(new Error(notConnected)), shortWaitMs);
+    const leave = this.#route.whenOpen(({ session }) => {
+      clearTimeout(timer);
+      exchange.send(session);
+    });
+    return () => {
+      clearTimeout(timer);
+      leave();
+    };
+  }
+
+  /** A request has timed out, so the tunnel may be dead. */
+  close(done: () => void): void {
+    const tunnel = this.#route.current();
+    if (tunnel) checkAlive(tunnel.session);
+    if (this.#running.size === 0) done();
+    else this.#onDrained = done;
+  }
+
+  destroy(): Promise<void> {
+    for (const exchange of this.#running) exchange.abort(new Error("the client is closed"));
+    return Promise.resolve();
+  }
+}
