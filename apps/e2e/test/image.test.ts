@@ -3,20 +3,25 @@ import { dirname, join } from "node:path";
 import { defaultTypes } from "@fedkit/federation-client";
 import { install } from "@fedkit/federation-client/admin";
 import { defaultSystemNamespace } from "@fedkit/federation-core/api";
-import { parseYaml } from "@fedkit/kube-client";
+import { builtInTypes, parseYaml } from "@fedkit/kube-client";
+import { generate } from "selfsigned";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { binary } from "../testbed/binary.js";
 import { helmFor } from "../testbed/helm.js";
 import { buildImage, canRunImages, startBuildah } from "../testbed/image.js";
 import { eventually } from "../testbed/observe.js";
 import { runPod } from "../testbed/pod.js";
+import { on } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.bare(["a"]);
+const bed = await Testbed.bare(["a", "b", "c"]);
 const helm = await helmFor(bed);
 const chart = join(dirname(dirname(binary)), "chart");
 const render = (...args) => helm("template", "fedkit", chart, "-n", defaultSystemNamespace, ...args);
 const only = (kind, manifests) => parseYaml(manifests).filter((object) => object.kind === kind);
+const gatewayServiceIn = (manifests) =>
+  only("Service", manifests).find(({ metadata }) => metadata.name === "fedkit-gateway");
+const imageIn = (manifests) => only("Deployment", manifests)[0].spec.template.spec.containers[0].image;
 
 let store, image;
 beforeAll(async () => {
@@ -46,8 +51,11 @@ async function deploy(cluster, manifests, network) {
 
 async function propagatesTo(member) {
   await bed.federation.waitForCluster(member);
-  const ref = { namespace: await bed.namespace(), name: "greeting" };
-  const greeting = await bed.create(defaultTypes.configMaps, ref, { template: { data: { text: "hello" } } });
+  const ref = { namespace: await bed.namespace(on(member)), name: "greeting" };
+  const greeting = await bed.create(defaultTypes.configMaps, ref, {
+    placement: on(member),
+    template: { data: { text: "hello" } },
+  });
   await eventually(() => greeting.copy(member)).toMatchObject({ data: { text: "hello" } });
 }
 
@@ -73,6 +81,40 @@ withImage("the image runs the controller as the chart's pod", async () => {
   const controller = await deploy("host", await render(), { reaches: [bed.fleet.cluster("a")] });
   await propagatesTo("a");
   await endsAsConfined(controller);
+});
+
+/** Runs both pods. The agent's only way to the host leads through the gateway's Service. */
+async function joinsThroughAgent(member, gateway) {
+  // A user other than root can't listen at the Service's usual port.
+  const values = { gateway: { enabled: true, service: { port: 4443 }, ...gateway } };
+  const manifests = await render("--values", await bed.file("values.json", JSON.stringify(values)));
+  const controller = await deploy("host", manifests);
+  await eventually(controller.output).toContain("control loops starting");
+
+  const [{ port, targetPort }] = gatewayServiceIn(manifests).spec.ports;
+  const printed = await bed.succeed("join", member, "--agent", `--gateway-url=https://127.0.0.1:${port}`);
+  expect(imageIn(printed)).toBe(imageIn(manifests));
+  const agent = await deploy(member, printed, { routes: { [port]: controller.socketOf(targetPort) } });
+  await propagatesTo(member);
+  await endsAsConfined(agent);
+  await endsAsConfined(controller);
+}
+
+withImage("the image runs the agent as the pod that join prints", () => joinsThroughAgent("b"));
+
+withImage("the chart's pod serves the gateway with the certificate in a Secret", async () => {
+  const extensions = [{ name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] }];
+  const pems = await generate([{ name: "commonName", value: "mine" }], { algorithm: "sha256", extensions });
+  await bed.host.resource(builtInTypes.secrets).create({
+    metadata: { namespace: defaultSystemNamespace, name: "mine" },
+    type: "kubernetes.io/tls",
+    stringData: { "tls.crt": pems.cert, "tls.key": pems.private, "ca.crt": pems.cert },
+  });
+  await joinsThroughAgent("c", { certificateSecret: "mine" });
+  const settings = await bed.clients.c
+    .resource(builtInTypes.configMaps)
+    .list({ namespace: defaultSystemNamespace });
+  expect(JSON.stringify(settings)).toContain(pems.cert.split(/\r?\n/)[1]);
 });
 
 it("the chart has no gateway unless it is asked for", async () => {
@@ -101,7 +143,7 @@ it("the chart exposes the gateway as its values say", async () => {
   const { mountPath } = volumeMounts.find(({ name }) => name === volume.name);
   expect(args).toEqual(expect.arrayContaining(["--gateway-addr=:9443", `--gateway-cert-dir=${mountPath}`]));
   const { name: targetPort } = ports.find(({ containerPort }) => containerPort === 9443);
-  const exposed = only("Service", manifests).find(({ metadata }) => metadata.name === "fedkit-gateway");
+  const exposed = gatewayServiceIn(manifests);
   const { annotations, port, nodePort, ...rest } = service;
   expect(exposed).toMatchObject({
     metadata: { annotations },
