@@ -44,8 +44,9 @@ export class TunnelExchange {
       .on("response", (replyHeaders) => {
         hasReply = true;
         if (!this.#isOver) handler.onResponseStart?.(this, replyHeaders[":status"] ?? 502, replyHeaders);
+        // Node defers this event, so a stream that flowed already could give its data first.
+        stream.on("data", (chunk: Buffer) => this.#isOver || handler.onResponseData?.(this, chunk));
       })
-      .on("data", (chunk: Buffer) => this.#isOver || handler.onResponseData?.(this, chunk))
       // Node ends a stream that is cut off too.
       .on(
         "end",
