@@ -52,6 +52,8 @@ interface HealthInput {
   nowMs: number;
   /** The KubeFedCluster's creation time. A cluster that is ready at its first probe has been so since then. */
   joinedAt?: string | undefined;
+  /** Such a cluster is registered before its agent exists, so its first arrival is no return from a failure. */
+  hasAgent?: boolean | undefined;
 }
 
 /** The status to store after a probe, or `undefined` if the stored one stands. */
@@ -61,6 +63,7 @@ export function planClusterStatus({
   streak,
   nowMs,
   joinedAt,
+  hasAgent,
   ...thresholds
 }: HealthInput): Status | undefined {
   const ready = probe.state === "ready";
@@ -87,7 +90,8 @@ export function planClusterStatus({
 
   const lastProbeTime = timestamp(nowMs);
   const steadySince = flips ? undefined : previous?.conditions[0]?.lastTransitionTime;
-  const lastTransitionTime = (ready && !previous ? joinedAt : steadySince) ?? lastProbeTime;
+  const isNew = !previous || (hasAgent && flips && !previous.kubernetesVersion && !previous.memberId);
+  const lastTransitionTime = (ready && isNew ? joinedAt : steadySince) ?? lastProbeTime;
   return {
     ...previous,
     kubernetesVersion,

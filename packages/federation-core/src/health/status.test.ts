@@ -61,3 +61,23 @@ it("keeps the time of a failure when only its cause changes", () => {
     lastTransitionTime: "1970-01-01T00:01:00Z",
   });
 });
+
+it("counts an agent's first arrival from the join, and a later one from its own time", () => {
+  const [joinedAt, now] = ["1970-01-01T00:00:30Z", "1970-01-01T00:09:00Z"];
+  const readySince = (previous: ReturnType<typeof probe>, hasAgent: boolean) =>
+    planClusterStatus({
+      previous,
+      probe: up,
+      streak: 9,
+      ...thresholds,
+      nowMs: 9 * minute,
+      joinedAt,
+      hasAgent,
+    })?.conditions[0]?.lastTransitionTime;
+  const [awaited, lost] = [probe(undefined, down, 1), probe(probe(undefined, up, 1), down, 3)];
+  expect([readySince(awaited, true), readySince(lost, true), readySince(awaited, false)]).toEqual([
+    joinedAt,
+    now,
+    now,
+  ]);
+});

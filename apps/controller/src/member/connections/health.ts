@@ -1,4 +1,4 @@
-import { isClusterReady, type CredentialStatus } from "@fedkit/federation-core/api";
+import { hasAgent, isClusterReady, type CredentialStatus } from "@fedkit/federation-core/api";
 import { planClusterStatus, type Probe } from "@fedkit/federation-core/health";
 import { jsonEqual, type KubeError } from "@fedkit/kube-client";
 import type { ClusterState } from "../../runtime/metrics.js";
@@ -50,6 +50,7 @@ export function monitorHealth(
       ...settings.current.health,
       nowMs: clock.date(),
       joinedAt: cluster.metadata.creationTimestamp,
+      hasAgent: hasAgent(cluster),
     });
     const shown = cluster.status?.credential;
     const known = written && jsonEqual(shown, written.kept) ? written.sent : shown;
