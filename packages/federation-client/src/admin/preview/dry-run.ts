@@ -36,11 +36,14 @@ type DryRun =
 const lacksNamespace = (error: ApiError) =>
   isNotFound(error) && valueAt(error.details, "kind") === "namespaces";
 
+/** The gateway or an agent says that it can't reach the member, which has therefore refused nothing. */
+const isUnreached = ({ code }: ApiError) => code === 502;
+
 export async function dryRunWrite(write: TriedWrite, options: Cancellable): Promise<DryRun> {
   try {
     return await attempt(write, options);
   } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
+    if (!(error instanceof ApiError) || isUnreached(error)) throw error;
     if (lacksNamespace(error)) return (await refusalElsewhere(write, options)) ?? { verdict: "noNamespace" };
     if (isNotFound(error) && !write.input.copy) return { verdict: "noType" };
     return { verdict: "refused", message: error.message, error };
