@@ -4,8 +4,11 @@ import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { FederationClient } from "@fedkit/federation-client";
+import { loadKubeConfig } from "@fedkit/kube-client";
 import { expect, it, onTestFinished } from "vitest";
 import { Run } from "../testbed/binary.js";
+import { eventually } from "../testbed/observe.js";
 import { isShownBy, runInShell, stepsOf } from "../testbed/tutorial.js";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
@@ -25,16 +28,17 @@ it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () 
   const { code, stdout, stderr } = await run.ended;
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
 
-  const [, ship, repair, canary, rollback, check, ingress, failover, guard, removal] =
+  const [start, ship, repair, canary, rollback, check, ingress, failover, guard, removal] =
     stdout.split(/^== \d of 9: /m);
   const copiesIn = (scene) =>
     [...scene.matchAll(/(\S+) +Deployment +shop\/web +(\d) +\d +nginx:(\S+)/g)]
       .map((row) => row.slice(1).join(" "))
       .join(", ");
   const everywhere = (version) => `eu-west 2 ${version}, us-east 2 ${version}, ap-south 2 ${version}`;
+  expect(start).toContain("eu-west has joined as a cluster behind a firewall would");
   expect(copiesIn(ship)).toBe(everywhere("1.27"));
   expect(ship).toMatch(/10\sin\seu-west,\s10\sin\sus-east\sand\s3\sin\sap-south/);
-  expect(repair).toMatch(/Repaired within \d+ ms/);
+  expect(repair).toMatch(/image in eu-west [^]*Repaired within \d+ ms/);
   expect(copiesIn(canary)).toBe(`eu-west 2 1.28, us-east 2 1.27, ap-south 2 1.27, ${everywhere("1.28")}`);
   expect(copiesIn(rollback)).toBe(everywhere("1.28"));
   expect(rollback).toContain("us-east and ap-south never received");
@@ -47,7 +51,7 @@ it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () 
   ]);
   expect(failover).toMatch(/us-east: .*ECONNREFUSED[^]*has\s127\.0\.0\.4\sand\s127\.0\.0\.2\./);
   expect(copiesIn(failover)).toBe(`eu-west 3 1.28, ap-south 3 1.28, ${everywhere("1.28")}`);
-  expect(guard).toMatch(/Namespace shop\n[^]*PersistentVolumeClaim\/orders[^]*still\sin\sap-south/);
+  expect(guard).toMatch(/Namespace shop\n[^]*PersistentVolumeClaim\/orders[^]*still\sin\seu-west/);
   expect(removal).toMatch(/gone from eu-west/);
   expect(await readdir(temporary)).toEqual([]);
 });
@@ -76,6 +80,17 @@ it("with --keep, runs the tutorial as written, and stays up until Ctrl-C", { tim
   const examples = ["namespace", "web", "checkout"].map((name) => `-f examples/${name}.yaml`);
   const tried = await type(`kubectl apply --dry-run=server ${examples.join(" ")}`);
   expect(tried.code, tried.output).toBe(0);
+
+  // The demo prints the commands that give a second member an agent.
+  const [, invitation, agentArgs] = /^ +(fedkit join [^]*?)\n +fedkit (agent .*)$/m.exec(run.stdout);
+  const invited = await type(invitation);
+  expect(invited.code, invited.output).toBe(0);
+  const agent = new Run(agentArgs.split(" "), { env: { KUBECONFIG: kubeconfig } });
+  const federation = new FederationClient(await loadKubeConfig({ path: kubeconfig }));
+  await eventually(() => federation.cluster("ap-south")).toMatchObject({
+    status: { credential: { kind: "Agent" } },
+  });
+  expect(await agent.stop("SIGINT")).toMatchObject({ code: 0, stderr: "" });
 
   const folder = dirname(kubeconfig);
   expect(await request(folder, "start", "us-east")).toMatchObject({

@@ -2,10 +2,12 @@ import { defaultControllers, startFleet } from "@fedkit/local-clusters";
 import { CancelledError } from "@fedkit/wait-utils";
 import { pino } from "pino";
 import { print } from "../terminal/output.js";
+import { FrontDoor } from "../gateway/front-door.js";
 import { Controller } from "../leader/controller.js";
 import { TaskGroup } from "../runtime/task-group.js";
 import { showFailedCheck } from "./checks.js";
-import { federate, members, type DemoFleet } from "./demo-fleet.js";
+import { agentMember, federate, members, type DemoFleet } from "./demo-fleet.js";
+import { joinByAgent } from "./dial-out.js";
 import { showFailover } from "./failover.js";
 import { showMistypedLabel } from "./guard.js";
 import { showIngress } from "./ingress.js";
@@ -51,6 +53,10 @@ function introduce() {
 async function tellStory(demo: DemoFleet, scenes: readonly Scene[]) {
   for (const name of members) await demo.federation.waitForCluster(name, demo.limits);
   print("fedkit is installed on the host, and the three members have joined.");
+  say(
+    `${agentMember} has joined as a cluster behind a firewall would: its agent dials out to the host's gateway, and the host has neither its address nor a credential for it. ` +
+      `Whatever fedkit does in ${agentMember} below passes through that connection.`,
+  );
   for (const [index, { title, play }] of scenes.entries()) {
     heading(`${index + 1} of ${scenes.length}: ${title}`);
     await play(demo);
@@ -61,13 +67,19 @@ export async function runDemo({ keep, signal }: { keep: boolean; signal: AbortSi
   introduce();
   const fleet = await startFleet({ clusters: ["host", ...members], controllers, onProgress: print, signal });
   try {
-    const demo = await federate(fleet, signal);
+    const federated = await federate(fleet, signal);
+    const { federation } = federated;
     let finished = false as boolean;
     await TaskGroup.run(signal, async (tasks) => {
-      const controller = new Controller({ federation: demo.federation, log: pino({ level: "error" }) });
+      const log = pino({ level: "error" });
+      const door = new FrontDoor(federation, undefined);
+      const demo = { ...federated, gatewayUrl: `https://127.0.0.1:${await door.open("127.0.0.1:0")}` };
+      tasks.onStop(() => door.close());
+      const controller = new Controller({ federation, door, log });
       tasks.spawn(() => controller.run(tasks.signal));
+      await joinByAgent(demo, tasks, log);
       await tellStory(demo, keep ? story : [...story, ending]);
-      if (keep) await keepFleet(fleet, tasks.signal);
+      if (keep) await keepFleet(demo, tasks.signal);
       finished = true;
       tasks.stop();
     });

@@ -4,24 +4,23 @@ import { defaultTypes } from "@fedkit/federation-core/api";
 import { builtInTypes } from "@fedkit/kube-client";
 import { waitFor } from "@fedkit/wait-utils";
 import { formatRemovals } from "../terminal/removals-view.js";
-import { memberLabels, production, type DemoFleet } from "./demo-fleet.js";
+import { agentMember, memberLabels, type DemoFleet } from "./demo-fleet.js";
 import { say, show } from "./narration.js";
 import { web } from "./shop.js";
 
-export async function showMistypedLabel({ federation, limits }: DemoFleet): Promise<void> {
-  const [, member] = production;
+export async function showMistypedLabel({ federation, inside, limits }: DemoFleet): Promise<void> {
   const { namespace } = web;
   const relabel = (labels: typeof memberLabels) =>
-    federation.clusters.patch(federation.systemRef(member), { metadata: { labels } }, limits);
+    federation.clusters.patch(federation.systemRef(agentMember), { metadata: { labels } }, limits);
   const readRemovals = async () => (await heldRemovals(federation.host, limits)).removals;
-  const claims = (await federation.member(member)).resource(builtInTypes.persistentVolumeClaims);
+  const claims = inside(agentMember).resource(builtInTypes.persistentVolumeClaims);
   const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
   const orders = { namespace, name: "orders" };
   await claims.create({ metadata: orders, spec }, limits);
 
   say(
     `The policy sends the app to the members with the label sells=${memberLabels.sells}. ` +
-      `Somebody mistypes that label on ${member}, where the app's Namespace also holds a volume claim.`,
+      `Somebody mistypes that label on ${agentMember}, where the app's Namespace also holds a volume claim.`,
   );
   await relabel({ sells: "boks" });
   const removals = await waitFor(readRemovals, (held) => held.some(({ kind }) => kind === "Namespace"), {
@@ -38,6 +37,6 @@ export async function showMistypedLabel({ federation, limits }: DemoFleet): Prom
   await waitFor(readRemovals, ({ length }) => length === 0, { ...limits, description: "the holds to end" });
   assert.equal((await claims.get(orders, limits)).metadata.deletionTimestamp, undefined);
   say(
-    `The demo corrects the label. No removal waits any longer, and the volume claim is still in ${member}.`,
+    `The demo corrects the label. No removal waits any longer, and the volume claim is still in ${agentMember}.`,
   );
 }

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { mkdir, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Fleet } from "@fedkit/local-clusters";
-import { production } from "./demo-fleet.js";
+import { production, type DemoFleet } from "./demo-fleet.js";
+import { agentImage } from "./dial-out.js";
 import { folderVariable, serveMemberRequests } from "./member-requests.js";
 import { heading, say, show } from "./narration.js";
 
@@ -33,12 +33,13 @@ async function writeShellSetup(folder: string, kubeconfig: string, kubectl: stri
 }
 
 /** Hands the fleet to the user until `signal` aborts. All files go in the fleet's folder, which is removed with it. */
-export async function keepFleet(fleet: Fleet, signal: AbortSignal): Promise<void> {
+export async function keepFleet({ fleet, gatewayUrl }: DemoFleet, signal: AbortSignal): Promise<void> {
   const kubeconfig = resolve(fleet.kubeconfigPath);
   const folder = dirname(kubeconfig);
   const installed = join(fleet.binDir, "kubectl");
   const kubectl = existsSync(installed) ? installed : undefined;
   const setup = await writeShellSetup(folder, kubeconfig, kubectl);
+  const [toStop, toInvite] = production;
   const server = await serveMemberRequests(fleet, folder, signal);
   try {
     heading("The clusters stay up until you press Ctrl-C");
@@ -47,7 +48,13 @@ export async function keepFleet(fleet: Fleet, signal: AbortSignal): Promise<void
     if (!kubectl) say(`${fleet.binDir} has no kubectl, so you need one of your own.`);
     say("In that terminal you can follow docs/tutorial.md, or explore with fedkit and kubectl.");
     say("These commands stop and start a member there:");
-    show(`fedkit demo stop ${production[0]}\nfedkit demo start ${production[0]}`);
+    show(`fedkit demo stop ${toStop}\nfedkit demo start ${toStop}`);
+    say(`These make ${toInvite} dial out to the gateway too. Its agent runs until you press Ctrl-C there:`);
+    show(
+      `fedkit join ${toInvite} --agent --gateway-url ${gatewayUrl} \\\n` +
+        `  --agent-image ${agentImage} | kubectl --context ${toInvite} apply -f -\n` +
+        `fedkit agent --context ${toInvite}`,
+    );
     say("Without the pasted line, you can still reach the host like this:");
     show(`${quote(kubectl ?? "kubectl")} --kubeconfig ${quote(kubeconfig)} get federateddeployments -A`);
     if (!signal.aborted) await once(signal, "abort");

@@ -53,10 +53,10 @@ export async function showStagedRollout(demo: DemoFleet): Promise<void> {
 }
 
 /** A Deployment keeps a ReplicaSet for each image that it has had. */
-export async function membersThatHad({ federation, limits }: DemoFleet, image: string): Promise<string[]> {
+export async function membersThatHad({ inside, limits }: DemoFleet, image: string): Promise<string[]> {
   const found = [];
   for (const name of members) {
-    const replicaSets = (await federation.member(name)).resource(builtInTypes.replicaSets);
+    const replicaSets = inside(name).resource(builtInTypes.replicaSets);
     const items = await replicaSets.list({ ...limits, namespace: web.namespace });
     if (items.some((replicaSet) => imageOf(replicaSet) === image)) found.push(name);
   }

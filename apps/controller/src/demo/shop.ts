@@ -49,10 +49,10 @@ export function imageOf(workload: KubeObject): string {
 }
 
 /** Asks the members themselves, so that what the demo shows does not rest on fedkit's own reports. */
-export function readCopies({ federation, limits }: DemoFleet, names: readonly string[] = members) {
+export function readCopies({ inside, limits }: DemoFleet, names: readonly string[] = members) {
   return Promise.all(
     names.map(async (name) => {
-      const deployments = (await federation.member(name)).resource(builtInTypes.deployments);
+      const deployments = inside(name).resource(builtInTypes.deployments);
       const copy = await deployments.get(web, limits);
       return {
         MEMBER: name,
