@@ -32,20 +32,22 @@ export interface Route {
 
 export const notConnected = "its agent is not connected";
 
-/** A write that waited long could arrive after a suspension that was meant to stop it. */
 const shortWaitMs = 2500;
 
-/** One client's requests to one member. A request waits briefly for an agent that is reconnecting. */
+/** One client's requests to one member. A command's request waits briefly for an agent that is reconnecting. */
 export class TunnelCarrier implements Carrier {
   readonly #route: Route;
-  readonly #readsWait: boolean;
+  readonly #isForLoops: boolean;
   readonly #running = new Set<TunnelExchange>();
   #onDrained: (() => void) | undefined;
 
-  /** With `readsWait`, only its own deadline ends a read's wait. Watches then resume as soon as the agent is back. */
-  constructor(route: Route, { readsWait = false } = {}) {
+  /**
+   * For the loops, only its own deadline ends a read's wait, so that watches resume as soon as the agent is back. Their
+   * writes never wait, since one could then arrive after the suspension or the correction that was meant to stop it.
+   */
+  constructor(route: Route, { isForLoops = false } = {}) {
     this.#route = route;
-    this.#readsWait = readsWait;
+    this.#isForLoops = isForLoops;
   }
 
   dispatch(request: RawRequest, handler: ReplyHandler): void {
@@ -59,12 +61,12 @@ export class TunnelCarrier implements Carrier {
     exchange.begin();
     const tunnel = this.#route.current();
     if (tunnel) exchange.send(tunnel.session);
-    else if (!exchange.aborted)
-      stopWaiting = this.#await(exchange, this.#readsWait && request.method === "GET");
+    else if (this.#isForLoops && request.method !== "GET") exchange.abort(new Error(notConnected));
+    else if (!exchange.aborted) stopWaiting = this.#await(exchange);
   }
 
-  #await(exchange: TunnelExchange, isPatient: boolean): () => void {
-    const timer = isPatient
+  #await(exchange: TunnelExchange): () => void {
+    const timer = this.#isForLoops
       ? undefined
       : setTimeout(() => exchange.abort(new Error(notConnected)), shortWaitMs);
     const leave = this.#route.whenOpen(({ session }) => {

@@ -76,7 +76,7 @@ export class Tunnels implements AgentTunnels {
   }
 
   carrierTo(cluster: string): Carrier {
-    return new TunnelCarrier(this.routeTo(cluster), { readsWait: true });
+    return new TunnelCarrier(this.routeTo(cluster), { isForLoops: true });
   }
 
   absenceOf(cluster: string): { cause: string; isExpected: boolean } | undefined {
