@@ -6,6 +6,12 @@ import { wasDropped, type RawRequest, type ReplyHandler } from "@fedkit/kube-cli
 /** An API server takes 3 MiB. */
 const longestBodyBytes = 4 * 2 ** 20;
 
+/**
+ * Each time undici resumes, it reads up to 64 KiB more and copies all that it holds. So a pause must come only after
+ * more than that has gone out, or its backlog would grow for as long as the reply lasts.
+ */
+const pauseAtBytes = 2 ** 18;
+
 /** No credential is among them. */
 const passedOn = /^(accept|accept-encoding|content-type|user-agent|impersonate-.*)$/;
 const passedBack = /^(content-type|content-encoding|content-length|date|retry-after|warning)$/;
@@ -78,7 +84,7 @@ export function relay(
       caller.beginReply(status, only(passedBack, replyHeaders));
     },
     onResponseData(exchange, chunk) {
-      if (reply.writable && !reply.write(chunk)) exchange.pause();
+      if (reply.writable && !reply.write(chunk) && reply.writableLength >= pauseAtBytes) exchange.pause();
     },
     onResponseEnd() {
       state = "over";
