@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { againstFloor } from "./against-floor.js";
+import { throughAgents } from "./agents.js";
 import { churn, frozenMember, manyObjects } from "./growth.js";
 import { imports } from "./imports.js";
 import { manifests } from "./manifests.js";
@@ -15,6 +16,7 @@ const rounds = Number(process.env.FEDKIT_BENCH_ROUNDS ?? 3);
 const scenarios = {
   floor: () => againstFloor({ members: 3, rounds, chartPath }),
   apply: () => againstFloor({ members: 3, rounds, applies: true }),
+  agents: () => throughAgents(rounds),
   scale: () => hundredMembers(rounds),
   rollout: () => stagedRollout(rounds),
   charts: () => chartGroups(rounds),
@@ -32,7 +34,7 @@ const scenarios = {
 const names =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ["imports", "manifests", "floor", "apply", "scale", "rollout", "charts", "checks"];
+    : ["imports", "manifests", "floor", "apply", "agents", "scale", "rollout", "charts", "checks"];
 const unknown = names.find((name) => !Object.hasOwn(scenarios, name));
 if (unknown)
   throw new Error(`There is no scenario "${unknown}". Choose from: ${Object.keys(scenarios).join(", ")}`);

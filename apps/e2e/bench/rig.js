@@ -1,11 +1,13 @@
-// A fresh fleet for one run, and the controller as a child process that is measured from outside.
+// A fresh fleet for one run, and the controller and the agents as child processes that are measured from outside.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { FederationClient, defaultTypes } from "@fedkit/federation-client";
-import { install, join } from "@fedkit/federation-client/admin";
+import { install, inviteAgent, join } from "@fedkit/federation-client/admin";
+import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { KubeClient, builtInTypes, loadKubeConfig } from "@fedkit/kube-client";
 import { startFleet } from "@fedkit/local-clusters";
+import { poll } from "@fedkit/wait-utils";
 import { countWrites, settled } from "../testbed/counting.js";
 import { cpuSecondsOf, memoryMiBOf } from "./process-usage.js";
 
@@ -15,8 +17,12 @@ const controllers = ["garbagecollector", "namespace", "serviceaccount", "service
 export const namespace = "bench";
 
 export class Rig {
-  static async use(memberCount, work) {
-    const rig = new Rig();
+  agents = [];
+  #children = new Set();
+
+  /** With `throughAgents`, the members join when the controller has started. */
+  static async use(memberCount, work, { throughAgents = false } = {}) {
+    const rig = Object.assign(new Rig(), { throughAgents });
     rig.members = Array.from({ length: memberCount }, (_, index) => `m${index + 1}`);
     // A host of simulated members needs no garbage collector, whose lists would count as the controller's.
     rig.fleet = await startFleet({
@@ -27,7 +33,7 @@ export class Rig {
       await rig.#federate();
       return await work(rig);
     } finally {
-      await rig.stopController();
+      await Promise.all([...rig.#children].map((child) => rig.#stop(child)));
       await rig.fleet.stop();
     }
   }
@@ -41,7 +47,7 @@ export class Rig {
     }
     this.federation = new FederationClient(this.clients.host);
     await install(this.clients.host, { deletionGuard: process.env.FEDKIT_BENCH_GUARD !== "0" });
-    for (const clusterName of this.members)
+    for (const clusterName of this.throughAgents ? [] : this.members)
       await join(this.clients.host, {
         clusterName,
         member: await load(clusterName),
@@ -52,44 +58,65 @@ export class Rig {
       .create({ metadata: { namespace, name: namespace }, spec: { placement: { clusterSelector: {} } } });
   }
 
-  /** Every setting is at its default, but for the ports. */
-  startController() {
-    const args = [
-      binary,
-      "controller",
-      "--kubeconfig",
-      this.fleet.kubeconfigPath,
-      "--healthz-addr=127.0.0.1:0",
-      "--metrics-addr=127.0.0.1:0",
-    ];
+  #spawn(command, ...flags) {
     const profiling = process.env.FEDKIT_PROFILE_DIR
       ? ["--cpu-prof", `--cpu-prof-dir=${process.env.FEDKIT_PROFILE_DIR}`]
       : [];
-    this.controller = spawn(process.execPath, [...profiling, ...args], {
-      stdio: ["ignore", "pipe", "inherit"],
-    }).on("exit", (code, signal) => {
-      if (this.controller) throw new Error(`The controller ended by itself: ${code ?? signal}`);
-    });
-    const { controller } = this;
-    const abandon = () => controller.kill();
+    const args = [...profiling, binary, command, "--kubeconfig", this.fleet.kubeconfigPath, ...flags];
+    const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
+    const abandon = () => child.kill();
     process.on("exit", abandon);
-    controller.on("exit", () => process.off("exit", abandon));
+    this.#children.add(child);
+    return child.on("exit", (code, signal) => {
+      process.off("exit", abandon);
+      if (this.#children.delete(child)) throw new Error(`The ${command} ended by itself: ${code ?? signal}`);
+    });
+  }
+
+  async #stop(child) {
+    if (this.#children.delete(child) && child.kill()) await once(child, "exit");
+  }
+
+  /** Every setting is at its default, but for the ports. */
+  startController() {
+    const listeners = ["healthz", "metrics", ...(this.throughAgents ? ["gateway"] : [])];
+    this.controller = this.#spawn("controller", ...listeners.map((name) => `--${name}-addr=127.0.0.1:0`));
     this.log = "";
     this.controller.stdout.on("data", (text) => (this.log += text));
   }
 
+  /** Each agent is a process, since the clusters run no pod. */
+  async #joinAgents() {
+    const [line] = await poll(() => /.*"msg":"gateway listening".*\n/.exec(this.log), {
+      description: "the gateway",
+    });
+    const gatewayUrl = `https://127.0.0.1:${JSON.parse(line).port}`;
+    for (const clusterName of this.members) {
+      const options = { clusterName, hostClusterName: "host", gatewayUrl, image: "fedkit.invalid/fedkit" };
+      const { manifests } = await inviteAgent(this.clients.host, options);
+      for (const object of manifests.filter(({ kind }) => kind !== "Deployment"))
+        await this.clients[clusterName]
+          .resource(builtInTypeOf(object.apiVersion, object.kind))
+          .create(object);
+      this.agents.push(this.#spawn("agent", `--context=${clusterName}`));
+      this.agents.at(-1).stdout.resume();
+    }
+    for (const name of this.members) await this.federation.waitForCluster(name);
+  }
+
   async startAndSettle() {
     this.startController();
+    if (this.throughAgents) await this.#joinAgents();
     await this.federation
       .resource(defaultTypes.namespaces)
       .waitUntilPropagated({ namespace, name: namespace }, { timeoutMs: 120_000 });
     await this.quiet();
   }
 
-  async stopController() {
+  stopController() {
     const { controller } = this;
     this.controller = undefined;
-    if (controller?.kill()) await once(controller, "exit");
+    return this.#stop(controller);
   }
 
   get cpuSeconds() {
