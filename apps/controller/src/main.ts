@@ -1,10 +1,8 @@
 #!/usr/bin/env node
-import { runCli } from "./cli/program.js";
+import { keepHeapSmall } from "./runtime/v8-flags.js";
 
-const args = process.argv.slice(2);
-// An agent runs in every member, and the other commands' code would take more memory than all its work.
-const commands =
-  args[0] === "agent"
-    ? [(await import("./cli/agent.js")).agentCommand]
-    : (await import("./cli/commands.js")).commands;
-process.exitCode = await runCli(commands, args);
+// An agent runs in every member, and merely loading the other commands would take more memory than all its work.
+if (process.argv[2] === "agent") {
+  keepHeapSmall();
+  await import("./fedkit-agent.js");
+} else await import("./fedkit-commands.js");

@@ -10,8 +10,6 @@ type AddCommand = (program: Command, signal: AbortSignal) => void;
 
 /** kubefedctl's, which scripts test for. */
 const failureCode = 255;
-/** A member would refuse a write. "plan" exits with the same. */
-const refusalCode = 2;
 const interruptedCode = 130;
 
 /** The first Ctrl-C or SIGTERM asks the command to wind up. A second one ends the process. */
@@ -40,8 +38,24 @@ export function buildProgram(commands: readonly AddCommand[], signal: AbortSigna
   return program;
 }
 
-/** Resolves with the exit code. */
-export async function runCli(commands: readonly AddCommand[], args: readonly string[]): Promise<number> {
+/** An error that the user can act on, and so needs no stack trace. */
+export interface Failure {
+  lines: readonly string[];
+  code?: number;
+}
+
+function commonFailure(error: unknown): Failure | undefined {
+  if (!(error instanceof KubeError || error instanceof WaitTimeoutError)) return undefined;
+  const advice = error instanceof ConnectionError ? ". Run the command again once the cluster answers." : "";
+  return { lines: [messageOf(error) + advice] };
+}
+
+/** Resolves with the exit code. `explain` knows the errors that are particular to these commands. */
+export async function runCli(
+  commands: readonly AddCommand[],
+  args: readonly string[],
+  explain?: (error: unknown) => Failure | undefined,
+): Promise<number> {
   const program = buildProgram(commands, interruption());
   // A reader such as `head` may leave early.
   process.stdout.on("error", () => undefined);
@@ -51,16 +65,9 @@ export async function runCli(commands: readonly AddCommand[], args: readonly str
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : failureCode;
     if (error instanceof CancelledError) return interruptedCode;
-    // Loaded only now, since the agent does without these packages.
-    const { RefusalError } = await import("@fedkit/federation-client/admin");
-    const { InputProblems } = await import("@fedkit/federation-core/api");
-    const { MissingBinariesError } = await import("@fedkit/local-clusters");
-    if (![KubeError, WaitTimeoutError, MissingBinariesError].some((expected) => error instanceof expected))
-      throw error;
-    const advice =
-      error instanceof ConnectionError ? ". Run the command again once the cluster answers." : "";
-    for (const line of error instanceof InputProblems ? error.problems : [messageOf(error) + advice])
-      printError(line);
-    return error instanceof RefusalError ? refusalCode : failureCode;
+    const failure = explain?.(error) ?? commonFailure(error);
+    if (!failure) throw error;
+    for (const line of failure.lines) printError(line);
+    return failure.code ?? failureCode;
   }
 }

@@ -7,3 +7,9 @@ export function tuneV8(): void {
   // On a large machine, V8 would let the heap grow to four times what is in use.
   setFlagsFromString("--heap-growing-percent=50");
 }
+
+/** For a process that only passes bytes on. It must precede the loading of its code, which would grow the heap. */
+export function keepHeapSmall(): void {
+  // The space for new objects would grow to 32 MiB or more, and the optimizing compilers take several more.
+  setFlagsFromString("--semi-space-growth-factor=1 --no-opt --no-maglev");
+}
