@@ -141,7 +141,7 @@ describe.runIf(canRunImages())("a release", () => {
         "org.opencontainers.image.source": "https://github.com/Some-Owner/fedkit",
       });
       const bundle = await readFile(
-        join(await store.buildah("mount", container), config.Entrypoint[1]),
+        join(await store.buildah("mount", container), "fedkit-commands.js"),
         "utf8",
       );
       expect(bundle.includes(`image: "${image}"`)).toBe(true);

@@ -1,7 +1,7 @@
 // Overrides that would give a value to the wrong item or to no cluster.
 import { execFile } from "node:child_process";
 import { copyFile, link, mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { apply, plan, readPolicy } from "@fedkit/federation-client/admin";
 import { KubeClient, builtInTypes, formatYaml, loadKubeConfig, parseYaml } from "@fedkit/kube-client";
@@ -186,7 +186,7 @@ it("Helm 4 runs the plugin when its programs' paths have a space", async () => {
   const [node, script, plugin] = ["node", "fedkit.mjs", "my plugin"].map((name) => join(home, name));
   await mkdir(home);
   await link(process.execPath, node).catch(() => copyFile(process.execPath, node));
-  await copyFile(binary, script);
+  await copyFile(join(dirname(binary), "fedkit-commands.js"), script);
   for (let count = 0; count < 2; count++) await promisify(execFile)(node, [script, "helm-plugin", plugin]);
   const helm = await helmFor(bed);
   await helm("plugin", "install", plugin);

@@ -15,8 +15,10 @@ const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word
 async function writeShellSetup(folder: string, kubeconfig: string, kubectl: string | undefined) {
   const bin = join(folder, "bin");
   await mkdir(bin);
-  // The command is bundled into one file, so this module's path is the command's.
-  const fedkit = [process.execPath, fileURLToPath(import.meta.url)].map(quote).join(" ");
+  // This module is bundled into a file beside the command's.
+  const fedkit = [process.execPath, fileURLToPath(new URL("fedkit.js", import.meta.url))]
+    .map(quote)
+    .join(" ");
   await writeFile(join(bin, "fedkit"), `#!/bin/sh\nexec ${fedkit} "$@"\n`, { mode: 0o755 });
   if (kubectl) await symlink(kubectl, join(bin, "kubectl"));
 
