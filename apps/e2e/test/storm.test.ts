@@ -22,6 +22,7 @@ import { Operators } from "../testbed/storm/operators.js";
 import { Regions, regional } from "../testbed/storm/regions.js";
 import { Releases } from "../testbed/storm/releases.js";
 import { Renewals } from "../testbed/storm/renewals.js";
+import { Resting, resting } from "../testbed/storm/resting.js";
 import {
   bystanders,
   guarded,
@@ -65,7 +66,7 @@ async function onHost() {
   for (const type of ["configMaps", "deployments"]) {
     for (const object of await bed.host.resource(defaultTypes[type].federated).list()) {
       const { namespace, name, generation, deletionTimestamp } = object.metadata;
-      if ([shared, staged, regional, gated].includes(namespace)) continue;
+      if ([shared, staged, regional, gated, resting].includes(namespace)) continue;
       const problems = (object.status?.clusters ?? []).flatMap(({ status }) => status ?? []);
       found[`${type} ${name}`] = {
         terminating: deletionTimestamp !== undefined,
@@ -89,12 +90,10 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const { signal } = storm;
   const [incidents, model] = [new Incidents(), modelOf(steps)];
   const accidents = new Accidents(bed, incidents, signal);
-  const [weather, users] = [
-    new Weather(bed, incidents, signal),
-    new Users(bed, incidents, accidents, signal),
-  ];
+  const users = new Users(bed, incidents, accidents, signal);
   const [audit, stakes] = [new Audit(bed), guardScriptFor(seed)];
   const stage = { bed, incidents, audit, signal };
+  const weather = new Weather(stage);
   const [lives, moves, team] = [
     new Lives(stage, stakes.lives),
     new Moves(stage, stakes.moves),
@@ -107,6 +106,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const operators = new Operators(stage, seed);
   const waits = new Waits(stage, tracks.controller);
   const handEdits = new HandEdits(stage, seed);
+  const healthy = new Resting(stage);
   setMaxListeners(0, signal);
   onTestFinished(() => {
     storm.abort();
@@ -114,8 +114,11 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   });
   onTestFailed(() => {
     const path = join(tmpdir(), `fedkit-storm-${seed}.log`);
-    writeFileSync(path, weather.runs.map(({ stdout, stderr }) => stdout + stderr).join(""));
-    console.log(`The controllers' whole log is in ${path}`);
+    writeFileSync(
+      path,
+      [...weather.runs, ...weather.agent.runs].map(({ stdout, stderr }) => stdout + stderr).join(""),
+    );
+    console.log(`The whole log of the controllers and agents is in ${path}`);
   });
   await weather.prepare();
   audit.watch(weather.proxies);
@@ -130,6 +133,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
     team.prepare(),
     operators.prepare(weather.proxies),
     handEdits.prepare(),
+    healthy.prepare(weather.proxies),
   ]);
   const untouched = (await users.survey()).bystanders;
   expect(Object.keys(untouched)).toHaveLength(bystanders.length);
@@ -188,6 +192,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   expect(audit.breaches).toEqual([]);
   expect(Object.keys(audit.exercised).filter((what) => audit.exercised[what] === 0)).toEqual([]);
 
+  expect(healthy.writes).toEqual([]);
   expect(operators.untried).toEqual([]);
   expect(failedReads).toEqual([]);
   expect(waits.falseReports).toEqual([]);
@@ -210,8 +215,11 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   expect(lost).toEqual([]);
   expect(members.filter((member) => wasDeleted(member, `/namespaces/${steady}`))).toEqual([]);
 
-  const ends = weather.runs.map(({ child, stderr }) => [child.exitCode, child.signalCode, stderr]);
-  expect(ends).toEqual([...tracks.controller.map(() => [null, "SIGKILL", ""]), [null, null, ""]]);
+  // The script kills each of the two twice.
+  for (const { runs } of [weather, weather.agent]) {
+    const ends = runs.map(({ child, stderr }) => [child.exitCode, child.signalCode, stderr]);
+    expect(ends).toEqual(["SIGKILL", "SIGKILL", null].map((signalCode) => [null, signalCode, ""]));
+  }
   const logs = weather.runs.flatMap((run) => run.logs);
   expect(logs.filter(({ level }) => level === "error")).toEqual([]);
   expect(logs.filter((line) => line.level === "warn" && !incidents.explainsWarning(line))).toEqual([]);

@@ -3,20 +3,23 @@ import { defaultTypes } from "@fedkit/federation-client";
 import { KubeError } from "@fedkit/kube-client";
 import { retry } from "@fedkit/wait-utils";
 import { nomad, tenant } from "./guard-script.js";
-import { bystanders, guarded, members, roaming, staged, steady } from "./script.js";
+import { agentMember, bystanders, guarded, members, roaming, staged, steady } from "./script.js";
 
 const broken =
-  /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected)|answer of \S+ can't be read/;
+  /Can't reach \S+ .*(closed|ECONNRESET|ECONNREFUSED|EPIPE|disconnected|the agent broke off)|answer of \S+ can't be read/;
 const late = /did not (answer within|end in time)/;
 const unauthorized = /\bUnauthorized$/;
+const notConnected = /its agent is not connected/;
+const noTunnel = [broken, notConnected];
 
 /** What each fault looks like to a client of the cluster that it strikes. */
 const symptoms = {
   stop: [
     broken,
+    /its agent can't reach the API server \(ECONNREFUSED\)/,
     // A server that is starting answers before it has read its tokens, roles, CRDs and objects.
     unauthorized,
-    /forbidden: (User "system:serviceaccount:default:controller" cannot|not yet ready to handle request)/,
+    /forbidden: (User "system:serviceaccount:(default:controller|\S+:fedkit-agent-\S+)" cannot|not yet ready to handle request)/,
     /before all known HTTP paths have been installed|apiserver hasn't been fully initialized/,
     /storage is \(re\)initializing/,
   ],
@@ -26,6 +29,13 @@ const symptoms = {
   dropReplies: [broken],
   rotateToken: [unauthorized],
   compact: [/too old/],
+  // A command feels it, since the gateway is in the controller.
+  kill: noTunnel,
+  invite: [notConnected],
+  dropTunnel: noTunnel,
+  freezeTunnel: [...noTunnel, late],
+  killAgent: noTunnel,
+  switch: [...noTunnel, unauthorized],
 };
 /** The others happen in the controller's proxies or to its token. */
 const feltByUsers = ["stop", "freeze", "compact"];
@@ -83,6 +93,7 @@ export class Incidents {
   #felt(cluster, message, at) {
     const named = this.addresses.get(/https?:\/\/[\d.]+:\d+/.exec(message)?.[0]);
     const targets = ["etcd", ...(named ? [named] : ["host", cluster])];
+    if (targets.includes(agentMember)) targets.push("agent", "controller");
     return this.#faults
       .filter(({ target, from, to }) => targets.includes(target) && from <= at && at <= to + aftermathMs)
       .map(({ fault }) => fault);

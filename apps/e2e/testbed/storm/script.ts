@@ -2,6 +2,8 @@
 import { randomFrom } from "./random.js";
 
 export const members = ["a", "b"];
+/** It is reached through an agent. */
+export const agentMember = "b";
 /** The first stays in every member. The second moves, and takes its contents along. */
 export const [steady, roaming] = ["steady", "roaming"];
 /** The namespace that suffers the accidents, and the ConfigMaps in it. */
@@ -28,6 +30,7 @@ export const isBystander = ({ type, name }, member) =>
   bystanders.some((each) => each.type === type && each.name === name && each.member === member);
 
 const clusterFaults = ["stop", "freeze", "throttle", "fail", "dropReplies", "rotateToken"];
+const agentFaults = ["dropTunnel", "freezeTunnel", "killAgent"];
 const stepCount = 200;
 
 /** A step that concerns the host holds the whole state that it leaves, so that it can be repeated. */
@@ -120,10 +123,8 @@ export function scriptFor(seed) {
     etcd: timed(["compact", "compact", "compact"], 8000),
   };
   for (const cluster of ["host", ...members]) tracks[cluster] = timed(random.shuffled(clusterFaults), 3000);
-  return {
-    steps: workload(random),
-    accidents: accidentsFrom(random),
-    releases: releasesFrom(random),
-    tracks,
-  };
+  const work = { steps: workload(random), accidents: accidentsFrom(random), releases: releasesFrom(random) };
+  // The switch makes the member a direct one for a while.
+  tracks.agent = timed([...random.shuffled(agentFaults), "switch"], 3000);
+  return { ...work, tracks };
 }
