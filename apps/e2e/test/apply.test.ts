@@ -9,6 +9,7 @@ import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 // As on a host that was taken over.
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: { ...calmHealth, syncController: { templateAnnotations: null } },
 });
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));

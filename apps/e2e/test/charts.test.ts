@@ -14,7 +14,7 @@ import { comesToMatch, eventually } from "../testbed/observe.js";
 import { heldBy } from "../testbed/oracle.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth, outsiders: ["oracle"] });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth, outsiders: ["oracle"] });
 const label = (name, labels) =>
   bed.federation.clusters.patch(bed.federation.systemRef(name), { metadata: { labels } });
 await label("a", { region: "eu" });

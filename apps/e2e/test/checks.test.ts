@@ -11,7 +11,7 @@ import { canary, openApp, password, production, web } from "../testbed/release.j
 import { metric } from "../testbed/shop.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth, controllers: defaultControllers });
+const bed = await Testbed.federated({ agents: ["a"], config: calmHealth, controllers: defaultControllers });
 const { federation, host } = bed;
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 const owner = `a.*"} or vector(1) # \\ 'é' $1\n(`;

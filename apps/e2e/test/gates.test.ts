@@ -7,7 +7,7 @@ import { canary, openApp, production } from "../testbed/release.js";
 import { manifest } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth });
+const bed = await Testbed.federated({ agents: ["a"], config: calmHealth });
 const { federation } = bed;
 await federation.clusters.patch(federation.systemRef("a"), { metadata: { labels: { ring: "canary" } } });
 

@@ -8,7 +8,7 @@ import { badImage, canary, gated, openApp, password, production, web } from "../
 import { manifest, workload } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth, controllers: defaultControllers });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth, controllers: defaultControllers });
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 await bed.federation.clusters.patch(bed.federation.systemRef("a"), {
   metadata: { labels: { ring: "canary" } },

@@ -13,6 +13,7 @@ import { claimSpec, metric, openShop, reports, untouched, writesSent } from "../
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: calmHealth,
   controllers: [
     "garbagecollector",

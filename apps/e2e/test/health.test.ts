@@ -14,6 +14,7 @@ import { holdStarts, schedule } from "../testbed/scheduled.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: { ...calmHealth, controllerDuration: { unavailableDelay: "1s", availableDelay: "1s" } },
   controllers: [...defaultControllers, "job"],
 });
@@ -412,12 +413,12 @@ describe("fedkit status", () => {
 
     const shown = await bed.succeed("status");
     expect(shown).toMatch(
-      /^CLUSTER +READY +VERSION +CREDENTIAL EXPIRES +WHY\na +yes +v1\.\d+.*\nb +no +v1\.\d+.*Can't reach/,
+      /^CLUSTER +READY +VERSION +CREDENTIAL EXPIRES +WHY\na +yes +v1\.\d+.*\nb +no +v1\.\d+.*its agent can't reach the API server/,
     );
     expect(shown).toMatch(/FederatedConfigMap +\S+\/pinned +no +1\/2 +b: /);
     expect(shown).not.toContain(scheduled.ref.name);
     expect(await bed.succeed("status", "--cluster=b")).toMatch(
-      /^Cluster b is not ready: .*Can't reach[^]*\/pinned +ClusterNotReady /,
+      /^Cluster b is not ready: .*its agent can't reach the API server[^]*\/pinned +ClusterNotReady /,
     );
     expect(await status(bed.host, { cluster: "b" })).toMatchObject({ ready: false });
     expect(await bed.succeed("status", "-n", "default")).toContain("0 of 0");

@@ -7,7 +7,7 @@ import { eventually, settled } from "../testbed/observe.js";
 import { job, manifest, workload } from "../testbed/samples.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth });
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 const { configMaps, deployments, jobs, secrets, services } = defaultTypes;
 

@@ -14,6 +14,7 @@ import { manifest, workload } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: calmHealth,
   controllers: defaultControllers,
   outsiders: ["c"],

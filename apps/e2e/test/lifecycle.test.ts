@@ -6,7 +6,7 @@ import { conditionOf, entryOf, eventually, stays } from "../testbed/observe.js";
 import { backend, everywhere, job, on, override, workload } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth });
 const { configMaps, deployments, namespaces } = defaultTypes;
 const rule = (verb) => ({ apiGroups: [""], resources: ["pods"], verbs: [verb] });
 

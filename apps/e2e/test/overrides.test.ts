@@ -13,7 +13,11 @@ import { eventually } from "../testbed/observe.js";
 import { manifest, override, workload } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth, members: ["eu-west", "us-east"] });
+const bed = await Testbed.federated({
+  agents: ["us-east"],
+  config: calmHealth,
+  members: ["eu-west", "us-east"],
+});
 const { host } = bed;
 
 const web = (...names) =>

@@ -20,6 +20,7 @@ import { job, manifest } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: calmHealth,
   controllers: defaultControllers,
 });

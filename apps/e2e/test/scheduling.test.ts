@@ -9,6 +9,7 @@ import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const periodMs = 1000;
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: { ...calmHealth, scheduler: { unschedulablePeriod: `${periodMs}ms` } },
 });
 const nodes = {

@@ -7,7 +7,7 @@ import { schedule } from "../testbed/scheduled.js";
 import { metric, openShop, reports, untouched, writesSent } from "../testbed/shop.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth });
 await Promise.all(bed.members.map((name) => bed.fleet.cluster(name).addNode()));
 const { configMaps, deployments } = defaultTypes;
 const { input, plan } = planning(bed);

@@ -9,7 +9,7 @@ import { manifest, on, workload } from "../testbed/samples.js";
 import { claimSpec, heldIn, reports } from "../testbed/shop.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth, outsiders: ["c"] });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth, outsiders: ["c"] });
 const { configMaps, deployments, namespaces, secrets } = defaultTypes;
 const { input, plan } = planning(bed);
 const inMember = (cluster, { target }) => bed.clients[cluster].resource(target);

@@ -10,7 +10,7 @@ import { conditionOf, entryOf, eventually } from "../testbed/observe.js";
 import { manifest, on, workload } from "../testbed/samples.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({ config: calmHealth });
+const bed = await Testbed.federated({ agents: ["b"], config: calmHealth });
 const { host, federation, clients } = bed;
 const { deployments, configMaps, roles, roleBindings, clusterRoleBindings } = builtInTypes;
 const namespace = "shop";

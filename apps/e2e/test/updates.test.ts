@@ -12,6 +12,7 @@ import { manifest, podTemplate, workload } from "../testbed/samples.js";
 import { Testbed, calmHealth } from "../testbed/testbed.js";
 
 const bed = await Testbed.federated({
+  agents: ["b"],
   config: { ...calmHealth, controllerDuration: { availableDelay: "1s" } },
   controllers: [...defaultControllers, "disruption"],
 });
@@ -178,10 +179,14 @@ describe("a change by hand is put back", async () => {
       spec.selector.hash = "1";
     });
     const [[change], others] = await planned([given]).finally(() => bed.startController());
-    expect([changedLines(change), others]).toEqual([
-      ["- port: 81", "+ port: 80", "- targetPort: 81", "+ targetPort: 80"],
-      [],
+    expect(changedLines(change)).toEqual([
+      "- port: 81",
+      "+ port: 80",
+      "- targetPort: 81",
+      "+ targetPort: 80",
     ]);
+    // The way to an agent's member leads through the controller.
+    expect(others).toMatchObject([{ action: "unknown" }]);
     await eventually(copy.spec).toMatchObject({
       ports: [{ port: 9090 }, http],
       selector: { app: "web", hash: "1" },

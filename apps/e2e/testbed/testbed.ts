@@ -29,6 +29,8 @@ const isCollected = ({ verb, resource }) => verb === "DELETE" && resource.endsWi
 export class Testbed {
   controller;
   #names = 0;
+  /** The agents that `federated` has started, by member. */
+  #firstAgents = new Map();
 
   /** Plain clusters, with nothing installed. Those in `outsiders` are never joined. */
   static async bare(members = ["a", "b"], { outsiders = [], ...fleetOptions } = {}) {
@@ -68,6 +70,7 @@ export class Testbed {
     await Promise.all(members.filter((name) => !agents?.includes(name)).map((name) => bed.join(name)));
     await bed.startController(...controllerArgs);
     await Promise.all(agents?.map((name) => bed.agents.join(name)) ?? []);
+    bed.#firstAgents = new Map(bed.agents?.runs);
     await Promise.all(members.map((name) => bed.federation.waitForCluster(name)));
     return bed;
   }
@@ -156,12 +159,16 @@ export class Testbed {
     return join(await this.folder({ [name]: text }), name);
   }
 
+  /** It also waits for the agents of `federated` to come back, unless a test has stopped or replaced them. */
   async startController(...args) {
     await this.stopController();
     const gateway = this.agents ? ["--gateway-addr=127.0.0.1:0"] : [];
     this.controller = new ControllerRun([...gateway, ...args], { env: this.env });
     await this.agents?.balancer.leadTo(this.controller);
     await this.controller.ready();
+    for (const [name, run] of this.#firstAgents)
+      if (this.agents.runs.get(name) === run)
+        await this.controller.printed(RegExp(`"cluster":"${name}","msg":"agent connected"`));
   }
 
   async stopController() {
