@@ -89,11 +89,16 @@ export class Agents {
     this.runs.delete(name);
   }
 
+  /** Resolves once the controller has had a tunnel from the cluster. */
+  connected(name) {
+    return this.bed.controller.printed(RegExp(`"cluster":"${name}","msg":"agent connected"`));
+  }
+
   /** Resolves once the cluster is ready through its agent. */
   async join(name, options) {
     await this.apply(name, await this.invite(name, options));
     await (await this.start(name)).printed(/"msg":"connected"/);
-    await this.bed.controller.printed(RegExp(`"cluster":"${name}","msg":"agent connected"`));
+    await this.connected(name);
     await this.bed.federation.waitForCluster(name);
   }
 
