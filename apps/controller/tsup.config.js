@@ -36,7 +36,10 @@ const onlyUsedUndici = {
   },
 };
 
-/** An import of one of Node's own modules loads all the parts that `require` would load on demand. */
+/**
+ * An import of one of Node's own modules loads the parts that `require` would load on demand. Each importer pays for
+ * this way round, so it suits only a small bundle.
+ */
 const requireBuiltIns = {
   name: "require-built-ins",
   setup(build) {
@@ -54,7 +57,10 @@ const separateBundles = {
   setup: (build) => build.onResolve({ filter: /^\.\/fedkit-\w+\.js$/ }, () => ({ external: true })),
 };
 
-/** Node keeps the source in memory, at two bytes a character if a single one is not ASCII. esbuild leaves some. */
+/**
+ * Node keeps the source in memory, at two bytes a character if a single one is not ASCII. esbuild leaves such characters
+ * in comments and regular expressions, where an escape means the same. In a `String.raw` template, it would not.
+ */
 const onlyAscii = {
   name: "only-ascii",
   renderChunk: (code) => ({
@@ -62,17 +68,11 @@ const onlyAscii = {
   }),
 };
 
-/** `fedkit.js` loads one of the other two files. They have no dependencies, so that they run wherever Node does. */
-export default {
+const bundle = {
   ...library,
-  entry: {
-    fedkit: "src/main.ts",
-    "fedkit-agent": "src/fedkit-agent.ts",
-    "fedkit-commands": "src/fedkit-commands.ts",
-  },
   splitting: false,
   noExternal: [/./],
-  esbuildPlugins: [separateBundles, onlyUsedClientNode, onlyUsedUndici, requireBuiltIns],
+  esbuildPlugins: [separateBundles, onlyUsedClientNode, onlyUsedUndici],
   plugins: [onlyAscii],
   loader: { ".yaml": "text" },
   // Bundled CommonJS code requires Node's own modules.
@@ -80,3 +80,18 @@ export default {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
 };
+
+/** `fedkit.js` loads one of the other two files. They have no dependencies, so that they run wherever Node does. */
+export default [
+  {
+    ...bundle,
+    entry: { fedkit: "src/main.ts", "fedkit-commands": "src/fedkit-commands.ts" },
+    clean: ["!**/fedkit-agent.js"],
+  },
+  {
+    ...bundle,
+    entry: { "fedkit-agent": "src/fedkit-agent.ts" },
+    clean: false,
+    esbuildPlugins: [...bundle.esbuildPlugins, requireBuiltIns],
+  },
+];

@@ -12,4 +12,6 @@ export function tuneV8(): void {
 export function keepHeapSmall(): void {
   // The space for new objects would grow to 32 MiB or more, and the optimizing compilers take several more.
   setFlagsFromString("--semi-space-growth-factor=1 --no-opt --no-maglev");
+  // On Node 24, these save 4 MiB more. Each thread that helps to collect garbage keeps memory of its own.
+  setFlagsFromString("--optimize-for-size --no-parallel-scavenge --no-concurrent-array-buffer-sweeping");
 }
