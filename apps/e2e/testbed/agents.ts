@@ -5,7 +5,7 @@ import { builtInTypeOf } from "@fedkit/federation-core/manifests";
 import { LoggingRun } from "./binary.js";
 
 /** A TCP load balancer before the gateway. Its address outlasts the controllers, and it can misbehave. */
-export class Balancer {
+class Balancer {
   #port;
   #links = new Set();
   #isDown = false;

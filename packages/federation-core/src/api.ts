@@ -74,6 +74,7 @@ export {
 export {
   clusterSchema,
   isClusterReady,
+  awaitsAgent,
   hasAgent,
   isDrained,
   labelsOf,

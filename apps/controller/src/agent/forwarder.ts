@@ -21,8 +21,8 @@ function apiServerOf(member: KubeClient, onUnauthorized: () => void): Destinatio
       return member.forward(request, watched);
     },
     // The message would tell the host the member's address.
-    explain: (error) =>
-      `its agent can't reach the API server (${(error as NodeJS.ErrnoException).code ?? error.name})`,
+    explain: ({ code }: NodeJS.ErrnoException) =>
+      `its agent can't reach the API server${code ? ` (${code})` : ""}`,
   };
 }
 
@@ -36,8 +36,8 @@ export function serveTunnel(socket: Duplex, member: KubeClient, ownSecret: Objec
     const caller: Caller = {
       body: stream,
       reply: stream,
-      beginReply: (status, replyHeaders) =>
-        stream.closed || stream.respond({ ":status": status, ...replyHeaders }),
+      beginReply: (status, replyHeaders) => stream.respond({ ":status": status, ...replyHeaders }),
+      hasLeft: () => stream.closed || stream.destroyed,
       breakOff: () => breakOff(stream),
     };
     const path = withoutOwnSecret(headers[":path"] ?? "", ownSecret);

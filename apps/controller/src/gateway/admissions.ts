@@ -1,9 +1,28 @@
 import { X509Certificate, createPublicKey, type KeyObject } from "node:crypto";
 import type { TLSSocket } from "node:tls";
 import { digestOf, settleAgent } from "@fedkit/federation-client/internal";
-import { judgeApplication, type AgentRecord, type CertificateRequest } from "@fedkit/federation-core/agents";
-import { annotationOf, hasAgent, orError } from "@fedkit/federation-core/api";
-import { KubeClient, KubeError, defaultLimits, timestamp, valueAt } from "@fedkit/kube-client";
+import {
+  judgeApplication,
+  unknownAgent,
+  type AgentRecord,
+  type CertificateRequest,
+} from "@fedkit/federation-core/agents";
+import {
+  annotationOf,
+  awaitsAgent,
+  hasAgent,
+  orError,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
+import {
+  KubeClient,
+  KubeError,
+  defaultLimits,
+  messageOf,
+  timestamp,
+  valueAt,
+  type Stored,
+} from "@fedkit/kube-client";
 import { agentServerOf } from "../fleet/agent-tunnels.js";
 import type { MemberList } from "../fleet/member-list.js";
 import type { LoopParts } from "../runtime/context.js";
@@ -119,47 +138,53 @@ export class Admissions {
   async admitTunnel(cluster: string, socket: TLSSocket, identity: Identity): Promise<() => Promise<void>> {
     const proven = provenAgent(socket);
     const ledger = proven && this.ledgerOf(cluster);
-    const isAdmitted = (record: AgentRecord | undefined): record is AgentRecord => {
-      const { object } = this.#members.get(cluster) ?? {};
-      if (!object || !record?.agent || this.#ledgers.get(cluster) !== ledger) return false;
-      return record.agent.keyDigest === proven?.keyDigest && (hasAgent(object) || !record.agent.isSettled);
-    };
+    const isAdmitted = (record: AgentRecord | undefined): record is AgentRecord =>
+      this.#ledgers.get(cluster) === ledger &&
+      record?.agent !== undefined &&
+      record.agent.keyDigest === proven?.keyDigest;
     const record = await ledger?.record();
-    if (!proven || !ledger || !isAdmitted(record))
-      throw new Refusal(
-        403,
-        `The host does not know this agent. Repeat "fedkit join NAME --agent", and apply the manifests that it prints.`,
-      );
+    const { object } = this.#members.get(cluster) ?? {};
+    // A settled agent of a direct member is one that has been dismissed.
+    if (
+      !proven ||
+      !ledger ||
+      !object ||
+      !isAdmitted(record) ||
+      (record.agent?.isSettled && !hasAgent(object))
+    )
+      throw new Refusal(403, unknownAgent);
 
     return async () => {
       const { log } = this.#parts.context;
       const tunnel = new Tunnel(socket, proven);
-      try {
-        if (!record.agent?.isSettled) await this.#settle(cluster, tunnel, { ledger, record, identity });
+      const open = async () => {
         // It may have been unjoined or replaced meanwhile.
-        if (!tunnel.isOpen || !isAdmitted(await ledger.record()))
-          throw new Refusal(403, "It is no longer admitted");
+        if (!isAdmitted(await ledger.record())) throw new Refusal(403, unknownAgent);
+        if (tunnel.isOpen) this.#tunnels.add(cluster, tunnel);
+      };
+      const settle = async () =>
+        record.agent?.isSettled ?? this.#settle(object, tunnel, { ledger, record, identity });
+      try {
+        // A new member must have its mark before its first copy. One that is in use must never be without a way in.
+        for (const step of awaitsAgent(object) ? [settle, open] : [open, settle]) await step();
       } catch (error) {
         tunnel.session.destroy();
-        if (!(error instanceof KubeError)) throw error;
-        this.#tunnels.noteRefusal(cluster, error.message);
-        log.warn({ cluster, error: error.message }, "agent can't be put to use");
+        this.#tunnels.noteRefusal(cluster, messageOf(error));
+        log.warn({ cluster, error: messageOf(error) }, "agent can't be put to use");
         return;
       }
-      this.#tunnels.add(cluster, tunnel);
       log.info({ cluster }, "agent connected");
       tunnel.session.once("close", () => log.info({ cluster }, "agent disconnected"));
     };
   }
 
   async #settle(
-    name: string,
+    cluster: Stored<KubeFedCluster>,
     tunnel: Tunnel,
     { ledger, record, identity }: { ledger: AgentLedger; record: AgentRecord; identity: Identity },
   ) {
     const { federation, settings, events, log } = this.#parts.context;
-    const cluster = this.#members.get(name)?.object;
-    if (!cluster) return;
+    const { name } = cluster.metadata;
     const route = { current: () => tunnel, whenOpen: () => () => undefined };
     const access = { server: agentServerOf(name), createCarrier: () => new TunnelCarrier(route) };
     const warnings = await settleAgent(federation, {

@@ -4,8 +4,8 @@ import { pipeline } from "node:stream";
 import type { FederationClient } from "@fedkit/federation-client";
 import { gatewayIn, gatewaySecretName } from "@fedkit/federation-client/internal";
 import { builtInTypes } from "@fedkit/kube-client";
-import { listen, splitAddress } from "../runtime/listen.js";
 import type { TaskGroup } from "../runtime/task-group.js";
+import { listen, splitAddress } from "./listen.js";
 import { Recent } from "./recent.js";
 
 /** A connection has this long to prove who it is. */

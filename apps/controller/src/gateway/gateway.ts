@@ -3,8 +3,7 @@ import { createServer } from "node:https";
 import type { Socket } from "node:net";
 import type { SecureContextOptions, TLSSocket } from "node:tls";
 import { parseGatewayPath, tunnelProtocol } from "@fedkit/federation-core/agents";
-import { KubeError, jsonEqual } from "@fedkit/kube-client";
-import { poll } from "@fedkit/wait-utils";
+import { KubeError, jsonEqual, messageOf } from "@fedkit/kube-client";
 import type { MemberList } from "../fleet/member-list.js";
 import type { LoopParts } from "../runtime/context.js";
 import { readBody, refuse, relay, type Caller } from "../tunnel/relay.js";
@@ -35,6 +34,7 @@ function callerOf(request: IncomingMessage, response: ServerResponse): Caller {
     body: request,
     reply: response,
     beginReply: (status, headers) => response.writeHead(status, headers).flushHeaders(),
+    hasLeft: () => response.destroyed,
     breakOff: () => response.destroy(),
   };
 }
@@ -58,10 +58,6 @@ export class Gateway {
     this.#server.on("request", (request, response) => this.#answer(request, response));
     this.#server.on("upgrade", (request) => this.#upgrade(request));
     door.lead(parts.tasks, (socket, vouch) => parts.tasks.spawn(() => this.#greet(socket, vouch)));
-    // The standbys and "fedkit join" need the Secret before anyone has connected.
-    parts.tasks.spawn((signal) =>
-      poll(() => this.#identity.get(), { intervalMs: 2000, timeoutMs: Infinity, signal }),
-    );
   }
 
   async #greet(socket: Socket, vouch: () => void) {
@@ -84,13 +80,22 @@ export class Gateway {
     return visit;
   }
 
-  /** An expected failure goes to the peer. */
+  /** A failure goes to the peer. Nothing that a peer sends may stop the controller, so not even a bug is thrown on. */
   #attempt(work: () => Promise<void>, tell: (error: Refusal) => void) {
-    this.#parts.tasks.spawn(() =>
+    this.#parts.tasks.spawn((signal) =>
       work().catch((error: unknown) => {
-        if (!(error instanceof KubeError)) throw error;
+        if (signal.aborted) return;
+        if (!(error instanceof Refusal))
+          this.#parts.context.log[error instanceof KubeError ? "warn" : "error"](
+            { error: messageOf(error) },
+            "the gateway failed to answer",
+          );
         // What the host says is not for strangers to read.
-        tell(error instanceof Refusal ? error : new Refusal(503, "The gateway can't reach the host"));
+        tell(
+          error instanceof Refusal
+            ? error
+            : new Refusal(503, "The gateway can't answer now. The controller's log says why"),
+        );
       }),
     );
   }
@@ -135,7 +140,7 @@ export class Gateway {
     visit.state = "proven";
     visit.vouch();
     const stopTimer = this.#parts.context.clock.startTimer(() => caller.breakOff(), leftMs + overtimeMs);
-    if (caller.reply.destroyed) stopTimer();
+    if (caller.hasLeft()) stopTimer();
     else caller.reply.on("close", stopTimer);
     const carrier = new TunnelCarrier(this.#tunnels.routeTo(cluster));
     relay(

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { InputError, messageOf, readTextFiles } from "@fedkit/kube-client";
 
-export interface GivenCertificate {
+interface GivenCertificate {
   cert: string;
   key: string;
   /** What agents are told to trust. */

@@ -6,7 +6,7 @@ import {
 } from "@fedkit/federation-client/internal";
 import { redacting } from "@fedkit/federation-core/render";
 import { KubeError, builtInTypes, jsonEqual } from "@fedkit/kube-client";
-import { retryOnConflict } from "@fedkit/wait-utils";
+import { repeat, retryOnConflict } from "@fedkit/wait-utils";
 import type { LoopParts } from "../runtime/context.js";
 import type { KeyPair } from "./certificates.js";
 import { readGivenCertificate } from "./given-certificate.js";
@@ -22,8 +22,8 @@ export interface Identity extends GatewayRecord {
 }
 
 /**
- * Keeps the gateway's Secret and certificate current. It does so when somebody connects, so a gateway at rest costs
- * nothing. A Secret that is deleted is put back.
+ * Keeps the gateway's Secret and certificate current, and puts a deleted Secret back. It also looks before a handshake,
+ * so that a host name which `join` has just added is covered.
  */
 export class GatewayIdentity {
   readonly #parts: LoopParts;
@@ -38,6 +38,9 @@ export class GatewayIdentity {
     this.#parts = parts;
     this.#leader = leader;
     this.#certDir = certDir;
+    const { tasks, context } = parts;
+    const periodMs = () => context.settings.current.health.periodMs;
+    tasks.spawn((signal) => repeat(() => this.get(), { periodMs, signal }));
   }
 
   /** While the host or the files can't be read, it is the last one. */

@@ -28,10 +28,6 @@ export class Tunnels implements AgentTunnels {
     tasks.onStop(() => [...this.#open.keys()].forEach((cluster) => this.forget(cluster)));
   }
 
-  get size(): number {
-    return this.#open.size;
-  }
-
   add(cluster: string, tunnel: Tunnel): void {
     const all = [...(this.#open.get(cluster) ?? []), tunnel];
     this.#open.set(cluster, all);

@@ -1,6 +1,6 @@
 import { createServer, type Server } from "node:http";
 import { messageOf } from "@fedkit/kube-client";
-import { listen } from "../runtime/listen.js";
+import { listen } from "../gateway/listen.js";
 
 export interface Reply {
   status: number;

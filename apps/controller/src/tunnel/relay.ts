@@ -28,12 +28,13 @@ export interface Caller {
   reply: Writable;
   /** Sends the status and the headers at once, as a watch needs. */
   beginReply(status: number, headers: OutgoingHttpHeaders): void;
+  hasLeft(): boolean;
   breakOff(): void;
 }
 
 /** Answers as an API server would, so that clients show the message. */
 export function refuse(caller: Caller, code: number, message: string): void {
-  if (caller.reply.destroyed) return;
+  if (caller.hasLeft()) return;
   caller.beginReply(code, { "content-type": "application/json" });
   caller.reply.end(JSON.stringify({ kind: "Status", apiVersion: "v1", status: "Failure", code, message }));
 }
@@ -42,7 +43,8 @@ export function refuse(caller: Caller, code: number, message: string): void {
 export function readBody(caller: Caller, maxBytes: number, use: (body: Buffer) => void): void {
   const chunks: Buffer[] = [];
   let length = 0;
-  const finish = () => caller.reply.destroyed || use(Buffer.concat(chunks));
+  // Node also ends the body of a request that is cut off, and a deletion without its body has no preconditions.
+  const finish = () => caller.hasLeft() || use(Buffer.concat(chunks));
   const collect = (chunk: Buffer) => {
     chunks.push(chunk);
     length += chunk.length;
@@ -75,11 +77,11 @@ export function relay(
   const handler: ReplyHandler = {
     onRequestStart(exchange) {
       const leave = () => state === "over" || exchange.abort(new Error("The caller has left"));
-      if (reply.destroyed) leave();
+      if (caller.hasLeft()) leave();
       else reply.on("close", leave).on("drain", () => exchange.resume());
     },
     onResponseStart(_, status, replyHeaders) {
-      if (status < 200 || reply.destroyed) return;
+      if (status < 200 || caller.hasLeft()) return;
       state = "replying";
       caller.beginReply(status, only(passedBack, replyHeaders));
     },

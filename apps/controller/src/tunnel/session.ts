@@ -12,7 +12,9 @@ export const sessionOptions: SessionOptions = {
   maxHeaderListPairs: 1024,
 };
 
-export const widenWindow = (session: Http2Session): void => session.setLocalWindowSize(sessionWindowBytes);
+export function widenWindow(session: Http2Session): void {
+  if (!session.destroyed) session.setLocalWindowSize(sessionWindowBytes);
+}
 
 const answerWithinMs = 10_000;
 const pinged = new WeakSet<Http2Session>();

@@ -46,6 +46,7 @@ interface Situation {
 }
 
 const inviteAgain = 'Repeat "fedkit join NAME --agent", and apply the manifests that it prints';
+export const unknownAgent = `The host does not know this agent. ${inviteAgain}.`;
 
 /** The record to store before the agent gets a certificate, or why it gets none. A refusal uses up no invitation. */
 export function judgeApplication(
@@ -55,7 +56,7 @@ export function judgeApplication(
   const isKnownKey = keyDigest === record?.agent?.keyDigest;
   if (invitationDigest === undefined) {
     if (record && isKnownKey && provenKeyDigest === keyDigest) return { record };
-    return { refusal: `The host does not know this agent. ${inviteAgain}.` };
+    return { refusal: unknownAgent };
   }
   // A stranger learns nothing here, not even whether the cluster exists.
   if (invitationDigest !== record?.invitation.digest)

@@ -5,7 +5,7 @@ import { annotations } from "./names.js";
 
 const carrying = (name, text) => ({ metadata: { annotations: { [annotations[name]]: text } } });
 const plainTexts =
-  "appliedTotal appNamespace autoscaled clusterName deleteOptions holdersJoined host hostId input lastApp memberId notCarried rebalance replacedBy restart restartedFor runFor source sourceProblem templateAnnotations tlsServerName updateStrategy";
+  "agentName appliedTotal appNamespace autoscaled clusterName deleteOptions holdersJoined host hostId input invitation lastApp memberId notCarried rebalance replacedBy restart restartedFor runFor source sourceProblem templateAnnotations tlsServerName updateStrategy";
 const lists =
   "adopt approved approvedRemovals dns heldRemovals holders notOwnedBy ownedAnnotations ownedLabels ownedPullSecrets retry undo";
 const flags =

@@ -1,4 +1,5 @@
 import {
+  awaitsAgent,
   hasAgent,
   isClusterReady,
   isDrained,
@@ -21,7 +22,7 @@ export interface Availability {
 
 export function availabilityOf(cluster: KubeFedCluster, delays: Delays, nowMs: number): Availability {
   const availability = stateOf(cluster, delays, nowMs);
-  const needsGateway = hasAgent(cluster) && !isDrained(cluster) && cluster.status?.kubernetesVersion;
+  const needsGateway = hasAgent(cluster) && !awaitsAgent(cluster) && !isDrained(cluster);
   return needsGateway ? { needsGateway: true, ...availability } : availability;
 }
 

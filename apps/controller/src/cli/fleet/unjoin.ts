@@ -20,12 +20,17 @@ async function confirmHeld(held: readonly LeftCopy[], { yes = false, dryRun }: F
   return ask(signal);
 }
 
-function printFates(cluster: string, copies: readonly LeftCopy[], { dryRun, deleteCopies, yes }: Flags) {
+function printFates(
+  cluster: string,
+  copies: readonly LeftCopy[],
+  { dryRun, deleteCopies, yes, isUnreached }: Flags & { isUnreached: boolean },
+) {
+  const how = `repeat this with --delete-copies${isUnreached && !dryRun ? " and a context for the member" : ""}`;
   const titles: Record<LeftCopy["state"], string> = {
     deleted: `These copies ${dryRun ? "would be" : "were"} deleted from ${cluster}`,
     released: `These objects were ${cluster}'s own, and stay without fedkit's label`,
     held: `These copies stay in ${cluster}, since deleting them may lose data. ${yes ? "Delete them by hand if you are sure" : "To delete them too, repeat this with --yes"}`,
-    stays: `These copies stay in ${cluster}${deleteCopies ? "" : ". To delete them, repeat this with --delete-copies"}`,
+    stays: `These copies stay in ${cluster}${deleteCopies ? "" : `. To delete them, ${how}`}`,
   };
   for (const [state, title] of Object.entries(titles))
     printCopies(
@@ -59,15 +64,15 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
       const { host, options, reporter } = await openHost(flags, signal);
       const federation = new FederationClient(host, options);
       const cluster = await federation.clusters.find(federation.systemRef(clusterName), { signal });
+      const withAgent = cluster !== undefined && hasAgent(cluster);
       const context = flags.clusterContext ?? clusterName;
       // An agent's access must end at once, so nothing waits here for its member to answer.
-      const connecting =
-        cluster && hasAgent(cluster)
-          ? loadKubeConfig({ path: flags.kubeconfig, context })
-          : connect(flags.kubeconfig, context, signal);
+      const connecting = withAgent
+        ? loadKubeConfig({ path: flags.kubeconfig, context })
+        : connect(flags.kubeconfig, context, signal);
       const member = await connecting.catch(
         catching(InputError, (cause) => {
-          if (cluster && hasAgent(cluster) && !flags.clusterContext) return undefined;
+          if (withAgent && !flags.clusterContext) return undefined;
           // An import has made nothing in the member.
           if (annotationOf(cluster, "source")) return undefined;
           if (!force)
@@ -88,10 +93,8 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
         onUnregistered: printLabels,
       });
       reporter.changes(result);
-      printFates(clusterName, result.copies, flags);
-      reporter.done({
-        member:
-          cluster && hasAgent(cluster) && !result.changes.some((each) => each.cluster) ? undefined : member,
-      });
+      const isUnreached = withAgent && !result.changes.some((change) => change.cluster);
+      printFates(clusterName, result.copies, { ...flags, isUnreached });
+      reporter.done({ member: isUnreached ? undefined : member });
     });
 }

@@ -47,7 +47,7 @@ import { compareWithFleet } from "./join-preview.js";
 export async function join(host: Connectable, given: JoinOptions): Promise<JoinResult> {
   checkOptions(given, { clusterName: "string", member: {}, hostClusterName: "string" });
   const options = given.preview ? { ...given, dryRun: true } : given;
-  const { clusterName, clusterRole, labels = {}, signal } = options;
+  const { clusterName, labels = {}, signal } = options;
   checkLabels(labels);
   const federation = new AdminClient(host, options);
   const usual = accountFor(clusterName, options.hostClusterName, federation.systemNamespace);
@@ -74,6 +74,8 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   const wanted = withAnnotations({ metadata: federation.systemRef(clusterName), spec }, serverName);
   checkNoClash(joined, wanted, options);
   const current = await findMemberCredential(federation.host, existing ?? wanted, { signal });
+  const mayWiden = options.errorOnExisting === false || current?.kind !== "Agent";
+  const clusterRole = options.clusterRole ?? (mayWiden ? undefined : current.clusterRole);
   const login = chooseLogin(options, existing, current);
 
   const marks = await readAccountMarks(federation, {

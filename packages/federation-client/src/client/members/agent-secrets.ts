@@ -53,7 +53,8 @@ export function withAgentRecord<Secret extends KubeObject>(
 /** Throws an `InputError` that begins with `named`. */
 export function agentCredentialIn(secret: KubeObject, named: string): AgentCredential {
   const [record, pass] = [agentRecordIn(secret), passIn(secret)];
-  if (record && pass) return { kind: "Agent", pass, expiresAt: record.agent?.expiresAt };
+  if (record && pass)
+    return { kind: "Agent", pass, clusterRole: record.clusterRole, expiresAt: record.agent?.expiresAt };
   throw new InputError(`${named} has no record of the agent. Restore it, or join the cluster again.`);
 }
 

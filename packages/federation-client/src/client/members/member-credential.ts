@@ -28,6 +28,8 @@ export interface PluginCredential {
 export interface AgentCredential {
   kind: "Agent";
   pass: string;
+  /** The agent's, unless it was given admin rights. */
+  clusterRole?: string | undefined;
   /** Of the agent's certificate. */
   expiresAt?: string | undefined;
 }

@@ -139,6 +139,11 @@ export function hasAgent({ metadata }: Pick<KubeFedCluster, "metadata">): boolea
   return annotationOf({ metadata }, "agentName") !== undefined;
 }
 
+/** Whether it has been invited, and has never been reached. */
+export function awaitsAgent({ metadata }: Pick<KubeFedCluster, "metadata">): boolean {
+  return hasAgent({ metadata }) && !annotationOf({ metadata }, "memberId");
+}
+
 export function isDrained({ metadata }: Pick<KubeFedCluster, "metadata">): boolean {
   return annotationOf({ metadata }, "drained");
 }

@@ -1,7 +1,7 @@
 import { gatewayPaths } from "@fedkit/federation-core/agents";
 import { orError, unlessError, type KubeFedCluster } from "@fedkit/federation-core/api";
 import { ApiError, InputError, KubeClient, KubeError } from "@fedkit/kube-client";
-import { WaitTimeoutError, poll } from "@fedkit/wait-utils";
+import { WaitTimeoutError, poll, retry } from "@fedkit/wait-utils";
 import { gatewayIn, gatewaySecretName, withGateway } from "../../../client/members/agent-secrets.js";
 import type { AdminClient } from "../../host/admin-client.js";
 
@@ -59,7 +59,13 @@ export async function gatewayProblem(
 ): Promise<string | undefined> {
   const gateway = new KubeClient({ server: origin, credentials: () => ({ ca }) });
   try {
-    await unlessError(ApiError, gateway.text({ path: "/", timeoutMs: 5000, signal }));
+    // The gateway can take a second to cover a new host name.
+    await retry(() => unlessError(ApiError, gateway.text({ path: "/", timeoutMs: 3000, signal })), {
+      retriable: () => true,
+      attempts: 2,
+      initialMs: 1100,
+      signal,
+    });
     return undefined;
   } catch (error) {
     if (!(error instanceof KubeError)) throw error;

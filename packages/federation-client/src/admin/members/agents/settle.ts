@@ -1,17 +1,10 @@
 // The half of a join that needs the member. For an agent the controller does it, through the agent's first tunnel.
 import type { AgentRecord } from "@fedkit/federation-core/agents";
-import {
-  annotationOf,
-  annotationPatch,
-  hasAgent,
-  type KubeFedCluster,
-  type Scope,
-} from "@fedkit/federation-core/api";
-import { builtInTypes, type KubeClient, type Stored } from "@fedkit/kube-client";
+import { annotationPatch, awaitsAgent, type KubeFedCluster, type Scope } from "@fedkit/federation-core/api";
+import { ApiError, builtInTypes, type KubeClient, type Stored } from "@fedkit/kube-client";
 import type { Cancellable } from "@fedkit/wait-utils";
 import type { FederationClient } from "../../../client/federation-client.js";
 import { withCredential } from "../../../client/members/member-credential.js";
-import { isForbidden } from "../../../client/requests/forbidden.js";
 import { AdminClient } from "../../host/admin-client.js";
 import { clustersUsing, identityOf, type HostIdentity } from "../accounts/host-identity.js";
 import { planMark } from "../accounts/host-mark.js";
@@ -35,7 +28,7 @@ export async function readAgentMarks({ member, cluster, record, scope, host, tak
   const { namespace } = host;
   const { accounts, refusal } = await findHostAccounts(member, { scope, namespace, signal });
   // A cluster that has never been reached has no copy, so its lack of a mark means nothing yet.
-  const existing = hasAgent(cluster) && !annotationOf(cluster, "memberId") ? undefined : cluster;
+  const existing = awaitsAgent(cluster) ? undefined : cluster;
   const plan = planMark({
     host,
     choice: { account: { namespace, name: record.name } },
@@ -98,8 +91,10 @@ export async function settleAgent(
   await removeProxyPassword(federation, { cluster });
   for (const { metadata } of accounts.filter((each) => clustersUsing(each, host).includes(cluster)))
     await removeAccount(member, { namespace, name: metadata.name }, changes).catch((error: unknown) => {
-      if (!isForbidden(error)) throw error;
-      warnings.push(`The agent may not delete the old service account ${metadata.name}. Delete it by hand.`);
+      if (!(error instanceof ApiError)) throw error;
+      warnings.push(
+        `Delete the old service account ${metadata.name} by hand, since the agent could not: ${error.message}`,
+      );
     });
   return warnings;
 }
