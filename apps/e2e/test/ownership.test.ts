@@ -6,7 +6,7 @@ import { conditionOf, entryOf, eventually, settled } from "../testbed/observe.js
 import { job, on, override, workload } from "../testbed/samples.js";
 import { Testbed } from "../testbed/testbed.js";
 
-const bed = await Testbed.federated({});
+const bed = await Testbed.federated({ agents: ["b"] });
 const { configMaps, deployments, jobs, namespaces, services } = defaultTypes;
 const namespace = await bed.namespace();
 const red = { template: { data: { color: "red" } } };
