@@ -8,7 +8,7 @@ export const canary = "eu-west";
 export const production = ["us-east", "ap-south"] as const;
 export const members = [canary, ...production];
 /** It dials out to the gateway. The host reaches the others directly. */
-export const agentMember = canary;
+export const agentMember = members[0];
 
 /** The shop's policy selects the members by these labels. */
 export const memberLabels = { sells: "books" };

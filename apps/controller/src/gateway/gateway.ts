@@ -1,7 +1,7 @@
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer } from "node:https";
 import type { Socket } from "node:net";
-import type { SecureContextOptions, TLSSocket } from "node:tls";
+import { TLSSocket, type SecureContextOptions } from "node:tls";
 import { parseGatewayPath, tunnelProtocol } from "@fedkit/federation-core/agents";
 import { KubeError, jsonEqual, messageOf } from "@fedkit/kube-client";
 import type { MemberList } from "../fleet/member-list.js";
@@ -73,7 +73,7 @@ export class Gateway {
   }
 
   /** The visit, if it may make this request. */
-  #visitOf({ socket }: IncomingMessage): Visit | undefined {
+  #visitOf(socket: Socket): Visit | undefined {
     const visit = this.#visits.get(peerOf(socket));
     if (visit?.state === "new") visit.state = "asking";
     else if (visit?.state !== "proven") return void socket.destroy();
@@ -101,8 +101,9 @@ export class Gateway {
   }
 
   #answer(request: IncomingMessage, response: ServerResponse) {
-    const visit = this.#visitOf(request);
-    if (!visit) return;
+    const { socket } = request;
+    const visit = this.#visitOf(socket);
+    if (!visit || !(socket instanceof TLSSocket)) return;
     const caller = callerOf(request, response);
     const tell = ({ code, message }: Refusal) => {
       response.shouldKeepAlive = false;
@@ -116,12 +117,7 @@ export class Gateway {
     else {
       response.shouldKeepAlive = false;
       const certify = async (body: Buffer) => {
-        const cert = await this.#admissions.certify(
-          cluster,
-          request.socket as TLSSocket,
-          body,
-          visit.identity,
-        );
+        const cert = await this.#admissions.certify(cluster, socket, body, visit.identity);
         response.writeHead(200, { "content-type": "application/x-pem-file" }).end(cert);
       };
       readBody(caller, longestApplicationBytes, (body) => this.#attempt(() => certify(body), tell));
@@ -154,10 +150,9 @@ export class Gateway {
   }
 
   #upgrade(request: IncomingMessage) {
-    const socket = request.socket as TLSSocket;
-    socket.on("error", () => undefined);
-    const visit = this.#visitOf(request);
-    if (!visit) return;
+    const socket = request.socket.on("error", () => undefined);
+    const visit = this.#visitOf(socket);
+    if (!visit || !(socket instanceof TLSSocket)) return;
     const { route, cluster = "" } = parseGatewayPath(request.url ?? "") ?? {};
     const head = (code: number, headers: string) =>
       `HTTP/1.1 ${code} ${STATUS_CODES[code] ?? ""}\r\n${headers}\r\n\r\n`;
