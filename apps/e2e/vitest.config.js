@@ -10,6 +10,8 @@ const longest = [
   "namespace-share",
   "elastic",
   "credentials",
+  "agents",
+  "agent-outages",
   "teams",
   "oracle",
   "health",

@@ -13,7 +13,8 @@ import { eventually, stays } from "../testbed/observe.js";
 import { schedule } from "../testbed/scheduled.js";
 import { Testbed } from "../testbed/testbed.js";
 
-const controllerDuration = { unavailableDelay: "4s", availableDelay: "1s" };
+// A probe that is under way at an outage fails only after its 5 s. As by default, the delay outlasts that.
+const controllerDuration = { unavailableDelay: "7s", availableDelay: "1s" };
 const bed = await Testbed.federated({
   members: ["a", "b", "c"],
   agents: ["b", "c"],
@@ -48,7 +49,7 @@ it("moves no replica when a leader is replaced, and reaches the leader through a
   const mend = agents.balancer.fail();
   bed.controller = standby;
   await standby.printed(/"leading"/);
-  await stays(subject.split, even, 6000);
+  await stays(subject.split, even, 9000);
   mend();
   await agents.connected("b");
   expect([await subject.copy("b"), readyCondition(await federation.cluster("b"))]).toEqual(before);
@@ -68,8 +69,9 @@ it("fails over from an agent that stays away, and takes it back", async () => {
 it("brakes when the gateway is lost, though most of the workload's clusters are not", async () => {
   const subject = await workload();
   const mend = agents.balancer.fail();
+  onTestFinished(mend);
   await eventually(subject.problems).toEqual(["FailoverBraked"]);
-  await stays(subject.split, even, 5000);
+  await stays(subject.split, even, 8000);
   mend();
   await Promise.all(["b", "c"].map((name) => federation.waitForCluster(name)));
 });
@@ -89,8 +91,9 @@ it("serves a given certificate, follows its files, and is reached through HTTPS_
     return { "tls.crt": cert, "tls.key": key };
   };
   const folder = await bed.folder({ ...(await issue()), "ca.crt": ca.cert });
+  await Promise.all(["b", "c"].map((name) => agents.stop(name)));
   await bed.startController(`--gateway-cert-dir=${folder}`);
-  await agents.runs.get("b").printed(/Can't reach the gateway.*certificate/);
+  await (await agents.start("b")).printed(/Can't reach the gateway.*certificate/);
 
   const { port } = new URL(agents.balancer.url);
   const targets = [];
