@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "tsup";
+import bundles from "../../apps/controller/tsup.config.js";
 
 const modules = {
   program: "apps/controller/src/cli/program.ts",
@@ -20,7 +21,9 @@ export async function loadSource() {
   const outDir = mkdtempSync(join(tmpdir(), "reference-"));
   try {
     await build({
-      config: "apps/controller/tsup.config.js",
+      // Given the file, tsup would build each of its bundles into this one folder at once.
+      ...bundles[0],
+      config: false,
       entry: modules,
       outDir,
       outExtension: () => ({ js: ".mjs" }),
