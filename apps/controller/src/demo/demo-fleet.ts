@@ -6,9 +6,9 @@ import type { Fleet } from "@fedkit/local-clusters";
 
 export const canary = "eu-west";
 export const production = ["us-east", "ap-south"] as const;
-export const members = [canary, ...production];
+export const members: [string, ...string[]] = [canary, ...production];
 /** It dials out to the gateway. The host reaches the others directly. */
-export const agentMember = members[0];
+export const [agentMember] = members;
 
 /** The shop's policy selects the members by these labels. */
 export const memberLabels = { sells: "books" };
