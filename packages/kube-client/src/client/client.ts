@@ -47,6 +47,9 @@ export function clientFor(cluster: Connectable): KubeClient {
 /** A shorter one would blank out ordinary words. */
 const shortestToken = 8;
 
+/** Each time undici resumes, it reads up to 64 KiB and copies all that it holds. With less room, that would keep growing. */
+const streamBufferBytes = 2 ** 18;
+
 /** Raw-JSON requests to one cluster. Idle connections don't keep a process alive. */
 export class KubeClient {
   readonly limits: Limits | undefined;
@@ -119,7 +122,7 @@ export class KubeClient {
   async *stream(request: Request & { onOpen?: (() => void) | undefined }): AsyncGenerator {
     const call = this.#begin(request);
     // Reading reports an error too, even one that came before it began.
-    const body = new PassThrough().on("error", () => undefined);
+    const body = new PassThrough({ highWaterMark: streamBufferBytes }).on("error", () => undefined);
     try {
       await this.#send(request, call, body);
       request.onOpen?.();
