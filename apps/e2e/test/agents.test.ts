@@ -16,7 +16,7 @@ import { Testbed, calmHealth } from "../testbed/testbed.js";
 const issuer = await newIssuer();
 const bed = await Testbed.federated({
   members: ["a"],
-  outsiders: ["shop", "other"],
+  outsiders: ["shop", "other", "rebuilt"],
   agents: [],
   config: calmHealth,
   ...issuer.fleetOptions,
@@ -38,8 +38,10 @@ const password = await bed.create(
 
 const hostOnly = ["--kubeconfig", bed.fleet.cluster("host").kubeconfigPath];
 const hostSecret = (name) => bed.host.resource(builtInTypes.secrets).get(federation.systemRef(name));
-const agentRef = async (name) =>
-  federation.systemRef(annotationOf(await federation.cluster(name), "agentName"));
+async function agentRef(cluster) {
+  const name = annotationOf(await federation.cluster(cluster), "agentName");
+  return { namespace: name, name };
+}
 const agentSecret = async (name) =>
   bed.clients[name].resource(builtInTypes.secrets).get(await agentRef(name));
 const problemOf = async (name) => readyCondition(await federation.cluster(name))?.message;
@@ -89,6 +91,23 @@ describe("joining", () => {
       stderr: expect.stringMatching(message),
     });
     expect(await federation.clusterNames()).toEqual(["a"]);
+  });
+
+  it("does not take the host for the member, and loses nothing when the manifests are deleted there", async () => {
+    const args = ["join", "shop", "--agent", `--gateway-url=${agents.balancer.url}`];
+    const file = await bed.file("agent.yaml", await bed.succeed(...args));
+    await eventually(() => problemOf("shop")).toMatch(/never connected. Apply the latest manifests/);
+    await bed.kubectl("apply", "-f", file);
+    await (await agents.start("host")).printed(/This cluster is the host/);
+    await agents.stop("host");
+    await eventually(() => problemOf("shop")).toMatch(/This cluster is the host.*apply them in shop/);
+    await bed.kubectl("delete", "-f", file);
+    expect(await federation.clusterNames()).toEqual(["a", "shop"]);
+  });
+
+  it("remembers an image that was named", async () => {
+    await bed.succeed("join", "shop", "--agent", "--agent-image=mine:1");
+    expect(await bed.succeed("join", "shop", "--agent")).toMatch(/image: "?mine:1/);
   });
 
   it("turns away an invitation that has expired, and says so on the host", async () => {
@@ -322,6 +341,29 @@ describe("changing between direct and agent", () => {
   });
 });
 
+describe("a cluster that has been rebuilt", () => {
+  it("gets its copies, though the last agent never went away", async () => {
+    await agents.apply("other", await agents.invite("depot", { errorOnExisting: false }));
+    const before = await agents.start("other", {}, `--name=${(await agentRef("depot")).name}`);
+    await before.printed(/"msg":"connected"/);
+    const placed = await bed.create(
+      configMaps,
+      { namespace, name: "placed" },
+      { template: {}, placement: on("depot") },
+    );
+    const copyIn = (name) =>
+      bed.clients[name].resource(builtInTypes.configMaps).find({ namespace, name: "placed" });
+    await eventually(() => copyIn("other")).toBeDefined();
+
+    await agents.apply("rebuilt", await agents.invite("depot", { errorOnExisting: false }));
+    await agents.start("rebuilt");
+    await eventually(() => copyIn("rebuilt")).toBeDefined();
+    await placed.delete();
+    await bed.succeed("unjoin", "depot", ...hostOnly);
+    await Promise.all(["other", "rebuilt"].map((name) => agents.stop(name)));
+  });
+});
+
 describe("leaving", () => {
   it("deletes the copies through the agent, and then ends its access", async () => {
     const member = await through("shop");
@@ -339,9 +381,9 @@ describe("leaving", () => {
     );
     await bed.succeed("unjoin", "shop", ...hostOnly);
     await bed.kubectl("--context=shop", .../kubectl (.*)/.exec(stderr)[1].split(" "));
-    expect(
-      await bed.kubectl("--context=shop", "get", "clusterrolebindings,secrets,deployments", "-A"),
-    ).not.toMatch(/fedkit-agent/);
+    expect(await bed.kubectl("--context=shop", "get", "clusterrolebindings,namespaces", "-A")).not.toMatch(
+      /fedkit-agent/,
+    );
   });
 
   it("marks its copies in a member that another host has joined, until it takes over", async () => {

@@ -77,9 +77,9 @@ export class Agents {
     }
   }
 
-  async start(name, env = {}) {
+  async start(name, env = {}, ...args) {
     await this.stop(name);
-    const run = new LoggingRun(["agent", `--context=${name}`], { env: { ...this.bed.env, ...env } });
+    const run = new LoggingRun(["agent", `--context=${name}`, ...args], { env: { ...this.bed.env, ...env } });
     this.runs.set(name, run);
     return run;
   }

@@ -1,6 +1,12 @@
 // The agent loads this entry alone, so it imports nothing that is large.
-export { judgeApplication, unknownAgent, type AgentRecord, type Application } from "./agents/admission.js";
-export { agentLabel, defaultSystemNamespace } from "./api/names.js";
+export {
+  inviteAgain,
+  judgeApplication,
+  unknownAgent,
+  type AgentRecord,
+  type Application,
+} from "./agents/admission.js";
+export { agentLabel } from "./api/names.js";
 export { withoutOwnSecret } from "./agents/own-secret.js";
 export {
   gatewayPaths,

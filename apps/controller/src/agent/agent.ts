@@ -7,7 +7,7 @@ import { serveTunnel } from "./forwarder.js";
 import { dialTunnel } from "./gateway-calls.js";
 import { ensureCertificate } from "./keyring.js";
 import { asOwnAccount } from "./own-account.js";
-import { findSettings, type Search } from "./settings.js";
+import { findSettings } from "./settings.js";
 
 /** It also keeps load balancers and NAT from dropping an idle connection. */
 const pingEveryMs = 10_000;
@@ -21,13 +21,14 @@ export class Agent {
   readonly #given: KubeClient;
   readonly #log: Logger;
   readonly #backoff = new Backoff({ initialMs: 200, maxMs: 5000, jitter: 1 });
-  #search: Search;
+  #name: string | undefined;
   #hasSettings = false;
 
-  constructor(access: ClusterAccess, search: Search, log: Logger) {
+  /** Without a `name`, the member must have the settings of one agent only. */
+  constructor(access: ClusterAccess, name: string | undefined, log: Logger) {
     this.#access = access;
     this.#given = new KubeClient(access, { timeoutMs: 10_000 });
-    this.#search = search;
+    this.#name = name;
     this.#log = log;
   }
 
@@ -60,9 +61,9 @@ export class Agent {
 
   /** The settings are read anew each time, so that new manifests need no restart. */
   async #prepare(signal: AbortSignal) {
-    const settings = await findSettings(this.#given, this.#search, signal);
+    const settings = await findSettings(this.#given, this.#name, signal);
     this.#hasSettings = true;
-    this.#search = { ...this.#search, ...settings.ref };
+    this.#name = settings.ref.name;
     return { settings, identity: await ensureCertificate(this.#given, settings, { log: this.#log, signal }) };
   }
 

@@ -1,4 +1,5 @@
 import { X509Certificate, createHash, createPublicKey, generateKeyPairSync } from "node:crypto";
+import { inviteAgain } from "@fedkit/federation-core/agents";
 import {
   ApiError,
   InputError,
@@ -59,7 +60,10 @@ export function ensureCertificate(
   async function attempt(): Promise<ClientCertificate> {
     const namespaces = member.resource(builtInTypes.namespaces);
     const memberId = (await namespaces.get({ name: "kube-system" }, { signal })).metadata.uid;
-    let secret = await secrets.get(settings.ref, { signal });
+    const found = await secrets.find(settings.ref, { signal });
+    if (!found)
+      throw new InputError(`The Secret with the agent's key is missing. ${inviteAgain(settings.cluster)}`);
+    let secret = found;
     // A key that was restored into another cluster must not speak for the first. It is stored before it is used, so
     // that an agent which dies in between can still finish.
     if (!textIn(secret, "tls.key") || textIn(secret, "memberId") !== memberId)

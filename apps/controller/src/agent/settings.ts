@@ -1,50 +1,24 @@
 import { agentLabel, type AgentSettings } from "@fedkit/federation-core/agents";
-import {
-  ApiError,
-  InputError,
-  builtInTypes,
-  valueAt,
-  type KubeClient,
-  type Stored,
-} from "@fedkit/kube-client";
-
-export interface Search {
-  namespace?: string | undefined;
-  name?: string | undefined;
-  /** Where to look if no namespace is named, and the user may not look in all of them. */
-  likelyNamespaces: readonly string[];
-}
+import { InputError, builtInTypes, valueAt, type KubeClient } from "@fedkit/kube-client";
 
 export interface FoundSettings extends AgentSettings {
   /** Of the agent's ConfigMap, Secret and service account. */
   ref: { namespace: string; name: string };
 }
 
-async function listSettings(member: KubeClient, search: Search, signal: AbortSignal): Promise<Stored[]> {
-  const labelSelector = search.name ? `${agentLabel}=${search.name}` : agentLabel;
-  let refusal: unknown;
-  for (const namespace of search.namespace ? [search.namespace] : [undefined, ...search.likelyNamespaces]) {
-    try {
-      return await member.resource(builtInTypes.configMaps).list({ namespace, labelSelector, signal });
-    } catch (error) {
-      if (!(error instanceof ApiError && error.code === 403)) throw error;
-      refusal = error;
-    }
-  }
-  throw refusal;
-}
-
 /** Finds the ConfigMap that the manifests of `fedkit join --agent` have made. */
 export async function findSettings(
   member: KubeClient,
-  search: Search,
+  wanted: string | undefined,
   signal: AbortSignal,
 ): Promise<FoundSettings> {
-  const all = await listSettings(member, search, signal);
+  const all = await member
+    .resource(builtInTypes.configMaps)
+    .list({ namespace: wanted, labelSelector: agentLabel, signal });
   const [found] = all;
   if (!found)
     throw new InputError(
-      `The cluster has no settings for this agent. Check the kubeconfig's context, and apply the manifests that "fedkit join NAME --agent" prints.`,
+      `The cluster at ${member.server} has no settings for this agent. Check the kubeconfig's context, and apply the manifests that "fedkit join NAME --agent" prints.`,
     );
   if (all.length > 1)
     throw new InputError(

@@ -1,4 +1,3 @@
-import { defaultSystemNamespace } from "@fedkit/federation-core/agents";
 import { accessOf, loadKubeConfig } from "@fedkit/kube-client";
 import type { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
@@ -9,23 +8,18 @@ import { tuneV8 } from "../runtime/v8-flags.js";
 interface Flags {
   kubeconfig?: string;
   context?: string;
-  namespace?: string;
   name?: string;
 }
 
-async function run({ kubeconfig: path, context, namespace, name }: Flags, signal: AbortSignal) {
+async function run({ kubeconfig: path, context, name }: Flags, signal: AbortSignal) {
   tuneV8();
   const { KUBERNETES_SERVICE_HOST: ownServer, NO_PROXY, no_proxy } = process.env;
   // A proxy that leads to the gateway must not be sent the pod's requests to its own API server.
   if (ownServer) process.env.NO_PROXY = [ownServer, [NO_PROXY, no_proxy].find(Boolean)].join(",");
   const config = await loadKubeConfig({ path, context });
-  const likelyNamespaces = [
-    defaultSystemNamespace,
-    config.getContextObject(config.currentContext)?.namespace ?? [],
-  ].flat();
   const [access, log] = [accessOf(config), createLogger(undefined)];
   log.info({ version: manifest.version }, "agent starting");
-  await new Agent(access, { namespace, name, likelyNamespaces }, log).run(signal);
+  await new Agent(access, name, log).run(signal);
   log.info("agent stopped");
 }
 
@@ -41,12 +35,8 @@ export function agentCommand(program: Command, signal: AbortSignal): void {
     )
     .option("--context <name>", "Use this kubeconfig context. The default is the current context.")
     .option(
-      "-n, --namespace <name>",
-      "Look for the agent's settings in this namespace. The default is every namespace.",
-    )
-    .option(
       "--name <name>",
-      "Use the settings in the ConfigMap of this name. You need this only if the member has several agents.",
+      "Use the settings in the agent's namespace of this name. You need this only if the member has several agents, or if you may not list ConfigMaps in all namespaces.",
     )
     .action((flags: Flags) => run(flags, signal));
 }

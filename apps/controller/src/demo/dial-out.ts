@@ -23,6 +23,6 @@ export async function joinByAgent(demo: DemoFleet, tasks: TaskGroup, log: Logger
   }
   // The agent's pod is only simulated, so the agent runs in this process, as the controller does.
   const config = await loadKubeConfig({ path: fleet.kubeconfigPath, context: agentMember });
-  const agent = new Agent(accessOf(config), { likelyNamespaces: [] }, log);
+  const agent = new Agent(accessOf(config), undefined, log);
   tasks.spawn((signal) => agent.run(signal));
 }

@@ -7,7 +7,7 @@ export const agentServerOf = (cluster: string): string => `https://${cluster}.ag
 /** What the member side knows of the gateway. */
 export interface AgentTunnels {
   carrierTo(cluster: string): Carrier;
-  /** Why the cluster has no tunnel. It `isExpected` while agents are still finding a new leader. */
-  absenceOf(cluster: string): { cause: string; isExpected: boolean } | undefined;
+  /** Why the cluster has no tunnel. It `isExpected` while agents are still finding a new leader. `isNew` if it never had one. */
+  absenceOf(cluster: string, isNew: boolean): { cause: string; isExpected: boolean } | undefined;
   onArrival(tasks: TaskGroup, cluster: string, listener: () => void): void;
 }

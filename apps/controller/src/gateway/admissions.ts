@@ -7,13 +7,7 @@ import {
   type AgentRecord,
   type CertificateRequest,
 } from "@fedkit/federation-core/agents";
-import {
-  annotationOf,
-  awaitsAgent,
-  hasAgent,
-  orError,
-  type KubeFedCluster,
-} from "@fedkit/federation-core/api";
+import { annotationOf, hasAgent, orError, type KubeFedCluster } from "@fedkit/federation-core/api";
 import {
   KubeClient,
   KubeError,
@@ -152,21 +146,22 @@ export class Admissions {
       !isAdmitted(record) ||
       (record.agent?.isSettled && !hasAgent(object))
     )
-      throw new Refusal(403, unknownAgent);
+      throw new Refusal(403, unknownAgent(cluster));
 
     return async () => {
       const { log } = this.#parts.context;
       const tunnel = new Tunnel(socket, proven);
       const open = async () => {
         // It may have been unjoined or replaced meanwhile.
-        if (!isAdmitted(await ledger.record())) throw new Refusal(403, unknownAgent);
+        if (!isAdmitted(await ledger.record())) throw new Refusal(403, unknownAgent(cluster));
         if (tunnel.isOpen) this.#tunnels.add(cluster, tunnel);
       };
       const settle = async () =>
         record.agent?.isSettled ?? this.#settle(object, tunnel, { ledger, record, identity });
       try {
-        // A new member must have its mark before its first copy. One that is in use must never be without a way in.
-        for (const step of awaitsAgent(object) ? [settle, open] : [open, settle]) await step();
+        // A new cluster must have its mark before its first copy. One that is in use must never be without a way in.
+        const isNew = hasAgent(object) && annotationOf(object, "memberId") !== record.agent?.memberId;
+        for (const step of isNew ? [settle, open] : [open, settle]) await step();
       } catch (error) {
         tunnel.session.destroy();
         this.#tunnels.noteRefusal(cluster, messageOf(error));

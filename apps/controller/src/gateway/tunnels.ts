@@ -11,6 +11,9 @@ const mostPerCluster = 4;
 /** Long enough for an agent to notice that the last leader is silent, and to come back. */
 const gatheringMs = 30_000;
 
+const neverConnected =
+  "its agent has never connected. Apply the latest manifests in the member, and read the agent's log there";
+
 /** The open tunnels, by cluster. */
 export class Tunnels implements AgentTunnels {
   readonly #open = new Map<string, Tunnel[]>();
@@ -75,16 +78,14 @@ export class Tunnels implements AgentTunnels {
     return new TunnelCarrier(this.routeTo(cluster), { isForLoops: true });
   }
 
-  absenceOf(cluster: string): { cause: string; isExpected: boolean } | undefined {
+  absenceOf(cluster: string, isNew: boolean): { cause: string; isExpected: boolean } | undefined {
     if (this.#current(cluster)) return undefined;
     const isExpected = !this.#seen.has(cluster) && this.#clock.now() - this.#startedAt < gatheringMs;
     if (!this.#hasGateway)
       return { cause: "it has an agent, but the controller runs without --gateway-addr", isExpected: false };
     const refusal = this.#refusals.get(cluster);
-    return {
-      cause: refusal ? `an agent was refused: ${refusal.replace(/\.$/, "")}` : notConnected,
-      isExpected,
-    };
+    if (refusal) return { cause: `an agent was refused: ${refusal.replace(/\.$/, "")}`, isExpected };
+    return { cause: isNew ? neverConnected : notConnected, isExpected };
   }
 
   onArrival(tasks: TaskGroup, cluster: string, listener: () => void): void {

@@ -11,7 +11,7 @@ function describeRights({ rights }: InviteResult): string {
 /** Standard output gets the manifests alone, so that it can go to a file or to kubectl. */
 export function printInvitation(
   result: InviteResult,
-  { clusterName, image, dryRun }: { clusterName: string; image: string; dryRun: boolean | undefined },
+  { clusterName, dryRun }: { clusterName: string; dryRun: boolean | undefined },
 ): void {
   const tell = (line: string) => process.stderr.write(`${plain(line)}\n`);
   printDocuments(result.manifests);
@@ -19,7 +19,7 @@ export function printInvitation(
   for (const { kind, name, namespace } of result.takeovers)
     tell(`The member's own ${kind} ${namespace ? `${namespace}/` : ""}${name} differs from the fleet's.`);
   printWarnings(result);
-  if (/^[^/]*\.invalid\//.test(image))
+  if (/^[^/]*\.invalid\//.test(result.image))
     printWarnings({
       warnings: [
         "This build is not a release, so no cluster can pull its image. Name yours with --agent-image.",

@@ -5,7 +5,7 @@ import { judgeApplication } from "./admission.js";
 const invited = (invitation = {}, agent = undefined) => ({
   name: "fedkit-agent-shop",
   gatewayUrl: "https://gateway.test",
-  host: { name: "host", id: "1" },
+  host: { name: "host", id: "1", memberId: "h" },
   invitation: { digest: "i", expiresAt: "2030-01-01T00:00:00Z", ...invitation },
   agent,
 });
@@ -36,6 +36,7 @@ it.each([
     /not the cluster/,
   ],
   ["a member under another name", {}, invited(), { memberIds: { east: "m" } }, /already joined as "east"/],
+  ["the host", { memberId: "h" }, invited(), {}, /is the host/],
   ["a renewal without a certificate", { invitationDigest: undefined }, admitted, {}, /does not know/],
   [
     "a renewal with another cluster's certificate",
@@ -54,6 +55,10 @@ it("admits a rebuilt cluster when the invitation says so", () => {
     keyDigest: "new",
     memberId: "x",
   });
+});
+
+it("admits the host if it is that member already", () => {
+  expect(judge({ memberId: "h" }, invited(), { memberIds: { shop: "h" } }).record.agent.memberId).toBe("h");
 });
 
 it("never certifies two keys for one invitation", () => {

@@ -70,15 +70,15 @@ function optionsFrom(clusterName: string, flags: JoinFlags, hostContext: string)
 
 async function joinByAgent(clusterName: string, flags: JoinFlags, signal: AbortSignal) {
   const { host, options, reporter } = await openHost(flags, signal);
-  const image = flags.agentImage ?? releaseImage;
   const result = await inviteAgent(host, {
     ...options,
     ...optionsFrom(clusterName, flags, host.currentContext),
     gatewayUrl: flags.gatewayUrl,
     invitationTtlMs: flags.invitationTtl,
-    image,
+    image: flags.agentImage,
+    defaultImage: releaseImage,
   });
-  printInvitation(result, { clusterName, image, dryRun: flags.dryRun });
+  printInvitation(result, { clusterName, dryRun: flags.dryRun });
   reporter.done({ toStderr: true });
 }
 
@@ -111,7 +111,7 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
     )
     .option(
       "--agent-image <image>",
-      "With --agent, run this image. The default is the image of this release.",
+      "With --agent, run this image. A repeat uses the last image that you named. The default is the image of this release.",
     )
     .option(
       "--invitation-ttl <duration>",

@@ -9,6 +9,7 @@ import {
   type MemberCredential,
 } from "@fedkit/federation-client/internal";
 import {
+  awaitsAgent,
   hasAgent,
   hasCode,
   orError,
@@ -107,7 +108,7 @@ export class MemberConnection {
       if (error instanceof KubeError) return undefined;
       throw error;
     }
-    const absence = this.#tunnels?.absenceOf(this.#cluster.metadata.name ?? "");
+    const absence = this.#tunnels?.absenceOf(this.#cluster.metadata.name ?? "", awaitsAgent(this.#cluster));
     if (absence) {
       this.#identity = undefined;
       return absence.isExpected && isReady

@@ -128,11 +128,12 @@ export class Members implements MemberList {
   }
 }
 
-/** All that `memberAccess` reads. A change to anything else must not reconnect. */
+/** All that `memberAccess` reads, and which cluster answers there. A change to anything else must not reconnect. */
 function accessPartOf({ metadata, spec }: KubeFedCluster): KubeFedCluster {
   const annotations = formatAnnotations({
     tlsServerName: annotationOf({ metadata }, "tlsServerName"),
     agentName: annotationOf({ metadata }, "agentName"),
+    memberId: annotationOf({ metadata }, "memberId"),
   });
   return { metadata: { namespace: metadata.namespace, name: metadata.name, annotations }, spec };
 }

@@ -30,6 +30,7 @@ import { AdminClient, managedNamespace } from "../host/admin-client.js";
 import { checkNoClash } from "./accounts/cluster-clashes.js";
 import { agentEndpoint, readFormerMark } from "./accounts/former-marks.js";
 import { readIdentity, type HostIdentity } from "./accounts/host-identity.js";
+import { readMemberId } from "./accounts/member-id.js";
 import { takeOverMember } from "./accounts/member-takeover.js";
 import { checkLabels, withLabels } from "./cluster-labels.js";
 import { compareWithFleet } from "./join-preview.js";
@@ -47,8 +48,10 @@ import type { LoginOptions } from "./accounts/login-choice.js";
 export interface InviteOptions extends Omit<JoinOptions, "member" | "preview" | keyof LoginOptions> {
   /** Where the member reaches the gateway. Default: the URL of the cluster's last invitation. */
   gatewayUrl?: string | undefined;
-  /** The agent's image. */
-  image: string;
+  /** The agent's image. Default: the one that was last given for the cluster, or else `defaultImage`. */
+  image?: string | undefined;
+  /** It is not remembered, so that a repeat with a later one upgrades the agent. */
+  defaultImage?: string | undefined;
   /** Default: a day. */
   invitationTtlMs?: number | undefined;
 }
@@ -57,6 +60,7 @@ export interface InviteResult extends Omit<JoinResult, "plan"> {
   /** For someone to apply in the member. They hold the invitation, so a dry run has none. */
   manifests: KubeObject[];
   expiresAt: string;
+  image: string;
   /** The rights over objects that they give. "unchanged" keeps a role that the member's owner has narrowed. */
   rights: AgentRights;
 }
@@ -68,7 +72,7 @@ function checkInvitation(options: InviteOptions, existing: KubeFedCluster | unde
   const { clusterName, image, invitationTtlMs = dayMs } = options;
   validate(dnsSubdomain, clusterName, `Cluster name "${clusterName}"`);
   checkLabels(options.labels ?? {});
-  if (!/^[\w][\w./:@-]*$/.test(image))
+  if (image !== undefined && !/^[\w][\w./:@-]*$/.test(image))
     throw new InputError(`--agent-image "${image}" is not an image's name.`);
   if (!(invitationTtlMs > 0 && invitationTtlMs <= longestTtlMs))
     throw new InputError("--invitation-ttl must be above 0, and at most a year.");
@@ -114,10 +118,10 @@ async function chooseRights(
  * joined already is reached as before, until the invited agent connects.
  */
 export async function inviteAgent(host: Connectable, options: InviteOptions): Promise<InviteResult> {
-  const shape = { clusterName: "string", hostClusterName: "string", image: "string" } as const;
+  const shape = { clusterName: "string", hostClusterName: "string" } as const;
   const federation = new AdminClient(host, options, shape);
   const { changes, secrets, signal, dryRun, systemNamespace: namespace } = federation;
-  const { clusterName, image, labels = {}, invitationTtlMs = dayMs } = options;
+  const { clusterName, labels = {}, invitationTtlMs = dayMs } = options;
   const { scope } = await federation.settings({ signal });
   const identity = await readIdentity(federation, options.hostClusterName);
   const existing = identity.joined.find(({ metadata }) => metadata.name === clusterName);
@@ -133,6 +137,9 @@ export async function inviteAgent(host: Connectable, options: InviteOptions): Pr
   if (address === undefined)
     throw new InputError("--agent needs --gateway-url, the address at which the member reaches the gateway.");
   const url = parseGatewayUrl(address);
+  const chosenImage = options.image ?? last?.image;
+  const image = chosenImage ?? options.defaultImage;
+  if (image === undefined) throw new InputError("The agent needs an image.");
 
   const hostId = annotationOf(existing, "hostId") ?? identity.id;
   const name = annotationOf(existing, "agentName") ?? agentNameFor(clusterName, hostId);
@@ -153,9 +160,11 @@ export async function inviteAgent(host: Connectable, options: InviteOptions): Pr
   const record: AgentRecord = {
     name,
     gatewayUrl: url.origin,
+    image: chosenImage,
     host: {
       name: identity.name,
       id: hostId,
+      memberId: await readMemberId(federation.host, { signal }),
       formerMark: await readFormerMark(federation, agentEndpoint(clusterName)),
     },
     clusterRole: typeof rights === "object" ? rights.clusterRole : undefined,
@@ -181,6 +190,8 @@ export async function inviteAgent(host: Connectable, options: InviteOptions): Pr
     changes.warnings.push(
       "The host reaches the member directly until the agent connects. It then deletes its credential, and its old service account in the member.",
     );
+  if (scope === "Namespaced" && !existing)
+    changes.warnings.push(`Create the namespace ${namespace} in the member first, unless it has one.`);
   const problem = dryRun ? undefined : await gatewayProblem(url, gatewayCa, signal);
   if (problem)
     changes.warnings.push(
@@ -193,6 +204,7 @@ export async function inviteAgent(host: Connectable, options: InviteOptions): Pr
       ? []
       : agentManifests({ namespace, scope, record, rights, settings, invitation, image }),
     expiresAt: record.invitation.expiresAt,
+    image,
     rights,
     takeovers,
   };

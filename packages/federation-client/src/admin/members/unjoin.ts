@@ -81,7 +81,6 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   const agentName =
     annotationOf(cluster, "agentName") ??
     agentNameFor(clusterName, annotationOf(cluster, "hostId") ?? identity.id);
-  const agentAccount = { namespace, name: agentName };
   const given = options.member && clientFor(options.member);
   const member = given && (!withAgent || (await isMemberOf(withAgent, given, options))) ? given : undefined;
   const usual = member && !withAgent && accountFor(clusterName, options.hostClusterName, namespace);
@@ -127,12 +126,12 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   } else if (!member) {
     changes.warnings.push(
       withAgent
-        ? `The gateway now refuses the agent. To remove it, run this in the member: ${commandToRemoveAgent(agentAccount)}`
+        ? `The gateway refuses the agent of a cluster that has left. To remove the agent, run this in the member: ${commandToRemoveAgent(agentName)}`
         : "The member keeps its service account and admin role. Repeat this once it can be reached.",
     );
   } else {
     const inMember = changes.inMember(clusterName);
-    await attempt(removeAgent(member, agentAccount, inMember));
+    await attempt(removeAgent(member, { namespace, name: agentName }, inMember));
     if (usual)
       await attempt(
         leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, inMember),

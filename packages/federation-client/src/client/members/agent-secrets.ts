@@ -13,7 +13,13 @@ export const digestOf = (value: string | Buffer): string => createHash("sha256")
 const recordSchema: z.ZodType<AgentRecord> = z.object({
   name: z.string(),
   gatewayUrl: z.string(),
-  host: z.object({ name: z.string(), id: z.string(), formerMark: z.string().optional() }),
+  image: z.string().optional(),
+  host: z.object({
+    name: z.string(),
+    id: z.string(),
+    memberId: z.string().optional(),
+    formerMark: z.string().optional(),
+  }),
   clusterRole: z.string().optional(),
   invitation: z.object({
     digest: z.string(),

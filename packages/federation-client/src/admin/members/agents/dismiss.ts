@@ -1,11 +1,19 @@
 import { agentLabel } from "@fedkit/federation-core/agents";
-import { annotationOf, hasAgent, type KubeFedCluster } from "@fedkit/federation-core/api";
+import {
+  annotationOf,
+  hasAgent,
+  uniqueBy,
+  unlessError,
+  type KubeFedCluster,
+} from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, type KubeClient } from "@fedkit/kube-client";
+import { WaitTimeoutError } from "@fedkit/wait-utils";
 import { withAgentRecord } from "../../../client/members/agent-secrets.js";
+import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import type { AdminClient } from "../../host/admin-client.js";
 import type { ChangeSet } from "../../host/changes.js";
-import { removeAccount, removeGrant, type Account } from "../accounts/member-account.js";
-import { ownGrantsOf } from "./manifests.js";
+import { removeGrant, waitWhileTerminating } from "../accounts/member-account.js";
+import { agentAccountOf, agentGrantsOf } from "./manifests.js";
 
 /** Throws if a direct join would mistake one cluster for another. An agent's member has no address to compare. */
 export function checkSameMember(
@@ -23,21 +31,30 @@ export function checkSameMember(
   }
 }
 
-/** Deletes what the agent's manifests made, except the namespace. */
-export async function removeAgent(member: KubeClient, account: Account, inMember: ChangeSet): Promise<void> {
-  if (!(await member.resource(builtInTypes.serviceAccounts).find(account, { signal: inMember.signal })))
-    return;
-  for (const type of [builtInTypes.deployments, builtInTypes.configMaps, builtInTypes.secrets])
-    await inMember.remove(member.resource(type), account);
-  for (const grant of ownGrantsOf(account)) await removeGrant(member, grant, inMember);
-  await removeAccount(member, account, inMember);
+/** Deletes what the agent's manifests made. `namespace` is the host's system namespace. */
+export async function removeAgent(
+  member: KubeClient,
+  { name, namespace }: { name: string; namespace: string },
+  inMember: ChangeSet,
+): Promise<void> {
+  const account = agentAccountOf(name);
+  const finding = member.resource(builtInTypes.serviceAccounts).find(account, { signal: inMember.signal });
+  if (!(await unlessForbidden(finding))) return;
+  const grants = [
+    ...agentGrantsOf(name, namespace, "Cluster"),
+    ...agentGrantsOf(name, namespace, "Namespaced"),
+  ];
+  for (const grant of uniqueBy(grants, ({ role, metadata }) => `${role.kind} ${metadata.name}`))
+    await removeGrant(member, grant, inMember);
+  await inMember.remove(member.resource(builtInTypes.namespaces), { name: account.namespace });
+  // New manifests can't be applied until it has gone.
+  if (!inMember.dryRun)
+    await unlessError(WaitTimeoutError, waitWhileTerminating(member, account.namespace, inMember));
 }
 
 /** The same, for someone who has access to the member when we have none. */
-export function commandToRemoveAgent({ namespace, name }: Account): string {
-  const kinds =
-    "deployments,configmaps,secrets,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings";
-  return `kubectl delete ${kinds} -n ${namespace} -l ${agentLabel}=${name}`;
+export function commandToRemoveAgent(name: string): string {
+  return `kubectl delete roles,rolebindings,clusterroles,clusterrolebindings,namespaces -A -l ${agentLabel}=${name}`;
 }
 
 /** For a cluster that has just been joined directly. */
@@ -49,8 +66,8 @@ export async function dismissAgent(
   const { changes, secrets } = federation;
   const ref = federation.systemRef(before.spec.secretRef.name);
   await changes.edit(secrets, ref, (secret) => withAgentRecord(secret, undefined));
-  const account = { namespace: ref.namespace, name: annotationOf(before, "agentName") ?? "" };
-  await removeAgent(member, account, changes.inMember(before.metadata.name ?? ""));
+  const agent = { namespace: ref.namespace, name: annotationOf(before, "agentName") ?? "" };
+  await removeAgent(member, agent, changes.inMember(before.metadata.name ?? ""));
   changes.warnings.push(
     "The member had an agent. The host now reaches it directly, and keeps a credential for it. To go back, repeat this with --agent.",
   );

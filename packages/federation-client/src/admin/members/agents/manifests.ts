@@ -6,14 +6,22 @@ import { digestOf } from "../../../client/members/agent-secrets.js";
 import { withTexts } from "../../../client/members/member-credential.js";
 import { grantsFor, type Account, type Grant } from "../accounts/member-account.js";
 
-/** A valid label value that no other cluster or host has. */
+/** A valid name for a namespace, which no other cluster or host has. */
 export function agentNameFor(cluster: string, hostId: string): string {
   const stem = cluster.replaceAll(".", "-").slice(0, 40).replace(/-+$/, "");
   return `fedkit-agent-${stem}-${digestOf(`${hostId} ${cluster}`).slice(0, 8)}`;
 }
 
+/** The agent has a namespace to itself, so that deleting its manifests can take nothing else along. */
+export const agentAccountOf = (name: string): Account => ({ namespace: name, name });
+
+/** The first gives the rights over objects, as a direct member's does. `namespace` is the host's system namespace. */
+export function agentGrantsOf(name: string, namespace: string, scope: Scope): Grant[] {
+  return [...grantsFor({ namespace, name }, scope), ...ownGrantsOf(agentAccountOf(name))];
+}
+
 /** What the agent needs for itself, however narrow its rights over objects are. */
-export function ownGrantsOf({ namespace, name }: Account): Grant[] {
+function ownGrantsOf({ namespace, name }: Account): Grant[] {
   const { roles, roleBindings, clusterRoles, clusterRoleBindings } = builtInTypes;
   const core = { apiGroups: [""] };
   return [
@@ -48,12 +56,12 @@ export function ownGrantsOf({ namespace, name }: Account): Grant[] {
   ];
 }
 
-function deploymentSpec({ namespace, name }: Account, image: string, record: AgentRecord) {
+function deploymentSpec({ name }: Account, image: string, record: AgentRecord) {
   const labels = { [agentLabel]: name };
   const container = {
     name: "agent",
     image,
-    args: ["agent", `--namespace=${namespace}`, `--name=${name}`],
+    args: ["agent", `--name=${name}`],
     resources: { requests: { cpu: "10m", memory: "80Mi" }, limits: { memory: "256Mi" } },
     securityContext: {
       allowPrivilegeEscalation: false,
@@ -90,14 +98,14 @@ interface ManifestInput {
 }
 
 export function agentManifests({ namespace, scope, record, rights, ...input }: ManifestInput): KubeObject[] {
-  const account = { namespace, name: record.name };
-  const typed = (type: ResourceType) => ({ apiVersion: apiVersionOf(type), kind: type.kind });
+  const account = agentAccountOf(record.name);
   const labelled = (type: ResourceType, metadata: object = account, rest?: object) => ({
-    ...typed(type),
+    apiVersion: apiVersionOf(type),
+    kind: type.kind,
     metadata: { ...metadata, labels: { [agentLabel]: record.name } },
     ...rest,
   });
-  const grants = [...grantsFor(account, scope), ...ownGrantsOf(account)].flatMap(
+  const grants = agentGrantsOf(record.name, namespace, scope).flatMap(
     ({ role, binding, metadata, rules }, index) => {
       if (index === 0 && rights === "unchanged") return [];
       const chosen = index === 0 && typeof rights === "object" ? rights.clusterRole : undefined;
@@ -115,8 +123,7 @@ export function agentManifests({ namespace, scope, record, rights, ...input }: M
   );
   const annotations = formatAnnotations({ hostId: record.host.id });
   return [
-    // It has no label, since it may hold more than the agent and must not be deleted along with it.
-    { ...typed(builtInTypes.namespaces), metadata: { name: namespace } },
+    labelled(builtInTypes.namespaces, { name: account.namespace }),
     labelled(builtInTypes.serviceAccounts, { ...account, annotations }),
     ...grants,
     withTexts(labelled(builtInTypes.secrets), { invitation: input.invitation }),

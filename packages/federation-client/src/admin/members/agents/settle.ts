@@ -13,6 +13,7 @@ import { findHostAccounts } from "../accounts/member-hosts.js";
 import { removeProxyPassword } from "../accounts/proxy-passwords.js";
 import { notImported } from "../imports/registration.js";
 import { routeThrough } from "./gateway-address.js";
+import { agentAccountOf } from "./manifests.js";
 
 interface MarksQuery extends Cancellable {
   member: KubeClient;
@@ -25,13 +26,12 @@ interface MarksQuery extends Cancellable {
 
 /** Where the host stands among the hosts of a member that it reaches, or is about to reach, through an agent. */
 export async function readAgentMarks({ member, cluster, record, scope, host, takeOver, signal }: MarksQuery) {
-  const { namespace } = host;
-  const { accounts, refusal } = await findHostAccounts(member, { scope, namespace, signal });
+  const { accounts, refusal } = await findHostAccounts(member, { scope, namespace: host.namespace, signal });
   // A cluster that has never been reached has no copy, so its lack of a mark means nothing yet.
   const existing = awaitsAgent(cluster) ? undefined : cluster;
   const plan = planMark({
     host,
-    choice: { account: { namespace, name: record.name } },
+    choice: { account: agentAccountOf(record.name) },
     accounts: accounts.filter(({ metadata }) => existing ?? metadata.name !== record.name),
     existing,
     atAddress: existing ? [existing] : [],
@@ -65,7 +65,7 @@ export async function settleAgent(
   const hostMark = { host: mark || undefined };
   await changes.annotate(
     member.resource(builtInTypes.serviceAccounts),
-    { namespace, name: record.name },
+    agentAccountOf(record.name),
     hostMark,
   );
 
