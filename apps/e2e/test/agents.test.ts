@@ -96,7 +96,7 @@ describe("joining", () => {
   it("does not take the host for the member, and loses nothing when the manifests are deleted there", async () => {
     const args = ["join", "shop", "--agent", `--gateway-url=${agents.balancer.url}`];
     const file = await bed.file("agent.yaml", await bed.succeed(...args));
-    await eventually(() => problemOf("shop")).toMatch(/never connected. Apply the latest manifests/);
+    await eventually(() => problemOf("shop")).toMatch(/never has been. Apply the latest manifests/);
     await bed.kubectl("apply", "-f", file);
     await (await agents.start("host")).printed(/This cluster is the host/);
     await agents.stop("host");

@@ -11,8 +11,7 @@ const mostPerCluster = 4;
 /** Long enough for an agent to notice that the last leader is silent, and to come back. */
 const gatheringMs = 30_000;
 
-const neverConnected =
-  "its agent has never connected. Apply the latest manifests in the member, and read the agent's log there";
+const neverConnected = `${notConnected}, and never has been. Apply the latest manifests in the member, and read the agent's log there`;
 
 /** The open tunnels, by cluster. */
 export class Tunnels implements AgentTunnels {
