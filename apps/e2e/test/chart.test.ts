@@ -1,4 +1,3 @@
-import { copyFile, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FederationClient, defaultTypes, kubefedTypes } from "@fedkit/federation-client";
 import { dnsEndpoints, versionLabel } from "@fedkit/federation-core/api";
@@ -16,14 +15,7 @@ import { Testbed, quickHealth } from "../testbed/testbed.js";
 const bed = await Testbed.bare(["a"], { outsiders: ["b"] });
 const helm = await helmFor(bed);
 await bed.addDnsEndpointCrd();
-const app = dirname(dirname(binary));
-const chart = join(app, "chart");
-
-/** What the image holds, with no node_modules above it. */
-const dockerfile = await readFile(join(app, "Dockerfile"), "utf8");
-const [, source, target] = /^COPY .*?(\S+) (\S+)$/m.exec(dockerfile);
-const program = join(await bed.folder(), target);
-await copyFile(join(app, source), program);
+const chart = join(dirname(dirname(binary)), "chart");
 
 const execConfig = { apiVersion: "client.authentication.k8s.io/v1", command: "/plugins/login" };
 const withPlugins = {
@@ -45,10 +37,7 @@ async function runAsPod(namespace) {
   const folder = await bed.folder({ ...data, kubeconfig: await hostKubeconfigWith(bed, status.token) });
   bed.controller = new ControllerRun(
     args.slice(1).map((arg) => arg.replace(mountPath, folder)),
-    {
-      program,
-      env: { KUBECONFIG: join(folder, "kubeconfig") },
-    },
+    { env: { KUBECONFIG: join(folder, "kubeconfig") } },
   );
   for (const { httpGet } of [livenessProbe, readinessProbe])
     await eventually(async () => (await bed.controller.get(httpGet.path)).status).toBe(200);

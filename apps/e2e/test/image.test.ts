@@ -111,9 +111,7 @@ withImage("the chart's pod serves the gateway with the certificate in a Secret",
     stringData: { "tls.crt": pems.cert, "tls.key": pems.private, "ca.crt": pems.cert },
   });
   await joinsThroughAgent("c", { certificateSecret: "mine" });
-  const settings = await bed.clients.c
-    .resource(builtInTypes.configMaps)
-    .list({ namespace: defaultSystemNamespace });
+  const settings = await bed.clients.c.resource(builtInTypes.configMaps).list();
   expect(JSON.stringify(settings)).toContain(pems.cert.split(/\r?\n/)[1]);
 });
 

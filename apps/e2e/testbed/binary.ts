@@ -21,11 +21,12 @@ export class Run {
   stdout = "";
   stderr = "";
 
-  constructor(args, { env = {}, input = "", program = binary } = {}) {
+  constructor(args, { env = {}, input = "" } = {}) {
     // Node parses all its root certificates at start when it is given more.
     const { NODE_EXTRA_CA_CERTS, ...inherited } = process.env;
-    const launcher = program === binary ? launcherFor(args) : [];
-    this.child = spawn(process.execPath, [...launcher, program, ...args], { env: { ...inherited, ...env } });
+    this.child = spawn(process.execPath, [...launcherFor(args), binary, ...args], {
+      env: { ...inherited, ...env },
+    });
     running.add(this);
     this.child.on("close", () => running.delete(this));
     this.child.stdin.on("error", () => {}).end(input);
