@@ -55,6 +55,15 @@ it("moves no replica when a leader is replaced, and reaches the leader through a
   expect([await subject.copy("b"), readyCondition(await federation.cluster("b"))]).toEqual(before);
 });
 
+it("moves no replica when an agent restarts", async () => {
+  const subject = await workload();
+  const before = await subject.copy("b");
+  await agents.stop("b", "SIGKILL");
+  await (await agents.start("b")).printed(/"msg":"connected"/);
+  await stays(subject.split, even, 9000);
+  expect(await subject.copy("b")).toEqual(before);
+});
+
 it("fails over from an agent that stays away, and takes it back", async () => {
   await agents.connected("c");
   const subject = await workload();
