@@ -2,7 +2,7 @@ import { readFile, readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { defaultTypes } from "@fedkit/federation-client";
 import { install } from "@fedkit/federation-client/admin";
-import { defaultSystemNamespace } from "@fedkit/federation-core/api";
+import { agentLabel, defaultSystemNamespace } from "@fedkit/federation-core/api";
 import { builtInTypes, parseYaml } from "@fedkit/kube-client";
 import { generate } from "selfsigned";
 import { afterAll, beforeAll, expect, it } from "vitest";
@@ -111,7 +111,7 @@ withImage("the chart's pod serves the gateway with the certificate in a Secret",
     stringData: { "tls.crt": pems.cert, "tls.key": pems.private, "ca.crt": pems.cert },
   });
   await joinsThroughAgent("c", { certificateSecret: "mine" });
-  const settings = await bed.clients.c.resource(builtInTypes.configMaps).list();
+  const settings = await bed.clients.c.resource(builtInTypes.configMaps).list({ labelSelector: agentLabel });
   expect(JSON.stringify(settings)).toContain(pems.cert.split(/\r?\n/)[1]);
 });
 
