@@ -81,6 +81,23 @@ describe.concurrent("a Job check", () => {
     await comesToMatch(() => pods.list({ namespace: app.namespace, labelSelector: "job-name" }), []);
   });
 
+  it("is unknown, and not bad, if its pod is deleted", async () => {
+    const app = await installed(smoke("smoke"));
+    const running = () =>
+      pods.list({
+        namespace: app.namespace,
+        labelSelector: "job-name",
+        fieldSelector: "status.phase=Running",
+      });
+    const tried = tryChecks(bed.host, app.query);
+    await comesToMatch(running, [{}]);
+    for (const { metadata } of await running()) await pods.delete(metadata);
+    expect((await tried).results).toMatchObject([
+      { result: "Unknown", message: "Its Job's pod was evicted or deleted before it had ended" },
+    ]);
+    expect(await app.jobs()).toEqual([]);
+  });
+
   it("holds a team's release until the team's account may run Jobs", async () => {
     const app = await installed(smoke("smoke"));
     const { namespace } = app;

@@ -16,6 +16,8 @@ export {
   preventsStart,
   spentJobs,
   stateOfJob,
+  wasInterrupted,
+  type EndedJob,
   type JobOrder,
 } from "./checks/job-runs.js";
 export { httpQuestion, prometheusQuestion, type Question } from "./checks/questions.js";

@@ -5,7 +5,7 @@ import { validate } from "../api/schema.js";
 import { checkJobsOf } from "../manifests/check-jobs.js";
 import { checkPermitFor } from "../view/check-permit.js";
 import { readSettings } from "../api/resources/settings.js";
-import { checkJobFor, isCheckJob } from "./job-runs.js";
+import { checkJobFor, isCheckJob, spentJobs, stateOfJob, wasInterrupted } from "./job-runs.js";
 
 const specWith = (more, pod) => ({
   template: { spec: { containers: [{ image: "curl" }], ...pod } },
@@ -38,6 +38,39 @@ it("keeps the author's limits, and takes null for none", () => {
     activeDeadlineSeconds: 300,
     template: { spec: { restartPolicy: "OnFailure" } },
   });
+});
+
+function failedJob({ reason = "BackoffLimitExceeded", at = "10:00:07", nonce = "0", pod } = {}) {
+  const job = checkJobFor(orderOf("shop", specWith({}, pod)), nonce);
+  const time = `2026-01-01T${at}Z`;
+  const conditions = [{ type: "Failed", status: "True", reason, lastTransitionTime: time }];
+  const status = { startTime: "2026-01-01T10:00:00Z", conditions };
+  return { ...job, metadata: { ...job.metadata, creationTimestamp: time }, status };
+}
+
+it.each([
+  ["BackoffLimitExceeded", "10:04:59", "Failed"],
+  ["BackoffLimitExceeded", "10:05:00", "Overdue"],
+  ["DeadlineExceeded", "10:04:59", "Overdue"],
+])("takes a Job that ends with %s at %s, with a deadline at 10:05, for %s", (reason, at, state) => {
+  expect(stateOfJob(failedJob({ reason, at }))).toBe(state);
+});
+
+it("takes a Job for interrupted unless one of its pods has failed by itself", () => {
+  const failed = { metadata: {}, status: { phase: "Failed" } };
+  const deleted = { ...failed, metadata: { deletionTimestamp: "2026-01-01T10:00:06Z" } };
+  const conditions = [{ type: "DisruptionTarget", status: "True" }];
+  const evicted = { metadata: {}, status: { phase: "Failed", conditions } };
+  expect(
+    [[], [deleted], [evicted], [failed], [evicted, failed]].map((pods) => wasInterrupted(failedJob(), pods)),
+  ).toEqual([true, true, true, false, false]);
+  expect(wasInterrupted(failedJob({ pod: { restartPolicy: "OnFailure" } }), [])).toBe(false);
+});
+
+it("keeps the Job that last found the release bad, and not an interrupted one after it", () => {
+  const [earlier, later] = [failedJob(), failedJob({ nonce: "1", at: "10:01:00" })];
+  const spentIf = (isBad) => spentJobs([earlier, later], { name: later.metadata.name, isBad });
+  expect([spentIf(true), spentIf(false)]).toEqual([[earlier], [later]]);
 });
 
 it.each([

@@ -54,12 +54,36 @@ export function checkJobFor({ app, stage, check, cluster, isTrial = false }: Job
 /** FailureTarget is as final as Failed, which follows only once every pod has stopped. */
 const failureOf = (job: KubeObject) => conditionIf(job, "Failed") ?? conditionIf(job, "FailureTarget");
 
+const deadlineSecondsOf = (job: KubeObject) => Number(valueAt(job, "spec", "activeDeadlineSeconds"));
+
+/**
+ * The reason alone can't tell. If the Job controller loses the write that follows its stopping a pod at the deadline,
+ * it counts that pod as failed, and gives the backoff limit as the reason.
+ */
+function isPastDeadline(job: KubeObject, failure: JsonObject): boolean {
+  const ranMs =
+    Date.parse(textAt(failure, "lastTransitionTime")) - Date.parse(textAt(job, "status", "startTime"));
+  return failure.reason === "DeadlineExceeded" || ranMs >= deadlineSecondsOf(job) * 1000;
+}
+
 /** A Job that the member has stopped at its deadline says nothing of the release, and has no pod left to read. */
 export function stateOfJob(job: KubeObject): "Running" | "Succeeded" | "Failed" | "Overdue" {
   const failure = failureOf(job);
-  if (failure) return textAt(failure, "reason") === "DeadlineExceeded" ? "Overdue" : "Failed";
+  if (failure) return isPastDeadline(job, failure) ? "Overdue" : "Failed";
   return conditionIf(job, "Complete") ? "Succeeded" : "Running";
 }
+
+const hasFailedByItself = (pod: KubeObject) =>
+  textAt(pod, "status", "phase") === "Failed" &&
+  !pod.metadata.deletionTimestamp &&
+  !conditionIf(pod, "DisruptionTarget");
+
+/**
+ * Whether a failed Job has only lost its pods to an eviction or a deletion, which says nothing of the release either.
+ * Under `OnFailure` the Job controller deletes a failing pod itself, so there the two look alike.
+ */
+export const wasInterrupted = (job: KubeObject, pods: readonly KubeObject[]) =>
+  textAt(job, "spec", "template", "spec", "restartPolicy") === "Never" && !pods.some(hasFailedByItself);
 
 /** A node may be on its way, a container may be slow, and after a crash the Job's own limits decide. */
 const passingCauses = ["Unschedulable", "SchedulingGated", "ContainersNotReady", "CrashLoopBackOff"];
@@ -70,7 +94,7 @@ export const preventsStart = ({ reason }: Problem) => !passingCauses.includes(re
 /** For a Job that has ended, or that is given up as "Unstarted" or "Overdue". `cause` is what its pods have shown. */
 export function findingOfJob(
   job: KubeObject,
-  state: Exclude<ReturnType<typeof stateOfJob>, "Running"> | "Unstarted",
+  state: Exclude<ReturnType<typeof stateOfJob>, "Running"> | "Unstarted" | "Interrupted",
   cause: Problem | undefined,
 ): Finding {
   const { namespace = "", name = "" } = job.metadata;
@@ -78,20 +102,27 @@ export function findingOfJob(
   const why = cause ? `: ${cause.message}` : "";
   if (state === "Succeeded") return { outcome: true, value: state, query };
   if (state === "Unstarted") return { query, ...unknown(`Its Job can't start${why}`) };
-  if (state === "Overdue") {
-    const limit = Number(valueAt(job, "spec", "activeDeadlineSeconds"));
-    return { query, ...unknown(`Its Job has not ended within ${limit} s${why}`) };
-  }
+  if (state === "Interrupted")
+    return { query, ...unknown("Its Job's pod was evicted or deleted before it had ended") };
+  if (state === "Overdue")
+    return { query, ...unknown(`Its Job has not ended within ${deadlineSecondsOf(job)} s${why}`) };
   const logs = `"kubectl logs -n ${namespace} job/${name}"`;
   const message = `Its Job has failed, and ${logs} in that cluster shows its log. ${cause?.message ?? textAt(failureOf(job), "message")}`;
   return { outcome: false, value: state, query, message: message.trim() };
 }
 
+/** The Job whose measurement has just ended, and whether that found the release bad. */
+export interface EndedJob {
+  name: string;
+  isBad: boolean;
+}
+
 /** Of the Jobs with one check's label that no measurement waits for, those to delete: all of ours but the last failed one. */
-export function spentJobs<Job extends KubeObject>(jobs: readonly Job[], lastFailed?: string): Job[] {
+export function spentJobs<Job extends KubeObject>(jobs: readonly Job[], ended?: EndedJob): Job[] {
   const own = jobs.filter((job) => isCheckJob(job) && !job.metadata.deletionTimestamp);
   const [newest] = own
-    .filter((job) => stateOfJob(job) === "Failed")
+    .filter((job) => stateOfJob(job) === "Failed" && job.metadata.name !== ended?.name)
     .sort((a, b) => compareText(b.metadata.creationTimestamp ?? "", a.metadata.creationTimestamp ?? ""));
-  return own.filter(({ metadata }) => metadata.name !== (lastFailed ?? newest?.metadata.name));
+  const kept = ended?.isBad ? ended.name : newest?.metadata.name;
+  return own.filter(({ metadata }) => metadata.name !== kept);
 }

@@ -8,6 +8,8 @@ import {
   spentJobs,
   stateOfJob,
   unknown,
+  wasInterrupted,
+  type EndedJob,
   type Finding,
   type JobOrder,
 } from "@fedkit/federation-core/checks";
@@ -68,9 +70,8 @@ export class CheckJobs {
       return (finding = await this.#follow(order, created, job.spec.activeDeadlineSeconds * 1000 + graceMs));
     } finally {
       this.#awaited.delete(name);
-      const lastFailed = finding?.outcome === false ? name : undefined;
-      if (!this.#parts.tasks.signal.aborted)
-        await unlessError(KubeError, this.#sweep(order, job, lastFailed));
+      const ended = { name, isBad: finding?.outcome === false };
+      if (!this.#parts.tasks.signal.aborted) await unlessError(KubeError, this.#sweep(order, job, ended));
     }
   }
 
@@ -97,14 +98,14 @@ export class CheckJobs {
   }
 
   /** Deletes what this check has left in the member, under this controller or an earlier one. */
-  async #sweep(order: Order, { metadata: { namespace, labels } }: NewJob, lastFailed?: string) {
+  async #sweep(order: Order, { metadata: { namespace, labels } }: NewJob, ended?: EndedJob) {
     this.#writerFor(order);
     const labelSelector = `${checkLabel}=${labels[checkLabel]}`;
     const jobs = await this.#memberOf(order)
       .client.resource(builtInTypes.jobs)
       .list({ namespace, labelSelector, signal: this.#parts.tasks.signal });
     const idle = jobs.filter(({ metadata }) => !this.#awaited.has(metadata.name));
-    for (const { metadata } of spentJobs(idle, lastFailed)) {
+    for (const { metadata } of spentJobs(idle, ended)) {
       const terms = { preconditions: { uid: metadata.uid }, propagationPolicy: "Background" } as const;
       await this.#write(order, (own, signal) => unlessNotFound(own.delete(metadata, { signal, ...terms })));
     }
@@ -129,15 +130,18 @@ export class CheckJobs {
       }
       const state = stateOfJob(job);
       if (state === "Succeeded" || state === "Overdue") return findingOfJob(job, state, cause);
-      if (state === "Failed") return findingOfJob(job, state, await this.#causeIn(order, job));
-      if (ageMs >= startingMs) cause = await this.#causeIn(order, job);
+      if (state === "Failed") {
+        const seen = await this.#lookAtPods(order, job);
+        return findingOfJob(job, seen && wasInterrupted(job, seen.pods) ? "Interrupted" : state, seen?.cause);
+      }
+      if (ageMs >= startingMs) cause = (await this.#lookAtPods(order, job))?.cause;
       if (cause && preventsStart(cause)) return findingOfJob(job, "Unstarted", cause);
       if (ageMs > limitMs) return findingOfJob(job, "Overdue", cause);
     }
   }
 
-  /** `undefined` if the pods show nothing, or can't be read. The pods that a running Job has got over are left out. */
-  async #causeIn(order: Order, job: Stored): Promise<PodCause | undefined> {
+  /** `undefined` if the pods can't be read. The pods that a running Job has got over are left out. */
+  async #lookAtPods(order: Order, job: Stored) {
     const [{ client }, { signal }] = [this.#memberOf(order), order];
     const selector = valueAt(job, "spec", "selector");
     if (!isJsonObject(selector)) return undefined;
@@ -147,7 +151,7 @@ export class CheckJobs {
       const all = await client.resource(builtInTypes.pods).list({ namespace, labelSelector, signal });
       const events = all.length > 0 ? [] : await eventsAbout(client, job.metadata, order, "FailedCreate");
       const pods = stateOfJob(job) === "Running" ? all.filter(isLive) : all;
-      return causeInWorkload({ pods, events }, this.#parts.context.clock.date());
+      return { pods, cause: causeInWorkload({ pods, events }, this.#parts.context.clock.date()) };
     };
     return unlessError(KubeError, look());
   }
