@@ -18,7 +18,7 @@ export async function findSettings(
   const [found] = all;
   if (!found)
     throw new InputError(
-      `The cluster at ${member.server} has no settings for this agent. Check the kubeconfig's context, and apply the manifests that "fedkit join NAME --agent" prints.`,
+      `The cluster at ${member.server} has no settings for this agent. ${wanted ? "Leave out --name, which is not the cluster's name, or check" : "Check"} the kubeconfig's context, and apply the manifests that "fedkit join NAME --agent" prints.`,
     );
   if (all.length > 1)
     throw new InputError(

@@ -61,7 +61,8 @@ function whyWrongCluster(
   if (knownId)
     return knownId === memberId ? undefined : `This is not the cluster that is joined as "${cluster}".`;
   const [otherName] = [...memberIds].find(([, id]) => id === memberId) ?? [];
-  if (otherName) return `This cluster is already joined as "${otherName}".`;
+  if (otherName)
+    return `This cluster is already joined as "${otherName}", so if "${cluster}" is a mistyped name, run "fedkit unjoin ${cluster}".`;
   return memberId === record.host.memberId ? "This cluster is the host." : undefined;
 }
 
@@ -89,7 +90,7 @@ export function judgeApplication(
   const mistake = admitsAnyCluster ? undefined : whyWrongCluster(memberId, record, { cluster, memberIds });
   if (mistake)
     return {
-      refusal: `${mistake} Remove the manifests from it with "kubectl delete -f", and apply them in ${cluster}. If it is the right cluster, repeat "fedkit join ${cluster} --agent" with --error-on-existing=false.`,
+      refusal: `${mistake} Remove the manifests from it with "kubectl delete -f", and apply them in ${cluster}. To admit this cluster anyway, repeat "fedkit join ${cluster} --agent" with --error-on-existing=false.`,
     };
   return {
     record: { ...record, invitation: { ...record.invitation, isUsed: true }, agent: { keyDigest, memberId } },

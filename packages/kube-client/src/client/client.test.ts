@@ -37,6 +37,11 @@ it("reads credentials once for concurrent calls, and again after a 401", async (
   expect(await client.request({ path: "/" })).toBe(1);
 });
 
+it("says that a port speaks no TLS", async () => {
+  const server = (await serve(() => {})).replace("http:", "https:");
+  await expect(new KubeClient({ server }).text({ path: "/" })).rejects.toThrow(/does not speak TLS$/);
+});
+
 it("tells a deadline from a cancellation", async () => {
   const client = new KubeClient({ server: await serve(() => {}) });
   await expect(client.text({ path: "/", timeoutMs: 20 })).rejects.toMatchObject({ timedOut: true });

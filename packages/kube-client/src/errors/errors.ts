@@ -90,5 +90,9 @@ export function unlessNotFound<T>(call: Promise<T>): Promise<T | undefined> {
 
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join("; ");
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  // OpenSSL's own words for this name a line of its source, and not the cause.
+  return error.message.includes(":wrong version number:")
+    ? "the server there does not speak TLS"
+    : error.message;
 }
