@@ -47,8 +47,7 @@ export class MemberConnection {
   renewalProblem: string | undefined;
   /** Its agent has connected, so a probe is worth making now. */
   readonly arrivals = new Topic();
-  /** Absent unless it has an agent. */
-  readonly #tunnels: AgentTunnels | undefined;
+  readonly #tunnels: AgentTunnels;
   readonly #context: Context;
   readonly #cluster: KubeFedCluster;
   readonly #signal: AbortSignal;
@@ -58,13 +57,13 @@ export class MemberConnection {
 
   constructor(tasks: TaskGroup, context: Context, cluster: KubeFedCluster, tunnels: AgentTunnels) {
     const { name = "" } = cluster.metadata;
-    this.#tunnels = hasAgent(cluster) ? tunnels : undefined;
-    this.#tunnels?.onArrival(tasks, name, () => this.arrivals.publish());
+    this.#tunnels = tunnels;
+    if (hasAgent(cluster)) tunnels.onArrival(tasks, name, () => this.arrivals.publish());
     this.#context = context;
     this.#cluster = cluster;
     this.#signal = tasks.signal;
     const client = orError(InputError, () => {
-      const access = this.#tunnels
+      const access = hasAgent(cluster)
         ? { server: agentServerOf(name), createCarrier: () => tunnels.carrierTo(name) }
         : memberAccess(cluster, () => this.#readCredential(), context.federation.credentialProviders);
       return new KubeClient(access, { limits: defaultLimits });
@@ -81,7 +80,14 @@ export class MemberConnection {
   /** What status may say of it. */
   get credentialStatus(): CredentialStatus | undefined {
     const status = this.#credential && credentialStatusOf(this.#credential);
-    return status?.kind === "RenewedToken" ? { ...status, message: this.renewalProblem } : status;
+    const awaitedAgent = this.#credential?.hasInvitation && this.#absence(true)?.cause;
+    return (
+      status && {
+        ...status,
+        ...(status.kind === "RenewedToken" && { message: this.renewalProblem }),
+        ...(awaitedAgent && { awaitedAgent }),
+      }
+    );
   }
 
   /** Resolves with the new token, once the host has it. */
@@ -108,7 +114,7 @@ export class MemberConnection {
       if (error instanceof KubeError) return undefined;
       throw error;
     }
-    const absence = this.#tunnels?.absenceOf(this.#cluster.metadata.name ?? "", awaitsAgent(this.#cluster));
+    const absence = hasAgent(this.#cluster) && this.#absence(awaitsAgent(this.#cluster));
     if (absence) {
       this.#identity = undefined;
       return absence.isExpected && isReady
@@ -121,9 +127,13 @@ export class MemberConnection {
       this.#identity = undefined;
       if (!(error instanceof KubeError)) throw error;
       if (isUnhealthy(error)) return { state: "unhealthy" };
-      const mayPass = this.#tunnels !== undefined || (error instanceof ConnectionError && error.timedOut);
+      const mayPass = hasAgent(this.#cluster) || (error instanceof ConnectionError && error.timedOut);
       return { state: "unreachable", cause: this.#explain(error), ...(mayPass && { mayPass }) };
     }
+  }
+
+  #absence(isNew: boolean) {
+    return this.#tunnels.absenceOf(this.#cluster.metadata.name ?? "", isNew);
   }
 
   #explain(error: KubeError): string {

@@ -1,7 +1,6 @@
 import {
   clusterSchema,
   dnsSubdomain,
-  hasAgent,
   validate,
   withAnnotations,
   type KubeFedCluster,
@@ -157,7 +156,7 @@ export async function join(host: Connectable, given: JoinOptions): Promise<JoinR
   for (const secret of revoked) await inMember.remove(member.resource(builtInTypes.secrets), secret);
   if (!ttlMs) await unlessForbidden(removeRenewalGrant(member, account, inMember));
   await removeProxyPassword(federation, { cluster: existing, next: cluster });
-  if (existing && hasAgent(existing)) await dismissAgent(federation, existing, member);
+  if (existing) await dismissAgent(federation, existing, member);
   if (marks.takeover)
     await takeOverMember(federation, {
       ...marks.takeover,

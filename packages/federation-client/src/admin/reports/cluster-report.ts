@@ -42,15 +42,18 @@ export function reportOnCluster(cluster: Stored<KubeFedCluster>, isHidden: boole
   };
 }
 
-/** What will cut a member off if nobody acts. */
+/** What will go wrong, or stay half done, if nobody acts. */
 export function clusterWarnings(cluster: Stored<KubeFedCluster>): string[] {
   const subject = `Cluster ${cluster.metadata.name}`;
   const problem = annotationOf(cluster, "sourceProblem");
-  const renewal = cluster.status?.credential?.message;
+  const { message: renewal, awaitedAgent } = cluster.status?.credential ?? {};
   return [
     problem
       ? `${subject} no longer follows ${annotationOf(cluster, "source") ?? "its source"}: ${problem}.`
       : [],
     renewal ? `${subject}'s token can't be renewed: ${renewal}.` : [],
+    awaitedAgent
+      ? `${subject} is still reached directly, since ${awaitedAgent}. To keep it so, run "fedkit join ${cluster.metadata.name}".`
+      : [],
   ].flat();
 }

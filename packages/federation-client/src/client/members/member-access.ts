@@ -21,7 +21,7 @@ import {
   type ResourceType,
   type Stored,
 } from "@fedkit/kube-client";
-import { agentCredentialIn } from "./agent-secrets.js";
+import { agentCredentialIn, agentRecordIn } from "./agent-secrets.js";
 import { pluginKeeper, type CredentialProvider } from "./credential-providers.js";
 import { credentialIn, type MemberCredential } from "./member-credential.js";
 import { completesProxyOf, readProxyLogin } from "./proxy-login.js";
@@ -40,7 +40,11 @@ export async function readMemberCredential(
   if (hasAgent(cluster)) return agentCredentialIn(secret, named);
   const credential = credentialIn(secret, named);
   const proxyUrl = await readProxyLogin(host, cluster, options);
-  return proxyUrl ? { ...credential, proxyUrl } : credential;
+  return {
+    ...credential,
+    ...(proxyUrl && { proxyUrl }),
+    ...(agentRecordIn(secret) && { hasInvitation: true }),
+  };
 }
 
 /** As `readMemberCredential`, but `undefined` if the Secret is missing or unusable. */

@@ -43,6 +43,8 @@ export type MemberCredential = (
 ) & {
   /** The URL of the member's proxy with its password, which has a Secret of its own. */
   proxyUrl?: string | undefined;
+  /** An agent has been invited to replace this credential. */
+  hasInvitation?: boolean | undefined;
 };
 
 /** An API server issues no token for less. */

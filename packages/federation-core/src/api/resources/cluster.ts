@@ -74,6 +74,10 @@ const credential = z.object({
   }),
   provider: z.string().optional().describe("This is the plugin's name in the provider file."),
   message: z.string().optional().describe("This explains why the token could not be renewed."),
+  awaitedAgent: z
+    .string()
+    .optional()
+    .describe("An agent has been invited to replace this credential, and this explains why it has not yet."),
 });
 
 const status = z.object({

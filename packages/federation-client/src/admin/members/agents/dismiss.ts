@@ -8,7 +8,7 @@ import {
 } from "@fedkit/federation-core/api";
 import { InputError, builtInTypes, type KubeClient } from "@fedkit/kube-client";
 import { WaitTimeoutError } from "@fedkit/wait-utils";
-import { withAgentRecord } from "../../../client/members/agent-secrets.js";
+import { agentRecordIn, withAgentRecord } from "../../../client/members/agent-secrets.js";
 import { unlessForbidden } from "../../../client/requests/forbidden.js";
 import type { AdminClient } from "../../host/admin-client.js";
 import type { ChangeSet } from "../../host/changes.js";
@@ -57,18 +57,19 @@ export function commandToRemoveAgent(name: string): string {
   return `kubectl delete roles,rolebindings,clusterroles,clusterrolebindings,namespaces -A -l ${agentLabel}=${name}`;
 }
 
-/** For a cluster that has just been joined directly. */
+/** For a cluster that has just been joined directly. It also cancels an invitation that no agent has used yet. */
 export async function dismissAgent(
   federation: AdminClient,
   before: KubeFedCluster,
   member: KubeClient,
 ): Promise<void> {
-  const { changes, secrets } = federation;
+  const { changes, secrets, signal } = federation;
   const ref = federation.systemRef(before.spec.secretRef.name);
+  const name = annotationOf(before, "agentName") ?? agentRecordIn(await secrets.find(ref, { signal }))?.name;
+  if (name === undefined) return;
   await changes.edit(secrets, ref, (secret) => withAgentRecord(secret, undefined));
-  const agent = { namespace: ref.namespace, name: annotationOf(before, "agentName") ?? "" };
-  await removeAgent(member, agent, changes.inMember(before.metadata.name ?? ""));
+  await removeAgent(member, { namespace: ref.namespace, name }, changes.inMember(before.metadata.name ?? ""));
   changes.warnings.push(
-    "The member had an agent. The host now reaches it directly, and keeps a credential for it. To go back, repeat this with --agent.",
+    `The member had ${hasAgent(before) ? "an agent" : "an invitation for an agent"}. The host now reaches it directly, and keeps a credential for it. To go back, repeat this with --agent.`,
   );
 }
