@@ -315,6 +315,22 @@ describe("the gateway", () => {
 });
 
 describe("changing between direct and agent", () => {
+  it("shows in status why the change has not happened, until a direct join cancels it", async () => {
+    const status = async () => Object.values(await bed.fedkit("status")).join();
+    await agents.invite("a");
+    await eventually(status).toMatch(/Cluster a is still reached directly, since its agent is not connected/);
+    await agents.apply("a", await agents.invite("a", { invitationTtlMs: 1 }));
+    await agents.start("a");
+    await eventually(status).toMatch(/still reached directly, since an agent was refused: .*expired/);
+    await agents.stop("a");
+
+    await bed.succeed("join", "a");
+    expect((await hostSecret("a-credentials")).data).not.toHaveProperty("agent");
+    await eventually(async () => (await federation.cluster("a")).status.credential).not.toHaveProperty(
+      "awaitedAgent",
+    );
+  });
+
   it("goes on directly until the agent connects, and then gives up the credential", async () => {
     const [before, { data }] = [await versionsIn("a"), await hostSecret("a-credentials")];
     const since = readyCondition(await federation.cluster("a")).lastTransitionTime;
@@ -365,6 +381,23 @@ describe("a cluster that has been rebuilt", () => {
 });
 
 describe("leaving", () => {
+  it("takes back a mistyped name, and leaves the copies of the member that was meant", async () => {
+    const before = await versionsIn("shop");
+    const deleteCopies = (...flags) => bed.fedkit("unjoin", "sohp", "--delete-copies", ...flags);
+    await agents.invite("sohp");
+    await eventually(async () => entryOf(await settings.get(), "sohp")).toBeDefined();
+    expect(await deleteCopies()).toMatchObject({
+      code: 255,
+      stderr: expect.stringMatching(/Bring the agent back/),
+    });
+    expect(await bed.succeed("unjoin", "sohp")).not.toMatch(/copies stay/);
+    expect(await deleteCopies("--cluster-context=shop")).toMatchObject({
+      code: 255,
+      stderr: expect.stringMatching(/joined as "shop"/),
+    });
+    expect(await versionsIn("shop")).toEqual(before);
+  });
+
   it("deletes the copies through the agent, and then ends its access", async () => {
     const member = await through("shop");
     await member.request({ path: "/api" });

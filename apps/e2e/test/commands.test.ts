@@ -178,7 +178,7 @@ describe("bad input gives one line and writes nothing", () => {
     [["enable", "deployments", "--version", "v9"], /"v9".*v1/],
     [["enable", "deployments", "--federated-group", "other.example.com"], /already federated/],
     [["controller", "--healthz-addr", "nowhere"], /--healthz-addr/],
-    [["unjoin", "nope"], /"nope".*--force/],
+    [["unjoin", "nope"], /No cluster "nope" is joined/],
     [["disable", "wombats"], /"wombats"/],
     [["disable", "cm", "--version", "v1"], /--delete-crd/],
     [["rollback", "--kubefed-namespace", "default"], /no control plane/],

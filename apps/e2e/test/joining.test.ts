@@ -126,6 +126,30 @@ describe("two hosts", () => {
     expect((await first.join()).mark).toBeUndefined();
   });
 
+  it("delete no copy that is still in use when they leave, whatever name or context is given", async () => {
+    const [first, second] = twoHosts();
+    const copies = member.resource(builtInTypes.configMaps);
+    const ref = { namespace: "default", name: "in-use" };
+    await copies.create({ metadata: { ...ref, labels: { [managedLabel]: "true" } } });
+    const refuses = (host, more, message) =>
+      expect(host.unjoin({ deleteCopies: true, ...more })).rejects.toThrow(message);
+    await first.join();
+
+    await refuses(first, { clusterName: "typo" }, /is joined as "m"/);
+    await refuses(first, { member: bed.clients.other }, /not the cluster that is joined as "m"/);
+    await refuses(second, {}, /service account .*m-first/);
+    await first.join({ clusterName: "again", errorOnExisting: false });
+    await refuses(first, {}, /is joined as "again"/);
+    expect(await first.federation.clusterNames()).toEqual(["again", "m"]);
+    await first.unjoin({ clusterName: "again" });
+    await second.join();
+    await second.unjoin({ deleteCopies: true });
+    expect(await copies.find(ref)).toBeDefined();
+
+    await first.unjoin({ deleteCopies: true });
+    expect(await copies.find(ref)).toBeUndefined();
+  });
+
   it("are not mistaken for one host that joins under two names", async () => {
     const [first, second] = twoHosts();
     const again = { clusterName: "again", errorOnExisting: false };

@@ -75,8 +75,10 @@ export function unjoinCommand(program: Command, signal: AbortSignal): void {
           if (withAgent && !flags.clusterContext) return undefined;
           // An import has made nothing in the member.
           if (annotationOf(cluster, "source")) return undefined;
-          if (!force)
-            throw new InputError(`${cause.message} If the member is lost, pass --force.`, { cause });
+          const message = cluster
+            ? `${cause.message} If the member is lost, pass --force.`
+            : `No cluster "${clusterName}" is joined, and "fedkit status" lists those that are. ${cause.message}`;
+          if (!force) throw new InputError(message, { cause });
           printWarnings({ warnings: [cause.message] });
           return undefined;
         }),

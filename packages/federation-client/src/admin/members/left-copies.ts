@@ -4,6 +4,7 @@ import {
   annotationPatch,
   appKeyOf,
   asJoined,
+  awaitsAgent,
   controllerOf,
   isCustomType,
   isKept,
@@ -34,6 +35,7 @@ import { managedNamespace, type AdminClient } from "../host/admin-client.js";
 import { listApps } from "../host/apps.js";
 import { listAcross, takeInventory } from "../host/inventory.js";
 import { directLister } from "../host/lister.js";
+import { checkCopiesUnused, type Leaving } from "./accounts/copies-in-use.js";
 
 /** A copy in a cluster that has left the fleet. */
 export interface LeftCopy extends ObjectRef, Contents {
@@ -49,13 +51,8 @@ interface FoundCopy {
   goal: Goal<"absent">;
 }
 
-interface Departure {
-  federation: AdminClient;
+interface Departure extends Leaving {
   member: KubeClient;
-  clusterName: string;
-  /** Absent if it has left already. */
-  cluster: KubeFedCluster | undefined;
-  hostMark: string | undefined;
 }
 
 export function leftCopyOf({ type, copy }: FoundCopy, state: LeftCopy["state"] = "stays"): LeftCopy {
@@ -113,7 +110,7 @@ export async function claimedCopies(
   federation: AdminClient,
   cluster: KubeFedCluster | undefined,
 ): Promise<LeftCopy[]> {
-  if (!cluster) return [];
+  if (!cluster || awaitsAgent(cluster)) return [];
   const settings = await federation.settings({ signal: federation.signal });
   const inventory = await takeInventory(federation, settings);
   return inventory
@@ -126,12 +123,13 @@ export async function claimedCopies(
  * the controller would make the copies again.
  */
 export async function deleteCopiesFirst(
-  leaving: Omit<Departure, "member"> & { cluster: Stored<KubeFedCluster> },
+  leaving: Leaving & { cluster: Stored<KubeFedCluster> },
   confirm: Parameters<typeof deleteCopies>[2],
 ): Promise<LeftCopy[]> {
   const { federation, cluster, clusterName } = leaving;
   const { signal, dryRun, clusters } = federation;
   const departure = { member: await federation.reach(cluster, { signal }), ...leaving };
+  await checkCopiesUnused(departure.member, leaving);
   const found = await findCopies(departure);
   if (dryRun || isSuspended(cluster)) return deleteCopies(departure, found, confirm);
 

@@ -1,7 +1,9 @@
 import {
   annotationOf,
   asJoined,
+  explaining,
   hasAgent,
+  hasCode,
   hostMarkOf,
   unlessError,
   versionLabel,
@@ -21,6 +23,7 @@ import { contentTypesOf, listContents } from "../../client/members/namespace-con
 import { AdminClient } from "../host/admin-client.js";
 import type { AdminOptions, AdminResult, ChangeSet } from "../host/changes.js";
 import { findAccount } from "./accounts/account-choice.js";
+import { checkCopiesUnused } from "./accounts/copies-in-use.js";
 import { agentEndpoint, readFormerMark, storeFormerMark } from "./accounts/former-marks.js";
 import { readIdentity, type HostIdentity } from "./accounts/host-identity.js";
 import { accountFor, removeAccount, waitWhileTerminating, type Account } from "./accounts/member-account.js";
@@ -83,7 +86,7 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     agentNameFor(clusterName, annotationOf(cluster, "hostId") ?? identity.id);
   const given = options.member && clientFor(options.member);
   const member = given && (!withAgent || (await isMemberOf(withAgent, given, options))) ? given : undefined;
-  const usual = member && !withAgent && accountFor(clusterName, options.hostClusterName, namespace);
+  const usual = accountFor(clusterName, options.hostClusterName, namespace);
   if (options.deleteCopies && (!(member ?? withAgent) || source))
     throw new InputError(
       source
@@ -98,15 +101,24 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
     ? hostMarkOf(asJoined(cluster))
     : ((await readFormerMark(federation, address ?? "")) ??
       (await readFormerMark(federation, agentEndpoint(clusterName))));
-  const leaving = { federation, clusterName, cluster, hostMark };
+  const accountNames = [usual.name, agentName];
+  const leaving = { federation, host: identity, clusterName, cluster, hostMark, accountNames };
   const departure = member && { member, ...leaving };
+  const mayDelete =
+    options.deleteCopies && member && (await attempt(checkCopiesUnused(member, leaving).then(() => true)));
   // The cluster's own suspension, and its place in the objects' lists, go with it.
   // A lost member can still be unregistered.
   const found = departure && (await unlessError(KubeError, findCopies(departure)));
   let copies = found ? found.map((each) => leftCopyOf(each)) : await claimedCopies(federation, cluster);
   if (options.deleteCopies && withAgent && !member)
     copies =
-      (await attempt(deleteCopiesFirst({ ...leaving, cluster: withAgent }, options.confirm))) ?? copies;
+      (await attempt(deleteCopiesFirst({ ...leaving, cluster: withAgent }, options.confirm)).catch(
+        explaining(
+          hasCode(502),
+          ({ message }) =>
+            `${message}. It is still joined. Bring the agent back, or leave out --delete-copies.`,
+        ),
+      )) ?? copies;
 
   if (cluster) {
     const endpoint = withAgent ? agentEndpoint(clusterName) : cluster.spec.apiEndpoint;
@@ -132,13 +144,13 @@ export async function unjoin(host: Connectable, options: UnjoinOptions): Promise
   } else {
     const inMember = changes.inMember(clusterName);
     await attempt(removeAgent(member, { namespace, name: agentName }, inMember));
-    if (usual)
+    if (!withAgent)
       await attempt(
         leaveMember(member, usual, { host: identity, wasJoined: cluster !== undefined }, inMember),
       );
   }
   // Only now can the controller no longer make them again.
-  if (options.deleteCopies && departure) {
+  if (mayDelete && departure) {
     const deleting = Promise.resolve(found ?? findCopies(departure)).then((all) =>
       deleteCopies(departure, all, options.confirm),
     );

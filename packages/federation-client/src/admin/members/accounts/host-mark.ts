@@ -42,7 +42,7 @@ export interface MarkPlan {
 
 export const markOf = (object: { metadata: ObjectMeta } | undefined): string =>
   annotationOf(object, "host") ?? "";
-const isReplaced = (account: Stored) => hasAnnotation(account, "replacedBy");
+export const isReplaced = (account: Stored): boolean => hasAnnotation(account, "replacedBy");
 const keyOfAccount = ({ metadata }: Stored) => keyOf(metadata);
 const named = (accounts: readonly Stored[]) => `service account ${accounts.map(keyOfAccount).join(", ")}`;
 
