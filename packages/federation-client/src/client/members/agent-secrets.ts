@@ -38,7 +38,8 @@ const recordSchema: z.ZodType<AgentRecord> = z.object({
 });
 
 export function agentRecordIn(secret: KubeObject | undefined): AgentRecord | undefined {
-  return parseQuietly((secret && textIn(secret, "agent")) ?? "", recordSchema);
+  const text = secret && textIn(secret, "agent");
+  return text ? parseQuietly(text, recordSchema) : undefined;
 }
 
 export const passIn = (secret: KubeObject): string | undefined => textIn(secret, "gatewayPass");
