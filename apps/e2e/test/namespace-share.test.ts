@@ -78,20 +78,21 @@ describe("a namespace that passes its share", { timeout: 240_000 }, async () => 
 
   it("keeps its copies and its revision across a restart that cuts other objects", async () => {
     await bed.stopController();
-    await inTurn(Array(count / 2).keys(), async (index) =>
-      flood.push(
-        await bed.create(
-          configMaps,
-          { namespace, name: `early-${index}` },
-          { template: { data: { bulk: bulk(index) } } },
-        ),
+    // These are listed just before the early objects, and are as large, so they leave no gap that one would fit.
+    const late = await inTurn(Array(count / 2).keys(), (index) =>
+      bed.create(
+        configMaps,
+        { namespace, name: `late-${index}` },
+        { template: { data: { bulk: bulk(index) } } },
       ),
     );
+    flood.push(...late);
     const copies = () => inTurn(early, async (subject) => (await subject.copy("a")).metadata);
     const before = await copies();
     await restart();
     await expectOthersToWork();
-    await eventually(() => inTurn(early, reasonOf)).toEqual(early.map(() => "TooLarge"));
+    await inTurn(late, (subject) => eventually(async () => conditionOf(await subject.get())).toBeDefined());
+    await inTurn(early, (subject) => eventually(() => reasonOf(subject)).toBe("TooLarge"));
     await eventually(async () => JSON.stringify((await bed.federation.apps.get(app)).status)).toMatch(limit);
     await settled(() => bed.hostWrites(), 3000);
     expect(await copies()).toEqual(before);
