@@ -32,12 +32,10 @@ export function routeThrough(
 export async function announceGatewayUrl(federation: AdminClient, url: URL): Promise<string> {
   const { secrets, signal, changes } = federation;
   const ref = federation.systemRef(gatewaySecretName);
-  // A controller that has only just started is about to write it.
-  const waiting = poll(async () => gatewayIn(await secrets.find(ref, { signal })), {
-    timeoutMs: 5000,
-    signal,
-  });
-  const gateway = await unlessError(WaitTimeoutError, waiting);
+  const read = async () => gatewayIn(await secrets.find(ref, { signal }));
+  // A controller that has only just started is about to write it. The last read is for a host that answers slowly.
+  const waiting = poll(read, { timeoutMs: 5000, signal });
+  const gateway = (await unlessError(WaitTimeoutError, waiting)) ?? (await read());
   if (!gateway)
     throw new InputError(
       "This host has no gateway. Start the controller with --gateway-addr, or with the chart's gateway.enabled.",
