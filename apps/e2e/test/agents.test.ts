@@ -199,6 +199,9 @@ describe("the agent", () => {
     expect(await resource.list({ fieldSelector: `metadata.name=${ref.name}` })).toEqual([]);
   });
 
+  const roleIsIn = async (manifests) =>
+    (await manifests).some(({ metadata }) => metadata.name.startsWith("kubefed-controller-manager:"));
+
   it("acts with the role that the owner leaves it, though its kubeconfig has more", async () => {
     const roles = bed.clients.shop.resource(builtInTypes.clusterRoles);
     const ref = { name: `kubefed-controller-manager:${(await agentRef("shop")).name}` };
@@ -215,7 +218,18 @@ describe("the agent", () => {
     await comesToMatch(async () => entryOf(await refused.get(), "shop"), {
       message: expect.stringMatching(/forbidden.*fedkit-agent-shop/),
     });
-    expect((await agents.invite("shop")).map(({ metadata }) => metadata.name)).not.toContain(ref.name);
+    expect(await roleIsIn(agents.invite("shop"))).toBe(false);
+  });
+
+  it("gets admin rights from a repeat only if the member says that it has them, or on request", async () => {
+    await eventually(() => roleIsIn(agents.invite("shop"))).toBe(true);
+    await agents.stop("shop");
+    expect(await roleIsIn(agents.invite("shop"))).toBe(false);
+    await federation.waitForCluster("shop", { ready: false });
+    expect(await roleIsIn(agents.invite("shop", { errorOnExisting: false }))).toBe(true);
+    expect((await bed.fedkit("join", "shop", "--agent")).stderr).toMatch(/leave out the agent's role/);
+    await agents.start("shop");
+    await federation.waitForCluster("shop");
   });
 
   it("speaks for no other cluster", async () => {

@@ -4,7 +4,8 @@ import { plain, printDocuments, printWarnings } from "./output.js";
 
 function describeRights({ rights }: InviteResult): string {
   if (rights === "admin") return "They give the host admin rights there, unless you pass --cluster-role.";
-  if (rights === "unchanged") return "They leave the agent's narrowed role as it is.";
+  if (rights === "unchanged")
+    return "They leave out the agent's role, since its owner may have narrowed it. To give it admin rights, or if it has been deleted, pass --error-on-existing=false.";
   return `They give the host the ClusterRole ${rights.clusterRole}, which must exist there.`;
 }
 

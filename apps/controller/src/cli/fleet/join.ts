@@ -124,7 +124,7 @@ export function joinCommand(program: Command, signal: AbortSignal): void {
     )
     .option(
       "--error-on-existing",
-      "Fail if the cluster is already joined. Without this flag you can repeat a join, but you can't change a member's address or join one cluster under two names. --error-on-existing=false allows both.",
+      "Fail if the cluster is already joined. Without this flag you can repeat a join, but you can't change a member's address or join one cluster under two names. --error-on-existing=false allows both, and gives admin rights in place of narrower ones.",
     )
     .option(
       "--cluster-role <name>",

@@ -1,6 +1,7 @@
 import type { AgentRecord } from "@fedkit/federation-core/agents";
 import {
   annotationOf,
+  awaitsAgent,
   dnsSubdomain,
   hasAgent,
   isClusterReady,
@@ -61,7 +62,7 @@ export interface InviteResult extends Omit<JoinResult, "plan"> {
   manifests: KubeObject[];
   expiresAt: string;
   image: string;
-  /** The rights over objects that they give. "unchanged" keeps a role that the member's owner has narrowed. */
+  /** The rights over objects that they give. "unchanged" keeps a role that the member's owner may have narrowed. */
   rights: AgentRights;
 }
 
@@ -84,7 +85,7 @@ function checkInvitation(options: InviteOptions, existing: KubeFedCluster | unde
     );
 }
 
-/** A plain repeat must not widen rights that were narrowed. */
+/** A plain repeat must not widen rights that were narrowed. Only the member can say that an agent's were not. */
 async function chooseRights(
   federation: AdminClient,
   {
@@ -96,18 +97,18 @@ async function chooseRights(
 ): Promise<AgentRights> {
   const clusterRole = options.clusterRole ?? (errorOnExisting === false ? undefined : last?.clusterRole);
   if (clusterRole) return { clusterRole };
-  if (errorOnExisting === false || !existing || !isClusterReady(existing)) return "admin";
+  if (errorOnExisting === false || !existing || awaitsAgent(existing)) return "admin";
 
   const limits = {
     signal: federation.signal,
     timeoutMs: 5000,
     namespace: managedNamespace(federation, scope),
   };
-  const asking = federation
-    .reach(existing, limits)
-    .then((member) => mayI(member, "*", { group: "*", plural: "*" }, limits));
-  if ((await unlessError(KubeError, asking)) !== false) return "admin";
-  if (hasAgent(existing)) return "unchanged";
+  const ask = async () =>
+    mayI(await federation.reach(existing, limits), "*", { group: "*", plural: "*" }, limits);
+  const isAdmin = isClusterReady(existing) ? await unlessError(KubeError, ask()) : undefined;
+  if (hasAgent(existing)) return isAdmin ? "admin" : "unchanged";
+  if (isAdmin !== false) return "admin";
   throw new InputError(
     "The host has less than admin rights in this member. Name the agent's role with --cluster-role, or pass --error-on-existing=false to give it admin rights.",
   );
