@@ -10,7 +10,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { ControllerRun, Run } from "../testbed/binary.js";
 import { certificateFor } from "../testbed/logins.js";
 import { eventually, stays } from "../testbed/observe.js";
-import { schedule } from "../testbed/scheduled.js";
+import { schedule, useDefaultDelay } from "../testbed/scheduled.js";
 import { Testbed } from "../testbed/testbed.js";
 
 // A probe that is under way at an outage fails only after its 5 s. As by default, the delay outlasts that.
@@ -76,10 +76,12 @@ it("fails over from an agent that stays away, and takes it back", async () => {
 });
 
 it("brakes when the gateway is lost, though most of the workload's clusters are not", async () => {
+  const shortenDelay = await useDefaultDelay(bed, controllerDuration);
   const subject = await workload();
   const mend = agents.balancer.fail();
   onTestFinished(mend);
   await eventually(subject.problems).toEqual(["FailoverBraked"]);
+  await shortenDelay();
   await stays(subject.split, even, 8000);
   mend();
   await Promise.all(["b", "c"].map((name) => federation.waitForCluster(name)));

@@ -4,7 +4,7 @@ import { poll } from "@fedkit/wait-utils";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { eventually, stays } from "../testbed/observe.js";
 import { relayTo } from "../testbed/relay.js";
-import { holdStarts, schedule } from "../testbed/scheduled.js";
+import { holdStarts, schedule, useDefaultDelay } from "../testbed/scheduled.js";
 import { Testbed } from "../testbed/testbed.js";
 
 const delayMs = 3000;
@@ -72,8 +72,10 @@ describe("when most members fail together", () => {
   }
 
   it("the brake holds the split until an operator drains one", async () => {
+    const shortenDelay = await useDefaultDelay(bed, controllerDuration);
     const subject = await loseTwo();
     await eventually(subject.problems).toEqual(["FailoverBraked"]);
+    await shortenDelay();
     await stays(subject.split, even, delayMs + 1000);
     expect(await brakes()).toBe("1");
 

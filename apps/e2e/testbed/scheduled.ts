@@ -49,3 +49,12 @@ export function holdStarts(node) {
   node.allowStarts(0);
   onTestFinished(() => node.allowStarts(Infinity));
 }
+
+/**
+ * Failures count as together only within `unavailableDelay`, and a busy host can record two of them seconds apart. The
+ * returned function goes back to the file's short delays.
+ */
+export async function useDefaultDelay(bed, controllerDuration) {
+  await bed.configureForTest({ controllerDuration: { ...controllerDuration, unavailableDelay: "1m" } });
+  return () => bed.configure({ controllerDuration });
+}
