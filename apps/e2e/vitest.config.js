@@ -2,7 +2,11 @@ import { basename } from "node:path";
 import { BaseSequencer } from "vitest/node";
 import { withClusters } from "../../vitest.base.js";
 
-const project = (name, options) => ({ test: { ...withClusters.test, name, dir: name, ...options } });
+/** A test that hangs is ended by one of its waits, which says what was missing. This limit is the last resort. */
+const testTimeout = 900_000;
+const project = (name, options) => ({
+  test: { ...withClusters.test, name, dir: name, testTimeout, ...options },
+});
 
 /** These start first, so that none is left to run alone at the end. */
 const longest = [
@@ -59,7 +63,6 @@ export default {
       project("packaging", {
         fileParallelism: false,
         maxWorkers: 1,
-        testTimeout: 900_000,
         maxConcurrency: 2,
       }),
     ],

@@ -30,7 +30,7 @@ async function everythingOnHost() {
   });
 }
 
-it("serves a member that the host has no way to reach", { timeout: 240_000 }, async ({ skip }) => {
+it("serves a member that the host has no way to reach", async ({ skip }) => {
   skip(!canMakeNamespace(), "This user can't make a namespace");
   const gatewayPort = bed.controller.logs.find(({ msg }) => msg === "gateway listening").port;
   const member = await startWalledMember(bed, { name: "shop", gatewayPort });

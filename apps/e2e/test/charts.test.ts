@@ -68,7 +68,7 @@ async function openRelease(version = "4.2.0", { namespace = bed.uniqueName(), ..
     helm,
     find,
     async apply(...args) {
-      const { code, stdout, stderr } = await run("apply", ...args, "--yes", "--wait", "--timeout=60s");
+      const { code, stdout, stderr } = await run("apply", ...args, "--yes", "--wait");
       expect(code, stderr).toBe(0);
       return stdout + stderr;
     },
@@ -157,7 +157,7 @@ describe.each([
     expect(planned.stdout + planned.stderr).toMatch(/Helm had in a, b, so these go back .*: text\./);
 
     // Helm's record stays, and counts for nothing once the objects have gone.
-    expect((await release.run("delete", "--chart", chart, "--yes", "--wait", "--timeout=60s")).code).toBe(0);
+    expect((await release.run("delete", "--chart", chart, "--yes", "--wait")).code).toBe(0);
     await eventually(() => release.held("a", "configmaps,secrets,deployments")).toEqual([]);
     await release.apply("--chart", chart);
     expect(await release.data("greeting")).toEqual([{ text: "none" }, { text: "none" }]);
@@ -257,7 +257,7 @@ it("values stay when none are given, and go back with an undo", async () => {
 
   await release.apply("--chart", await chartOf([greeting, configMap("added")]));
   expect(await release.data("greeting")).toEqual([{ text: "first" }, { text: "first" }]);
-  await release.run("delete", "--chart", chart, "--yes", "--wait", "--timeout=60s");
+  await release.run("delete", "--chart", chart, "--yes", "--wait");
   expect(await bed.host.resource(builtInTypes.secrets).list({ namespace: release.namespace })).toEqual([]);
 });
 

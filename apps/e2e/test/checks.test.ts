@@ -5,7 +5,7 @@ import { defaultControllers } from "@fedkit/local-clusters";
 import { expect, it } from "vitest";
 import { Run } from "../testbed/binary.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
-import { comesToMatch, countWrites } from "../testbed/observe.js";
+import { comesToMatch, countWrites, eventually } from "../testbed/observe.js";
 import { prometheusFor, serve } from "../testbed/prometheus.js";
 import { canary, openApp, password, production, web } from "../testbed/release.js";
 import { metric } from "../testbed/shop.js";
@@ -194,7 +194,7 @@ it("tries checks for a team member who can't read the endpoint's Secret", async 
     { result: "Unknown", message: `The endpoint "pages" does not list the namespace "${namespace}"` },
   ]);
   await bed.configure({ endpoints: [metrics, { ...pages, namespaces: [namespace] }] });
-  await expect.poll(async () => (await federation.apps.get(app.query)).status.checkRun).toBeUndefined();
+  await eventually(async () => (await federation.apps.get(app.query)).status.checkRun).toBeUndefined();
   const after = await federation.apps.get(app.query);
   expect([after.metadata.annotations, after.status.rollout]).toEqual([
     before.metadata.annotations,

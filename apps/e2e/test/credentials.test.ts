@@ -468,10 +468,10 @@ describe("an import", () => {
 
 it("has kept its member past the expiry of the first token", async () => {
   // A server allows a minute for clocks that differ.
-  await eventually(() => answerTo(a, firstToken), 100_000).toBe(401);
+  await eventually(() => answerTo(a, firstToken)).toBe(401);
   await reaches("a");
   expect((await clusterOf("a")).status.conditions).toMatchObject([{ type: "Ready", status: "True" }]);
-}, 150_000);
+});
 
 it("revokes short-lived tokens with --rotate-token, and tells what KubeFed would lack", async () => {
   const { token } = await secretOf("a");

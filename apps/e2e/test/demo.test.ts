@@ -23,7 +23,7 @@ async function demo(...args) {
 
 const request = (folder, ...args) => new Run(["demo", ...args], { env: { FEDKIT_DEMO_DIR: folder } }).ended;
 
-it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () => {
+it("tells its story, and leaves nothing behind", async () => {
   const { run, temporary } = await demo();
   const { code, stdout, stderr } = await run.ended;
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
@@ -56,12 +56,12 @@ it("tells its story, and leaves nothing behind", { timeout: 300_000 }, async () 
   expect(await readdir(temporary)).toEqual([]);
 });
 
-it("with --keep, runs the tutorial as written, and stays up until Ctrl-C", { timeout: 600_000 }, async () => {
+it("with --keep, runs the tutorial as written, and stays up until Ctrl-C", async () => {
   const [start, ...steps] = stepsOf(await readFile(join(root, "docs/tutorial.md"), "utf8"));
   // "npm start" builds the command, and then runs "fedkit demo" with the same arguments.
   expect(start.script).toBe("npm start -- --keep");
   const { run, temporary } = await demo("--keep");
-  const [, kubeconfig] = await run.printed(/kubectl --kubeconfig (\S+) get/, 290_000);
+  const [, kubeconfig] = await run.printed(/kubectl --kubeconfig (\S+) get/, 600_000);
   expect(existsSync(kubeconfig)).toBe(true);
   expect(isShownBy(run.stdout, start.shown), run.stdout).toBe(true);
 

@@ -51,81 +51,77 @@ async function example(manifestPath, policyPath) {
     ref: { namespace, name },
     inEach,
     ready: inEach(builtInTypes.deployments, ({ status }) => status.readyReplicas ?? 0),
-    store: async () => (await apply(bed.host, input)).waitUntilReady({ timeoutMs: 60_000 }),
+    store: async () => (await apply(bed.host, input)).waitUntilReady(),
   };
 }
 
-it(
-  "an app on two of three clusters survives losing one, and is drained and rebalanced",
-  { timeout: 180_000 },
-  async () => {
-    await label("a", { region: "eu", zone: "1", site: "on-premises" });
-    await label("b", { region: "eu", zone: "2" });
-    await label("c", { region: "eu", zone: "1" });
-    const link = await relayTo(bed, "a");
-    const { input, ref, ready, inEach, store } = await example("app/app.yaml", "placement.yaml");
-    const fedkit = (...args) => bed.succeed(...args, "hello", "-n", ref.namespace);
-    onTestFinished(() =>
-      bed.federation.apps.patch(ref, { metadata: { annotations: { "fedkit.io/suspended": "true" } } }),
-    );
-    input.policy.app.placement.replaceAfter = "3s";
+it("an app on two of three clusters survives losing one, and is drained and rebalanced", async () => {
+  await label("a", { region: "eu", zone: "1", site: "on-premises" });
+  await label("b", { region: "eu", zone: "2" });
+  await label("c", { region: "eu", zone: "1" });
+  const link = await relayTo(bed, "a");
+  const { input, ref, ready, inEach, store } = await example("app/app.yaml", "placement.yaml");
+  const fedkit = (...args) => bed.succeed(...args, "hello", "-n", ref.namespace);
+  onTestFinished(() =>
+    bed.federation.apps.patch(ref, { metadata: { annotations: { "fedkit.io/suspended": "true" } } }),
+  );
+  input.policy.app.placement.replaceAfter = "3s";
 
-    const preview = await plan(bed.host, input);
-    expect(preview.rollouts[0].moves.map(({ action, cluster }) => `${action} ${cluster}`)).toEqual([
-      "add a",
-      "add b",
-    ]);
-    expect(preview.clusters.map(({ changes }) => changes.length)).toEqual([3, 3, 0]);
-    await store();
-    expect([await ready(), await inEach(builtInTypes.configMaps, () => "yes")()]).toEqual([
-      "2 2 -",
-      "yes yes -",
-    ]);
-    expect(await fedkit("status", "deployment")).toMatch(
-      /a +yes +Chosen \(group eu\): It is preferred for site[^]*b +yes +Chosen \(group eu\): It spreads the app to zone=2[^]*c +no +Its app has not chosen it: Group eu has enough/,
-    );
+  const preview = await plan(bed.host, input);
+  expect(preview.rollouts[0].moves.map(({ action, cluster }) => `${action} ${cluster}`)).toEqual([
+    "add a",
+    "add b",
+  ]);
+  expect(preview.clusters.map(({ changes }) => changes.length)).toEqual([3, 3, 0]);
+  await store();
+  expect([await ready(), await inEach(builtInTypes.configMaps, () => "yes")()]).toEqual([
+    "2 2 -",
+    "yes yes -",
+  ]);
+  expect(await fedkit("status", "deployment")).toMatch(
+    /a +yes +Chosen \(group eu\): It is preferred for site[^]*b +yes +Chosen \(group eu\): It spreads the app to zone=2[^]*c +no +Its app has not chosen it: Group eu has enough/,
+  );
 
-    expect(await bed.succeed("status")).toMatch(RegExp(`${ref.namespace}/hello +yes +a, b\n`));
+  expect(await bed.succeed("status")).toMatch(RegExp(`${ref.namespace}/hello +yes +a, b\n`));
 
-    const { apiVersion, kind, spec } = await bed.federation.cluster("b");
-    const relabelled = { apiVersion, kind, spec, metadata: { ...clusterRef("b"), labels: { region: "us" } } };
-    const { rollouts, clusters } = await plan(bed.host, { manifests: [relabelled] });
-    expect(rollouts[0].moves).toMatchObject([
-      { cluster: "b", action: "leave", why: "Its labels don't match group eu" },
-      { cluster: "c", action: "add" },
-    ]);
-    expect(clusters.map(({ changes }) => changes.map(({ action }) => action).join())).toEqual([
-      "",
-      "delete,delete,delete",
-      "create,create,create",
-    ]);
+  const { apiVersion, kind, spec } = await bed.federation.cluster("b");
+  const relabelled = { apiVersion, kind, spec, metadata: { ...clusterRef("b"), labels: { region: "us" } } };
+  const { rollouts, clusters } = await plan(bed.host, { manifests: [relabelled] });
+  expect(rollouts[0].moves).toMatchObject([
+    { cluster: "b", action: "leave", why: "Its labels don't match group eu" },
+    { cluster: "c", action: "add" },
+  ]);
+  expect(clusters.map(({ changes }) => changes.map(({ action }) => action).join())).toEqual([
+    "",
+    "delete,delete,delete",
+    "create,create,create",
+  ]);
 
-    await link.cut();
-    await comesToMatch(() => rolloutStatus(bed.host, ref), {
-      ready: true,
-      clusters: [{ name: "b" }, { name: "c" }],
-    });
-    await eventually(ready).toBe("2 2 2");
-    expect(await fedkit("status", "app")).toMatch(/a +eu +Refused +It is not ready/);
-    // On a busy machine, a healthy cluster can take that long to scale.
-    await bed.federation.apps.patch(ref, { spec: { placement: { replaceAfter: "1h" } } });
-    await link.mend();
-    await eventually(ready).toBe("- 2 2");
+  await link.cut();
+  await comesToMatch(() => rolloutStatus(bed.host, ref), {
+    ready: true,
+    clusters: [{ name: "b" }, { name: "c" }],
+  });
+  await eventually(ready).toBe("2 2 2");
+  expect(await fedkit("status", "app")).toMatch(/a +eu +Refused +It is not ready/);
+  // On a busy machine, a healthy cluster can take that long to scale.
+  await bed.federation.apps.patch(ref, { spec: { placement: { replaceAfter: "1h" } } });
+  await link.mend();
+  await eventually(ready).toBe("- 2 2");
 
-    await comesToMatch(() => rolloutStatus(bed.host, ref), {
-      placement: { clusters: [{ why: "Group eu has enough clusters without it" }, {}, {}] },
-    });
-    expect(await fedkit("rebalance")).toMatch(
-      /is changing its clusters:\n {2}add a: .*\n {2}leave c: A rebalance/,
-    );
-    await eventually(ready).toBe("2 2 -");
+  await comesToMatch(() => rolloutStatus(bed.host, ref), {
+    placement: { clusters: [{ why: "Group eu has enough clusters without it" }, {}, {}] },
+  });
+  expect(await fedkit("rebalance")).toMatch(
+    /is changing its clusters:\n {2}add a: .*\n {2}leave c: A rebalance/,
+  );
+  await eventually(ready).toBe("2 2 -");
 
-    onTestFinished(() => bed.succeed("undrain", "b"));
-    expect(await bed.succeed("drain", "b")).not.toContain("Staying");
-    expect(await ready()).toMatch(/^2 . 2$/);
-    await eventually(ready).toBe("2 - 2");
-  },
-);
+  onTestFinished(() => bed.succeed("undrain", "b"));
+  expect(await bed.succeed("drain", "b")).not.toContain("Staying");
+  expect(await ready()).toMatch(/^2 . 2$/);
+  await eventually(ready).toBe("2 - 2");
+});
 
 it("a new cluster takes its share by label", async () => {
   await label("a", { size: "large" });
@@ -139,41 +135,37 @@ it("a new cluster takes its share by label", async () => {
   await eventually(ready).toBe("6 3 3");
 });
 
-it(
-  "load raises replicas across the fleet, without the host and through a failover",
-  { timeout: 180_000 },
-  async () => {
-    const link = await relayTo(bed, "a");
-    const { input, ref, ready, inEach, store } = await example(
-      "autoscaling/app.yaml",
-      "autoscaling/fedkit.yaml",
-    );
-    const bounds = inEach(autoscalers, ({ spec }) => `${spec.minReplicas}-${spec.maxReplicas}`);
-    const load = (...values) => values.forEach((value, index) => (metrics[bed.members[index]].value = value));
-    await store();
-    await eventually(async () => [await ready(), await bounds()]).toEqual(["1 1 1", "1-4 1-4 1-4"]);
+it("load raises replicas across the fleet, without the host and through a failover", async () => {
+  const link = await relayTo(bed, "a");
+  const { input, ref, ready, inEach, store } = await example(
+    "autoscaling/app.yaml",
+    "autoscaling/fedkit.yaml",
+  );
+  const bounds = inEach(autoscalers, ({ spec }) => `${spec.minReplicas}-${spec.maxReplicas}`);
+  const load = (...values) => values.forEach((value, index) => (metrics[bed.members[index]].value = value));
+  await store();
+  await eventually(async () => [await ready(), await bounds()]).toEqual(["1 1 1", "1-4 1-4 1-4"]);
 
-    load(400, 200, 200);
-    await eventually(ready).toBe("4 2 2");
-    await bed.stopController();
-    load(300, 900, 300);
-    await eventually(ready).toBe("3 4 3");
-    await bed.startController();
-    await comesToMatch(() => bed.federation.preferences.get(ref), { status: { replicas: 10 } });
-    expect((await plan(bed.host, input)).clusters.flatMap(({ changes }) => changes)).toEqual([]);
-    expect((await apply(bed.host, input)).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
-    const state = async () => [await ready(), await bed.memberWrites({ target: autoscalers })];
-    await stays(state, ["3 4 3", (await state())[1]], 2000);
+  load(400, 200, 200);
+  await eventually(ready).toBe("4 2 2");
+  await bed.stopController();
+  load(300, 900, 300);
+  await eventually(ready).toBe("3 4 3");
+  await bed.startController();
+  await comesToMatch(() => bed.federation.preferences.get(ref), { status: { replicas: 10 } });
+  expect((await plan(bed.host, input)).clusters.flatMap(({ changes }) => changes)).toEqual([]);
+  expect((await apply(bed.host, input)).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
+  const state = async () => [await ready(), await bed.memberWrites({ target: autoscalers })];
+  await stays(state, ["3 4 3", (await state())[1]], 2000);
 
-    await link.cut();
-    load(300, 900, 600);
-    await eventually(ready).toBe("3 6 6");
-    expect(await bounds()).toMatch(/^1-4 [12]-6 [12]-6$/);
-    await link.mend();
-    // The cluster that is back starts with its part of what the fleet runs.
-    await eventually(async () => [await ready(), await bounds()]).toEqual(["4 4 4", "4-4 4-4 4-4"]);
-  },
-);
+  await link.cut();
+  load(300, 900, 600);
+  await eventually(ready).toBe("3 6 6");
+  expect(await bounds()).toMatch(/^1-4 [12]-6 [12]-6$/);
+  await link.mend();
+  // The cluster that is back starts with its part of what the fleet runs.
+  await eventually(async () => [await ready(), await bounds()]).toEqual(["4 4 4", "4-4 4-4 4-4"]);
+});
 
 it("kubectl and an autoscaler on the host drive a preference's total, which apply leaves alone", async () => {
   const { input, ref, ready, store } = await example("app/app.yaml", "app/fedkit.yaml");
@@ -191,7 +183,7 @@ it("kubectl and an autoscaler on the host drive a preference's total, which appl
   };
   metrics.host.value = 900;
   await bed.host.resource(autoscalers).create({ metadata: ref, spec: { ...spec, scaleTargetRef } });
-  await eventually(ready, 60_000).toBe("3 3 3");
+  await eventually(ready).toBe("3 3 3");
   await bed.host.resource(autoscalers).delete(ref);
 
   expect((await apply(bed.host, input)).warnings).toEqual([expect.stringContaining("has been scaled to 9")]);

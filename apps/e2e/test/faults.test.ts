@@ -218,7 +218,7 @@ describe("recovery", () => {
     await subject.propagated();
     relay.silence();
     await subject.editCopy("a", { data: { color: "green" } });
-    await eventually(() => colorIn(subject, "a"), 80_000).toBe("red");
+    await eventually(() => colorIn(subject, "a")).toBe("red");
   });
 
   it("keeps a copy that is pinned to a member that is cut off", async () => {

@@ -124,7 +124,7 @@ async function objectsIn(cluster) {
 /** Resolves with the names of the objects, which every member has as Helm's cluster does. */
 async function compared(members = bed.members) {
   const expected = await objectsIn("oracle");
-  for (const member of members) await eventually(() => objectsIn(member), 5000).toEqual(expected);
+  for (const member of members) await eventually(() => objectsIn(member)).toEqual(expected);
   return expected.map(({ kind, metadata }) => `${kind}/${metadata.name}`).join(" ");
 }
 const takeRuns = () => clusters.map((name) => ran[name].splice(0).join());

@@ -26,7 +26,7 @@ const inTurn = async (items, work) => {
 };
 const reasonOf = async (subject) => conditionOf(await subject.get())?.reason;
 
-describe("a namespace that passes its share", { timeout: 240_000 }, async () => {
+describe("a namespace that passes its share", async () => {
   const [namespace, elsewhere] = [await bed.namespace(), await bed.namespace()];
   const other = await bed.create(configMaps, { namespace: elsewhere, name: "other" }, { template: {} });
   const app = { namespace, name: "app" };
@@ -110,7 +110,7 @@ describe("a namespace that passes its share", { timeout: 240_000 }, async () => 
     const [last] = flood.splice(count - 1, 1);
     const { metadata } = await inApp.copy("a");
     await inTurn(flood, (subject) => subject.delete());
-    await inTurn([last, inApp], (subject) => eventually(() => reasonOf(subject), 120_000).toBeUndefined());
+    await inTurn([last, inApp], (subject) => eventually(() => reasonOf(subject)).toBeUndefined());
     await last.matching("a");
     await inTurn(flood, (subject) => subject.gone());
     expect((await inApp.copy("a")).metadata).toEqual(metadata);
@@ -121,7 +121,7 @@ describe("a namespace that passes its share", { timeout: 240_000 }, async () => 
   });
 });
 
-it("makes no revision for which the namespace has no room", { timeout: 120_000 }, async () => {
+it("makes no revision for which the namespace has no room", async () => {
   await restart();
   const app = { namespace: await bed.namespace(), name: "large" };
   const subjects = await inTurn(Array(150).keys(), (index) =>

@@ -194,7 +194,7 @@ describe.concurrent("with the controller running", () => {
     await app.reaches("Complete", 2);
     await helm("uninstall", "shop", "-n", app.namespace, "--wait");
     expect(await app.images()).toEqual([undefined, undefined]);
-  }, 120_000);
+  });
 
   it("takes back a pruned object whose deletion still waits, and deletes a whole app at once", async () => {
     const app = await openApp(bed, gated);
@@ -319,7 +319,7 @@ it("carries on after a kill with an app larger than one etcd value, and refuses 
     blobs[3].data,
     blobs[3].data,
   ]);
-}, 120_000);
+});
 
 it("takes the approval of a stage whose turn has come, while a lapse in the canary holds it up", async () => {
   const app = await openApp(bed, gated);

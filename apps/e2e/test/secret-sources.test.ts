@@ -35,7 +35,7 @@ const valuesOf = (subject, key = "password") =>
   Promise.all(bed.members.map(async (name) => atob((await subject.copy(name))?.data?.[key] ?? "")));
 const applied = async (options, client = host) => {
   const result = await apply(client, options);
-  await result.waitUntilReady({ timeoutMs: 40_000 });
+  await result.waitUntilReady();
   return result;
 };
 const changesOf = ({ host, clusters }) => [...host, ...clusters.flatMap(({ changes }) => changes)];

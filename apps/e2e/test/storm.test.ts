@@ -8,6 +8,7 @@ import { builtInTypes } from "@fedkit/kube-client";
 import { childController } from "@fedkit/wait-utils";
 import { expect, it, onTestFailed, onTestFinished } from "vitest";
 import { conditionOf, eventually } from "../testbed/observe.js";
+import { stormPatienceMs } from "../testbed/patience.js";
 import { Accidents } from "../testbed/storm/accidents.js";
 import { Audit } from "../testbed/storm/audit.js";
 import { Gates, gated } from "../testbed/storm/gates.js";
@@ -43,7 +44,6 @@ const seed = Number(process.env.FEDKIT_SEED ?? 7);
 /** On a busy machine, a shorter lease is lost again while the controller is starting its loops. */
 const leaderElect = { leaseDuration: "8s", renewDeadline: "7s", retryPeriod: "300ms" };
 /** Retries back off to a minute. */
-const healingMs = 150_000;
 
 // With no workload controllers, a bystander's version moves only if somebody writes to it.
 const bed = await Testbed.bare(members, {
@@ -84,7 +84,7 @@ async function holdersOfRoaming() {
   return members.filter((_, index) => found[index]);
 }
 
-it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_000 }, async (test) => {
+it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, async (test) => {
   const { steps, accidents: slips, releases: fates, tracks } = scriptFor(seed);
   const storm = childController(test.signal);
   const { signal } = storm;
@@ -177,7 +177,7 @@ it(`loses nothing in a storm of faults (FEDKIT_SEED=${seed})`, { timeout: 420_00
   const federated = [...model.federated, ...guardedMaps.map((name) => ({ type: "configMaps", name }))];
   // Every server is back, so no read may fail, though `eventually` would try it again.
   const failedReads = [];
-  await eventually(() => observe().catch((error) => void failedReads.push(error)), healingMs).toEqual({
+  await eventually(() => observe().catch((error) => void failedReads.push(error)), stormPatienceMs).toEqual({
     marks: model.marks,
     bystanders: untouched,
     roamsIn: model.roamsIn,

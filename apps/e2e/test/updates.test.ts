@@ -49,8 +49,7 @@ for (const client of Object.values(bed.clients)) {
 }
 
 const inputOf = (manifests, rules = []) => ({ namespace, manifests, policy: { rules } });
-const store = async (...input) =>
-  (await apply(bed.host, inputOf(...input))).waitUntilReady({ timeoutMs: 60_000 });
+const store = async (...input) => (await apply(bed.host, inputOf(...input))).waitUntilReady();
 const planned = async (...input) =>
   (await plan(bed.host, inputOf(...input))).clusters.map(({ changes }) =>
     changes.filter(({ kind }) => kind !== "Namespace"),
@@ -162,7 +161,7 @@ describe("a change by hand is put back", async () => {
     const copy = copyOf(given);
     const before = await copy.get();
     await copy.edit(change);
-    await eventually(() => copy.owners(), 15_000).toEqual(["fedkit"]);
+    await eventually(() => copy.owners()).toEqual(["fedkit"]);
     expect(await copy.spec()).toEqual(before.spec);
   });
 
@@ -292,7 +291,7 @@ describe("a change of the manifest is made in place, as plan says", () => {
     if (added) await copy.edit(added);
     expect((await planned([to]))[0]).toMatchObject([{ action: "update" }]);
     await apply(bed.host, inputOf([to]));
-    await eventually(async () => has(await copy.spec()), 15_000).toEqual(is);
+    await eventually(async () => has(await copy.spec())).toEqual(is);
     expect([(await copy.get()).metadata.uid, (await planned([to]))[0]]).toEqual([uid, []]);
   });
 
@@ -308,9 +307,7 @@ describe("a change of the manifest is made in place, as plan says", () => {
     expect((await planned(manifests))[0].map(changedLines)).toEqual(
       manifests.map(() => expect.arrayContaining(['- value: "1"'])),
     );
-    await (
-      await apply(bed.host, { ...inputOf(manifests), adopt: true })
-    ).waitUntilReady({ timeoutMs: 30_000 });
+    await (await apply(bed.host, { ...inputOf(manifests), adopt: true })).waitUntilReady();
     for (const each of manifests)
       expect(containerIn(await copyOf(each).spec()).env).toEqual([{ name: "A", valueFrom }]);
   });
@@ -443,72 +440,68 @@ it("a budget is divided with the replicas, and follows them", async () => {
   expect(warnings).toContainEqual(expect.stringContaining("none can be evicted in"));
 });
 
-it(
-  "a minimum of 0 stays 0 where the member supports it, and is 1 elsewhere",
-  { timeout: 180_000 },
-  async () => {
-    const gate = { "feature-gates": "HPAScaleToZero=true" };
-    const fleet = await fleetFor({
-      clusters: ["c"],
-      apiServerFlags: gate,
-      controllers: [...defaultControllers, "horizontalpodautoscaling"],
-      controllerManagerFlags: {
-        "horizontal-pod-autoscaler-sync-period": "1s",
-        "horizontal-pod-autoscaler-downscale-stabilization": "1s",
-      },
-    });
-    onTestFinished(() => fleet.stop());
-    const member = await loadKubeConfig({ path: fleet.kubeconfigPath, context: "c" });
-    const c = new KubeClient(member);
-    await fleet.cluster("c").addNode();
-    const metrics = await serveMetrics(c);
-    metrics.value = 100;
-    await join(bed.host, { clusterName: "c", member, hostClusterName: "host" });
-    await bed.federation.waitForCluster("c");
-    await eventually(() => c.resource(builtInTypes.namespaces).find({ name: namespace })).toBeDefined();
+it("a minimum of 0 stays 0 where the member supports it, and is 1 elsewhere", async () => {
+  const gate = { "feature-gates": "HPAScaleToZero=true" };
+  const fleet = await fleetFor({
+    clusters: ["c"],
+    apiServerFlags: gate,
+    controllers: [...defaultControllers, "horizontalpodautoscaling"],
+    controllerManagerFlags: {
+      "horizontal-pod-autoscaler-sync-period": "1s",
+      "horizontal-pod-autoscaler-downscale-stabilization": "1s",
+    },
+  });
+  onTestFinished(() => fleet.stop());
+  const member = await loadKubeConfig({ path: fleet.kubeconfigPath, context: "c" });
+  const c = new KubeClient(member);
+  await fleet.cluster("c").addNode();
+  const metrics = await serveMetrics(c);
+  metrics.value = 100;
+  await join(bed.host, { clusterName: "c", member, hostClusterName: "host" });
+  await bed.federation.waitForCluster("c");
+  await eventually(() => c.resource(builtInTypes.namespaces).find({ name: namespace })).toBeDefined();
 
-    const worker = deployment("worker");
-    const external = { metric: { name: "queue" }, target: { type: "AverageValue", averageValue: "100" } };
-    const spec = {
-      scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "worker" },
-      minReplicas: 0,
-      maxReplicas: 9,
-      metrics: [{ type: "External", external }],
-    };
-    const scaler = manifest("HorizontalPodAutoscaler", "worker", { spec }, "autoscaling/v2");
-    const input = [[worker, scaler], [{ match: { kind: "Deployment" }, replicas: {} }]];
-    const inEach = (given, field) => () =>
-      Promise.all([bed.clients.a, c].map(async (client) => (await copyOf(given, client).spec())?.[field]));
-    const replicas = inEach(worker, "replicas");
-    await store(...input);
-    expect([await inEach(scaler, "minReplicas")(), await replicas()]).toEqual([
-      [1, 0],
-      [1, 1],
-    ]);
+  const worker = deployment("worker");
+  const external = { metric: { name: "queue" }, target: { type: "AverageValue", averageValue: "100" } };
+  const spec = {
+    scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "worker" },
+    minReplicas: 0,
+    maxReplicas: 9,
+    metrics: [{ type: "External", external }],
+  };
+  const scaler = manifest("HorizontalPodAutoscaler", "worker", { spec }, "autoscaling/v2");
+  const input = [[worker, scaler], [{ match: { kind: "Deployment" }, replicas: {} }]];
+  const inEach = (given, field) => () =>
+    Promise.all([bed.clients.a, c].map(async (client) => (await copyOf(given, client).spec())?.[field]));
+  const replicas = inEach(worker, "replicas");
+  await store(...input);
+  expect([await inEach(scaler, "minReplicas")(), await replicas()]).toEqual([
+    [1, 0],
+    [1, 1],
+  ]);
 
-    metrics.value = 0;
-    await eventually(replicas).toEqual([1, 0]);
-    const { generation } = (await copyOf(worker, c).get()).metadata;
-    await bed.startController();
-    await store(...input);
-    expect([(await planned(...input)).flat(), (await copyOf(worker, c).get()).metadata.generation]).toEqual([
-      [],
-      generation,
-    ]);
-    metrics.value = 300;
-    await eventually(replicas).toEqual([1, 3]);
+  metrics.value = 0;
+  await eventually(replicas).toEqual([1, 0]);
+  const { generation } = (await copyOf(worker, c).get()).metadata;
+  await bed.startController();
+  await store(...input);
+  expect([(await planned(...input)).flat(), (await copyOf(worker, c).get()).metadata.generation]).toEqual([
+    [],
+    generation,
+  ]);
+  metrics.value = 300;
+  await eventually(replicas).toEqual([1, 3]);
 
-    // Its budget follows what the autoscalers run.
-    const guard = budgetFor(worker, { minAvailable: 2 });
-    expect(
-      (await planned([guard]))
-        .flat()
-        .flatMap(changedLines)
-        .filter((line) => line.includes("minAvailable")),
-    ).toEqual([0, 0, 2].map((part) => `+ minAvailable: ${part}`));
-    await store([guard]);
-    expect(await inEach(guard, "minAvailable")()).toEqual([0, 2]);
-    metrics.value = 0;
-    await eventually(inEach(guard, "minAvailable")).toEqual([1, 0]);
-  },
-);
+  // Its budget follows what the autoscalers run.
+  const guard = budgetFor(worker, { minAvailable: 2 });
+  expect(
+    (await planned([guard]))
+      .flat()
+      .flatMap(changedLines)
+      .filter((line) => line.includes("minAvailable")),
+  ).toEqual([0, 0, 2].map((part) => `+ minAvailable: ${part}`));
+  await store([guard]);
+  expect(await inEach(guard, "minAvailable")()).toEqual([0, 2]);
+  metrics.value = 0;
+  await eventually(inEach(guard, "minAvailable")).toEqual([1, 0]);
+});

@@ -25,6 +25,7 @@ import { Run } from "../testbed/binary.js";
 import { accountToken, hostKubeconfigWith } from "../testbed/logins.js";
 import { countWrites, eventually, settled } from "../testbed/observe.js";
 import { endJob } from "../testbed/oracle.js";
+import { patiently } from "../testbed/patience.js";
 import { badImage, canary, openApp, password, web } from "../testbed/release.js";
 import { job, manifest, on, workload } from "../testbed/samples.js";
 import { Subject, Testbed, calmHealth } from "../testbed/testbed.js";
@@ -79,7 +80,7 @@ describe("a controller that is away", async () => {
       child.kill(how);
       if (how !== "SIGSTOP") await ended;
       await copies.delete(ref);
-      const lasting = [host, viewer].map((client) => waitAs(client).then(() => copies.find(ref)));
+      const lasting = [host, viewer].map((client) => waitAs(client, patiently).then(() => copies.find(ref)));
       const unchanged = await app.store([settings("red")]);
       const cause = /has not confirmed that it runs|No fedkit controller is leading/;
       await Promise.all([
@@ -171,6 +172,7 @@ it("is answered at once, and costs a fleet at rest no more than the renewals", a
     { namespace: await bed.namespace(), name: "x" },
     {},
   );
+  // These deadlines are shorter than the time between two renewals.
   for (let count = 0; count < 3; count++)
     await subject.resource.waitUntilReady(subject.ref, { timeoutMs: 10_000 });
   await verdictOf(watchStatus(host));

@@ -38,8 +38,7 @@ async function flagsFor(namespace, objects, policy) {
   });
   return ["-f", folder, "--policy", join(folder, "fedkit.yaml"), "-n", namespace, "--name=shop"];
 }
-const ship = async (...input) =>
-  bed.succeed("apply", ...(await flagsFor(...input)), "--prune", "--wait", "--timeout=80s");
+const ship = async (...input) => bed.succeed("apply", ...(await flagsFor(...input)), "--prune", "--wait");
 const replicasOf = (namespace) => () =>
   Promise.all(
     bed.members.map(
@@ -48,7 +47,7 @@ const replicasOf = (namespace) => () =>
     ),
   );
 
-it("ships, upgrades, prunes, undoes and deletes an app", { timeout: 180_000 }, async () => {
+it("ships, upgrades, prunes, undoes and deletes an app", async () => {
   const stages = [
     { name: "canary", clusterSelector: { matchLabels: { ring: "canary" } } },
     { name: "rest", clusterSelector: {} },

@@ -2,7 +2,10 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { inviteAgent } from "@fedkit/federation-client/admin";
 import { builtInTypeOf } from "@fedkit/federation-core/manifests";
+import { builtInTypes } from "@fedkit/kube-client";
+import { poll } from "@fedkit/wait-utils";
 import { LoggingRun } from "./binary.js";
+import { patiently } from "./patience.js";
 
 /** A TCP load balancer before the gateway. Its address outlasts the controllers, and it can misbehave. */
 class Balancer {
@@ -62,6 +65,13 @@ export class Agents {
 
   static async of(bed) {
     return Object.assign(new Agents(), { bed, balancer: await Balancer.start() });
+  }
+
+  /** A controller is ready before it leads, and only a leader stores what an invitation needs. */
+  gatewayRecorded() {
+    const { host, federation } = this.bed;
+    const secret = () => host.resource(builtInTypes.secrets).find(federation.systemRef("fedkit-gateway"));
+    return poll(secret, { description: "the gateway's Secret", ...patiently });
   }
 
   async invite(clusterName, options) {

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { poll } from "@fedkit/wait-utils";
+import { patienceMs } from "./patience.js";
 
 export const binary = createRequire(import.meta.url).resolve("@fedkit/controller/dist/fedkit.js");
 
@@ -44,7 +45,7 @@ export class Run {
     return this.ended;
   }
 
-  printed(pattern, timeoutMs = 80_000) {
+  printed(pattern, timeoutMs = patienceMs) {
     return poll(() => pattern.exec(this.stdout), {
       description: `the output to match ${pattern}`,
       describe: () => this.stdout.slice(-2000) + this.stderr,
@@ -83,6 +84,7 @@ export class ControllerRun extends LoggingRun {
   async ready() {
     await poll(async () => (await this.get("/readyz")).status === 200, {
       description: "the controller to be ready",
+      timeoutMs: patienceMs,
     });
     return this;
   }

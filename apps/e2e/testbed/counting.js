@@ -1,6 +1,7 @@
 // Plain JavaScript, since the benchmark uses it too.
 import { isDeepStrictEqual } from "node:util";
 import { waitFor } from "@fedkit/wait-utils";
+import { patiently } from "./patience.js";
 
 /** Resolves with the value once it has stayed the same for `forMs`. The controller holds a report back a second at most. */
 export async function settled(read, forMs = 2500, limits = {}) {
@@ -13,6 +14,7 @@ export async function settled(read, forMs = 2500, limits = {}) {
   return waitFor(look, () => performance.now() - last.since >= forMs, {
     description: "quiet",
     intervalMs: 250,
+    ...patiently,
     ...limits,
   });
 }

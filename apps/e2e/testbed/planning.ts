@@ -75,7 +75,7 @@ export function planning(bed) {
     const [before, writes] = [await snapshot(), await writesSoFar()];
     const planned = await plan(...args);
     expect(await writesSoFar()).toBe(writes);
-    await bed.succeed("apply", ...flags, "--wait", "--timeout=60s");
+    await bed.succeed("apply", ...flags, "--wait");
     expect([planned.code, planned.lines]).toEqual([1, whatHappened(before, await snapshot())]);
     expect(await plan(...args)).toMatchObject({ code: 0, lines: [] });
     return planned;

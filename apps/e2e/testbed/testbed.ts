@@ -14,6 +14,7 @@ import { Agents } from "./agents.js";
 import { ControllerRun, Run } from "./binary.js";
 import { fleetFor } from "./fleets.js";
 import { comesToMatch, countWrites, entryOf } from "./observe.js";
+import { patiently } from "./patience.js";
 import { everywhere } from "./samples.js";
 
 /** So that a test sees a member fail or return within a second or so. */
@@ -166,6 +167,7 @@ export class Testbed {
     this.controller = new ControllerRun([...gateway, ...args], { env: this.env });
     await this.agents?.balancer.leadTo(this.controller);
     await this.controller.ready();
+    await this.agents?.gatewayRecorded();
     for (const [name, run] of this.#firstAgents)
       if (this.agents.runs.get(name) === run)
         await this.controller.printed(RegExp(`"cluster":"${name}","msg":"agent connected"`));
@@ -226,7 +228,7 @@ export class Testbed {
       await cluster.start();
       await this.federation.waitForCluster(name);
     };
-    onTestFinished(bringBack, 90_000);
+    onTestFinished(bringBack);
     await cluster.stop();
     await this.federation.waitForCluster(name, { ready: false });
     return bringBack;
@@ -260,7 +262,7 @@ export class Subject {
   get = () => this.resource.get(this.ref);
   patch = (patch) => this.resource.patch(this.ref, patch);
   place = (placement) => this.resource.update(this.ref, ({ spec }) => (spec.placement = placement));
-  propagated = () => this.resource.waitUntilPropagated(this.ref);
+  propagated = () => this.resource.waitUntilPropagated(this.ref, patiently);
   copy = (cluster) => this.resource.copies.find(this.ref, cluster);
   editCopy = (cluster, patch) =>
     this.bed.clients[cluster].resource(this.type.target).patch(this.copyRef, patch);
@@ -269,11 +271,11 @@ export class Subject {
     this.bed.clients[cluster]
       .resource(this.type.target)
       .patch(this.copyRef, { status }, { subresource: "status" });
-  matching = (...clusters) => this.resource.copies.waitUntilMatching(this.ref, { clusters });
-  goneFrom = (...clusters) => this.resource.copies.waitUntilGone(this.ref, { clusters });
+  matching = (...clusters) => this.resource.copies.waitUntilMatching(this.ref, { clusters, ...patiently });
+  goneFrom = (...clusters) => this.resource.copies.waitUntilGone(this.ref, { clusters, ...patiently });
   /** As `kubectl delete` does. */
   delete = () => this.bed.host.resource(this.type.federated).delete(this.ref);
-  gone = () => this.resource.waitUntilGone(this.ref);
+  gone = () => this.resource.waitUntilGone(this.ref, patiently);
 
   /** Waits until the controller holds the removal from this cluster for this cause, and approves it. */
   async approveRemoval(cluster, cause) {

@@ -4,6 +4,7 @@ import { approveRemovals, heldRemovals } from "@fedkit/federation-client/admin";
 import { builtInTypes, isConflict } from "@fedkit/kube-client";
 import { poll, sleep } from "@fedkit/wait-utils";
 import { expect } from "vitest";
+import { stormPatienceMs } from "../patience.js";
 import { guarded, guardedMaps, members } from "./script.js";
 
 const selecting = (env) => ({ clusterSelector: { matchLabels: { env } } });
@@ -117,7 +118,7 @@ export class Accidents {
       await poll(() => isSpent(removal), {
         description: "the approval to be used",
         intervalMs: 200,
-        timeoutMs: 150_000,
+        timeoutMs: stormPatienceMs,
         signal: this.signal,
       });
     if (!retracts) {

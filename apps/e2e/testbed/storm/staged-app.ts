@@ -2,6 +2,7 @@
 import { defaultTypes } from "@fedkit/federation-client";
 import { builtInTypes, isAlreadyExists, isConflict, keyOf, unlessNotFound } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
+import { stormPatienceMs } from "../patience.js";
 import { everywhere, on, override, workload } from "../samples.js";
 import { members, staged } from "./script.js";
 import { Track } from "./track.js";
@@ -153,7 +154,7 @@ export class StagedApp extends Track {
       description: `${holds}`,
       describe,
       intervalMs: 200,
-      timeoutMs: 150_000,
+      timeoutMs: stormPatienceMs,
       signal: this.signal,
     });
     return status;

@@ -2,6 +2,7 @@
 import { approveRemovals, heldRemovals } from "@fedkit/federation-client/admin";
 import { builtInTypes, isAlreadyExists, isConflict, unlessNotFound } from "@fedkit/kube-client";
 import { poll } from "@fedkit/wait-utils";
+import { stormPatienceMs } from "../patience.js";
 import { bodyOf, copyRefOf, isLive, refOf, types } from "./kinds.js";
 
 export class Track {
@@ -15,7 +16,7 @@ export class Track {
 
   /** Resolves with the first truthy answer. */
   until(description, look) {
-    return poll(look, { description, intervalMs: 1000, timeoutMs: 150_000, signal: this.signal });
+    return poll(look, { description, intervalMs: 1000, timeoutMs: stormPatienceMs, signal: this.signal });
   }
 
   objects(type) {

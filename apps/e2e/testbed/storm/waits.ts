@@ -1,6 +1,7 @@
 // Each time the controller is killed, takes a copy away and begins a wait, which must not pass while the copy is missing.
 import { defaultTypes } from "@fedkit/federation-client";
 import { builtInTypes, unlessNotFound } from "@fedkit/kube-client";
+import { stormPatienceMs } from "../patience.js";
 import { everywhere } from "../samples.js";
 import { members, steady } from "./script.js";
 import { Track } from "./track.js";
@@ -40,7 +41,7 @@ export class Waits extends Track {
   }
 
   #wait() {
-    const limits = { timeoutMs: 240_000, intervalMs: 250, signal: this.signal };
+    const limits = { timeoutMs: stormPatienceMs, intervalMs: 250, signal: this.signal };
     return this.insist(() => this.#objects.waitUntilReady(ref, limits));
   }
 }

@@ -35,6 +35,7 @@ export class Weather {
     this.#balancer = await this.agent.openBalancer();
     await this.#startController();
     await this.bed.controller.ready();
+    await this.bed.agents.gatewayRecorded();
     await this.incidents.during("agent", "invite", () => this.agent.join());
     await federation.waitForCluster(agentMember);
   }
