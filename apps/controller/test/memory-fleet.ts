@@ -62,6 +62,7 @@ class MemoryMembers {
     if (!isReady) this.#ready.delete(name);
     else if (!this.ready(name))
       this.#ready.set(name, {
+        tasks,
         cluster: name,
         client: servers[name],
         teams: new TeamClients(tasks, servers[name]),

@@ -82,7 +82,12 @@ export function removerOf(tasks: TaskGroup, context: Context, members: Members, 
       fates: fates.inside(type.target, ref.name, cluster),
       isHostNamespace: copy !== undefined && copy.metadata.uid === hostNamespaceUid,
     });
-    const copyWriter = new CopyWriter(context, type, { ...member, tasks }).as(writer);
-    return (await copyWriter.converge(ref, "read", desired, observe)).outcome;
+    const removal = tasks.childWithin(member.tasks);
+    try {
+      const copyWriter = new CopyWriter(context, type, { ...member, tasks: removal }).as(writer);
+      return (await copyWriter.converge(ref, "read", desired, observe)).outcome;
+    } finally {
+      removal.stop();
+    }
   };
 }

@@ -14,7 +14,7 @@ import { SurroundingsCache } from "./copy-surroundings.js";
 
 /** One type in one ready member. */
 export interface MemberCache extends ReadyMember {
-  /** Stops when the member is no longer ready. */
+  /** Stops with the type too. */
   tasks: TaskGroup;
   /** The managed copies. */
   copies: Watch;

@@ -4,7 +4,6 @@ import type { WorkQueue } from "@fedkit/wait-utils";
 import type { CopySurroundings, KnownSurroundings } from "../../fleet/member-copies.js";
 import type { LoopParts } from "../../runtime/context.js";
 import { startQueue } from "../../runtime/queue.js";
-import type { TaskGroup } from "../../runtime/task-group.js";
 import { Topic } from "../../runtime/topic.js";
 import type { Watch } from "../../runtime/watch.js";
 import type { ReadyMember } from "../connections/members.js";
@@ -32,7 +31,7 @@ export class SurroundingsCache implements CopySurroundings {
   }
 
   /** Follows a member until its tasks stop. `keyFor` gives the federated object's key for a copy's. */
-  open(member: ReadyMember & { tasks: TaskGroup; copies: Watch }, keyFor: (copyKey: string) => string): void {
+  open(member: ReadyMember & { copies: Watch }, keyFor: (copyKey: string) => string): void {
     if (this.#witnesses.length === 0) return;
     const { cluster, tasks, copies } = member;
     const onNews = () => {

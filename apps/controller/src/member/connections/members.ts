@@ -25,6 +25,8 @@ import { keepVersionLabel } from "./version-label.js";
 
 /** A member, for as long as it stays ready. */
 export interface ReadyMember {
+  /** Stops when it is no longer ready, or its client is replaced. */
+  tasks: TaskGroup;
   cluster: string;
   client: KubeClient;
   queue: MemberQueue;
@@ -119,6 +121,7 @@ export class Members implements MemberList {
       keepVersionLabel(partsIn(tasks));
       monitorRoom(partsIn(tasks), client);
       return {
+        tasks,
         cluster: name,
         client,
         teams: new TeamClients(tasks, client),
