@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { Incidents } from "../testbed/storm/incidents.js";
 
 const refused = (port) => `Can't reach https://127.0.0.1:${port}: connect ECONNREFUSED`;
+const late = "https://127.0.0.1:3 did not answer within 3 s";
 const incidents = new Incidents();
 incidents.addresses.set("https://127.0.0.1:1", "a").set("https://127.0.0.1:2", "b");
 await incidents.during("a", "stop", () => {});
@@ -23,6 +24,8 @@ it.for([
   ["the same long after it", { error: refused(1), time: after(60_000) }, false],
   ["a proxy's refusal", { cluster: "b", error: "HTTP 500: No" }, true],
   ["a server's own failure", { cluster: "b", error: "Internal error occurred" }, false],
+  ["a short deadline that passes", { msg: "leader lock can't be used", error: late }, true],
+  ["a long one", { msg: "trying again", error: late }, false],
   ["a warning with no error", { msg: "KubeFedConfig has a problem" }, false],
   ["a bystander", { ...optedOut, cluster: "a" }, true],
   ["a copy that is no bystander", { ...optedOut, cluster: "b" }, false],

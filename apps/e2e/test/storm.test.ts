@@ -43,7 +43,6 @@ import { Testbed, quickHealth } from "../testbed/testbed.js";
 const seed = Number(process.env.FEDKIT_SEED ?? 7);
 /** On a busy machine, a shorter lease is lost again while the controller is starting its loops. */
 const leaderElect = { leaseDuration: "8s", renewDeadline: "7s", retryPeriod: "300ms" };
-/** Retries back off to a minute. */
 
 // With no workload controllers, a bystander's version moves only if somebody writes to it.
 const bed = await Testbed.bare(members, {

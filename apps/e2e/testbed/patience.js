@@ -4,5 +4,5 @@
 export const patienceMs = 120_000;
 export const patiently = { timeoutMs: patienceMs };
 
-/** A wait in the storm must also outlast the faults. */
+/** A wait in the storm must also outlast the faults, after which retries can be a minute apart. */
 export const stormPatienceMs = 300_000;

@@ -39,6 +39,12 @@ const symptoms = {
 };
 /** The others happen in the controller's proxies or to its token. */
 const feltByUsers = ["stop", "freeze", "compact"];
+/** These requests have deadlines of a few seconds, which can pass while one is being repeated, or the machine stalls. */
+const inAHurry = [
+  "leader lock can't be used",
+  "the gateway's certificate can't be kept current",
+  "agent can't be put to use",
+];
 /** A watch repeats its last error until its next try, which can be this late. */
 const aftermathMs = 30_000;
 
@@ -128,8 +134,7 @@ export class Incidents {
     // A failed probe keeps no words of the server's.
     if (line.state === "unhealthy")
       return faults.some((fault) => ["stop", "throttle", "fail"].includes(fault));
-    // The lock's deadline is short enough to pass while its request is being repeated, or the machine stalls.
-    if (line.msg === "leader lock can't be used" && late.test(message)) return true;
+    if (inAHurry.includes(line.msg) && late.test(message)) return true;
     return this.#shows(faults, message);
   }
 
