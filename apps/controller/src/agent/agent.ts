@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { InputError, KubeClient, KubeError, messageOf, type ClusterAccess } from "@fedkit/kube-client";
-import { Backoff, CancelledError, childController, sleep } from "@fedkit/wait-utils";
+import { Backoff, CancelledError, abortable, childController, sleep } from "@fedkit/wait-utils";
 import type { Logger } from "pino";
-import { checkAlive } from "../tunnel/session.js";
+import { TunnelEnd } from "../tunnel/tunnel-end.js";
 import { serveTunnel } from "./forwarder.js";
 import { dialTunnel } from "./gateway-calls.js";
 import { ensureCertificate } from "./keyring.js";
@@ -72,24 +71,27 @@ export class Agent {
     const { settings, identity } = await this.#prepare(signal);
     const member = await asOwnAccount(this.#given, this.#access, settings.ref, signal);
     if (member !== this.#given) signal.addEventListener("abort", () => void member.close());
-    const session = serveTunnel(await dialTunnel(settings, identity, signal), member, settings.ref);
+    const socket = await dialTunnel(settings, identity, signal);
+    const tunnel = new TunnelEnd(socket, serveTunnel(socket, member, settings.ref));
     this.#log.info({ cluster: settings.cluster, gateway: settings.gatewayUrl }, "connected");
 
     // The gateway takes up a new invitation's settings with a new tunnel.
     const upkeep = () =>
       this.#prepare(signal).then(
-        (now) => now.identity.cert === identity.cert || session.destroy(),
+        (now) => now.identity.cert === identity.cert || tunnel.hangUp(),
         (error: unknown) =>
           signal.aborted || this.#log.warn({ error: messageOf(error) }, "settings can't be read"),
       );
     const timers = [
-      setInterval(() => checkAlive(session), pingEveryMs),
+      setInterval(() => tunnel.checkAlive(), pingEveryMs),
       setInterval(() => void upkeep(), upkeepEveryMs),
       setTimeout(() => this.#backoff.reset(), steadyAfterMs),
     ];
-    const cause = await once(session, "close", { signal }).then(() => undefined, messageOf);
-    timers.forEach(clearTimeout);
-    session.on("error", () => undefined).destroy();
-    if (!signal.aborted) this.#log.info({ cause }, "disconnected");
+    try {
+      this.#log.info({ cause: await abortable(tunnel.ended, { signal }) }, "disconnected");
+    } finally {
+      timers.forEach(clearTimeout);
+      tunnel.hangUp();
+    }
   }
 }

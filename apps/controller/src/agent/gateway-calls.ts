@@ -1,4 +1,5 @@
 // The agent's two requests to the gateway. Each has a connection of its own, through HTTPS_PROXY if that is set.
+import { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import {
   gatewayPaths,
@@ -83,9 +84,9 @@ export async function dialTunnel(
   settings: AgentSettings,
   identity: ClientCertificate,
   signal: AbortSignal,
-): Promise<Duplex> {
+): Promise<Socket> {
   const path = gatewayPaths.tunnel(settings.cluster);
   const answer = await call(settings, identity, { method: "GET", path, upgrade: tunnelProtocol }, signal);
-  if (typeof answer !== "string") return answer;
+  if (answer instanceof Socket) return answer;
   throw new ConnectionError(`${settings.gatewayUrl} opened no tunnel`);
 }

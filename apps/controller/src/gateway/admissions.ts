@@ -163,13 +163,13 @@ export class Admissions {
         const isNew = hasAgent(object) && annotationOf(object, "memberId") !== record.agent?.memberId;
         for (const step of isNew ? [settle, open] : [open, settle]) await step();
       } catch (error) {
-        tunnel.session.destroy();
+        tunnel.hangUp();
         this.#tunnels.noteRefusal(cluster, messageOf(error));
         log.warn({ cluster, error: messageOf(error) }, "agent can't be put to use");
         return;
       }
       log.info({ cluster }, "agent connected");
-      tunnel.session.once("close", () => log.info({ cluster }, "agent disconnected"));
+      void tunnel.ended.then(() => log.info({ cluster }, "agent disconnected"));
     };
   }
 

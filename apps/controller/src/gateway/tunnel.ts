@@ -1,25 +1,21 @@
 import { connect, type ClientHttp2Session } from "node:http2";
 import type { TLSSocket } from "node:tls";
 import type { Carrier, RawRequest, ReplyHandler } from "@fedkit/kube-client";
-import { checkAlive, sessionOptions, widenWindow } from "../tunnel/session.js";
+import { sessionOptions, widenWindow } from "../tunnel/session.js";
+import { TunnelEnd } from "../tunnel/tunnel-end.js";
 import { TunnelExchange } from "./tunnel-exchange.js";
 
 /** The gateway's end of one agent's connection. */
-export class Tunnel {
-  readonly session: ClientHttp2Session;
+export class Tunnel extends TunnelEnd<ClientHttp2Session> {
   readonly keyDigest: string;
   /** When the agent's certificate expires. */
   readonly expiresAtMs: number;
 
   constructor(socket: TLSSocket, agent: Pick<Tunnel, "keyDigest" | "expiresAtMs">) {
+    super(socket, connect("https://agent", { ...sessionOptions, createConnection: () => socket }));
     this.keyDigest = agent.keyDigest;
     this.expiresAtMs = agent.expiresAtMs;
-    this.session = connect("https://agent", { ...sessionOptions, createConnection: () => socket });
-    this.session.on("error", () => undefined).once("connect", widenWindow);
-  }
-
-  get isOpen(): boolean {
-    return !this.session.closed && !this.session.destroyed;
+    this.session.once("connect", widenWindow);
   }
 }
 
@@ -81,8 +77,7 @@ export class TunnelCarrier implements Carrier {
 
   /** A request has timed out, so the tunnel may be dead. */
   close(done: () => void): void {
-    const tunnel = this.#route.current();
-    if (tunnel) checkAlive(tunnel.session);
+    this.#route.current()?.checkAlive();
     if (this.#running.size === 0) done();
     else this.#onDrained = done;
   }

@@ -3,7 +3,6 @@ import type { Carrier } from "@fedkit/kube-client";
 import type { AgentTunnels } from "../fleet/agent-tunnels.js";
 import type { Clock } from "../runtime/clock.js";
 import type { TaskGroup } from "../runtime/task-group.js";
-import { checkAlive } from "../tunnel/session.js";
 import { TunnelCarrier, notConnected, type Route, type Tunnel } from "./tunnel.js";
 
 /** A new pod connects before the old one has gone. */
@@ -35,21 +34,21 @@ export class Tunnels implements AgentTunnels {
     this.#open.set(cluster, all);
     this.#seen.add(cluster);
     this.#refusals.delete(cluster);
-    tunnel.session.once("close", () => {
+    void tunnel.ended.then(() => {
       const rest = this.#open.get(cluster)?.filter((each) => each !== tunnel) ?? [];
       if (rest.length > 0) this.#open.set(cluster, rest);
       else this.#open.delete(cluster);
     });
-    for (const old of all.slice(0, -mostPerCluster)) old.session.destroy();
+    for (const old of all.slice(0, -mostPerCluster)) old.hangUp();
     // A new connection often means that the agent has given up on the last, whose watches would otherwise stay silent.
-    for (const old of all.slice(0, -1)) checkAlive(old.session);
+    for (const old of all.slice(0, -1)) old.checkAlive();
     this.#arrivals.emit(eventFor(cluster), tunnel);
   }
 
   /** Ends the cluster's tunnels at once, except those of one key. */
   cut(cluster: string, keptKeyDigest?: string): void {
-    for (const { keyDigest, session } of this.#open.get(cluster) ?? [])
-      if (keyDigest !== keptKeyDigest) session.destroy();
+    for (const tunnel of this.#open.get(cluster) ?? [])
+      if (tunnel.keyDigest !== keptKeyDigest) tunnel.hangUp();
   }
 
   forget(cluster: string): void {
@@ -96,7 +95,7 @@ export class Tunnels implements AgentTunnels {
     const tunnel = this.#open.get(cluster)?.findLast(({ isOpen }) => isOpen);
     if (!tunnel || this.#clock.date() < tunnel.expiresAtMs) return tunnel;
     // Its agent comes back with the certificate that it has now.
-    tunnel.session.destroy();
+    tunnel.hangUp();
     return this.#current(cluster);
   }
 }

@@ -16,25 +16,6 @@ export function widenWindow(session: Http2Session): void {
   if (!session.destroyed) session.setLocalWindowSize(sessionWindowBytes);
 }
 
-const answerWithinMs = 10_000;
-const pinged = new WeakSet<Http2Session>();
-
-/** Ends a session that has gone silent. One whose answer is only stuck behind other data still receives something. */
-export function checkAlive(session: Http2Session): void {
-  if (session.destroyed || pinged.has(session)) return;
-  pinged.add(session);
-  const before = session.socket.bytesRead;
-  const timer = setTimeout(() => {
-    pinged.delete(session);
-    if (!session.destroyed && session.socket.bytesRead === before)
-      session.destroy(new Error("it has gone silent"));
-  }, answerWithinMs).unref();
-  session.ping(() => {
-    clearTimeout(timer);
-    pinged.delete(session);
-  });
-}
-
 /** Unlike an orderly end, this tells the other side that the message is not whole. */
 export const breakOff = (stream: Http2Stream): void => void stream.destroy(new Error("broken off"));
 
