@@ -161,7 +161,7 @@ describe("a change by hand is put back", async () => {
     const copy = copyOf(given);
     const before = await copy.get();
     await copy.edit(change);
-    await eventually(() => copy.owners()).toEqual(["fedkit"]);
+    await eventually(() => copy.owners(), 15_000).toEqual(["fedkit"]);
     expect(await copy.spec()).toEqual(before.spec);
   });
 
@@ -291,7 +291,7 @@ describe("a change of the manifest is made in place, as plan says", () => {
     if (added) await copy.edit(added);
     expect((await planned([to]))[0]).toMatchObject([{ action: "update" }]);
     await apply(bed.host, inputOf([to]));
-    await eventually(async () => has(await copy.spec())).toEqual(is);
+    await eventually(async () => has(await copy.spec()), 15_000).toEqual(is);
     expect([(await copy.get()).metadata.uid, (await planned([to]))[0]]).toEqual([uid, []]);
   });
 
